@@ -1,0 +1,16 @@
+armature_generate(Target/Interfaces.td op-interface)
+
+add_subdirectory(Dialect/Armature/IR)
+add_subdirectory(Dialect/MVE/IR)
+add_subdirectory(Dialect/SME/IR)
+add_subdirectory(Dialect/SVE/IR)
+
+armature_generate_passes(Dialect/MVE/Transforms MVE)
+armature_generate_passes(Dialect/SME/Transforms SME)
+armature_generate_passes(Dialect/SVE/Transforms SVE)
+armature_generate_passes(Input Input)
+armature_generate_passes(Plan Plan)
+armature_generate_passes(Bufferize Bufferize)
+armature_generate_passes(Emit Emit)
+armature_generate_passes(Math Math)
+armature_generate_passes(Conversion Conversion)

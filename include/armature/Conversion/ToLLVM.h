@@ -1,0 +1,26 @@
+// Patterns that convert Armature's dialects to the LLVM dialect.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#ifndef ARMATURE_CONVERSION_TOLLVM_H
+#define ARMATURE_CONVERSION_TOLLVM_H
+
+#include "armature/Namespace.h"
+
+namespace mlir {
+class LLVMTypeConverter;
+class RewritePatternSet;
+} // namespace mlir
+
+namespace armature {
+
+/// Converts every op that names its intrinsic to `llvm.call_intrinsic`.
+void populateIntrinsicsToLLVMPatterns(const LLVMTypeConverter &converter,
+                                      RewritePatternSet &patterns);
+
+/// Converts `armature.address`, `armature.view` and `armature.opaque`.
+void populatePointersToLLVMPatterns(const LLVMTypeConverter &converter,
+                                    RewritePatternSet &patterns);
+
+} // namespace armature
+
+#endif // ARMATURE_CONVERSION_TOLLVM_H

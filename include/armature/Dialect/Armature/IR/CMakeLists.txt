@@ -1,0 +1,3 @@
+armature_generate(ArmatureDialect.td dialect -dialect=armature)
+armature_generate(ArmatureAttrs.td attrdef -attrdefs-dialect=armature)
+armature_generate(PointerOps.td op)

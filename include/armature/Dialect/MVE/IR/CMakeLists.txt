@@ -1,0 +1,1 @@
+armature_generate(MVEDialect.td dialect -dialect=mve)

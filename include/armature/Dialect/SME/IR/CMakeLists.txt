@@ -1,0 +1,1 @@
+armature_generate(SMEDialect.td dialect -dialect=sme)

@@ -1,0 +1,1 @@
+armature_generate(SVEDialect.td dialect -dialect=sve)

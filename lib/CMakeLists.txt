@@ -1,0 +1,21 @@
+# One shared library; each folder adds its own sources.
+add_library(Armature SHARED)
+add_dependencies(Armature ArmatureGenerated)
+target_include_directories(Armature PUBLIC
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+  $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>)
+target_include_directories(Armature SYSTEM PUBLIC ${MLIR_INCLUDE_DIRS} ${LLVM_INCLUDE_DIRS})
+target_link_libraries(Armature PUBLIC MLIR LLVM)
+set_target_properties(Armature PROPERTIES DEFINE_SYMBOL "")
+target_precompile_headers(Armature PRIVATE Precompiled.h)
+
+add_subdirectory(Target)
+add_subdirectory(Dialect)
+add_subdirectory(Input)
+add_subdirectory(Plan)
+add_subdirectory(Bufferize)
+add_subdirectory(Emit)
+add_subdirectory(Math)
+add_subdirectory(Conversion)
+add_subdirectory(Pipeline)
+add_subdirectory(Object)

@@ -1,0 +1,5 @@
+target_sources(Armature PRIVATE
+  ConvertToLLVM.cpp
+  IntrinsicsToLLVM.cpp
+  PointersToLLVM.cpp
+)

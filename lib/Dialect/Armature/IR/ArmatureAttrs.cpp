@@ -1,0 +1,117 @@
+// Stores a compilation's target and options on its module, and reads them back.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "armature/Dialect/Armature/IR/ArmatureAttrs.h"
+
+#include "mlir/Dialect/DLTI/DLTI.h"
+#include "mlir/IR/Builders.h"
+#include "mlir/IR/DialectImplementation.h"
+#include "llvm/ADT/TypeSwitch.h"
+
+#define GET_ATTRDEF_CLASSES
+#include "armature/Dialect/Armature/IR/ArmatureAttrs.cpp.inc"
+
+using namespace armature;
+
+void ArmatureDialect::registerAttributes() {
+  addAttributes<
+#define GET_ATTRDEF_LIST
+#include "armature/Dialect/Armature/IR/ArmatureAttrs.cpp.inc"
+      >();
+}
+
+LogicalResult ArmatureDialect::verifyOperationAttribute(Operation *op,
+                                                        NamedAttribute attr) {
+  if (attr.getName() == targetAttrName && !isa<TargetAttr>(attr.getValue()))
+    return op->emitError() << attr.getName() << " must be an #armature.target";
+  if (attr.getName() == optionsAttrName && !isa<OptionsAttr>(attr.getValue()))
+    return op->emitError() << attr.getName() << " must be an #armature.options";
+  return success();
+}
+
+LogicalResult TargetAttr::verify(function_ref<InFlightDiagnostic()> emitError,
+                                 StringRef triple, StringRef cpu,
+                                 StringRef features, unsigned sveVectorBits,
+                                 unsigned streamingVectorBits) {
+  llvm::Expected<TargetRequest> resolved = resolveTarget(
+      {cpu.str(), "", triple.str(), sveVectorBits, streamingVectorBits});
+  if (!resolved)
+    return emitError() << llvm::toString(resolved.takeError());
+  return success();
+}
+
+/// Upstream's folds and lowerings read the width of `index` from here.
+static void setIndexBitwidth(ModuleOp module, unsigned width) {
+  Builder builder(module);
+  SmallVector<DataLayoutEntryInterface> entries;
+  if (DataLayoutSpecInterface spec = module.getDataLayoutSpec())
+    llvm::copy_if(spec.getEntries(), std::back_inserter(entries),
+                  [&](DataLayoutEntryInterface entry) {
+                    return dyn_cast<Type>(entry.getKey()) !=
+                           builder.getIndexType();
+                  });
+  entries.push_back(DataLayoutEntryAttr::get(
+      builder.getIndexType(),
+      builder.getI32IntegerAttr(static_cast<int32_t>(width))));
+  module->setAttr(DLTIDialect::kDataLayoutAttrName,
+                  DataLayoutSpecAttr::get(module.getContext(), entries));
+}
+
+LogicalResult armature::setTarget(ModuleOp module, const TargetRequest &request,
+                                  const Options &options) {
+  llvm::Expected<TargetRequest> resolved = resolveTarget(request);
+  if (!resolved)
+    return emitError(UnknownLoc::get(module.getContext()),
+                     llvm::toString(resolved.takeError()));
+
+  MLIRContext *context = module.getContext();
+  context->loadDialect<ArmatureDialect, DLTIDialect>();
+  module->setAttr(targetAttrName,
+                  TargetAttr::get(context, resolved->triple, resolved->cpu,
+                                  resolved->features, resolved->sveVectorBits,
+                                  resolved->streamingVectorBits));
+  module->setAttr(optionsAttrName,
+                  OptionsAttr::get(context, options.strictFp, options.remarks,
+                                   options.stackLimit));
+  setIndexBitwidth(module, getTarget(module)->getIndexBitwidth());
+  return success();
+}
+
+template <typename AttrType>
+static AttrType findEnclosing(Operation *op, StringRef name) {
+  for (; op; op = op->getParentOp())
+    if (auto attr = op->getAttrOfType<AttrType>(name))
+      return attr;
+  return {};
+}
+
+std::optional<Target> armature::findTarget(Operation *op) {
+  auto attr = findEnclosing<TargetAttr>(op, targetAttrName);
+  if (!attr)
+    return std::nullopt;
+  return Target{attr.getTriple(), attr.getCpu(), attr.getFeatures(),
+                attr.getSveVectorBits(), attr.getStreamingVectorBits()};
+}
+
+FailureOr<Target> armature::getTarget(Operation *op) {
+  if (std::optional<Target> target = findTarget(op))
+    return *target;
+  return emitError(op->getLoc(), "the module has no target; run "
+                                 "--armature-set-target=cpu=NAME first");
+}
+
+Options armature::getOptions(Operation *op) {
+  Options options;
+  if (auto attr = findEnclosing<OptionsAttr>(op, optionsAttrName))
+    options = {attr.getStrictFp(), attr.getRemarks(), attr.getStackLimit()};
+  if (options.stackLimit == 0) {
+    std::optional<Target> target = findTarget(op);
+    options.stackLimit = target && target->isMProfile() ? 32 << 10 : 256 << 10;
+  }
+  return options;
+}
+
+void armature::remark(Operation *op, const Twine &message) {
+  if (getOptions(op).remarks)
+    emitRemark(op->getLoc(), message);
+}

@@ -1,0 +1,5 @@
+target_sources(Armature PRIVATE
+  ArmatureAttrs.cpp
+  ArmatureDialect.cpp
+  PointerOps.cpp
+)

@@ -1,0 +1,3 @@
+target_sources(Armature PRIVATE
+  MVEDialect.cpp
+)

@@ -1,0 +1,4 @@
+target_sources(Armature PRIVATE
+  Backend.cpp
+  Compile.cpp
+)

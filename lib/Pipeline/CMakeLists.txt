@@ -1,0 +1,4 @@
+target_sources(Armature PRIVATE
+  Registration.cpp
+  Stages.cpp
+)

@@ -1,0 +1,56 @@
+// Registers Armature with MLIR.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "armature/Pipeline/Registration.h"
+
+#include "armature/Bufferize/Passes.h"
+#include "armature/Conversion/Passes.h"
+#include "armature/Dialect/Armature/IR/ArmatureDialect.h"
+#include "armature/Dialect/MVE/IR/MVEDialect.h"
+#include "armature/Dialect/MVE/Transforms/Passes.h"
+#include "armature/Dialect/SME/IR/SMEDialect.h"
+#include "armature/Dialect/SME/Transforms/Passes.h"
+#include "armature/Dialect/SVE/IR/SVEDialect.h"
+#include "armature/Dialect/SVE/Transforms/Passes.h"
+#include "armature/Emit/Passes.h"
+#include "armature/Input/Passes.h"
+#include "armature/Math/Passes.h"
+#include "armature/Pipeline/Stages.h"
+#include "armature/Plan/Passes.h"
+#include "mlir/InitAllDialects.h"
+#include "mlir/InitAllExtensions.h"
+#include "mlir/Pass/PassRegistry.h"
+#include "mlir/Target/LLVMIR/Dialect/Builtin/BuiltinToLLVMIRTranslation.h"
+#include "mlir/Target/LLVMIR/Dialect/LLVMIR/LLVMToLLVMIRTranslation.h"
+
+void armature::registerDialects(DialectRegistry &registry) {
+  registry.insert<ArmatureDialect, mve::MVEDialect, sme::SMEDialect,
+                  sve::SVEDialect>();
+}
+
+void armature::registerEverything(DialectRegistry &registry) {
+  registerDialects(registry);
+  registerAllDialects(registry);
+  registerAllExtensions(registry);
+  registerBuiltinDialectTranslation(registry);
+  registerLLVMDialectTranslation(registry);
+}
+
+void armature::registerPasses() {
+  registerInputPasses();
+  registerPlanPasses();
+  registerBufferizePasses();
+  registerEmitPasses();
+  registerMathPasses();
+  registerConversionPasses();
+  mve::registerMVEPasses();
+  sme::registerSMEPasses();
+  sve::registerSVEPasses();
+
+  for (const Stage &stage : getStages())
+    PassPipelineRegistration<>(("armature-" + stage.name).str(), stage.summary,
+                               stage.build);
+  PassPipelineRegistration<>("armature-pipeline",
+                             "Run every stage, down to the LLVM dialect",
+                             buildPipeline);
+}

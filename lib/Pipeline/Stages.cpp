@@ -1,0 +1,79 @@
+// The passes of each stage.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "armature/Pipeline/Stages.h"
+
+#include "armature/Bufferize/Passes.h"
+#include "armature/Conversion/Passes.h"
+#include "armature/Dialect/MVE/Transforms/Passes.h"
+#include "armature/Dialect/SME/Transforms/Passes.h"
+#include "armature/Dialect/SVE/Transforms/Passes.h"
+#include "armature/Emit/Passes.h"
+#include "armature/Input/Passes.h"
+#include "armature/Math/Passes.h"
+#include "armature/Plan/Passes.h"
+#include "mlir/Conversion/Passes.h"
+#include "mlir/Dialect/Bufferization/Transforms/Passes.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/Linalg/Passes.h"
+#include "mlir/Dialect/MemRef/Transforms/Passes.h"
+#include "mlir/Pass/PassManager.h"
+#include "mlir/Transforms/Passes.h"
+
+using namespace armature;
+
+static void addCleanup(OpPassManager &pm) {
+  pm.addPass(createCanonicalizerPass());
+  pm.addPass(createCSEPass());
+}
+
+void armature::buildInputStage(OpPassManager &pm) { addCleanup(pm); }
+
+void armature::buildPlanStage(OpPassManager &pm) { addCleanup(pm); }
+
+void armature::buildBufferizeStage(OpPassManager &pm) {
+  bufferization::OneShotBufferizePassOptions options;
+  options.bufferizeFunctionBoundaries = true;
+  pm.addPass(bufferization::createOneShotBufferizePass(options));
+  addCleanup(pm);
+}
+
+void armature::buildEmitStage(OpPassManager &pm) {
+  pm.addPass(createConvertLinalgToLoopsPass());
+}
+
+void armature::buildLegalizeStage(OpPassManager &pm) {
+  pm.addPass(createConvertVectorToSCFPass());
+  addCleanup(pm);
+}
+
+void armature::buildVerifyStage(OpPassManager &pm) {}
+
+void armature::buildStateStage(OpPassManager &pm) {}
+
+void armature::buildToLLVMStage(OpPassManager &pm) {
+  pm.addPass(memref::createExpandStridedMetadataPass());
+  pm.addPass(createLowerAffinePass());
+  pm.addPass(createSCFToControlFlowPass());
+  pm.addPass(armature::createConvertToLLVMPass());
+  pm.addPass(createReconcileUnrealizedCastsPass());
+}
+
+ArrayRef<Stage> armature::getStages() {
+  static constexpr Stage stages[] = {
+      {"input", "Turn front ends' forms into linalg", buildInputStage},
+      {"plan", "Classify, fuse and lay out structured ops", buildPlanStage},
+      {"bufferize", "Give tensors their memory", buildBufferizeStage},
+      {"emit", "Turn structured ops into loops and kernels", buildEmitStage},
+      {"legalize", "Turn vector ops into ones the CPU has", buildLegalizeStage},
+      {"verify", "Check ops against features and PSTATE", buildVerifyStage},
+      {"state", "Allocate ZA tiles and expand the ZA ABI", buildStateStage},
+      {"to-llvm", "Convert to the LLVM dialect", buildToLLVMStage},
+  };
+  return stages;
+}
+
+void armature::buildPipeline(OpPassManager &pm) {
+  for (const Stage &stage : getStages())
+    stage.build(pm);
+}

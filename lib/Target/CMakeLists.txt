@@ -1,0 +1,6 @@
+target_sources(Armature PRIVATE
+  Interfaces.cpp
+  Requirement.cpp
+  Target.cpp
+  Tuning.cpp
+)

@@ -1,0 +1,2 @@
+add_subdirectory(armature)
+add_subdirectory(armature-opt)

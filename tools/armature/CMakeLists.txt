@@ -1,0 +1,7 @@
+add_executable(armature
+  CompileCommand.cpp
+  Source.cpp
+  armature.cpp
+)
+target_link_libraries(armature PRIVATE Armature)
+target_precompile_headers(armature REUSE_FROM Armature)

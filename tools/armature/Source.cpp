@@ -1,0 +1,64 @@
+// The input file and the flags that say what to compile it for.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "Commands.h"
+#include "armature/Pipeline/Registration.h"
+#include "mlir/Parser/Parser.h"
+#include "mlir/Support/FileUtilities.h"
+#include "llvm/Support/SourceMgr.h"
+
+using namespace armature;
+using namespace armature::tool;
+namespace cl = llvm::cl;
+
+namespace {
+/// A flag of both `compile` and `run`.
+template <typename T>
+struct SharedFlag : cl::opt<T> {
+  template <typename... Modifiers>
+  explicit SharedFlag(const Modifiers &...modifiers)
+      : cl::opt<T>(modifiers..., cl::sub(getCompileCommand()),
+                   cl::sub(getRunCommand()), cl::cat(getCategory())) {}
+};
+
+SharedFlag<std::string> inputPath(cl::Positional, cl::Required,
+                                  cl::desc("<input file>"));
+SharedFlag<std::string> cpu("mcpu", cl::Required, cl::value_desc("name"),
+                            cl::desc("The CPU; see 'armature targets'"));
+SharedFlag<std::string> features("mattr", cl::value_desc("+a,-b"),
+                                 cl::desc("Changes to the CPU's features"));
+SharedFlag<std::string> triple("mtriple", cl::desc("The target triple"));
+SharedFlag<unsigned> sveBits("sve-vector-bits",
+                             cl::desc("Assume this SVE vector length"));
+SharedFlag<unsigned> streamingBits("streaming-vector-bits",
+                                   cl::desc("Assume this streaming length"));
+SharedFlag<bool> strictFp("strict-fp",
+                          cl::desc("Keep floating-point order and roundings"));
+SharedFlag<bool> remarks("remarks", cl::desc("Say how each op was compiled"));
+SharedFlag<uint64_t> stackLimit("stack-limit", cl::value_desc("bytes"),
+                                cl::desc("The most stack for temporaries"));
+} // namespace
+
+TargetRequest tool::getTargetRequest() {
+  return {cpu, features, triple, sveBits, streamingBits};
+}
+
+Options tool::getCompileOptions() { return {strictFp, remarks, stackLimit}; }
+
+LogicalResult
+tool::withInputModule(function_ref<LogicalResult(ModuleOp)> action) {
+  DialectRegistry registry;
+  registerEverything(registry);
+  MLIRContext context(registry, MLIRContext::Threading::DISABLED);
+  context.printOpOnDiagnostic(false);
+  llvm::SourceMgr sources;
+  SourceMgrDiagnosticHandler handler(sources, &context);
+
+  std::string error;
+  std::unique_ptr<llvm::MemoryBuffer> file = openInputFile(inputPath, &error);
+  if (!file)
+    return emitError(UnknownLoc::get(&context), error);
+  sources.AddNewSourceBuffer(std::move(file), llvm::SMLoc());
+  OwningOpRef<ModuleOp> module = parseSourceFile<ModuleOp>(sources, &context);
+  return module ? action(*module) : failure();
+}

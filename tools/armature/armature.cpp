@@ -1,0 +1,41 @@
+// The `armature` command.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "Commands.h"
+#include "llvm/Support/InitLLVM.h"
+
+using namespace armature;
+namespace cl = llvm::cl;
+
+cl::OptionCategory &tool::getCategory() {
+  static cl::OptionCategory category("Armature options");
+  return category;
+}
+
+cl::SubCommand &tool::getCompileCommand() {
+  static cl::SubCommand command("compile", "Compile MLIR to an object");
+  return command;
+}
+
+cl::SubCommand &tool::getRunCommand() {
+  static cl::SubCommand command("run", "Compile MLIR, and run it");
+  return command;
+}
+
+static cl::SubCommand targetsCommand("targets", "List the CPUs");
+
+int main(int argc, char **argv) {
+  llvm::InitLLVM init(argc, argv);
+  cl::HideUnrelatedOptions(tool::getCategory());
+  cl::ParseCommandLineOptions(argc, argv,
+                              "An MLIR back end for SME, SVE and MVE\n");
+  if (tool::getCompileCommand())
+    return failed(tool::compile());
+  if (targetsCommand) {
+    for (const std::string &cpu : listCpus())
+      llvm::outs() << cpu << "\n";
+    return 0;
+  }
+  cl::PrintHelpMessage();
+  return 1;
+}
