@@ -1,4 +1,5 @@
 target_sources(Armature PRIVATE
   Backend.cpp
   Compile.cpp
+  Entry.cpp
 )

@@ -1,5 +1,8 @@
 add_executable(armature
   CompileCommand.cpp
+  RunCommand.cpp
+  RunFlags.cpp
+  RunReport.cpp
   Source.cpp
   armature.cpp
 )

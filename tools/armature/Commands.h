@@ -21,6 +21,7 @@ Options getCompileOptions();
 LogicalResult withInputModule(function_ref<LogicalResult(ModuleOp)> action);
 
 LogicalResult compile();
+LogicalResult compileAndRun();
 
 } // namespace armature::tool
 

@@ -31,6 +31,8 @@ int main(int argc, char **argv) {
                               "An MLIR back end for SME, SVE and MVE\n");
   if (tool::getCompileCommand())
     return failed(tool::compile());
+  if (tool::getRunCommand())
+    return failed(tool::compileAndRun());
   if (targetsCommand) {
     for (const std::string &cpu : listCpus())
       llvm::outs() << cpu << "\n";

@@ -1,0 +1,126 @@
+// A plain description of each function that an object exports: enough to
+// declare it in C or to call it, with no MLIR context at hand.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#ifndef ARMATURE_OBJECT_ENTRY_H
+#define ARMATURE_OBJECT_ENTRY_H
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace mlir {
+class ModuleOp;
+} // namespace mlir
+
+namespace armature {
+
+/// A scalar, or an element of an array.
+struct ElementType {
+  enum class Kind : std::uint8_t { Signed, Unsigned, Float, Complex, Other };
+
+  /// Signless integers and `index` count as signed, `i1` as unsigned.
+  Kind kind = Kind::Other;
+  unsigned bits = 0;
+  /// The distance between elements in memory: 1 for `i1` and `i4`.
+  unsigned bytes = 0;
+  /// As MLIR spells the storage type: "f32", "bf16", "i8", "ui8", "index".
+  std::string name;
+};
+
+/// real = scale * (stored - zeroPoint), per tensor or along `axis`.
+struct Quantization {
+  std::vector<double> scales;
+  std::vector<int64_t> zeroPoints;
+  std::optional<int> axis;
+};
+
+/// An argument or a result.
+struct Parameter {
+  enum class Kind : std::uint8_t {
+    Scalar,
+    Tensor, ///< Ranked.
+    MemRef, ///< Ranked and strided.
+    Other,  ///< Vectors, pointers, unranked types: see `type`.
+  };
+  /// Stands for a size, stride or offset that is known only at run time.
+  static constexpr int64_t dynamic = INT64_MIN;
+
+  Kind kind = Kind::Other;
+  /// The front end's name for it, or "input0", "output0" and so on.
+  std::string name;
+  /// The whole type, as MLIR spells it.
+  std::string type;
+  ElementType element;
+  std::vector<int64_t> shape;
+  /// A memref's layout, in elements.
+  std::vector<int64_t> strides;
+  int64_t offset = 0;
+  std::optional<Quantization> quantization;
+
+  bool hasDynamicShape() const;
+};
+
+enum class Convention : std::uint8_t {
+  /// MLIR's own, for a function with no tensor in its signature. `symbol`
+  /// takes each memref as the fields of its descriptor: two pointers, then
+  /// offset, sizes and strides as pointer-sized integers. `cInterfaceSymbol`
+  /// takes a pointer to each descriptor, after a pointer to the results if
+  /// there are several or one is a memref.
+  MLIR,
+  /// `int32_t symbol(...)`, which returns an `EntryStatus`. In order:
+  ///   each argument
+  ///     tensor   `const T *` to row-major data, then a `size_t` for each
+  ///              dynamic dimension
+  ///     memref   a pointer to its descriptor
+  ///     other    by value
+  ///   each result
+  ///     tensor   `T *`. With a dynamic shape, also `size_t capacity` in
+  ///              elements and `size_t *shape`, which receives every dimension
+  ///     other    a pointer to where the value or descriptor goes
+  ///   `void *workspace`, of `workspaceBytes`, aligned to `workspaceAlignment`.
+  ///     It may be null if that size is 0.
+  /// Outputs and the workspace overlap nothing else. A call with too little
+  /// capacity, such as 0, fills in every `shape` and returns `OutputTooSmall`,
+  /// before any work unless a shape depends on the data.
+  PlainC,
+};
+
+enum class EntryStatus : std::uint8_t {
+  Success = 0,
+  OutputTooSmall = 1,
+  OutOfMemory = 2,
+  /// A `cf.assert` failed: as a rule, sizes that do not fit each other.
+  AssertionFailed = 3,
+};
+
+constexpr unsigned workspaceAlignment = 16;
+
+struct Entry {
+  /// The function's name in the source.
+  std::string name;
+  /// Its name in the object, without Mach-O's leading underscore.
+  std::string symbol;
+  /// Empty unless the function has `llvm.emit_c_interface`.
+  std::string cInterfaceSymbol;
+  Convention convention = Convention::MLIR;
+  std::vector<Parameter> arguments;
+  std::vector<Parameter> results;
+  /// The ACLE keywords of its SME interface, such as "__arm_streaming".
+  std::vector<std::string> smeKeywords;
+  uint64_t workspaceBytes = 0;
+  /// The most stack that it and its callees in this object use, at any vector
+  /// length. Unknown with recursion or an `alloca` of unbounded size.
+  std::optional<uint64_t> stackBytes;
+  bool usesHeap = false;
+};
+
+/// Describes the public functions of a module that has a target, in source
+/// order. Symbols and sizes are final only in the entries that come with an
+/// object; a module that is not yet compiled gives names and types.
+std::vector<Entry> describeEntries(mlir::ModuleOp module);
+
+} // namespace armature
+
+#endif // ARMATURE_OBJECT_ENTRY_H

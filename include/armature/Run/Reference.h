@@ -1,0 +1,58 @@
+// What a program should compute, from upstream MLIR's scalar lowering alone.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#ifndef ARMATURE_RUN_REFERENCE_H
+#define ARMATURE_RUN_REFERENCE_H
+
+#include "armature/Run/Compare.h"
+#include "mlir/IR/BuiltinOps.h"
+#include "mlir/IR/OwningOpRef.h"
+
+#include <map>
+
+namespace armature::run {
+
+/// `@f_reference`, where there is one, is the reference for `@f`.
+constexpr StringLiteral referenceSuffix = "_reference";
+
+/// Erases the `@f_reference` functions that nothing calls, so that they need
+/// not be compiled for the target.
+void eraseReferenceFunctions(ModuleOp module);
+
+class Reference {
+public:
+  /// Copies `source`, whose context must outlive this. `function` names the
+  /// reference for every entry; by default that is `@NAME_reference`, or else
+  /// the function with the entry's own name.
+  Reference(ModuleOp source, ArrayRef<Entry> entries, StringRef function = "");
+
+  /// Compares `outcome` with what the reference makes of `arguments`. Scalable
+  /// vectors in the reference have the length that `options` gives.
+  llvm::Expected<std::vector<Mismatch>>
+  check(const Entry &entry, ArrayRef<Array> arguments,
+        const CallOptions &options, const Outcome &outcome,
+        std::optional<Tolerance> tolerance = std::nullopt);
+
+private:
+  llvm::Error prepare();
+  llvm::Expected<Outcome> call(const Entry &entry, ArrayRef<Array> arguments,
+                               const CallOptions &options, unsigned vscale);
+
+  OwningOpRef<ModuleOp> module;
+  std::vector<Entry> entries;
+  std::string function;
+  bool isPrepared = false;
+  bool isScalable = false;
+  /// By vscale.
+  std::map<unsigned, std::unique_ptr<Executable>> executables;
+
+  /// The last call, which a check at the next vector length can reuse.
+  struct {
+    std::string key;
+    Outcome outcome;
+  } last;
+};
+
+} // namespace armature::run
+
+#endif // ARMATURE_RUN_REFERENCE_H

@@ -1,0 +1,25 @@
+target_sources(Armature PRIVATE
+  Array.cpp
+  Buffers.cpp
+  Call.cpp
+  CodeGen.cpp
+  Compare.cpp
+  CycleModel.cpp
+  Emulator.cpp
+  Executable.cpp
+  Faults.cpp
+  FixVectorLength.cpp
+  Guest.cpp
+  Image.cpp
+  Link.cpp
+  MemoryFile.cpp
+  Npy.cpp
+  Platform.cpp
+  Profiler.cpp
+  Reference.cpp
+  ScalarLowering.cpp
+  Seed.cpp
+  Sizes.cpp
+  VectorLengths.cpp
+)
+add_subdirectory(Guest)

@@ -1,0 +1,74 @@
+// The messages between Armature and the program that hosts a kernel.
+// Shared by the C++ library, the guest's C code and the QEMU plugin.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#ifndef ARMATURE_RUN_GUEST_PROTOCOL_H
+#define ARMATURE_RUN_GUEST_PROTOCOL_H
+
+#ifdef __cplusplus
+#include <cstdint>
+#else
+#include <stdint.h>
+#endif
+
+/// The guest's ends of the two pipes.
+enum { RequestDescriptor = 3, ReplyDescriptor = 4 };
+
+/// Fills fresh memory. As a float of any width it is huge or NaN, so a result
+/// that depends on unwritten memory stands out.
+enum { PoisonByte = 0xfe };
+
+enum RequestKind {
+  /// (bytes) -> address of poisoned memory that ends at a guard, or 0.
+  RequestAllocate,
+  /// (address, bytes), then the data. No reply.
+  RequestWrite,
+  /// (address, bytes) -> a reply, then the data.
+  RequestRead,
+  /// Frees all that was allocated. No reply.
+  RequestRelease,
+  /// (SVE bytes, streaming bytes), where 0 leaves a length alone.
+  RequestSetVectorLengths,
+  /// (thunk number, frame address, CallFlags)
+  RequestCall,
+};
+
+enum CallFlags { CallChecksSMEState = 1, CallWithDormantZA = 2 };
+
+enum ReplyKind {
+  ReplyDone,
+  ReplyRefused,
+  ReplyStreamingLeftOn,
+  ReplyZALeftOn,
+  ReplyDormantZALost,
+  // The rest end the guest, and carry (pc, data address).
+  ReplyBadAccess,
+  ReplyMisalignedAccess,
+  ReplyStackOverflow,
+  ReplyIllegalInstruction,
+  ReplyArithmeticFault,
+  ReplyAbort,
+  ReplyTimeout,
+  ReplySVEOutsideStreaming,
+};
+
+struct Message {
+  uint64_t kind;
+  uint64_t operands[3];
+};
+
+/// The plugin's profile is a ProfileHeader, its ProfileBlocks, and then a trace
+/// of 32-bit block numbers.
+struct ProfileHeader {
+  uint64_t blockCount;
+  uint64_t traceLength;
+};
+
+/// Straight-line code, as QEMU translated it.
+struct ProfileBlock {
+  uint64_t address;
+  uint64_t instructions;
+  uint64_t executions;
+};
+
+#endif // ARMATURE_RUN_GUEST_PROTOCOL_H

@@ -1,0 +1,97 @@
+// Counts executed instructions by function and by class.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "Profiler.h"
+
+#include "Guest/Protocol.h"
+#include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Regex.h"
+
+#include <cstring>
+
+using namespace armature;
+using namespace armature::run;
+
+namespace {
+/// Goes by the assembly text, as LLVM's descriptions do not say whether an SME
+/// instruction touches memory or only ZA.
+class Classifier {
+public:
+  uint64_t &getCounter(Cost &cost, const Instruction &instruction) const {
+    if (outerProduct.match(instruction.text))
+      return cost.outerProducts;
+    if (memory.match(instruction.text))
+      return cost.memory;
+    return vector.match(instruction.text) ? cost.vectorArithmetic : cost.scalar;
+  }
+
+private:
+  llvm::Regex outerProduct{"^[a-z]+mop4?[as] "};
+  llvm::Regex memory{"^(v?ld|v?st|v?push|v?pop|prf|pld|cas|swp)"};
+  llvm::Regex vector{"^(vctp|vps|vpnot|zero)|[ {]([zvq][0-9]|za|zt0|pn?[0-9])"};
+};
+} // namespace
+
+template <typename T>
+static std::vector<T> takeItems(StringRef &bytes, uint64_t count) {
+  std::vector<T> items(std::min<uint64_t>(count, bytes.size() / sizeof(T)));
+  if (!items.empty())
+    std::memcpy(items.data(), bytes.data(), items.size() * sizeof(T));
+  bytes = bytes.drop_front(items.size() * sizeof(T));
+  return items;
+}
+
+static double getWeight(const Cost &cost) {
+  return cost.modelledCycles.value_or(cost.countInstructions());
+}
+
+Profile run::buildProfile(const Platform &platform, Image &image,
+                          StringRef recording) {
+  std::vector<ProfileHeader> header = takeItems<ProfileHeader>(recording, 1);
+  if (header.empty())
+    return {};
+  auto blocks = takeItems<ProfileBlock>(recording, header[0].blockCount);
+  auto trace = takeItems<uint32_t>(recording, header[0].traceLength);
+
+  std::vector<std::vector<Instruction>> code(blocks.size());
+  bool usesSME = false;
+  for (auto [block, instructions] : llvm::zip_equal(blocks, code)) {
+    StringRef function = image.getFunctionAt(block.address);
+    bool isHarness = function == "__armature_call" ||
+                     function.starts_with("__armature_thunk");
+    if (block.executions && !isHarness)
+      instructions = image.disassemble(block.address, block.instructions);
+    for (const Instruction &instruction : instructions)
+      usesSME |= instruction.getMnemonic() == "smstart";
+  }
+  // LLVM models no SME unit, and lends its Apple CPUs the model of an old one.
+  std::optional<std::vector<double>> cycles;
+  if (!usesSME && !(platform.hasSME && !platform.hasSVE))
+    cycles = modelCycles(platform, code, trace);
+
+  Profile profile;
+  Classifier classifier;
+  llvm::MapVector<StringRef, Cost> functions;
+  for (auto [number, block] : llvm::enumerate(blocks)) {
+    if (code[number].empty())
+      continue;
+    for (Cost *cost :
+         {&profile.total, &functions[image.getFunctionAt(block.address)]}) {
+      for (const Instruction &instruction : code[number])
+        classifier.getCounter(*cost, instruction) += block.executions;
+      if (cycles)
+        cost->modelledCycles =
+            cost->modelledCycles.value_or(0) +
+            (*cycles)[number] * static_cast<double>(block.executions);
+    }
+  }
+
+  for (const auto &[name, cost] : functions)
+    profile.functions.push_back({name.str(), cost});
+  llvm::sort(profile.functions, [](auto &left, auto &right) {
+    return std::pair(getWeight(right.cost), left.name) <
+           std::pair(getWeight(left.cost), right.name);
+  });
+  return profile;
+}

@@ -1,0 +1,218 @@
+// Picks each entry's reference function, builds it for the host, and calls it.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "armature/Run/Reference.h"
+
+#include "CodeGen.h"
+#include "ScalarLowering.h"
+#include "Support.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/IR/Diagnostics.h"
+#include "mlir/IR/SymbolTable.h"
+#include "mlir/Interfaces/FunctionInterfaces.h"
+#include "mlir/Pass/PassManager.h"
+#include "mlir/Target/LLVMIR/Export.h"
+#include "mlir/Transforms/Passes.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Target/TargetMachine.h"
+
+using namespace armature;
+using namespace armature::run;
+
+void run::eraseReferenceFunctions(ModuleOp module) {
+  for (auto function :
+       llvm::make_early_inc_range(module.getOps<FunctionOpInterface>())) {
+    StringRef name = function.getName();
+    if (name.consume_back(referenceSuffix) && module.lookupSymbol(name) &&
+        SymbolTable::symbolKnownUseEmpty(function, module))
+      function.erase();
+  }
+}
+
+Reference::Reference(ModuleOp source, ArrayRef<Entry> entries,
+                     StringRef function)
+    : module(source.clone()), entries(entries), function(function) {}
+
+static std::string formatLocation(Location location) {
+  auto file = location->findInstanceOf<FileLineColLoc>();
+  return file ? llvm::formatv("{0}:{1}:{2}: ", file.getFilename().getValue(),
+                              file.getLine(), file.getColumn())
+              : std::string();
+}
+
+static bool matches(ArrayRef<Type> types, ArrayRef<Parameter> parameters) {
+  return llvm::equal(types, parameters, [](Type type, const Parameter &other) {
+    return llvm::formatv("{0}", type).str() == other.type;
+  });
+}
+
+/// Describes the function as it will be after lowerToScalarLoops.
+static void adaptToHost(Entry &entry) {
+  entry.convention = Convention::MLIR;
+  entry.smeKeywords.clear();
+  for (Parameter &parameter :
+       llvm::concat<Parameter>(entry.arguments, entry.results)) {
+    if (parameter.element.name == "index") {
+      parameter.element.bits = 64;
+      parameter.element.bytes = 8;
+    }
+    if (parameter.kind == Parameter::Kind::Tensor) {
+      parameter.kind = Parameter::Kind::MemRef;
+      parameter.strides.assign(parameter.shape.size(), Parameter::dynamic);
+      parameter.offset = 0;
+    }
+  }
+}
+
+static bool needsArmHardware(Operation *op) {
+  StringRef dialect = op->getName().getDialectNamespace();
+  if (auto call = dyn_cast<LLVM::CallIntrinsicOp>(op))
+    return call.getIntrin().starts_with("llvm.aarch64.") ||
+           call.getIntrin().starts_with("llvm.arm.");
+  return isa<LLVM::InlineAsmOp>(op) || dialect.starts_with("arm_") ||
+         llvm::is_contained<StringRef>({"sme", "sve", "mve", "armature"},
+                                       dialect);
+}
+
+/// Leaves only the reference functions and what they use.
+llvm::Error Reference::prepare() {
+  llvm::SmallPtrSet<Operation *, 8> roots;
+  for (Entry &entry : entries) {
+    std::string name = function;
+    if (name.empty())
+      name = entry.name + referenceSuffix.str();
+    if (function.empty() && !module->lookupSymbol(name))
+      name = entry.name;
+    auto root = module->lookupSymbol<FunctionOpInterface>(name);
+    if (!root || root.isExternal())
+      return makeError("there is no function @{0} to be the reference", name);
+    if (!matches(root.getArgumentTypes(), entry.arguments) ||
+        !matches(root.getResultTypes(), entry.results))
+      return makeError(
+          "{0}@{1} cannot be the reference for @{2}, because their "
+          "signatures differ",
+          formatLocation(root.getLoc()), name, entry.name);
+    roots.insert(root);
+    entry.symbol = name;
+  }
+
+  (*module)->setDiscardableAttrs(ArrayRef<NamedAttribute>());
+  for (auto symbol : module->getOps<SymbolOpInterface>()) {
+    symbol.setVisibility(roots.contains(symbol)
+                             ? SymbolTable::Visibility::Public
+                             : SymbolTable::Visibility::Private);
+    // Streaming and ZA attributes would mean something to an Arm host.
+    for (NamedAttribute attribute :
+         llvm::to_vector(symbol->getDiscardableAttrs()))
+      if (attribute.getName().strref().starts_with("arm") ||
+          attribute.getName().strref().starts_with("llvm.arm"))
+        symbol->removeDiscardableAttr(attribute.getName());
+  }
+  PassManager pm(module->getContext());
+  pm.addPass(createSymbolDCEPass());
+  if (failed(pm.run(*module)))
+    return makeError("the reference is not valid on its own");
+
+  Operation *hardware = nullptr;
+  module->walk([&](Operation *op) {
+    if (!hardware && needsArmHardware(op))
+      hardware = op;
+  });
+  if (hardware)
+    return makeError("{0}'{1}' has no scalar reference; write the entry again "
+                     "without such ops, as a function named NAME{2}",
+                     formatLocation(hardware->getLoc()), hardware->getName(),
+                     referenceSuffix);
+
+  for (Entry &entry : entries)
+    adaptToHost(entry);
+  isScalable = usesScalableVectors(*module);
+  isPrepared = true;
+  return llvm::Error::success();
+}
+
+static llvm::Expected<std::string> compileForHost(ModuleOp module) {
+  std::string firstError;
+  ScopedDiagnosticHandler handler(module.getContext(), [&](Diagnostic &found) {
+    if (firstError.empty() && found.getSeverity() == DiagnosticSeverity::Error)
+      firstError = formatLocation(found.getLocation()) + found.str();
+  });
+  llvm::LLVMContext context;
+  std::unique_ptr<llvm::Module> translated;
+  if (succeeded(lowerToScalarLoops(module)))
+    translated = translateModuleToLLVMIR(module, context);
+  if (!translated)
+    return makeError("upstream MLIR cannot compile the reference: {0}",
+                     firstError);
+
+  Platform host = Platform::getHost();
+  auto machine = createMachine(host);
+  if (!machine)
+    return machine.takeError();
+  translated->setTargetTriple(host.triple);
+  translated->setDataLayout((*machine)->createDataLayout());
+  return compileModule(**machine, *translated);
+}
+
+llvm::Expected<Outcome> Reference::call(const Entry &entry,
+                                        ArrayRef<Array> arguments,
+                                        const CallOptions &options,
+                                        unsigned vscale) {
+  std::string key = llvm::formatv("{0} {1}", vscale, entry.name);
+  for (const Array &argument : arguments)
+    key += " " + argument.formatType() + argument.data;
+  if (key == last.key)
+    return last.outcome;
+
+  std::unique_ptr<Executable> &executable = executables[vscale];
+  if (!executable) {
+    OwningOpRef<ModuleOp> copy = module->clone();
+    if (isScalable)
+      fixVectorLength(*copy, vscale);
+    llvm::Expected<std::string> object = compileForHost(*copy);
+    if (!object)
+      return object.takeError();
+    if (llvm::Error error =
+            Executable::createForHost(*object, entries).moveInto(executable))
+      return prefixError("the reference: ", std::move(error));
+  }
+
+  CallOptions hostOptions;
+  hostOptions.spreadStrides = options.spreadStrides;
+  hostOptions.alignment = options.alignment;
+  hostOptions.timeoutSeconds = options.timeoutSeconds;
+  llvm::Expected<Outcome> outcome =
+      executable->call(entry.name, arguments, hostOptions);
+  if (!outcome)
+    return prefixError("the reference for ", outcome.takeError());
+  last = {std::move(key), *outcome};
+  return outcome;
+}
+
+llvm::Expected<std::vector<Mismatch>>
+Reference::check(const Entry &entry, ArrayRef<Array> arguments,
+                 const CallOptions &options, const Outcome &outcome,
+                 std::optional<Tolerance> tolerance) {
+  if (!isPrepared)
+    if (llvm::Error error = prepare())
+      return error;
+
+  // With two lengths, a program may depend on either: that is up to its mode.
+  SmallVector<unsigned> vscales;
+  for (unsigned bits : {options.lengths.streaming, options.lengths.sve})
+    if (bits && isScalable)
+      vscales.push_back(bits / 128);
+  if (vscales.empty())
+    vscales.push_back(1);
+
+  std::vector<Mismatch> mismatches;
+  for (unsigned vscale : vscales) {
+    llvm::Expected<Outcome> expected = call(entry, arguments, options, vscale);
+    if (!expected)
+      return expected.takeError();
+    mismatches = compare(entry, outcome, *expected, tolerance);
+    if (mismatches.empty())
+      break;
+  }
+  return mismatches;
+}

@@ -1,0 +1,187 @@
+// The reference's pipeline: upstream's passes, and the glue that they lack.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "ScalarLowering.h"
+
+#include "mlir/Conversion/Passes.h"
+#include "mlir/Dialect/Arith/Transforms/Passes.h"
+#include "mlir/Dialect/Bufferization/Transforms/Passes.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
+#include "mlir/Dialect/Linalg/Passes.h"
+#include "mlir/Dialect/Linalg/Transforms/Transforms.h"
+#include "mlir/Dialect/MemRef/Transforms/Passes.h"
+#include "mlir/Dialect/Quant/IR/QuantTypes.h"
+#include "mlir/Dialect/Quant/Transforms/Passes.h"
+#include "mlir/Dialect/SCF/Transforms/Passes.h"
+#include "mlir/Dialect/Tosa/Transforms/Passes.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
+#include "mlir/Dialect/Vector/Transforms/Passes.h"
+#include "mlir/IR/AttrTypeSubElements.h"
+#include "mlir/IR/DialectResourceBlobManager.h"
+#include "mlir/Pass/PassManager.h"
+#include "mlir/Transforms/Passes.h"
+
+using namespace armature;
+
+static LogicalResult runPasses(ModuleOp module,
+                               function_ref<void(OpPassManager &)> build) {
+  PassManager pm(module.getContext(), ModuleOp::getOperationName(),
+                 PassManager::Nesting::Implicit);
+  pm.enableVerifier(false);
+  build(pm);
+  return pm.run(module);
+}
+
+static bool uses(ModuleOp module, StringRef dialect) {
+  return module
+      .walk([&](Operation *op) {
+        return op->getName().getDialectNamespace() == dialect
+                   ? WalkResult::interrupt()
+                   : WalkResult::advance();
+      })
+      .wasInterrupted();
+}
+
+/// Replaces element types, in constants too, by others of the same width.
+static void replaceElementTypes(ModuleOp module, function_ref<Type(Type)> map) {
+  AttrTypeReplacer replacer;
+  replacer.addReplacement([&](Type type) -> std::optional<Type> {
+    return map(type) == type ? std::nullopt : std::optional(map(type));
+  });
+  replacer.addReplacement([&](DenseIntOrFPElementsAttr values) -> Attribute {
+    return DenseElementsAttr::getFromRawBuffer(
+        values.getType().clone(map(values.getElementType())),
+        values.getRawData());
+  });
+  replacer.addReplacement([&](DenseResourceElementsAttr values) -> Attribute {
+    return DenseResourceElementsAttr::get(
+        values.getType().clone(map(values.getElementType())),
+        values.getRawHandle());
+  });
+  replacer.recursivelyReplaceElementsIn(module, /*replaceAttrs=*/true,
+                                        /*replaceLocs=*/false,
+                                        /*replaceTypes=*/true);
+}
+
+static LogicalResult lowerFrontEnds(ModuleOp module) {
+  if (uses(module, "quant") && failed(runPasses(module, [](OpPassManager &pm) {
+        pm.addPass(quant::createLowerQuantOps());
+      })))
+    return failure();
+  replaceElementTypes(module, [](Type type) {
+    auto quantized = dyn_cast<quant::QuantizedType>(type);
+    return quantized ? quantized.getStorageType() : type;
+  });
+  module.walk([](Operation *op) {
+    if (op->getName().getStringRef() == "quant.scast") {
+      op->replaceAllUsesWith(op->getOperands());
+      op->erase();
+    }
+  });
+  if (!uses(module, "tosa"))
+    return success();
+
+  if (failed(runPasses(module, [](OpPassManager &pm) {
+        OpPassManager &functions = pm.nest<func::FuncOp>();
+        functions.addPass(tosa::createTosaOptionalDecompositionsPass());
+        functions.addPass(createTosaToSCFPass());
+        functions.addPass(tosa::createTosaToLinalgNamed());
+        functions.addPass(tosa::createTosaToLinalg());
+        functions.addPass(createTosaToTensorPass());
+        functions.addPass(
+            createTosaToArithPass({/*includeApplyRescale=*/true}));
+      })))
+    return failure();
+  // Signedness is now in the ops, and what is left of it cannot be bufferized.
+  replaceElementTypes(module, [](Type type) -> Type {
+    auto integer = dyn_cast<IntegerType>(type);
+    return integer ? IntegerType::get(type.getContext(), integer.getWidth())
+                   : type;
+  });
+  return success();
+}
+
+/// Expands the linalg ops that no upstream pass turns into loops.
+static void decomposeAggregates(ModuleOp module) {
+  module.walk([](Operation *op) {
+    IRRewriter rewriter(op);
+    if (auto pack = dyn_cast<linalg::PackOp>(op)) {
+      std::ignore = linalg::lowerPack(rewriter, pack);
+    } else if (auto unpack = dyn_cast<linalg::UnPackOp>(op)) {
+      std::ignore = linalg::lowerUnPack(rewriter, unpack);
+    } else if (auto softmax = dyn_cast<linalg::SoftmaxOp>(op);
+               softmax && softmax.hasPureTensorSemantics()) {
+      if (auto results = softmax.decomposeOperation(rewriter);
+          succeeded(results))
+        rewriter.replaceOp(op, *results);
+    }
+  });
+}
+
+/// Removes the two reasons to call MLIR's runtime library.
+static void avoidRuntime(ModuleOp module) {
+  module.walk([](Operation *op) {
+    auto copy = dyn_cast<memref::CopyOp>(op);
+    if (copy &&
+        llvm::all_of(op->getOperandTypes(), llvm::IsaPred<MemRefType>)) {
+      OpBuilder builder(op);
+      linalg::makeMemRefCopyOp(builder, op->getLoc(), copy.getSource(),
+                               copy.getTarget());
+      op->erase();
+    } else if (isa<vector::PrintOp>(op)) {
+      op->erase();
+    }
+  });
+}
+
+static void addBufferization(OpPassManager &pm) {
+  pm.addPass(createCanonicalizerPass());
+  pm.addPass(createConvertElementwiseToLinalgPass());
+  bufferization::OneShotBufferizePassOptions options;
+  options.bufferizeFunctionBoundaries = true;
+  options.allowReturnAllocsFromLoops = true;
+  options.functionBoundaryTypeConversion =
+      bufferization::LayoutMapOption::IdentityLayoutMap;
+  pm.addPass(bufferization::createOneShotBufferizePass(options));
+  pm.addPass(createConvertBufferizationToMemRefPass());
+  pm.addPass(memref::createExpandReallocPass());
+}
+
+static void addLoweringToLLVM(OpPassManager &pm, bool hasVectors) {
+  pm.addPass(createConvertLinalgToLoopsPass());
+  pm.addPass(createForallToForLoopPass());
+  if (hasVectors) {
+    pm.addPass(vector::createLowerVectorMaskPass());
+    pm.addPass(vector::createLowerVectorMultiReductionPass());
+    pm.addPass(createConvertVectorToSCFPass());
+  }
+  pm.addPass(memref::createExpandOpsPass());
+  pm.addPass(memref::createExpandStridedMetadataPass());
+  pm.addPass(createLowerAffinePass());
+  pm.addPass(createConvertComplexToStandardPass());
+  pm.addPass(createConvertMathToFuncs());
+  pm.addPass(createSCFToControlFlowPass());
+  if (hasVectors)
+    pm.addPass(createConvertVectorToLLVMPass());
+  // The C library is the more accurate, so it has the first choice.
+  pm.addPass(createConvertMathToLibmPass());
+  pm.addPass(createConvertToLLVMPass());
+  pm.addPass(createReconcileUnrealizedCastsPass());
+}
+
+LogicalResult run::lowerToScalarLoops(ModuleOp module) {
+  module.getContext()
+      ->loadDialect<affine::AffineDialect, arith::ArithDialect,
+                    linalg::LinalgDialect, math::MathDialect,
+                    tensor::TensorDialect>();
+  if (failed(lowerFrontEnds(module)))
+    return failure();
+  decomposeAggregates(module);
+  if (failed(runPasses(module, addBufferization)))
+    return failure();
+  avoidRuntime(module);
+  return runPasses(module, [&](OpPassManager &pm) {
+    addLoweringToLLVM(pm, uses(module, "vector"));
+  });
+}
