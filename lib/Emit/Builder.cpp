@@ -20,6 +20,20 @@ Index::Index(OpFoldResult index) {
     value = cast<Value>(index);
 }
 
+bool Index::isProductOf(Index a, Index b) const {
+  if (a.isConstant() && b.isConstant())
+    return is(a.constant * b.constant);
+  if (a.is(0) || b.is(1))
+    return *this == a;
+  if (b.is(0) || a.is(1))
+    return *this == b;
+  auto product = value ? value.getDefiningOp<arith::MulIOp>() : nullptr;
+  if (!product)
+    return false;
+  Index lhs(product.getLhs()), rhs(product.getRhs());
+  return (lhs == a && rhs == b) || (lhs == b && rhs == a);
+}
+
 Value KernelBuilder::get(Index index) {
   if (index.isConstant())
     return arith::ConstantIndexOp::create(*this, index.constant);
@@ -75,6 +89,8 @@ Index KernelBuilder::ceilDiv(Index a, Index b) {
 }
 
 Index KernelBuilder::roundDown(Index a, Index b) { return sub(a, rem(a, b)); }
+
+Index KernelBuilder::roundUp(Index a, Index b) { return mul(ceilDiv(a, b), b); }
 
 Value KernelBuilder::compare(arith::CmpIPredicate predicate, Index a, Index b) {
   Value lhs = get(a), rhs = get(b);
@@ -174,6 +190,12 @@ void KernelBuilder::loop(Index begin, Index end, Index step,
     body(index);
     return Values();
   });
+}
+
+Values KernelBuilder::repeat(Index trips, ValueRange carried,
+                             function_ref<Values(ValueRange)> body) {
+  return loop(0, trips, 1, carried,
+              [&](Index, ValueRange values) { return body(values); });
 }
 
 Values KernelBuilder::ifElse(Value condition, function_ref<Values()> thenBody,

@@ -6,6 +6,7 @@
 #include "armature/Bufferize/Passes.h"
 #include "armature/Conversion/Passes.h"
 #include "armature/Dialect/Armature/IR/ArmatureDialect.h"
+#include "armature/Dialect/Armature/IR/ContractionOps.h"
 #include "armature/Dialect/MVE/IR/MVEDialect.h"
 #include "armature/Dialect/MVE/Transforms/Passes.h"
 #include "armature/Dialect/SME/IR/SMEDialect.h"
@@ -26,6 +27,7 @@
 void armature::registerDialects(DialectRegistry &registry) {
   registry.insert<ArmatureDialect, mve::MVEDialect, sme::SMEDialect,
                   sve::SVEDialect>();
+  registerContractionBufferization(registry);
 }
 
 void armature::registerEverything(DialectRegistry &registry) {

@@ -30,6 +30,13 @@ public:
     return isConstant() ? constant : fallback;
   }
 
+  /// Whether the two are the same constant or the same value.
+  bool operator==(Index other) const {
+    return value == other.value && constant == other.constant;
+  }
+  /// Whether this is known to be `a * b`.
+  bool isProductOf(Index a, Index b) const;
+
 private:
   friend class KernelBuilder;
   Value value;
@@ -61,11 +68,12 @@ public:
   Index mul(Index a, Index b);
   Index min(Index a, Index b);
   Index max(Index a, Index b);
-  /// These four take a non-negative `a` and a positive `b`.
+  /// These five take a non-negative `a` and a positive `b`.
   Index div(Index a, Index b);
   Index rem(Index a, Index b);
   Index ceilDiv(Index a, Index b);
   Index roundDown(Index a, Index b);
+  Index roundUp(Index a, Index b);
 
   /// Signed comparisons, which give an `i1`.
   Value less(Index a, Index b);
@@ -94,6 +102,11 @@ public:
   Values loop(Index begin, Index end, Index step, ValueRange carried,
               LoopBody body);
   void loop(Index begin, Index end, Index step, function_ref<void(Index)> body);
+
+  /// Runs the body `trips` times, which may be zero, counting down in a
+  /// register of its own. For inner loops that step their pointers themselves.
+  Values repeat(Index trips, ValueRange carried,
+                function_ref<Values(ValueRange)> body);
 
   Values ifElse(Value condition, function_ref<Values()> thenBody,
                 function_ref<Values()> elseBody);

@@ -4,6 +4,7 @@
 #include "armature/Dialect/Armature/IR/ArmatureDialect.h"
 
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "mlir/Transforms/InliningUtils.h"
 
 #include "armature/Dialect/Armature/IR/ArmatureDialect.cpp.inc"
@@ -22,6 +23,7 @@ struct AlwaysInline : DialectInlinerInterface {
 
 void ArmatureDialect::initialize() {
   registerAttributes();
+  registerContractionOps();
   registerPointerOps();
   addInterfaces<AlwaysInline>();
 }

@@ -1,5 +1,7 @@
 target_sources(Armature PRIVATE
   ArmatureAttrs.cpp
   ArmatureDialect.cpp
+  ContractionBufferization.cpp
+  ContractionOps.cpp
   PointerOps.cpp
 )

@@ -14,11 +14,13 @@ def Armature_Dialect : Dialect {
     The target and options that a module is compiled for, the planned forms of
     structured ops, and the pointer ops with which kernels step through memory.
   }];
-  let dependentDialects = ["::mlir::LLVM::LLVMDialect"];
+  let dependentDialects = ["::mlir::LLVM::LLVMDialect",
+                           "::mlir::vector::VectorDialect"];
   let useDefaultAttributePrinterParser = 1;
   let hasOperationAttrVerify = 1;
   let extraClassDeclaration = [{
     void registerAttributes();
+    void registerContractionOps();
     void registerPointerOps();
   }];
 }

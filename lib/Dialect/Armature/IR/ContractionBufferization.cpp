@@ -1,0 +1,51 @@
+// Bufferizes `armature.contraction`.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "armature/Dialect/Armature/IR/ContractionOps.h"
+#include "mlir/Dialect/Bufferization/IR/DstBufferizableOpInterfaceImpl.h"
+
+using namespace armature;
+using namespace mlir::bufferization;
+
+namespace {
+struct ContractionBufferization
+    : DstBufferizableOpInterfaceExternalModel<ContractionBufferization,
+                                              ContractionOp> {
+  bool bufferizesToMemoryRead(Operation *op, OpOperand &operand,
+                              const AnalysisState &) const {
+    auto contraction = cast<ContractionOp>(op);
+    return !contraction.isDpsInit(&operand) || !contraction.getStart();
+  }
+
+  LogicalResult bufferize(Operation *op, RewriterBase &rewriter,
+                          const BufferizationOptions &options,
+                          BufferizationState &state) const {
+    SmallVector<Value> operands = op->getOperands();
+    for (Value &operand : operands) {
+      if (!isa<TensorType>(operand.getType()))
+        continue;
+      FailureOr<Value> buffer = getBuffer(rewriter, operand, options, state);
+      if (failed(buffer))
+        return failure();
+      operand = *buffer;
+    }
+    auto onTensors = cast<ContractionOp>(op);
+    auto onBuffers = ContractionOp::create(rewriter, op->getLoc(), TypeRange(),
+                                           operands, onTensors.getProperties());
+    rewriter.inlineRegionBefore(onTensors.getFinish(), onBuffers.getFinish(),
+                                onBuffers.getFinish().end());
+    replaceOpWithBufferizedValues(
+        rewriter, op,
+        onTensors.getResult() ? ValueRange(operands).slice(
+                                    onBuffers.getMappedOperands().size() - 1, 1)
+                              : ValueRange());
+    return success();
+  }
+};
+} // namespace
+
+void armature::registerContractionBufferization(DialectRegistry &registry) {
+  registry.addExtension(+[](MLIRContext *context, ArmatureDialect *) {
+    ContractionOp::attachInterface<ContractionBufferization>(*context);
+  });
+}
