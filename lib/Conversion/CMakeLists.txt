@@ -2,4 +2,5 @@ target_sources(Armature PRIVATE
   ConvertToLLVM.cpp
   IntrinsicsToLLVM.cpp
   PointersToLLVM.cpp
+  SVEToLLVM.cpp
 )

@@ -35,6 +35,7 @@ struct ConvertToLLVM : impl::ConvertToLLVMPassBase<ConvertToLLVM> {
     RewritePatternSet patterns(&getContext());
     populateIntrinsicsToLLVMPatterns(converter, patterns);
     populatePointersToLLVMPatterns(converter, patterns);
+    populateSVEToLLVMPatterns(converter, patterns);
 
     arith::populateArithToLLVMConversionPatterns(converter, patterns);
     cf::populateControlFlowToLLVMConversionPatterns(converter, patterns);

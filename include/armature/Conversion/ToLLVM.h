@@ -21,6 +21,10 @@ void populateIntrinsicsToLLVMPatterns(const LLVMTypeConverter &converter,
 void populatePointersToLLVMPatterns(const LLVMTypeConverter &converter,
                                     RewritePatternSet &patterns);
 
+/// Converts `!sve.count`, and the `sve` ops that are more than one intrinsic.
+void populateSVEToLLVMPatterns(LLVMTypeConverter &converter,
+                               RewritePatternSet &patterns);
+
 } // namespace armature
 
 #endif // ARMATURE_CONVERSION_TOLLVM_H

@@ -1,3 +1,9 @@
 target_sources(Armature PRIVATE
+  ArithOps.cpp
+  MemoryOps.cpp
+  MultiplyOps.cpp
+  PredicateOps.cpp
   SVEDialect.cpp
+  ShuffleOps.cpp
+  VScaleCanonicalization.cpp
 )
