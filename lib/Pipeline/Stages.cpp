@@ -43,6 +43,8 @@ void armature::buildEmitStage(OpPassManager &pm) {
 }
 
 void armature::buildLegalizeStage(OpPassManager &pm) {
+  pm.addPass(sve::createUnrollVectorsPass());
+  pm.addPass(sve::createLegalizeRowsPass());
   pm.addPass(createConvertVectorToSCFPass());
   addCleanup(pm);
 }

@@ -6,4 +6,31 @@
 
 include "mlir/Pass/PassBase.td"
 
+def UnrollVectorsPass : Pass<"sve-unroll-vectors", "::mlir::ModuleOp"> {
+  let summary = "Turn vectors with one scalable dimension into rows that LLVM supports";
+  let description = [{
+    Ops on such vectors, of any rank and with the scalable dimension anywhere,
+    become ops on one-dimensional vectors whose lane count is a power of two.
+    Transfers, `vector.mask`, contractions and scans are expanded on the way,
+    with no scratch memory. Types change to match, in signatures and memrefs too.
+  }];
+  let dependentDialects = [
+    "::armature::sve::SVEDialect", "::mlir::arith::ArithDialect",
+    "::mlir::memref::MemRefDialect", "::mlir::scf::SCFDialect",
+    "::mlir::ub::UBDialect", "::mlir::vector::VectorDialect"];
+}
+
+def LegalizeRowsPass : Pass<"sve-legalize-rows"> {
+  let summary = "Rewrite the one-dimensional scalable ops that LLVM cannot select";
+  let description = [{
+    Math functions and remainders that have no instruction, and reductions that
+    have none, become loops over their lanes. `vector.create_mask` becomes
+    `sve.while`.
+  }];
+  let dependentDialects = [
+    "::armature::sve::SVEDialect", "::mlir::arith::ArithDialect",
+    "::mlir::scf::SCFDialect", "::mlir::ub::UBDialect",
+    "::mlir::vector::VectorDialect"];
+}
+
 #endif // ARMATURE_DIALECT_SVE_TRANSFORMS_PASSES_TD
