@@ -1,2 +1,3 @@
 target_sources(Armature PRIVATE
+  BufferSize.cpp
 )

@@ -1,3 +1,4 @@
 target_sources(Armature PRIVATE
   SetTarget.cpp
+  Signature.cpp
 )

@@ -3,61 +3,145 @@
 
 #include "armature/Object/Entry.h"
 
+#include "armature/Bufferize/BufferSize.h"
 #include "armature/Dialect/Armature/IR/ArmatureAttrs.h"
-#include "mlir/Dialect/Func/IR/FuncOps.h"
-#include "llvm/Support/FormatVariadic.h"
+#include "armature/Input/Signature.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/Dialect/Quant/IR/QuantTypes.h"
+#include "mlir/Support/DebugStringHelper.h"
 
 using namespace armature;
+
+static_assert(Parameter::dynamic == ShapedType::kDynamic);
 
 bool Parameter::hasDynamicShape() const {
   return llvm::is_contained(shape, dynamic);
 }
 
-static ElementType describeElement(Type type, unsigned indexBits) {
+static std::optional<Quantization> describeQuantization(Type type) {
+  if (auto uniform = dyn_cast<quant::UniformQuantizedType>(type))
+    return Quantization{
+        {uniform.getScale()}, {uniform.getZeroPoint()}, std::nullopt};
+  if (auto perAxis = dyn_cast<quant::UniformQuantizedPerAxisType>(type))
+    return Quantization{perAxis.getScales().vec(),
+                        perAxis.getZeroPoints().vec(),
+                        perAxis.getQuantizedDimension()};
+  return std::nullopt;
+}
+
+static ElementType describeElement(Type type, ModuleOp module) {
+  if (auto quantized = dyn_cast<quant::QuantizedType>(type)) {
+    type = quantized.getStorageType();
+    if (type.isInteger() && !quantized.isSigned())
+      type = IntegerType::get(type.getContext(), type.getIntOrFloatBitWidth(),
+                              IntegerType::Unsigned);
+  }
   ElementType element;
-  element.name = llvm::formatv("{0}", type);
-  if (!type.isIntOrIndexOrFloat())
-    return element;
-  element.bits = type.isIndex() ? indexBits : type.getIntOrFloatBitWidth();
-  element.bytes = llvm::PowerOf2Ceil(llvm::divideCeil(element.bits, 8));
-  element.kind = isa<FloatType>(type) ? ElementType::Kind::Float
-                 : type.isUnsignedInteger() || element.bits == 1
-                     ? ElementType::Kind::Unsigned
-                     : ElementType::Kind::Signed;
+  element.name = debugString(type);
+  element.bytes = getElementBytes(type, module);
+  element.bits =
+      type.isIntOrFloat() ? type.getIntOrFloatBitWidth() : 8 * element.bytes;
+  if (type.isIntOrIndex())
+    element.kind = type.isUnsignedInteger() || type.isInteger(1)
+                       ? ElementType::Kind::Unsigned
+                       : ElementType::Kind::Signed;
+  else if (isa<FloatType>(type))
+    element.kind = ElementType::Kind::Float;
+  else if (isa<ComplexType>(type))
+    element.kind = ElementType::Kind::Complex;
   return element;
 }
 
-static Parameter describe(Type type, unsigned indexBits) {
+static Parameter describeParameter(Type type, Attribute name, ModuleOp module) {
   Parameter parameter;
-  parameter.type = llvm::formatv("{0}", type);
-  if (auto memref = dyn_cast<MemRefType>(type); memref && memref.isStrided()) {
-    auto [strides, offset] = memref.getStridesAndOffset();
+  parameter.name = cast<StringAttr>(name).str();
+  parameter.type = debugString(type);
+  Type element = getElementTypeOrSelf(type);
+  parameter.element = describeElement(element, module);
+  parameter.quantization = describeQuantization(element);
+  if (auto shaped = dyn_cast<ShapedType>(type); shaped && shaped.hasRank())
+    parameter.shape = shaped.getShape().vec();
+
+  auto buffer = dyn_cast<MemRefType>(type);
+  if (buffer && buffer.isStrided()) {
     parameter.kind = Parameter::Kind::MemRef;
-    parameter.shape = memref.getShape();
-    parameter.strides = ArrayRef(strides);
+    auto [strides, offset] = buffer.getStridesAndOffset();
+    parameter.strides.assign(strides.begin(), strides.end());
     parameter.offset = offset;
-    type = memref.getElementType();
-  } else if (type.isIntOrIndexOrFloat()) {
+  } else if (isa<RankedTensorType>(type)) {
+    parameter.kind = Parameter::Kind::Tensor;
+  } else if (type == element &&
+             parameter.element.kind != ElementType::Kind::Other) {
     parameter.kind = Parameter::Kind::Scalar;
   }
-  parameter.element = describeElement(type, indexBits);
   return parameter;
 }
 
+static std::vector<std::string> getSMEKeywords(Operation *function) {
+  static constexpr std::pair<StringLiteral, StringLiteral> keywords[] = {
+      {"pstate_sm_enabled", "__arm_streaming"},
+      {"pstate_sm_compatible", "__arm_streaming_compatible"},
+      {"streaming", "__arm_streaming"},
+      {"streaming_compatible", "__arm_streaming_compatible"},
+      {"in_za", "__arm_in(\"za\")"},
+      {"out_za", "__arm_out(\"za\")"},
+      {"inout_za", "__arm_inout(\"za\")"},
+      {"preserves_za", "__arm_preserves(\"za\")"},
+      {"in_zt0", "__arm_in(\"zt0\")"},
+      {"out_zt0", "__arm_out(\"zt0\")"},
+      {"inout_zt0", "__arm_inout(\"zt0\")"},
+      {"preserves_zt0", "__arm_preserves(\"zt0\")"},
+      {"za_state_agnostic", "__arm_agnostic(\"sme_za_state\")"}};
+  // MLIR's attributes begin with "arm_", and LLVM's with "aarch64_".
+  SmallVector<StringRef> names;
+  for (NamedAttribute attr : function->getAttrDictionary()) {
+    StringRef name = attr.getName();
+    name.consume_front("llvm.");
+    if (name.consume_front("arm_"))
+      names.push_back(name);
+    else if (auto list = dyn_cast<ArrayAttr>(attr.getValue());
+             list && name == "passthrough")
+      for (Attribute item : list)
+        if (auto text = dyn_cast<StringAttr>(item);
+            text && text.strref().starts_with("aarch64_"))
+          names.push_back(text.strref().split('_').second);
+  }
+  std::vector<std::string> found;
+  for (auto [name, keyword] : keywords)
+    if (llvm::is_contained(names, name) && !llvm::is_contained(found, keyword))
+      found.push_back(keyword.str());
+  return found;
+}
+
 std::vector<Entry> armature::describeEntries(ModuleOp module) {
-  unsigned indexBits = getTarget(module)->getIndexBitwidth();
+  constexpr StringLiteral cInterfacePrefix = "_mlir_ciface_";
   std::vector<Entry> entries;
-  for (auto function : module.getOps<func::FuncOp>()) {
-    if (!function.isPublic() || function.isExternal())
+  for (auto function : module.getOps<FunctionOpInterface>()) {
+    Signature signature = getSignature(function);
+    // A C interface inherits the attributes of the function that it calls.
+    if (!isEntry(function) ||
+        function.getName() ==
+            (cInterfacePrefix + signature.name.strref()).str())
       continue;
     Entry &entry = entries.emplace_back();
-    entry.name = entry.symbol = function.getName();
-    if (function->hasAttr("arm_streaming"))
-      entry.smeKeywords.emplace_back("__arm_streaming");
-    for (Type type : function.getArgumentTypes())
-      entry.arguments.push_back(describe(type, indexBits));
-    for (Type type : function.getResultTypes())
-      entry.results.push_back(describe(type, indexBits));
+    entry.name = signature.name.str();
+    entry.symbol = function.getName();
+    if (hasTensors(signature.type)) {
+      entry.convention = Convention::PlainC;
+      if (auto bytes = function->getAttrOfType<IntegerAttr>(workspaceAttrName))
+        entry.workspaceBytes = bytes.getInt();
+      else
+        entry.symbol = getEntrySymbol(function);
+    } else if (function->hasAttr(
+                   LLVM::LLVMDialect::getEmitCWrapperAttrName())) {
+      entry.cInterfaceSymbol = cInterfacePrefix.str() + entry.symbol;
+    }
+    const Attribute *name = signature.parameterNames.begin();
+    for (Type type : signature.type.getInputs())
+      entry.arguments.push_back(describeParameter(type, *name++, module));
+    for (Type type : signature.type.getResults())
+      entry.results.push_back(describeParameter(type, *name++, module));
+    entry.smeKeywords = getSMEKeywords(function);
   }
   return entries;
 }

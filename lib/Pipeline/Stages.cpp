@@ -27,7 +27,10 @@ static void addCleanup(OpPassManager &pm) {
   pm.addPass(createCSEPass());
 }
 
-void armature::buildInputStage(OpPassManager &pm) { addCleanup(pm); }
+void armature::buildInputStage(OpPassManager &pm) {
+  pm.addPass(createRecordSignaturesPass());
+  addCleanup(pm);
+}
 
 void armature::buildPlanStage(OpPassManager &pm) { addCleanup(pm); }
 

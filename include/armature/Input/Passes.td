@@ -31,4 +31,12 @@ def SetTargetPass : Pass<"armature-set-target", "::mlir::ModuleOp"> {
   let dependentDialects = ["::armature::ArmatureDialect", "::mlir::DLTIDialect"];
 }
 
+def RecordSignaturesPass : Pass<"armature-record-signatures", "::mlir::ModuleOp"> {
+  let summary = "Record each public function's name and types";
+  let description = [{
+    The header and the callers of an object need them as the source gave them,
+    with quantisation and signedness.
+  }];
+}
+
 #endif // ARMATURE_INPUT_PASSES_TD

@@ -1,0 +1,21 @@
+// Sizes of buffers in bytes.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#ifndef ARMATURE_BUFFERIZE_BUFFERSIZE_H
+#define ARMATURE_BUFFERIZE_BUFFERSIZE_H
+
+#include "armature/Namespace.h"
+#include "mlir/IR/Operation.h"
+
+namespace armature {
+
+/// The distance between neighbouring elements of a memref in the module that
+/// holds `op`, at the longest vector length.
+uint64_t getElementBytes(Type element, Operation *op);
+
+/// An upper bound on the bytes that a `memref.alloc` or `alloca` takes.
+std::optional<uint64_t> getMaxBytes(Operation *allocation);
+
+} // namespace armature
+
+#endif // ARMATURE_BUFFERIZE_BUFFERSIZE_H

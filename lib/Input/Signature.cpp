@@ -1,0 +1,103 @@
+// Records what each public function looks like before the stages change it.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "armature/Input/Signature.h"
+
+#include "armature/Input/Passes.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "llvm/ADT/StringExtras.h"
+
+namespace armature {
+#define GEN_PASS_DEF_RECORDSIGNATURESPASS
+#include "armature/Input/Passes.h.inc"
+} // namespace armature
+
+using namespace armature;
+
+bool armature::isEntry(FunctionOpInterface function) {
+  if (function->hasAttr(signatureAttrName))
+    return true;
+  auto lowered = dyn_cast<LLVM::LLVMFuncOp>(*function);
+  if (lowered &&
+      llvm::is_contained({LLVM::Linkage::Internal, LLVM::Linkage::Private},
+                         lowered.getLinkage()))
+    return false;
+  return function.isPublic() && !function.isExternal();
+}
+
+/// Appends the names that TensorFlow's converters give to inputs or outputs,
+/// or else numbered ones.
+static void appendNames(FunctionOpInterface function, StringRef noun,
+                        size_t count, SmallVectorImpl<Attribute> &names) {
+  SmallVector<StringRef> given;
+  if (auto entry = function->getAttrOfType<DictionaryAttr>("tf.entry_function"))
+    if (auto list = entry.getAs<StringAttr>((noun + "s").str()))
+      list.getValue().split(given, ',', -1, /*KeepEmpty=*/false);
+  for (size_t i = 0; i < count; ++i)
+    names.push_back(StringAttr::get(
+        function.getContext(),
+        given.size() == count ? given[i].str() : (noun + Twine(i)).str()));
+}
+
+Signature armature::getSignature(FunctionOpInterface function) {
+  if (auto attr = function->getAttrOfType<DictionaryAttr>(signatureAttrName)) {
+    auto name = attr.getAs<StringAttr>("name");
+    auto typeAttr = attr.getAs<TypeAttr>("type");
+    auto type =
+        typeAttr ? dyn_cast<FunctionType>(typeAttr.getValue()) : nullptr;
+    auto names = attr.getAs<ArrayAttr>("parameters");
+    if (name && type && names &&
+        llvm::all_of(names, llvm::IsaPred<StringAttr>) &&
+        names.size() == type.getNumInputs() + type.getNumResults())
+      return {name, type, names};
+  }
+  Builder builder(function);
+  SmallVector<Attribute> names;
+  appendNames(function, "input", function.getNumArguments(), names);
+  appendNames(function, "output", function.getNumResults(), names);
+  return {function.getNameAttr(),
+          builder.getFunctionType(function.getArgumentTypes(),
+                                  function.getResultTypes()),
+          builder.getArrayAttr(names)};
+}
+
+void armature::recordSignature(FunctionOpInterface function) {
+  Signature signature = getSignature(function);
+  Builder builder(function);
+  function->setAttr(
+      signatureAttrName,
+      builder.getDictionaryAttr({{"name", signature.name},
+                                 {"type", TypeAttr::get(signature.type)},
+                                 {"parameters", signature.parameterNames}}));
+}
+
+bool armature::hasTensors(FunctionType type) {
+  return llvm::any_of(type.getInputs(), llvm::IsaPred<TensorType>) ||
+         llvm::any_of(type.getResults(), llvm::IsaPred<TensorType>);
+}
+
+std::string armature::getEntrySymbol(FunctionOpInterface function) {
+  auto prefix =
+      function->getParentOp()->getAttrOfType<StringAttr>(entryPrefixAttrName);
+  return toIdentifier((prefix ? prefix.str() : defaultEntryPrefix.str()) +
+                      function.getName().str());
+}
+
+std::string armature::toIdentifier(StringRef name) {
+  std::string identifier = name.str();
+  for (char &c : identifier)
+    if (!llvm::isAlnum(c))
+      c = '_';
+  return identifier;
+}
+
+namespace {
+struct RecordSignatures
+    : armature::impl::RecordSignaturesPassBase<RecordSignatures> {
+  void runOnOperation() override {
+    for (auto function : getOperation().getOps<FunctionOpInterface>())
+      if (isEntry(function))
+        recordSignature(function);
+  }
+};
+} // namespace
