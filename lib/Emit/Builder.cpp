@@ -154,6 +154,16 @@ Value KernelBuilder::view(Pointer pointer) {
       pointer.address);
 }
 
+Value KernelBuilder::load(Pointer from) {
+  Value elements = view(from);
+  return memref::LoadOp::create(*this, elements, get(0));
+}
+
+void KernelBuilder::store(Value element, Pointer to) {
+  Value elements = view(to);
+  memref::StoreOp::create(*this, element, elements, get(0));
+}
+
 void armature::keepLoopShape(Operation *loop) {
   MLIRContext *context = loop->getContext();
   BoolAttr yes = BoolAttr::get(context, true);

@@ -1,3 +1,9 @@
 target_sources(Armature PRIVATE
+  BodySummary.cpp
+  BodyVectorizer.cpp
   Builder.cpp
+  LaneSteps.cpp
+  Neon/NeonUnit.cpp
+  SVE/SVEUnit.cpp
+  VectorUnit.cpp
 )

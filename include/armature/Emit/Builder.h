@@ -94,6 +94,8 @@ public:
   Pointer advance(Pointer pointer, Index elements);
   /// The elements at `pointer`, as a `memref<?xT>` to load from and store to.
   Value view(Pointer pointer);
+  Value load(Pointer from);
+  void store(Value element, Pointer to);
 
   using LoopBody = function_ref<Values(Index, ValueRange)>;
 

@@ -1,0 +1,139 @@
+// Decides whether a scalar block has a vector form, and what that would cost.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "LaneSteps.h"
+
+#include "armature/Emit/BodyVectorizer.h"
+#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
+#include "mlir/Dialect/Math/IR/Math.h"
+#include "mlir/Dialect/Tosa/IR/TosaOps.h"
+
+using namespace armature;
+
+/// Typical instruction counts, for ops that take more than one.
+constexpr unsigned kFunctionCost = 16, kDivisionCost = 8, kRescaleCost = 4,
+                   kGatherCost = 8;
+
+static unsigned estimateCost(Operation *op) {
+  if (isa<math::AbsFOp, math::AbsIOp, math::FmaOp, math::CopySignOp,
+          math::FloorOp, math::CeilOp, math::RoundEvenOp>(op))
+    return 1;
+  if (isa<math::MathDialect>(op->getDialect()) || isa<arith::RemFOp>(op))
+    return kFunctionCost;
+  if (isa<arith::DivFOp, arith::DivSIOp, arith::DivUIOp, arith::RemSIOp,
+          arith::RemUIOp>(op))
+    return kDivisionCost;
+  return isa<tosa::ApplyScaleOp>(op) ? kRescaleCost : 1;
+}
+
+/// Whether the same op, given vectors, works on each lane.
+static bool appliesToLanes(Operation *op) {
+  return isa<arith::ArithDialect, math::MathDialect>(op->getDialect())
+             ? op->hasTrait<OpTrait::Vectorizable>()
+             : isa<tosa::ApplyScaleOp, LLVM::SAddSat, LLVM::UAddSat,
+                   LLVM::SSubSat, LLVM::USubSat>(op) ||
+                   isFractionProduct(op);
+}
+
+/// Whether running `op` once for a vector is as good as once for each lane.
+static bool isRepeatable(Operation *op) {
+  return isa<cf::AssertOp, memref::LoadOp>(op) || isMemoryEffectFree(op) ||
+         isFractionProduct(op);
+}
+
+namespace {
+class Summarizer {
+public:
+  Summarizer(const VectorUnit &unit, const LaneSteps &steps)
+      : unit(unit), steps(steps) {}
+
+  /// Each returns whether the unit can do it.
+  bool addVector(Type type) {
+    type = getLaneType(unit, type);
+    if (!unit.supports(type))
+      return false;
+    if (!type.isInteger(1))
+      addWidth(type.getIntOrFloatBitWidth());
+    return true;
+  }
+
+  bool addVectors(TypeRange types) {
+    return llvm::all_of(types, [&](Type type) { return addVector(type); });
+  }
+
+  bool addLoad(memref::LoadOp load) {
+    MemRefType type = load.getMemRefType();
+    if (!type.isStrided() || load.getType().isInteger(1) ||
+        !addVector(load.getType()))
+      return false;
+    unsigned bits =
+        getGatherOffsetBits(load, steps, unit.getTarget().getIndexBitwidth());
+    bool contiguous = !bits && type.isLastDimUnitStride() &&
+                      steps.get(load.getIndices().back()) == 1 &&
+                      llvm::all_of(load.getIndices().drop_back(),
+                                   [&](Value i) { return steps.isUniform(i); });
+    summary.cost += contiguous ? 1 : kGatherCost;
+    if (contiguous)
+      return true;
+    summary.gathers = true;
+    addWidth(unit.getGatherLaneBits(bits ? bits : 32));
+    return unit.getTraits().gathers;
+  }
+
+  bool addOp(Operation *op) {
+    if (steps.staysScalar(op)) {
+      summary.laneWise &= !op->getNumRegions() && !isa<cf::AssertOp>(op);
+      return isRepeatable(op) &&
+             llvm::none_of(op->getResultTypes(), llvm::IsaPred<VectorType>);
+    }
+    if (auto load = dyn_cast<memref::LoadOp>(op))
+      return addLoad(load);
+    if (isa<cf::AssertOp>(op)) {
+      summary.laneWise = false;
+      return true;
+    }
+    if (onlyIndexesLoads(op))
+      return addVectors(op->getOperandTypes());
+    summary.cost += estimateCost(op);
+    ValueRange operands = op->getOperands();
+    if (isFractionProduct(op))
+      operands = operands.drop_back();
+    return appliesToLanes(op) && addVectors(operands.getTypes()) &&
+           addVectors(op->getResultTypes());
+  }
+
+  BodySummary summary;
+
+private:
+  void addWidth(unsigned bits) {
+    summary.widestBits = std::max(summary.widestBits, bits);
+    summary.narrowestBits =
+        summary.narrowestBits ? std::min(summary.narrowestBits, bits) : bits;
+  }
+
+  const VectorUnit &unit;
+  const LaneSteps &steps;
+};
+} // namespace
+
+BodySummary armature::summarizeBody(const VectorUnit &unit, Block &body,
+                                    const llvm::SmallBitVector &varying,
+                                    std::optional<unsigned> vectorLoop) {
+  LaneSteps steps(body, varying, vectorLoop);
+  Summarizer summarizer(unit, steps);
+  for (Operation &op : body)
+    if (!(&op == &body.back() ? summarizer.addVectors(op.getOperandTypes())
+                              : summarizer.addOp(&op))) {
+      summarizer.summary.obstacle = &op;
+      break;
+    }
+  return summarizer.summary;
+}
+
+bool armature::canVectorizeBody(const VectorUnit &unit, Block &body) {
+  llvm::SmallBitVector all(body.getNumArguments(), true);
+  return body.getOps<linalg::IndexOp>().empty() &&
+         !summarizeBody(unit, body, all).obstacle;
+}

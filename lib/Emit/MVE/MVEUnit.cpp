@@ -1,0 +1,150 @@
+// The vector unit of MVE.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "../VectorUnits.h"
+
+#include "armature/Dialect/MVE/IR/MVE.h"
+#include "armature/Dialect/MVE/Transforms/Loops.h"
+
+using namespace armature;
+
+namespace {
+class MVEUnit : public VectorUnit {
+public:
+  MVEUnit(const Target &target, bool strictFp)
+      : VectorUnit(target, strictFp, describe()) {}
+
+  /// MVE's float arithmetic flushes denormals, which strict code must not.
+  bool supports(Type element) const override {
+    if (isa<Float16Type, Float32Type>(element))
+      return getTarget().has("mve.fp") && !isStrictFp();
+    return VectorUnit::supports(element) && element.isInteger() &&
+           element.getIntOrFloatBitWidth() <= 32;
+  }
+
+  Values stripMine(KernelBuilder &b, VectorType type, Index count,
+                   const StripOptions &options, ValueRange carried,
+                   StripBody body) const override {
+    int64_t lanes = type.getNumElements();
+    bool needsNoTailLoop =
+        count.isConstant() &&
+        (count.getConstant() < lanes || count.getConstant() % lanes == 0);
+    if (!options.laneWise || options.unroll > 1 || needsNoTailLoop)
+      return VectorUnit::stripMine(b, type, count, options, carried, body);
+
+    return mve::buildPredicatedLoop(
+        b, b.getLoc(), b.get(count), lanes, carried,
+        [&](OpBuilder &inner, Location, Value offset, Value mask,
+            ValueRange values) {
+          OpBuilder::InsertionGuard guard(b);
+          b.restoreInsertionPoint(inner.saveInsertionPoint());
+          return body({offset, 1, {mask, b.sub(count, offset)}}, values);
+        });
+  }
+
+  Value gather(KernelBuilder &b, Pointer table, int64_t, Value offsets,
+               const ActiveLanes &active) const override {
+    auto type = cast<VectorType>(offsets.getType());
+    VectorType whole = getWholeType(type);
+    offsets = resizeInteger(b, offsets, whole.getElementType(),
+                            /*isUnsigned=*/true);
+    Pointer integers = asIntegers(table);
+    Value elements = b.view(integers);
+    Value lanes = mve::GatherOp::create(b, whole, elements, b.get(0), offsets,
+                                        active.mask, /*is_unsigned=*/true);
+    return b.createOrFold<arith::BitcastOp>(
+        type.clone(table.element), resizeInteger(b, lanes, integers.element));
+  }
+
+  unsigned getGatherLaneBits(unsigned offsetBits) const override {
+    return offsetBits;
+  }
+
+  Type getDotAccumulator(const DotProduct &dot) const override {
+    unsigned bits = std::max(32U, dot.sum.getWidth());
+    if (dot.lhsUnsigned != dot.rhsUnsigned || bits > 64 ||
+        dot.factor.getWidth() > 32 || (bits == 64 && dot.factor.isInteger(8)))
+      return nullptr;
+    return IntegerType::get(dot.sum.getContext(), bits);
+  }
+
+  Value accumulateDot(KernelBuilder &b, const DotProduct &dot,
+                      Value accumulator, Value lhs, Value rhs,
+                      const ActiveLanes &active) const override {
+    Type type = accumulator.getType();
+    if (type.isInteger(64))
+      return mve::LongDotOp::create(b, type, accumulator, lhs, rhs, active.mask,
+                                    dot.lhsUnsigned);
+    return mve::DotOp::create(b, type, accumulator, lhs, rhs, active.mask,
+                              dot.lhsUnsigned);
+  }
+
+  bool multipliesFractions(IntegerType element) const override {
+    return supports(element);
+  }
+
+  Value multiplyFractions(KernelBuilder &b, Value lhs,
+                          Value rhs) const override {
+    return mve::DoublingMulHighOp::create(b, lhs, rhs);
+  }
+
+private:
+  static Traits describe() {
+    Traits traits{"MVE", 8};
+    traits.predicated = traits.hardwareLoops = true;
+    return traits;
+  }
+
+  /// The integers that fill a register with `type`'s lane count.
+  static VectorType getWholeType(VectorType type) {
+    return type.clone(
+        IntegerType::get(type.getContext(), 128 / type.getNumElements()));
+  }
+
+  static Pointer asIntegers(Pointer pointer) {
+    return {pointer.address,
+            IntegerType::get(pointer.element.getContext(),
+                             pointer.element.getIntOrFloatBitWidth())};
+  }
+
+  Value createMask(KernelBuilder &b, VectorType type,
+                   Index count) const override {
+    return mve::VctpOp::create(b, type.clone(b.getI1Type()), b.get(count));
+  }
+
+  /// Whether a gather's offsets, which are as wide as its lanes, span `stride`.
+  static bool reaches(VectorType type, Index stride) {
+    unsigned bits = getWholeType(type).getElementTypeBitWidth();
+    return bits >= 32 || llvm::isUIntN(bits, stride.getConstantOr(-1) *
+                                                 (type.getNumElements() - 1));
+  }
+
+  Value loadApart(KernelBuilder &b, VectorType type, Pointer from, Index stride,
+                  const ActiveLanes &active) const override {
+    Value offsets = getStrideOffsets(b, type, stride);
+    return reaches(type, stride)
+               ? gather(b, from, 0, offsets, active)
+               : VectorUnit::gather(b, from, 0, offsets, active);
+  }
+
+  void storeApart(KernelBuilder &b, Value vector, Pointer to, Index stride,
+                  const ActiveLanes &active) const override {
+    auto type = cast<VectorType>(vector.getType());
+    if (!reaches(type, stride))
+      return VectorUnit::storeApart(b, vector, to, stride, active);
+    Pointer integers = asIntegers(to);
+    Type lane = getWholeType(type).getElementType();
+    Value bits =
+        b.createOrFold<arith::BitcastOp>(type.clone(integers.element), vector);
+    bits = resizeInteger(b, bits, lane, /*isUnsigned=*/true);
+    Value offsets = resizeInteger(b, getStrideOffsets(b, type, stride), lane);
+    Value elements = b.view(integers);
+    mve::ScatterOp::create(b, bits, elements, b.get(0), offsets, active.mask);
+  }
+};
+} // namespace
+
+std::unique_ptr<VectorUnit> armature::createMVEUnit(const Target &target,
+                                                    bool strictFp) {
+  return std::make_unique<MVEUnit>(target, strictFp);
+}

@@ -1,0 +1,113 @@
+// The vector unit of SVE, in or out of streaming mode.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "../VectorUnits.h"
+
+#include "armature/Dialect/SVE/IR/ArithOps.h"
+#include "armature/Dialect/SVE/IR/MultiplyOps.h"
+#include "armature/Dialect/SVE/IR/PredicateOps.h"
+
+using namespace armature;
+
+namespace {
+class SVEUnit : public VectorUnit {
+public:
+  SVEUnit(const Target &target, bool strictFp, bool streaming)
+      : VectorUnit(target, strictFp, describe(target, streaming)),
+        streaming(streaming) {}
+
+  Index getLaneCount(KernelBuilder &b, VectorType type) const override {
+    return Value(sve::VScaleOp::create(b, type));
+  }
+
+  /// Whole vectors need no predicate, so only the last few trips compute one.
+  Values stripMine(KernelBuilder &b, VectorType type, Index count,
+                   const StripOptions &options, ValueRange carried,
+                   StripBody body) const override {
+    auto predicated = [&](Index offset, ValueRange values) {
+      Value mask = createWhile(b, type, offset, count);
+      return body({offset, 1, {mask, b.sub(count, offset)}}, values);
+    };
+    int64_t fewest = type.getNumElements();
+    int64_t known = count.getConstantOr(INT64_MAX);
+    if (known == 0)
+      return carried;
+    if (known <= fewest)
+      return predicated(0, carried);
+
+    Index lanes = getLaneCount(b, type), done = 0;
+    Values values(carried);
+    if (known >= fewest * options.unroll) {
+      Index step = b.mul(lanes, options.unroll);
+      // The step is a power of two, as every vector length is.
+      Value total = b.get(count), low = b.get(b.sub(0, step));
+      done = b.createOrFold<arith::AndIOp>(total, low);
+      values =
+          b.loop(0, done, step, values, [&](Index offset, ValueRange current) {
+            return body({offset, options.unroll, {}}, current);
+          });
+    }
+    return b.loop(done, count, lanes, values, predicated);
+  }
+
+  Type getDotAccumulator(const DotProduct &dot) const override {
+    unsigned bits = dot.factor.getWidth();
+    bool mixed = dot.lhsUnsigned != dot.rhsUnsigned;
+    if (bits > 16 || dot.sum.getWidth() > 4 * bits ||
+        (mixed && (bits != 8 || !getTarget().has("i8mm"))))
+      return nullptr;
+    return getVectorType(IntegerType::get(dot.sum.getContext(), 4 * bits));
+  }
+
+  Value accumulateDot(KernelBuilder &b, const DotProduct &dot,
+                      Value accumulator, Value lhs, Value rhs,
+                      const ActiveLanes &active) const override {
+    using sve::Signedness;
+    Signedness signedness =
+        dot.lhsUnsigned ? (dot.rhsUnsigned ? Signedness::Unsigned
+                                           : Signedness::UnsignedBySigned)
+                        : (dot.rhsUnsigned ? Signedness::SignedByUnsigned
+                                           : Signedness::Signed);
+    return sve::DotOp::create(b, signedness, accumulator,
+                              clearInactive(b, lhs, active), rhs);
+  }
+
+  bool multipliesFractions(IntegerType) const override {
+    return streaming || getTarget().has("sve2");
+  }
+
+  Value multiplyFractions(KernelBuilder &b, Value lhs,
+                          Value rhs) const override {
+    return sve::DoublingMulHighOp::create(b, lhs, rhs);
+  }
+
+private:
+  static Traits describe(const Target &target, bool streaming) {
+    Traits traits{"SVE", 32};
+    Tuning tuning = target.getTuning();
+    traits.expectedBits = streaming ? tuning.streamingBits : tuning.vectorBits;
+    traits.scalable = traits.predicated = true;
+    traits.gathers = !streaming;
+    return traits;
+  }
+
+  static Value createWhile(KernelBuilder &b, VectorType type, Index begin,
+                           Index end) {
+    Value lhs = b.get(begin), rhs = b.get(end);
+    return sve::WhileOp::create(b, type.clone(b.getI1Type()),
+                                sve::Condition::Lt, lhs, rhs);
+  }
+
+  Value createMask(KernelBuilder &b, VectorType type,
+                   Index count) const override {
+    return createWhile(b, type, 0, count);
+  }
+
+  bool streaming;
+};
+} // namespace
+
+std::unique_ptr<VectorUnit>
+armature::createSVEUnit(const Target &target, bool strictFp, bool streaming) {
+  return std::make_unique<SVEUnit>(target, strictFp, streaming);
+}
