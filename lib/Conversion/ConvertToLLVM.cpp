@@ -26,7 +26,7 @@ struct ConvertToLLVM : impl::ConvertToLLVMPassBase<ConvertToLLVM> {
   void runOnOperation() override {
     ModuleOp module = getOperation();
     FailureOr<Target> target = getTarget(module);
-    if (failed(target))
+    if (failed(target) || failed(checkSMEIsLowerable(module)))
       return signalPassFailure();
 
     LowerToLLVMOptions options(&getContext());
@@ -35,6 +35,7 @@ struct ConvertToLLVM : impl::ConvertToLLVMPassBase<ConvertToLLVM> {
     RewritePatternSet patterns(&getContext());
     populateIntrinsicsToLLVMPatterns(converter, patterns);
     populatePointersToLLVMPatterns(converter, patterns);
+    populateSMEToLLVMPatterns(converter, patterns);
     populateSVEToLLVMPatterns(converter, patterns);
 
     arith::populateArithToLLVMConversionPatterns(converter, patterns);

@@ -9,6 +9,7 @@
 #include "armature/Dialect/Armature/IR/ContractionOps.h"
 #include "armature/Dialect/MVE/IR/MVEDialect.h"
 #include "armature/Dialect/MVE/Transforms/Passes.h"
+#include "armature/Dialect/SME/IR/Inlining.h"
 #include "armature/Dialect/SME/IR/SMEDialect.h"
 #include "armature/Dialect/SME/Transforms/Passes.h"
 #include "armature/Dialect/SVE/IR/SVEDialect.h"
@@ -32,6 +33,7 @@ void armature::registerDialects(DialectRegistry &registry) {
 
 void armature::registerEverything(DialectRegistry &registry) {
   registerDialects(registry);
+  sme::registerStateAwareInliner(registry);
   registerAllDialects(registry);
   registerAllExtensions(registry);
   registerBuiltinDialectTranslation(registry);

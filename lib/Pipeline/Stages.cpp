@@ -29,6 +29,7 @@ static void addCleanup(OpPassManager &pm) {
 
 void armature::buildInputStage(OpPassManager &pm) {
   pm.addPass(createRecordSignaturesPass());
+  pm.addPass(sme::createInferInterfacesPass());
   addCleanup(pm);
 }
 
@@ -46,7 +47,11 @@ void armature::buildEmitStage(OpPassManager &pm) {
 }
 
 void armature::buildLegalizeStage(OpPassManager &pm) {
+  pm.addPass(sme::createShareModeSwitchesPass());
+  pm.addPass(sme::createOutlineStreamingPass());
+  pm.addPass(sme::createInferInterfacesPass());
   pm.addPass(sve::createUnrollVectorsPass());
+  pm.addPass(sme::createLegalizeStreamingPass());
   pm.addPass(sve::createLegalizeRowsPass());
   pm.addPass(createConvertVectorToSCFPass());
   addCleanup(pm);
@@ -54,14 +59,19 @@ void armature::buildLegalizeStage(OpPassManager &pm) {
 
 void armature::buildVerifyStage(OpPassManager &pm) {}
 
-void armature::buildStateStage(OpPassManager &pm) {}
+void armature::buildStateStage(OpPassManager &pm) {
+  pm.addPass(sme::createPrepareCallsPass());
+  pm.nestAny().addPass(sme::createExpandZAABIPass());
+}
 
 void armature::buildToLLVMStage(OpPassManager &pm) {
   pm.addPass(memref::createExpandStridedMetadataPass());
   pm.addPass(createLowerAffinePass());
+  pm.addPass(sme::createExpandOpsPass());
   pm.addPass(createSCFToControlFlowPass());
   pm.addPass(armature::createConvertToLLVMPass());
   pm.addPass(createReconcileUnrealizedCastsPass());
+  pm.addPass(sme::createExportInterfacesPass());
 }
 
 ArrayRef<Stage> armature::getStages() {

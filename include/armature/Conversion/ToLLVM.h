@@ -8,6 +8,7 @@
 
 namespace mlir {
 class LLVMTypeConverter;
+class Operation;
 class RewritePatternSet;
 } // namespace mlir
 
@@ -24,6 +25,13 @@ void populatePointersToLLVMPatterns(const LLVMTypeConverter &converter,
 /// Converts `!sve.count`, and the `sve` ops that are more than one intrinsic.
 void populateSVEToLLVMPatterns(LLVMTypeConverter &converter,
                                RewritePatternSet &patterns);
+
+/// Converts handles to ZA, in IR that checkSMEIsLowerable accepts.
+void populateSMEToLLVMPatterns(LLVMTypeConverter &converter,
+                               RewritePatternSet &patterns);
+
+/// Fails, with an error, if a tile in `root` has no number.
+LogicalResult checkSMEIsLowerable(Operation *root);
 
 } // namespace armature
 

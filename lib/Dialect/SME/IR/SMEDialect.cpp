@@ -3,6 +3,21 @@
 
 #include "armature/Dialect/SME/IR/SMEDialect.h"
 
+#include "mlir/Dialect/Arith/IR/Arith.h"
+
 #include "armature/Dialect/SME/IR/SMEDialect.cpp.inc"
 
-void armature::sme::SMEDialect::initialize() {}
+using namespace armature;
+
+void sme::SMEDialect::initialize() {
+  registerTypes();
+  registerTileOps();
+  registerArrayOps();
+  registerStateOps();
+}
+
+Operation *sme::SMEDialect::materializeConstant(OpBuilder &builder,
+                                                Attribute value, Type type,
+                                                Location loc) {
+  return arith::ConstantOp::materialize(builder, value, type, loc);
+}

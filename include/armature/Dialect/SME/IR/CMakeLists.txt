@@ -1,1 +1,5 @@
 armature_generate(SMEDialect.td dialect -dialect=sme)
+armature_generate(SMETypes.td typedef -typedefs-dialect=sme)
+armature_generate(SMEArrayOps.td op)
+armature_generate(SMEStateOps.td op)
+armature_generate(SMETileOps.td op)
