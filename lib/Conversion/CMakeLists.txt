@@ -1,4 +1,5 @@
 target_sources(Armature PRIVATE
+  ArmSVEToSVE.cpp
   ConvertToLLVM.cpp
   IntrinsicsToLLVM.cpp
   PointersToLLVM.cpp

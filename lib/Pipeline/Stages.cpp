@@ -50,8 +50,10 @@ void armature::buildLegalizeStage(OpPassManager &pm) {
   pm.addPass(sme::createShareModeSwitchesPass());
   pm.addPass(sme::createOutlineStreamingPass());
   pm.addPass(sme::createInferInterfacesPass());
+  pm.addPass(createConvertArmSVEToSVEPass());
   pm.addPass(sve::createUnrollVectorsPass());
   pm.addPass(sme::createLegalizeStreamingPass());
+  pm.addPass(sve::createCanonicalizeVScalePass());
   pm.addPass(sve::createLegalizeRowsPass());
   pm.addPass(createConvertVectorToSCFPass());
   addCleanup(pm);

@@ -16,10 +16,12 @@
 #include "mlir/Dialect/SCF/Transforms/Passes.h"
 #include "mlir/Dialect/Tosa/Transforms/Passes.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
+#include "mlir/Dialect/Vector/Transforms/LoweringPatterns.h"
 #include "mlir/Dialect/Vector/Transforms/Passes.h"
 #include "mlir/IR/AttrTypeSubElements.h"
 #include "mlir/IR/DialectResourceBlobManager.h"
 #include "mlir/Pass/PassManager.h"
+#include "mlir/Transforms/GreedyPatternRewriteDriver.h"
 #include "mlir/Transforms/Passes.h"
 
 using namespace armature;
@@ -135,6 +137,18 @@ static void avoidRuntime(ModuleOp module) {
   });
 }
 
+/// No upstream pass applies these patterns, which hold for fixed vectors only.
+static void expandScans(ModuleOp module) {
+  SmallVector<Operation *> scans;
+  module.walk([&](vector::ScanOp scan) {
+    if (!scan.getSourceType().isScalable())
+      scans.push_back(scan);
+  });
+  RewritePatternSet patterns(module.getContext());
+  vector::populateVectorScanLoweringPatterns(patterns);
+  std::ignore = applyOpPatternsGreedily(scans, std::move(patterns));
+}
+
 static void addBufferization(OpPassManager &pm) {
   pm.addPass(createCanonicalizerPass());
   pm.addPass(createConvertElementwiseToLinalgPass());
@@ -181,6 +195,7 @@ LogicalResult run::lowerToScalarLoops(ModuleOp module) {
   if (failed(runPasses(module, addBufferization)))
     return failure();
   avoidRuntime(module);
+  expandScans(module);
   return runPasses(module, [&](OpPassManager &pm) {
     addLoweringToLLVM(pm, uses(module, "vector"));
   });

@@ -6,6 +6,18 @@
 
 include "mlir/Pass/PassBase.td"
 
+def ConvertArmSVEToSVEPass : Pass<"armature-convert-arm-sve-to-sve"> {
+  let summary = "Convert upstream's arm_sve ops to sve and arith";
+  let description = [{
+    Where the CPU or the function's mode lacks MMLA, a multi-vector zip or PSEL,
+    the op becomes a sequence with the same result.
+  }];
+  let dependentDialects = [
+    "::armature::sve::SVEDialect", "::mlir::arith::ArithDialect",
+    "::mlir::LLVM::LLVMDialect", "::mlir::ub::UBDialect",
+    "::mlir::vector::VectorDialect"];
+}
+
 def ConvertToLLVMPass : Pass<"armature-convert-to-llvm", "::mlir::ModuleOp"> {
   let summary = "Convert Armature's and upstream's ops to the LLVM dialect";
   let description = [{

@@ -23,6 +23,9 @@ static bool contains(Operation *root, Predicate predicate) {
 }
 
 static bool dependsOnMode(Operation *op) {
+  if (auto step = dyn_cast<LLVM::GEPOp>(op);
+      step && dependsOnVectorLength(step.getElemType()))
+    return true;
   return isa<HardwareOpInterface, LLVM::CallIntrinsicOp, LLVM::InlineAsmOp>(
              op) ||
          op->getName().stripDialect().ends_with("vscale") ||

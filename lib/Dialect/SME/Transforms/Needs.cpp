@@ -72,8 +72,10 @@ SmallVector<Need, 2> sme::getNeeds(Operation *op) {
     needs.push_back({Requirement("pstate-sm0"), "for its NEON instructions"});
 
   auto alloca = dyn_cast<LLVM::AllocaOp>(op);
+  auto step = dyn_cast<LLVM::GEPOp>(op);
   if (hasScalableValues(op) || isa<vector::VectorScaleOp, LLVM::vscale>(op) ||
-      (alloca && dependsOnVectorLength(alloca.getElemType()))) {
+      (alloca && dependsOnVectorLength(alloca.getElemType())) ||
+      (step && dependsOnVectorLength(step.getElemType()))) {
     needs.push_back(getScalableNeed());
     if (isNonStreamingVectorOp(op))
       needs.push_back({Requirement("sve,pstate-sm0"), "for scalable vectors"});

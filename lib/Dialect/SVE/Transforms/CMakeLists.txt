@@ -1,4 +1,5 @@
 target_sources(Armature PRIVATE
+  CanonicalizeVScale.cpp
   LegalizeRows.cpp
   RowBuilder.cpp
   UnrollAccesses.cpp

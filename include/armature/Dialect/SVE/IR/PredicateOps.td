@@ -167,8 +167,9 @@ def SVE_CountActiveOp : SVE_PureOp<"count_active", [SVE_Only<SVE_Base, "cntp">]>
 }
 
 def SVE_BreakOp : SVE_PureOp<"break", [
-    SVE_Form<"before", "!getInclusive()", SVE_Base, "brkb.z">,
-    SVE_Form<"inclusive", "true", SVE_Base, "brka.z">],
+    SVE_Form<"vector<[16]xi1>", "isBytePredicate(getType()) && !getInclusive()",
+             SVE_Base, "brkb.z">,
+    SVE_Form<"vector<[16]xi1>, inclusive", "isBytePredicate(getType())", SVE_Base, "brka.z">],
     [SameOperandsAndResultType]> {
   let summary = "The active lanes up to the first that meets a condition";
   let details = [{

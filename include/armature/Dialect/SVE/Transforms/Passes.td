@@ -6,6 +6,17 @@
 
 include "mlir/Pass/PassBase.td"
 
+def CanonicalizeVScalePass : Pass<"sve-canonicalize-vscale"> {
+  let summary = "Give every spelling of vscale one form, and fold what its range decides";
+  let description = [{
+    `vector.vscale`, `llvm.intr.vscale` and the `ptrtoint` of a `getelementptr`
+    from null over a scalable type become `sve.vscale`. That becomes a constant
+    only if the target fixes the vector length of the mode in which it runs.
+    Comparisons and masks that are the same at every length are folded.
+  }];
+  let dependentDialects = ["::armature::sve::SVEDialect", "::mlir::arith::ArithDialect"];
+}
+
 def UnrollVectorsPass : Pass<"sve-unroll-vectors", "::mlir::ModuleOp"> {
   let summary = "Turn vectors with one scalable dimension into rows that LLVM supports";
   let description = [{
