@@ -34,6 +34,7 @@ struct ConvertToLLVM : impl::ConvertToLLVMPassBase<ConvertToLLVM> {
     LLVMTypeConverter converter(&getContext(), options);
     RewritePatternSet patterns(&getContext());
     populateIntrinsicsToLLVMPatterns(converter, patterns);
+    populateMVEToLLVMPatterns(converter, patterns);
     populatePointersToLLVMPatterns(converter, patterns);
     populateSMEToLLVMPatterns(converter, patterns);
     populateSVEToLLVMPatterns(converter, patterns);

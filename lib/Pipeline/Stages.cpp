@@ -55,6 +55,11 @@ void armature::buildLegalizeStage(OpPassManager &pm) {
   pm.addPass(sme::createLegalizeStreamingPass());
   pm.addPass(sve::createCanonicalizeVScalePass());
   pm.addPass(sve::createLegalizeRowsPass());
+  pm.addPass(mve::createOpenLoopsPass());
+  // Math is expanded before this point, and vector ops are lowered after it.
+  pm.addPass(mve::createGuardPredicatesPass());
+  pm.addPass(mve::createLowerLoopsPass());
+  pm.addPass(mve::createWidenPredicateArgumentsPass());
   pm.addPass(createConvertVectorToSCFPass());
   addCleanup(pm);
 }

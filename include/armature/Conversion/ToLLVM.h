@@ -18,6 +18,10 @@ namespace armature {
 void populateIntrinsicsToLLVMPatterns(const LLVMTypeConverter &converter,
                                       RewritePatternSet &patterns);
 
+/// Converts the `mve` ops that are more than one intrinsic call.
+void populateMVEToLLVMPatterns(const LLVMTypeConverter &converter,
+                               RewritePatternSet &patterns);
+
 /// Converts `armature.address`, `armature.view` and `armature.opaque`.
 void populatePointersToLLVMPatterns(const LLVMTypeConverter &converter,
                                     RewritePatternSet &patterns);

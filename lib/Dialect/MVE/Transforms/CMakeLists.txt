@@ -1,2 +1,5 @@
 target_sources(Armature PRIVATE
+  GuardPredicates.cpp
+  Loops.cpp
+  WidenPredicateArguments.cpp
 )

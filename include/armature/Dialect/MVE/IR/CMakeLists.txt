@@ -1,1 +1,7 @@
 armature_generate(MVEDialect.td dialect -dialect=mve)
+armature_generate(MVEBase.td op-interface)
+armature_generate(ArithOps.td op)
+armature_generate(LoopOps.td op)
+armature_generate(MemoryOps.td op)
+armature_generate(ReductionOps.td op)
+armature_generate(ResizeOps.td op)
