@@ -7,3 +7,4 @@ target_sources(Armature PRIVATE
   SVE/SVEUnit.cpp
   VectorUnit.cpp
 )
+add_subdirectory(Loops)

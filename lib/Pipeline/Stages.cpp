@@ -33,7 +33,14 @@ void armature::buildInputStage(OpPassManager &pm) {
   addCleanup(pm);
 }
 
-void armature::buildPlanStage(OpPassManager &pm) { addCleanup(pm); }
+void armature::buildPlanStage(OpPassManager &pm) {
+  pm.addPass(createFuseElementwisePass());
+  addCleanup(pm);
+  pm.addPass(createFuseElementwisePass({/*reductions=*/true}));
+  addCleanup(pm);
+  pm.addPass(createFuseRowsPass());
+  addCleanup(pm);
+}
 
 void armature::buildBufferizeStage(OpPassManager &pm) {
   bufferization::OneShotBufferizePassOptions options;
@@ -43,6 +50,7 @@ void armature::buildBufferizeStage(OpPassManager &pm) {
 }
 
 void armature::buildEmitStage(OpPassManager &pm) {
+  pm.addPass(createVectorizeLoopsPass());
   pm.addPass(createConvertLinalgToLoopsPass());
 }
 

@@ -1,2 +1,3 @@
 target_sources(Armature PRIVATE
 )
+add_subdirectory(Fusion)

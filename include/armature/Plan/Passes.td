@@ -6,4 +6,33 @@
 
 include "mlir/Pass/PassBase.td"
 
+def FuseElementwisePass : Pass<"armature-fuse-elementwise"> {
+  let summary = "Merge elementwise ops on tensors into their consumers";
+  let description = [{
+    Chains of elementwise ops and broadcasts become one `linalg.generic`. Costly
+    work that is the same for a whole row or channel moves to a smaller generic
+    of its own. Ops that reduce are left alone, so that contractions can still be
+    recognised, unless `reductions` is set.
+  }];
+  let options = [
+    Option<"reductions", "reductions", "bool", "false",
+           "Also fuse into reductions, and fuse results that are used twice">,
+  ];
+  let dependentDialects = [
+    "::mlir::affine::AffineDialect", "::mlir::arith::ArithDialect",
+    "::mlir::math::MathDialect", "::mlir::tensor::TensorDialect"];
+}
+
+def FuseRowsPass : Pass<"armature-fuse-rows"> {
+  let summary = "Run softmax and normalisation chains a few rows at a time";
+  let description = [{
+    Generics that reduce rows and then revisit them move into one loop over
+    blocks of rows. Their temporaries shrink to a block, and the last full-size
+    one lives in the result.
+  }];
+  let dependentDialects = [
+    "::mlir::affine::AffineDialect", "::mlir::arith::ArithDialect",
+    "::mlir::scf::SCFDialect", "::mlir::tensor::TensorDialect"];
+}
+
 #endif // ARMATURE_PLAN_PASSES_TD

@@ -1,0 +1,45 @@
+// Loads and stores the vectors that one trip of a nest needs of an operand.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#ifndef ARMATURE_LIB_EMIT_LOOPS_BLOCKACCESS_H
+#define ARMATURE_LIB_EMIT_LOOPS_BLOCKACCESS_H
+
+#include "Schedule.h"
+
+namespace armature {
+
+/// An operand's part of a trip: `rows` indices of the block loop, with the
+/// vectors of a strip in each.
+class BlockAccess {
+public:
+  /// `position` is that of the block's first element.
+  BlockAccess(KernelBuilder &b, const LoopNest &nest, const Schedule &schedule,
+              const Access &access, const Position &position, unsigned rows,
+              const Strip &strip);
+
+  /// A vector, or a scalar if the lanes share it. Nothing is loaded twice.
+  Value load(unsigned row, unsigned vector);
+  /// Rows must come in order, since some routes wait for the last.
+  void store(unsigned row, unsigned vector, Value value);
+
+private:
+  Pointer locate(unsigned row, unsigned vector, unsigned lane = 0);
+  Values loadAllRows(unsigned vector);
+  void storeAllRows(unsigned vector, const Values &values);
+
+  KernelBuilder &b;
+  const Schedule &schedule;
+  const Access &access;
+  unsigned rows;
+  ActiveLanes active;
+  Route route;
+  Pointer origin;
+  VectorType type;
+  Index rowStride, laneStride;
+  /// By vector, then by row.
+  SmallVector<Values> loaded, pending;
+};
+
+} // namespace armature
+
+#endif // ARMATURE_LIB_EMIT_LOOPS_BLOCKACCESS_H

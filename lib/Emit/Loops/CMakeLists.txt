@@ -1,0 +1,12 @@
+target_sources(Armature PRIVATE
+  BlockAccess.cpp
+  FindFolds.cpp
+  Folds.cpp
+  IntegerNarrower.cpp
+  LoopNest.cpp
+  NestEmitter.cpp
+  Overlap.cpp
+  ScalarBody.cpp
+  Schedule.cpp
+  VectorizeLoops.cpp
+)

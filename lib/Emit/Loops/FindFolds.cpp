@@ -1,0 +1,181 @@
+// Recognises sums, products, extremes and dot products in a linalg body.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "Folds.h"
+#include "IntegerNarrower.h"
+
+#include "mlir/Dialect/Math/IR/Math.h"
+#include "llvm/ADT/TypeSwitch.h"
+
+using namespace armature;
+using vector::CombiningKind;
+
+static std::optional<CombiningKind> getKind(Operation *op) {
+  if (isa<arith::SubFOp, arith::SubIOp, math::FmaOp>(op))
+    return CombiningKind::ADD;
+  return linalg::getCombinerOpKind(op);
+}
+
+/// Whether `op` takes the running value as its operand `position`.
+static bool accumulatesAt(Operation *op, unsigned position) {
+  if (isa<arith::SubFOp, arith::SubIOp>(op))
+    return position == 0;
+  return !isa<math::FmaOp>(op) || position == 2;
+}
+
+/// The one way in which terms join the accumulator on its way to `result`. It
+/// may pass through several steps, and skip some under a condition.
+static std::optional<CombiningKind> findKind(const ScalarBody &body,
+                                             unsigned output) {
+  DenseSet<Value> running = body.getDependents(body.getOldValue(output));
+  auto isRunning = [&](Value value) { return running.contains(value); };
+  std::optional<CombiningKind> kind;
+  bool onBits = false;
+  for (Operation &op : body.getBlock().without_terminator()) {
+    if (llvm::none_of(op.getResults(), isRunning)) {
+      if (llvm::any_of(op.getOperands(), isRunning))
+        return std::nullopt;
+      continue;
+    }
+    if (auto select = dyn_cast<arith::SelectOp>(op)) {
+      if (isRunning(select.getCondition()) ||
+          !isRunning(select.getTrueValue()) ||
+          !isRunning(select.getFalseValue()))
+        return std::nullopt;
+      continue;
+    }
+    // The conversions from and to the type in memory.
+    Type type = body.getOp().getDpsInits()[output].getType();
+    if (getElementTypeOrSelf(type) != body.getOldValue(output).getType() &&
+        isa<arith::TruncIOp, arith::ExtUIOp, arith::IndexCastUIOp>(op) &&
+        (op.getOperand(0) == body.getOldValue(output) ||
+         op.getResult(0) == body.getYield()->getOperand(output))) {
+      onBits = getElementTypeOrSelf(type).isInteger(1);
+      continue;
+    }
+    std::optional<CombiningKind> step = getKind(&op);
+    auto from = llvm::find_if(op.getOperands(), isRunning);
+    if (!step || (kind && kind != step) ||
+        llvm::count_if(op.getOperands(), isRunning) != 1 ||
+        !accumulatesAt(&op, from - op.operand_begin()))
+      return std::nullopt;
+    kind = step;
+  }
+  for (OpOperand &result : body.getYield()->getOpOperands())
+    if (isRunning(result.get()) != (result.getOperandNumber() == output))
+      return std::nullopt;
+  if (onBits && kind != CombiningKind::AND && kind != CombiningKind::OR &&
+      kind != CombiningKind::XOR)
+    return std::nullopt;
+  return kind;
+}
+
+/// Makes the body yield the term of `fold`. Returns whether one op joined it to
+/// the accumulator.
+static bool isolateTerm(ScalarBody &body, const Fold &fold) {
+  Value old = body.getOldValue(fold.output);
+  OpOperand &result = body.getYield()->getOpOperand(fold.output);
+  Operation *last = result.get().getDefiningOp();
+  if (linalg::getCombinerOpKind(last) &&
+      llvm::is_contained(last->getOperands(), old)) {
+    result.set(last->getOperand(last->getOperand(0) == old));
+    return true;
+  }
+  KernelBuilder b(&body.getBlock().front());
+  old.replaceAllUsesWith(fold.getIdentity(b));
+  return false;
+}
+
+/// Makes the body yield two factors of `bits` for the term of `fold`, if the
+/// unit has an instruction that sums their products.
+static bool splitIntoFactors(ScalarBody &body, Fold &fold, unsigned bits,
+                             const VectorUnit &unit) {
+  auto sum = dyn_cast<IntegerType>(fold.type);
+  if (!sum || fold.kind != CombiningKind::ADD || sum.getWidth() < bits)
+    return false;
+  KernelBuilder b(body.getYield());
+  IntegerNarrower narrower(body.getOp(), unit);
+  auto trySplit = [&](Value lhs, Value rhs, bool signedOnly) {
+    for (auto [lhsUnsigned, rhsUnsigned] :
+         {std::pair(false, false), {true, true}, {true, false}, {false, true}}) {
+      DotProduct dot = {b.getIntegerType(bits), sum, lhsUnsigned, rhsUnsigned};
+      if ((signedOnly && (lhsUnsigned || rhsUnsigned)) ||
+          !narrower.fits(lhs, bits, lhsUnsigned) ||
+          !narrower.fits(rhs, bits, rhsUnsigned) ||
+          !unit.getDotAccumulator(dot))
+        continue;
+      Value first = narrower.narrow(lhs, bits);
+      Value second = narrower.narrow(rhs, bits);
+      if (!first || !second)
+        return false;
+      fold.dot = dot;
+      fold.secondFactor = body.getYield()->getNumOperands();
+      body.getYield()->setOperand(fold.output, first);
+      body.getYield()->insertOperands(fold.secondFactor, second);
+      return true;
+    }
+    return false;
+  };
+
+  Value term = body.getYield()->getOperand(fold.output);
+  if (auto product = term.getDefiningOp<arith::MulIOp>())
+    if (trySplit(product.getLhs(), product.getRhs(), /*signedOnly=*/false))
+      return true;
+  // A product that is extended must have been exact.
+  if (auto extend = term.getDefiningOp<arith::ExtSIOp>())
+    if (auto product = extend.getIn().getDefiningOp<arith::MulIOp>())
+      if (product.getType().getIntOrFloatBitWidth() >= 2 * bits &&
+          trySplit(product.getLhs(), product.getRhs(), /*signedOnly=*/true))
+        return true;
+  return sum.getWidth() > bits &&
+         trySplit(term, arith::ConstantIntOp::create(b, sum, 1),
+                  /*signedOnly=*/false);
+}
+
+/// Uses dot products of the narrowest lanes that the whole body can run in.
+static void useDotProducts(FoldedBody &folded, const VectorUnit &unit) {
+  for (unsigned bits : {8, 16, 32}) {
+    FoldedBody trial = {folded.body.clone(), folded.folds};
+    bool any = false;
+    for (Fold &fold : trial.folds)
+      any |= splitIntoFactors(trial.body, fold, bits, unit);
+    if (!any)
+      continue;
+    trial.body.eraseDeadOps();
+    trial.body.narrow(unit);
+    Block &block = trial.body.getBlock();
+    BodySummary summary = summarizeBody(
+        unit, block, llvm::SmallBitVector(block.getNumArguments(), true));
+    if (!summary.obstacle && summary.widestBits == bits) {
+      folded = std::move(trial);
+      return;
+    }
+  }
+  folded.body.narrow(unit);
+}
+
+std::optional<FoldedBody> armature::findFolds(const ScalarBody &body,
+                                              const LoopNest &nest,
+                                              const VectorUnit &unit) {
+  FoldedBody folded = {body.clone(), {}};
+  for (auto [output, access] : llvm::enumerate(nest.getOutputs())) {
+    if (!access.isAccumulator)
+      continue;
+    std::optional<CombiningKind> kind = findKind(body, output);
+    if (!kind)
+      return std::nullopt;
+    Fold &fold = folded.folds.emplace_back();
+    fold.kind = *kind;
+    fold.type = access.base.element;
+    fold.output = output;
+    bool isOneStep = isolateTerm(folded.body, fold);
+    if (unit.isStrictFp() && isa<FloatType>(fold.type)) {
+      fold.isOrdered = kind == CombiningKind::ADD;
+      if (kind == CombiningKind::MUL || (fold.isOrdered && !isOneStep))
+        return std::nullopt;
+    }
+  }
+  folded.body.eraseDeadOps();
+  useDotProducts(folded, unit);
+  return folded;
+}

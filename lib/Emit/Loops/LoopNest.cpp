@@ -1,0 +1,248 @@
+// A linalg op on memrefs, reduced to loops and strided accesses.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "LoopNest.h"
+
+#include "Overlap.h"
+
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/IR/AffineExprVisitor.h"
+
+using namespace armature;
+
+Pointer Access::locate(KernelBuilder &b, ArrayRef<Index> position) const {
+  Pointer pointer = base;
+  for (auto [index, stride] : llvm::zip(position, strides))
+    pointer = b.advance(pointer, b.mul(index, stride));
+  return pointer;
+}
+
+SmallVector<unsigned> LoopNest::getLoops(bool reduction,
+                                         ArrayRef<unsigned> except) const {
+  SmallVector<unsigned> found;
+  for (auto [number, loop] : llvm::enumerate(loops))
+    if (loop.isReduction == reduction && !llvm::is_contained(except, number))
+      found.push_back(number);
+  return found;
+}
+
+SmallVector<Index> LoopNest::getIndices(ArrayRef<Index> position) const {
+  SmallVector<Index> indices(rank);
+  for (auto [loop, index] : llvm::zip(loops, position))
+    if (loop.dimension)
+      indices[*loop.dimension] = index;
+  return indices;
+}
+
+Values LoopNest::emitLoops(KernelBuilder &b, ArrayRef<unsigned> which,
+                           const Position &position, ValueRange carried,
+                           Body body) const {
+  if (which.empty())
+    return body(position, carried);
+  return b.loop(0, loops[which[0]].size, 1, carried,
+                [&](Index index, ValueRange values) {
+                  Position inner = position;
+                  inner[which[0]] = index;
+                  return emitLoops(b, which.drop_front(), inner, values, body);
+                });
+}
+
+/// Each loop's coefficient in `expr`, then its constant; or nothing if it is
+/// not linear.
+static SmallVector<int64_t> getCoefficients(AffineExpr expr, unsigned loops) {
+  SimpleAffineExprFlattener flattener(loops, 0);
+  if (failed(flattener.walkPostOrder(expr)) || flattener.numLocals)
+    return {};
+  return llvm::to_vector_of<int64_t>(flattener.operandExprStack.back());
+}
+
+/// The loops of more than one trip along which `output` stays in place.
+static llvm::SmallBitVector getStandingLoops(linalg::LinalgOp op,
+                                             OpOperand &output) {
+  llvm::SmallBitVector loops =
+      getUnusedDimsBitVector(op.getMatchingIndexingMap(&output));
+  for (auto [loop, size] : llvm::enumerate(op.getStaticLoopRanges()))
+    if (size == 1)
+      loops.reset(loop);
+  return loops;
+}
+
+static llvm::SmallBitVector getReductionLoops(linalg::LinalgOp op) {
+  llvm::SmallBitVector loops(op.getNumLoops());
+  for (OpOperand &output : op.getDpsInitsMutable())
+    loops |= getStandingLoops(op, output);
+  return loops;
+}
+
+StringRef armature::findNestObstacle(linalg::LinalgOp op) {
+  for (OpOperand &operand : op->getOpOperands()) {
+    Type type = operand.get().getType();
+    auto memref = dyn_cast<MemRefType>(type);
+    if (!(memref ? memref.getElementType() : type).isSignlessIntOrIndexOrFloat())
+      return "its elements are not plain numbers";
+    if (memref && !memref.isStrided())
+      return "an operand's layout is not strided";
+    for (AffineExpr expr : op.getMatchingIndexingMap(&operand).getResults())
+      if (getCoefficients(expr, op.getNumLoops()).empty())
+        return "an indexing map is not linear";
+  }
+  for (OpOperand &output : op.getDpsInitsMutable()) {
+    llvm::SmallBitVector standing = getStandingLoops(op, output);
+    if (!op.getMatchingIndexingMap(&output).isProjectedPermutation(
+            /*allowZeroInResults=*/true) ||
+        (standing.any() && standing != getReductionLoops(op)))
+      return "it returns to its outputs' elements irregularly";
+  }
+  return mayOverlapOutput(op) ? "an output may overlap another operand" : "";
+}
+
+static bool hasOpenInnerStride(Value operand) {
+  auto type = dyn_cast<MemRefType>(operand.getType());
+  return type && type.getRank() > 0 &&
+         ShapedType::isDynamic(type.getStridesAndOffset().first.back());
+}
+
+Value armature::hasUnitInnerStrides(KernelBuilder &b, linalg::LinalgOp op) {
+  Value all = b.equal(1, 1);
+  for (Value operand : llvm::make_filter_range(op->getOperands(),
+                                               hasOpenInnerStride))
+    all = b.both(all, b.equal(b.getStrides(operand).back(), 1));
+  return all;
+}
+
+namespace {
+class NestBuilder {
+public:
+  NestBuilder(KernelBuilder &b, linalg::LinalgOp op) : b(b), op(op) {}
+
+  void addLoops(Block &body);
+  void addOperand(OpOperand &operand, BlockArgument argument,
+                  bool unitInnerStrides);
+  LoopNest finish();
+
+private:
+  bool canMerge(unsigned outer, unsigned inner) const;
+
+  KernelBuilder &b;
+  linalg::LinalgOp op;
+  LoopNest nest;
+  /// For each operand, maps a loop to the loop whose whole span is one of its
+  /// steps. This is known of a dense memref even where its sizes are not.
+  SmallVector<DenseMap<unsigned, unsigned>> spans;
+};
+} // namespace
+
+void NestBuilder::addLoops(Block &body) {
+  llvm::SmallBitVector reductions = getReductionLoops(op);
+  SmallVector<int64_t> known = op.getStaticLoopRanges();
+  nest.rank = op.getNumLoops();
+  nest.numInputs = op.getNumDpsInputs();
+  for (auto [loop, range] : llvm::enumerate(op.createLoopRanges(b, b.getLoc())))
+    nest.loops.push_back(
+        {ShapedType::isStatic(known[loop]) ? Index(known[loop]) : range.size,
+         reductions[loop], std::nullopt});
+  for (auto index : body.getOps<linalg::IndexOp>())
+    nest.loops[index.getDim()].dimension = index.getDim();
+}
+
+void NestBuilder::addOperand(OpOperand &operand, BlockArgument argument,
+                             bool unitInnerStrides) {
+  Access &access = nest.operands.emplace_back();
+  DenseMap<unsigned, unsigned> &span = spans.emplace_back();
+  access.strides.resize(nest.rank);
+  access.isRead = !argument.use_empty();
+  access.isOutput = op.isDpsInit(&operand);
+  access.isAccumulator = access.isOutput && getStandingLoops(op, operand).any();
+  auto type = dyn_cast<MemRefType>(operand.get().getType());
+  if (!type) {
+    access.scalar = operand.get();
+    return;
+  }
+  if (!access.isRead && !access.isOutput)
+    return;
+
+  access.base = {b.getPointer(operand.get()).address, argument.getType()};
+  SmallVector<Index> strides = b.getStrides(operand.get());
+  if (unitInnerStrides && hasOpenInnerStride(operand.get()))
+    strides.back() = 1;
+  AffineMap map = op.getMatchingIndexingMap(&operand);
+  for (auto [expr, stride] : llvm::zip(map.getResults(), strides)) {
+    SmallVector<int64_t> terms = getCoefficients(expr, nest.rank);
+    access.base = b.advance(access.base, b.mul(stride, terms.back()));
+    for (auto [total, term] : llvm::zip(access.strides, terms))
+      total = b.add(total, b.mul(stride, term));
+  }
+
+  if (!type.getLayout().isIdentity() ||
+      !map.isProjectedPermutation(/*allowZeroInResults=*/true))
+    return;
+  std::optional<unsigned> outer;
+  for (auto [expr, size] : llvm::zip(map.getResults(), type.getShape())) {
+    if (size == 1)
+      continue;
+    auto dim = dyn_cast<AffineDimExpr>(expr);
+    if (dim && outer)
+      span[*outer] = dim.getPosition();
+    outer = dim ? std::optional(dim.getPosition()) : std::nullopt;
+  }
+}
+
+bool NestBuilder::canMerge(unsigned outer, unsigned inner) const {
+  const NestLoop &first = nest.loops[outer], &second = nest.loops[inner];
+  if (outer == inner || first.size.is(1) || second.size.is(1) ||
+      first.dimension || second.dimension ||
+      first.isReduction != second.isReduction)
+    return false;
+  // Reduction loops keep their order.
+  auto isBetween = [&](const NestLoop &loop) {
+    return loop.isReduction && !loop.size.is(1);
+  };
+  if (first.isReduction &&
+      (outer > inner || std::any_of(&first + 1, &second, isBetween)))
+    return false;
+  return llvm::all_of(llvm::zip(nest.operands, spans), [&](auto pair) {
+    auto &[access, span] = pair;
+    Index step = access.strides[inner];
+    if (step.is(0) || (step.isConstant() && second.size.isConstant()))
+      return access.strides[outer].is(step.getConstant() *
+                                      second.size.getConstantOr(0));
+    return span.lookup_or(outer, outer) == inner;
+  });
+}
+
+LoopNest NestBuilder::finish() {
+  for (unsigned inner : llvm::reverse(llvm::seq(nest.rank)))
+    for (bool merged = true; merged;) {
+      auto loops = llvm::seq(nest.rank);
+      auto outer = llvm::find_if(
+          loops, [&](unsigned loop) { return canMerge(loop, inner); });
+      merged = outer != loops.end();
+      if (!merged)
+        continue;
+      Index &size = nest.loops[inner].size;
+      size = b.mul(size, std::exchange(nest.loops[*outer].size, 1));
+      for (DenseMap<unsigned, unsigned> &span : spans)
+        for (auto &[loop, spanned] : span)
+          if (spanned == *outer)
+            spanned = inner;
+    }
+
+  for (unsigned loop : llvm::reverse(llvm::seq(nest.rank))) {
+    if (!nest.loops[loop].size.is(1))
+      continue;
+    nest.loops.erase(&nest.loops[loop]);
+    for (Access &access : nest.operands)
+      access.strides.erase(&access.strides[loop]);
+  }
+  return std::move(nest);
+}
+
+LoopNest armature::buildLoopNest(KernelBuilder &b, linalg::LinalgOp op,
+                                 Block &body, bool unitInnerStrides) {
+  NestBuilder builder(b, op);
+  builder.addLoops(body);
+  for (auto [operand, argument] :
+       llvm::zip(op->getOpOperands(), body.getArguments()))
+    builder.addOperand(operand, argument, unitInnerStrides);
+  return builder.finish();
+}

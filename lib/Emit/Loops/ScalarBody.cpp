@@ -1,0 +1,111 @@
+// A private copy of a linalg op's body, in the form that the driver wants.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "ScalarBody.h"
+
+#include "../LaneSteps.h"
+#include "IntegerNarrower.h"
+
+#include "llvm/ADT/TypeSwitch.h"
+
+using namespace armature;
+
+ScalarBody::ScalarBody(linalg::LinalgOp op, const VectorUnit &unit)
+    : copy(op->clone()) {
+  // Some named ops have no arguments for outputs that they never read.
+  for (Value operand : op->getOperands().drop_front(getBlock().getNumArguments()))
+    getBlock().addArgument(getElementTypeOrSelf(operand), op.getLoc());
+  useStorageTypes(unit);
+  simplifySelects();
+  eraseDeadOps();
+}
+
+DenseSet<Value> ScalarBody::getDependents(Value value) const {
+  DenseSet<Value> dependents = {value};
+  for (Operation &op : getBlock())
+    op.walk([&](Operation *inner) {
+      if (llvm::any_of(inner->getOperands(),
+                       [&](Value v) { return dependents.contains(v); }))
+        dependents.insert_range(op.getResults());
+    });
+  return dependents;
+}
+
+void ScalarBody::eraseDeadOps() {
+  for (Operation &op : llvm::make_early_inc_range(llvm::reverse(getBlock())))
+    if (isOpTriviallyDead(&op) || (isFractionProduct(&op) && op.use_empty()))
+      op.erase();
+}
+
+void ScalarBody::useStorageTypes(const VectorUnit &unit) {
+  // An op that only moves floats can do so on any unit.
+  bool onlyMoves = getBlock().without_terminator().empty();
+  KernelBuilder b(copy.get()->getLoc(), copy.get()->getContext());
+  auto getStorage = [&](Type type) -> Type {
+    if (type.isInteger(1))
+      return b.getI8Type();
+    if (isa<FloatType>(type) && onlyMoves && !unit.supports(type))
+      return b.getIntegerType(type.getIntOrFloatBitWidth());
+    return getLaneType(unit, type);
+  };
+  auto convert = [&](Value value, Type type) -> Value {
+    if (value.getType() == type)
+      return value;
+    if (isa<FloatType>(type) || isa<FloatType>(value.getType()))
+      return b.createOrFold<arith::BitcastOp>(type, value);
+    return resizeInteger(b, value, type, /*isUnsigned=*/true);
+  };
+
+  b.setInsertionPointToStart(&getBlock());
+  for (auto [operand, argument] :
+       llvm::zip(copy.get()->getOperands(), getBlock().getArguments())) {
+    Type type = argument.getType(), storage = getStorage(type);
+    if (storage == type || !isa<MemRefType>(operand.getType()))
+      continue;
+    argument.setType(storage);
+    Value converted = convert(argument, type);
+    argument.replaceAllUsesExcept(converted, converted.getDefiningOp());
+  }
+  b.setInsertionPoint(getYield());
+  for (OpOperand &result : getYield()->getOpOperands())
+    result.set(convert(result.get(), getStorage(result.get().getType())));
+}
+
+/// Turns integer minima and maxima that are spelled with a select into ops.
+void ScalarBody::simplifySelects() {
+  using Predicate = arith::CmpIPredicate;
+  for (auto select : getBlock().getOps<arith::SelectOp>()) {
+    auto compare = select.getCondition().getDefiningOp<arith::CmpIOp>();
+    Value x = select.getTrueValue(), y = select.getFalseValue();
+    if (!compare)
+      continue;
+    Predicate predicate = compare.getPredicate();
+    if (compare.getLhs() == y && compare.getRhs() == x)
+      predicate = arith::invertPredicate(predicate);
+    else if (compare.getLhs() != x || compare.getRhs() != y)
+      continue;
+    KernelBuilder b(select);
+    if (predicate == Predicate::slt || predicate == Predicate::sle)
+      select.replaceAllUsesWith(b.createOrFold<arith::MinSIOp>(x, y));
+    else if (predicate == Predicate::sgt || predicate == Predicate::sge)
+      select.replaceAllUsesWith(b.createOrFold<arith::MaxSIOp>(x, y));
+    else if (predicate == Predicate::ult || predicate == Predicate::ule)
+      select.replaceAllUsesWith(b.createOrFold<arith::MinUIOp>(x, y));
+    else if (predicate == Predicate::ugt || predicate == Predicate::uge)
+      select.replaceAllUsesWith(b.createOrFold<arith::MaxUIOp>(x, y));
+  }
+}
+
+void ScalarBody::narrow(const VectorUnit &unit) {
+  ScalarBody trial = clone();
+  IntegerNarrower(trial.getOp(), unit).narrowAll();
+  trial.eraseDeadOps();
+  auto getLaneBits = [&](const ScalarBody &body) {
+    llvm::SmallBitVector all(body.getBlock().getNumArguments(), true);
+    BodySummary summary = summarizeBody(unit, body.getBlock(), all,
+                                        getOp().getNumLoops() - 1);
+    return summary.obstacle ? UINT_MAX : summary.widestBits;
+  };
+  if (getLaneBits(trial) < getLaneBits(*this))
+    *this = std::move(trial);
+}

@@ -1,0 +1,43 @@
+// A private copy of a linalg op's body, in the form that the driver wants.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#ifndef ARMATURE_LIB_EMIT_LOOPS_SCALARBODY_H
+#define ARMATURE_LIB_EMIT_LOOPS_SCALARBODY_H
+
+#include "armature/Emit/BodyVectorizer.h"
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
+
+namespace armature {
+
+/// The copy takes and yields elements as memory holds them: `i1` as a byte and
+/// `index` as an integer. It may be rewritten at will.
+class ScalarBody {
+public:
+  ScalarBody(linalg::LinalgOp op, const VectorUnit &unit);
+  ScalarBody clone() const { return ScalarBody(copy.get()->clone()); }
+
+  linalg::LinalgOp getOp() const { return cast<linalg::LinalgOp>(copy.get()); }
+  Block &getBlock() const { return *getOp().getBlock(); }
+  Operation *getYield() const { return getBlock().getTerminator(); }
+  /// The argument that holds the old value of an output.
+  BlockArgument getOldValue(unsigned output) const {
+    return getBlock().getArgument(getOp().getNumDpsInputs() + output);
+  }
+  /// The values of the body that are computed from `value`, itself included.
+  DenseSet<Value> getDependents(Value value) const;
+
+  void eraseDeadOps();
+  /// Computes in narrower integers, if that fits more lanes in a register.
+  void narrow(const VectorUnit &unit);
+
+private:
+  explicit ScalarBody(Operation *copy) : copy(copy) {}
+  void useStorageTypes(const VectorUnit &unit);
+  void simplifySelects();
+
+  OwningOpRef<Operation *> copy;
+};
+
+} // namespace armature
+
+#endif // ARMATURE_LIB_EMIT_LOOPS_SCALARBODY_H

@@ -1,0 +1,269 @@
+// Chooses which loop of a nest the lanes run along, and how far to unroll.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "Schedule.h"
+
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace armature;
+
+/// The length taken for a loop of unknown length.
+constexpr int64_t kAssumedSize = 256;
+/// In instructions: stepping and closing a loop, setting one up, and combining
+/// a vector's lanes.
+constexpr double kTripCost = 2, kLoopCost = 4, kAcrossLanesCost = 8;
+/// A trip of this many instructions makes its overhead negligible.
+constexpr double kTripTarget = 96;
+constexpr unsigned kMaxUnroll = 8, kMaxRecordFields = 4, kMaxSharedRows = 4;
+
+Route Schedule::getRoute(const LoopNest &nest, const Access &access) const {
+  Index stride = access.strides[vectorLoop];
+  if (stride.is(0))
+    return Route::Uniform;
+  if (stride.is(1))
+    return Route::Contiguous;
+  if (!blockLoop || !unit->getTraits().fastShuffles ||
+      !access.strides[*blockLoop].is(1) || access.isAccumulator)
+    return Route::Strided;
+  if (stride.is(blockSize) && blockSize <= kMaxRecordFields)
+    return Route::Interleaved;
+  return blockSize == shape.getNumElements() ? Route::Transposed
+                                             : Route::Strided;
+}
+
+std::string Schedule::describe(const LoopNest &nest) const {
+  std::string text = llvm::formatv(
+      "vectorised with {0}: {1}{2} lanes along a {3} loop, {4} x {5} vectors a "
+      "trip",
+      unit->getTraits().name, shape.isScalable() ? "vscale x " : "",
+      shape.getNumElements(),
+      nest.loops[vectorLoop].isReduction ? "reduction" : "parallel", blockSize,
+      strip.unroll);
+  if (llvm::any_of(folds, [](const Fold &fold) { return fold.dot; }))
+    text += ", with dot products";
+  for (auto [route, name] : {std::pair(Route::Strided, "strided"),
+                             {Route::Transposed, "transposed"},
+                             {Route::Interleaved, "interleaved"}})
+    if (llvm::any_of(nest.operands, [&, wanted = route](const Access &access) {
+          return getRoute(nest, access) == wanted;
+        }))
+      text += llvm::formatv(", with {0} accesses", name);
+  return text;
+}
+
+namespace {
+/// Completes and prices schedules that differ in their block alone.
+class Scheduler {
+public:
+  Scheduler(const LoopNest &nest, const Schedule &base,
+            const BodySummary &summary)
+      : nest(nest), base(base), summary(summary),
+        traits(base.unit->getTraits()),
+        lanes(base.shape.getNumElements() * traits.expectedBits / 128),
+        acrossLanes(nest.loops[base.vectorLoop].isReduction) {}
+
+  Schedule withBlock(std::optional<unsigned> loop, unsigned size) const;
+
+private:
+  int64_t getSize(unsigned loop) const {
+    return std::max<int64_t>(1,
+                             nest.loops[loop].size.getConstantOr(kAssumedSize));
+  }
+  /// The registers that a vector of `bits`-wide elements takes.
+  unsigned getParts(unsigned bits) const {
+    return llvm::divideCeil(base.shape.getNumElements() * bits, 128);
+  }
+  double getAccessCost(const Schedule &schedule, const Access &access) const;
+  double getVectorCost(const Schedule &schedule) const;
+  unsigned chooseUnroll(const Schedule &schedule) const;
+
+  const LoopNest &nest;
+  const Schedule &base;
+  const BodySummary &summary;
+  const VectorUnit::Traits &traits;
+  unsigned lanes;
+  bool acrossLanes;
+};
+} // namespace
+
+double Scheduler::getAccessCost(const Schedule &schedule,
+                                const Access &access) const {
+  if (!access.base.address)
+    return 0;
+  double parts = getParts(access.base.element.getIntOrFloatBitWidth());
+  double cost = 0;
+  switch (schedule.getRoute(nest, access)) {
+  case Route::Uniform:
+    cost = !acrossLanes && llvm::any_of(nest.getLoops(true), [&](unsigned loop) {
+      return access.movesAlong(loop);
+    });
+    break;
+  case Route::Contiguous:
+    cost = parts;
+    break;
+  case Route::Strided:
+    cost = (traits.hardwareLoops ? 0.75 : 2) * lanes;
+    break;
+  case Route::Transposed:
+    cost = parts * (1 + llvm::Log2_32(lanes));
+    break;
+  case Route::Interleaved:
+    cost = 2.5 * parts;
+    break;
+  }
+  cost *= access.isRead + access.isOutput;
+  if (access.isAccumulator)
+    for (unsigned loop : nest.getLoops(true))
+      cost /= getSize(loop);
+  else if (schedule.blockLoop && !access.movesAlong(*schedule.blockLoop))
+    cost /= schedule.blockSize;
+  return cost;
+}
+
+/// The instructions for one whole vector, loop overhead aside.
+double Scheduler::getVectorCost(const Schedule &schedule) const {
+  double cost = summary.cost * getParts(summary.widestBits);
+  for (const Access &access : nest.operands)
+    cost += getAccessCost(schedule, access);
+  for (const Fold &fold : schedule.folds)
+    cost += fold.isOrdered ? 2 * lanes : 1;
+  return std::max(cost, 1.0);
+}
+
+unsigned Scheduler::chooseUnroll(const Schedule &schedule) const {
+  if (traits.hardwareLoops && schedule.strip.laneWise)
+    return 1;
+  // What each vector of a trip keeps in registers.
+  unsigned live = 0;
+  for (const Access &access : nest.operands) {
+    Route route = schedule.getRoute(nest, access);
+    bool isHeld = access.isAccumulator || route == Route::Transposed ||
+                  route == Route::Interleaved;
+    if (access.isAccumulator || route != Route::Uniform)
+      live += getParts(access.base.element.getIntOrFloatBitWidth()) *
+              (isHeld ? schedule.blockSize : 1);
+  }
+  double limit = std::min<double>(
+      {kTripTarget / (getVectorCost(schedule) * schedule.blockSize),
+       0.75 * traits.registers / std::max(live, 1U), kMaxUnroll,
+       static_cast<double>(getSize(base.vectorLoop)) / lanes});
+  // What is left over runs a predicated vector at a time, so keep that short.
+  if (traits.scalable)
+    limit = std::min(limit, getSize(base.vectorLoop) / (4.0 * lanes));
+  return llvm::bit_floor(static_cast<unsigned>(std::max(limit, 1.0)));
+}
+
+Schedule Scheduler::withBlock(std::optional<unsigned> loop,
+                              unsigned size) const {
+  Schedule schedule = base;
+  schedule.blockLoop = loop;
+  schedule.blockSize = size;
+  schedule.strip.unroll = chooseUnroll(schedule);
+
+  int64_t count = getSize(base.vectorLoop);
+  double vectors = llvm::divideCeil(count, lanes);
+  double row = vectors * getVectorCost(schedule);
+  double overhead = vectors > 1 || traits.scalable ? kLoopCost : 0;
+  if (!traits.hardwareLoops)
+    overhead += kTripCost * vectors / schedule.strip.unroll;
+  if (traits.scalable)
+    overhead += kLoopCost + kTripCost * std::min<double>(vectors, schedule.strip.unroll);
+  if (!traits.predicated)
+    row += 2 * llvm::popcount<uint64_t>(count % lanes) * nest.operands.size();
+  row += overhead / size;
+  if (acrossLanes) {
+    double finish = base.folds.size() * (kAcrossLanesCost + schedule.strip.unroll);
+    for (unsigned outer : nest.getLoops(true, base.vectorLoop))
+      finish /= getSize(outer);
+    row += finish;
+  }
+  schedule.cost = row / count;
+
+  // The indices that fill no block run one at a time.
+  if (loop) {
+    double rest = static_cast<double>(getSize(*loop) % size) / getSize(*loop);
+    schedule.cost += rest * (withBlock(std::nullopt, 1).cost - schedule.cost);
+  }
+  return schedule;
+}
+
+/// The width of the lanes: units that load and store across widths take the
+/// widest element, and the others fill a register with the narrowest.
+static unsigned chooseLaneBits(const LoopNest &nest, const Schedule &schedule,
+                               const BodySummary &summary) {
+  const VectorUnit &unit = *schedule.unit;
+  for (const Fold &fold : schedule.folds)
+    if (fold.dot)
+      return fold.dot->factor.getWidth();
+  unsigned widest = std::max(summary.widestBits, 8U);
+  if (!unit.getTraits().predicated) {
+    // Filling lanes one at a time gains nothing from having more of them.
+    unsigned bits = std::max({summary.narrowestBits, widest / 4, 8U});
+    int64_t count = nest.loops[schedule.vectorLoop].size.getConstantOr(INT_MAX);
+    while (bits < widest && count < 128 / bits)
+      bits *= 2;
+    return bits;
+  }
+  for (const Access &access : nest.operands)
+    if (schedule.getRoute(nest, access) == Route::Strided)
+      widest = std::max(widest, 32U);
+  return widest;
+}
+
+std::optional<Schedule>
+armature::scheduleAlong(const LoopNest &nest, unsigned vectorLoop,
+                        const VectorUnit &unit, Block &body,
+                        ArrayRef<Fold> folds, Operation *&obstacle) {
+  llvm::SmallBitVector varying;
+  for (const Access &access : nest.operands)
+    varying.push_back(access.movesAlong(vectorLoop));
+  BodySummary summary =
+      summarizeBody(unit, body, varying, nest.loops[vectorLoop].dimension);
+  if (summary.obstacle) {
+    obstacle = summary.obstacle;
+    return std::nullopt;
+  }
+
+  Schedule base;
+  base.unit = &unit;
+  base.body = &body;
+  base.folds = folds;
+  base.vectorLoop = vectorLoop;
+  base.shape = unit.getVectorType(IntegerType::get(
+      body.back().getContext(), chooseLaneBits(nest, base, summary)));
+  bool acrossLanes = nest.loops[vectorLoop].isReduction;
+  SmallVector<unsigned> reductions = nest.getLoops(/*reduction=*/true);
+  base.strip.laneWise = summary.laneWise && (acrossLanes || reductions.empty());
+
+  Scheduler scheduler(nest, base, summary);
+  Schedule best = scheduler.withBlock(std::nullopt, 1);
+  SmallVector<unsigned> blockLoops = nest.getLoops(false, vectorLoop);
+  if (!acrossLanes && !reductions.empty())
+    blockLoops.push_back(reductions.back());
+  // A block multiplies the code, so it must gain something.
+  double toBeat = 0.95 * best.cost;
+  for (unsigned loop : llvm::reverse(blockLoops)) {
+    int64_t size = nest.loops[loop].size.getConstantOr(kAssumedSize);
+    SmallVector<int64_t> sizes;
+    if (unit.getTraits().fastShuffles)
+      sizes = {base.shape.getNumElements(), std::min<int64_t>(size, kMaxRecordFields)};
+    if (summary.cost * kMaxSharedRows <= kTripTarget / 2 &&
+        !unit.getTraits().hardwareLoops)
+      sizes.append({kMaxSharedRows, 2});
+    for (int64_t blockSize : sizes) {
+      if (blockSize < 2 || blockSize > size)
+        continue;
+      Schedule blocked = scheduler.withBlock(loop, blockSize);
+      bool shuffles = llvm::any_of(nest.operands, [&](const Access &access) {
+        return blocked.getRoute(nest, access) > Route::Strided;
+      });
+      bool isLight = blockSize <= kMaxSharedRows &&
+                     summary.cost * blockSize <= kTripTarget / 2;
+      if ((shuffles || isLight) && blocked.cost < toBeat) {
+        best = blocked;
+        toBeat = best.cost;
+      }
+    }
+  }
+  return best;
+}

@@ -1,0 +1,8 @@
+target_sources(Armature PRIVATE
+  FuseElementwise.cpp
+  FuseRows.cpp
+  Generics.cpp
+  HoistBroadcastWork.cpp
+  RowGroup.cpp
+  SoftmaxDivision.cpp
+)

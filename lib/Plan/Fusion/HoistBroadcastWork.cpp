@@ -1,0 +1,163 @@
+// Splits per-row and per-channel work, such as a normalisation's reciprocal
+// square root, out of the generic that would repeat it for every element.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "Generics.h"
+
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "mlir/IR/IRMapping.h"
+
+using namespace armature;
+
+namespace {
+/// What a value in a generic's body is computed from.
+struct Dependence {
+  llvm::SmallBitVector loops;
+  bool expensive = false;
+};
+
+class Hoister {
+public:
+  Hoister(RewriterBase &rewriter, linalg::GenericOp op)
+      : rewriter(rewriter), op(op), all(getRepeatingLoops(op)) {}
+
+  void run();
+
+private:
+  void analyze(Operation &inner);
+  void splitDivision(arith::DivFOp divide);
+  Value outline(Value value);
+  Dependence lookup(Value value) const {
+    return dependences.lookup_or(value,
+                                 Dependence{llvm::SmallBitVector(all.size())});
+  }
+  bool isPartial(Value value) const {
+    llvm::SmallBitVector loops = lookup(value).loops;
+    return loops.any() && loops != all;
+  }
+
+  RewriterBase &rewriter;
+  linalg::GenericOp op;
+  llvm::SmallBitVector all;
+  DenseMap<Value, Dependence> dependences;
+};
+} // namespace
+
+void Hoister::analyze(Operation &inner) {
+  Dependence result{llvm::SmallBitVector(all.size()), isExpensive(&inner)};
+  for (Value operand : inner.getOperands()) {
+    result.loops |= lookup(operand).loops;
+    result.expensive |= lookup(operand).expensive;
+  }
+  if (!isPure(&inner) || inner.getNumRegions() ||
+      isa<linalg::IndexOp, tensor::ExtractOp>(inner))
+    result.loops = all;
+  for (Value value : inner.getResults())
+    dependences[value] = result;
+}
+
+void Hoister::splitDivision(arith::DivFOp divide) {
+  rewriter.setInsertionPoint(divide);
+  Location loc = divide.getLoc();
+  auto one = arith::ConstantOp::create(rewriter, loc,
+                                       rewriter.getOneAttr(divide.getType()));
+  auto reciprocal = arith::DivFOp::create(rewriter, loc, one, divide.getRhs());
+  auto product = rewriter.replaceOpWithNewOp<arith::MulFOp>(
+      divide, divide.getLhs(), reciprocal, divide.getFastmath());
+  analyze(*reciprocal);
+  analyze(*product);
+}
+
+/// Computes `value` in a generic of its own, over the loops it depends on.
+Value Hoister::outline(Value value) {
+  llvm::SmallBitVector dropped = ~lookup(value).loops;
+  SetVector<Value> slice;
+  slice.insert(value);
+  for (size_t i = 0; i < slice.size(); ++i)
+    if (Operation *inner = slice[i].getDefiningOp();
+        inner && inner->getParentOp() == op)
+      slice.insert_range(inner->getOperands());
+
+  SmallVector<Value> arguments, inputs;
+  SmallVector<AffineMap> maps;
+  for (OpOperand *input : op.getDpsInputOperands()) {
+    if (!slice.contains(op.getMatchingBlockArgument(input)))
+      continue;
+    arguments.push_back(op.getMatchingBlockArgument(input));
+    inputs.push_back(input->get());
+    maps.push_back(compressDims(op.getMatchingIndexingMap(input), dropped));
+  }
+
+  rewriter.setInsertionPoint(op);
+  Location loc = value.getLoc();
+  SmallVector<OpFoldResult> sizes;
+  for (auto [loop, range] : llvm::enumerate(
+           cast<linalg::LinalgOp>(*op).createLoopRanges(rewriter, loc)))
+    if (!dropped[loop])
+      sizes.push_back(range.size);
+  Value init = tensor::EmptyOp::create(rewriter, loc, sizes, value.getType());
+  maps.push_back(rewriter.getMultiDimIdentityMap(sizes.size()));
+  SmallVector<utils::IteratorType> iterators(sizes.size(),
+                                             utils::IteratorType::parallel);
+  auto buildBody = [&](OpBuilder &b, Location, ValueRange newArguments) {
+    IRMapping mapping;
+    mapping.map(arguments, newArguments);
+    for (Operation &inner : op.getBody()->without_terminator())
+      if (llvm::any_of(inner.getResults(),
+                       [&](Value v) { return slice.contains(v); }))
+        b.clone(inner, mapping);
+    linalg::YieldOp::create(b, loc, mapping.lookup(value));
+  };
+  return linalg::GenericOp::create(rewriter, loc, init.getType(), inputs, init,
+                                   maps, iterators, buildBody)
+      .getResult(0);
+}
+
+void Hoister::run() {
+  for (OpOperand &operand : op->getOpOperands()) {
+    bool plain = op.isDpsInput(&operand) &&
+                 op.getMatchingIndexingMap(&operand).isProjectedPermutation(
+                     /*allowZeroInResults=*/true);
+    dependences[op.getMatchingBlockArgument(&operand)] = {
+        plain ? getLoopsOf(operand) : all};
+  }
+  for (Operation &inner : llvm::make_early_inc_range(*op.getBody())) {
+    auto divide = dyn_cast<arith::DivFOp>(inner);
+    if (divide && isPartial(divide.getRhs()) && !isPartial(divide.getLhs()) &&
+        lookup(divide.getLhs()).loops.any() &&
+        bitEnumContainsAll(divide.getFastmath(), arith::FastMathFlags::arcp))
+      splitDivision(divide);
+    else
+      analyze(inner);
+  }
+
+  // The last partial values: those that an op over all the loops uses.
+  SetVector<Value> frontier;
+  for (Operation &inner : *op.getBody())
+    if (inner.getNumResults() == 0 || !isPartial(inner.getResult(0)))
+      for (Value operand : inner.getOperands())
+        if (isPartial(operand) && lookup(operand).expensive &&
+            operand.getType().isIntOrFloat())
+          frontier.insert(operand);
+
+  SmallVector<Value> tensors =
+      llvm::map_to_vector(frontier, [&](Value v) { return outline(v); });
+  for (auto [value, tensor] : llvm::zip(frontier, tensors)) {
+    unsigned position = op.getNumDpsInputs();
+    SmallVector<AffineMap> maps = op.getIndexingMapsArray();
+    maps.insert(maps.begin() + position,
+                rewriter.getMultiDimIdentityMap(all.size())
+                    .dropResults(~lookup(value).loops));
+    op.setIndexingMapsAttr(rewriter.getAffineMapArrayAttr(maps));
+    op.getInputsMutable().append(tensor);
+    rewriter.replaceAllUsesWith(
+        value,
+        op.getBody()->insertArgument(position, value.getType(), op.getLoc()));
+  }
+}
+
+void armature::hoistBroadcastWork(RewriterBase &rewriter,
+                                  linalg::GenericOp op) {
+  Hoister(rewriter, op).run();
+}

@@ -1,0 +1,118 @@
+// Finds chains of generics that can run a few rows at a time.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "RowGroup.h"
+
+#include "mlir/Dialect/Linalg/Utils/Utils.h"
+
+#include <set>
+
+using namespace armature;
+using linalg::GenericOp;
+
+/// Keeps the search linear in the size of the program.
+constexpr size_t kMaxGroupOps = 24;
+
+static bool canTile(GenericOp op, ArrayRef<unsigned> rowLoops) {
+  if (!isMovable(op) ||
+      !llvm::all_of(op.getIndexingMapsArray(), [](AffineMap map) {
+        return map.isProjectedPermutation(/*allowZeroInResults=*/true);
+      }))
+    return false;
+  return llvm::all_of(rowLoops, [&](unsigned loop) {
+    return linalg::isParallelIterator(op.getIteratorTypesArray()[loop]) &&
+           llvm::all_of(op.getDpsInitsMutable(),
+                        [&](OpOperand &init) { return getLoopsOf(init)[loop]; });
+  });
+}
+
+/// The loops of the producer of `use` that match `rowLoops` of its owner.
+static std::optional<SmallVector<unsigned>>
+getProducerLoops(OpOperand &use, ArrayRef<unsigned> rowLoops) {
+  auto result = cast<OpResult>(use.get());
+  AffineMap read = cast<GenericOp>(use.getOwner()).getMatchingIndexingMap(&use);
+  AffineMap written =
+      cast<GenericOp>(result.getOwner()).getIndexingMapMatchingResult(result);
+  SmallVector<unsigned> loops;
+  for (unsigned loop : rowLoops) {
+    std::optional<unsigned> position =
+        read.getResultPosition(getAffineDimExpr(loop, read.getContext()));
+    if (!position || !isa<AffineDimExpr>(written.getResult(*position)))
+      return std::nullopt;
+    loops.push_back(written.getDimPosition(*position));
+  }
+  return loops;
+}
+
+/// The row loops with which `producer` can join the ops that follow it.
+static std::optional<SmallVector<unsigned>>
+matchUsers(GenericOp producer, const RowGroup &group, Operation *last) {
+  std::optional<SmallVector<unsigned>> agreed;
+  for (OpOperand &use : producer->getUses()) {
+    const auto *member = group.ops.find(use.getOwner());
+    if (member == group.ops.end()) {
+      // The results will be ready only where the last op stands.
+      Operation *user = last->getBlock()->findAncestorOpInBlock(*use.getOwner());
+      if (!user || !last->isBeforeInBlock(user))
+        return std::nullopt;
+      continue;
+    }
+    auto loops = getProducerLoops(use, member->second);
+    if (!loops || (agreed && agreed != loops))
+      return std::nullopt;
+    agreed = loops;
+  }
+  return agreed && canTile(producer, *agreed) ? agreed : std::nullopt;
+}
+
+static RowGroup grow(GenericOp last, ArrayRef<unsigned> rowLoops) {
+  // Latest first, so that an op's users are settled before it is.
+  auto later = [](Operation *a, Operation *b) { return b->isBeforeInBlock(a); };
+  std::set<Operation *, decltype(later)> candidates(later);
+  RowGroup reversed;
+  auto add = [&](Operation *op, ArrayRef<unsigned> loops) {
+    reversed.ops[op].assign(loops);
+    for (Value operand : op->getOperands())
+      if (auto producer = operand.getDefiningOp<GenericOp>();
+          producer && producer->getBlock() == last->getBlock())
+        candidates.insert(producer);
+  };
+  add(last, rowLoops);
+  while (!candidates.empty() && reversed.ops.size() < kMaxGroupOps) {
+    auto op = cast<GenericOp>(candidates.extract(candidates.begin()).value());
+    if (auto loops = matchUsers(op, reversed, last))
+      add(op, *loops);
+  }
+  RowGroup group;
+  for (const auto &member : llvm::reverse(reversed.ops))
+    group.ops.insert(member);
+  return group;
+}
+
+/// Whether the group goes over its rows twice, with a reduction in between.
+static bool revisitsRows(const RowGroup &group) {
+  bool reduced = false;
+  for (const auto &[op, rowLoops] : group.ops) {
+    auto generic = cast<GenericOp>(op);
+    if (reduced && getRepeatingLoops(generic).count() > rowLoops.size())
+      return true;
+    reduced |= generic.getNumReductionLoops() > 0;
+  }
+  return false;
+}
+
+std::optional<RowGroup> armature::findRowGroup(GenericOp last) {
+  // The rows are those of an operand that has one value for each.
+  std::optional<RowGroup> best;
+  for (OpOperand &operand : last->getOpOperands()) {
+    llvm::SmallBitVector loops = getLoopsOf(operand);
+    auto rowLoops = llvm::to_vector_of<unsigned>(loops.set_bits());
+    if (loops.none() || loops == getRepeatingLoops(last) ||
+        !canTile(last, rowLoops))
+      continue;
+    RowGroup group = grow(last, rowLoops);
+    if (revisitsRows(group) && (!best || group.ops.size() > best->ops.size()))
+      best = std::move(group);
+  }
+  return best;
+}
