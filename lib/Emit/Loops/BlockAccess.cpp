@@ -63,8 +63,8 @@ Values BlockAccess::loadAllRows(unsigned vector) {
     return transpose(b, values);
   }
   // LLVM makes one structure load of this.
-  Value records =
-      schedule.unit->load(b, VectorType::get(lanes * rows, origin.element), locate(0, vector));
+  Value records = schedule.unit->load(
+      b, VectorType::get(lanes * rows, origin.element), locate(0, vector));
   for (unsigned row = 0; row < rows; ++row) {
     SmallVector<int64_t> picks;
     for (int64_t lane = 0; lane < lanes; ++lane)
@@ -107,9 +107,8 @@ Value BlockAccess::load(unsigned row, unsigned vector) {
   else if (route == Route::Uniform)
     loaded[vector][row] = b.load(locate(row, vector));
   else
-    loaded[vector][row] =
-        schedule.unit->loadStrided(b, type,
-                                   locate(row, vector), laneStride, active);
+    loaded[vector][row] = schedule.unit->loadStrided(
+        b, type, locate(row, vector), laneStride, active);
   return loaded[vector][row];
 }
 

@@ -96,8 +96,10 @@ static bool splitIntoFactors(ScalarBody &body, Fold &fold, unsigned bits,
   KernelBuilder b(body.getYield());
   IntegerNarrower narrower(body.getOp(), unit);
   auto trySplit = [&](Value lhs, Value rhs, bool signedOnly) {
-    for (auto [lhsUnsigned, rhsUnsigned] :
-         {std::pair(false, false), {true, true}, {true, false}, {false, true}}) {
+    for (auto [lhsUnsigned, rhsUnsigned] : {std::pair(false, false),
+                                            {true, true},
+                                            {true, false},
+                                            {false, true}}) {
       DotProduct dot = {b.getIntegerType(bits), sum, lhsUnsigned, rhsUnsigned};
       if ((signedOnly && (lhsUnsigned || rhsUnsigned)) ||
           !narrower.fits(lhs, bits, lhsUnsigned) ||

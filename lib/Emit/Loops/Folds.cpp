@@ -45,13 +45,15 @@ Value Fold::getIdentity(KernelBuilder &b) const {
   case CombiningKind::MINNUMF:
   case CombiningKind::MAXNUMF:
     return arith::ConstantOp::create(
-        b, b.getFloatAttr(type, APFloat::getQNaN(
-                                    cast<FloatType>(type).getFloatSemantics())));
+        b,
+        b.getFloatAttr(
+            type, APFloat::getQNaN(cast<FloatType>(type).getFloatSemantics())));
   }
   llvm_unreachable("unknown combining kind");
 }
 
-Value Fold::start(KernelBuilder &b, const VectorUnit &unit, VectorType shape) const {
+Value Fold::start(KernelBuilder &b, const VectorUnit &unit,
+                  VectorType shape) const {
   if (dot)
     return b.zero(unit.getDotAccumulator(*dot));
   return splat(b, shape, getIdentity(b));
@@ -71,8 +73,9 @@ Value Fold::add(KernelBuilder &b, const VectorUnit &unit, Value partial,
     return vector::ReductionOp::create(b, kind, term, partial);
   }
   Value next = combine(b, kind, term, partial, !unit.isStrictFp());
-  return active.isAll() ? next
-                        : arith::SelectOp::create(b, active.mask, next, partial);
+  return active.isAll()
+             ? next
+             : arith::SelectOp::create(b, active.mask, next, partial);
 }
 
 Value Fold::finish(KernelBuilder &b, Values partials, Value old) const {

@@ -41,9 +41,8 @@ struct FoldedBody {
 };
 
 /// Splits `body` into terms and folds, if all its accumulators allow that.
-std::optional<FoldedBody> findFolds(const ScalarBody &body,
-                                    const LoopNest &nest,
-                                    const VectorUnit &unit);
+std::optional<FoldedBody>
+findFolds(const ScalarBody &body, const LoopNest &nest, const VectorUnit &unit);
 
 } // namespace armature
 

@@ -37,10 +37,11 @@ ConstantIntRanges IntegerNarrower::getRange(Value value) {
                           [](Type type) { return type.isIntOrIndex(); })) {
     auto operands = llvm::map_to_vector(source->getOperands(),
                                         [&](Value v) { return getRange(v); });
-    source.inferResultRanges(operands, [&](Value v, const ConstantIntRanges &r) {
-      if (v == value)
-        range = r;
-    });
+    source.inferResultRanges(operands,
+                             [&](Value v, const ConstantIntRanges &r) {
+                               if (v == value)
+                                 range = r;
+                             });
   }
   ranges.try_emplace(value, range);
   return range;
@@ -96,7 +97,9 @@ Value IntegerNarrower::rebuild(Operation *wide, unsigned bits) {
     Values operands = narrowEach(wide->getOperands(), bits);
     if (operands.empty())
       return nullptr;
-    return b.OpBuilder::create(wide->getLoc(), b.getStringAttr(name), operands, type)
+    return b
+        .OpBuilder::create(wide->getLoc(), b.getStringAttr(name), operands,
+                           type)
         ->getResult(0);
   };
   StringRef name = wide->getName().getStringRef();
@@ -150,7 +153,8 @@ Value IntegerNarrower::saturate(Operation *clamp, unsigned bits) {
   SmallVector<std::pair<APInt, bool>> limits;
   for (APInt limit;;) {
     Operation *step = core.getDefiningOp();
-    if (!isa_and_present<arith::MinSIOp, arith::MaxSIOp, arith::MinUIOp>(step) ||
+    if (!isa_and_present<arith::MinSIOp, arith::MaxSIOp, arith::MinUIOp>(
+            step) ||
         !matchPattern(step->getOperand(1), m_ConstantInt(&limit)) ||
         (isa<arith::MinUIOp>(step) &&
          (limit.isNegative() ||
@@ -171,7 +175,8 @@ Value IntegerNarrower::saturate(Operation *clamp, unsigned bits) {
   if (isFraction)
     wide = wide->getOperand(0).getDefiningOp<arith::MulIOp>();
   // Two more bits hold any sum or difference, signed or not.
-  else if (!isa<arith::AddIOp, arith::SubIOp>(wide) || getWidth(core) < bits + 2)
+  else if (!isa<arith::AddIOp, arith::SubIOp>(wide) ||
+           getWidth(core) < bits + 2)
     return nullptr;
 
   for (bool isUnsigned : {false, true}) {
@@ -239,18 +244,21 @@ void IntegerNarrower::narrowOperands(Operation *user, unsigned bits) {
     return;
   }
   auto compare = dyn_cast<arith::CmpIOp>(user);
-  bool isUnsigned = isa<arith::UIToFPOp>(user) ||
-                    (compare && compare.getPredicate() >= arith::CmpIPredicate::ult);
+  bool isUnsigned =
+      isa<arith::UIToFPOp>(user) ||
+      (compare && compare.getPredicate() >= arith::CmpIPredicate::ult);
   if (!llvm::all_of(user->getOperands(),
                     [&](Value v) { return fits(v, bits, isUnsigned); }) ||
       (!compare && bits < getWidth(result)))
     return;
-  if (Values operands = narrowEach(user->getOperands(), bits); !operands.empty())
+  if (Values operands = narrowEach(user->getOperands(), bits);
+      !operands.empty())
     user->setOperands(operands);
 }
 
 void IntegerNarrower::narrowAll() {
-  for (Operation *user : llvm::to_vector(llvm::make_pointer_range(*op.getBlock())))
+  for (Operation *user :
+       llvm::to_vector(llvm::make_pointer_range(*op.getBlock())))
     for (unsigned bits : {8, 16, 32})
       if (!user->use_empty() &&
           getLaneType(unit, user->getResult(0).getType()).isIntOrFloat())

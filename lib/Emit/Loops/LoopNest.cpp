@@ -78,7 +78,8 @@ StringRef armature::findNestObstacle(linalg::LinalgOp op) {
   for (OpOperand &operand : op->getOpOperands()) {
     Type type = operand.get().getType();
     auto memref = dyn_cast<MemRefType>(type);
-    if (!(memref ? memref.getElementType() : type).isSignlessIntOrIndexOrFloat())
+    if (!(memref ? memref.getElementType() : type)
+             .isSignlessIntOrIndexOrFloat())
       return "its elements are not plain numbers";
     if (memref && !memref.isStrided())
       return "an operand's layout is not strided";
@@ -104,8 +105,8 @@ static bool hasOpenInnerStride(Value operand) {
 
 Value armature::hasUnitInnerStrides(KernelBuilder &b, linalg::LinalgOp op) {
   Value all = b.equal(1, 1);
-  for (Value operand : llvm::make_filter_range(op->getOperands(),
-                                               hasOpenInnerStride))
+  for (Value operand :
+       llvm::make_filter_range(op->getOperands(), hasOpenInnerStride))
     all = b.both(all, b.equal(b.getStrides(operand).back(), 1));
   return all;
 }

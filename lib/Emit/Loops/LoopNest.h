@@ -66,8 +66,8 @@ struct LoopNest {
 StringRef findNestObstacle(linalg::LinalgOp op);
 
 /// Emits the sizes, strides and pointers of `op`. Operands take the element
-/// types of the arguments of `body`. With `unitInnerStrides`, each memref's last
-/// stride is taken to be 1 unless its type says otherwise.
+/// types of the arguments of `body`. With `unitInnerStrides`, each memref's
+/// last stride is taken to be 1 unless its type says otherwise.
 LoopNest buildLoopNest(KernelBuilder &b, linalg::LinalgOp op, Block &body,
                        bool unitInnerStrides);
 

@@ -97,7 +97,9 @@ void NestEmitter::preloadUniforms(const Block &block,
                                   ArrayRef<unsigned> innerLoops) {
   uniforms.assign(nest.operands.size(), {});
   for (auto [access, elements] : llvm::zip(nest.operands, uniforms)) {
-    auto moves = [&, &at = access](unsigned loop) { return at.movesAlong(loop); };
+    auto moves = [&, &at = access](unsigned loop) {
+      return at.movesAlong(loop);
+    };
     if (!access.isRead || access.scalar || access.isOutput ||
         moves(vectorLoop) || llvm::any_of(innerLoops, moves))
       continue;
@@ -181,10 +183,11 @@ void NestEmitter::emitAlongParallel(const Block &block) {
     forEachAccumulator([&](BlockAccess &output, unsigned row, unsigned vector) {
       state.push_back(output.load(row, vector));
     });
-    state = forEachBlock(/*reduction=*/true, start, state,
-                         [&](const Block &inner, ValueRange carried) {
-                           return emitTrip(inner, strip, carried, strip.vectors);
-                         });
+    state =
+        forEachBlock(/*reduction=*/true, start, state,
+                     [&](const Block &inner, ValueRange carried) {
+                       return emitTrip(inner, strip, carried, strip.vectors);
+                     });
     const Value *next = state.begin();
     forEachAccumulator([&](BlockAccess &output, unsigned row, unsigned vector) {
       output.store(row, vector, *next++);
@@ -196,8 +199,8 @@ void NestEmitter::emitAlongParallel(const Block &block) {
 }
 
 void NestEmitter::emitAlongReduction(const Block &block) {
-  bool isOrdered = llvm::any_of(schedule.folds,
-                                [](const Fold &fold) { return fold.isOrdered; });
+  bool isOrdered = llvm::any_of(
+      schedule.folds, [](const Fold &fold) { return fold.isOrdered; });
   unsigned slots = isOrdered ? 1 : schedule.strip.unroll;
   auto locate = [&](unsigned row, const Fold &fold) {
     return nest.getOutputs()[fold.output].locate(b, getRow(block, row));

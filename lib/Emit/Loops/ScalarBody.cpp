@@ -13,7 +13,8 @@ using namespace armature;
 ScalarBody::ScalarBody(linalg::LinalgOp op, const VectorUnit &unit)
     : copy(op->clone()) {
   // Some named ops have no arguments for outputs that they never read.
-  for (Value operand : op->getOperands().drop_front(getBlock().getNumArguments()))
+  for (Value operand :
+       op->getOperands().drop_front(getBlock().getNumArguments()))
     getBlock().addArgument(getElementTypeOrSelf(operand), op.getLoc());
   useStorageTypes(unit);
   simplifySelects();
@@ -102,8 +103,8 @@ void ScalarBody::narrow(const VectorUnit &unit) {
   trial.eraseDeadOps();
   auto getLaneBits = [&](const ScalarBody &body) {
     llvm::SmallBitVector all(body.getBlock().getNumArguments(), true);
-    BodySummary summary = summarizeBody(unit, body.getBlock(), all,
-                                        getOp().getNumLoops() - 1);
+    BodySummary summary =
+        summarizeBody(unit, body.getBlock(), all, getOp().getNumLoops() - 1);
     return summary.obstacle ? UINT_MAX : summary.widestBits;
   };
   if (getLaneBits(trial) < getLaneBits(*this))

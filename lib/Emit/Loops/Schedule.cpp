@@ -94,9 +94,9 @@ double Scheduler::getAccessCost(const Schedule &schedule,
   double cost = 0;
   switch (schedule.getRoute(nest, access)) {
   case Route::Uniform:
-    cost = !acrossLanes && llvm::any_of(nest.getLoops(true), [&](unsigned loop) {
-      return access.movesAlong(loop);
-    });
+    cost = !acrossLanes &&
+           llvm::any_of(nest.getLoops(true),
+                        [&](unsigned loop) { return access.movesAlong(loop); });
     break;
   case Route::Contiguous:
     cost = parts;
@@ -167,12 +167,14 @@ Schedule Scheduler::withBlock(std::optional<unsigned> loop,
   if (!traits.hardwareLoops)
     overhead += kTripCost * vectors / schedule.strip.unroll;
   if (traits.scalable)
-    overhead += kLoopCost + kTripCost * std::min<double>(vectors, schedule.strip.unroll);
+    overhead += kLoopCost +
+                kTripCost * std::min<double>(vectors, schedule.strip.unroll);
   if (!traits.predicated)
     row += 2 * llvm::popcount<uint64_t>(count % lanes) * nest.operands.size();
   row += overhead / size;
   if (acrossLanes) {
-    double finish = base.folds.size() * (kAcrossLanesCost + schedule.strip.unroll);
+    double finish =
+        base.folds.size() * (kAcrossLanesCost + schedule.strip.unroll);
     for (unsigned outer : nest.getLoops(true, base.vectorLoop))
       finish /= getSize(outer);
     row += finish;
@@ -246,7 +248,8 @@ armature::scheduleAlong(const LoopNest &nest, unsigned vectorLoop,
     int64_t size = nest.loops[loop].size.getConstantOr(kAssumedSize);
     SmallVector<int64_t> sizes;
     if (unit.getTraits().fastShuffles)
-      sizes = {base.shape.getNumElements(), std::min<int64_t>(size, kMaxRecordFields)};
+      sizes = {base.shape.getNumElements(),
+               std::min<int64_t>(size, kMaxRecordFields)};
     if (summary.cost * kMaxSharedRows <= kTripTarget / 2 &&
         !unit.getTraits().hardwareLoops)
       sizes.append({kMaxSharedRows, 2});

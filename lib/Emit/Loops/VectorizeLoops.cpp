@@ -73,7 +73,8 @@ private:
     if (!reductions.empty())
       if (std::optional<FoldedBody> found = findFolds(body, nest, unit)) {
         FoldedBody &folded = bodies.emplace_back(std::move(*found));
-        if (llvm::any_of(folded.folds, [](const Fold &f) { return f.isOrdered; }))
+        if (llvm::any_of(folded.folds,
+                         [](const Fold &f) { return f.isOrdered; }))
           reductions = {reductions.back()};
         for (unsigned loop : llvm::reverse(reductions))
           tryLoop(loop, folded.body.getBlock(), folded.folds);

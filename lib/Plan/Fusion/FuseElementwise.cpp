@@ -43,7 +43,10 @@ static bool isBroadcast(GenericOp op) {
 static bool isCheapToRecompute(GenericOp op) {
   return countOps(op) > 0 && countOps(op) <= kMaxRecomputedOps &&
          llvm::none_of(*op.getBody(),
-                       [](Operation &inner) { return isExpensive(&inner) || isa<arith::MulFOp>(inner); }) &&
+                       [](Operation &inner) {
+                         return isExpensive(&inner) ||
+                                isa<arith::MulFOp>(inner);
+                       }) &&
          llvm::count_if(op.getDpsInputOperands(), [](OpOperand *input) {
            return isVisitedOnce(*input);
          }) <= 1;

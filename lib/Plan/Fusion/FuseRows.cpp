@@ -83,8 +83,8 @@ static int64_t chooseBlockRows(const RowGroup &group, const Tuning &tuning) {
   }
   // The input, the result and a temporary share the cache.
   int64_t bytes = tuning.l1Bytes ? tuning.l1Bytes / 4 : kFlatMemoryBlockBytes;
-  int64_t rows = std::clamp<int64_t>(bytes / sizeof(float) / rowLength, 1,
-                                     kMaxBlockRows);
+  int64_t rows =
+      std::clamp<int64_t>(bytes / sizeof(float) / rowLength, 1, kMaxBlockRows);
 
   // Where the rows lie side by side, the vectors run across them.
   GenericOp last = group.getLast();
@@ -257,7 +257,8 @@ static void fuseRows(RewriterBase &rewriter, const RowGroup &group,
 
   auto buildBlock = [&](OpBuilder &b, Location, ValueRange indices,
                         ValueRange wholes) {
-    SmallVector<OpFoldResult> sizes = getAsIndexOpFoldResult(b.getContext(), steps);
+    SmallVector<OpFoldResult> sizes =
+        getAsIndexOpFoldResult(b.getContext(), steps);
     std::optional<int64_t> total = getConstantIntValue(highs.back());
     if (steps.back() > 1 && (!total || *total % steps.back() != 0)) {
       AffineExpr rest = b.getAffineSymbolExpr(0) - b.getAffineDimExpr(0);
@@ -273,7 +274,7 @@ static void fuseRows(RewriterBase &rewriter, const RowGroup &group,
   scf::LoopNest nest = scf::buildLoopNest(rewriter, loc, lows, highs, strides,
                                           inits, buildBlock);
   armature::remark(last, llvm::formatv("fused {0} ops, in blocks of {1} rows",
-                             group.ops.size(), steps.back()));
+                                       group.ops.size(), steps.back()));
   for (auto [result, fused] : llvm::zip(results, nest.results))
     rewriter.replaceAllUsesWith(result, fused);
   for (Operation *op : llvm::reverse(group.ops.keys()))

@@ -26,7 +26,8 @@ llvm::SmallBitVector armature::getRepeatingLoops(linalg::LinalgOp op) {
 llvm::SmallBitVector armature::getLoopsOf(OpOperand &operand) {
   auto op = cast<linalg::LinalgOp>(operand.getOwner());
   llvm::SmallBitVector loops = getRepeatingLoops(op);
-  return loops.reset(getUnusedDimsBitVector(op.getMatchingIndexingMap(&operand)));
+  return loops.reset(
+      getUnusedDimsBitVector(op.getMatchingIndexingMap(&operand)));
 }
 
 bool armature::isVisitedOnce(OpOperand &operand) {

@@ -21,8 +21,9 @@ static bool canTile(GenericOp op, ArrayRef<unsigned> rowLoops) {
     return false;
   return llvm::all_of(rowLoops, [&](unsigned loop) {
     return linalg::isParallelIterator(op.getIteratorTypesArray()[loop]) &&
-           llvm::all_of(op.getDpsInitsMutable(),
-                        [&](OpOperand &init) { return getLoopsOf(init)[loop]; });
+           llvm::all_of(op.getDpsInitsMutable(), [&](OpOperand &init) {
+             return getLoopsOf(init)[loop];
+           });
   });
 }
 
@@ -52,7 +53,8 @@ matchUsers(GenericOp producer, const RowGroup &group, Operation *last) {
     const auto *member = group.ops.find(use.getOwner());
     if (member == group.ops.end()) {
       // The results will be ready only where the last op stands.
-      Operation *user = last->getBlock()->findAncestorOpInBlock(*use.getOwner());
+      Operation *user =
+          last->getBlock()->findAncestorOpInBlock(*use.getOwner());
       if (!user || !last->isBeforeInBlock(user))
         return std::nullopt;
       continue;
