@@ -6,4 +6,15 @@ target_sources(Armature PRIVATE
   PointersToLLVM.cpp
   SMEToLLVM.cpp
   SVEToLLVM.cpp
+  Tiles/ArmSMEToSME.cpp
+  Tiles/Boxes.cpp
+  Tiles/FuseOuterProducts.cpp
+  Tiles/LineReader.cpp
+  Tiles/Lines.cpp
+  Tiles/NormalizeTransfers.cpp
+  Tiles/OuterProducts.cpp
+  Tiles/PassTilesInMemory.cpp
+  Tiles/Reductions.cpp
+  Tiles/SplitIntoTiles.cpp
+  Tiles/Transfers.cpp
 )

@@ -54,9 +54,20 @@ void armature::buildEmitStage(OpPassManager &pm) {
   pm.addPass(createConvertLinalgToLoopsPass());
 }
 
+static void addTileConversion(OpPassManager &pm) {
+  pm.addPass(createPassTilesInMemoryPass());
+  OpPassManager &functions = pm.nest<func::FuncOp>();
+  functions.addPass(createSplitIntoTilesPass());
+  // Fusion compares masks by identity.
+  functions.addPass(createCSEPass());
+  functions.addPass(createFuseOuterProductsPass());
+  functions.addPass(createConvertArmSMEToSMEPass());
+}
+
 void armature::buildLegalizeStage(OpPassManager &pm) {
   pm.addPass(sme::createShareModeSwitchesPass());
   pm.addPass(sme::createOutlineStreamingPass());
+  addTileConversion(pm);
   pm.addPass(sme::createInferInterfacesPass());
   pm.addPass(createConvertArmSVEToSVEPass());
   pm.addPass(sve::createUnrollVectorsPass());
@@ -75,6 +86,7 @@ void armature::buildLegalizeStage(OpPassManager &pm) {
 void armature::buildVerifyStage(OpPassManager &pm) {}
 
 void armature::buildStateStage(OpPassManager &pm) {
+  pm.addPass(sme::createAllocateTilesPass());
   pm.addPass(sme::createPrepareCallsPass());
   pm.nestAny().addPass(sme::createExpandZAABIPass());
 }

@@ -18,6 +18,54 @@ def ConvertArmSVEToSVEPass : Pass<"armature-convert-arm-sve-to-sve"> {
     "::mlir::vector::VectorDialect"];
 }
 
+def PassTilesInMemoryPass : Pass<"sme-pass-tiles-in-memory", "::mlir::ModuleOp"> {
+  let summary = "Pass 2-D scalable vectors to and from functions as memrefs";
+  let description = [{
+    Such an argument becomes a memref in its place, and such a result a memref
+    after the last argument. Callers and callees get a streaming body.
+  }];
+  let dependentDialects = [
+    "::mlir::memref::MemRefDialect", "::mlir::ub::UBDialect",
+    "::mlir::vector::VectorDialect"];
+}
+
+def SplitIntoTilesPass : Pass<"sme-split-into-tiles", "::mlir::func::FuncOp"> {
+  let summary = "Rewrite ops on 2-D scalable vectors in terms of tile slices";
+  let description = [{
+    Each vector with two scalable dimensions becomes a grid of `arm_sme` tiles,
+    and each op on it outer products or loops over slices. Elementwise ops,
+    masks, broadcasts and transposes run inside the loop of their user.
+  }];
+  let dependentDialects = [
+    "::mlir::arm_sme::ArmSMEDialect", "::mlir::math::MathDialect",
+    "::mlir::memref::MemRefDialect", "::mlir::scf::SCFDialect",
+    "::mlir::ub::UBDialect", "::mlir::vector::VectorDialect",
+    "::mlir::LLVM::LLVMDialect"];
+}
+
+def FuseOuterProductsPass : Pass<"sme-fuse-outer-products", "::mlir::func::FuncOp"> {
+  let summary = "Fuse chains of outer products into widening ones";
+  let description = [{
+    Two or four `arm_sme.outerproduct` ops on extended values, chained by their
+    accumulator, become one op on the narrow values. An integer product that no
+    instruction of the CPU computes becomes a loop over rows.
+  }];
+  let dependentDialects = [
+    "::armature::sme::SMEDialect", "::mlir::scf::SCFDialect",
+    "::mlir::vector::VectorDialect"];
+}
+
+def ConvertArmSMEToSMEPass : Pass<"armature-convert-arm-sme-to-sme", "::mlir::func::FuncOp"> {
+  let summary = "Turn tile values into handles, and `arm_sme` ops into `sme` ops";
+  let description = [{
+    The last use of a value updates its tile in place; an earlier one works on
+    a copy. The input must have been split into tiles.
+  }];
+  let dependentDialects = [
+    "::armature::sme::SMEDialect", "::mlir::cf::ControlFlowDialect",
+    "::mlir::scf::SCFDialect"];
+}
+
 def ConvertToLLVMPass : Pass<"armature-convert-to-llvm", "::mlir::ModuleOp"> {
   let summary = "Convert Armature's and upstream's ops to the LLVM dialect";
   let description = [{

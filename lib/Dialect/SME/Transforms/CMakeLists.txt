@@ -14,4 +14,12 @@ target_sources(Armature PRIVATE
   SliceIndices.cpp
   StorageLiveness.cpp
   SupportRoutines.cpp
+  Tiles/AllocateTiles.cpp
+  Tiles/ApplyPlacement.cpp
+  Tiles/Coalescing.cpp
+  Tiles/FlowGraph.cpp
+  Tiles/Forwarding.cpp
+  Tiles/Placement.cpp
+  Tiles/ResolveHandles.cpp
+  Tiles/TileLiveness.cpp
 )

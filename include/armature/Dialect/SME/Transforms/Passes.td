@@ -50,6 +50,20 @@ def LegalizeStreamingPass : Pass<"sme-legalize-streaming"> {
     "::mlir::vector::VectorDialect"];
 }
 
+def AllocateTilesPass : Pass<"sme-allocate-tiles", "::mlir::ModuleOp"> {
+  let summary = "Give each scratch tile and array its place in ZA";
+  let description = [{
+    Numbers every `sme.alloc_tile` by the liveness of its contents, takes handles
+    out of control flow, and turns each `sme.copy` that remains into a loop.
+    What does not fit in ZA, or is live across a call that may change ZA, is
+    spilled, outside as many loops as possible.
+  }];
+  let dependentDialects = [
+    "::armature::sme::SMEDialect", "::mlir::cf::ControlFlowDialect",
+    "::mlir::memref::MemRefDialect", "::mlir::scf::SCFDialect",
+    "::mlir::vector::VectorDialect"];
+}
+
 def PrepareCallsPass : Pass<"sme-prepare-calls", "::mlir::ModuleOp"> {
   let summary = "Make every call of a new-ZA function visible, with its interface";
   let description = [{
