@@ -19,6 +19,7 @@
 #include "armature/Math/Passes.h"
 #include "armature/Pipeline/Stages.h"
 #include "armature/Plan/Passes.h"
+#include "armature/Verify/Passes.h"
 #include "mlir/InitAllDialects.h"
 #include "mlir/InitAllExtensions.h"
 #include "mlir/Pass/PassRegistry.h"
@@ -46,6 +47,7 @@ void armature::registerPasses() {
   registerBufferizePasses();
   registerEmitPasses();
   registerMathPasses();
+  registerVerifyPasses();
   registerConversionPasses();
   mve::registerMVEPasses();
   sme::registerSMEPasses();

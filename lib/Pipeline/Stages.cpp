@@ -12,6 +12,7 @@
 #include "armature/Input/Passes.h"
 #include "armature/Math/Passes.h"
 #include "armature/Plan/Passes.h"
+#include "armature/Verify/Passes.h"
 #include "mlir/Conversion/Passes.h"
 #include "mlir/Dialect/Bufferization/Transforms/Passes.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
@@ -30,6 +31,9 @@ static void addCleanup(OpPassManager &pm) {
 void armature::buildInputStage(OpPassManager &pm) {
   pm.addPass(createRecordSignaturesPass());
   pm.addPass(sme::createInferInterfacesPass());
+  // Errors are clearest while the ops are still the user's.
+  pm.addPass(createCheckOpsPass({/*beforeLegalization=*/true}));
+  pm.addPass(createCheckInterfacesPass());
   addCleanup(pm);
 }
 
@@ -83,7 +87,10 @@ void armature::buildLegalizeStage(OpPassManager &pm) {
   addCleanup(pm);
 }
 
-void armature::buildVerifyStage(OpPassManager &pm) {}
+void armature::buildVerifyStage(OpPassManager &pm) {
+  pm.addPass(createCheckOpsPass());
+  pm.addPass(createCheckInterfacesPass());
+}
 
 void armature::buildStateStage(OpPassManager &pm) {
   pm.addPass(sme::createAllocateTilesPass());

@@ -5,6 +5,8 @@
 #include "IntrinsicNeeds.h"
 
 #include "armature/Dialect/SME/IR/SMETypes.h"
+#include "mlir/Dialect/LLVMIR/LLVMTypes.h"
+#include "mlir/IR/Matchers.h"
 #include "mlir/IR/TypeUtilities.h"
 #include "llvm/Support/Regex.h"
 
@@ -92,16 +94,21 @@ static Need getSMENeed(StringRef name) {
   return findNeed(rules, name);
 }
 
+/// The element type of the last vector, which is data and not a mask.
+static Type getDataElement(TypeRange types) {
+  for (Type type : llvm::reverse(types))
+    if (isa<VectorType>(type))
+      return getElementTypeOrSelf(type);
+  return nullptr;
+}
+
 /// The feature of arithmetic into ZA elements other than 32-bit ones.
 static std::optional<Need> getAccumulatorNeed(StringRef name,
                                               TypeRange arguments) {
   static const llvm::Regex sameWidth(
       "^(mop[as]|add[hv]a|add|sub|fml[as])($|\\.)");
   static const llvm::Regex fourWay("^(s|u|su|us)mop[as]\\.wide");
-  Type input;
-  for (Type type : arguments)
-    if (isa<VectorType>(type))
-      input = getElementTypeOrSelf(type);
+  Type input = getDataElement(arguments);
   if (!input)
     return std::nullopt;
 
@@ -149,4 +156,57 @@ StorageUse sme::getIntrinsicStorageUse(StringRef name) {
       getSMENeed(name).requirement.getAlternatives().front(), pstateZa1);
   bool table = name.contains(".zt");
   return {needsZAOn && !table, table};
+}
+
+/// How many values the tile argument of `op` may take, or 0 if it has none.
+static unsigned getTileCount(Operation *op, StringRef name) {
+  if (name == "zero")
+    return 256;
+  if (name.consume_front("ld1") || name.consume_front("st1"))
+    return 1U << std::min<size_t>(StringRef("bhwd").find(name.take_front()), 4);
+  bool isMove = name.contains(".hor") || name.contains(".ver");
+  if (!isMove && !name.contains("mop") && !name.starts_with("addha") &&
+      !name.starts_with("addva"))
+    return 0;
+  if (name.contains("q."))
+    return 16;
+  for (auto [part, count] :
+       {std::pair(".za16", 2U), std::pair(".za32", 4U), std::pair(".za64", 8U)})
+    if (name.contains(part))
+      return count;
+
+  TypeRange types = op->getOperandTypes();
+  if (op->getNumResults() > 0) {
+    auto group = dyn_cast<LLVM::LLVMStructType>(op->getResult(0).getType());
+    types = group ? TypeRange(group.getBody()) : TypeRange(op->getResults());
+  }
+  Type element = getDataElement(types);
+  if (!element || !element.isIntOrFloat())
+    return 0;
+  if (name.contains(".wide"))
+    return element.isInteger(16) && !name.contains("mop4") ? 8 : 4;
+  return element.getIntOrFloatBitWidth() / 8;
+}
+
+LogicalResult sme::verifyIntrinsicTileNumber(Operation *op) {
+  std::string intrinsic = getIntrinsicName(op);
+  StringRef name = intrinsic;
+  if (!name.consume_front("llvm.aarch64.sme."))
+    return success();
+  unsigned count = getTileCount(op, name);
+  if (count == 0)
+    return success();
+
+  // Upstream's ops hold it in an attribute; a call has it as its first i32.
+  auto number = op->getAttrOfType<IntegerAttr>(name == "zero" ? "tile_mask" : "tile_id");
+  auto argument = llvm::find_if(op->getOperands(), [](Value operand) {
+    return operand.getType().isInteger(32);
+  });
+  if (!number && argument != op->getOperands().end())
+    matchPattern(*argument, m_Constant(&number));
+  if (number && number.getValue().ult(count))
+    return success();
+  return emitError(op->getLoc())
+         << "intrinsic '" << intrinsic << "' needs a constant from 0 to "
+         << count - 1 << " to name its tiles";
 }

@@ -67,6 +67,10 @@ SmallVector<Need, 2> sme::getNeeds(Operation *op) {
   SmallVector<Need, 2> needs;
   if (std::string name = getIntrinsicName(op); !name.empty())
     llvm::append_range(needs, getIntrinsicNeeds(name, op->getOperandTypes()));
+  else if (op->getName().getDialectNamespace() == "arm_neon")
+    needs.push_back({Requirement("neon,pstate-sm0")});
+  for (Need &need : needs)
+    need.mayBeRewritten = true;
   if (auto assembly = dyn_cast<LLVM::InlineAsmOp>(op);
       assembly && usesNeon(assembly))
     needs.push_back({Requirement("pstate-sm0"), "for its NEON instructions"});
@@ -78,7 +82,7 @@ SmallVector<Need, 2> sme::getNeeds(Operation *op) {
       (step && dependsOnVectorLength(step.getElemType()))) {
     needs.push_back(getScalableNeed());
     if (isNonStreamingVectorOp(op))
-      needs.push_back({Requirement("sve,pstate-sm0"), "for scalable vectors"});
+      needs.push_back({Requirement("sve,pstate-sm0"), "for scalable vectors", /*mayBeRewritten=*/true});
     if (llvm::any_of(op->getResultTypes(), isTileShaped))
       needs.push_back({Requirement("sme,pstate-sm1,pstate-za1"),
                        "for vectors with two scalable dimensions"});
@@ -140,6 +144,12 @@ std::string sme::getIntrinsicName(Operation *op) {
   return ("llvm.aarch64." + unit + "." + rest).str();
 }
 
+bool sme::isAbiStep(Operation *op) {
+  return op->hasTrait<AbiStep>() ||
+         llvm::is_contained({"llvm.aarch64.sme.za.enable", "llvm.aarch64.sme.za.disable",
+                             "llvm.aarch64.sme.set.tpidr2"}, getIntrinsicName(op));
+}
+
 StorageUse sme::getStorageUse(Operation *op) {
   if (op->hasTrait<AbiStep>())
     return {};
@@ -162,6 +172,15 @@ StorageUse sme::getStorageUse(Region &region) {
     all.zt0 |= use.zt0;
   });
   return all;
+}
+
+FunctionState sme::getOwnState(Region &body, Mode interface) {
+  StorageUse use = getStorageUse(body);
+  FunctionState state;
+  state.interface = interface;
+  state.za = use.za ? Sharing::New : Sharing::None;
+  state.zt0 = use.zt0 ? Sharing::New : Sharing::None;
+  return state;
 }
 
 void sme::walkOwnOps(Region &region, function_ref<void(Operation *)> visit) {

@@ -70,14 +70,10 @@ struct OutlineStreaming : impl::OutlineStreamingPassBase<OutlineStreaming> {
         return signalPassFailure();
       }
 
-      FunctionState state;
-      StorageUse use = getStorageUse(op.getRegion());
-      state.za = use.za ? Sharing::New : Sharing::None;
-      state.zt0 = use.zt0 ? Sharing::New : Sharing::None;
-      if (getMode(op) == Mode::Streaming)
-        state.interface = Mode::Streaming;
-      else
-        state.locallyStreaming = true;
+      bool switches = getMode(op) != Mode::Streaming;
+      FunctionState state = getOwnState(
+          op.getRegion(), switches ? Mode::NonStreaming : Mode::Streaming);
+      state.locallyStreaming = switches;
 
       if (!state.locallyStreaming && !state.hasStorage() &&
           !usesStack(op.getRegion()))

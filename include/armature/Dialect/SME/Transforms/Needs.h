@@ -15,6 +15,8 @@ struct Need {
   Requirement requirement;
   /// Completes "needs ... ", as in "for scalable vectors". May be empty.
   StringRef reason = "";
+  /// Whether legalisation may replace the op with ones that do without.
+  bool mayBeRewritten = false;
 };
 
 SmallVector<Need, 2> getNeeds(Operation *op);
@@ -38,6 +40,12 @@ bool canRunHere(Operation *op);
 /// The name of the intrinsic that `op` calls directly, or an empty string.
 std::string getIntrinsicName(Operation *op);
 
+/// Fails, with an error, if `op` calls an intrinsic on a tile that ZA lacks.
+LogicalResult verifyIntrinsicTileNumber(Operation *op);
+
+/// Whether `op` turns ZA on or off, or manages a lazy save.
+bool isAbiStep(Operation *op);
+
 /// The storage that an op itself touches, calls and nested ops aside.
 struct StorageUse {
   bool za = false;
@@ -47,6 +55,10 @@ StorageUse getStorageUse(Operation *op);
 
 /// The storage that the ops in `region` touch, streaming regions aside.
 StorageUse getStorageUse(Region &region);
+
+/// The state of a function with `body`, entered in `interface`, that shares
+/// nothing with its caller.
+FunctionState getOwnState(Region &body, Mode interface);
 
 /// Visits the ops in `region`, but none in a nested `sme.streaming`.
 void walkOwnOps(Region &region, function_ref<void(Operation *)> visit);

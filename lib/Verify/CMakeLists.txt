@@ -1,0 +1,4 @@
+target_sources(Armature PRIVATE
+  CheckInterfaces.cpp
+  CheckOps.cpp
+)
