@@ -87,7 +87,8 @@ static bool overwrites(Operation *op, const Storage &storage) {
   });
 }
 
-static LogicalResult checkStorageUse(Operation *op, const FunctionState &state) {
+static LogicalResult checkStorageUse(Operation *op,
+                                     const FunctionState &state) {
   if (isAbiStep(op) && state.hasStorage() && !state.expanded)
     return op->emitOpError("manages ZA by hand in a function whose attributes "
                            "leave that to the compiler; mark the function ")
@@ -113,7 +114,8 @@ static LogicalResult checkStorageUse(Operation *op, const FunctionState &state) 
   return success();
 }
 
-static LogicalResult checkCall(CallOpInterface call, const FunctionState &caller,
+static LogicalResult checkCall(CallOpInterface call,
+                               const FunctionState &caller,
                                const FunctionState &callee) {
   if (hasScalableValues(call) && callee.interface != Mode::Compatible &&
       callee.interface != caller.getBodyMode())
@@ -129,7 +131,8 @@ static LogicalResult checkCall(CallOpInterface call, const FunctionState &caller
       continue;
     if (own == Sharing::None)
       return call->emitOpError("calls a function that shares ")
-             << storage.name << " from one that has none; mark the caller arm_new_"
+             << storage.name
+             << " from one that has none; mark the caller arm_new_"
              << storage.suffix << " or arm_inout_" << storage.suffix;
     if (returnsUnchanged(own) && !returnsUnchanged(wanted))
       return call->emitOpError("calls a function that changes ")
@@ -140,9 +143,10 @@ static LogicalResult checkCall(CallOpInterface call, const FunctionState &caller
   bool llvmOwnsZA = caller.sharesStorage() || isa<LLVM::InvokeOp>(call);
   if (llvmOwnsZA && caller.za != Sharing::None && callee.sharesStorage() &&
       !isShared(callee.za))
-    return call->emitOpError("calls a function that shares only ZT0, and so may "
-                             "overwrite the caller's ZA; mark the callee "
-                             "arm_preserves_za");
+    return call->emitOpError(
+        "calls a function that shares only ZT0, and so may "
+        "overwrite the caller's ZA; mark the callee "
+        "arm_preserves_za");
   return success();
 }
 
@@ -204,8 +208,9 @@ private:
       if (!llvm::equal(function.getArgumentTypes(),
                        call.getArgOperands().getTypes()))
         continue;
-      return call->emitOpError("is indirect, so it is made in non-streaming mode "
-                               "with private ZA, but may reach '")
+      return call->emitOpError(
+                 "is indirect, so it is made in non-streaming mode "
+                 "with private ZA, but may reach '")
              << function.getName()
              << "', which is streaming or shares ZA; call that directly";
     }

@@ -36,11 +36,11 @@ static std::string describe(ArrayRef<StringRef> conditions) {
 static std::string getRemedy(StringRef condition, const Place &place) {
   if (!place.target.has(condition)) {
     bool isPState = condition.starts_with("pstate-");
-    bool otherProfile =
-        place.target.isMProfile()
-            ? isPState || condition == "neon" || condition.starts_with("sve") ||
-                  condition.starts_with("sme")
-            : condition.starts_with("mve");
+    bool otherProfile = place.target.isMProfile()
+                            ? isPState || condition == "neon" ||
+                                  condition.starts_with("sve") ||
+                                  condition.starts_with("sme")
+                            : condition.starts_with("mve");
     if (otherProfile)
       return llvm::formatv("CPUs like '{0}' cannot have {1}: choose another "
                            "with --mcpu",
@@ -95,9 +95,10 @@ static LogicalResult report(Location loc, const Twine &subject,
                             const sme::Need &need, const Place &place) {
   InFlightDiagnostic error =
       emitError(loc) << subject << " needs "
-                     << llvm::join(llvm::map_range(
-                                       need.requirement.getAlternatives(), describe),
-                                   ", or ");
+                     << llvm::join(
+                            llvm::map_range(need.requirement.getAlternatives(),
+                                            describe),
+                            ", or ");
   if (!need.reason.empty())
     error << ", " << need.reason;
   SmallVector<StringRef> missing = findMissing(need, place);
@@ -150,8 +151,9 @@ struct CheckOps : armature::impl::CheckOpsPassBase<CheckOps> {
     for (auto function : getOperation().getOps<FunctionOpInterface>()) {
       sme::FunctionState state = sme::getFunctionState(function);
       if (failed(checkFunction(function, state, *target)) ||
-          failed(checkRegion(function.getFunctionBody(),
-                             {*target, state.getBodyMode(), state.hasStorage()})))
+          failed(
+              checkRegion(function.getFunctionBody(),
+                          {*target, state.getBodyMode(), state.hasStorage()})))
         signalPassFailure();
     }
   }

@@ -133,8 +133,6 @@ static void clearFunctionState(Operation *function) {
   for (NamedAttribute attribute : function->getAttrDictionary())
     if (findKeyword(attribute.getName().getValue()))
       function->removeAttr(attribute.getName());
-  function->removeAttr(expandedZAAttrName);
-  function->removeAttr(expandedZT0AttrName);
 
   SmallVector<Attribute> others = getPassthrough(function);
   llvm::erase_if(others, [](Attribute entry) { return findKeyword(entry); });
@@ -145,20 +143,29 @@ static void clearFunctionState(Operation *function) {
                       ArrayAttr::get(function->getContext(), others));
 }
 
+/// LLVM must not hear of expanded state, so it has one spelling.
+static void markExpansion(Operation *function, const FunctionState &state) {
+  for (auto [name, sharing] : {std::pair(expandedZAAttrName, state.za),
+                               std::pair(expandedZT0AttrName, state.zt0)}) {
+    if (state.expanded && sharing == Sharing::New)
+      function->setAttr(name, UnitAttr::get(function->getContext()));
+    else
+      function->removeAttr(name);
+  }
+}
+
 void sme::setFunctionState(Operation *function, const FunctionState &state) {
   clearFunctionState(function);
+  markExpansion(function, state);
   auto unit = UnitAttr::get(function->getContext());
   for (const Keyword &keyword : keywords)
     if (keyword.holdsIn(state))
       function->setAttr(keyword.name, unit);
-  if (state.expanded && state.za == Sharing::New)
-    function->setAttr(expandedZAAttrName, unit);
-  if (state.expanded && state.zt0 == Sharing::New)
-    function->setAttr(expandedZT0AttrName, unit);
 }
 
 void sme::exportFunctionState(Operation *function, const FunctionState &state) {
   clearFunctionState(function);
+  markExpansion(function, state);
   for (const Keyword &keyword : keywords)
     if (keyword.holdsIn(state))
       addPassthrough(function,

@@ -198,7 +198,8 @@ LogicalResult sme::verifyIntrinsicTileNumber(Operation *op) {
     return success();
 
   // Upstream's ops hold it in an attribute; a call has it as its first i32.
-  auto number = op->getAttrOfType<IntegerAttr>(name == "zero" ? "tile_mask" : "tile_id");
+  auto number =
+      op->getAttrOfType<IntegerAttr>(name == "zero" ? "tile_mask" : "tile_id");
   auto argument = llvm::find_if(op->getOperands(), [](Value operand) {
     return operand.getType().isInteger(32);
   });

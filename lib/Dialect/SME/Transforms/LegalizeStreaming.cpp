@@ -64,16 +64,16 @@ public:
   }
 
   Values sum(Value mask, Value start, Value vector) {
-    return forActiveLanes(vector, mask, {start},
-                          [&](Value lane, Value, Value total) -> Value {
-                            return arith::AddFOp::create(b, total,
-                                                         extract(vector, lane));
-                          });
+    return forActiveLanes(
+        vector, mask, {start}, [&](Value lane, Value, Value total) -> Value {
+          return arith::AddFOp::create(b, total, extract(vector, lane));
+        });
   }
 
   /// Moves the active lanes to the front of `rest`.
   Values compact(Value mask, Value vector, Value rest) {
-    return forActiveLanes(vector, mask, {rest ? rest : getZero(vector.getType())},
+    return forActiveLanes(vector, mask,
+                          {rest ? rest : getZero(vector.getType())},
                           [&](Value lane, Value rank, Value result) {
                             return insert(extract(vector, lane), result, rank);
                           });
@@ -83,11 +83,14 @@ private:
   /// Gives the address for a lane, which has `rank` active lanes before it.
   using Addresser = std::function<Value(Value lane, Value rank)>;
 
-  template <typename Op> Value getAddress(Op op) {
-    return AddressOp::create(b, getPointerType(), op.getBase(), op.getIndices());
+  template <typename Op>
+  Value getAddress(Op op) {
+    return AddressOp::create(b, getPointerType(), op.getBase(),
+                             op.getIndices());
   }
 
-  template <typename Op> Addresser indexed(Op op) {
+  template <typename Op>
+  Addresser indexed(Op op) {
     return [this, op](Value lane, Value) mutable -> Value {
       Value offset = convert(extract(op.getIndices(), lane), b.getIndexType());
       SmallVector<Value> indices(op.getOffsets());
@@ -98,7 +101,8 @@ private:
 
   Addresser packed(Value first, Type vector) {
     return [this, first, vector](Value, Value rank) -> Value {
-      return LLVM::GEPOp::create(b, first.getType(), getStoredType(vector), first,
+      return LLVM::GEPOp::create(b, first.getType(), getStoredType(vector),
+                                 first,
                                  ValueRange(convert(rank, b.getI64Type())));
     };
   }
@@ -146,8 +150,9 @@ private:
     Value lane = loop.getInductionVar();
     ValueRange previous = loop.getRegionIterArgs();
     if (mask) {
-      auto branch = scf::IfOp::create(b, previous.getTypes(), extract(mask, lane),
-                                      /*withElseRegion=*/true);
+      auto branch =
+          scf::IfOp::create(b, previous.getTypes(), extract(mask, lane),
+                            /*withElseRegion=*/true);
       scf::YieldOp::create(b, branch.getResults());
       b.setInsertionPointToStart(branch.elseBlock());
       scf::YieldOp::create(b, previous);
@@ -216,8 +221,8 @@ static std::optional<Values> rewrite(Operation *op, const Target &target) {
   // LLVM has no lowering of it in either mode; `arith.remf` gets a lane loop.
   if (auto remainder = dyn_cast<LLVM::FRemOp>(op)) {
     OpBuilder builder(op);
-    return Values{arith::RemFOp::create(builder, op->getLoc(),
-                                        remainder.getLhs(), remainder.getRhs())};
+    return Values{arith::RemFOp::create(
+        builder, op->getLoc(), remainder.getLhs(), remainder.getRhs())};
   }
   Mode mode = getMode(op);
   if (isLegalIn(op, target, mode) || !isMet(getScalableNeed(), target, mode) ||

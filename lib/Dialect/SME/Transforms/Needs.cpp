@@ -82,7 +82,8 @@ SmallVector<Need, 2> sme::getNeeds(Operation *op) {
       (step && dependsOnVectorLength(step.getElemType()))) {
     needs.push_back(getScalableNeed());
     if (isNonStreamingVectorOp(op))
-      needs.push_back({Requirement("sve,pstate-sm0"), "for scalable vectors", /*mayBeRewritten=*/true});
+      needs.push_back({Requirement("sve,pstate-sm0"), "for scalable vectors",
+                       /*mayBeRewritten=*/true});
     if (llvm::any_of(op->getResultTypes(), isTileShaped))
       needs.push_back({Requirement("sme,pstate-sm1,pstate-za1"),
                        "for vectors with two scalable dimensions"});
@@ -146,8 +147,10 @@ std::string sme::getIntrinsicName(Operation *op) {
 
 bool sme::isAbiStep(Operation *op) {
   return op->hasTrait<AbiStep>() ||
-         llvm::is_contained({"llvm.aarch64.sme.za.enable", "llvm.aarch64.sme.za.disable",
-                             "llvm.aarch64.sme.set.tpidr2"}, getIntrinsicName(op));
+         llvm::is_contained({"llvm.aarch64.sme.za.enable",
+                             "llvm.aarch64.sme.za.disable",
+                             "llvm.aarch64.sme.set.tpidr2"},
+                            getIntrinsicName(op));
 }
 
 StorageUse sme::getStorageUse(Operation *op) {

@@ -65,7 +65,7 @@ LogicalResult verifyFunctionState(Operation *function);
 void setFunctionState(Operation *function, const FunctionState &state);
 
 /// Replaces whatever `function` says with `state`, as `passthrough` strings,
-/// which alone reach LLVM IR on declarations. Expanded state is left out.
+/// which alone reach LLVM IR on declarations.
 void exportFunctionState(Operation *function, const FunctionState &state);
 
 /// Adds an LLVM function attribute, a string or a pair of them, unless
