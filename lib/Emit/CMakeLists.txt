@@ -3,6 +3,7 @@ target_sources(Armature PRIVATE
   BodyVectorizer.cpp
   Builder.cpp
   LaneSteps.cpp
+  MVE/MVEUnit.cpp
   Neon/NeonUnit.cpp
   SVE/SVEUnit.cpp
   VectorUnit.cpp

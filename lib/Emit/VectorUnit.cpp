@@ -19,6 +19,7 @@ std::unique_ptr<VectorUnit> VectorUnit::create(const Target &target,
   case VectorISA::Neon:
     return createNeonUnit(target, strictFp);
   case VectorISA::MVE:
+    return createMVEUnit(target, strictFp);
   case VectorISA::None:
     return nullptr;
   }

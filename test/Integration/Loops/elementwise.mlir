@@ -52,14 +52,14 @@ func.func @dequantize(%A: memref<?xi8>, %OUT: memref<?xf32>)
   return
 }
 
-func.func @to_bf16(%A: memref<?xf32>, %OUT: memref<?xbf16>)
+func.func @from_bf16(%A: memref<?xbf16>, %OUT: memref<?xf32>)
     attributes {armature.shapes = "N,N"} {
   linalg.generic {indexing_maps = [#i, #i], iterator_types = ["parallel"]}
-      ins(%A : memref<?xf32>)
-      outs(%OUT : memref<?xbf16>) {
-  ^bb0(%a: f32, %out: bf16):
-    %r = arith.truncf %a : f32 to bf16
-    linalg.yield %r : bf16
+      ins(%A : memref<?xbf16>)
+      outs(%OUT : memref<?xf32>) {
+  ^bb0(%a: bf16, %out: f32):
+    %r = arith.extf %a : bf16 to f32
+    linalg.yield %r : f32
   }
   return
 }
