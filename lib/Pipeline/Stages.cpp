@@ -38,6 +38,7 @@ void armature::buildInputStage(OpPassManager &pm) {
 }
 
 void armature::buildPlanStage(OpPassManager &pm) {
+  pm.addPass(createPlanRescalePass());
   pm.addPass(createFuseElementwisePass());
   addCleanup(pm);
   pm.addPass(createFuseElementwisePass({/*reductions=*/true}));
@@ -75,10 +76,12 @@ void armature::buildLegalizeStage(OpPassManager &pm) {
   pm.addPass(sme::createInferInterfacesPass());
   pm.addPass(createConvertArmSVEToSVEPass());
   pm.addPass(sve::createUnrollVectorsPass());
+  pm.addPass(mve::createOpenLoopsPass());
+  pm.addPass(createExpandRescalePass());
+  pm.addPass(createExpandMathPass());
   pm.addPass(sme::createLegalizeStreamingPass());
   pm.addPass(sve::createCanonicalizeVScalePass());
   pm.addPass(sve::createLegalizeRowsPass());
-  pm.addPass(mve::createOpenLoopsPass());
   // Math is expanded before this point, and vector ops are lowered after it.
   pm.addPass(mve::createGuardPredicatesPass());
   pm.addPass(mve::createLowerLoopsPass());

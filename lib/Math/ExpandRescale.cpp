@@ -1,0 +1,143 @@
+// Expands tosa.apply_scale, (value * multiplier + rounding) >> shift, without
+// 64-bit lanes.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "Lanes.h"
+#include "Rescale.h"
+#include "armature/Dialect/Armature/IR/ArmatureAttrs.h"
+#include "armature/Dialect/MVE/IR/MVEDialect.h"
+#include "armature/Dialect/SVE/IR/SVEDialect.h"
+#include "armature/Math/Facts.h"
+#include "armature/Math/Passes.h"
+
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/Dialect/UB/IR/UBOps.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
+#include "mlir/IR/Matchers.h"
+
+namespace armature {
+#define GEN_PASS_DEF_EXPANDRESCALEPASS
+#include "armature/Math/Passes.h.inc"
+} // namespace armature
+
+using namespace armature;
+using namespace armature::vmath;
+
+/// (x * y) >> 31, truncated or rounded.
+static Lanes doublingMulHigh(Lanes x, Lanes y, bool round) {
+  const Primitives &primitives = x.getPrimitives();
+  if (Instruction instruction = round ? primitives.roundingDoublingMulHigh
+                                      : primitives.doublingMulHigh)
+    return apply(instruction, {x, y});
+  Lanes low = x * y;
+  Lanes carry =
+      round ? (shiftInZeros(low, 30) + 1) >> 1 : shiftInZeros(low, 31);
+  return (mulHighSigned(x, y) << 1) + carry;
+}
+
+/// x >> -amount with halves rounded up, for amounts from -32 to -1, or to 0 if
+/// `mayBeZero`.
+static Lanes roundingShift(Lanes x, Lanes amount, bool mayBeZero) {
+  if (Instruction instruction = x.getPrimitives().roundingShift)
+    return apply(instruction, {x, amount});
+  Lanes twice = x >> atLeast(-1 - amount, 0);
+  Lanes rounded = twice - (twice >> 1);
+  return mayBeZero ? select(equal(amount, 0), x, rounded) : rounded;
+}
+
+/// 31 - shift in i32, which the plan stage may have precomputed.
+static Lanes getAmount(Site &site, tosa::ApplyScaleOp op) {
+  Value amount;
+  APInt base;
+  if (op->hasAttr(precomputedAttrName) &&
+      matchPattern(op.getShift(),
+                   m_Op<arith::TruncIOp>(m_Op<arith::SubIOp>(
+                       m_ConstantInt(&base), matchers::m_Any(&amount)))) &&
+      base.getBitWidth() == 32 && base == doublingShift)
+    return {site, amount};
+  return doublingShift - Lanes(site, op.getShift()).toInteger();
+}
+
+/// Past 31, a shift is the doubling multiply's 31 and a rounding shift. Double
+/// rounding adds 2^30 to the product, as the rounding multiply does; for a
+/// negative value it subtracts 2^30, which gives one less.
+///
+/// Up to 31, the multiplier is a whole number and a fraction. Their products
+/// wrap just as the 64-bit result does when it is truncated.
+static Lanes expandInWords(Site &site, tosa::ApplyScaleOp op) {
+  Lanes x = Lanes(site, op.getValue()).toInteger();
+  Lanes multiplier = Lanes(site, op.getMultiplier()).toInteger();
+  Lanes amount = getAmount(site, op);
+  Interval shifts = getShifts(op);
+  bool roundsTwice = op.getRoundingMode() == tosa::RoundingMode::DOUBLE_ROUND;
+
+  if (shifts.least > doublingShift) {
+    Lanes high = doublingMulHigh(x, multiplier, roundsTwice);
+    if (roundsTwice && !isRectified(op))
+      high = high + (x >> 31);
+    return roundingShift(high, amount, /*mayBeZero=*/false);
+  }
+
+  bool allShort = shifts.greatest <= doublingShift;
+  Lanes left = allShort ? amount : atLeast(amount, 0);
+  Lanes whole = multiplier >> (doublingShift - left);
+  Lanes fraction = (multiplier << left) & ~signBit;
+  if (allShort)
+    return fraction.isZero()
+               ? x * whole
+               : x * whole + doublingMulHigh(x, fraction, /*round=*/true);
+
+  Lanes isLong = amount < 0;
+  fraction = select(isLong, multiplier, fraction);
+  Lanes high = doublingMulHigh(x, fraction, /*round=*/true);
+  if (roundsTwice)
+    high = high + ((x & amount) >> 31);
+  else
+    high = select(isLong, doublingMulHigh(x, fraction, /*round=*/false), high);
+  return x * select(isLong, 0, whole) +
+         roundingShift(high, atMost(amount, 0), /*mayBeZero=*/true);
+}
+
+/// The definition itself, for scalars and for values wider than 32 bits.
+static Lanes expandInDoubleWords(Site &site, tosa::ApplyScaleOp op) {
+  auto widen = [&](Value value) {
+    return Lanes(site, value).convertTo(site.builder.getI64Type());
+  };
+  Lanes x = widen(op.getValue());
+  Lanes shift = widen(op.getShift());
+  Lanes rounding = x.constant(1) << (shift - 1);
+  if (op.getRoundingMode() == tosa::RoundingMode::DOUBLE_ROUND) {
+    Lanes nudge = select(x < 0, x.constant(-(1 << 30)), 1 << 30);
+    rounding = rounding + select(shift > doublingShift, nudge, 0);
+  }
+  return (x * widen(op.getMultiplier()) + rounding) >> shift;
+}
+
+static void expand(tosa::ApplyScaleOp op) {
+  if (isa<TensorType>(op.getType()))
+    return;
+  OpBuilder builder(op);
+  Site site{builder, op.getLoc(), getPrimitives(op, op.getType())};
+  auto fitsWord = [](Type type) {
+    return getElementTypeOrSelf(type).getIntOrFloatBitWidth() <= 32;
+  };
+  bool inWords = isa<VectorType>(op.getType()) && fitsWord(op.getType()) &&
+                 llvm::all_of(op->getOperandTypes(), fitsWord);
+  Lanes result =
+      inWords ? expandInWords(site, op) : expandInDoubleWords(site, op);
+  op.replaceAllUsesWith(
+      result.convertTo(getElementTypeOrSelf(op.getType())).getValue());
+  op.erase();
+}
+
+namespace {
+struct ExpandRescalePass
+    : armature::impl::ExpandRescalePassBase<ExpandRescalePass> {
+  void runOnOperation() override {
+    if (failed(getTarget(getOperation())))
+      return signalPassFailure();
+    raiseWideRescales(getOperation());
+    getOperation()->walk(expand);
+  }
+};
+} // namespace

@@ -1,0 +1,169 @@
+// The exponentials: each writes its result as 2^n times a polynomial in a
+// small remainder.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "Coefficients.h"
+#include "Functions.h"
+
+#include "llvm/Support/MathExtras.h"
+
+namespace armature::vmath {
+
+namespace {
+/// The arguments at which a function leaves the range of floats.
+struct Limits {
+  double roundsToZero;
+  double lastNormal;
+  double lastFinite;
+  double overflows;
+};
+constexpr Limits expLimits{-104, -0x1.5d589ep6, 0x1.62e42ep6, 89};
+constexpr Limits exp2Limits{-151, -126, 0x1.fffffep6, 128};
+
+/// x = n ln 2 + remainder. The low bits of `rounded` hold n + bias.
+struct Reduced {
+  Lanes rounded;
+  Lanes remainder;
+};
+} // namespace
+
+using llvm::numbers::ln2;
+using llvm::numbers::log2e;
+
+constexpr int exponentBias = 127;
+/// Like roundingOffset, but it keeps the six fraction bits of the table.
+constexpr double tableOffset = 0x1p17;
+
+static Lanes clamp(Lanes x, const Limits &limits) {
+  return atMost(atLeast(x, limits.roundsToZero), limits.overflows);
+}
+
+static Reduced reduce(Lanes x, int bias = 0) {
+  Lanes rounded = fma(x, log2e, roundingOffset + bias);
+  Lanes n = rounded - (roundingOffset + bias);
+  return {rounded,
+          fma(n, -coefficients::ln2[1], fma(n, -coefficients::ln2[0], x))};
+}
+
+/// The float whose exponent field is the low bits of `biased`.
+static Lanes fromExponentField(Lanes biased) {
+  return (biased << mantissaBits).asFloat();
+}
+
+/// x * 2^n, where `rounded` is n + roundingOffset and |n| < 250.
+static Lanes scale(Lanes x, Lanes rounded) {
+  if (Instruction instruction = x.getPrimitives().scale)
+    return apply(instruction,
+                 {x, rounded.asBits() - x.constant(roundingOffset).asBits()});
+  // 2^n may not be a float, but its two halves are.
+  Lanes biased = rounded.asBits() + 2 * exponentBias;
+  Lanes half = shiftInZeros(biased, 1);
+  return x * fromExponentField(half) * fromExponentField(biased - half);
+}
+
+/// The shared course of exp and exp2.
+static Lanes exponential(Lanes x, const Limits &limits,
+                         function_ref<Reduced(Lanes)> reduction,
+                         ArrayRef<float> terms) {
+  if (!x.getPrimitives().flushesDenormals) {
+    auto [rounded, remainder] = reduction(clamp(x, limits));
+    return scale(polynomial(remainder, terms), rounded);
+  }
+  // With no denormal results, n can go straight into the exponent field.
+  auto [rounded, remainder] = reduction(x);
+  Lanes result = (polynomial(remainder, terms).asBits() +
+                  (rounded.asBits() << mantissaBits))
+                     .asFloat();
+  result = select(x <= limits.lastFinite, result, x + infinity);
+  return select(x < limits.lastNormal, 0, result);
+}
+
+/// The table holds only normal numbers, so it supplies the square root of the
+/// scale. The last product then overflows and underflows as it should.
+static Lanes expByTable(Lanes x) {
+  constexpr double offset = tableOffset + exponentBias;
+  x = clamp(x, expLimits);
+  Lanes rounded = fma(x, log2e / 2, offset);
+  Lanes root = apply(x.getPrimitives().expTable, rounded.asBits());
+  Lanes n = rounded - offset;
+  constexpr double head = static_cast<float>(2 * ln2);
+  Lanes r = fma(n, head - 2 * ln2, fma(n, -head, x));
+  Lanes slope = polynomial(r, ArrayRef(coefficients::expNearZero).drop_front());
+  return fma(slope, root * r, root) * root;
+}
+
+Lanes exp(Lanes x) {
+  if (x.getPrimitives().expTable)
+    return expByTable(x);
+  return exponential(
+      x, expLimits, [](Lanes value) { return reduce(value); },
+      coefficients::exp);
+}
+
+/// With no large results, 2^n can be raised clear of the denormals, and the
+/// polynomial lowered to match.
+static Lanes expOfNonPositive(Lanes x, ArrayRef<float> terms) {
+  constexpr int bias = exponentBias + 65;
+  constexpr double lowered = 0x1p-65;
+  x = atLeast(x, expLimits.roundsToZero);
+  Instruction table = x.getPrimitives().expTable;
+  if (!table) {
+    auto [rounded, remainder] = reduce(x, bias);
+    return polynomial(remainder, terms, lowered) *
+           fromExponentField(rounded.asBits());
+  }
+  // n times the count of steps is exact, so one subtraction is enough.
+  constexpr double offset = tableOffset + bias;
+  auto [count, step] = coefficients::ln2Steps;
+  Lanes rounded = fma(x, log2e, offset);
+  Lanes power = apply(table, rounded.asBits());
+  Lanes r = fma(fma(rounded, count, -offset * count), -step, x);
+  return polynomial(r, coefficients::expNearZero, lowered) * power;
+}
+
+Lanes expOfNonPositive(Lanes x) {
+  return expOfNonPositive(x, coefficients::exp);
+}
+
+Lanes exp(Wide x) {
+  Lanes head = clamp(x.head, expLimits);
+  Lanes tail = select(equal(head, x.head), x.tail, 0);
+  Lanes rounded = fma(head, log2e, roundingOffset);
+  Lanes n = rounded - roundingOffset;
+  Wide r = addExactly(fma(n, -coefficients::ln2[0], head),
+                      fma(n, -coefficients::ln2[1], tail));
+  Wide sum = addExactly(head.constant(1), r.head);
+  Lanes small =
+      fma(r.head * r.head, polynomial(r.head, coefficients::expm1Tail),
+          fma(r.tail, sum.head, sum.tail));
+  return scale(sum.head + small, rounded);
+}
+
+Lanes exp2(Lanes x) {
+  auto reduction = [](Lanes value) -> Reduced {
+    Lanes rounded = value + roundingOffset;
+    return {rounded, value - (rounded - roundingOffset)};
+  };
+  return exponential(x, exp2Limits, reduction, coefficients::exp2);
+}
+
+Lanes expm1(Lanes x) {
+  // Half of the result is computed, since 2^128 is not a float.
+  constexpr double roundsToMinusOne = -18;
+  auto [rounded, r] =
+      reduce(atMost(atLeast(x, roundsToMinusOne), expLimits.overflows),
+             exponentBias - 1);
+  Lanes half = fromExponentField(rounded.asBits());
+  Lanes small = fma(r * r, polynomial(r, coefficients::expm1Tail), r);
+  return select(abs(x) < 0x1p-24, x, fma(small, half, half - 0.5) * 2);
+}
+
+Lanes mirroredSigmoid(Lanes x) {
+  // The quotient adds error, so the exponential takes a longer polynomial.
+  SmallVector<float> terms{1, 1};
+  llvm::append_range(terms, coefficients::expm1Tail);
+  Lanes e = expOfNonPositive((x.asBits() | signBit).asFloat(), terms);
+  return divideInRange(select(x > 0, e, 1), e + 1);
+}
+
+} // namespace armature::vmath

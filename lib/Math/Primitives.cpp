@@ -1,0 +1,92 @@
+// The primitives of each vector unit.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "Primitives.h"
+
+#include "armature/Dialect/Armature/IR/ArmatureAttrs.h"
+#include "armature/Dialect/MVE/IR/ArithOps.h"
+#include "armature/Dialect/SME/IR/FunctionState.h"
+#include "armature/Dialect/SVE/IR/ArithOps.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+
+namespace armature::vmath {
+
+template <typename Op, bool... flags>
+static Value binary(OpBuilder &b, Location loc, ValueRange operands) {
+  return Op::create(b, loc, operands[0].getType(), operands[0], operands[1],
+                    flags...);
+}
+
+template <const StringLiteral &name>
+static Value intrinsic(OpBuilder &b, Location loc, ValueRange operands) {
+  return LLVM::CallIntrinsicOp::create(b, loc, operands[0].getType(),
+                                       b.getStringAttr(name), operands)
+      .getResult(0);
+}
+
+static void addNeon(Primitives &primitives) {
+  static constexpr StringLiteral frsqrte = "llvm.aarch64.neon.frsqrte";
+  static constexpr StringLiteral sqdmulh = "llvm.aarch64.neon.sqdmulh";
+  static constexpr StringLiteral sqrdmulh = "llvm.aarch64.neon.sqrdmulh";
+  static constexpr StringLiteral srshl = "llvm.aarch64.neon.srshl";
+  primitives.rsqrtEstimate = intrinsic<frsqrte>;
+  primitives.doublingMulHigh = intrinsic<sqdmulh>;
+  primitives.roundingDoublingMulHigh = intrinsic<sqrdmulh>;
+  primitives.roundingShift = intrinsic<srshl>;
+  primitives.copiesAddends = true;
+}
+
+static void addSVE(Primitives &primitives, bool hasTable, bool hasSVE2) {
+  primitives.scale = binary<sve::ScaleOp>;
+  primitives.rsqrtEstimate = [](OpBuilder &b, Location loc,
+                                ValueRange x) -> Value {
+    return sve::RsqrtEstimateOp::create(b, loc, x[0]);
+  };
+  if (hasTable)
+    primitives.expTable = [](OpBuilder &b, Location loc,
+                             ValueRange x) -> Value {
+      Type floats = cast<VectorType>(x[0].getType()).clone(b.getF32Type());
+      return sve::ExpTableOp::create(b, loc, floats, x[0]);
+    };
+  if (!hasSVE2)
+    return;
+  primitives.doublingMulHigh = binary<sve::DoublingMulHighOp, false>;
+  primitives.roundingDoublingMulHigh = binary<sve::DoublingMulHighOp, true>;
+  primitives.roundingShift = binary<sve::RoundingShiftOp, false, false>;
+}
+
+static void addMVE(Primitives &primitives) {
+  primitives.doublingMulHigh = binary<mve::DoublingMulHighOp>;
+  primitives.roundingDoublingMulHigh = binary<mve::RoundingDoublingMulHighOp>;
+  primitives.roundingShift = binary<mve::ShiftOp, true, false, false>;
+}
+
+Primitives getPrimitives(Operation *op, Type type) {
+  Target target = *findTarget(op);
+  Primitives primitives;
+  primitives.hasPropagatingMinMax = !target.isMProfile();
+  auto vector = dyn_cast<VectorType>(type);
+  if (!vector)
+    return primitives;
+
+  // Strict code keeps its floats off MVE.
+  if (target.has("mve.fp") && !getOptions(op).strictFp) {
+    primitives.hasDivideAndRoot = false;
+    primitives.flushesDenormals = true;
+  }
+  if (vector.getRank() != 1 || vector.getDimSize(0) % 4 != 0)
+    return primitives;
+
+  sme::Mode mode = sme::getMode(op);
+  bool hasFullISA = mode == sme::Mode::NonStreaming || target.has("sme-fa64");
+  if (vector.isScalable())
+    addSVE(primitives, hasFullISA || target.has("ssve-fexpa"),
+           mode == sme::Mode::Streaming || target.has("sve2"));
+  else if (target.has("mve"))
+    addMVE(primitives);
+  else if (target.has("neon") && hasFullISA)
+    addNeon(primitives);
+  return primitives;
+}
+
+} // namespace armature::vmath

@@ -1,0 +1,43 @@
+// What each vector unit offers to the math functions, beyond arith and math.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#ifndef ARMATURE_LIB_MATH_PRIMITIVES_H
+#define ARMATURE_LIB_MATH_PRIMITIVES_H
+
+#include "armature/Namespace.h"
+#include "mlir/IR/Builders.h"
+
+namespace armature::vmath {
+
+/// Emits one instruction on whole registers of 32-bit lanes.
+using Instruction = Value (*)(OpBuilder &, Location, ValueRange operands);
+
+/// A null instruction is one that the unit lacks.
+struct Primitives {
+  /// 2^(i / 64 - 127), from the low 14 bits of an integer i.
+  Instruction expTable = nullptr;
+  /// x * 2^n for an integer n, rounded once.
+  Instruction scale = nullptr;
+  /// 1 / sqrt(x) to 8 bits, and exact for zeros, infinity and NaN.
+  Instruction rsqrtEstimate = nullptr;
+  /// (a * b) >> 31, truncated or rounded.
+  Instruction doublingMulHigh = nullptr;
+  Instruction roundingDoublingMulHigh = nullptr;
+  /// a << n, where a negative n shifts right and rounds halves up.
+  Instruction roundingShift = nullptr;
+
+  bool hasDivideAndRoot = true;
+  bool flushesDenormals = false;
+  /// Whether one instruction gives a minimum or maximum that keeps NaNs.
+  bool hasPropagatingMinMax = false;
+  /// Whether each constant that a multiply-add adds costs a register copy.
+  bool copiesAddends = false;
+};
+
+/// The primitives that code in the place of `op` may use on values shaped as
+/// `type`.
+Primitives getPrimitives(Operation *op, Type type);
+
+} // namespace armature::vmath
+
+#endif // ARMATURE_LIB_MATH_PRIMITIVES_H

@@ -1,0 +1,38 @@
+// Recognition and analysis of fixed-point rescales.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#ifndef ARMATURE_LIB_MATH_RESCALE_H
+#define ARMATURE_LIB_MATH_RESCALE_H
+
+#include "armature/Namespace.h"
+#include "mlir/Dialect/Tosa/IR/TosaOps.h"
+
+namespace armature::vmath {
+
+/// The shift that a doubling multiply does by itself.
+constexpr int doublingShift = 31;
+
+/// Both ends belong to the interval.
+struct Interval {
+  int64_t least;
+  int64_t greatest;
+};
+
+/// The constant behind `value`, which may be an element of a constant operand
+/// of a linalg op. Null if there is none, or if it is a scalar.
+DenseIntElementsAttr getConstantElements(Value value);
+
+/// The shifts that `op` may see: at worst, all the legal ones.
+Interval getShifts(tosa::ApplyScaleOp op);
+
+/// Whether the users of `op` treat all results up to zero alike, as a ReLU
+/// does.
+bool isRectified(tosa::ApplyScaleOp op);
+
+/// Replaces each `(a * b + half) >> shift` on i64 values that come from i32
+/// with a `tosa.apply_scale`.
+void raiseWideRescales(Operation *root);
+
+} // namespace armature::vmath
+
+#endif // ARMATURE_LIB_MATH_RESCALE_H
