@@ -1,3 +1,12 @@
 target_sources(Armature PRIVATE
+  Arena.cpp
   BufferSize.cpp
+  Bufferize.cpp
+  CreateEntries.cpp
+  ExposeCopies.cpp
+  HoistAllocas.cpp
+  Lifetime.cpp
+  LoopBuffers.cpp
+  PlaceBuffers.cpp
+  PrepareTensors.cpp
 )

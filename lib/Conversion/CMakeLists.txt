@@ -1,8 +1,14 @@
 target_sources(Armature PRIVATE
   ArmSVEToSVE.cpp
+  CLibrary.cpp
+  CallLibm.cpp
   ConvertToLLVM.cpp
+  Failures.cpp
+  Globals.cpp
   IntrinsicsToLLVM.cpp
   MVEToLLVM.cpp
+  LowerVectors.cpp
+  PlainSignatures.cpp
   PointersToLLVM.cpp
   SMEToLLVM.cpp
   SVEToLLVM.cpp

@@ -1,10 +1,12 @@
 // Converts a whole module to the LLVM dialect in one step.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "Runtime.h"
 #include "armature/Conversion/Passes.h"
 #include "armature/Conversion/ToLLVM.h"
 #include "armature/Dialect/Armature/IR/ArmatureAttrs.h"
 #include "mlir/Conversion/ArithToLLVM/ArithToLLVM.h"
+#include "mlir/Conversion/ComplexToLLVM/ComplexToLLVM.h"
 #include "mlir/Conversion/ControlFlowToLLVM/ControlFlowToLLVM.h"
 #include "mlir/Conversion/FuncToLLVM/ConvertFuncToLLVM.h"
 #include "mlir/Conversion/IndexToLLVM/IndexToLLVM.h"
@@ -14,12 +16,50 @@
 #include "mlir/Conversion/MemRefToLLVM/MemRefToLLVM.h"
 #include "mlir/Conversion/UBToLLVM/UBToLLVM.h"
 #include "mlir/Conversion/VectorToLLVM/ConvertVectorToLLVM.h"
+#include "mlir/Dialect/Arith/Transforms/Passes.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Transforms/DialectConversion.h"
 
 namespace armature {
 #define GEN_PASS_DEF_CONVERTTOLLVMPASS
 #include "armature/Conversion/Passes.h.inc"
+
+static void setVScaleRange(LLVM::LLVMFuncOp function, const Target &target) {
+  auto has = [&](bool attribute, StringRef llvmName) {
+    ArrayAttr passed = function.getPassthroughAttr();
+    return attribute ||
+           (passed &&
+            llvm::is_contained(
+                passed, StringAttr::get(function.getContext(), llvmName)));
+  };
+  unsigned bits = target.sveVectorBits;
+  if (has(function.getArmStreaming().has_value(), "aarch64_pstate_sm_enabled"))
+    bits = target.streamingVectorBits;
+  else if (bits != target.streamingVectorBits &&
+           (has(function.getArmLocallyStreaming().has_value(),
+                "aarch64_pstate_sm_body") ||
+            has(function.getArmStreamingCompatible().has_value(),
+                "aarch64_pstate_sm_compatible")))
+    bits = 0;
+  Builder builder(function);
+  function.setVscaleRangeAttr(builder.getAttr<LLVM::VScaleRangeAttr>(
+      builder.getI32IntegerAttr(bits ? bits / 128 : 1),
+      builder.getI32IntegerAttr(bits ? bits / 128 : 16)));
+}
+
+static void setAttributes(LLVM::LLVMFuncOp function, const Target &target,
+                          bool wasConverted) {
+  if (!target.isMProfile() && !function.getVscaleRange())
+    setVScaleRange(function, target);
+  // Unwind tables would need a personality routine, or SME's support library.
+  if (wasConverted ? !function.getPersonality()
+                   : function.getName().starts_with("_mlir_ciface_"))
+    function.setNoUnwind(true);
+  if (wasConverted && !function.isPublic() &&
+      function.getLinkage() == LLVM::Linkage::External)
+    function.setLinkage(LLVM::Linkage::Internal);
+}
 
 namespace {
 struct ConvertToLLVM : impl::ConvertToLLVMPassBase<ConvertToLLVM> {
@@ -31,7 +71,14 @@ struct ConvertToLLVM : impl::ConvertToLLVMPassBase<ConvertToLLVM> {
 
     LowerToLLVMOptions options(&getContext());
     options.overrideIndexBitwidth(target->getIndexBitwidth());
+    options.useGenericFunctions = true;
     LLVMTypeConverter converter(&getContext(), options);
+    if (failed(createPlainSignatures(module, converter)))
+      return signalPassFailure();
+    DenseSet<StringAttr> converted;
+    for (auto function : module.getOps<func::FuncOp>())
+      converted.insert(function.getNameAttr());
+
     RewritePatternSet patterns(&getContext());
     populateIntrinsicsToLLVMPatterns(converter, patterns);
     populateMVEToLLVMPatterns(converter, patterns);
@@ -39,7 +86,11 @@ struct ConvertToLLVM : impl::ConvertToLLVMPassBase<ConvertToLLVM> {
     populateSMEToLLVMPatterns(converter, patterns);
     populateSVEToLLVMPatterns(converter, patterns);
 
+    populateAssertPatterns(converter, patterns);
+    arith::populateCeilFloorDivExpandOpsPatterns(patterns);
     arith::populateArithToLLVMConversionPatterns(converter, patterns);
+    populateComplexToLLVMConversionPatterns(
+        converter, patterns, complex::ComplexRangeFlags::improved);
     cf::populateControlFlowToLLVMConversionPatterns(converter, patterns);
     index::populateIndexToLLVMConversionPatterns(converter, patterns);
     ub::populateUBToLLVMConversionPatterns(converter, patterns);
@@ -51,7 +102,15 @@ struct ConvertToLLVM : impl::ConvertToLLVMPassBase<ConvertToLLVM> {
     LLVMConversionTarget legal(getContext());
     legal.addLegalOp<ModuleOp>();
     if (failed(applyFullConversion(module, legal, std::move(patterns))))
-      signalPassFailure();
+      return signalPassFailure();
+
+    resolveFailures(module, *target);
+    bindPrinting(module);
+    flattenGlobals(module);
+    for (auto function : module.getOps<LLVM::LLVMFuncOp>())
+      if (!function.isExternal())
+        setAttributes(function, *target,
+                      converted.contains(function.getNameAttr()));
   }
 };
 } // namespace

@@ -7,5 +7,6 @@ target_sources(Armature PRIVATE
   Neon/NeonUnit.cpp
   SVE/SVEUnit.cpp
   VectorUnit.cpp
+  EmitFallback.cpp
 )
 add_subdirectory(Loops)

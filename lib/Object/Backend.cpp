@@ -1,23 +1,108 @@
 // Runs LLVM's optimiser and code generator in process.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "Footprint.h"
+#include "Guard.h"
 #include "armature/Object/Compile.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Target/LLVMIR/Export.h"
+#include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/IR/DiagnosticHandler.h"
+#include "llvm/IR/DiagnosticPrinter.h"
 #include "llvm/IR/LegacyPassManager.h"
 #include "llvm/IR/Module.h"
+#include "llvm/IR/Verifier.h"
 #include "llvm/MC/TargetRegistry.h"
 #include "llvm/Passes/PassBuilder.h"
+#include "llvm/Support/BuryPointer.h"
 #include "llvm/Target/TargetMachine.h"
 
 using namespace armature;
+using llvm::raw_pwrite_stream;
 
-static std::unique_ptr<llvm::TargetMachine>
-createTargetMachine(const Target &target) {
+/// Reports one of LLVM's errors at the function that it names.
+static void reportError(ModuleOp module, StringRef message) {
+  Location loc = module.getLoc();
+  size_t longest = 0;
+  for (auto function : module.getOps<LLVM::LLVMFuncOp>()) {
+    size_t length = message.contains(function.getName())
+                        ? function.getName().size() + 1
+                        : 1;
+    if (!function.isExternal() && length > longest) {
+      loc = function.getLoc();
+      longest = length;
+    }
+  }
+  emitError(loc) << "LLVM cannot compile this function for the target: "
+                 << message.split('\n').first;
+}
+
+namespace {
+struct DiagnosticForwarder : llvm::DiagnosticHandler {
+  explicit DiagnosticForwarder(ModuleOp module) : module(module) {}
+
+  bool handleDiagnostics(const llvm::DiagnosticInfo &info) override {
+    if (const auto *remark =
+            dyn_cast<llvm::DiagnosticInfoOptimizationBase>(&info)) {
+      if (isAnalysisRemarkEnabled(remark->getPassName()))
+        footprint->record(*remark);
+    } else if (info.getSeverity() == llvm::DS_Error) {
+      std::string message;
+      llvm::raw_string_ostream stream(message);
+      llvm::DiagnosticPrinterRawOStream printer(stream);
+      info.print(printer);
+      reportError(module, message);
+    }
+    return true;
+  }
+  bool isAnalysisRemarkEnabled(StringRef pass) const override {
+    return footprint && Footprint::wantsRemarksOf(pass);
+  }
+  bool isAnyRemarkEnabled() const override { return footprint; }
+
+  ModuleOp module;
+  Footprint *footprint = nullptr;
+};
+
+/// One module's way through LLVM.
+class Backend {
+public:
+  Backend(ModuleOp source, const Target &target);
+  LogicalResult run(OutputKind kind, std::vector<Entry> *entries);
+
+  SmallString<0> bytes;
+
+private:
+  void prepare();
+  void optimize();
+  void generateCode(raw_pwrite_stream &stream, OutputKind kind);
+
+  ModuleOp source;
+  llvm::LLVMContext context;
+  DiagnosticForwarder *diagnostics;
+  std::unique_ptr<llvm::TargetMachine> machine;
+  llvm::TargetLibraryInfoImpl library;
+  std::unique_ptr<llvm::Module> module;
+};
+} // namespace
+
+Backend::Backend(ModuleOp source, const Target &target)
+    : source(source), library(target.getTriple()) {
+  auto forwarder = std::make_unique<DiagnosticForwarder>(source);
+  diagnostics = forwarder.get();
+  context.setDiagnosticHandler(std::move(forwarder));
+
   initializeLLVMTargets();
-  std::string error;
   llvm::TargetOptions options;
-  options.FunctionSections = options.DataSections = target.isMProfile();
-  return std::unique_ptr<llvm::TargetMachine>(
+  if (target.isMProfile()) {
+    options.FunctionSections = options.DataSections = true;
+    // Firmware may have no more of a C library than `memcpy` and `memset`; the
+    // default would call them by their `__aeabi` names.
+    options.EABIVersion = llvm::EABI::GNU;
+    library.setUnavailable(llvm::LibFunc_memmove);
+  }
+  std::string error;
+  machine.reset(
       llvm::TargetRegistry::lookupTarget(target.getTriple(), error)
           ->createTargetMachine(
               target.getTriple(), target.cpu, target.getLLVMFeatures(), options,
@@ -25,51 +110,102 @@ createTargetMachine(const Target &target) {
               std::nullopt, llvm::CodeGenOptLevel::Aggressive));
 }
 
-static void optimize(llvm::Module &module, llvm::TargetMachine &machine) {
+void Backend::prepare() {
+  module->setTargetTriple(machine->getTargetTriple());
+  module->setDataLayout(machine->createDataLayout());
+  // A program's own `exp` or `memcpy` is not the C library's.
+  for (llvm::Function &function : *module) {
+    llvm::LibFunc known;
+    if (function.isDeclaration() ||
+        !llvm::TargetLibraryInfo(library).getLibFunc(function.getName(), known))
+      continue;
+    if (function.hasLocalLinkage())
+      function.setName(function.getName() + ".local");
+    else
+      library.setUnavailable(known);
+  }
+}
+
+void Backend::optimize() {
   llvm::LoopAnalysisManager loops;
   llvm::FunctionAnalysisManager functions;
   llvm::CGSCCAnalysisManager callGraph;
   llvm::ModuleAnalysisManager modules;
-  llvm::PassBuilder builder(&machine);
+  llvm::PassBuilder builder(machine.get());
+  functions.registerPass([&] { return llvm::TargetLibraryAnalysis(library); });
   builder.registerModuleAnalyses(modules);
   builder.registerCGSCCAnalyses(callGraph);
   builder.registerFunctionAnalyses(functions);
   builder.registerLoopAnalyses(loops);
   builder.crossRegisterProxies(loops, functions, callGraph, modules);
   builder.buildPerModuleDefaultPipeline(llvm::OptimizationLevel::O2)
-      .run(module, modules);
+      .run(*module, modules);
 }
 
-FailureOr<std::string> armature::emitOutput(ModuleOp module, OutputKind kind) {
-  SmallString<0> bytes;
+void Backend::generateCode(raw_pwrite_stream &stream, OutputKind kind) {
+  llvm::legacy::PassManager passes;
+  passes.add(new llvm::TargetLibraryInfoWrapperPass(library));
+  machine->addPassesToEmitFile(passes, stream, nullptr,
+                               kind == OutputKind::Assembly
+                                   ? llvm::CodeGenFileType::AssemblyFile
+                                   : llvm::CodeGenFileType::ObjectFile);
+  passes.run(*module);
+}
+
+LogicalResult Backend::run(OutputKind kind, std::vector<Entry> *entries) {
   llvm::raw_svector_ostream stream(bytes);
   if (kind == OutputKind::MLIR) {
-    module.print(stream);
-    return std::string(bytes);
+    source.print(stream);
+    if (!entries)
+      return success();
+  }
+  module = translateModuleToLLVMIR(source, context, "armature",
+                                   /*disableVerification=*/true);
+  if (!module)
+    return failure();
+  prepare();
+  std::string complaint;
+  llvm::raw_string_ostream complaints(complaint);
+  if (llvm::verifyModule(*module, &complaints)) {
+    reportError(source, complaint);
+    return failure();
+  }
+  optimize();
+  if (kind == OutputKind::LLVMIR) {
+    module->print(stream, nullptr);
+    if (!entries)
+      return success();
   }
 
+  // Only the code generator knows the frames, even if its output is not wanted.
+  Footprint footprint;
+  diagnostics->footprint = entries ? &footprint : nullptr;
+  llvm::raw_null_ostream unwanted;
+  bool wanted = kind == OutputKind::Object || kind == OutputKind::Assembly;
+  generateCode(wanted ? static_cast<raw_pwrite_stream &>(stream) : unwanted,
+               kind);
+  if (entries) {
+    *entries = describeEntries(source);
+    for (Entry &entry : *entries)
+      footprint.describe(entry, *module);
+  }
+  return failure(diagnostics->HasErrors);
+}
+
+FailureOr<std::string> armature::emitOutput(ModuleOp module, OutputKind kind,
+                                            std::vector<Entry> *entries) {
   FailureOr<Target> target = getTarget(module);
   if (failed(target))
     return failure();
-  llvm::LLVMContext context;
-  std::unique_ptr<llvm::Module> translated =
-      translateModuleToLLVMIR(module, context, "armature");
-  if (!translated)
+  auto backend = std::make_unique<Backend>(module, *target);
+  LogicalResult result = failure();
+  if (llvm::Error error =
+          catchFatalErrors([&] { result = backend->run(kind, entries); })) {
+    llvm::BuryPointer(std::move(backend));
+    reportError(module, llvm::toString(std::move(error)));
     return failure();
-  std::unique_ptr<llvm::TargetMachine> machine = createTargetMachine(*target);
-  translated->setTargetTriple(machine->getTargetTriple());
-  translated->setDataLayout(machine->createDataLayout());
-  optimize(*translated, *machine);
-  if (kind == OutputKind::LLVMIR) {
-    translated->print(stream, nullptr);
-    return std::string(bytes);
   }
-
-  llvm::legacy::PassManager passes;
-  machine->addPassesToEmitFile(passes, stream, nullptr,
-                               kind == OutputKind::Object
-                                   ? llvm::CodeGenFileType::ObjectFile
-                                   : llvm::CodeGenFileType::AssemblyFile);
-  passes.run(*translated);
-  return std::string(bytes);
+  if (failed(result))
+    return failure();
+  return std::string(backend->bytes);
 }

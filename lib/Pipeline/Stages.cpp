@@ -14,10 +14,14 @@
 #include "armature/Plan/Passes.h"
 #include "armature/Verify/Passes.h"
 #include "mlir/Conversion/Passes.h"
+#include "mlir/Conversion/TosaToLinalg/TosaToLinalg.h"
+#include "mlir/Dialect/Affine/Transforms/Passes.h"
 #include "mlir/Dialect/Bufferization/Transforms/Passes.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/Linalg/Passes.h"
 #include "mlir/Dialect/MemRef/Transforms/Passes.h"
+#include "mlir/Dialect/Quant/Transforms/Passes.h"
+#include "mlir/Dialect/Tosa/Transforms/Passes.h"
 #include "mlir/Pass/PassManager.h"
 #include "mlir/Transforms/Passes.h"
 
@@ -28,12 +32,46 @@ static void addCleanup(OpPassManager &pm) {
   pm.addPass(createCSEPass());
 }
 
+static void addTosaLowering(OpPassManager &pm) {
+  pm.addPass(createTosaToMLProgram());
+  OpPassManager &functions = pm.nest<func::FuncOp>();
+  functions.addPass(tosa::createTosaOptionalDecompositionsPass());
+  functions.addPass(createCanonicalizerPass());
+  functions.addPass(tosa::createTosaInferShapesPass());
+  functions.addPass(tosa::createTosaMakeBroadcastablePass());
+  functions.addPass(createTosaToSCFPass());
+  functions.addPass(tosa::createTosaToLinalgNamed());
+  functions.addPass(createCanonicalizerPass());
+  functions.addPass(tosa::createTosaMakeBroadcastablePass());
+  functions.addPass(tosa::createTosaToLinalg());
+  functions.addPass(createTosaToTensorPass());
+  functions.addPass(createTosaToArithPass());
+}
+
 void armature::buildInputStage(OpPassManager &pm) {
   pm.addPass(createRecordSignaturesPass());
   pm.addPass(sme::createInferInterfacesPass());
   // Errors are clearest while the ops are still the user's.
   pm.addPass(createCheckOpsPass({/*beforeLegalization=*/true}));
   pm.addPass(createCheckInterfacesPass());
+  pm.addNestedPass<func::FuncOp>(quant::createLowerQuantOps());
+  pm.addPass(createUseStorageTypesPass());
+  pm.addPass(createStructureControlFlowPass());
+  pm.addPass(createInlineTensorFunctionsPass());
+  pm.addPass(createSymbolDCEPass());
+  pm.addPass(createSplitBatchPass());
+  addTosaLowering(pm);
+  pm.addPass(createDecomposeOpsPass());
+  pm.addPass(createUseStorageTypesPass({/*dropSigns=*/true}));
+  // Each round leaves equal sizes as one value for the next.
+  for (int round = 0; round < 2; ++round) {
+    pm.addPass(createSimplifySizesPass());
+    addCleanup(pm);
+  }
+  pm.addPass(createMoveChannelsLastPass());
+  pm.addPass(createFoldConstantsPass());
+  pm.addPass(createFoldViewsPass());
+  pm.addPass(createFoldBatchNormPass());
   addCleanup(pm);
 }
 
@@ -48,15 +86,23 @@ void armature::buildPlanStage(OpPassManager &pm) {
 }
 
 void armature::buildBufferizeStage(OpPassManager &pm) {
-  bufferization::OneShotBufferizePassOptions options;
-  options.bufferizeFunctionBoundaries = true;
-  pm.addPass(bufferization::createOneShotBufferizePass(options));
+  pm.addPass(memref::createExpandReallocPass());
+  pm.addPass(createCreateEntriesPass());
+  pm.addPass(createPrepareTensorsPass());
+  pm.addPass(bufferization::createEmptyTensorEliminationPass());
+  pm.addPass(createBufferizePass());
   addCleanup(pm);
+  pm.addPass(bufferization::createLowerDeallocationsPass());
+  pm.addPass(createConvertBufferizationToMemRefPass());
+  addCleanup(pm);
+  pm.addPass(createExposeCopiesPass());
 }
 
 void armature::buildEmitStage(OpPassManager &pm) {
   pm.addPass(createVectorizeLoopsPass());
-  pm.addPass(createConvertLinalgToLoopsPass());
+  pm.addPass(createExposeCopiesPass());
+  pm.addPass(createEmitFallbackPass());
+  pm.addPass(createPlaceBuffersPass());
 }
 
 static void addTileConversion(OpPassManager &pm) {
@@ -82,11 +128,15 @@ void armature::buildLegalizeStage(OpPassManager &pm) {
   pm.addPass(sme::createLegalizeStreamingPass());
   pm.addPass(sve::createCanonicalizeVScalePass());
   pm.addPass(sve::createLegalizeRowsPass());
+  pm.addPass(createTosaToArithPass(
+      {/*includeApplyRescale=*/true, /*use32Bit=*/false}));
+  pm.addPass(createConvertComplexToStandardPass());
+  pm.addPass(createConvertMathToFuncs());
+  pm.addPass(createCallLibmPass());
   // Math is expanded before this point, and vector ops are lowered after it.
   pm.addPass(mve::createGuardPredicatesPass());
   pm.addPass(mve::createLowerLoopsPass());
   pm.addPass(mve::createWidenPredicateArgumentsPass());
-  pm.addPass(createConvertVectorToSCFPass());
   addCleanup(pm);
 }
 
@@ -102,7 +152,11 @@ void armature::buildStateStage(OpPassManager &pm) {
 }
 
 void armature::buildToLLVMStage(OpPassManager &pm) {
+  pm.addPass(createLowerVectorsPass());
+  pm.addPass(createHoistAllocasPass());
+  pm.addPass(memref::createExpandOpsPass());
   pm.addPass(memref::createExpandStridedMetadataPass());
+  pm.addPass(affine::createAffineExpandIndexOpsPass());
   pm.addPass(createLowerAffinePass());
   pm.addPass(sme::createExpandOpsPass());
   pm.addPass(createSCFToControlFlowPass());

@@ -174,7 +174,8 @@ static void addLoweringToLLVM(OpPassManager &pm, bool hasVectors) {
   pm.addPass(memref::createExpandStridedMetadataPass());
   pm.addPass(createLowerAffinePass());
   pm.addPass(createConvertComplexToStandardPass());
-  pm.addPass(createConvertMathToFuncs());
+  pm.addPass(createConvertMathToFuncs(
+      {/*minWidthOfFPowIExponent=*/1, /*convertCtlz=*/true}));
   pm.addPass(createSCFToControlFlowPass());
   if (hasVectors)
     pm.addPass(createConvertVectorToLLVMPass());

@@ -86,13 +86,12 @@ public:
     if (llvm::Error error = keepRequestedFunctions())
       return error;
 
-    if (failed(setTarget(module, getTargetRequest(), getCompileOptions())))
-      return failure();
-    std::vector<Entry> all = describeEntries(module);
     if (failed(lowerToLLVMDialect(module, getTargetRequest(),
                                   getCompileOptions())))
       return failure();
-    FailureOr<std::string> object = emitOutput(module, OutputKind::Object);
+    std::vector<Entry> all;
+    FailureOr<std::string> object =
+        emitOutput(module, OutputKind::Object, &all);
     if (failed(object))
       return failure();
 

@@ -9,6 +9,11 @@
 
 namespace armature {
 
+/// On a `memref.alloc` that the compiler made, until bufferization ends.
+constexpr StringLiteral temporaryAttrName = "armature.temporary";
+/// On a `memref.alloc` that the program made, from then on.
+constexpr StringLiteral explicitAttrName = "armature.explicit";
+
 #define GEN_PASS_DECL
 #define GEN_PASS_REGISTRATION
 #include "armature/Bufferize/Passes.h.inc"

@@ -6,4 +6,74 @@
 
 include "mlir/Pass/PassBase.td"
 
+def CreateEntriesPass : Pass<"armature-create-entries", "::mlir::ModuleOp"> {
+  let summary = "Give each public function on tensors buffers from its caller";
+  let description = [{
+    The function takes the entry prefix, and arguments for its results and its
+    workspace. The capacity of a dynamic result is checked first if the sizes of
+    the arguments determine its shape.
+  }];
+  let dependentDialects = [
+    "::mlir::affine::AffineDialect", "::mlir::arith::ArithDialect",
+    "::mlir::bufferization::BufferizationDialect",
+    "::mlir::cf::ControlFlowDialect", "::mlir::LLVM::LLVMDialect",
+    "::mlir::memref::MemRefDialect", "::mlir::tensor::TensorDialect"];
+}
+
+def PrepareTensorsPass : Pass<"armature-prepare-tensors", "::mlir::ModuleOp"> {
+  let summary = "Arrange tensor ops for short-lived buffers and few copies";
+  let description = [{
+    Pads and concatenations become insertions, a reshape of a result moves to
+    its destination, and each op gets its own `tensor.empty` or fill.
+  }];
+  let dependentDialects = [
+    "::mlir::affine::AffineDialect", "::mlir::arith::ArithDialect",
+    "::mlir::linalg::LinalgDialect", "::mlir::memref::MemRefDialect",
+    "::mlir::tensor::TensorDialect"];
+}
+
+def BufferizePass : Pass<"armature-bufferize-tensors", "::mlir::ModuleOp"> {
+  let summary = "Bufferize, and free each temporary after its last use";
+  let description = [{
+    Loops over static shapes keep their buffers in place. The program's own
+    allocations are marked `armature.explicit`, and are never freed for it.
+  }];
+  let dependentDialects = [
+    "::mlir::arith::ArithDialect",
+    "::mlir::bufferization::BufferizationDialect",
+    "::mlir::linalg::LinalgDialect", "::mlir::memref::MemRefDialect",
+    "::mlir::scf::SCFDialect"];
+}
+
+def ExposeCopiesPass : Pass<"armature-expose-copies", "::mlir::ModuleOp"> {
+  let summary = "Turn each copy that is not contiguous into a structured op";
+  let description = [{
+    The loop driver can then vectorise it, and no runtime is needed.
+  }];
+  let dependentDialects = [
+    "::mlir::arith::ArithDialect", "::mlir::cf::ControlFlowDialect",
+    "::mlir::linalg::LinalgDialect", "::mlir::memref::MemRefDialect",
+    "::mlir::scf::SCFDialect"];
+}
+
+def PlaceBuffersPass : Pass<"armature-place-buffers", "::mlir::ModuleOp"> {
+  let summary = "Move temporaries to the workspace or the stack";
+  let description = [{
+    Buffers that are not live together share memory. What fits neither stays on
+    the heap, which on M-profile is an error.
+  }];
+  let dependentDialects = [
+    "::mlir::arith::ArithDialect", "::mlir::memref::MemRefDialect"];
+}
+
+def HoistAllocasPass : Pass<"armature-hoist-allocas", "::mlir::ModuleOp"> {
+  let summary = "Keep the stack from growing in loops";
+  let description = [{
+    An `alloca` of static size moves to its function's entry. The stack is
+    restored after a block that holds any other.
+  }];
+  let dependentDialects = [
+    "::mlir::LLVM::LLVMDialect"];
+}
+
 #endif // ARMATURE_BUFFERIZE_PASSES_TD

@@ -76,4 +76,28 @@ def ConvertToLLVMPass : Pass<"armature-convert-to-llvm", "::mlir::ModuleOp"> {
   let dependentDialects = ["::mlir::LLVM::LLVMDialect"];
 }
 
+def LowerVectorsPass : Pass<"armature-lower-vectors", "::mlir::ModuleOp"> {
+  let summary = "Break vector ops down to those that LLVM has";
+  let description = [{
+    Contractions, transfers, masks and n-D ops become ops on rows.
+  }];
+  let dependentDialects = [
+    "::mlir::affine::AffineDialect", "::mlir::arith::ArithDialect",
+    "::mlir::memref::MemRefDialect", "::mlir::scf::SCFDialect",
+    "::mlir::tensor::TensorDialect", "::mlir::ub::UBDialect",
+    "::mlir::vector::VectorDialect"];
+}
+
+def CallLibmPass : Pass<"armature-call-libm", "::mlir::ModuleOp"> {
+  let summary = "Call the C library for math ops that LLVM lacks";
+  let description = [{
+    These are the error functions, the inverse hyperbolic ones, `cbrt`, `expm1`
+    and `log1p`.
+  }];
+  let dependentDialects = [
+    "::mlir::arith::ArithDialect", "::mlir::func::FuncDialect",
+    "::mlir::LLVM::LLVMDialect", "::mlir::ub::UBDialect",
+    "::mlir::vector::VectorDialect"];
+}
+
 #endif // ARMATURE_CONVERSION_PASSES_TD

@@ -21,4 +21,14 @@ def VectorizeLoopsPass : Pass<"armature-vectorize-loops"> {
     "::mlir::scf::SCFDialect"];
 }
 
+def EmitFallbackPass : Pass<"armature-emit-fallback", "::mlir::ModuleOp"> {
+  let summary = "Turn the structured ops that no driver took into loops";
+  let description = [{
+    LLVM may still vectorise them. Each gets a remark.
+  }];
+  let dependentDialects = [
+    "::mlir::affine::AffineDialect", "::mlir::arith::ArithDialect",
+    "::mlir::memref::MemRefDialect", "::mlir::scf::SCFDialect"];
+}
+
 #endif // ARMATURE_EMIT_PASSES_TD

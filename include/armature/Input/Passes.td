@@ -39,4 +39,115 @@ def RecordSignaturesPass : Pass<"armature-record-signatures", "::mlir::ModuleOp"
   }];
 }
 
+def UseStorageTypesPass : Pass<"armature-use-storage-types", "::mlir::ModuleOp"> {
+  let summary = "Replace quantised types with the integers that store them";
+  let description = [{
+    With `drop-signs`, which follows TOSA's lowering, signed and unsigned
+    integers also become signless.
+  }];
+  let dependentDialects = [
+    "::mlir::tosa::TosaDialect"];
+  let options = [
+    Option<"dropSigns", "drop-signs", "bool", "false",
+           "Make signed and unsigned integers signless">,
+  ];
+}
+
+def InlineTensorFunctionsPass : Pass<"armature-inline-tensor-functions", "::mlir::ModuleOp"> {
+  let summary = "Inline the functions that take or return tensors";
+  let description = [{
+    Fusion and memory planning then see a whole model. Recursive functions, and
+    those with `no_inline` or an SME interface, stay calls.
+  }];
+}
+
+def StructureControlFlowPass : Pass<"armature-structure-control-flow", "::mlir::ModuleOp"> {
+  let summary = "Turn affine loops, and branches around tensors, into scf";
+  let description = [{
+    Branches in a function without tensors are left as they are.
+  }];
+  let dependentDialects = [
+    "::mlir::arith::ArithDialect", "::mlir::cf::ControlFlowDialect",
+    "::mlir::memref::MemRefDialect", "::mlir::scf::SCFDialect",
+    "::mlir::tensor::TensorDialect", "::mlir::ub::UBDialect",
+    "::mlir::vector::VectorDialect"];
+}
+
+def DecomposeOpsPass : Pass<"armature-decompose-ops", "::mlir::ModuleOp"> {
+  let summary = "Rewrite compound tensor ops as structured ops";
+  let description = [{
+    These are softmax, pack, unpack, gather, scatter, bitcast, and `arith` and
+    `math` ops on tensors.
+  }];
+  let dependentDialects = [
+    "::mlir::affine::AffineDialect", "::mlir::arith::ArithDialect",
+    "::mlir::bufferization::BufferizationDialect",
+    "::mlir::linalg::LinalgDialect", "::mlir::math::MathDialect",
+    "::mlir::scf::SCFDialect", "::mlir::tensor::TensorDialect"];
+}
+
+def SplitBatchPass : Pass<"armature-split-batch", "::mlir::ModuleOp"> {
+  let summary = "Run a TOSA model with a dynamic batch one sample at a time";
+  let description = [{
+    This applies if no op mixes samples, and the model has a convolution or
+    pooling or the target has no heap. Every temporary then has a static size.
+  }];
+  let dependentDialects = [
+    "::mlir::arith::ArithDialect", "::mlir::scf::SCFDialect",
+    "::mlir::tensor::TensorDialect"];
+}
+
+def SimplifySizesPass : Pass<"armature-simplify-sizes", "::mlir::ModuleOp"> {
+  let summary = "Remove run-time logic around sizes that are known to agree";
+  let description = [{
+    Dynamic broadcasts become indexing maps, `tensor.reshape` becomes a collapse
+    and an expansion, and asserted equalities are used.
+  }];
+  let dependentDialects = [
+    "::mlir::affine::AffineDialect", "::mlir::arith::ArithDialect",
+    "::mlir::tensor::TensorDialect"];
+}
+
+def FoldConstantsPass : Pass<"armature-fold-constants", "::mlir::ModuleOp"> {
+  let summary = "Compute transposes and small elementwise ops of constants";
+  let description = [{
+    Resources count as constants. Nothing is folded that would make the object
+    larger.
+  }];
+  let dependentDialects = [
+    "::mlir::arith::ArithDialect"];
+}
+
+def FoldBatchNormPass : Pass<"armature-fold-batch-norm", "::mlir::ModuleOp"> {
+  let summary = "Fold a scale and shift for each channel into f32 weights";
+  let description = [{
+    The shift becomes the initial value of the convolution or product.
+    `--strict-fp` turns this off.
+  }];
+  let dependentDialects = [
+    "::mlir::arith::ArithDialect", "::mlir::linalg::LinalgDialect",
+    "::mlir::tensor::TensorDialect"];
+}
+
+def MoveChannelsLastPass : Pass<"armature-move-channels-last", "::mlir::ModuleOp"> {
+  let summary = "Move NCHW convolutions and poolings to NHWC";
+  let description = [{
+    Pads, concatenations and elementwise ops between them move too, so that
+    transposes are left only at the ends of a model.
+  }];
+  let dependentDialects = [
+    "::mlir::affine::AffineDialect", "::mlir::arith::ArithDialect",
+    "::mlir::linalg::LinalgDialect", "::mlir::tensor::TensorDialect"];
+}
+
+def FoldViewsPass : Pass<"armature-fold-views", "::mlir::ModuleOp"> {
+  let summary = "Fold transposes and broadcasts into their users' indexing maps";
+  let description = [{
+    Results that nothing uses, such as the argmax beside a softmax's maximum,
+    are dropped.
+  }];
+  let dependentDialects = [
+    "::mlir::linalg::LinalgDialect"];
+}
+
 #endif // ARMATURE_INPUT_PASSES_TD

@@ -5,6 +5,7 @@
 #define ARMATURE_OBJECT_COMPILE_H
 
 #include "armature/Dialect/Armature/IR/ArmatureAttrs.h"
+#include "armature/Object/Entry.h"
 
 namespace armature {
 
@@ -14,8 +15,10 @@ enum class OutputKind { Object, Assembly, LLVMIR, MLIR };
 LogicalResult lowerToLLVMDialect(ModuleOp module, const TargetRequest &target,
                                  const Options &options);
 
-/// Optimises and emits a module that has been through every stage.
-FailureOr<std::string> emitOutput(ModuleOp module, OutputKind kind);
+/// Optimises and emits a module that has been through every stage. If
+/// `entries` is given, it receives the final description of each entry.
+FailureOr<std::string> emitOutput(ModuleOp module, OutputKind kind,
+                                  std::vector<Entry> *entries = nullptr);
 
 } // namespace armature
 

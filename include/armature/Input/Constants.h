@@ -1,0 +1,28 @@
+// Reads and rearranges constant tensors, whether dense or held as resources.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#ifndef ARMATURE_INPUT_CONSTANTS_H
+#define ARMATURE_INPUT_CONSTANTS_H
+
+#include "armature/Namespace.h"
+#include "mlir/IR/BuiltinAttributes.h"
+#include "mlir/IR/Value.h"
+
+namespace armature {
+
+/// The row-major bytes of a constant tensor whose elements are whole bytes.
+/// There are none for a splat, or for a resource that was left out of its file.
+std::optional<ArrayRef<char>> getConstantData(Value value);
+
+/// A constant tensor of either form as a dense attribute, or else null. A
+/// resource is copied.
+DenseElementsAttr getDenseConstant(Value value);
+
+/// The elements of `data`, a tensor of `type`, with dimension `permutation[i]`
+/// as dimension `i`.
+DenseElementsAttr transposeConstant(RankedTensorType type, ArrayRef<char> data,
+                                    ArrayRef<int64_t> permutation);
+
+} // namespace armature
+
+#endif // ARMATURE_INPUT_CONSTANTS_H

@@ -1,0 +1,234 @@
+// Turns each public function on tensors into one that takes its inputs, outputs
+// and workspace as buffers.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "armature/Bufferize/Passes.h"
+#include "armature/Dialect/Armature/IR/ArmatureAttrs.h"
+#include "armature/Input/Signature.h"
+#include "mlir/Analysis/SliceAnalysis.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Arith/Utils/Utils.h"
+#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
+#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/MemRef/Transforms/Transforms.h"
+#include "mlir/Dialect/SCF/Transforms/Patterns.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "mlir/Transforms/GreedyPatternRewriteDriver.h"
+
+namespace armature {
+#define GEN_PASS_DEF_CREATEENTRIESPASS
+#include "armature/Bufferize/Passes.h.inc"
+} // namespace armature
+
+using namespace armature;
+
+static BaseMemRefType getBufferType(TensorType type) {
+  if (type.hasRank())
+    return MemRefType::get(type.getShape(), type.getElementType());
+  return UnrankedMemRefType::get(type.getElementType(), Attribute());
+}
+
+namespace {
+class EntryBuilder {
+public:
+  explicit EntryBuilder(func::FuncOp function)
+      : function(function), b(function.getLoc(), function.getContext()) {}
+
+  void run() {
+    for (BlockArgument argument : function.getArguments())
+      convertInput(argument);
+    SmallVector<SmallVector<Value>> outputs;
+    for (Type type : function.getResultTypes())
+      outputs.push_back(addOutput(type));
+    addBareArgument(MemRefType::get({0}, b.getI8Type()));
+
+    for (auto exit : llvm::to_vector(function.getOps<func::ReturnOp>())) {
+      b.setInsertionPoint(exit);
+      b.setLoc(exit.getLoc());
+      writeOutputs(exit.getOperands(), outputs);
+      exit.getOperandsMutable().clear();
+    }
+    SmallVector<DictionaryAttr> argumentAttrs;
+    for (BlockArgument argument : function.getArguments()) {
+      NamedAttrList attrs;
+      if (bare.contains(argument))
+        attrs.set(bareAttrName, b.getUnitAttr());
+      argumentAttrs.push_back(attrs.getDictionary(b.getContext()));
+    }
+    function.removeResAttrsAttr();
+    function.setFunctionType(
+        b.getFunctionType(function.front().getArgumentTypes(), {}));
+    function.setAllArgAttrs(argumentAttrs);
+    function->setAttr(workspaceAttrName, b.getI64IntegerAttr(0));
+    function->removeAttr(LLVM::LLVMDialect::getEmitCWrapperAttrName());
+    hoistCapacityCheck();
+  }
+
+private:
+  Value addBareArgument(Type type) {
+    Value argument = function.front().addArgument(type, function.getLoc());
+    bare.insert(argument);
+    return argument;
+  }
+
+  void convertInput(BlockArgument argument) {
+    auto type = dyn_cast<TensorType>(argument.getType());
+    if (!type)
+      return;
+    b.setInsertionPointToStart(argument.getOwner());
+    argument.setType(getBufferType(type));
+    auto tensor = bufferization::ToTensorOp::create(
+        b, type, argument, /*restrict=*/true, /*writable=*/false);
+    argument.replaceAllUsesExcept(tensor, tensor);
+    if (type.hasRank())
+      bare.insert(argument);
+  }
+
+  SmallVector<Value> addOutput(Type type) {
+    if (auto tensor = dyn_cast<RankedTensorType>(type)) {
+      if (tensor.hasStaticShape())
+        return {addBareArgument(getBufferType(tensor))};
+      return {addBareArgument(MemRefType::get({ShapedType::kDynamic},
+                                              tensor.getElementType())),
+              addBareArgument(
+                  MemRefType::get({tensor.getRank()}, b.getIndexType()))};
+    }
+    if (auto tensor = dyn_cast<TensorType>(type))
+      type = getBufferType(tensor);
+    if (BaseMemRefType::isValidElementType(type))
+      return {addBareArgument(MemRefType::get({}, type))};
+    return {addBareArgument(LLVM::LLVMPointerType::get(b.getContext()))};
+  }
+
+  /// Reports the shape of a dynamic result, and views `flat` in that shape.
+  Value shapeOutput(Value result, Value flat, Value shape, Value &fits) {
+    auto type = cast<RankedTensorType>(result.getType());
+    SmallVector<OpFoldResult> sizes =
+        tensor::getMixedSizes(b, b.getLoc(), result);
+    SmallVector<OpFoldResult> strides(sizes.size());
+    Value count = arith::ConstantIndexOp::create(b, 1);
+    for (int64_t dim = type.getRank(); dim--;) {
+      Value size = getValueOrCreateConstantIndexOp(b, b.getLoc(), sizes[dim]);
+      early.push_back(memref::StoreOp::create(
+          b, size, shape, arith::ConstantIndexOp::create(b, dim).getResult()));
+      strides[dim] =
+          ShapedType::isStaticShape(type.getShape().drop_front(dim + 1))
+              ? getAsOpFoldResult(count)
+              : count;
+      count = b.createOrFold<arith::MulIOp>(count, size);
+    }
+    Value enough = arith::CmpIOp::create(b, arith::CmpIPredicate::ule, count,
+                                         memref::DimOp::create(b, flat, 0));
+    fits = fits ? arith::AndIOp::create(b, fits, enough) : enough;
+    Value view = memref::ReinterpretCastOp::create(
+        b, cast<MemRefType>(getBufferType(type)), flat, b.getIndexAttr(0),
+        sizes, strides);
+    return view;
+  }
+
+  void writeOutputs(ValueRange results, ArrayRef<SmallVector<Value>> outputs) {
+    Value fits;
+    SmallVector<Value> destinations;
+    for (auto [result, output] : llvm::zip(results, outputs))
+      destinations.push_back(
+          output.size() == 1 ? output[0]
+                             : shapeOutput(result, output[0], output[1], fits));
+    if (fits) {
+      early.push_back(cf::AssertOp::create(b, fits, "an output is too small"));
+      early.back()->setAttr(capacityAttrName, b.getUnitAttr());
+    }
+    for (auto [result, destination] : llvm::zip(results, destinations)) {
+      if (isa<RankedTensorType>(result.getType())) {
+        // An output may be written early only once its capacity is checked.
+        auto write = bufferization::MaterializeInDestinationOp::create(
+            b, TypeRange(), result, destination, /*restrict=*/!fits,
+            /*writable=*/true);
+        if (fits)
+          checkedWrites.push_back(write);
+        continue;
+      }
+      Value value = result;
+      if (auto tensor = dyn_cast<TensorType>(value.getType()))
+        value =
+            bufferization::ToBufferOp::create(b, getBufferType(tensor), value);
+      if (isa<MemRefType>(destination.getType()))
+        memref::StoreOp::create(b, value, destination);
+      else
+        LLVM::StoreOp::create(b, value, destination);
+    }
+  }
+
+  /// Reports shapes and checks capacities before any work, where the sizes of
+  /// the arguments are enough to tell.
+  void hoistCapacityCheck();
+
+  func::FuncOp function;
+  ImplicitLocOpBuilder b;
+  DenseSet<Value> bare;
+  SmallVector<Operation *> early;
+  SmallVector<bufferization::MaterializeInDestinationOp> checkedWrites;
+};
+} // namespace
+
+void EntryBuilder::hoistCapacityCheck() {
+  if (early.empty() || !function.getBody().hasOneBlock())
+    return;
+  MLIRContext *context = function.getContext();
+  RewritePatternSet patterns(context);
+  memref::populateResolveRankedShapedTypeResultDimsPatterns(patterns);
+  tensor::DimOp::getCanonicalizationPatterns(patterns, context);
+  tensor::EmptyOp::getCanonicalizationPatterns(patterns, context);
+  scf::populateSCFForLoopCanonicalizationPatterns(patterns);
+  (void)applyPatternsGreedily(function, std::move(patterns));
+
+  SetVector<Operation *> slice;
+  BackwardSliceOptions options;
+  options.omitBlockArguments = true;
+  options.inclusive = true;
+  for (Operation *root : early)
+    (void)getBackwardSlice(root, &slice, options);
+  for (auto write : checkedWrites)
+    if (Operation *view = write.getDest().getDefiningOp())
+      (void)getBackwardSlice(view, &slice, options);
+  for (Operation *op : slice)
+    if (!llvm::is_contained(early, op) && !isa<bufferization::ToTensorOp>(op) &&
+        (op->getNumRegions() || !isMemoryEffectFree(op) ||
+         llvm::any_of(op->getResultTypes(), llvm::IsaPred<TensorType>)))
+      return;
+  for (Operation *op : llvm::reverse(slice))
+    op->moveBefore(&function.front(), function.front().begin());
+  for (auto write : checkedWrites)
+    write.setRestrict(true);
+}
+
+namespace {
+struct CreateEntries : armature::impl::CreateEntriesPassBase<CreateEntries> {
+  void runOnOperation() override {
+    ModuleOp module = getOperation();
+    SymbolTableCollection tables;
+    SymbolUserMap users(tables, module);
+    SymbolTable &symbols = tables.getSymbolTable(module);
+    for (auto function : llvm::to_vector(module.getOps<func::FuncOp>())) {
+      if (!isEntry(function) || !hasTensors(function.getFunctionType()))
+        continue;
+      recordSignature(function);
+      std::string symbol = getEntrySymbol(function);
+      func::FuncOp entry = function;
+      if (users.useEmpty(function)) {
+        symbols.remove(function);
+        function->remove();
+      } else {
+        entry = function.clone();
+        function.setPrivate();
+        function->removeAttr(signatureAttrName);
+      }
+      entry.setName(symbol);
+      symbols.insert(entry);
+      EntryBuilder(entry).run();
+    }
+  }
+};
+} // namespace

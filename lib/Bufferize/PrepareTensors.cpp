@@ -1,0 +1,177 @@
+// Arranges tensor ops so that bufferization makes few temporaries, with short
+// lives, and few copies.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "armature/Bufferize/Passes.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
+#include "mlir/Dialect/Linalg/Transforms/Transforms.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "mlir/Dialect/Tensor/Transforms/Transforms.h"
+#include "mlir/IR/Iterators.h"
+#include "mlir/Interfaces/LoopLikeInterface.h"
+#include "mlir/Transforms/GreedyPatternRewriteDriver.h"
+
+namespace armature {
+#define GEN_PASS_DEF_PREPARETENSORSPASS
+#include "armature/Bufferize/Passes.h.inc"
+} // namespace armature
+
+using namespace armature;
+
+/// Writes a reshaped tensor by reshaping its destination, so that its producer
+/// can write there directly.
+static LogicalResult
+reshapeDestination(bufferization::MaterializeInDestinationOp op,
+                   PatternRewriter &rewriter) {
+  auto type = dyn_cast<MemRefType>(op.getDest().getType());
+  Operation *reshape = op.getSource().getDefiningOp();
+  if (!type || !type.getLayout().isIdentity() || !op.getRestrict() ||
+      !isa_and_present<tensor::CollapseShapeOp, tensor::ExpandShapeOp>(reshape))
+    return failure();
+  Value source = reshape->getOperand(0);
+  ArrayRef<int64_t> shape = cast<ShapedType>(source.getType()).getShape();
+  auto viewType = MemRefType::get(shape, type.getElementType(), AffineMap(),
+                                  type.getMemorySpace());
+  OpBuilder::InsertionGuard guard(rewriter);
+  rewriter.setInsertionPointAfterValue(op.getDest());
+  Value view;
+  if (auto expand = dyn_cast<tensor::ExpandShapeOp>(reshape)) {
+    view = memref::CollapseShapeOp::create(rewriter, op.getLoc(), viewType,
+                                           op.getDest(),
+                                           expand.getReassociationIndices());
+  } else {
+    auto groups =
+        cast<tensor::CollapseShapeOp>(reshape).getReassociationIndices();
+    if (llvm::any_of(groups, [&](const ReassociationIndices &group) {
+          return llvm::count_if(group, [&](int64_t dim) {
+                   return viewType.isDynamicDim(dim);
+                 }) > 1;
+        }))
+      return failure();
+    view = memref::ExpandShapeOp::create(rewriter, op.getLoc(), viewType,
+                                         op.getDest(), groups);
+  }
+  rewriter.modifyOpInPlace(op, [&] {
+    op.getSourceMutable().assign(source);
+    op.getDestMutable().assign(view);
+  });
+  return success();
+}
+
+/// A large splat is cheaper to make than to store.
+static LogicalResult fillSplat(arith::ConstantOp op,
+                               PatternRewriter &rewriter) {
+  auto splat = dyn_cast<SplatElementsAttr>(op.getValue());
+  if (!splat || !isa<RankedTensorType>(op.getType()) ||
+      !splat.getElementType().isSignlessIntOrFloat())
+    return failure();
+  SmallVector<OpOperand *> inits;
+  for (OpOperand &use : op->getUses())
+    if (auto user = dyn_cast<DestinationStyleOpInterface>(use.getOwner());
+        user && user.isDpsInit(&use))
+      inits.push_back(&use);
+  if (inits.empty())
+    return failure();
+  for (OpOperand *use : inits) {
+    rewriter.setInsertionPoint(use->getOwner());
+    Location loc = use->getOwner()->getLoc();
+    Value scalar = arith::ConstantOp::create(rewriter, loc,
+                                             splat.getSplatValue<TypedAttr>());
+    Value empty =
+        tensor::EmptyOp::create(rewriter, loc, op.getType(), ValueRange());
+    Value filled =
+        linalg::FillOp::create(rewriter, loc, scalar, empty).getResult(0);
+    rewriter.modifyOpInPlace(use->getOwner(), [&] { use->set(filled); });
+  }
+  return success();
+}
+
+/// Bufferization accepts only tensors that nothing else can change. Any other
+/// view of a buffer is a snapshot of it.
+static void snapshot(bufferization::ToTensorOp op) {
+  auto type = dyn_cast<MemRefType>(op.getBuffer().getType());
+  if (op.getRestrict() || !type)
+    return;
+  IRRewriter rewriter(op);
+  Location loc = op.getLoc();
+  Value copy = memref::AllocOp::create(
+      rewriter, loc, memref::getMixedSizes(rewriter, loc, op.getBuffer()),
+      type.getElementType());
+  copy.getDefiningOp()->setAttr(temporaryAttrName, rewriter.getUnitAttr());
+  memref::CopyOp::create(rewriter, loc, op.getBuffer(), copy);
+  op.getBufferMutable().assign(copy);
+  op.setRestrict(true);
+  op.setWritable(true);
+}
+
+/// Whether `op` makes its result from nothing, or from data that is so small
+/// that making it again costs no more than copying it.
+static bool isInitializer(Operation *op) {
+  if (isa_and_present<tensor::EmptyOp>(op))
+    return true;
+  auto structured = dyn_cast_or_null<linalg::LinalgOp>(op);
+  return structured && structured.hasPureTensorSemantics() &&
+         op->getNumResults() == 1 &&
+         structured.getBlock()->getOperations().size() == 1 &&
+         structured.getNumReductionLoops() == 0 &&
+         structured.getDpsInits()[0].getDefiningOp<tensor::EmptyOp>() &&
+         llvm::all_of(structured.getDpsInputOperands(), [&](OpOperand *input) {
+           return structured.getRank(input) < structured.getNumLoops();
+         });
+}
+
+/// Gives each op that overwrites a tensor an initializer of its own, just
+/// before it. Shared, that would be one long-lived buffer and many copies.
+static void privatizeInitializer(OpOperand &use) {
+  Operation *init = use.get().getDefiningOp();
+  Operation *user = use.getOwner();
+  if (!isInitializer(init))
+    return;
+  if (!isa<tensor::EmptyOp>(init)) {
+    auto destination = dyn_cast<DestinationStyleOpInterface>(user);
+    if (!destination || !destination.isDpsInit(&use))
+      return;
+  }
+  // An `scf.forall`'s terminator may hold nothing else.
+  if (isa<ParallelCombiningOpInterface>(user))
+    user = user->getParentOp();
+  Operation *copy = OpBuilder(user).clone(*init);
+  if (isa<tensor::EmptyOp>(copy))
+    copy->setLoc(user->getLoc());
+  use.set(copy->getResult(0));
+  for (OpOperand &operand : copy->getOpOperands())
+    if (isa<TensorType>(operand.get().getType()))
+      privatizeInitializer(operand);
+}
+
+namespace {
+struct PrepareTensors : armature::impl::PrepareTensorsPassBase<PrepareTensors> {
+  void runOnOperation() override {
+    RewritePatternSet patterns(&getContext());
+    patterns.add(reshapeDestination);
+    patterns.add(fillSplat);
+    linalg::populateDecomposePadPatterns(patterns);
+    tensor::populateDecomposeTensorConcatPatterns(patterns);
+    tensor::populateFoldTensorEmptyPatterns(patterns);
+    (void)applyPatternsGreedily(getOperation(), std::move(patterns));
+
+    getOperation().walk(snapshot);
+    SmallVector<OpOperand *> uses;
+    getOperation().walk([&](Operation *op) {
+      for (OpOperand &operand : op->getOpOperands())
+        if (isa<TensorType>(operand.get().getType()))
+          uses.push_back(&operand);
+    });
+    for (OpOperand *use : uses)
+      privatizeInitializer(*use);
+    getOperation().walk<WalkOrder::PostOrder, ReverseIterator>(
+        [](Operation *op) {
+          if (isInitializer(op) && op->use_empty())
+            op->erase();
+        });
+  }
+};
+} // namespace

@@ -1,0 +1,170 @@
+// Breaks vector ops down to the one-dimensional ones that LLVM has.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "armature/Conversion/Passes.h"
+#include "mlir/Conversion/VectorToSCF/VectorToSCF.h"
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "mlir/Dialect/UB/IR/UBOps.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
+#include "mlir/Dialect/Vector/Transforms/LoweringPatterns.h"
+#include "mlir/Dialect/Vector/Transforms/VectorRewritePatterns.h"
+#include "mlir/Dialect/Vector/Transforms/VectorTransforms.h"
+#include "mlir/Transforms/GreedyPatternRewriteDriver.h"
+
+namespace armature {
+#define GEN_PASS_DEF_LOWERVECTORSPASS
+#include "armature/Conversion/Passes.h.inc"
+} // namespace armature
+
+using namespace armature;
+
+/// Splits a memory op on an n-D vector into one for each row. A gather or
+/// scatter keeps its base; the others move it to the row.
+template <typename Op>
+static LogicalResult unrollRows(Op op, PatternRewriter &rewriter) {
+  VectorType type = op.getVectorType();
+  if (type.getRank() < 2 || type.getScalableDims().front() ||
+      !isa<MemRefType>(op.getBase().getType()) ||
+      isa<VectorType>(op.getBase().getType().getElementType()))
+    return failure();
+  Location loc = op.getLoc();
+  Value result =
+      op->getNumResults() ? ub::PoisonOp::create(rewriter, loc, type) : Value();
+  for (int64_t row = 0; row < type.getDimSize(0); ++row) {
+    SmallVector<Value> operands = op->getOperands();
+    for (Value &operand : operands)
+      if (isa<VectorType>(operand.getType()))
+        operand = vector::ExtractOp::create(rewriter, loc, operand, row);
+    if constexpr (!llvm::is_one_of<Op, vector::ScatterOp,
+                                   vector::GatherOp>::value) {
+      OperandRange indices = op.getIndices();
+      if (indices.size() >= size_t(type.getRank())) {
+        Value &index = operands[indices.getBeginOperandIndex() +
+                                indices.size() - type.getRank()];
+        index = rewriter.createOrFold<arith::AddIOp>(
+            loc, index, arith::ConstantIndexOp::create(rewriter, loc, row));
+      }
+    }
+    SmallVector<Type, 1> types(
+        op->getNumResults(), VectorType(VectorType::Builder(type).dropDim(0)));
+    Operation *part = clone(rewriter, op, types, operands);
+    // Only the first row has the whole's alignment.
+    part->removeAttr("alignment");
+    if (result)
+      result = vector::InsertOp::create(rewriter, loc, part->getResult(0),
+                                        result, row);
+  }
+  rewriter.replaceOp(op, result ? ValueRange(result) : ValueRange());
+  return success();
+}
+
+/// Compares lane numbers in 32 bits, which holds any bound once it is clamped.
+static LogicalResult materializeMask(vector::CreateMaskOp op,
+                                     PatternRewriter &rewriter) {
+  VectorType type = op.getType();
+  if (type.getRank() != 1 || type.isScalable())
+    return failure();
+  ImplicitLocOpBuilder b(op.getLoc(), rewriter);
+  int32_t lanes = type.getNumElements();
+  Value bound = arith::MaxSIOp::create(b, op.getOperand(0),
+                                       arith::ConstantIndexOp::create(b, 0));
+  bound = arith::MinSIOp::create(b, bound,
+                                 arith::ConstantIndexOp::create(b, lanes));
+  Value numbers = arith::ConstantOp::create(
+      b, b.getI32VectorAttr(llvm::to_vector(llvm::seq(lanes))));
+  bound = vector::BroadcastOp::create(
+      b, numbers.getType(),
+      arith::IndexCastOp::create(b, b.getI32Type(), bound));
+  rewriter.replaceOpWithNewOp<arith::CmpIOp>(op, arith::CmpIPredicate::slt,
+                                             numbers, bound);
+  return success();
+}
+
+/// A masked elementwise op computes only its active lanes; that matters where
+/// an inactive one would divide by zero.
+static LogicalResult unmaskElementwise(vector::MaskOp op,
+                                       PatternRewriter &rewriter) {
+  Operation *masked = op.getMaskableOp();
+  if (!masked || !masked->hasTrait<OpTrait::Elementwise>() ||
+      op.getNumResults() != 1)
+    return failure();
+  Operation *plain = rewriter.clone(*masked);
+  Value result = plain->getResult(0);
+  if (op.getPassthru())
+    result = arith::SelectOp::create(rewriter, op.getLoc(), op.getMask(),
+                                     result, op.getPassthru());
+  rewriter.replaceOp(op, result);
+  return success();
+}
+
+static void populateStructuredPatterns(RewritePatternSet &patterns) {
+  vector::populateVectorMaskLoweringPatternsForSideEffectingOps(patterns);
+  vector::MaskOp::getCanonicalizationPatterns(patterns, patterns.getContext());
+  vector::populateVectorContractLoweringPatterns(
+      patterns, vector::VectorContractLowering::OuterProduct);
+  vector::populateVectorMultiReductionLoweringPatterns(
+      patterns, vector::VectorMultiReductionLowering::InnerReduction);
+  vector::populateVectorScanLoweringPatterns(patterns);
+  vector::populateVectorTransferPermutationMapLoweringPatterns(patterns);
+  patterns.add(unmaskElementwise);
+}
+
+static void populateTransferPatterns(RewritePatternSet &patterns) {
+  populateVectorToSCFConversionPatterns(
+      patterns, VectorTransferToSCFOptions().enableFullUnroll());
+}
+
+static void populateShapePatterns(RewritePatternSet &patterns) {
+  vector::populateVectorBitCastLoweringPatterns(patterns);
+  vector::populateVectorBroadcastLoweringPatterns(patterns);
+  vector::populateVectorMaskOpLoweringPatterns(patterns);
+  vector::populateVectorShapeCastLoweringPatterns(patterns);
+  vector::populateVectorInterleaveLoweringPatterns(patterns);
+  vector::populateVectorTransposeLoweringPatterns(
+      patterns, vector::VectorTransposeLowering::EltWise);
+  vector::populateVectorTransferLoweringPatterns(patterns,
+                                                 /*maxTransferRank=*/1);
+  vector::populateVectorInsertExtractStridedSliceTransforms(patterns);
+  vector::populateVectorStepLoweringPatterns(patterns);
+  vector::populateVectorRankReducingFMAPattern(patterns);
+  vector::populateVectorShuffleLoweringPatterns(patterns);
+  vector::populateVectorFromElementsUnrollPatterns(patterns);
+  vector::populateVectorToElementsUnrollPatterns(patterns);
+  vector::populateVectorMaskMaterializationPatterns(
+      patterns, /*force32BitVectorIndices=*/false);
+  patterns.add(materializeMask, /*benefit=*/2);
+  patterns.add(unrollRows<vector::LoadOp>);
+  patterns.add(unrollRows<vector::StoreOp>);
+  patterns.add(unrollRows<vector::MaskedLoadOp>);
+  patterns.add(unrollRows<vector::MaskedStoreOp>);
+  patterns.add(unrollRows<vector::GatherOp>);
+  patterns.add(unrollRows<vector::ScatterOp>);
+}
+
+namespace {
+struct LowerVectors : armature::impl::LowerVectorsPassBase<LowerVectors> {
+  void runOnOperation() override {
+    for (auto populate : {populateStructuredPatterns, populateTransferPatterns,
+                          populateShapePatterns}) {
+      RewritePatternSet patterns(&getContext());
+      populate(patterns);
+      // Only vector ops and what replaces them are visited, so the order that
+      // an emitter gave everything else stays.
+      SmallVector<Operation *> ops;
+      getOperation().walk([&](Operation *op) {
+        if (isa_and_present<vector::VectorDialect>(op->getDialect()))
+          ops.push_back(op);
+      });
+      (void)applyOpPatternsGreedily(
+          ops, std::move(patterns),
+          GreedyRewriteConfig()
+              .setStrictness(GreedyRewriteStrictness::ExistingAndNewOps)
+              .enableConstantCSE(false));
+    }
+  }
+};
+} // namespace

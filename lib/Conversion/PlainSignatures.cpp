@@ -1,0 +1,90 @@
+// Gives the entries of functions on tensors their plain C signatures.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "Runtime.h"
+#include "armature/Input/Signature.h"
+#include "mlir/Conversion/LLVMCommon/MemRefBuilder.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+
+using namespace armature;
+
+/// Adds a pointer and the dynamic sizes to `block`, and describes them.
+static Value addBareBuffer(ImplicitLocOpBuilder &b, Block &block,
+                           MemRefType type,
+                           const LLVMTypeConverter &converter) {
+  Location loc = b.getLoc();
+  Value pointer = block.addArgument(b.getType<LLVM::LLVMPointerType>(), loc);
+  Type index = converter.getIndexType();
+  auto descriptor =
+      MemRefDescriptor::poison(b, loc, converter.convertType(type));
+  descriptor.setAllocatedPtr(b, loc, pointer);
+  descriptor.setAlignedPtr(b, loc, pointer);
+  descriptor.setConstantOffset(b, loc, 0);
+  auto sizes = llvm::map_to_vector(type.getShape(), [&](int64_t size) -> Value {
+    if (ShapedType::isDynamic(size))
+      return block.addArgument(index, loc);
+    return LLVM::ConstantOp::create(b, index, size);
+  });
+  Value stride = LLVM::ConstantOp::create(b, index, 1);
+  for (unsigned dim = type.getRank(); dim--;) {
+    descriptor.setSize(b, loc, dim, sizes[dim]);
+    descriptor.setStride(b, loc, dim, stride);
+    stride = LLVM::MulOp::create(b, stride, sizes[dim]);
+  }
+  return descriptor;
+}
+
+static LogicalResult createPlainSignature(func::FuncOp function,
+                                          const LLVMTypeConverter &converter) {
+  Block &block = function.front();
+  auto b = ImplicitLocOpBuilder::atBlockBegin(function.getLoc(), &block);
+  unsigned count = block.getNumArguments();
+  SmallVector<unsigned> exclusive;
+  for (unsigned i = 0; i < count; ++i) {
+    Value old = block.getArgument(i), argument;
+    Type lowered = converter.convertType(old.getType());
+    if (!lowered)
+      return function.emitError() << "a value of type " << old.getType()
+                                  << " cannot be passed to or from C";
+    auto buffer = dyn_cast<MemRefType>(old.getType());
+    if (buffer && function.getArgAttr(i, bareAttrName)) {
+      exclusive.push_back(block.getNumArguments() - count);
+      argument = addBareBuffer(b, block, buffer, converter);
+    } else if (isa<BaseMemRefType>(old.getType())) {
+      argument = LLVM::LoadOp::create(
+          b, lowered,
+          block.addArgument(b.getType<LLVM::LLVMPointerType>(), b.getLoc()));
+    } else {
+      old.replaceAllUsesWith(block.addArgument(old.getType(), b.getLoc()));
+      continue;
+    }
+    old.replaceAllUsesWith(
+        UnrealizedConversionCastOp::create(b, old.getType(), argument)
+            .getResult(0));
+  }
+  block.eraseArguments(0, count);
+  function.removeArgAttrsAttr();
+  function.setFunctionType(
+      b.getFunctionType(block.getArgumentTypes(), b.getI32Type()));
+  // Inputs may overlap each other, as they are never written.
+  for (unsigned i : exclusive)
+    function.setArgAttr(i, LLVM::LLVMDialect::getNoAliasAttrName(),
+                        b.getUnitAttr());
+
+  for (auto exit : function.getOps<func::ReturnOp>()) {
+    b.setInsertionPoint(exit);
+    exit.getOperandsMutable().assign(LLVM::ConstantOp::create(
+        b, b.getI32Type(), static_cast<int64_t>(EntryStatus::Success)));
+  }
+  return success();
+}
+
+LogicalResult
+armature::createPlainSignatures(ModuleOp module,
+                                const LLVMTypeConverter &converter) {
+  for (auto function : module.getOps<func::FuncOp>())
+    if (function->hasAttr(workspaceAttrName) && !function.isExternal() &&
+        failed(createPlainSignature(function, converter)))
+      return failure();
+  return success();
+}

@@ -1,0 +1,56 @@
+// The steps of `armature-convert-to-llvm` that make a module stand on its own,
+// with plain C entries and no MLIR runtime.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#ifndef ARMATURE_LIB_CONVERSION_RUNTIME_H
+#define ARMATURE_LIB_CONVERSION_RUNTIME_H
+
+#include "armature/Object/Entry.h"
+#include "armature/Target/Target.h"
+#include "mlir/Conversion/LLVMCommon/TypeConverter.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/IR/BuiltinOps.h"
+
+namespace armature {
+
+/// Gives each function that has a workspace its plain C signature. Comes before
+/// the conversion.
+LogicalResult createPlainSignatures(ModuleOp module,
+                                    const LLVMTypeConverter &converter);
+
+/// Converts `cf.assert` to a branch to a block that resolveFailures completes.
+void populateAssertPatterns(const LLVMTypeConverter &converter,
+                            RewritePatternSet &patterns);
+
+/// Binds allocation to `malloc` and `free`. A failed allocation or assertion
+/// makes a plain C entry free its memory and return a status; elsewhere it
+/// traps.
+void resolveFailures(ModuleOp module, const Target &target);
+
+/// Replaces the calls that `vector.print` becomes with calls to `printf`.
+void bindPrinting(ModuleOp module);
+
+/// Gives globals one dimension and the target's `index`.
+void flattenGlobals(ModuleOp module);
+
+/// Calls into the C library, which the program may have declared in its own
+/// way.
+class CLibrary {
+public:
+  explicit CLibrary(ModuleOp module) : symbols(module) {}
+
+  /// A variadic function has `fixedCount` fixed arguments.
+  Value call(ImplicitLocOpBuilder &b, StringRef name, Type result,
+             ValueRange arguments,
+             std::optional<size_t> fixedCount = std::nullopt);
+  Value getString(ImplicitLocOpBuilder &b, StringRef text);
+
+  SymbolTable symbols;
+
+private:
+  llvm::StringMap<LLVM::GlobalOp> strings;
+};
+
+} // namespace armature
+
+#endif // ARMATURE_LIB_CONVERSION_RUNTIME_H

@@ -1,0 +1,70 @@
+// Reads and rearranges constant tensors.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "armature/Input/Constants.h"
+
+#include "mlir/Dialect/Utils/IndexingUtils.h"
+#include "mlir/IR/AsmState.h"
+#include "mlir/IR/DialectResourceBlobManager.h"
+#include "mlir/IR/Matchers.h"
+
+using namespace armature;
+
+std::optional<ArrayRef<char>> armature::getConstantData(Value value) {
+  ElementsAttr attr;
+  if (!matchPattern(value, m_Constant(&attr)) ||
+      !attr.getElementType().isIntOrFloat())
+    return std::nullopt;
+  ArrayRef<char> data;
+  if (auto resource = dyn_cast<DenseResourceElementsAttr>(attr))
+    data = resource.getData();
+  else if (auto dense = dyn_cast<DenseElementsAttr>(attr))
+    data = dense.getRawData();
+  unsigned bits = attr.getElementType().getIntOrFloatBitWidth();
+  if (bits % 8 || data.empty() ||
+      data.size() != size_t(attr.getNumElements()) * (bits / 8))
+    return std::nullopt;
+  return data;
+}
+
+DenseElementsAttr armature::getDenseConstant(Value value) {
+  if (DenseElementsAttr dense; matchPattern(value, m_Constant(&dense)))
+    return dense;
+  std::optional<ArrayRef<char>> data = getConstantData(value);
+  return data ? DenseElementsAttr::getFromRawBuffer(
+                    cast<ShapedType>(value.getType()), *data)
+              : nullptr;
+}
+
+/// Copies the elements that `shape` and `strides` select, in order.
+static char *gather(const char *from, char *to, ArrayRef<int64_t> shape,
+                    ArrayRef<int64_t> strides, size_t bytes) {
+  int64_t size = shape[0], stride = strides[0];
+  if (shape.size() > 1) {
+    for (int64_t i = 0; i < size; ++i)
+      to = gather(from + i * stride, to, shape.drop_front(),
+                  strides.drop_front(), bytes);
+    return to;
+  }
+  for (int64_t i = 0; i < size; ++i, from += stride, to += bytes)
+    std::memcpy(to, from, bytes);
+  return to;
+}
+
+DenseElementsAttr armature::transposeConstant(RankedTensorType type,
+                                              ArrayRef<char> data,
+                                              ArrayRef<int64_t> permutation) {
+  size_t bytes = type.getElementTypeBitWidth() / 8;
+  SmallVector<int64_t> shape = applyPermutation(type.getShape(), permutation);
+  SmallVector<int64_t> strides =
+      applyPermutation(computeStrides(type.getShape()), permutation);
+  for (int64_t &stride : strides)
+    stride *= bytes;
+  SmallVector<char> result;
+  result.resize_for_overwrite(data.size());
+  if (shape.empty())
+    llvm::copy(data, result.begin());
+  else
+    gather(data.data(), result.data(), shape, strides, bytes);
+  return DenseElementsAttr::getFromRawBuffer(type.clone(shape), result);
+}

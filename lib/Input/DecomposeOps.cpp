@@ -1,0 +1,283 @@
+// Rewrites the tensor and linalg ops that neither the planner nor bufferization
+// knows in terms of those that they do.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "armature/Input/Passes.h"
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Arith/Utils/Utils.h"
+#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
+#include "mlir/Dialect/Linalg/Transforms/Transforms.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "mlir/Transforms/GreedyPatternRewriteDriver.h"
+
+namespace armature {
+#define GEN_PASS_DEF_DECOMPOSEOPSPASS
+#include "armature/Input/Passes.h.inc"
+} // namespace armature
+
+using namespace armature;
+
+using ElementBuilder = function_ref<Value(OpBuilder &, ValueRange)>;
+
+/// A tensor shaped like `init` whose elements are computed from their indices.
+static Value generate(OpBuilder &builder, Location loc, Value init,
+                      ElementBuilder element) {
+  int64_t rank = cast<ShapedType>(init.getType()).getRank();
+  return linalg::GenericOp::create(
+             builder, loc, init.getType(), ValueRange(), init,
+             builder.getMultiDimIdentityMap(rank),
+             SmallVector<utils::IteratorType>(rank,
+                                              utils::IteratorType::parallel),
+             [&](OpBuilder &b, Location, ValueRange) {
+               SmallVector<Value> indices;
+               for (int64_t dim = 0; dim < rank; ++dim)
+                 indices.push_back(linalg::IndexOp::create(b, loc, dim));
+               linalg::YieldOp::create(b, loc, element(b, indices));
+             })
+      .getResult(0);
+}
+
+static LogicalResult decomposeSoftmax(linalg::SoftmaxOp op,
+                                      PatternRewriter &rewriter) {
+  Location loc = op.getLoc();
+  if (op.hasPureTensorSemantics()) {
+    FailureOr<SmallVector<Value>> results = op.decomposeOperation(rewriter);
+    if (failed(results))
+      return failure();
+    rewriter.replaceOp(op, *results);
+    return success();
+  }
+  // The decomposition works on tensors. The output may be the input.
+  auto type = cast<ShapedType>(op.getInput().getType());
+  auto tensorType =
+      RankedTensorType::get(type.getShape(), type.getElementType());
+  Value input = op.getInput();
+  if (isa<MemRefType>(type))
+    input = bufferization::ToTensorOp::create(rewriter, loc, tensorType, input);
+  Value init = op.getOutput();
+  bool toBuffer = isa<MemRefType>(init.getType());
+  if (toBuffer)
+    init = tensor::EmptyOp::create(rewriter, loc,
+                                   tensor::getMixedSizes(rewriter, loc, input),
+                                   type.getElementType());
+  Value result = linalg::SoftmaxOp::create(rewriter, loc, init.getType(), input,
+                                           init, op.getDimension())
+                     .getResult()[0];
+  if (!toBuffer) {
+    rewriter.replaceOp(op, result);
+    return success();
+  }
+  rewriter.replaceOpWithNewOp<bufferization::MaterializeInDestinationOp>(
+      op, TypeRange(), result, op.getOutput(), /*restrict=*/false,
+      /*writable=*/true);
+  return success();
+}
+
+template <typename Op>
+static bool isStatic(Op op) {
+  return op.getInnerTiles().empty() && op.getSourceType().hasStaticShape() &&
+         op.getDestType().hasStaticShape();
+}
+
+static LogicalResult decomposePack(linalg::PackOp op,
+                                   PatternRewriter &rewriter) {
+  if (isStatic(op) && succeeded(linalg::lowerPack(rewriter, op)))
+    return success();
+  Location loc = op.getLoc();
+  auto element = [&](OpBuilder &b, ValueRange indices) -> Value {
+    SmallVector<Value> position = indices.take_front(op.getSourceRank());
+    for (auto [outer, dim] : llvm::enumerate(op.getOuterDimsPerm()))
+      position[dim] = indices[outer];
+    Value inside = arith::ConstantIntOp::create(b, loc, 1, 1);
+    for (auto [dim, tile, inner] :
+         llvm::zip(op.getInnerDimsPos(), op.getMixedTiles(),
+                   indices.drop_front(op.getSourceRank()))) {
+      Value start = arith::MulIOp::create(
+          b, loc, position[dim], getValueOrCreateConstantIndexOp(b, loc, tile));
+      position[dim] = arith::AddIOp::create(b, loc, start, inner);
+      Value size = tensor::DimOp::create(b, loc, op.getSource(), dim);
+      inside = arith::AndIOp::create(
+          b, loc, inside,
+          arith::CmpIOp::create(b, loc, arith::CmpIPredicate::slt,
+                                position[dim], size));
+    }
+    if (!op.getPaddingValue())
+      return tensor::ExtractOp::create(b, loc, op.getSource(), position);
+    return scf::IfOp::create(
+               b, loc, inside,
+               [&](OpBuilder &b, Location) {
+                 scf::YieldOp::create(
+                     b, loc,
+                     tensor::ExtractOp::create(b, loc, op.getSource(), position)
+                         .getResult());
+               },
+               [&](OpBuilder &b, Location) {
+                 scf::YieldOp::create(b, loc, op.getPaddingValue());
+               })
+        .getResult(0);
+  };
+  rewriter.replaceOp(op, generate(rewriter, loc, op.getDest(), element));
+  return success();
+}
+
+static LogicalResult decomposeUnpack(linalg::UnPackOp op,
+                                     PatternRewriter &rewriter) {
+  if (isStatic(op) && succeeded(linalg::lowerUnPack(rewriter, op)))
+    return success();
+  Location loc = op.getLoc();
+  auto element = [&](OpBuilder &b, ValueRange indices) -> Value {
+    SmallVector<Value> position = indices, inner;
+    for (auto [dim, tile] :
+         llvm::zip(op.getInnerDimsPos(), op.getMixedTiles())) {
+      Value size = getValueOrCreateConstantIndexOp(b, loc, tile);
+      position[dim] = arith::DivUIOp::create(b, loc, indices[dim], size);
+      inner.push_back(arith::RemUIOp::create(b, loc, indices[dim], size));
+    }
+    if (!op.getOuterDimsPerm().empty())
+      applyPermutationToVector(position, op.getOuterDimsPerm());
+    position.append(inner);
+    return tensor::ExtractOp::create(b, loc, op.getSource(), position);
+  };
+  rewriter.replaceOp(op, generate(rewriter, loc, op.getDest(), element));
+  return success();
+}
+
+/// Where in a whole tensor of `rank` dimensions an element of the gathered or
+/// scattered slices lies. `slices` indexes that element.
+static SmallVector<Value>
+locateSliceElement(OpBuilder &b, Location loc,
+                   TypedValue<RankedTensorType> coordinates,
+                   ArrayRef<int64_t> dims, size_t rank, ValueRange slices) {
+  size_t batchRank = coordinates.getType().getRank() - 1;
+  ValueRange within = slices.drop_front(batchRank);
+  bool keepsUnitDims = within.size() == rank;
+  SmallVector<Value> position;
+  for (size_t dim = 0, next = 0; dim < rank; ++dim) {
+    const int64_t *found = llvm::find(dims, dim);
+    if (found == dims.end()) {
+      position.push_back(within[next++]);
+      continue;
+    }
+    next += keepsUnitDims;
+    SmallVector<Value> at = slices.take_front(batchRank);
+    at.push_back(arith::ConstantIndexOp::create(b, loc, found - dims.begin()));
+    position.push_back(getValueOrCreateCastToIndexLike(
+        b, loc, b.getIndexType(),
+        tensor::ExtractOp::create(b, loc, coordinates, at)));
+  }
+  return position;
+}
+
+static LogicalResult decomposeGather(tensor::GatherOp op,
+                                     PatternRewriter &rewriter) {
+  Location loc = op.getLoc();
+  SmallVector<OpFoldResult> sizes =
+      tensor::getMixedSizes(rewriter, loc, op.getIndices());
+  sizes.pop_back();
+  size_t rank = op.getSourceType().getRank();
+  bool keepsUnitDims =
+      sizes.size() + rank == size_t(op.getResultType().getRank());
+  for (auto [dim, size] :
+       llvm::enumerate(tensor::getMixedSizes(rewriter, loc, op.getSource())))
+    if (!llvm::is_contained(op.getGatherDims(), dim))
+      sizes.push_back(size);
+    else if (keepsUnitDims)
+      sizes.push_back(rewriter.getIndexAttr(1));
+  Value init = tensor::EmptyOp::create(rewriter, loc, sizes,
+                                       op.getResultType().getElementType());
+  rewriter.replaceOp(
+      op, generate(rewriter, loc, init,
+                   [&](OpBuilder &b, ValueRange indices) -> Value {
+                     return tensor::ExtractOp::create(
+                         b, loc, op.getSource(),
+                         locateSliceElement(b, loc, op.getIndices(),
+                                            op.getGatherDims(), rank, indices));
+                   }));
+  return success();
+}
+
+static LogicalResult decomposeScatter(tensor::ScatterOp op,
+                                      PatternRewriter &rewriter) {
+  Location loc = op.getLoc();
+  SmallVector<Value> sizes = getValueOrCreateConstantIndexOp(
+      rewriter, loc, tensor::getMixedSizes(rewriter, loc, op.getSource()));
+  SmallVector<Value> zeros(sizes.size(),
+                           arith::ConstantIndexOp::create(rewriter, loc, 0));
+  SmallVector<Value> ones(sizes.size(),
+                          arith::ConstantIndexOp::create(rewriter, loc, 1));
+  auto insert = [&](OpBuilder &b, Location, ValueRange indices,
+                    ValueRange dest) -> scf::ValueVector {
+    Value element = tensor::ExtractOp::create(b, loc, op.getSource(), indices);
+    return {tensor::InsertOp::create(
+        b, loc, element, dest[0],
+        locateSliceElement(b, loc, op.getIndices(), op.getScatterDims(),
+                           op.getDestType().getRank(), indices))};
+  };
+  rewriter.replaceOp(op, scf::buildLoopNest(rewriter, loc, zeros, sizes, ones,
+                                            op.getDest(), insert)
+                             .results);
+  return success();
+}
+
+/// Converts the elements of `source` one by one.
+static Value mapElements(OpBuilder &builder, Location loc, Value source,
+                         Type element,
+                         function_ref<Value(OpBuilder &, Value)> convert) {
+  Value init = tensor::EmptyOp::create(
+      builder, loc, tensor::getMixedSizes(builder, loc, source), element);
+  return linalg::MapOp::create(builder, loc, source, init,
+                               [&](OpBuilder &b, Location, ValueRange in) {
+                                 linalg::YieldOp::create(b, loc,
+                                                         convert(b, in[0]));
+                               })
+      .getResult()[0];
+}
+
+static LogicalResult decomposeBitcast(tensor::BitcastOp op,
+                                      PatternRewriter &rewriter) {
+  if (!op.getSource().getType().hasRank())
+    return failure();
+  Location loc = op.getLoc();
+  Type element = op.getType().getElementType();
+  Value result = mapElements(
+      rewriter, loc, op.getSource(), element, [&](OpBuilder &b, Value in) {
+        // `arith.bitcast` knows only signless integers.
+        auto signless = [&](Type type) {
+          return type.isInteger()
+                     ? b.getIntegerType(type.getIntOrFloatBitWidth())
+                     : type;
+        };
+        auto retype = [&](Value value, Type type) {
+          return value.getType() == type
+                     ? value
+                     : UnrealizedConversionCastOp::create(b, loc, type, value)
+                           .getResult(0);
+        };
+        return retype(
+            arith::BitcastOp::create(b, loc, signless(element),
+                                     retype(in, signless(in.getType()))),
+            element);
+      });
+  rewriter.replaceOpWithNewOp<tensor::CastOp>(op, op.getType(), result);
+  return success();
+}
+
+namespace {
+struct DecomposeOps : armature::impl::DecomposeOpsPassBase<DecomposeOps> {
+  void runOnOperation() override {
+    RewritePatternSet patterns(&getContext());
+    patterns.add(decomposeSoftmax);
+    patterns.add(decomposePack);
+    patterns.add(decomposeUnpack);
+    patterns.add(decomposeGather);
+    patterns.add(decomposeScatter);
+    patterns.add(decomposeBitcast);
+    linalg::populateElementwiseToLinalgConversionPatterns(patterns);
+    linalg::populateSimplifyDepthwiseConvPatterns(patterns);
+    (void)applyPatternsGreedily(getOperation(), std::move(patterns));
+  }
+};
+} // namespace

@@ -1,0 +1,206 @@
+// Folds a constant scale and shift for each channel into the weights and bias
+// of the convolution or product that it follows.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "Views.h"
+#include "armature/Dialect/Armature/IR/ArmatureAttrs.h"
+#include "armature/Input/Constants.h"
+#include "armature/Input/Passes.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
+
+namespace armature {
+#define GEN_PASS_DEF_FOLDBATCHNORMPASS
+#include "armature/Input/Passes.h.inc"
+} // namespace armature
+
+using namespace armature;
+
+namespace {
+/// y = scale * x + shift, for each channel.
+struct ChannelAffine {
+  SmallVector<double> scale, shift;
+  bool scales = false;
+};
+} // namespace
+
+/// The values of a constant input of `op` that varies with no loop but
+/// `channel`, or nothing.
+static SmallVector<double> getChannelValues(linalg::LinalgOp op, Value scalar,
+                                            unsigned channel, int64_t count) {
+  if (FloatAttr uniform; matchPattern(scalar, m_Constant(&uniform)))
+    return SmallVector<double>(count, uniform.getValueAsDouble());
+  auto argument = dyn_cast<BlockArgument>(scalar);
+  if (!argument || argument.getOwner() != op.getBlock() ||
+      argument.getArgNumber() >= op.getNumDpsInputs())
+    return {};
+  OpOperand *operand = op.getMatchingOpOperand(argument);
+  if (FloatAttr uniform; matchPattern(operand->get(), m_Constant(&uniform)))
+    return SmallVector<double>(count, uniform.getValueAsDouble());
+  for (auto [size, index] :
+       llvm::zip(op.getShape(operand),
+                 op.getMatchingIndexingMap(operand).getResults()))
+    if (size != 1 &&
+        (size != count || index != getAffineDimExpr(channel, op.getContext())))
+      return {};
+  DenseElementsAttr values = getDenseConstant(operand->get());
+  if (!values || !values.getElementType().isF32())
+    return {};
+  if (values.isSplat())
+    return SmallVector<double>(count, values.getSplatValue<float>());
+  if (values.getNumElements() != count)
+    return {};
+  return llvm::to_vector_of<double>(values.getValues<float>());
+}
+
+/// Extends `affine` by the only user of `value`, if that is an affine function
+/// of it too.
+static linalg::LinalgOp absorbUser(Value value, unsigned channel,
+                                   ChannelAffine &affine) {
+  auto op = value.hasOneUse() ? dyn_cast<linalg::LinalgOp>(*value.user_begin())
+                              : nullptr;
+  if (!op || op->getNumResults() != 1 ||
+      op->getResult(0).getType() != value.getType())
+    return {};
+  OpOperand &use = *value.use_begin();
+  if (!op.isDpsInput(&use) || !op.getMatchingIndexingMap(&use).isIdentity() ||
+      !op.getIndexingMapsArray().back().isIdentity())
+    return {};
+  ChannelAffine next = affine;
+  Value current = op.getMatchingBlockArgument(&use);
+  for (Operation &step : op.getBlock()->without_terminator()) {
+    if (!isa<arith::AddFOp, arith::SubFOp, arith::MulFOp, arith::DivFOp>(step))
+      return {};
+    bool isLeft = step.getOperand(0) == current;
+    if (!isLeft && (step.getOperand(1) != current ||
+                    !step.hasTrait<OpTrait::IsCommutative>()))
+      return {};
+    SmallVector<double> values = getChannelValues(op, step.getOperand(isLeft),
+                                                  channel, next.scale.size());
+    if (values.empty())
+      return {};
+    for (auto [scale, shift, constant] :
+         llvm::zip(next.scale, next.shift, values)) {
+      if (isa<arith::AddFOp, arith::SubFOp>(step)) {
+        shift += isa<arith::AddFOp>(step) ? constant : -constant;
+      } else {
+        double factor = isa<arith::MulFOp>(step) ? constant : 1 / constant;
+        scale *= factor;
+        shift *= factor;
+        next.scales = true;
+      }
+      if (!std::isfinite(float(scale)) || !std::isfinite(float(shift)))
+        return {};
+    }
+    current = step.getResult(0);
+  }
+  if (op.getBlock()->getTerminator()->getOperand(0) != current)
+    return {};
+  affine = next;
+  return op;
+}
+
+/// What each channel's sum starts from, if that is constant.
+static SmallVector<double> getBias(Value init, unsigned channel,
+                                   int64_t count) {
+  if (SplatElementsAttr splat; matchPattern(init, m_Constant(&splat)))
+    return SmallVector<double>(count, splat.getSplatValue<float>());
+  auto op = init.getDefiningOp<linalg::LinalgOp>();
+  if (!op || op->getNumResults() != 1 ||
+      !llvm::hasSingleElement(*op.getBlock()) ||
+      !op.getIndexingMapsArray().back().isIdentity())
+    return {};
+  return getChannelValues(op, op.getBlock()->getTerminator()->getOperand(0),
+                          channel, count);
+}
+
+static DenseElementsAttr scaleWeights(Value weights, ArrayRef<char> data,
+                                      unsigned axis, ArrayRef<double> scales) {
+  auto type = cast<RankedTensorType>(weights.getType());
+  std::vector<float> scaled(type.getNumElements());
+  std::memcpy(scaled.data(), data.data(), data.size());
+  int64_t run = llvm::product_of(type.getShape().drop_front(axis + 1));
+  for (float *next = scaled.data(), *end = next + scaled.size(); next != end;)
+    for (double scale : scales)
+      for (int64_t i = 0; i < run; ++i, ++next)
+        *next = static_cast<float>(*next * scale);
+  return DenseElementsAttr::getFromRawBuffer(
+      type, ArrayRef(reinterpret_cast<char *>(scaled.data()), data.size()));
+}
+
+static bool fold(linalg::LinalgOp op, OpOperand *weights, ArrayRef<char> data,
+                 unsigned channel) {
+  Value result = op->getResult(0);
+  auto type = cast<RankedTensorType>(result.getType());
+  AffineExpr loop = op.getIndexingMapsArray().back().getResult(channel);
+  AffineMap weightMap = op.getMatchingIndexingMap(weights);
+  std::optional<unsigned> axis = weightMap.getResultPosition(loop);
+  if (!axis || !isa<AffineDimExpr>(loop) || !weightMap.isProjectedPermutation())
+    return false;
+  int64_t count = op.getShape(weights)[*axis];
+  Value init = op.getDpsInits()[0];
+  ChannelAffine affine{SmallVector<double>(count, 1),
+                       getBias(init, channel, count)};
+  if (affine.shift.empty() || type.getDimSize(channel) != count)
+    return false;
+  SmallVector<Operation *> absorbed;
+  while (linalg::LinalgOp user = absorbUser(result, channel, affine)) {
+    absorbed.push_back(user);
+    result = user->getResult(0);
+  }
+  if (!affine.scales)
+    return false;
+
+  ImplicitLocOpBuilder b(op.getLoc(), op);
+  weights->set(arith::ConstantOp::create(
+      b, scaleWeights(weights->get(), data, *axis, affine.scale)));
+  Value bias = arith::ConstantOp::create(
+      b, DenseElementsAttr::get(
+             type.clone({count}),
+             ArrayRef(llvm::to_vector_of<float>(affine.shift))));
+  Value empty = tensor::EmptyOp::create(
+      b, tensor::getMixedSizes(b, b.getLoc(), init), type.getElementType());
+  auto others = llvm::to_vector(llvm::seq<int64_t>(type.getRank()));
+  llvm::erase(others, channel);
+  op.setDpsInitOperand(
+      0, linalg::BroadcastOp::create(b, bias, empty, others).getResult()[0]);
+  result.replaceAllUsesWith(op->getResult(0));
+  for (Operation *user : llvm::reverse(absorbed))
+    user->erase();
+  return true;
+}
+
+static bool isSumOfProducts(linalg::LinalgOp op) {
+  return op.hasPureTensorSemantics() && op.getNumDpsInputs() == 2 &&
+         op.getNumDpsInits() == 1 && op.getNumReductionLoops() &&
+         llvm::all_of(op.getBlock()->getArgumentTypes(),
+                      llvm::IsaPred<Float32Type>) &&
+         op.getBlock()->getOperations().size() == 3 &&
+         linalg::detail::isContractionBody(
+             *op.getBlock(), [](Operation *multiply, Operation *add) {
+               return isa<arith::MulFOp>(multiply) && isa<arith::AddFOp>(add);
+             });
+}
+
+namespace {
+struct FoldBatchNorm : armature::impl::FoldBatchNormPassBase<FoldBatchNorm> {
+  void runOnOperation() override {
+    if (getOptions(getOperation()).strictFp)
+      return;
+    SmallVector<linalg::LinalgOp> sums;
+    getOperation().walk([&](linalg::LinalgOp op) {
+      if (isSumOfProducts(op))
+        sums.push_back(op);
+    });
+    for (linalg::LinalgOp op : sums) {
+      OpOperand *weights = op.getDpsInputOperand(1);
+      std::optional<ArrayRef<char>> data = getConstantData(weights->get());
+      if (!data || !weights->get().hasOneUse())
+        continue;
+      for (unsigned channel = op.getRank(op.getDpsInitOperand(0)); channel--;)
+        if (fold(op, weights, *data, channel))
+          break;
+    }
+  }
+};
+} // namespace
