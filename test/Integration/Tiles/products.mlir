@@ -13,47 +13,55 @@
 
 // Masked-off steps of K must add nothing, in a fused pair and on their own.
 func.func @halves(%a: memref<3x16xf16>, %b: memref<3x16xf16>, %c: memref<16x16xf32>, %m: index, %n: index, %k: index)
-    attributes {armature.shapes = "M,N,K"} {
+    attributes {armature.shapes = "_,_,_,M,N,K"} {
   %c0 = arith.constant 0 : index
-  %x = vector.load %a[%c0, %c0] : memref<3x16xf16>, vector<3x[8]xf16>
-  %y = vector.load %b[%c0, %c0] : memref<3x16xf16>, vector<3x[4]xf16>
-  %z = vector.load %c[%c0, %c0] : memref<16x16xf32>, vector<[8]x[4]xf32>
+  %zero_f32 = arith.constant 0.0 : f32
+  %zero_f16 = arith.constant 0.0 : f16
+  %x = vector.transfer_read %a[%c0, %c0], %zero_f16 : memref<3x16xf16>, vector<3x[8]xf16>
+  %y = vector.transfer_read %b[%c0, %c0], %zero_f16 : memref<3x16xf16>, vector<3x[4]xf16>
+  %z = vector.transfer_read %c[%c0, %c0], %zero_f32 : memref<16x16xf32>, vector<[8]x[4]xf32>
   %wide_x = arith.extf %x : vector<3x[8]xf16> to vector<3x[8]xf32>
   %wide_y = arith.extf %y : vector<3x[4]xf16> to vector<3x[4]xf32>
   %mask = vector.create_mask %m, %n, %k : vector<[8]x[4]x3xi1>
   %t = vector.mask %mask {
     vector.contract #k_outermost %wide_x, %wide_y, %z : vector<3x[8]xf32>, vector<3x[4]xf32> into vector<[8]x[4]xf32>
   } : vector<[8]x[4]x3xi1> -> vector<[8]x[4]xf32>
-  vector.store %t, %c[%c0, %c0] : memref<16x16xf32>, vector<[8]x[4]xf32>
+  vector.transfer_write %t, %c[%c0, %c0] : vector<[8]x[4]xf32>, memref<16x16xf32>
   return
 }
 
 func.func @bytes(%a: memref<5x8xi8>, %b: memref<5x8xi8>, %c: memref<8x8xi32>, %m: index, %n: index, %k: index)
-    attributes {armature.shapes = "M,N,K"} {
+    attributes {armature.shapes = "_,_,_,M,N,K"} {
   %c0 = arith.constant 0 : index
-  %x = vector.load %a[%c0, %c0] : memref<5x8xi8>, vector<5x[4]xi8>
-  %y = vector.load %b[%c0, %c0] : memref<5x8xi8>, vector<5x[4]xi8>
-  %z = vector.load %c[%c0, %c0] : memref<8x8xi32>, vector<[4]x[4]xi32>
+  %zero_i8 = arith.constant 0 : i8
+  %zero_i32 = arith.constant 0 : i32
+  %x = vector.transfer_read %a[%c0, %c0], %zero_i8 : memref<5x8xi8>, vector<5x[4]xi8>
+  %y = vector.transfer_read %b[%c0, %c0], %zero_i8 : memref<5x8xi8>, vector<5x[4]xi8>
+  %z = vector.transfer_read %c[%c0, %c0], %zero_i32 : memref<8x8xi32>, vector<[4]x[4]xi32>
   %wide_x = arith.extui %x : vector<5x[4]xi8> to vector<5x[4]xi32>
   %wide_y = arith.extsi %y : vector<5x[4]xi8> to vector<5x[4]xi32>
   %mask = vector.create_mask %m, %n, %k : vector<[4]x[4]x5xi1>
   %t = vector.mask %mask {
     vector.contract #k_outermost %wide_x, %wide_y, %z : vector<5x[4]xi32>, vector<5x[4]xi32> into vector<[4]x[4]xi32>
   } : vector<[4]x[4]x5xi1> -> vector<[4]x[4]xi32>
-  vector.store %t, %c[%c0, %c0] : memref<8x8xi32>, vector<[4]x[4]xi32>
+  vector.transfer_write %t, %c[%c0, %c0] : vector<[4]x[4]xi32>, memref<8x8xi32>
   return
 }
 
 func.func @shorts(%a: memref<8x3xi16>, %b: memref<3x8xi16>, %c: memref<8x8xi32>, %d: memref<8x8xi64>) {
   %c0 = arith.constant 0 : index
-  %x = vector.load %a[%c0, %c0] : memref<8x3xi16>, vector<[4]x3xi16>
-  %y = vector.load %b[%c0, %c0] : memref<3x8xi16>, vector<3x[4]xi16>
-  %z = vector.load %c[%c0, %c0] : memref<8x8xi32>, vector<[4]x[4]xi32>
+  %zero_i32 = arith.constant 0 : i32
+  %zero_i16 = arith.constant 0 : i16
+  %x = vector.transfer_read %a[%c0, %c0], %zero_i16 : memref<8x3xi16>, vector<[4]x3xi16>
+  %y = vector.transfer_read %b[%c0, %c0], %zero_i16 : memref<3x8xi16>, vector<3x[4]xi16>
+  %z = vector.transfer_read %c[%c0, %c0], %zero_i32 : memref<8x8xi32>, vector<[4]x[4]xi32>
   %t = vector.contract #matmul %x, %y, %z : vector<[4]x3xi16>, vector<3x[4]xi16> into vector<[4]x[4]xi32>
-  vector.store %t, %c[%c0, %c0] : memref<8x8xi32>, vector<[4]x[4]xi32>
+  vector.transfer_write %t, %c[%c0, %c0] : vector<[4]x[4]xi32>, memref<8x8xi32>
   %zero = arith.constant dense<0> : vector<[4]x[4]xi64>
-  %u = vector.contract #matmul %x, %y, %zero : vector<[4]x3xi16>, vector<3x[4]xi16> into vector<[4]x[4]xi64>
-  vector.store %u, %d[%c0, %c0] : memref<8x8xi64>, vector<[4]x[4]xi64>
+  %long_x = arith.extui %x : vector<[4]x3xi16> to vector<[4]x3xi64>
+  %long_y = arith.extui %y : vector<3x[4]xi16> to vector<3x[4]xi64>
+  %u = vector.contract #matmul %long_x, %long_y, %zero : vector<[4]x3xi64>, vector<3x[4]xi64> into vector<[4]x[4]xi64>
+  vector.transfer_write %u, %d[%c0, %c0] : vector<[4]x[4]xi64>, memref<8x8xi64>
   return
 }
 
@@ -65,16 +73,17 @@ func.func @f64_minus_zero(%a: memref<4xf64>, %out: memref<4x4xf64>) {
   %x = vector.load %a[%c0] : memref<4xf64>, vector<[2]xf64>
   %t = vector.outerproduct %x, %zero : vector<[2]xf64>, vector<[2]xf64>
   %signs = arith.divf %one, %t : vector<[2]x[2]xf64>
-  vector.store %signs, %out[%c0, %c0] : memref<4x4xf64>, vector<[2]x[2]xf64>
+  vector.transfer_write %signs, %out[%c0, %c0] : vector<[2]x[2]xf64>, memref<4x4xf64>
   return
 }
 
 func.func @tile_by_tile(%a: memref<8x8xf32>, %b: memref<8x8xf32>, %c: memref<8x8xf32>) {
   %c0 = arith.constant 0 : index
-  %x = vector.load %a[%c0, %c0] : memref<8x8xf32>, vector<[4]x[4]xf32>
-  %y = vector.load %b[%c0, %c0] : memref<8x8xf32>, vector<[4]x[4]xf32>
+  %zero_f32 = arith.constant 0.0 : f32
+  %x = vector.transfer_read %a[%c0, %c0], %zero_f32 : memref<8x8xf32>, vector<[4]x[4]xf32>
+  %y = vector.transfer_read %b[%c0, %c0], %zero_f32 : memref<8x8xf32>, vector<[4]x[4]xf32>
   %t = vector.contract #matmul %x, %y, %x : vector<[4]x[4]xf32>, vector<[4]x[4]xf32> into vector<[4]x[4]xf32>
-  vector.store %t, %c[%c0, %c0] : memref<8x8xf32>, vector<[4]x[4]xf32>
+  vector.transfer_write %t, %c[%c0, %c0] : vector<[4]x[4]xf32>, memref<8x8xf32>
   return
 }
 
@@ -110,19 +119,21 @@ func.func @vectorised(%a: memref<?x?xf32>, %b: memref<?x?xf32>, %c: memref<?x?xf
 
 func.func @no_instruction(%a: memref<8xi32>, %c: memref<8x8xi32>) {
   %c0 = arith.constant 0 : index
+  %zero_i32 = arith.constant 0 : i32
   %x = vector.load %a[%c0] : memref<8xi32>, vector<[4]xi32>
-  %z = vector.load %c[%c0, %c0] : memref<8x8xi32>, vector<[4]x[4]xi32>
+  %z = vector.transfer_read %c[%c0, %c0], %zero_i32 : memref<8x8xi32>, vector<[4]x[4]xi32>
   %sum = vector.outerproduct %x, %x, %z : vector<[4]xi32>, vector<[4]xi32>
   %largest = vector.outerproduct %x, %x, %sum {kind = #vector.kind<maxsi>} : vector<[4]xi32>, vector<[4]xi32>
-  vector.store %largest, %c[%c0, %c0] : memref<8x8xi32>, vector<[4]x[4]xi32>
+  vector.transfer_write %largest, %c[%c0, %c0] : vector<[4]x[4]xi32>, memref<8x8xi32>
   return
 }
 
 func.func @reductions(%a: memref<8x16xi32>, %rows: memref<8xi32>, %columns: memref<16xi32>, %m: index, %n: index) -> i32
-    attributes {armature.shapes = "M,N"} {
+    attributes {armature.shapes = "_,_,_,M,N"} {
   %c0 = arith.constant 0 : index
+  %zero_i32 = arith.constant 0 : i32
   %start = arith.constant 5 : i32
-  %t = vector.load %a[%c0, %c0] : memref<8x16xi32>, vector<[4]x[8]xi32>
+  %t = vector.transfer_read %a[%c0, %c0], %zero_i32 : memref<8x16xi32>, vector<[4]x[8]xi32>
   %r = vector.load %rows[%c0] : memref<8xi32>, vector<[4]xi32>
   %c = vector.load %columns[%c0] : memref<16xi32>, vector<[8]xi32>
   %mask = vector.create_mask %m, %n : vector<[4]x[8]xi1>

@@ -17,7 +17,7 @@ func.func @out_of_bounds(%a: memref<?x?xf32>, %out: memref<16x16xf32>, %part: me
 
 // A mask has the order of the memory, whatever the permutation.
 func.func @masked_transposes(%a: memref<16x16xi32>, %out: memref<2x16x16xi32>, %m: index, %n: index)
-    attributes {armature.shapes = "M,N"} {
+    attributes {armature.shapes = "_,_,M,N"} {
   %c0 = arith.constant 0 : index
   %c1 = arith.constant 1 : index
   %pad = arith.constant 77 : i32
@@ -34,14 +34,15 @@ func.func @masked_transposes(%a: memref<16x16xi32>, %out: memref<2x16x16xi32>, %
 
 func.func @mask_from_data(%a: memref<8x8xf32>, %b: memref<8x8xf32>, %out: memref<8x8xf32>) {
   %c0 = arith.constant 0 : index
+  %zero_f32 = arith.constant 0.0 : f32
   %pad = arith.constant 100.0 : f32
   %zero = arith.constant dense<0.0> : vector<[4]x[4]xf32>
-  %x = vector.load %a[%c0, %c0] : memref<8x8xf32>, vector<[4]x[4]xf32>
+  %x = vector.transfer_read %a[%c0, %c0], %zero_f32 : memref<8x8xf32>, vector<[4]x[4]xf32>
   %mask = arith.cmpf ogt, %x, %zero : vector<[4]x[4]xf32>
   %y = vector.transfer_read %b[%c0, %c0], %pad, %mask {permutation_map = #transposed, in_bounds = [true, true]}
       : memref<8x8xf32>, vector<[4]x[4]xf32>
   vector.transfer_write %y, %out[%c0, %c0], %mask {in_bounds = [true, true]} : vector<[4]x[4]xf32>, memref<8x8xf32>
-  vector.store %y, %a[%c0, %c0] : memref<8x8xf32>, vector<[4]x[4]xf32>
+  vector.transfer_write %y, %a[%c0, %c0] : vector<[4]x[4]xf32>, memref<8x8xf32>
   return
 }
 
@@ -62,7 +63,7 @@ func.func @broadcasts(%row: memref<?xi16>, %out: memref<16x16xi16>) attributes {
   %down = vector.transfer_read %row[%c0], %pad {permutation_map = affine_map<(i) -> (i, 0)>, in_bounds = [false, true]}
       : memref<?xi16>, vector<[8]x[8]xi16>
   %t = arith.subi %across, %down : vector<[8]x[8]xi16>
-  vector.store %t, %out[%c0, %c0] : memref<16x16xi16>, vector<[8]x[8]xi16>
+  vector.transfer_write %t, %out[%c0, %c0] : vector<[8]x[8]xi16>, memref<16x16xi16>
   return
 }
 
@@ -73,7 +74,7 @@ func.func @conversions(%a: memref<?x?xi8>, %wide: memref<16x16xf32>, %narrow: me
   %pad = arith.constant 1 : i8
   %bytes = vector.transfer_read %a[%c0, %c0], %pad : memref<?x?xi8>, vector<[8]x[4]xi8>
   %floats = arith.sitofp %bytes : vector<[8]x[4]xi8> to vector<[8]x[4]xf32>
-  vector.store %floats, %wide[%c0, %c0] : memref<16x16xf32>, vector<[8]x[4]xf32>
+  vector.transfer_write %floats, %wide[%c0, %c0] : vector<[8]x[4]xf32>, memref<16x16xf32>
   %halves = arith.truncf %floats : vector<[8]x[4]xf32> to vector<[8]x[4]xf16>
   vector.transfer_write %halves, %narrow[%c0, %c0] : vector<[8]x[4]xf16>, memref<?x?xf16>
   return
@@ -84,7 +85,7 @@ func.func @odd_shape(%a: memref<?x?xi32>, %out: memref<12x12xi32>) attributes {a
   %pad = arith.constant 0 : i32
   %t = vector.transfer_read %a[%c0, %c0], %pad : memref<?x?xi32>, vector<[3]x[6]xi32>
   %u = vector.transpose %t, [1, 0] : vector<[3]x[6]xi32> to vector<[6]x[3]xi32>
-  vector.store %u, %out[%c0, %c0] : memref<12x12xi32>, vector<[6]x[3]xi32>
+  vector.transfer_write %u, %out[%c0, %c0] : vector<[6]x[3]xi32>, memref<12x12xi32>
   return
 }
 
@@ -96,32 +97,34 @@ func.func @stack_of_tiles(%a: memref<?x?x?xf32>, %out: memref<8x2x8xf32>) attrib
   %negated = arith.negf %first : vector<[4]x[4]xf32>
   %u = vector.insert %negated, %t[0] : vector<[4]x[4]xf32> into vector<2x[4]x[4]xf32>
   %v = vector.transpose %u, [2, 0, 1] : vector<2x[4]x[4]xf32> to vector<[4]x2x[4]xf32>
-  vector.store %v, %out[%c0, %c0, %c0] : memref<8x2x8xf32>, vector<[4]x2x[4]xf32>
+  vector.transfer_write %v, %out[%c0, %c0, %c0] : vector<[4]x2x[4]xf32>, memref<8x2x8xf32>
   return
 }
 
 func.func @reshapes(%a: memref<8x8xi32>, %out: memref<4x16xi32>, %halves: memref<8x16xi16>) {
   %c0 = arith.constant 0 : index
-  %t = vector.load %a[%c0, %c0] : memref<8x8xi32>, vector<[4]x[4]xi32>
+  %zero_i32 = arith.constant 0 : i32
+  %t = vector.transfer_read %a[%c0, %c0], %zero_i32 : memref<8x8xi32>, vector<[4]x[4]xi32>
   %flat = vector.shape_cast %t : vector<[4]x[4]xi32> to vector<[2]x[8]xi32>
-  vector.store %flat, %out[%c0, %c0] : memref<4x16xi32>, vector<[2]x[8]xi32>
+  vector.transfer_write %flat, %out[%c0, %c0] : vector<[2]x[8]xi32>, memref<4x16xi32>
   %bits = vector.bitcast %t : vector<[4]x[4]xi32> to vector<[4]x[8]xi16>
   %even, %odd = vector.deinterleave %bits : vector<[4]x[8]xi16> -> vector<[4]x[4]xi16>
   %swapped = vector.interleave %odd, %even : vector<[4]x[4]xi16> -> vector<[4]x[8]xi16>
-  vector.store %swapped, %halves[%c0, %c0] : memref<8x16xi16>, vector<[4]x[8]xi16>
+  vector.transfer_write %swapped, %halves[%c0, %c0] : vector<[4]x[8]xi16>, memref<8x16xi16>
   return
 }
 
 func.func @gather(%table: memref<16xf32>, %ids: memref<8x8xi32>, %out: memref<8x8xf32>, %m: index, %n: index)
-    attributes {armature.shapes = "M,N"} {
+    attributes {armature.shapes = "_,_,_,M,N"} {
   %c0 = arith.constant 0 : index
+  %zero_i32 = arith.constant 0 : i32
   %fifteen = arith.constant dense<15> : vector<[4]x[4]xi32>
   %other = arith.constant dense<0.5> : vector<[4]x[4]xf32>
   %mask = vector.create_mask %m, %n : vector<[4]x[4]xi1>
-  %any = vector.load %ids[%c0, %c0] : memref<8x8xi32>, vector<[4]x[4]xi32>
+  %any = vector.transfer_read %ids[%c0, %c0], %zero_i32 : memref<8x8xi32>, vector<[4]x[4]xi32>
   %at = arith.andi %any, %fifteen : vector<[4]x[4]xi32>
   %t = vector.gather %table[%c0] [%at], %mask, %other
       : memref<16xf32>, vector<[4]x[4]xi32>, vector<[4]x[4]xi1>, vector<[4]x[4]xf32> into vector<[4]x[4]xf32>
-  vector.store %t, %out[%c0, %c0] : memref<8x8xf32>, vector<[4]x[4]xf32>
+  vector.transfer_write %t, %out[%c0, %c0] : vector<[4]x[4]xf32>, memref<8x8xf32>
   return
 }
