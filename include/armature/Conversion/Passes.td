@@ -51,7 +51,7 @@ def FuseOuterProductsPass : Pass<"sme-fuse-outer-products", "::mlir::func::FuncO
     instruction of the CPU computes becomes a loop over rows.
   }];
   let dependentDialects = [
-    "::armature::sme::SMEDialect", "::mlir::scf::SCFDialect",
+    "::armature::sme::SMEDialect", "::mlir::LLVM::LLVMDialect", "::mlir::scf::SCFDialect",
     "::mlir::vector::VectorDialect"];
 }
 
@@ -63,7 +63,7 @@ def ConvertArmSMEToSMEPass : Pass<"armature-convert-arm-sme-to-sme", "::mlir::fu
   }];
   let dependentDialects = [
     "::armature::sme::SMEDialect", "::mlir::cf::ControlFlowDialect",
-    "::mlir::scf::SCFDialect"];
+    "::mlir::scf::SCFDialect", "::mlir::vector::VectorDialect"];
 }
 
 def ConvertToLLVMPass : Pass<"armature-convert-to-llvm", "::mlir::ModuleOp"> {

@@ -15,6 +15,8 @@
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/UB/IR/UBOps.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
+#include "mlir/IR/Matchers.h"
 #include "mlir/Transforms/RegionUtils.h"
 #include "llvm/ADT/TypeSwitch.h"
 
@@ -55,6 +57,21 @@ static bool isConvertible(Operation *op) {
 template <typename Op>
 static bool isVertical(Op op) {
   return op.getLayout() == arm_sme::TileSliceLayout::Vertical;
+}
+
+/// Quadwords travel as pairs of doublewords, since LLVM has no vectors of them.
+static Type getRegisterType(VectorType slice) {
+  if (slice.getElementTypeBitWidth() < 128)
+    return slice;
+  return VectorType::get(2, IntegerType::get(slice.getContext(), 64), true);
+}
+
+static Value fitMask(ImplicitLocOpBuilder &b, Value mask, Value tile) {
+  if (matchPattern(mask, m_One()))
+    return {};
+  if (mask.getType() == cast<sme::TileType>(tile.getType()).getMaskType())
+    return mask;
+  return vector::InterleaveOp::create(b, mask, mask);
 }
 
 namespace {
@@ -130,28 +147,33 @@ Value HandleConverter::convert(ImplicitLocOpBuilder &b, Operation *any) {
       })
       .Case([&](arm_sme::LoadTileSliceOp op) {
         Value tile = takeHandle(b, op.getTileMutable());
-        sme::LoadSliceOp::create(b, tile, op.getTileSliceIndex(), op.getBase(),
-                                 op.getIndices(), op.getMask(), isVertical(op));
+        sme::LoadSliceOp::create(
+            b, tile, op.getTileSliceIndex(), op.getBase(), op.getIndices(),
+            fitMask(b, op.getMask(), tile), isVertical(op));
         return tile;
       })
       .Case([&](arm_sme::StoreTileSliceOp op) {
+        Value tile = getHandle(b, op.getTile());
         sme::StoreSliceOp::create(
-            b, getHandle(b, op.getTile()), op.getTileSliceIndex(), op.getBase(),
-            op.getIndices(), op.getMask(), isVertical(op));
+            b, tile, op.getTileSliceIndex(), op.getBase(), op.getIndices(),
+            fitMask(b, op.getMask(), tile), isVertical(op));
         return Value();
       })
       .Case([&](arm_sme::InsertTileSliceOp op) {
         Value tile = takeHandle(b, op.getTileMutable());
-        sme::WriteSlicesOp::create(b, tile, op.getTileSliceIndex(),
-                                   op.getVector(),
+        Value slice = b.createOrFold<vector::BitCastOp>(
+            getRegisterType(op.getVector().getType()), op.getVector());
+        sme::WriteSlicesOp::create(b, tile, op.getTileSliceIndex(), slice,
                                    /*mask=*/Value(), isVertical(op));
         return tile;
       })
       .Case([&](arm_sme::ExtractTileSliceOp op) {
-        return sme::ReadSlicesOp::create(b, getHandle(b, op.getTile()),
-                                         op.getTileSliceIndex(), /*count=*/1,
-                                         isVertical(op))
-            .getVectors()[0];
+        auto read = sme::ReadSlicesOp::create(
+            b, getRegisterType(op.getType()), getHandle(b, op.getTile()),
+            op.getTileSliceIndex(), /*mask=*/Value(), /*passthru=*/Value(),
+            isVertical(op));
+        return b.createOrFold<vector::BitCastOp>(op.getType(),
+                                                 read.getVectors()[0]);
       })
       .Default(Value());
 }

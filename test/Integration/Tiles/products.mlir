@@ -55,7 +55,9 @@ func.func @shorts(%a: memref<8x3xi16>, %b: memref<3x8xi16>, %c: memref<8x8xi32>,
   %x = vector.transfer_read %a[%c0, %c0], %zero_i16 : memref<8x3xi16>, vector<[4]x3xi16>
   %y = vector.transfer_read %b[%c0, %c0], %zero_i16 : memref<3x8xi16>, vector<3x[4]xi16>
   %z = vector.transfer_read %c[%c0, %c0], %zero_i32 : memref<8x8xi32>, vector<[4]x[4]xi32>
-  %t = vector.contract #matmul %x, %y, %z : vector<[4]x3xi16>, vector<3x[4]xi16> into vector<[4]x[4]xi32>
+  %wide_x = arith.extsi %x : vector<[4]x3xi16> to vector<[4]x3xi32>
+  %wide_y = arith.extsi %y : vector<3x[4]xi16> to vector<3x[4]xi32>
+  %t = vector.contract #matmul %wide_x, %wide_y, %z : vector<[4]x3xi32>, vector<3x[4]xi32> into vector<[4]x[4]xi32>
   vector.transfer_write %t, %c[%c0, %c0] : vector<[4]x[4]xi32>, memref<8x8xi32>
   %zero = arith.constant dense<0> : vector<[4]x[4]xi64>
   %long_x = arith.extui %x : vector<[4]x3xi16> to vector<[4]x3xi64>
