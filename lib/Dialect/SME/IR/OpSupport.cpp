@@ -37,9 +37,6 @@ LogicalResult sme::verifyVectorGroup(Operation *op, TypeRange types) {
     return op->emitOpError("takes 1, 2 or 4 vectors, not ") << types.size();
   if (!llvm::all_equal(types))
     return op->emitOpError("needs vectors of one type");
-  if (getElementTypeOrSelf(types.front()).isInteger(128) &&
-      !isa<ReadSlicesOp, WriteSlicesOp>(op))
-    return op->emitOpError("takes elements of at most 64 bits");
   return success();
 }
 

@@ -33,6 +33,27 @@ static void printMask(Args &&...) {}
 template <typename... Args>
 static void printMaskAndPassthru(Args &&...) {}
 
+/// LD1Q and ST1Q take a mask with one lane for each 128 bits.
+static void addMemoryMask(IntrinsicCall &call, Location loc, Value mask,
+                          TileType tile) {
+  if (tile.getElementBits() < 128)
+    return call.addMask(mask, tile.getSliceType());
+  OpBuilder &builder = call.getBuilder();
+  auto getType = [&](int64_t lanes) {
+    return VectorType::get({lanes}, builder.getI1Type(), {true});
+  };
+  if (!mask)
+    return call.addMask(mask, getType(1));
+  auto convert = [&](StringRef direction, int64_t lanes, Value value) {
+    auto name = builder.getStringAttr("llvm.aarch64.sve.convert." + direction +
+                                      ".svbool");
+    return LLVM::CallIntrinsicOp::create(builder, loc, getType(lanes), name,
+                                         value)
+        .getResult(0);
+  };
+  call.addLowered(convert("from", 1, convert("to", 16, call.getLowered(mask))));
+}
+
 #define GET_OP_CLASSES
 #include "armature/Dialect/SME/IR/SMETileOps.cpp.inc"
 
@@ -85,7 +106,7 @@ static LogicalResult verifySliceMove(Op op) {
   if (failed(verifyVectorGroup(op, op.getVectors().getTypes())))
     return failure();
   TileType tile = op.getTile().getType();
-  if (tile.getElementBits() != 128 && op.getVectorType() != tile.getSliceType())
+  if (op.getVectorType() != tile.getSliceType())
     return op.emitOpError("needs vectors of type ") << tile.getSliceType();
 
   auto count = static_cast<int64_t>(op.getVectors().size());

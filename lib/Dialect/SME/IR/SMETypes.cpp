@@ -24,6 +24,8 @@ void SMEDialect::registerTypes() {
 }
 
 VectorType TileType::getSliceType() const {
+  if (getElementBits() == 128)
+    return VectorType::get({2}, IntegerType::get(getContext(), 64), {true});
   return VectorType::get({getMinSlices()}, getElementType(), {true});
 }
 
@@ -36,10 +38,10 @@ bool sme::isFullRegister(Type type) {
   if (!vector || vector.getRank() != 1 || !vector.isScalable())
     return false;
   Type element = vector.getElementType();
-  bool known =
-      isa<Float16Type, BFloat16Type, Float32Type, Float64Type>(element) ||
-      (element.isSignlessInteger() && vector.getDimSize(0) <= 16);
-  return known && vector.getDimSize(0) * vector.getElementTypeBitWidth() == 128;
+  return (element.isSignlessInteger() ||
+          isa<Float16Type, BFloat16Type, Float32Type, Float64Type>(element)) &&
+         llvm::is_contained({2, 4, 8, 16}, vector.getDimSize(0)) &&
+         vector.getDimSize(0) * vector.getElementTypeBitWidth() == 128;
 }
 
 VectorType sme::getMaskType(Type vector) {

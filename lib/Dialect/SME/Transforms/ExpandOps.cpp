@@ -7,7 +7,6 @@
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
-#include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 namespace armature::sme {
@@ -59,37 +58,38 @@ public:
     op->setOperands(coarse);
   }
 
-  void expand(LoadSliceOp op) { splitRows(op); }
+  void expand(LoadSliceOp op) {
+    // QEMU 10 does not zero a column's elements after the last active one.
+    if (op.getVertical() && op.getMask())
+      for (size_t i : llvm::seq(op.getCount()))
+        zeroSlice(op.getTile(), add(op.getSlice(), i), /*vertical=*/true);
+    splitRows(op);
+  }
+
   void expand(StoreSliceOp op) { splitRows(op); }
 
   void expand(ReadSlicesOp op) {
-    VectorType type = op.getVectorType(), moved = getMovedType(type);
     size_t count = op.getNumResults(), step = getStep(op.getTile(), count);
-    if (step == count && moved == type)
+    if (step == count)
       return;
     SmallVector<Value> results;
-    for (size_t first = 0; first < count; first += step) {
-      auto part = ReadSlicesOp::create(
-          builder, SmallVector<Type>(step, moved), op.getTile(),
-          add(op.getSlice(), first), castMask(op.getMask(), moved),
-          bitcast(op.getPassthru(), moved), op.getVertical());
-      for (Value vector : part.getVectors())
-        results.push_back(bitcast(vector, type));
-    }
+    for (size_t first = 0; first < count; first += step)
+      llvm::append_range(results,
+                         ReadSlicesOp::create(builder, op.getTile(),
+                                              add(op.getSlice(), first), step,
+                                              op.getVertical())
+                             .getVectors());
     replace(op, results);
   }
 
   void expand(WriteSlicesOp op) {
-    VectorType moved = getMovedType(op.getVectorType());
     size_t count = op.getVectors().size(), step = getStep(op.getTile(), count);
-    if (step == count && moved == op.getVectorType())
+    if (step == count)
       return;
-    SmallVector<Value> vectors = llvm::map_to_vector(
-        op.getVectors(), [&](Value vector) { return bitcast(vector, moved); });
     for (size_t first = 0; first < count; first += step)
       WriteSlicesOp::create(builder, op.getTile(), add(op.getSlice(), first),
-                            ArrayRef(vectors).slice(first, step),
-                            castMask(op.getMask(), moved), op.getVertical());
+                            op.getVectors().slice(first, step),
+                            /*mask=*/Value(), op.getVertical());
     op.erase();
   }
 
@@ -98,34 +98,6 @@ private:
   /// the tile has at the shortest vector length.
   size_t getStep(TypedValue<TileType> tile, size_t count) const {
     return std::min<size_t>(count, hasSME2 ? tile.getType().getMinSlices() : 1);
-  }
-
-  /// LLVM has no register type with 128-bit elements.
-  VectorType getMovedType(VectorType type) {
-    if (type.getElementTypeBitWidth() < 128)
-      return type;
-    return VectorType::get({2}, builder.getI64Type(), {true});
-  }
-
-  Value bitcast(Value vector, VectorType type) {
-    if (!vector || vector.getType() == type)
-      return vector;
-    return builder.createOrFold<vector::BitCastOp>(type, vector);
-  }
-
-  Value castMask(Value mask, VectorType lanes) {
-    if (!mask || mask.getType() == getMaskType(lanes))
-      return mask;
-    auto convert = [&](StringRef direction, Type type, Value value) {
-      return LLVM::CallIntrinsicOp::create(
-                 builder, type,
-                 builder.getStringAttr("llvm.aarch64.sve.convert." + direction +
-                                       ".svbool"),
-                 value)
-          .getResult(0);
-    };
-    Type bytes = VectorType::get({16}, builder.getI1Type(), {true});
-    return convert("from", getMaskType(lanes), convert("to", bytes, mask));
   }
 
   template <typename Op>
@@ -143,17 +115,21 @@ private:
     op.erase();
   }
 
-  void zeroBySlices(Value tile) {
-    VectorType type = VectorType::get({2}, builder.getI64Type(), {true});
+  void zeroSlice(Value tile, Value slice, bool vertical) {
+    VectorType type = cast<TileType>(tile.getType()).getSliceType();
     Value zero = arith::ConstantOp::create(builder, builder.getZeroAttr(type));
+    WriteSlicesOp::create(builder, tile, slice, zero, /*mask=*/Value(),
+                          vertical);
+  }
+
+  void zeroBySlices(Value tile) {
     Value words = StreamingLengthOp::create(builder, builder.getI64Type());
     Value one = getIndex(1);
     Value slices = arith::ShRUIOp::create(builder, words, one);
     auto loop = scf::ForOp::create(builder, getIndex(0), slices, one);
     OpBuilder::InsertionGuard guard(builder);
     builder.setInsertionPointToStart(loop.getBody());
-    WriteSlicesOp::create(builder, tile, loop.getInductionVar(),
-                          ValueRange(zero));
+    zeroSlice(tile, loop.getInductionVar(), /*vertical=*/false);
   }
 
   Value getIndex(size_t value) {

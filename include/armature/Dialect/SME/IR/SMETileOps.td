@@ -271,7 +271,7 @@ class SME_SliceMemoryOp<string mnemonic, string instruction, dag storage>
                 SME_StreamingZA<>,
                 "llvm.aarch64.sme." # instruction # size[1] # "." # d.single>))),
         [AttrSizedOperandSegments,
-         OptionalTypesMatchWith<"the mask has a lane for each element of a slice",
+         OptionalTypesMatchWith<"the mask has the lanes of a slice",
             "tile", "mask",
             "::llvm::cast<::armature::sme::TileType>($_self).getMaskType()">]> {
   let arguments = !con(storage, (ins Variadic<Index>:$indices,
@@ -283,7 +283,7 @@ class SME_SliceMemoryOp<string mnemonic, string instruction, dag storage>
     attr-dict `:` qualified(type($tile)) `,` type($base)
   }];
   let intrinsicArguments = [{
-    call.addMask(getMask(), getTile().getType().getSliceType());
+    addMemoryMask(call, getLoc(), getMask(), getTile().getType());
     call.addAddress(getBase(), getIndices());
     call.addImmediate(*getTileNumber(getTile()));
     call.addInteger(getSlice(), 32);
@@ -348,9 +348,6 @@ def SME_ReadSlicesOp : SME_SliceMoveOp<"read_slices", "read", [AttrSizedOperandS
     The first slice must be a multiple of the number of vectors. A move that the
     CPU has no instruction for, as without SME2, is split. One vector may take a
     mask; its inactive lanes come from `passthru`.
-
-    The vectors have the tile's element type. A tile of `i128` also takes any
-    other, and then the first mask lane of each 128 bits decides.
 
     ```mlir
     %rows:4 = sme.read_slices %tile[%i] : !sme.tile<f32>, 4 x vector<[4]xf32>

@@ -17,6 +17,9 @@ def SME_TileType : TypeDef<SME_Dialect, "Tile"> {
     A square of elements whose side is one streaming vector. ZA holds as many
     tiles as the element has bytes: slice `s` of tile `t` among `n` is array
     vector `n * s + t`.
+
+    No register type has 128-bit elements, so a slice of `i128` is a
+    `vector<[2]xi64>`. In its mask, the first lane of each pair decides.
   }];
   let parameters = (ins SME_TileElement:$elementType);
   let assemblyFormat = "`<` $elementType `>`";

@@ -45,8 +45,8 @@ def LegalizeStreamingPass : Pass<"sme-legalize-streaming"> {
     without FA64.
   }];
   let dependentDialects = [
-    "::mlir::arith::ArithDialect", "::mlir::LLVM::LLVMDialect",
-    "::mlir::memref::MemRefDialect", "::mlir::scf::SCFDialect",
+    "::armature::ArmatureDialect", "::mlir::arith::ArithDialect",
+    "::mlir::LLVM::LLVMDialect", "::mlir::scf::SCFDialect",
     "::mlir::vector::VectorDialect"];
 }
 
@@ -97,8 +97,7 @@ def ExpandOpsPass : Pass<"sme-expand-ops"> {
   }];
   let dependentDialects = [
     "::armature::ArmatureDialect", "::armature::sme::SMEDialect",
-    "::mlir::LLVM::LLVMDialect", "::mlir::scf::SCFDialect",
-    "::mlir::vector::VectorDialect"];
+    "::mlir::LLVM::LLVMDialect", "::mlir::scf::SCFDialect"];
 }
 
 def ExportInterfacesPass : Pass<"sme-export-interfaces", "::mlir::ModuleOp"> {
