@@ -7,6 +7,7 @@
 #include "Support.h"
 
 #include <cstring>
+#include <map>
 
 using namespace armature;
 using namespace armature::run;
@@ -34,6 +35,8 @@ public:
         word(getIntegerElement(8 * pointerBytes)) {}
 
   llvm::Expected<Outcome> run(ArrayRef<Array> arguments) {
+    if (llvm::Error error = placeOverlaps(arguments))
+      return error;
     for (auto [i, argument] : llvm::enumerate(arguments))
       if (llvm::Error error = passArgument(i, argument))
         return error;
@@ -58,6 +61,48 @@ public:
   }
 
 private:
+  /// Gives each group of overlapping arguments one buffer.
+  llvm::Error placeOverlaps(ArrayRef<Array> arguments) {
+    std::map<unsigned, Array> groups;
+    for (const Overlap &overlap : options.overlaps) {
+      const std::string &data = arguments[overlap.argument].data;
+      Array &group = groups[overlap.group];
+      group.data.resize(
+          std::max(group.data.size(), overlap.byteOffset + data.size()));
+      llvm::copy(data, group.data.begin() + overlap.byteOffset);
+    }
+    for (auto &[number, group] : groups) {
+      llvm::Expected<View> view =
+          buffers.add("overlapping arguments", getIntegerElement(8),
+                      View::getDense(int64_t(group.data.size())),
+                      options.alignment, &group);
+      if (!view)
+        return view.takeError();
+      for (const Overlap &overlap : options.overlaps)
+        if (overlap.group == number)
+          sharedPlaces[overlap.argument] = view->base + overlap.byteOffset;
+    }
+    return llvm::Error::success();
+  }
+
+  llvm::Expected<View> placeArgument(size_t number, const Array &argument) {
+    const Parameter &parameter = entry.arguments[number];
+    auto shared = sharedPlaces.find(number);
+    View dense = View::getDense(argument.shape), view = dense;
+    if (parameter.kind == Kind::MemRef)
+      view = View::get(parameter, argument.shape,
+                       options.spreadStrides && shared == sharedPlaces.end());
+    if (shared == sharedPlaces.end())
+      return buffers.add("argument " + Twine(number), argument.element, view,
+                         options.alignment, &argument);
+    if (view.strides != dense.strides)
+      return makeError("cannot run: argument {0} overlaps another, and its "
+                       "layout has gaps",
+                       number);
+    view.base = shared->second - view.offset * argument.element.bytes;
+    return view;
+  }
+
   /// Adds a buffer, and passes its address.
   llvm::Expected<View> passBuffer(const Twine &name, const ElementType &element,
                                   ArrayRef<int64_t> shape, uint64_t alignment,
@@ -71,7 +116,6 @@ private:
 
   llvm::Error passArgument(size_t number, const Array &argument) {
     const Parameter &parameter = entry.arguments[number];
-    std::string name = "argument " + std::to_string(number);
     View &view = views.emplace_back();
 
     if (parameter.kind == Kind::Scalar) {
@@ -83,30 +127,22 @@ private:
       return llvm::Error::success();
     }
 
+    if (llvm::Error error = placeArgument(number, argument).moveInto(view))
+      return error;
     if (parameter.kind == Kind::Tensor) {
-      if (llvm::Error error = passBuffer(name, argument.element, argument.shape,
-                                         options.alignment, &argument)
-                                  .moveInto(view))
-        return error;
+      slots.push_back(view.base);
       for (auto [size, declared] : llvm::zip(argument.shape, parameter.shape))
         if (declared == Parameter::dynamic)
           slots.push_back(size);
       return llvm::Error::success();
     }
-
-    view = View::get(parameter, argument.shape, options.spreadStrides);
-    if (llvm::Error error =
-            buffers
-                .add(name, argument.element, view, options.alignment, &argument)
-                .moveInto(view))
-      return error;
     if (entry.convention == Convention::MLIR) {
       slots.append(view.getDescriptor());
       return llvm::Error::success();
     }
     Array descriptor = toArray(word, view.getDescriptor());
-    return passBuffer("the descriptor of " + name, word, descriptor.shape, 1,
-                      &descriptor)
+    return passBuffer("the descriptor of argument " + Twine(number), word,
+                      descriptor.shape, 1, &descriptor)
         .takeError();
   }
 
@@ -269,6 +305,7 @@ private:
 
   SmallVector<int64_t> slots;
   std::vector<View> views, resultViews, shapeViews;
+  std::map<size_t, uint64_t> sharedPlaces;
   Outcome outcome;
 };
 } // namespace

@@ -12,6 +12,8 @@
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/IR/BuiltinOps.h"
 
+#include <unistd.h>
+
 using namespace armature;
 using namespace armature::run;
 
@@ -45,6 +47,7 @@ struct Executable::Impl {
   std::unique_ptr<Image> image;
 
   std::unique_ptr<Guest> guest;
+  pid_t owner = 0;
   bool guestIsNative = false;
   bool guestProfiles = false;
 };
@@ -123,7 +126,9 @@ llvm::Error Executable::Impl::startGuest(bool natively, bool profile) {
 
 llvm::Error Executable::Impl::prepareGuest(const CallOptions &options,
                                            unsigned seconds) {
-  if (guestProfiles != options.profile)
+  // After a fork, the guest serves the parent.
+  if (guestProfiles != options.profile ||
+      std::exchange(owner, getpid()) != getpid())
     guest.reset();
   // An idle guest may have been killed, and a real CPU may lack the lengths.
   for (bool natively = platform.isNative && !options.profile;;) {

@@ -161,7 +161,7 @@ llvm::Expected<Outcome> Reference::call(const Entry &entry,
   std::string key = llvm::formatv("{0} {1}", vscale, entry.name);
   for (const Array &argument : arguments)
     key += " " + argument.formatType() + argument.data;
-  if (key == last.key)
+  if (key == last.key && options.overlaps.empty())
     return last.outcome;
 
   std::unique_ptr<Executable> &executable = executables[vscale];
@@ -177,15 +177,15 @@ llvm::Expected<Outcome> Reference::call(const Entry &entry,
       return prefixError("the reference: ", std::move(error));
   }
 
-  CallOptions hostOptions;
-  hostOptions.spreadStrides = options.spreadStrides;
-  hostOptions.alignment = options.alignment;
-  hostOptions.timeoutSeconds = options.timeoutSeconds;
+  CallOptions hostOptions = options;
+  hostOptions.lengths = {};
+  hostOptions.profile = false;
   llvm::Expected<Outcome> outcome =
       executable->call(entry.name, arguments, hostOptions);
   if (!outcome)
     return prefixError("the reference for ", outcome.takeError());
-  last = {std::move(key), *outcome};
+  if (options.overlaps.empty())
+    last = {std::move(key), *outcome};
   return outcome;
 }
 

@@ -4,6 +4,7 @@
 #include "armature/Run/Sizes.h"
 
 #include "Support.h"
+#include "mlir/IR/BuiltinOps.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/MathExtras.h"
 
@@ -11,6 +12,14 @@ using namespace armature;
 using namespace armature::run;
 
 static constexpr int64_t maxCombinations = 100'000;
+
+StringRef run::getOwnShapes(ModuleOp source, const Entry &entry) {
+  Operation *function = source.lookupSymbol(entry.name);
+  auto shapes = function
+                    ? function->getAttrOfType<StringAttr>("armature.shapes")
+                    : nullptr;
+  return shapes ? shapes.getValue() : "";
+}
 
 /// Names have no lower case, which leaves `x` to separate dimensions.
 static bool isName(StringRef text) {

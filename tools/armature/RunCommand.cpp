@@ -201,12 +201,10 @@ private:
 
     // Sizes that an entry does not use would only repeat a call.
     std::vector<std::vector<ArgumentSize>> sizeSets;
-    auto ownShapes = source->lookupSymbol(entry.name)
-                         ->getAttrOfType<StringAttr>(shapesAttributeName);
     for (StringRef shapes : flags.shapeLists) {
       for (const Sizes &sizes : flags.sizes) {
         auto resolved = resolveSizes(
-            entry, shapes.empty() && ownShapes ? ownShapes.strref() : shapes,
+            entry, shapes.empty() ? getOwnShapes(*source, entry) : shapes,
             sizes);
         if (!resolved)
           return resolved.takeError();

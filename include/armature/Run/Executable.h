@@ -12,6 +12,14 @@
 
 namespace armature::run {
 
+/// An argument that shares its memory with the others of the same group.
+struct Overlap {
+  size_t argument;
+  unsigned group;
+  /// From the start of the group's memory.
+  int64_t byteOffset;
+};
+
 struct CallOptions {
   /// One of parseVectorLengths' results.
   VectorLengths lengths;
@@ -22,6 +30,8 @@ struct CallOptions {
   bool spreadStrides = false;
   /// The least alignment of each buffer, in bytes: a power of two.
   uint64_t alignment = 1;
+  /// These arguments must be dense, and hold equal bytes where they overlap.
+  std::vector<Overlap> overlaps;
   /// CPU seconds, or 0 for a limit that grows with the size of code and data.
   unsigned timeoutSeconds = 0;
 };

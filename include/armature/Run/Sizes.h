@@ -13,8 +13,9 @@
 
 namespace armature::run {
 
-/// A function attribute that holds the entry's default shape list.
-constexpr StringLiteral shapesAttributeName = "armature.shapes";
+/// Returns the shape list in the function's `armature.shapes` attribute, if
+/// any.
+StringRef getOwnShapes(ModuleOp source, const Entry &entry);
 
 /// One value for each size's name. The empty name stands for all others.
 using Sizes = std::map<std::string, int64_t, std::less<>>;

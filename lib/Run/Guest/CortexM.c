@@ -1,6 +1,7 @@
 // The guest on a bare Armv8.1-M core, in QEMU's mps3-an547 board. It talks
 // through semihosting, and guards buffers with the MPU.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// Lint with: --target=thumbv8.1m.main-none-eabi -ffreestanding
 
 #include "Server.h"
 

@@ -1,5 +1,6 @@
 // The guest as a Linux process: for AArch64, and for the reference on the host.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// Lint with: --target=aarch64-linux-gnu -march=armv8-a+sme -ffreestanding
 
 #include "Server.h"
 

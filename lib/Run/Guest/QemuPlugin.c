@@ -3,6 +3,7 @@
 //   profile=PATH               write each call's profile there
 //   streaming-sve-only=on      stop at SVE instructions outside streaming mode
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// Lint with: -std=gnu17
 
 #include "Protocol.h"
 
