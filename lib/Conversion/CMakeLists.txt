@@ -3,6 +3,7 @@ target_sources(Armature PRIVATE
   CLibrary.cpp
   CallLibm.cpp
   ConvertToLLVM.cpp
+  Detach.cpp
   Failures.cpp
   Globals.cpp
   IntrinsicsToLLVM.cpp

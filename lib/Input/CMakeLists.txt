@@ -7,6 +7,7 @@ target_sources(Armature PRIVATE
   InlineTensorFunctions.cpp
   MoveChannelsLast.cpp
   SetTarget.cpp
+  Source.cpp
   Signature.cpp
   SimplifySizes.cpp
   SplitBatch.cpp

@@ -26,6 +26,8 @@
 #include "mlir/Target/LLVMIR/Dialect/Builtin/BuiltinToLLVMIRTranslation.h"
 #include "mlir/Target/LLVMIR/Dialect/LLVMIR/LLVMToLLVMIRTranslation.h"
 
+#include <mutex>
+
 void armature::registerDialects(DialectRegistry &registry) {
   registry.insert<ArmatureDialect, mve::MVEDialect, sme::SMEDialect,
                   sve::SVEDialect>();
@@ -41,7 +43,8 @@ void armature::registerEverything(DialectRegistry &registry) {
   registerLLVMDialectTranslation(registry);
 }
 
-void armature::registerPasses() {
+namespace armature {
+static void registerPassesOnce() {
   registerInputPasses();
   registerPlanPasses();
   registerBufferizePasses();
@@ -59,4 +62,10 @@ void armature::registerPasses() {
   PassPipelineRegistration<>("armature-pipeline",
                              "Run every stage, down to the LLVM dialect",
                              buildPipeline);
+}
+} // namespace armature
+
+void armature::registerPasses() {
+  static std::once_flag registered;
+  std::call_once(registered, registerPassesOnce);
 }

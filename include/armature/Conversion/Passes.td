@@ -76,6 +76,15 @@ def ConvertToLLVMPass : Pass<"armature-convert-to-llvm", "::mlir::ModuleOp"> {
   let dependentDialects = ["::mlir::LLVM::LLVMDialect"];
 }
 
+def DetachPass : Pass<"armature-detach", "::mlir::ModuleOp"> {
+  let summary = "Prepare a lowered module for stock `mlir-translate` and `llc`";
+  let description = [{
+    States the triple, CPU and features in the LLVM dialect's own attributes, and
+    removes Armature's. No other Armature pass can follow it.
+  }];
+  let dependentDialects = ["::mlir::LLVM::LLVMDialect"];
+}
+
 def LowerVectorsPass : Pass<"armature-lower-vectors", "::mlir::ModuleOp"> {
   let summary = "Break vector ops down to those that LLVM has";
   let description = [{

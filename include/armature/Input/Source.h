@@ -1,0 +1,20 @@
+// Reads a program, for the tools and every binding.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#ifndef ARMATURE_INPUT_SOURCE_H
+#define ARMATURE_INPUT_SOURCE_H
+
+#include "armature/Namespace.h"
+#include "mlir/IR/BuiltinOps.h"
+#include "mlir/IR/OwningOpRef.h"
+
+namespace armature {
+
+/// Parses and verifies text or bytecode. Locations refer to the file `name`.
+/// Returns null after a diagnostic.
+OwningOpRef<ModuleOp> parseSource(StringRef contents, StringRef name,
+                                  MLIRContext *context);
+
+} // namespace armature
+
+#endif // ARMATURE_INPUT_SOURCE_H

@@ -1,0 +1,179 @@
+# RUN: %{pytest} %s
+"""Compiling, running, checking and profiling from Python."""
+
+import os
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import armature
+import ml_dtypes
+import numpy as np
+import pytest
+from armature import ir
+
+SOURCE = """
+func.func @add(%a: memref<?xf32>, %b: memref<?xf32>, %c: memref<?xf32>) {
+  linalg.add ins(%a, %b : memref<?xf32>, memref<?xf32>) outs(%c : memref<?xf32>)
+  return
+}
+func.func @shift(%from: memref<4xi32>, %to: memref<4xi32>) {
+  affine.for %i = 0 to 4 {
+    %x = affine.load %from[%i] : memref<4xi32>
+    affine.store %x, %to[%i] : memref<4xi32>
+  }
+  return
+}
+func.func @negate(%a: tensor<2x3xbf16>) -> tensor<2x3xbf16> {
+  %b = arith.negf %a : tensor<2x3xbf16>
+  return %b : tensor<2x3xbf16>
+}
+func.func @load(%a: memref<3xi8>, %i: index) -> (i8, index) {
+  %x = memref.load %a[%i] : memref<3xi8>
+  return %x, %i : i8, index
+}
+func.func @wrong(%a: memref<3xi8>, %i: index) -> (i8, index) {
+  %x = arith.constant 9 : i8
+  return %x, %i : i8, index
+}
+"""
+
+
+@pytest.fixture(scope="module", params=["apple-m4", "cortex-m55"])
+def program(request):
+    return armature.compile(SOURCE, cpu=request.param)
+
+
+class Tensor:
+    """Speaks DLPack and nothing else."""
+
+    def __init__(self, array):
+        self.__dlpack__ = array.__dlpack__
+        self.__dlpack_device__ = array.__dlpack_device__
+
+
+def test_memrefs_are_updated_in_place(program):
+    a = np.arange(20, dtype=">f4")[::2]
+    b = np.arange(10, dtype=np.float32)[::-1]
+    c = np.zeros((10, 2), np.float32)
+    assert program.run("add", a, Tensor(b), Tensor(c[:, 1])) is None
+    np.testing.assert_array_equal(c, np.stack([np.zeros(10), a + b], axis=1))
+
+
+def test_overlapping_arguments_overlap_in_the_guest(program):
+    x = np.arange(5, dtype=np.int32) + 1
+    program.run("shift", x[:4], x[1:])
+    assert x.tolist() == [1] * 5
+    y = np.arange(8, dtype=np.float32)
+    program.run("add", y[::2], y[1::2], y[::2])
+    assert y.tolist() == [1, 1, 5, 3, 9, 5, 13, 7]
+    z = np.arange(10, dtype=np.int32)
+    with pytest.raises(ValueError, match="overlaps argument 0"):
+        program.run("shift", z[:8:2], z[2::2])
+
+
+def test_results(program):
+    a = np.asfortranarray(np.arange(6).reshape(2, 3).astype(ml_dtypes.bfloat16))
+    b = program.run("negate", a)
+    assert b.dtype == a.dtype
+    np.testing.assert_array_equal(b, -a)
+    assert program.run("load", np.array([1, -2, 3], np.int8), 1) == (-2, 1)
+
+
+def test_arguments_are_checked(program):
+    x = np.ones(3, np.float32)
+    with pytest.raises(TypeError, match=r"argument 1 has type 3xf64, but memref<\?xf32> is needed"):
+        program.run("add", x, x.astype(float), x)
+    with pytest.raises(TypeError, match="4xi8, but memref<3xi8>"):
+        program.run("load", np.zeros(4, np.int8), 0)
+    with pytest.raises(TypeError, match="takes 3 arguments, not 1"):
+        program.run("add", x)
+    with pytest.raises(TypeError, match="not list"):
+        program.run("add", x, x, [1.0])
+    with pytest.raises(ValueError, match=r"'0\.5' is not a value of type index"):
+        program.run("load", np.zeros(3, np.int8), 0.5)
+    with pytest.raises(ValueError, match="there is no entry 'sub'"):
+        program.run("sub")
+    with pytest.raises(ValueError, match="argument 2, which is read-only"):
+        program.run("add", x, x, np.broadcast_to(np.float32(0), 3))
+
+
+def test_a_crash_is_an_exception_and_the_program_lives_on(program):
+    a = np.array([1, 2, 3], np.int8)
+    with pytest.raises(armature.RunError, match="just past the end of argument 0"):
+        program.run("load", a, 3)
+    assert program.run("load", a, 2) == (3, 2)
+
+
+def test_check_and_profile_return_data(program):
+    assert program.check("add").passed
+    report = program.check("load", np.array([1, 2, 3], np.int8), 1, reference="wrong")
+    assert not report
+    (mismatch,) = next(iter(report.mismatches.values()))
+    assert (mismatch.what, mismatch.first_differences) == ("result 0", [([], "2", "9")])
+
+    small, large = (program.profile("add", *program.make_arguments("add", n)) for n in (64, 640))
+    assert 0 < small.total.memory < large.total.memory
+    assert large.total.instructions == sum(f.instructions for f in large.functions.values())
+
+
+def test_repeated_runs_are_quick(program):
+    x = np.ones(8, np.float32)
+    times = []
+    for _ in range(10):
+        start = time.perf_counter()
+        program.run("add", x, x, x)
+        times.append(time.perf_counter() - start)
+    assert x[0] == 1024
+    assert min(times) < 0.1
+
+
+def test_every_form_of_source_and_every_thread_gives_the_tools_bytes(tmp_path):
+    path = tmp_path / "a b.mlir"
+    path.write_text(SOURCE, encoding="utf-8-sig", newline="\r\n")
+    module = ir.Module.parse(SOURCE, ir.Context())
+
+    class Foreign:
+        class operation:
+            get_asm = staticmethod(module.operation.get_asm)
+
+    sources = [SOURCE, SOURCE.encode(), path, str(path), module, Foreign]
+    with ThreadPoolExecutor(4) as pool:
+        programs = list(pool.map(lambda s: armature.compile(s, "neoverse-v2"), sources))
+    command = ["armature", "compile", "-", "--mcpu=neoverse-v2", "-o", "-"]
+    assert {p.object for p in programs} == {subprocess.check_output(command, input=SOURCE.encode())}
+    assert "fadd" in programs[0].assembly
+    assert "armature_negate" in programs[0].header
+    assert programs[0].entries["add"].arguments[0].shape == [None]
+
+
+def test_diagnostics_have_locations():
+    with pytest.raises(armature.MLIRError) as raised:
+        armature.compile("\n  func.func @f() { return %x : f32 }", "apple-m4")
+    (error,) = raised.value.error_diagnostics
+    assert (error.line, error.column) == (2, 27)
+    assert "-:2:27: error: use of undeclared SSA value" in str(raised.value)
+    with pytest.raises(armature.MLIRError, match="apple-m4"):
+        armature.compile(SOURCE, "aple-m4")
+    with pytest.raises(FileNotFoundError):
+        armature.compile("missing.mlir", "apple-m4")
+
+
+def test_missing_tools_name_their_install_command(monkeypatch, tmp_path):
+    program = armature.compile(SOURCE, "apple-m4")
+    arguments = program.make_arguments("add")
+    with monkeypatch.context() as patch:
+        patch.setenv("PATH", str(tmp_path))
+        with pytest.raises(armature.RunError, match="apt-get install gcc"):
+            program.run("add", *arguments)
+    monkeypatch.setenv("ARMATURE_QEMU_AARCH64", "true")
+    with pytest.raises(armature.RunError, match=r"'true', which is not QEMU 10\.1 or later"):
+        program.run("add", *arguments)
+
+
+def test_import_is_quick():
+    before = os.times()
+    subprocess.run([sys.executable, "-c", "import armature"], check=True)
+    after = os.times()
+    assert sum(after[2:4]) - sum(before[2:4]) < 0.3

@@ -1,0 +1,3 @@
+add_library(ArmaturePlugin MODULE Plugin.cpp)
+target_link_libraries(ArmaturePlugin PRIVATE Armature)
+set_target_properties(ArmaturePlugin PROPERTIES EXPORT_NAME Plugin)
