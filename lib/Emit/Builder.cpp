@@ -164,6 +164,13 @@ void KernelBuilder::store(Value element, Pointer to) {
   memref::StoreOp::create(*this, element, elements, get(0));
 }
 
+Pointer KernelBuilder::allocate(Type element, int64_t count) {
+  constexpr int64_t vectorAlignment = 16;
+  return getPointer(
+      memref::AllocaOp::create(*this, MemRefType::get({count}, element),
+                               getI64IntegerAttr(vectorAlignment)));
+}
+
 void armature::keepLoopShape(Operation *loop) {
   MLIRContext *context = loop->getContext();
   BoolAttr yes = BoolAttr::get(context, true);

@@ -10,3 +10,4 @@ target_sources(Armature PRIVATE
   EmitFallback.cpp
 )
 add_subdirectory(Loops)
+add_subdirectory(Contraction)

@@ -79,6 +79,7 @@ void armature::buildPlanStage(OpPassManager &pm) {
   pm.addPass(createPlanRescalePass());
   pm.addPass(createFuseElementwisePass());
   addCleanup(pm);
+  pm.addPass(createPlanContractionsPass());
   pm.addPass(createFuseElementwisePass({/*reductions=*/true}));
   addCleanup(pm);
   pm.addPass(createFuseRowsPass());
@@ -99,6 +100,10 @@ void armature::buildBufferizeStage(OpPassManager &pm) {
 }
 
 void armature::buildEmitStage(OpPassManager &pm) {
+  pm.addPass(createEmitContractionsPass());
+  addCleanup(pm);
+  // Packing leaves the original weights unused.
+  pm.addPass(createSymbolDCEPass());
   pm.addPass(createVectorizeLoopsPass());
   pm.addPass(createExposeCopiesPass());
   pm.addPass(createEmitFallbackPass());

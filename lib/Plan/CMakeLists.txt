@@ -1,3 +1,4 @@
 target_sources(Armature PRIVATE
 )
 add_subdirectory(Fusion)
+add_subdirectory(Contraction)

@@ -97,6 +97,9 @@ public:
   Value load(Pointer from);
   void store(Value element, Pointer to);
 
+  /// Scratch memory on the stack.
+  Pointer allocate(Type element, int64_t count);
+
   using LoopBody = function_ref<Values(Index, ValueRange)>;
 
   /// A loop over [begin, end) that LLVM neither unrolls nor vectorises. The
@@ -120,6 +123,11 @@ private:
   Index emitBinary(Index a, Index b);
   Value compare(arith::CmpIPredicate predicate, Index a, Index b);
 };
+
+/// The bytes that an integer or float takes in memory.
+inline int64_t getByteSize(Type element) {
+  return llvm::divideCeil(element.getIntOrFloatBitWidth(), 8);
+}
 
 /// Marks a loop as one whose shape LLVM must keep.
 void keepLoopShape(Operation *loop);

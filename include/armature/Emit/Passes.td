@@ -31,4 +31,21 @@ def EmitFallbackPass : Pass<"armature-emit-fallback", "::mlir::ModuleOp"> {
     "::mlir::memref::MemRefDialect", "::mlir::scf::SCFDialect"];
 }
 
+def EmitContractionsPass : Pass<"armature-emit-contractions", "::mlir::ModuleOp"> {
+  let summary = "Turn each armature.contraction into loops around a micro-kernel";
+  let description = [{
+    The driver sorts the dimensions into rows, columns, depth and batches, and
+    asks the target for its kernels. It packs constant factors into new globals,
+    pads the input a band at a time, and splits the product into blocks whose
+    scratch memory has a fixed bound.
+  }];
+  let dependentDialects = [
+    "::armature::ArmatureDialect", "::armature::mve::MVEDialect",
+    "::armature::sme::SMEDialect", "::armature::sve::SVEDialect",
+    "::mlir::arith::ArithDialect", "::mlir::math::MathDialect",
+    "::mlir::memref::MemRefDialect", "::mlir::scf::SCFDialect",
+    "::mlir::ub::UBDialect", "::mlir::vector::VectorDialect",
+  ];
+}
+
 #endif // ARMATURE_EMIT_PASSES_TD

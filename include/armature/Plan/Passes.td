@@ -35,4 +35,19 @@ def FuseRowsPass : Pass<"armature-fuse-rows"> {
     "::mlir::scf::SCFDialect", "::mlir::tensor::TensorDialect"];
 }
 
+def PlanContractionsPass : Pass<"armature-plan-contractions"> {
+  let summary = "Turn products and windows into armature.contraction";
+  let description = [{
+    A linalg op is taken if its body sums products, or reduces a window, and its
+    indexing maps use elements more than once. The fill or broadcast before it
+    becomes the start, the elementwise ops after it the finish, and a
+    `tensor.pad` of its input the padding. Zero points become corrections of
+    the sum, which are constants where the other factor is.
+  }];
+  let dependentDialects = [
+    "::armature::ArmatureDialect", "::mlir::memref::MemRefDialect",
+    "::mlir::tensor::TensorDialect",
+  ];
+}
+
 #endif // ARMATURE_PLAN_PASSES_TD

@@ -61,7 +61,7 @@ static LogicalResult verifyMaps(ContractionOp op) {
     return op.emitOpError("needs ") << operands.size() << " indexing maps";
 
   AffineMap outputMap = op.getOutputMap();
-  if (!outputMap.isProjectedPermutation())
+  if (!outputMap.isProjectedPermutation(/*allowZeroInResults=*/true))
     return op.emitOpError("needs an output map that only selects dimensions");
   size_t factors = op.getRhs() ? 2 : 1, dimensions = op.getStaticSizes().size();
   for (auto [position, operand, map] : llvm::enumerate(

@@ -1,0 +1,114 @@
+// What a target supplies to the contraction driver.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#ifndef ARMATURE_EMIT_CONTRACTION_MICROKERNEL_H
+#define ARMATURE_EMIT_CONTRACTION_MICROKERNEL_H
+
+#include "armature/Emit/Contraction/Product.h"
+
+namespace armature {
+
+/// How the driver presents one factor to a kernel.
+struct Presentation {
+  enum Form {
+    /// As it lies in memory.
+    InPlace,
+    /// Copied, block by block, so that its depth stride is 1.
+    DepthContiguous,
+    /// Copied so that its rows (left) or columns (right) have stride 1.
+    LanesContiguous,
+    /// Rearranged at compile time into `layout`. Only for a constant factor.
+    Packed,
+  };
+  Form form = InPlace;
+  PackedLayout layout = {};
+};
+
+/// A copied factor has linear rows and runs. If the left one is copied and the
+/// right one is copied or packed, a block has a single run.
+struct Presentations {
+  Presentation lhs, rhs;
+};
+
+/// The largest block that a kernel takes, where 0 is no limit. The driver may
+/// use smaller ones; all but the last along an axis are a multiple of its unit.
+struct Blocking {
+  Index rows = 0, columns = 0;
+  /// Of the runs together, each rounded up to `depthUnit`.
+  int64_t depth = 0;
+  int64_t rowUnit = 1, columnUnit = 1, depthUnit = 1;
+};
+
+/// Multiplies blocks, for one contraction. The driver owns batch dimensions,
+/// padding, cache blocks, copies of factors, and constants. A kernel owns the
+/// register blocks within a cache block, and is right for any sizes.
+///
+/// The first three queries see the whole product as it lies in memory. Then
+/// the driver emits:
+///
+///     enter:
+///       for each batch, block of columns and block of depth:
+///         prepareRhs
+///         for each block of rows:
+///           multiply
+class MicroKernel {
+public:
+  virtual ~MicroKernel() = default;
+
+  /// For remarks and for the `armature.kernel` attribute.
+  virtual StringRef getName() const = 0;
+  /// The unit with which the driver copies factors inside `enter`.
+  virtual const VectorUnit &getUnit() const = 0;
+
+  /// An `i1` that says whether this is faster than the kernels listed after
+  /// it, or null if it always is. Where only run time can tell, both are
+  /// emitted.
+  virtual Value isPreferred(KernelBuilder &b, const Product &whole) const {
+    return {};
+  }
+  virtual Presentations getPresentations(const Product &whole) const = 0;
+  /// The kernel's own `memref.alloca`s may take `scratchBytes` in all. The last
+  /// call is the one that holds.
+  virtual Blocking getBlocking(KernelBuilder &b, const Product &whole,
+                               int64_t scratchBytes) {
+    return {};
+  }
+
+  /// Emits `body` in the mode, and with the state, that the kernel needs.
+  virtual void enter(KernelBuilder &b, function_ref<void()> body) { body(); }
+  /// Work on the right factor that the following blocks of rows share. Only
+  /// `columns`, `runs`, `depth` and `rhs` are those of the blocks.
+  virtual void prepareRhs(KernelBuilder &b, const Product &block) {}
+  virtual void multiply(KernelBuilder &b, const Product &block) = 0;
+};
+
+using MicroKernels = SmallVector<std::unique_ptr<MicroKernel>>;
+
+/// What decides which kernels can compute a product.
+struct KernelQuery {
+  Target target;
+  bool strictFp;
+  const Product &product;
+  /// Whether the function may be in streaming mode already.
+  bool mayBeStreaming;
+};
+
+/// Each appends, best first, the kernels that it has for the query's CPU and
+/// element types. If none has any, the driver asks again with both factors in
+/// the accumulator's type, and converts them as it copies or packs them.
+void addSMEKernels(const KernelQuery &query, MicroKernels &kernels);
+
+/// The kernel that computes any product, on any CPU.
+std::unique_ptr<MicroKernel> createPortableKernel(const KernelQuery &query);
+
+/// Whether `unit` loads, stores and computes on each of `elements`.
+bool canHoldInVectors(const VectorUnit &unit, TypeRange elements);
+/// Whether the portable kernel takes these element types.
+bool canContract(const VectorUnit &unit, TypeRange factors, Type accumulator);
+/// Converts a vector of factors to an element type that `canContract` allows.
+Value convertElements(KernelBuilder &b, Value vector, Type element,
+                      bool isUnsigned);
+
+} // namespace armature
+
+#endif // ARMATURE_EMIT_CONTRACTION_MICROKERNEL_H

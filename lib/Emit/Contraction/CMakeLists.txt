@@ -1,0 +1,13 @@
+target_sources(Armature PRIVATE
+  CacheBlocks.cpp
+  Constants.cpp
+  Copies.cpp
+  Elements.cpp
+  EmitContractions.cpp
+  Ends.cpp
+  Factor.cpp
+  Kernels.cpp
+  Nest.cpp
+  PaddedBand.cpp
+  PortableKernel.cpp
+)

@@ -1,0 +1,55 @@
+// Splits a product into the blocks that a micro-kernel takes.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#ifndef ARMATURE_LIB_EMIT_CONTRACTION_CACHEBLOCKS_H
+#define ARMATURE_LIB_EMIT_CONTRACTION_CACHEBLOCKS_H
+
+#include "armature/Emit/Contraction/MicroKernel.h"
+
+namespace armature {
+
+/// The loops over a product's blocks. Scratch memory stays within a fixed
+/// budget, whatever the sizes.
+class CacheBlocks {
+public:
+  /// `whole` has the element types in which `kernel` takes the factors.
+  CacheBlocks(KernelBuilder &b, MicroKernel &kernel, const Product &whole,
+              const Presentations &presentations, int64_t scratchBytes);
+
+  /// How many runs of the right factor become one, if it is packed.
+  int64_t getRunsPerGroup() const;
+
+  /// Allocates the scratch memory that `emit` uses.
+  void allocate(KernelBuilder &b);
+  /// Emits the loops for one batch. Constant factors are packed by now.
+  void emit(KernelBuilder &b, const Product &batch) const;
+
+private:
+  /// Returns false if the blocks need a buffer of partial sums after all.
+  bool chooseBlocks(KernelBuilder &b, int64_t scratchBytes);
+  void chooseDepth(KernelBuilder &b, int64_t limit, int64_t unit);
+  void emitDepthBlocks(KernelBuilder &b, const Product &part) const;
+  void emitRowBlocks(KernelBuilder &b, Product block) const;
+  bool mergesRuns() const;
+  bool splitsDepth() const { return !step.run.is(0) || !step.depth.is(0); }
+
+  MicroKernel &kernel;
+  Product whole;
+  Presentations presentations;
+  /// The size of a block along each axis, or 0 where there is only one.
+  Position step;
+
+  struct Scratch {
+    int64_t elements = 0;
+    Pointer memory;
+  };
+  Scratch lhsCopy, rhsCopy, partialSums;
+  /// Partial sums wait in scratch if the output cannot hold them.
+  bool buffersPartialSums = false;
+  Index partialRows;
+  int64_t partialColumns = 0;
+};
+
+} // namespace armature
+
+#endif // ARMATURE_LIB_EMIT_CONTRACTION_CACHEBLOCKS_H

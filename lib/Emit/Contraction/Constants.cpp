@@ -1,0 +1,160 @@
+// Packs a contraction's constant factors at compile time.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "Constants.h"
+
+#include "mlir/Dialect/Utils/IndexingUtils.h"
+#include "mlir/IR/DialectResourceBlobManager.h"
+
+using namespace armature;
+
+namespace {
+/// Where the elements of a factor lie, with every size known.
+struct Offsets {
+  SmallVector<int64_t> batches, lanes, depths;
+};
+} // namespace
+
+/// Every offset that `axes` reach, the last axis varying fastest.
+static std::optional<SmallVector<int64_t>>
+enumerateOffsets(ArrayRef<Axes::Axis> axes) {
+  SmallVector<int64_t> offsets = {0};
+  for (const Axes::Axis &axis : axes) {
+    if (!axis.size.isConstant() || !axis.stride.isConstant())
+      return std::nullopt;
+    SmallVector<int64_t> finer;
+    for (int64_t offset : offsets)
+      for (int64_t i : llvm::seq(axis.size.getConstant()))
+        finer.push_back(offset + i * axis.stride.getConstant());
+    offsets = std::move(finer);
+  }
+  return offsets;
+}
+
+static std::optional<Offsets> getOffsets(const Batches &batches, Side side) {
+  const Product &product = batches.product;
+  bool left = side == Side::Left;
+  const Factor &factor = left ? product.lhs : *product.rhs;
+
+  SmallVector<Axes::Axis> batchAxes, depthAxes(factor.runs.getAxes());
+  for (const Dimension &loop : batches.loops)
+    if (!loop.strides[!left].is(0))
+      batchAxes.push_back({loop.size, loop.strides[!left]});
+  depthAxes.push_back({product.depth, factor.depthStride});
+  auto batchOffsets = enumerateOffsets(batchAxes);
+  auto lanes = left
+                   ? enumerateOffsets(factor.rows.getAxes())
+                   : enumerateOffsets({{product.columns, factor.columnStride}});
+  auto depths = enumerateOffsets(depthAxes);
+  if (!batchOffsets || !lanes || !depths)
+    return std::nullopt;
+  return Offsets{*batchOffsets, *lanes, *depths};
+}
+
+ArrayRef<char> ConstantPacker::getBytes(Value buffer) {
+  auto type = cast<MemRefType>(buffer.getType());
+  int64_t offset = type.getStridesAndOffset().second;
+  while (isa_and_nonnull<memref::CastOp, memref::CollapseShapeOp,
+                         memref::ExpandShapeOp, memref::SubViewOp,
+                         memref::TransposeOp>(buffer.getDefiningOp()))
+    buffer = buffer.getDefiningOp()->getOperand(0);
+  auto reference = buffer.getDefiningOp<memref::GetGlobalOp>();
+  auto global = reference
+                    ? symbols.lookup<memref::GlobalOp>(reference.getName())
+                    : nullptr;
+  if (!global || ShapedType::isDynamic(offset))
+    return {};
+
+  ArrayRef<char> bytes;
+  Attribute value = global.getConstantInitValue();
+  if (auto dense = dyn_cast_or_null<DenseElementsAttr>(value))
+    bytes = dense.getRawData();
+  else if (auto resource = dyn_cast_or_null<DenseResourceElementsAttr>(value))
+    bytes = resource.getData();
+  int64_t elementBytes = getByteSize(type.getElementType());
+  if (static_cast<int64_t>(bytes.size()) !=
+      global.getType().getNumElements() * elementBytes)
+    return {};
+  return bytes.drop_front(offset * elementBytes);
+}
+
+bool ConstantPacker::canPack(const Batches &batches, Side side) {
+  Value buffer = batches.factors[side == Side::Right];
+  auto type = cast<MemRefType>(buffer.getType());
+  if (!type.hasStaticShape() || getBytes(buffer).empty() ||
+      (side == Side::Left && !batches.product.isDense()))
+    return false;
+  // A window over a constant would be stored once for each position.
+  std::optional<Offsets> offsets = getOffsets(batches, side);
+  return offsets &&
+         static_cast<int64_t>(offsets->batches.size() * offsets->lanes.size() *
+                              offsets->depths.size()) == type.getNumElements();
+}
+
+Value ConstantPacker::getGlobal(KernelBuilder &b, DenseElementsAttr elements) {
+  constexpr int64_t cacheLine = 64;
+  auto type =
+      MemRefType::get(elements.getType().getShape(), elements.getElementType());
+  memref::GlobalOp &global = packed[elements];
+  if (!global) {
+    OpBuilder detached(b.getContext());
+    global = memref::GlobalOp::create(
+        detached, b.getLoc(), "packed_weights_" + std::to_string(packed.size()),
+        b.getStringAttr("private"), type, elements, /*constant=*/true,
+        b.getI64IntegerAttr(cacheLine));
+    symbols.insert(global);
+  }
+  return memref::GetGlobalOp::create(b, type, global.getName());
+}
+
+void ConstantPacker::pack(KernelBuilder &b, Batches &batches, Side side,
+                          PackedLayout layout, int64_t runsPerGroup) {
+  bool left = side == Side::Left;
+  Factor &factor = left ? batches.product.lhs : *batches.product.rhs;
+  Offsets offsets = *getOffsets(batches, side);
+  ArrayRef<char> source = getBytes(batches.factors[!left]);
+  int64_t bytes = getByteSize(factor.getElementType());
+
+  auto [width, group] = layout;
+  int64_t runLength = batches.product.depth.getConstant() * runsPerGroup;
+  int64_t runs = static_cast<int64_t>(offsets.depths.size()) / runLength;
+  int64_t panels = llvm::divideCeilSigned(offsets.lanes.size(), width);
+  int64_t runStride = llvm::divideCeilSigned(runLength, group) * group * width;
+  int64_t batchStride = panels * runs * runStride;
+
+  SmallVector<int64_t> packedDepths;
+  for (int64_t i : llvm::seq<int64_t>(offsets.depths.size())) {
+    int64_t depth = i % runLength;
+    packedDepths.push_back(i / runLength * runStride +
+                           depth / group * group * width + depth % group);
+  }
+  int64_t count = batchStride * static_cast<int64_t>(offsets.batches.size());
+  std::vector<char> target(count * bytes);
+  for (auto [batch, batchOffset] : llvm::enumerate(offsets.batches)) {
+    for (auto [lane, laneOffset] : llvm::enumerate(offsets.lanes)) {
+      const char *from = source.data() + (batchOffset + laneOffset) * bytes;
+      char *to =
+          &target[(batch * batchStride + lane / width * runs * runStride +
+                   lane % width * group) *
+                  bytes];
+      for (auto [depth, packedDepth] : llvm::zip(offsets.depths, packedDepths))
+        std::memcpy(to + packedDepth * bytes, from + depth * bytes, bytes);
+    }
+  }
+
+  factor.base = b.getPointer(getGlobal(
+      b, DenseElementsAttr::getFromRawBuffer(
+             RankedTensorType::get({count}, factor.getElementType()), target)));
+  factor.packed = layout;
+  factor.panelStride = panels > 1 ? runs * runStride : 0;
+  factor.rows = Axes(Index(left ? group : 0));
+  factor.columnStride = left ? 0 : group;
+  factor.runs = Axes(Index(runStride));
+  factor.depthStride = width;
+  for (Dimension &loop : llvm::reverse(batches.loops)) {
+    if (loop.strides[!left].is(0))
+      continue;
+    loop.strides[!left] = batchStride;
+    batchStride *= loop.size.getConstant();
+  }
+}

@@ -1,0 +1,185 @@
+// The contraction driver: the loops around a micro-kernel.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "CacheBlocks.h"
+#include "Constants.h"
+#include "Kernels.h"
+#include "PaddedBand.h"
+#include "armature/Dialect/Armature/IR/ArmatureAttrs.h"
+#include "armature/Dialect/MVE/IR/MVEDialect.h"
+#include "armature/Dialect/SME/IR/SMEDialect.h"
+#include "armature/Dialect/SVE/IR/SVEDialect.h"
+#include "armature/Emit/BodyVectorizer.h"
+#include "armature/Emit/Passes.h"
+#include "mlir/Dialect/Math/IR/Math.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Dialect/UB/IR/UBOps.h"
+
+namespace armature {
+#define GEN_PASS_DEF_EMITCONTRACTIONSPASS
+#include "armature/Emit/Passes.h.inc"
+} // namespace armature
+
+using namespace armature;
+
+namespace {
+class Driver {
+public:
+  Driver(ContractionOp op, const Target &target, ConstantPacker &packer)
+      : b(op), op(op), target(target), packer(packer) {}
+
+  LogicalResult emit();
+
+private:
+  void emitChoices(ArrayRef<KernelChoice> choices, const Batches &batches);
+  void emitKernel(const KernelChoice &choice, Batches batches);
+  void emitBatches(const VectorUnit &unit, const CacheBlocks &blocks,
+                   ArrayRef<Dimension> loops, const Product &product,
+                   SmallVector<Index> trips);
+
+  KernelBuilder b;
+  ContractionOp op;
+  const Target &target;
+  ConstantPacker &packer;
+  int64_t scratchBytes = 0;
+  std::optional<PaddedBand> band;
+  size_t bandLoops = 0;
+};
+} // namespace
+
+static std::string describe(const Product &product,
+                            ArrayRef<KernelChoice> choices) {
+  auto print = [](Index size) {
+    return size.isConstant() ? std::to_string(size.getConstant()) : "?";
+  };
+  std::string text = "contraction of " + print(product.rows) + " x " +
+                     print(product.columns) + " x " + print(product.depth);
+  if (!product.runs.is(1))
+    text += " x " + print(product.runs);
+  llvm::ListSeparator separator(" or, by size, ");
+  text += " uses ";
+  for (const KernelChoice &choice : choices)
+    text += (Twine(StringRef(separator)) + choice.kernel->getName()).str();
+  const Presentations &presentations = choices.front().presentations;
+  if (presentations.lhs.form == Presentation::Packed ||
+      presentations.rhs.form == Presentation::Packed)
+    text += ", with packed weights";
+  if (product.ends.finish.body)
+    text += ", with a fused finish";
+  return text;
+}
+
+LogicalResult Driver::emit() {
+  // An eighth of the stack is left for the function's other temporaries.
+  auto stackLimit = static_cast<int64_t>(getOptions(op).stackLimit);
+  scratchBytes = stackLimit - stackLimit / 8;
+
+  Nest nest(b, op);
+  if (op.getPadding()) {
+    // Without a cache to fill, the band shares the stack with the scratch.
+    int64_t bandBytes = target.getTuning().l2Bytes / 2;
+    if (bandBytes == 0) {
+      bandBytes = stackLimit / 4;
+      scratchBytes -= bandBytes;
+    }
+    band.emplace(b, nest, bandBytes);
+    bandLoops = nest.outer.size();
+  }
+
+  Batches batches = findProduct(b, nest);
+  Product &product = batches.product;
+  product.lhs.isConstant = packer.canPack(batches, Side::Left);
+  if (product.rhs)
+    product.rhs->isConstant = packer.canPack(batches, Side::Right);
+  auto choices = chooseKernels(b, op, target, product);
+  if (failed(choices))
+    return failure();
+  armature::remark(op, describe(product, *choices));
+
+  Value hasRows = b.less(0, product.rows);
+  b.ifThen(b.both(hasRows, b.less(0, product.columns)),
+           [&] { emitChoices(*choices, batches); });
+  if (band)
+    band->release(b);
+  op.erase();
+  return success();
+}
+
+void Driver::emitChoices(ArrayRef<KernelChoice> choices,
+                         const Batches &batches) {
+  const KernelChoice &choice = choices.front();
+  if (!choice.condition)
+    return emitKernel(choice, batches);
+  b.ifThen(
+      choice.condition, [&] { emitKernel(choice, batches); },
+      [&] { emitChoices(choices.drop_front(), batches); });
+}
+
+void Driver::emitKernel(const KernelChoice &choice, Batches batches) {
+  MicroKernel &kernel = *choice.kernel;
+  auto [lhs, rhs] = choice.presentations;
+  CacheBlocks blocks(b, kernel, choice.product, choice.presentations,
+                     scratchBytes);
+  if (lhs.form == Presentation::Packed)
+    packer.pack(b, batches, Side::Left, lhs.layout, 1);
+  if (rhs.form == Presentation::Packed)
+    packer.pack(b, batches, Side::Right, rhs.layout, blocks.getRunsPerGroup());
+
+  kernel.enter(b, [&] {
+    blocks.allocate(b);
+    emitBatches(kernel.getUnit(), blocks, batches.loops, batches.product, {});
+  });
+}
+
+void Driver::emitBatches(const VectorUnit &unit, const CacheBlocks &blocks,
+                         ArrayRef<Dimension> loops, const Product &product,
+                         SmallVector<Index> trips) {
+  if (band && trips.size() == bandLoops)
+    band->fill(b, unit, trips);
+  if (loops.empty())
+    return blocks.emit(b, product);
+  b.loop(0, loops.front().size, 1, [&](Index trip) {
+    trips.push_back(trip);
+    emitBatches(unit, blocks, loops.drop_front(),
+                Batches::advance(b, product, loops.front(), trip), trips);
+  });
+}
+
+static bool canEmit(const VectorUnit &unit, ContractionOp op) {
+  SmallVector<Type> factors = {getElementTypeOrSelf(op.getLhs())};
+  if (op.getRhs())
+    factors.push_back(getElementTypeOrSelf(op.getRhs()));
+  return canContract(unit, factors, op.getAccumulatorType()) &&
+         canHoldInVectors(unit, op.getBody()->getArgumentTypes()) &&
+         canHoldInVectors(unit, getElementTypeOrSelf(op.getOutput())) &&
+         canVectorizeBody(unit, *op.getBody());
+}
+
+namespace {
+struct EmitContractions
+    : armature::impl::EmitContractionsPassBase<EmitContractions> {
+  void runOnOperation() override {
+    FailureOr<Target> target = getTarget(getOperation());
+    if (failed(target))
+      return signalPassFailure();
+    std::unique_ptr<VectorUnit> unit = VectorUnit::create(*target);
+    ConstantPacker packer(getOperation());
+
+    SmallVector<ContractionOp> contractions;
+    getOperation().walk([&](ContractionOp op) { contractions.push_back(op); });
+    for (ContractionOp op : contractions) {
+      if (!op.hasPureBufferSemantics()) {
+        op.emitOpError("must be bufferized before it is emitted");
+        return signalPassFailure();
+      }
+      if (!unit || !canEmit(*unit, op)) {
+        op.emitOpError("has types or ops that the vectors of ")
+            << target->cpu << " cannot take";
+        return signalPassFailure();
+      }
+      if (failed(Driver(op, *target, packer).emit()))
+        return signalPassFailure();
+    }
+  }
+};
+} // namespace

@@ -1,0 +1,122 @@
+// Chooses the micro-kernels for a product.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "Kernels.h"
+
+#include "armature/Dialect/Armature/IR/ArmatureAttrs.h"
+#include "armature/Dialect/SME/IR/FunctionState.h"
+#include "mlir/IR/Matchers.h"
+
+using namespace armature;
+
+using Choices = SmallVector<KernelChoice, 1>;
+
+/// Every target's kernels, the fastest hardware first.
+static MicroKernels listKernels(const KernelQuery &query) {
+  MicroKernels kernels;
+  return kernels;
+}
+
+/// `product`, with its factors in the accumulator's type.
+static Product widen(Product product) {
+  for (Factor *factor : {&product.lhs, &*product.rhs}) {
+    // Constants stay narrow in memory, as their author meant.
+    factor->isConstant &= factor->getElementType() == product.accumulator;
+    factor->base.element = product.accumulator;
+  }
+  return product;
+}
+
+/// A factor that changes type is converted as it is copied.
+static void copyIfConverted(Presentation &presentation, const Factor &stored,
+                            const Factor &taken) {
+  if (presentation.form == Presentation::InPlace &&
+      stored.getElementType() != taken.getElementType())
+    presentation.form = stored.depthStride.is(1)
+                            ? Presentation::DepthContiguous
+                            : Presentation::LanesContiguous;
+}
+
+static Choices listChoices(ContractionOp op, const Target &target,
+                           const Product &product) {
+  auto ask = [&](const Product &about) {
+    return KernelQuery{target, getOptions(op).strictFp, about,
+                       sme::getMode(op) != sme::Mode::NonStreaming};
+  };
+  Choices choices;
+  auto add = [&](std::unique_ptr<MicroKernel> kernel, const Product &taken) {
+    Presentations presentations = kernel->getPresentations(taken);
+    copyIfConverted(presentations.lhs, product.lhs, taken.lhs);
+    if (product.rhs)
+      copyIfConverted(presentations.rhs, *product.rhs, *taken.rhs);
+    choices.push_back({std::move(kernel), taken, presentations, Value()});
+  };
+
+  for (auto &kernel : listKernels(ask(product)))
+    add(std::move(kernel), product);
+  if (choices.empty() && product.isDense()) {
+    Product wide = widen(product);
+    for (auto &kernel : listKernels(ask(wide)))
+      add(std::move(kernel), wide);
+  }
+  add(createPortableKernel(ask(product)), product);
+  return choices;
+}
+
+static bool readsAlike(const Presentation &a, const Presentation &b) {
+  bool packed = a.form == Presentation::Packed;
+  return packed == (b.form == Presentation::Packed) &&
+         (!packed || a.layout == b.layout);
+}
+
+/// Weights are stored once, so only kernels that read them as the likeliest one
+/// does can be alternatives to it.
+static void keepOneLayout(KernelBuilder &b, Choices &choices) {
+  const KernelChoice *likeliest =
+      llvm::find_if(choices, [&](const KernelChoice &choice) {
+        Product guess = choice.product;
+        for (Index *size :
+             {&guess.rows, &guess.columns, &guess.runs, &guess.depth})
+          *size = estimate(*size);
+        Value preferred = choice.kernel->isPreferred(b, guess);
+        return !preferred || !matchPattern(preferred, m_Zero());
+      });
+  Presentations kept = likeliest->presentations;
+  llvm::erase_if(choices, [&](const KernelChoice &choice) {
+    return !readsAlike(choice.presentations.lhs, kept.lhs) ||
+           !readsAlike(choice.presentations.rhs, kept.rhs);
+  });
+}
+
+FailureOr<Choices> armature::chooseKernels(KernelBuilder &b, ContractionOp op,
+                                           const Target &target,
+                                           const Product &product) {
+  Choices all = listChoices(op, target, product);
+  Choices chosen;
+  if (std::optional<StringRef> name = op.getKernel()) {
+    auto names = llvm::map_to_vector(all, [](const KernelChoice &choice) {
+      return choice.kernel->getName();
+    });
+    auto *named = llvm::find(names, *name);
+    if (named == names.end())
+      return emitError(op.getLoc(), "no kernel '")
+             << *name << "' computes this on " << target.cpu
+             << "; these do: " << llvm::join(names, ", ");
+    chosen.push_back(std::move(all[named - names.begin()]));
+    return chosen;
+  }
+
+  keepOneLayout(b, all);
+  for (KernelChoice &choice : all) {
+    Value preferred = choice.kernel->isPreferred(b, choice.product);
+    bool last = &choice == &all.back() || !preferred ||
+                matchPattern(preferred, m_One());
+    if (!last && matchPattern(preferred, m_Zero()))
+      continue;
+    choice.condition = last ? Value() : preferred;
+    chosen.push_back(std::move(choice));
+    if (last)
+      break;
+  }
+  return chosen;
+}

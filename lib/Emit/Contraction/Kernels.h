@@ -1,0 +1,30 @@
+// Chooses the micro-kernels for a product.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#ifndef ARMATURE_LIB_EMIT_CONTRACTION_KERNELS_H
+#define ARMATURE_LIB_EMIT_CONTRACTION_KERNELS_H
+
+#include "armature/Dialect/Armature/IR/ContractionOps.h"
+#include "armature/Emit/Contraction/MicroKernel.h"
+
+namespace armature {
+
+struct KernelChoice {
+  std::unique_ptr<MicroKernel> kernel;
+  /// The product, in the element types that the kernel takes.
+  Product product;
+  Presentations presentations;
+  /// When to use this one rather than those after it; null for the last.
+  Value condition;
+};
+
+/// The kernels to emit for `product`: more than one if its sizes decide at run
+/// time. Fails if `op` names a kernel that cannot compute it.
+FailureOr<SmallVector<KernelChoice, 1>> chooseKernels(KernelBuilder &b,
+                                                      ContractionOp op,
+                                                      const Target &target,
+                                                      const Product &product);
+
+} // namespace armature
+
+#endif // ARMATURE_LIB_EMIT_CONTRACTION_KERNELS_H

@@ -1,0 +1,290 @@
+// Sorts a contraction's dimensions into a product and its batches. Only sizes
+// and strides decide, so every spelling of a product gives the same code.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "Nest.h"
+
+#include "armature/Dialect/Armature/IR/ArmatureAttrs.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+
+using namespace armature;
+
+/// The strides of `buffer`. Dynamic ones of a dense buffer are spelled as
+/// products of the contraction's sizes, which shows where dimensions merge.
+static SmallVector<Index> getStrides(KernelBuilder &b, Value buffer,
+                                     AffineMap map,
+                                     ArrayRef<Dimension> dimensions) {
+  auto type = cast<MemRefType>(buffer.getType());
+  if (!type.getLayout().isIdentity())
+    return b.getStrides(buffer);
+  SmallVector<Index> strides(type.getRank(), 1);
+  for (int64_t i = type.getRank() - 1; i > 0; --i) {
+    auto dimension = dyn_cast<AffineDimExpr>(map.getResult(i));
+    strides[i - 1] =
+        b.mul(strides[i], type.isDynamicDim(i) && dimension
+                              ? dimensions[dimension.getPosition()].size
+                              : b.getSize(buffer, i));
+  }
+  return strides;
+}
+
+Nest::Nest(KernelBuilder &b, ContractionOp op) : op(op) {
+  for (auto [position, size] : llvm::enumerate(op.getMixedSizes()))
+    dimensions.push_back(
+        {size, !op.getOutputMap().isFunctionOfDim(position), {}});
+
+  auto addOperand = [&](Value buffer, AffineMap map) {
+    while (auto cast = buffer.getDefiningOp<memref::CastOp>()) {
+      if (!memref::CastOp::canFoldIntoConsumerOp(cast))
+        break;
+      buffer = cast.getSource();
+    }
+    for (Dimension &dimension : dimensions)
+      dimension.strides.push_back(0);
+    Index offset = 0;
+    for (auto [index, stride] : llvm::zip_equal(
+             *getLinearIndices(map), getStrides(b, buffer, map, dimensions))) {
+      offset = b.add(offset, b.mul(stride, index.constant));
+      for (auto [dimension, factor] :
+           llvm::zip_equal(dimensions, index.coefficients))
+        dimension.strides.back() =
+            b.add(dimension.strides.back(), b.mul(stride, factor));
+    }
+    buffers.push_back(buffer);
+    bases.push_back(b.advance(b.getPointer(buffer), offset));
+  };
+
+  for (auto [operand, map] :
+       llvm::zip_equal(op.getMappedOperands(),
+                       op.getIndexingMaps().getAsValueRange<AffineMapAttr>()))
+    if (isa<MemRefType>(operand.getType()))
+      addOperand(operand, map);
+
+  if (op.getStart())
+    return;
+  auto startFromOutput = [&](auto &operands) {
+    auto output = operands.back();
+    operands.insert(operands.begin() + (op.getRhs() ? 2 : 1), output);
+  };
+  startFromOutput(buffers);
+  startFromOutput(bases);
+  for (Dimension &dimension : dimensions)
+    startFromOutput(dimension.strides);
+}
+
+/// Whether `outer` goes on where `inner` ends, in the operands from `first` on.
+static bool continues(const Dimension &outer, const Dimension &inner,
+                      size_t first = 0) {
+  return outer.isReduced == inner.isReduced &&
+         llvm::all_of(llvm::seq(first, outer.strides.size()), [&](size_t i) {
+           return outer.strides[i].isProductOf(inner.strides[i], inner.size);
+         });
+}
+
+namespace {
+/// Hands out a nest's dimensions, each once.
+class Dimensions {
+public:
+  Dimensions(KernelBuilder &b, const Nest &nest)
+      : b(b), operands(nest.bases.size()) {
+    llvm::copy_if(nest.dimensions, std::back_inserter(left),
+                  [](const Dimension &d) { return !d.size.is(1); });
+  }
+
+  /// Takes the dimension with the highest positive score, the innermost among
+  /// equals, or else makes one of size 1.
+  Dimension take(function_ref<int64_t(const Dimension &)> score) {
+    auto reversed = llvm::reverse(left);
+    auto best = llvm::max_element(reversed,
+                                  [&](const Dimension &x, const Dimension &y) {
+                                    return score(x) < score(y);
+                                  });
+    if (best == reversed.end() || score(*best) <= 0)
+      return {1, false, SmallVector<Index>(operands, 0)};
+    Dimension taken = *best;
+    left.erase(std::prev(best.base()));
+    return taken;
+  }
+
+  /// `inner` and, outermost first, the dimensions that go on from it in the
+  /// operands from `first` on.
+  SmallVector<Dimension> takeChain(const Dimension &inner, size_t first) {
+    SmallVector<Dimension> chain = {inner};
+    while (!inner.size.is(1)) {
+      Dimension next = take([&](const Dimension &d) {
+        return continues(d, chain.front(), first);
+      });
+      if (next.size.is(1))
+        break;
+      chain.insert(chain.begin(), next);
+    }
+    return chain;
+  }
+
+  /// `inner`, merged with the dimensions that go on from it in every operand.
+  Dimension grow(Dimension inner) {
+    inner.size = getSize(takeChain(inner, 0));
+    return inner;
+  }
+
+  /// How many steps `inner` would have if it grew.
+  int64_t estimateGrowth(const Dimension &inner) const {
+    Dimensions trial = *this;
+    int64_t size = 1;
+    for (const Dimension &d : trial.takeChain(inner, 0))
+      size *= estimate(d.size);
+    return size;
+  }
+
+  SmallVector<Dimension> takeAll(bool reduced) {
+    SmallVector<Dimension> taken;
+    llvm::erase_if(left, [&](const Dimension &d) {
+      if (d.isReduced == reduced)
+        taken.push_back(d);
+      return d.isReduced == reduced;
+    });
+    return taken;
+  }
+
+  Index getSize(ArrayRef<Dimension> chain) const {
+    Index size = 1;
+    for (const Dimension &dimension : chain)
+      size = b.mul(size, dimension.size);
+    return size;
+  }
+
+  /// How `operand` counts through `chain`, in as few axes as it can.
+  Axes getAxes(ArrayRef<Dimension> chain, size_t operand) const {
+    SmallVector<Axes::Axis> axes;
+    for (auto [position, dimension] : llvm::enumerate(chain)) {
+      Index stride = dimension.strides[operand];
+      if (position > 0 &&
+          axes.back().stride.isProductOf(stride, dimension.size))
+        axes.back() = {b.mul(axes.back().size, dimension.size), stride};
+      else
+        axes.push_back({dimension.size, stride});
+    }
+    return Axes(axes);
+  }
+
+private:
+  KernelBuilder &b;
+  size_t operands;
+  SmallVector<Dimension> left;
+};
+} // namespace
+
+static void swapFactors(Nest &nest) {
+  std::swap(nest.buffers[0], nest.buffers[1]);
+  std::swap(nest.bases[0], nest.bases[1]);
+  for (Dimension &dimension :
+       llvm::concat<Dimension>(nest.dimensions, nest.outer))
+    std::swap(dimension.strides[0], dimension.strides[1]);
+}
+
+/// Columns run along the output's smallest stride.
+static int64_t scoreAsColumns(const Dimension &dimension) {
+  constexpr int64_t far = int64_t(1) << 48;
+  if (dimension.isReduced)
+    return 0;
+  return far + 1 - std::abs(dimension.strides.back().getConstantOr(far));
+}
+
+static Ends getEnds(const Nest &nest, const Dimension &row,
+                    const Dimension &column) {
+  ContractionOp op = nest.op;
+  size_t operand = op.getRhs() ? 2 : 1;
+  auto takeMatrix = [&] {
+    size_t i = operand++;
+    return Matrix{nest.bases[i], row.strides[i], column.strides[i]};
+  };
+
+  Ends ends;
+  if (op.getStart() && !isa<MemRefType>(op.getStart().getType()))
+    ends.start.scalar = op.getStart();
+  else
+    ends.start.matrix = takeMatrix();
+  while (operand + 1 < nest.bases.size())
+    ends.finish.extras.push_back(takeMatrix());
+  ends.finish.output = takeMatrix();
+  Block *body = op.getBody();
+  if (body->getTerminator()->getOperand(0) != body->getArgument(0))
+    ends.finish.body = body;
+  return ends;
+}
+
+Batches armature::findProduct(KernelBuilder &b, Nest nest) {
+  ContractionOp op = nest.op;
+  bool hasRhs = static_cast<bool>(op.getRhs());
+  SmallVector<bool, 2> isUnsigned = {op.getLhsUnsigned(), op.getRhsUnsigned()};
+
+  // The right factor is the one that varies along the columns.
+  Dimension first = Dimensions(b, nest).take(scoreAsColumns);
+  if (hasRhs && first.strides[1].is(0) && !first.strides[0].is(0)) {
+    swapFactors(nest);
+    std::swap(isUnsigned[0], isUnsigned[1]);
+  }
+
+  Dimensions dimensions(b, nest);
+  Dimension column = dimensions.grow(dimensions.take(scoreAsColumns));
+
+  // All rows share the right factor. They may be spread unevenly in the left.
+  Dimension row = dimensions.take([&](const Dimension &d) {
+    return hasRhs && !d.strides[1].is(0) ? 0 : scoreAsColumns(d);
+  });
+  SmallVector<Dimension> rows = dimensions.takeChain(row, 1);
+
+  // Long runs are best, and those that the left factor holds contiguously.
+  // Strict order leaves no choice.
+  Dimension depth;
+  if (getOptions(op).strictFp && isa<FloatType>(op.getAccumulatorType())) {
+    depth = dimensions.take([](const Dimension &d) { return d.isReduced; });
+  } else {
+    depth = dimensions.grow(dimensions.take([&](const Dimension &d) {
+      constexpr int64_t contiguousBonus = 8;
+      return d.isReduced * dimensions.estimateGrowth(d) *
+             (d.strides[0].is(1) ? contiguousBonus : 1);
+    }));
+  }
+  SmallVector<Dimension> runs = dimensions.takeAll(/*reduced=*/true);
+
+  // A single step is as good as contiguous.
+  if (depth.size.is(1))
+    llvm::fill(depth.strides, 1);
+  if (column.size.is(1))
+    std::fill(column.strides.begin() + hasRhs, column.strides.end(), 1);
+
+  auto getFactor = [&](size_t i) {
+    Factor factor;
+    factor.base = nest.bases[i];
+    factor.isUnsigned = isUnsigned[i];
+    factor.rows = dimensions.getAxes(rows, i);
+    factor.columnStride = column.strides[i];
+    factor.runs = dimensions.getAxes(runs, i);
+    factor.depthStride = depth.strides[i];
+    return factor;
+  };
+  Batches batches{
+      Product{dimensions.getSize(rows), column.size, dimensions.getSize(runs),
+              depth.size, getFactor(0),
+              hasRhs ? std::optional(getFactor(1)) : std::nullopt, op.getKind(),
+              op.getAccumulatorType(), getEnds(nest, row, column)},
+      nest.outer, Values(ArrayRef(nest.buffers).take_front(1 + hasRhs))};
+  llvm::append_range(batches.loops, dimensions.takeAll(/*reduced=*/false));
+  return batches;
+}
+
+Product Batches::advance(KernelBuilder &b, Product from, const Dimension &loop,
+                         Index trip) {
+  SmallVector<Pointer *> bases = {&from.lhs.base};
+  if (from.rhs)
+    bases.push_back(&from.rhs->base);
+  if (!from.ends.start.scalar)
+    bases.push_back(&from.ends.start.matrix.base);
+  for (Matrix &extra : from.ends.finish.extras)
+    bases.push_back(&extra.base);
+  bases.push_back(&from.ends.finish.output.base);
+  for (auto [base, stride] : llvm::zip_equal(bases, loop.strides))
+    *base = b.advance(*base, b.mul(trip, stride));
+  return from;
+}

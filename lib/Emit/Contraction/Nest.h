@@ -1,0 +1,50 @@
+// Sorts a contraction's dimensions into a product and its batches.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#ifndef ARMATURE_LIB_EMIT_CONTRACTION_NEST_H
+#define ARMATURE_LIB_EMIT_CONTRACTION_NEST_H
+
+#include "armature/Dialect/Armature/IR/ContractionOps.h"
+#include "armature/Emit/Contraction/Product.h"
+
+namespace armature {
+
+/// A dimension of a contraction, and each operand's stride along it.
+struct Dimension {
+  Index size;
+  bool isReduced = false;
+  SmallVector<Index> strides;
+};
+
+/// A contraction on buffers, as pointers and strides. Its operands are the
+/// factors, the start unless that is a scalar, the extras, and the output.
+struct Nest {
+  Nest(KernelBuilder &b, ContractionOp op);
+
+  ContractionOp op;
+  /// The memref of each operand.
+  Values buffers;
+  SmallVector<Pointer> bases;
+  SmallVector<Dimension> dimensions;
+  /// Loops that go around all others, outermost first.
+  SmallVector<Dimension> outer;
+};
+
+/// A product, and the loops that repeat it.
+struct Batches {
+  Product product;
+  /// Outermost first, beginning with the nest's `outer`.
+  SmallVector<Dimension> loops;
+  /// The memrefs of the product's left and right factors.
+  Values factors;
+
+  /// `from`, moved to trip `trip` of `loop`.
+  static Product advance(KernelBuilder &b, Product from, const Dimension &loop,
+                         Index trip);
+};
+
+Batches findProduct(KernelBuilder &b, Nest nest);
+
+} // namespace armature
+
+#endif // ARMATURE_LIB_EMIT_CONTRACTION_NEST_H

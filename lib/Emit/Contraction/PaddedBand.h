@@ -1,0 +1,48 @@
+// Pads a contraction's input, a bounded band at a time.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#ifndef ARMATURE_LIB_EMIT_CONTRACTION_PADDEDBAND_H
+#define ARMATURE_LIB_EMIT_CONTRACTION_PADDEDBAND_H
+
+#include "Nest.h"
+
+namespace armature {
+
+/// A buffer that holds the padded input of some of a contraction's output, so
+/// that micro-kernels never meet an edge.
+class PaddedBand {
+public:
+  /// Allocates the band and makes it the input of `nest`, which gains an outer
+  /// loop for each dimension that is split between bands.
+  PaddedBand(KernelBuilder &b, Nest &nest, int64_t wantedBytes);
+
+  /// Fills the band for one trip of each outer loop.
+  void fill(KernelBuilder &b, const VectorUnit &unit,
+            ArrayRef<Index> trips) const;
+  void release(KernelBuilder &b) const;
+
+private:
+  /// A dimension of the input.
+  struct Extent {
+    int64_t inputSize, bandSize, bandStride;
+    Index inputStride;
+    /// The input's index at the band's start: a constant, and a step for each
+    /// outer loop.
+    int64_t origin;
+    SmallVector<int64_t> steps;
+    /// Whether any band reaches past the input.
+    bool overhangs;
+  };
+
+  void fillPart(KernelBuilder &b, const VectorUnit &unit,
+                ArrayRef<Extent> inner, ArrayRef<Index> trips, Pointer from,
+                Pointer to) const;
+
+  SmallVector<Extent> extents;
+  Pointer input;
+  Value padding, buffer;
+};
+
+} // namespace armature
+
+#endif // ARMATURE_LIB_EMIT_CONTRACTION_PADDEDBAND_H

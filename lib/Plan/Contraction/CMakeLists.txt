@@ -1,0 +1,7 @@
+target_sources(Armature PRIVATE
+  Draft.cpp
+  FuseEnds.cpp
+  PlanContractions.cpp
+  Recognize.cpp
+  ZeroPoints.cpp
+)

@@ -1,0 +1,75 @@
+// A contraction while the ops around it are absorbed into it.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#ifndef ARMATURE_LIB_PLAN_CONTRACTION_DRAFT_H
+#define ARMATURE_LIB_PLAN_CONTRACTION_DRAFT_H
+
+#include "armature/Dialect/Armature/IR/ContractionOps.h"
+#include "armature/Emit/VectorUnit.h"
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
+
+namespace armature {
+
+/// An operand, and its map from the contraction's dimensions.
+struct Mapped {
+  Value value;
+  AffineMap map;
+
+  explicit operator bool() const { return static_cast<bool>(value); }
+};
+
+struct DraftFactor : Mapped {
+  bool isUnsigned = false;
+  /// What the linalg op's body subtracts from the factor, if anything.
+  Value zeroPoint;
+};
+
+/// The parts of an `armature.contraction` that is yet to be created.
+struct Draft {
+  linalg::LinalgOp source;
+  DraftFactor lhs, rhs;
+  vector::CombiningKind kind;
+  SmallVector<OpFoldResult> sizes;
+  Mapped start, output;
+  SmallVector<Mapped> extras;
+  Value padding;
+  SmallVector<int64_t> lowPadding;
+
+  /// The finish without its terminator, and the value that it has reached.
+  std::unique_ptr<Block> finish = std::make_unique<Block>();
+  Value finished;
+
+  /// The ops that the contraction stands for, in order. It takes the place and
+  /// the uses of the last.
+  SmallVector<Operation *> replaced;
+  /// Memrefs to free after it.
+  Values temporaries;
+
+  Type getAccumulatorType() const { return finish->getArgument(0).getType(); }
+  bool isOnTensors() const { return isa<TensorType>(output.value.getType()); }
+  bool finishIsEmpty() const { return finished == finish->getArgument(0); }
+  ImplicitLocOpBuilder getFinishBuilder() const;
+
+  /// The element of `operand`, a scalar or an array, inside the finish.
+  Value readInFinish(const Mapped &operand);
+  /// Adds `term` to the sum: in its start where that costs nothing.
+  void addToSum(const Mapped &term);
+  /// Creates the op, and erases those that it stands for.
+  void create(RewriterBase &rewriter);
+};
+
+/// The draft of an op whose maps and body make it a product or a window.
+std::optional<Draft> recognizeContraction(linalg::LinalgOp op);
+
+/// Starts the sum from what a fill or broadcast would write to the output.
+void absorbStart(Draft &draft);
+/// Turns the factors' zero points into corrections of the sum.
+void absorbZeroPoints(Draft &draft);
+/// Moves the elementwise op that takes the result into the finish, if there is
+/// one that `unit` can compute.
+bool absorbConsumer(Draft &draft, const VectorUnit &unit);
+void absorbPadding(Draft &draft);
+
+} // namespace armature
+
+#endif // ARMATURE_LIB_PLAN_CONTRACTION_DRAFT_H

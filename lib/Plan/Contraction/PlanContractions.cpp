@@ -1,0 +1,76 @@
+// Turns products and windows into `armature.contraction`.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "Draft.h"
+
+#include "armature/Dialect/Armature/IR/ArmatureAttrs.h"
+#include "armature/Emit/Contraction/MicroKernel.h"
+#include "armature/Plan/Passes.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
+
+namespace armature {
+#define GEN_PASS_DEF_PLANCONTRACTIONSPASS
+#include "armature/Plan/Passes.h.inc"
+} // namespace armature
+
+using namespace armature;
+
+static bool suitsTarget(Draft &draft, const VectorUnit &unit) {
+  // The sums that zero points need would have no bound, and there is no heap.
+  if (unit.getTarget().isMProfile() && draft.source.hasDynamicShape() &&
+      (draft.lhs.zeroPoint || draft.rhs.zeroPoint))
+    return false;
+  SmallVector<Type> factors = {getElementTypeOrSelf(draft.lhs.value)};
+  if (draft.rhs)
+    factors.push_back(getElementTypeOrSelf(draft.rhs.value));
+  return canContract(unit, factors, draft.getAccumulatorType());
+}
+
+static LogicalResult plan(linalg::LinalgOp op, const VectorUnit *unit) {
+  std::optional<Draft> draft = recognizeContraction(op);
+  Attribute kernel = op->getAttr(kernelAttrName);
+  if (kernel && !isa<StringAttr>(kernel))
+    return op.emitError() << kernelAttrName << " must be a kernel's name";
+  if (!draft || !unit || !suitsTarget(*draft, *unit)) {
+    if (kernel)
+      return op.emitError() << "this is no contraction that kernel " << kernel
+                            << " can compute";
+    return success();
+  }
+
+  IRRewriter rewriter(op);
+  for (const Range &range : op.createLoopRanges(rewriter, op.getLoc()))
+    draft->sizes.push_back(range.size);
+  absorbStart(*draft);
+  absorbZeroPoints(*draft);
+  while (absorbConsumer(*draft, *unit)) {
+  }
+  absorbPadding(*draft);
+  draft->create(rewriter);
+  return success();
+}
+
+namespace {
+struct PlanContractions
+    : armature::impl::PlanContractionsPassBase<PlanContractions> {
+  void runOnOperation() override {
+    FailureOr<Target> target = getTarget(getOperation());
+    if (failed(target))
+      return signalPassFailure();
+    std::unique_ptr<VectorUnit> unit =
+        VectorUnit::create(*target, getOptions(getOperation()).strictFp);
+
+    // Only ops without a reduction are absorbed, so these stay valid. The later
+    // of two that share a consumer takes it, and moves the least.
+    SmallVector<linalg::LinalgOp> candidates;
+    getOperation()->walk([&](linalg::LinalgOp op) {
+      if (op.getNumReductionLoops() > 0)
+        candidates.push_back(op);
+    });
+    for (linalg::LinalgOp op : llvm::reverse(candidates))
+      if (failed(plan(op, unit.get())))
+        return signalPassFailure();
+  }
+};
+} // namespace

@@ -1,0 +1,185 @@
+// Recognises contractions by their indexing maps and body, never by name.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "Draft.h"
+
+#include "mlir/Dialect/Linalg/Transforms/Transforms.h"
+#include "mlir/Dialect/Math/IR/Math.h"
+#include "mlir/IR/Matchers.h"
+
+using namespace armature;
+
+/// The input whose element `value` is, after conversions that keep its value.
+static std::optional<DraftFactor> matchElement(linalg::LinalgOp op,
+                                               Value value) {
+  if (auto argument = dyn_cast<BlockArgument>(value)) {
+    if (argument.getOwner() != op.getBlock())
+      return std::nullopt;
+    OpOperand *input = op.getMatchingOpOperand(argument);
+    if (!op.isDpsInput(input) || op.isScalar(input))
+      return std::nullopt;
+    return DraftFactor{
+        {input->get(), op.getMatchingIndexingMap(input)}, false, {}};
+  }
+
+  Operation *cast = value.getDefiningOp();
+  bool isUnsigned = isa<arith::ExtUIOp, arith::UIToFPOp>(cast);
+  if (!isUnsigned && !isa<arith::ExtSIOp, arith::SIToFPOp, arith::ExtFOp>(cast))
+    return std::nullopt;
+  Value narrow = cast->getOperand(0);
+  std::optional<DraftFactor> factor = matchElement(op, narrow);
+  if (!factor)
+    return std::nullopt;
+  if (isa<BlockArgument>(narrow)) {
+    factor->isUnsigned = isUnsigned;
+    return factor;
+  }
+  bool mayRound = isa<arith::SIToFPOp, arith::UIToFPOp>(narrow.getDefiningOp());
+  if (mayRound || (isUnsigned && !factor->isUnsigned))
+    return std::nullopt;
+  return factor;
+}
+
+/// Whether `value` stays the same while the op reduces.
+static bool isZeroPoint(linalg::LinalgOp op, Value value) {
+  if (value.getParentBlock() != op.getBlock() ||
+      matchPattern(value, m_Constant()))
+    return true;
+  if (auto argument = dyn_cast<BlockArgument>(value)) {
+    OpOperand *input = op.getMatchingOpOperand(argument);
+    SmallVector<unsigned> reduced;
+    op.getReductionDims(reduced);
+    return op.isDpsInput(input) && llvm::none_of(reduced, [&](unsigned d) {
+             return op.getMatchingIndexingMap(input).isFunctionOfDim(d);
+           });
+  }
+  return isa<arith::ExtSIOp, arith::ExtUIOp>(value.getDefiningOp()) &&
+         isZeroPoint(op, value.getDefiningOp()->getOperand(0));
+}
+
+static std::optional<DraftFactor> matchFactor(linalg::LinalgOp op,
+                                              Value value) {
+  Value zeroPoint;
+  if (auto difference = value.getDefiningOp<arith::SubIOp>()) {
+    value = difference.getLhs();
+    zeroPoint = difference.getRhs();
+  }
+  std::optional<DraftFactor> factor = matchElement(op, value);
+  if (!factor || (zeroPoint && !isZeroPoint(op, zeroPoint)))
+    return std::nullopt;
+  factor->zeroPoint = zeroPoint;
+  return factor;
+}
+
+static bool matchFactors(linalg::LinalgOp op, Operation *product,
+                         Draft &draft) {
+  std::optional<DraftFactor> lhs = matchFactor(op, product->getOperand(0));
+  std::optional<DraftFactor> rhs = matchFactor(op, product->getOperand(1));
+  if (!lhs || !rhs)
+    return false;
+  draft.lhs = *lhs;
+  draft.rhs = *rhs;
+  return true;
+}
+
+static unsigned getBits(const DraftFactor &factor) {
+  return getElementTypeOrSelf(factor.value).getIntOrFloatBitWidth();
+}
+
+/// Matches a product, which may be taken in any type wide enough to be exact.
+static bool matchProduct(linalg::LinalgOp op, Value term, Draft &draft) {
+  Operation *outer = term.getDefiningOp();
+  if (isa_and_nonnull<arith::MulFOp, arith::MulIOp>(outer))
+    return matchFactors(op, outer, draft);
+  if (!isa_and_nonnull<arith::ExtSIOp, arith::ExtUIOp>(outer))
+    return false;
+  auto product = outer->getOperand(0).getDefiningOp<arith::MulIOp>();
+  if (!product || !matchFactors(op, product, draft) || draft.lhs.zeroPoint ||
+      draft.rhs.zeroPoint)
+    return false;
+  bool isUnsigned = draft.lhs.isUnsigned && draft.rhs.isUnsigned;
+  bool extendsSign = isa<arith::ExtSIOp>(outer);
+  return (isUnsigned || extendsSign) &&
+         getBits(draft.lhs) + getBits(draft.rhs) +
+                 (isUnsigned && extendsSign) <=
+             product.getType().getIntOrFloatBitWidth();
+}
+
+static bool matchBody(linalg::LinalgOp op, Draft &draft) {
+  Value sum = op.getRegionOutputArgs().front();
+  Operation *update =
+      op.getBlock()->getTerminator()->getOperand(0).getDefiningOp();
+  if (!update || !sum.hasOneUse() || *sum.user_begin() != update)
+    return false;
+  if (auto fma = dyn_cast<math::FmaOp>(update)) {
+    draft.kind = vector::CombiningKind::ADD;
+    return fma.getC() == sum && matchFactors(op, fma, draft);
+  }
+
+  std::optional<vector::CombiningKind> kind = linalg::getCombinerOpKind(update);
+  if (!kind)
+    return false;
+  draft.kind = *kind;
+  Value term = update->getOperand(update->getOperand(0) == sum);
+  if (std::optional<DraftFactor> element = matchElement(op, term)) {
+    draft.lhs = *element;
+    return true;
+  }
+  return kind == vector::CombiningKind::ADD && matchProduct(op, term, draft);
+}
+
+static bool isWindow(const Mapped &factor) {
+  return factor &&
+         !factor.map.isProjectedPermutation(/*allowZeroInResults=*/true);
+}
+
+/// Whether elements are used more than once. Other reductions, dot products
+/// among them, gain nothing from blocking, and are left to the loop driver.
+static bool reusesElements(linalg::LinalgOp op, const Draft &draft) {
+  if (isWindow(draft.lhs))
+    return true;
+  SmallVector<unsigned> parallel;
+  op.getParallelDims(parallel);
+  SmallVector<int64_t> sizes = op.getStaticLoopRanges();
+  return draft.rhs && llvm::any_of(parallel, [&](unsigned d) {
+           return sizes[d] != 1 && draft.lhs.map.isFunctionOfDim(d) !=
+                                       draft.rhs.map.isFunctionOfDim(d);
+         });
+}
+
+static bool hasPlainOperands(linalg::LinalgOp op) {
+  if (!op.hasPureTensorSemantics() && !op.hasPureBufferSemantics())
+    return false;
+  return llvm::all_of(op->getOpOperands(), [&](OpOperand &operand) {
+    auto buffer = dyn_cast<MemRefType>(operand.get().getType());
+    return (!buffer || buffer.isStrided()) &&
+           getElementTypeOrSelf(operand.get()).isSignlessIntOrFloat() &&
+           getLinearIndices(op.getMatchingIndexingMap(&operand));
+  });
+}
+
+std::optional<Draft> armature::recognizeContraction(linalg::LinalgOp op) {
+  if (op.getNumDpsInits() != 1 || op.getNumReductionLoops() == 0 ||
+      !hasPlainOperands(op) ||
+      !llvm::all_of(op.getBlock()->without_terminator(), [](Operation &inner) {
+        return isMemoryEffectFree(&inner);
+      }))
+    return std::nullopt;
+
+  Draft draft;
+  OpOperand *init = op.getDpsInitOperand(0);
+  draft.output = {init->get(), op.getMatchingIndexingMap(init)};
+  if (!draft.output.map.isProjectedPermutation(/*allowZeroInResults=*/true) ||
+      !matchBody(op, draft))
+    return std::nullopt;
+  if (isWindow(draft.rhs))
+    std::swap(draft.lhs, draft.rhs);
+  if (!reusesElements(op, draft))
+    return std::nullopt;
+
+  draft.source = op;
+  draft.replaced = {op};
+  draft.finished =
+      draft.finish->addArgument(getElementTypeOrSelf(init->get()), op.getLoc());
+  return draft;
+}

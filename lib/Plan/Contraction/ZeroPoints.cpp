@@ -1,0 +1,185 @@
+// Takes zero points out of a contraction's inner loop. Over k terms,
+//
+//     sum((l - zl) * (r - zr)) = sum(l * r) - zl * sum(r) - zr * sum(l)
+//                                + k * zl * zr
+//
+// holds exactly in wrapping arithmetic.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "Draft.h"
+
+#include "armature/Input/Constants.h"
+#include "mlir/Dialect/Arith/Utils/Utils.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "mlir/Dialect/Utils/IndexingUtils.h"
+#include "mlir/IR/Matchers.h"
+
+using namespace armature;
+
+/// The copy inside the finish of a value of the linalg op's body.
+static Value cloneIntoFinish(Draft &draft, Value value) {
+  if (value.getParentBlock() != draft.source.getBlock())
+    return value;
+  if (auto argument = dyn_cast<BlockArgument>(value)) {
+    OpOperand *input = draft.source.getMatchingOpOperand(argument);
+    return draft.readInFinish(
+        {input->get(), draft.source.getMatchingIndexingMap(input)});
+  }
+  Operation *op = value.getDefiningOp();
+  IRMapping mapping;
+  for (Value operand : op->getOperands())
+    mapping.map(operand, cloneIntoFinish(draft, operand));
+  Values folded;
+  ImplicitLocOpBuilder builder = draft.getFinishBuilder();
+  Operation *clone = builder.clone(*op, mapping);
+  if (failed(builder.tryFold(clone, folded)) || folded.empty())
+    return clone->getResult(0);
+  return folded.front();
+}
+
+/// The map that selects those of the output's dimensions, or of the reduced
+/// ones, on which `factor` depends.
+static AffineMap selectDimensions(const Draft &draft, const Mapped &factor,
+                                  bool reduced) {
+  SmallVector<unsigned> selected;
+  for (unsigned d = 0; d < draft.sizes.size(); ++d)
+    if (reduced ? !draft.output.map.isFunctionOfDim(d)
+                : draft.output.map.isFunctionOfDim(d) &&
+                      factor.map.isFunctionOfDim(d) &&
+                      !isOneInteger(draft.sizes[d]))
+      selected.push_back(d);
+  return AffineMap::getMultiDimMapWithTargets(draft.sizes.size(), selected,
+                                              factor.map.getContext());
+}
+
+/// `scale` times the sums of a constant factor, or nothing for any other.
+static Mapped foldSums(const Draft &draft, const DraftFactor &factor,
+                       const APInt &scale) {
+  DenseElementsAttr elements = getDenseConstant(factor.value);
+  AffineMap reducedMap = selectDimensions(draft, factor, /*reduced=*/true);
+  if (!elements || !factor.map.isProjectedPermutation() ||
+      !llvm::all_of(reducedMap.getResults(), [&](AffineExpr d) {
+        return factor.map.getResultPosition(d) ||
+               isOneInteger(draft.sizes[cast<AffineDimExpr>(d).getPosition()]);
+      }))
+    return {};
+
+  AffineMap map = selectDimensions(draft, factor, /*reduced=*/false);
+  ArrayRef<int64_t> shape = elements.getType().getShape();
+  SmallVector<int64_t> strides = computeSuffixProduct(shape), sumShape;
+  SmallVector<unsigned> kept;
+  for (AffineExpr dimension : map.getResults()) {
+    kept.push_back(*factor.map.getResultPosition(dimension));
+    sumShape.push_back(shape[kept.back()]);
+  }
+
+  unsigned bits = scale.getBitWidth();
+  auto type = RankedTensorType::get(sumShape, draft.getAccumulatorType());
+  SmallVector<APInt> sums(type.getNumElements(), APInt::getZero(bits));
+  for (auto [offset, element] : llvm::enumerate(elements.getValues<APInt>())) {
+    int64_t position = 0;
+    for (unsigned d : kept)
+      position = position * shape[d] +
+                 static_cast<int64_t>(offset) / strides[d] % shape[d];
+    sums[position] +=
+        scale * (factor.isUnsigned ? element.zext(bits) : element.sext(bits));
+  }
+  OpBuilder builder(draft.source);
+  return {arith::ConstantOp::create(builder, draft.source->getLoc(),
+                                    DenseElementsAttr::get(type, sums)),
+          map};
+}
+
+static Value createTemporary(ImplicitLocOpBuilder &builder, Draft &draft,
+                             AffineMap map) {
+  auto sizes = applyPermutationMap<OpFoldResult>(map, draft.sizes);
+  if (draft.isOnTensors())
+    return tensor::EmptyOp::create(builder, sizes, draft.getAccumulatorType());
+  return draft.temporaries.emplace_back(
+      memref::AllocOp::create(builder, sizes, draft.getAccumulatorType()));
+}
+
+/// Sums a factor over the reduced dimensions, at run time.
+static Mapped computeSums(Draft &draft, const DraftFactor &factor) {
+  ImplicitLocOpBuilder builder(draft.source.getLoc(), draft.source);
+  Type type = draft.getAccumulatorType();
+  AffineMap map = selectDimensions(draft, factor, /*reduced=*/false);
+  AffineMap window = selectDimensions(draft, factor, /*reduced=*/true);
+  Value sums = createTemporary(builder, draft, map);
+  Value zero = arith::ConstantOp::create(builder, builder.getZeroAttr(type));
+  auto fill = linalg::FillOp::create(builder, zero, sums);
+  if (draft.isOnTensors())
+    sums = fill.getResult(0);
+
+  // Dimensions of size 1 have no operand to give their bounds.
+  llvm::SmallBitVector unused = getUnusedDimsBitVector({map, window});
+  Values inputs = {factor.value};
+  SmallVector<AffineMap> maps = {factor.map};
+  if (!llvm::all_of(window.getResults(), [&](AffineExpr d) {
+        return factor.map.getResultPosition(d);
+      })) {
+    inputs.push_back(createTemporary(builder, draft, window));
+    maps.push_back(window);
+  }
+  maps.push_back(map);
+  for (AffineMap &each : maps)
+    each = projectDims(each, unused, /*compressDimsFlag=*/true);
+  SmallVector<utils::IteratorType> iterators;
+  for (unsigned d = 0; d < maps.back().getNumDims(); ++d)
+    iterators.push_back(maps.back().isFunctionOfDim(d)
+                            ? utils::IteratorType::parallel
+                            : utils::IteratorType::reduction);
+
+  auto reduction = linalg::GenericOp::create(
+      builder, fill.getResultTypes(), inputs, sums, maps, iterators,
+      [&](OpBuilder &body, Location loc, ValueRange elements) {
+        Value term = convertScalarToDtype(body, loc, elements.front(), type,
+                                          factor.isUnsigned);
+        Value sum = arith::AddIOp::create(body, loc, elements.back(), term);
+        linalg::YieldOp::create(body, loc, sum);
+      });
+  return {draft.isOnTensors() ? reduction.getResult(0) : sums, map};
+}
+
+void armature::absorbZeroPoints(Draft &draft) {
+  auto getZeroPoint = [&](const DraftFactor &factor) {
+    Value zero =
+        factor.zeroPoint ? cloneIntoFinish(draft, factor.zeroPoint) : Value();
+    return zero && !matchPattern(zero, m_Zero()) ? zero : Value();
+  };
+  Value lhsZero = getZeroPoint(draft.lhs), rhsZero = getZeroPoint(draft.rhs);
+  ImplicitLocOpBuilder finish = draft.getFinishBuilder();
+
+  for (auto [zero, other] :
+       {std::tie(lhsZero, draft.rhs), std::tie(rhsZero, draft.lhs)}) {
+    if (!zero)
+      continue;
+    APInt known(draft.getAccumulatorType().getIntOrFloatBitWidth(), 0);
+    bool isKnown = matchPattern(zero, m_ConstantInt(&known));
+    Mapped sums = foldSums(draft, other,
+                           isKnown ? -known : APInt(known.getBitWidth(), 1));
+    if (sums && isKnown) {
+      draft.addToSum(sums);
+      continue;
+    }
+    Value sum = draft.readInFinish(sums ? sums : computeSums(draft, other));
+    draft.finished = arith::SubIOp::create(
+        finish, draft.finished, arith::MulIOp::create(finish, zero, sum));
+  }
+  if (!lhsZero || !rhsZero)
+    return;
+
+  ImplicitLocOpBuilder outside(draft.source.getLoc(), draft.source);
+  Value terms = arith::ConstantIndexOp::create(outside, 1);
+  for (auto [d, size] : llvm::enumerate(draft.sizes))
+    if (!draft.output.map.isFunctionOfDim(d))
+      terms = outside.createOrFold<arith::MulIOp>(
+          terms,
+          getValueOrCreateConstantIndexOp(outside, outside.getLoc(), size));
+  Value count = outside.createOrFold<arith::IndexCastOp>(
+      draft.getAccumulatorType(), terms);
+  Value both = arith::MulIOp::create(finish, lhsZero, rhsZero);
+  draft.finished = arith::AddIOp::create(
+      finish, draft.finished, arith::MulIOp::create(finish, both, count));
+}
