@@ -5,21 +5,23 @@
 
 using namespace armature;
 
-/// Transposes as many vectors as each has lanes, by a round of zips for each
-/// bit of a lane's number.
+/// Transposes as many vectors as each has lanes. Each round exchanges one bit
+/// of the vector's number with that bit of the lane's.
 static Values transpose(KernelBuilder &b, Values vectors) {
-  int64_t count = vectors.size(), half = count / 2;
-  for (int64_t round = 1; round < count; round *= 2) {
-    Values zipped;
-    for (int64_t pair = 0; pair < half; ++pair)
-      for (int64_t first : {int64_t(0), half}) {
-        SmallVector<int64_t> picks;
-        for (int64_t lane = first; lane < first + half; ++lane)
-          picks.append({lane, lane + count});
-        zipped.push_back(vector::ShuffleOp::create(
-            b, vectors[pair], vectors[pair + half], picks));
-      }
-    vectors = zipped;
+  int64_t count = vectors.size();
+  for (int64_t bit = 1; bit < count; bit *= 2) {
+    SmallVector<int64_t> lowPicks, highPicks;
+    for (int64_t lane = 0; lane < count; ++lane) {
+      lowPicks.push_back(lane & bit ? count + lane - bit : lane);
+      highPicks.push_back(lowPicks.back() + bit);
+    }
+    for (int64_t first = 0; first < count; ++first) {
+      if (first & bit)
+        continue;
+      Value low = vectors[first], high = vectors[first + bit];
+      vectors[first] = vector::ShuffleOp::create(b, low, high, lowPicks);
+      vectors[first + bit] = vector::ShuffleOp::create(b, low, high, highPicks);
+    }
   }
   return vectors;
 }
@@ -30,28 +32,56 @@ static Value concatenate(KernelBuilder &b, Value low, Value high) {
                                    llvm::to_vector(llvm::seq(2 * lanes)));
 }
 
+Cursors armature::locateRows(KernelBuilder &b, const LoopNest &nest,
+                             const Schedule &schedule, const Access &access,
+                             const Position &position, unsigned rows) {
+  Cursors cursors;
+  for (unsigned row : llvm::seq(schedule.countCursors(nest, access, rows))) {
+    Pointer first = access.locate(b, position);
+    cursors.push_back(
+        row ? b.advance(first, b.mul(access.strides[*schedule.blockLoop], row))
+            : first);
+  }
+  return cursors;
+}
+
 BlockAccess::BlockAccess(KernelBuilder &b, const LoopNest &nest,
                          const Schedule &schedule, const Access &access,
-                         const Position &position, unsigned rows,
+                         const Cursors &cursors, unsigned rows,
                          const Strip &strip)
     : b(b), schedule(schedule), access(access), rows(rows),
       active(strip.active), route(schedule.getRoute(nest, access)),
-      laneStride(access.strides[schedule.vectorLoop]),
+      starts(1, cursors), laneStride(access.strides[schedule.vectorLoop]),
       loaded(strip.vectors, Values(rows)), pending(strip.vectors) {
   if (route > Route::Strided && (rows < schedule.blockSize || !active.isAll()))
     route = Route::Strided;
   if (schedule.blockLoop)
     rowStride = access.strides[*schedule.blockLoop];
-  if (!access.base.address)
-    return;
-  origin = access.locate(b, position);
-  type = VectorType(schedule.shape).clone(origin.element);
+  if (access.base.address)
+    type = VectorType(schedule.shape).clone(access.base.element);
+}
+
+const Cursors &BlockAccess::getCursors(unsigned vector) {
+  Index step = b.mul(schedule.unit->getLaneCount(b, schedule.shape), laneStride);
+  while (starts.size() <= vector) {
+    // An unknown stride has no immediate offsets. Stepping a pointer that LLVM
+    // cannot see through keeps it from giving each load an addition.
+    bool steps = !laneStride.isConstant() && schedule.stepsCursors();
+    Cursors next = steps ? starts.back() : starts.front();
+    for (Pointer &cursor : next)
+      cursor = steps ? b.opaque(b.advance(cursor, step))
+                     : b.advance(cursor, b.mul(step, int64_t(starts.size())));
+    starts.push_back(next);
+  }
+  return starts[vector];
 }
 
 Pointer BlockAccess::locate(unsigned row, unsigned vector, unsigned lane) {
-  Index lanes = schedule.unit->getLaneCount(b, schedule.shape);
-  Pointer start = b.advance(origin, b.mul(rowStride, row));
-  return b.advance(start, b.mul(b.add(b.mul(lanes, vector), lane), laneStride));
+  const Cursors &cursors = getCursors(vector);
+  Pointer start = cursors.size() > 1
+                      ? cursors[row]
+                      : b.advance(cursors[0], b.mul(rowStride, row));
+  return b.advance(start, b.mul(laneStride, lane));
 }
 
 Values BlockAccess::loadAllRows(unsigned vector) {
@@ -64,7 +94,7 @@ Values BlockAccess::loadAllRows(unsigned vector) {
   }
   // LLVM makes one structure load of this.
   Value records = schedule.unit->load(
-      b, VectorType::get(lanes * rows, origin.element), locate(0, vector));
+      b, VectorType::get(lanes * rows, type.getElementType()), locate(0, vector));
   for (unsigned row = 0; row < rows; ++row) {
     SmallVector<int64_t> picks;
     for (int64_t lane = 0; lane < lanes; ++lane)

@@ -1,6 +1,7 @@
 target_sources(Armature PRIVATE
   BlockAccess.cpp
   FindFolds.cpp
+  FindSearch.cpp
   Folds.cpp
   IntegerNarrower.cpp
   LoopNest.cpp
@@ -8,5 +9,6 @@ target_sources(Armature PRIVATE
   Overlap.cpp
   ScalarBody.cpp
   Schedule.cpp
+  Search.cpp
   VectorizeLoops.cpp
 )

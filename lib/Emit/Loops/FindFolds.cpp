@@ -159,6 +159,8 @@ static void useDotProducts(FoldedBody &folded, const VectorUnit &unit) {
 std::optional<FoldedBody> armature::findFolds(const ScalarBody &body,
                                               const LoopNest &nest,
                                               const VectorUnit &unit) {
+  if (nest.getLoops(/*reduction=*/true).empty())
+    return std::nullopt;
   FoldedBody folded = {body.clone(), {}};
   for (auto [output, access] : llvm::enumerate(nest.getOutputs())) {
     if (!access.isAccumulator)

@@ -32,6 +32,7 @@ private:
     Position position;
     unsigned rows;
   };
+  using Accesses = std::vector<BlockAccess>;
   using BlockBody = function_ref<Values(const Block &, ValueRange)>;
 
   bool blocksReduction() const {
@@ -43,8 +44,14 @@ private:
   void preloadUniforms(const Block &block, ArrayRef<unsigned> innerLoops);
   void emitAlongParallel(const Block &block);
   void emitAlongReduction(const Block &block);
-  Values emitTrip(const Block &block, const Strip &strip, ValueRange carried,
-                  unsigned slots);
+  Values emitStrips(const Block &block, ValueRange carried);
+  Accesses openAccesses(const Block &block, const Strip &strip,
+                        ArrayRef<Cursors> cursors = {});
+  Values emitTrip(const Block &block, const Strip &strip, Accesses &accesses,
+                  ValueRange carried);
+  void emitVectors(const Block &block, const Strip &strip, Accesses &accesses,
+                   unsigned row, ArrayRef<unsigned> vectors,
+                   MutableArrayRef<Value> state);
 
   KernelBuilder &b;
   const LoopNest &nest;
@@ -109,74 +116,137 @@ void NestEmitter::preloadUniforms(const Block &block,
   }
 }
 
-Values NestEmitter::emitTrip(const Block &block, const Strip &strip,
-                             ValueRange carried, unsigned slots) {
-  SmallVector<BlockAccess, 0> accesses;
-  for (const Access &access : nest.operands)
-    accesses.emplace_back(b, nest, schedule, access, block.position, block.rows,
-                          strip);
-  Values state(carried);
-  auto getState = [&](unsigned row, unsigned vector) {
-    unsigned slot = (blocksReduction() ? 0 : row) * slots + vector % slots;
-    return MutableArrayRef(state).slice(slot * accumulators.size(),
-                                        accumulators.size());
-  };
+/// Without `cursors`, the operands are found from the block's position.
+NestEmitter::Accesses NestEmitter::openAccesses(const Block &block,
+                                                const Strip &strip,
+                                                ArrayRef<Cursors> cursors) {
+  Accesses accesses;
+  for (auto [number, access] : llvm::enumerate(nest.operands))
+    accesses.emplace_back(
+        b, nest, schedule, access,
+        cursors.empty() || cursors[number].empty()
+            ? locateRows(b, nest, schedule, access, block.position, block.rows)
+            : cursors[number],
+        block.rows, strip);
+  return accesses;
+}
 
-  for (unsigned row = 0; row < block.rows; ++row) {
-    // A row's loads all precede its stores, so that neighbours can pair up.
-    SmallVector<Values> values(strip.vectors, Values(nest.operands.size()));
-    for (auto [number, access] : llvm::enumerate(nest.operands))
-      for (unsigned vector = 0; vector < strip.vectors; ++vector) {
-        const Values &shared = uniforms[number];
-        if (!shared.empty())
-          values[vector][number] = shared[row % shared.size()];
-        else if (access.isRead && !access.isAccumulator)
-          values[vector][number] = accesses[number].load(row, vector);
-      }
-
-    for (auto [vector, arguments] : llvm::enumerate(values)) {
-      MutableArrayRef<Value> running = getState(row, vector);
-      if (schedule.folds.empty())
-        for (auto [number, value] : llvm::zip(accumulators, running))
-          arguments[number] = value;
-      Position position = getRow(block, row);
-      position[vectorLoop] =
-          b.add(position[vectorLoop],
-                b.mul(unit.getLaneCount(b, schedule.shape), int64_t(vector)));
-      SmallVector<Index> indices = nest.getIndices(position);
-      arguments = vectorizeBody(b, unit, *schedule.body, schedule.shape,
-                                arguments, strip.active,
-                                {indices, nest.loops[vectorLoop].dimension});
-      for (auto [which, value] : llvm::enumerate(running))
-        value = schedule.folds.empty()
-                    ? arguments[accumulators[which] - nest.numInputs]
-                    : schedule.folds[which].add(b, unit, value, arguments,
-                                                strip.active);
+/// Runs the body on some vectors of one row, and updates that row's `state`.
+void NestEmitter::emitVectors(const Block &block, const Strip &strip,
+                              Accesses &accesses, unsigned row,
+                              ArrayRef<unsigned> vectors,
+                              MutableArrayRef<Value> state) {
+  SmallVector<Values> values(vectors.size(), Values(nest.operands.size()));
+  for (auto [number, access] : llvm::enumerate(nest.operands))
+    for (auto [vector, arguments] : llvm::zip(vectors, values)) {
+      const Values &shared = uniforms[number];
+      if (!shared.empty())
+        arguments[number] = shared[row % shared.size()];
+      else if (access.isRead && !access.isAccumulator)
+        arguments[number] = accesses[number].load(row, vector);
     }
 
-    for (auto [output, access] : llvm::enumerate(nest.getOutputs()))
-      for (unsigned vector = 0; vector < strip.vectors; ++vector)
-        if (!access.isAccumulator)
-          accesses[nest.numInputs + output].store(row, vector,
-                                                  values[vector][output]);
+  for (auto [vector, arguments] : llvm::zip(vectors, values)) {
+    size_t count = accumulators.size();
+    MutableArrayRef<Value> running =
+        count ? state.slice(vector * count % state.size(), count) : state;
+    if (schedule.folds.empty())
+      for (auto [number, value] : llvm::zip(accumulators, running))
+        arguments[number] = value;
+    Position position = getRow(block, row);
+    position[vectorLoop] =
+        b.add(position[vectorLoop],
+              b.mul(unit.getLaneCount(b, schedule.shape), vector));
+    SmallVector<Index> indices = nest.getIndices(position);
+    arguments =
+        vectorizeBody(b, unit, *schedule.body, schedule.shape, arguments,
+                      strip.active, {indices, nest.loops[vectorLoop].dimension});
+    for (auto [which, value] : llvm::enumerate(running))
+      value = schedule.folds.empty()
+                  ? arguments[accumulators[which] - nest.numInputs]
+                  : schedule.folds[which].add(b, unit, value, arguments,
+                                              strip.active);
+  }
+
+  for (auto [output, access] : llvm::enumerate(nest.getOutputs()))
+    for (auto [vector, results] : llvm::zip(vectors, values))
+      if (!access.isAccumulator)
+        accesses[nest.numInputs + output].store(row, vector, results[output]);
+}
+
+/// LLVM moves no load past a store, so the order chosen here decides what can
+/// overlap or pair up, and how many registers it takes.
+Values NestEmitter::emitTrip(const Block &block, const Strip &strip,
+                             Accesses &accesses, ValueRange carried) {
+  Values state(carried);
+  size_t perRow = state.size() / (blocksReduction() ? 1 : block.rows);
+  unsigned together = block.rows > 1 ? 2 : strip.vectors;
+  for (unsigned first = 0; first < strip.vectors; first += together) {
+    auto vectors = llvm::to_vector(
+        llvm::seq(first, std::min(first + together, strip.vectors)));
+    for (unsigned row = 0; row < block.rows; ++row)
+      emitVectors(block, strip, accesses, row, vectors,
+                  MutableArrayRef(state).slice(
+                      blocksReduction() ? 0 : row * perRow, perRow));
   }
   return state;
 }
 
+/// Emits the vector loop as the innermost loop. It carries the cursors too:
+/// left to itself, LLVM gives many accesses an address computation of their own.
+Values NestEmitter::emitStrips(const Block &block, ValueRange carried) {
+  preloadUniforms(block, {});
+  Index count = nest.loops[vectorLoop].size;
+  int64_t trip = schedule.strip.unroll * schedule.shape.getNumElements();
+  bool steps =
+      schedule.stepsCursors() && count.getConstantOr(INT64_MAX) >= 2 * trip;
+  SmallVector<Cursors> cursors(nest.operands.size());
+  Values values(carried);
+  for (auto [access, own] : llvm::zip(nest.operands, cursors)) {
+    if (steps && access.movesAlong(vectorLoop))
+      own = locateRows(b, nest, schedule, access, block.position, block.rows);
+    for (Pointer cursor : own)
+      values.push_back(cursor.address);
+  }
+
+  auto emitStrip = [&](const Strip &strip, ValueRange current) {
+    auto address = current.begin() + carried.size();
+    for (Cursors &own : cursors)
+      for (Pointer &cursor : own)
+        cursor.address = *address++;
+    Block start = block;
+    start.position[vectorLoop] = strip.offset;
+    Accesses accesses = openAccesses(start, strip, cursors);
+    Values next =
+        emitTrip(start, strip, accesses, current.take_front(carried.size()));
+    bool isMain = strip.active.isAll() && strip.vectors == schedule.strip.unroll;
+    for (auto [access, own] : llvm::zip(accesses, cursors))
+      if (!own.empty())
+        for (Pointer cursor : access.getCursors(strip.vectors))
+          next.push_back((isMain ? b.opaque(cursor) : cursor).address);
+    return next;
+  };
+  values = unit.stripMine(b, schedule.shape, count, schedule.strip, values,
+                          emitStrip);
+  values.truncate(carried.size());
+  return values;
+}
+
 void NestEmitter::emitAlongParallel(const Block &block) {
+  if (accumulators.empty()) {
+    emitStrips(block, {});
+    return;
+  }
   preloadUniforms(block, nest.getLoops(/*reduction=*/true));
   auto emitStrip = [&](const Strip &strip, ValueRange) {
     Block start = block;
     start.position[vectorLoop] = strip.offset;
-    SmallVector<BlockAccess, 0> outputs;
-    for (unsigned number : accumulators)
-      outputs.emplace_back(b, nest, schedule, nest.operands[number],
-                           start.position, block.rows, strip);
+    Accesses outputs = openAccesses(start, strip);
     auto forEachAccumulator = [&](auto action) {
       for (unsigned row = 0; row < block.rows; ++row)
         for (unsigned vector = 0; vector < strip.vectors; ++vector)
-          for (BlockAccess &output : outputs)
-            action(output, row, vector);
+          for (unsigned number : accumulators)
+            action(outputs[number], row, vector);
     };
 
     Values state;
@@ -186,7 +256,8 @@ void NestEmitter::emitAlongParallel(const Block &block) {
     state =
         forEachBlock(/*reduction=*/true, start, state,
                      [&](const Block &inner, ValueRange carried) {
-                       return emitTrip(inner, strip, carried, strip.vectors);
+                       Accesses accesses = openAccesses(inner, strip);
+return emitTrip(inner, strip, accesses, carried);
                      });
     const Value *next = state.begin();
     forEachAccumulator([&](BlockAccess &output, unsigned row, unsigned vector) {
@@ -199,9 +270,7 @@ void NestEmitter::emitAlongParallel(const Block &block) {
 }
 
 void NestEmitter::emitAlongReduction(const Block &block) {
-  bool isOrdered = llvm::any_of(
-      schedule.folds, [](const Fold &fold) { return fold.isOrdered; });
-  unsigned slots = isOrdered ? 1 : schedule.strip.unroll;
+  unsigned slots = schedule.slots;
   auto locate = [&](unsigned row, const Fold &fold) {
     return nest.getOutputs()[fold.output].locate(b, getRow(block, row));
   };
@@ -212,17 +281,10 @@ void NestEmitter::emitAlongReduction(const Block &block) {
         state.push_back(fold.isOrdered ? b.load(locate(row, fold))
                                        : fold.start(b, unit, schedule.shape));
 
-  auto emitRow = [&](const Block &inner, ValueRange carried) {
-    preloadUniforms(inner, {});
-    return unit.stripMine(b, schedule.shape, nest.loops[vectorLoop].size,
-                          schedule.strip, carried,
-                          [&](const Strip &strip, ValueRange values) {
-                            Block start = inner;
-                            start.position[vectorLoop] = strip.offset;
-                            return emitTrip(start, strip, values, slots);
-                          });
-  };
-  state = forEachBlock(/*reduction=*/true, block, state, emitRow);
+  state = forEachBlock(/*reduction=*/true, block, state,
+                       [&](const Block &inner, ValueRange carried) {
+                         return emitStrips(inner, carried);
+                       });
 
   for (unsigned row = 0; row < block.rows; ++row)
     for (auto [which, fold] : llvm::enumerate(schedule.folds)) {

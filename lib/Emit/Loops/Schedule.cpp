@@ -8,12 +8,18 @@
 using namespace armature;
 
 /// The length taken for a loop of unknown length.
-constexpr int64_t kAssumedSize = 256;
+constexpr int64_t kAssumedSize = 511;
 /// In instructions: stepping and closing a loop, setting one up, and combining
 /// a vector's lanes.
 constexpr double kTripCost = 2, kLoopCost = 4, kAcrossLanesCost = 8;
-/// A trip of this many instructions makes its overhead negligible.
-constexpr double kTripTarget = 96;
+/// A trip should be this many times as long as its overhead, but no longer than
+/// kMaxTripCost instructions.
+constexpr double kWorkPerOverhead = 28, kMaxTripCost = 256;
+/// Rows share their loads only in bodies up to this cost.
+constexpr unsigned kMaxBlockedBodyCost = 48;
+/// The reach of a load pair's immediate offset.
+constexpr int64_t kNearBytes = 512;
+constexpr unsigned kMaxCursors = 16;
 constexpr unsigned kMaxUnroll = 8, kMaxRecordFields = 4, kMaxSharedRows = 4;
 
 Route Schedule::getRoute(const LoopNest &nest, const Access &access) const {
@@ -31,6 +37,19 @@ Route Schedule::getRoute(const LoopNest &nest, const Access &access) const {
                                              : Route::Strided;
 }
 
+unsigned Schedule::countCursors(const LoopNest &nest, const Access &access,
+                                unsigned rows) const {
+  if (!access.base.address)
+    return 0;
+  if (rows == 1 || !stepsCursors() || !access.movesAlong(*blockLoop) ||
+      getRoute(nest, access) > Route::Strided)
+    return 1;
+  int64_t bytes = access.base.element.getIntOrFloatBitWidth() / 8;
+  int64_t apart = access.strides[*blockLoop].getConstantOr(kNearBytes);
+  bool near = std::abs(apart) <= kNearBytes / bytes / rows;
+  return near && !shape.isScalable() ? 1 : rows;
+}
+
 std::string Schedule::describe(const LoopNest &nest) const {
   std::string text = llvm::formatv(
       "vectorised with {0}: {1}{2} lanes along a {3} loop, {4} x {5} vectors a "
@@ -41,6 +60,8 @@ std::string Schedule::describe(const LoopNest &nest) const {
       strip.unroll);
   if (llvm::any_of(folds, [](const Fold &fold) { return fold.dot; }))
     text += ", with dot products";
+  if (searchBody)
+    text += ", as a search in two passes";
   for (auto [route, name] : {std::pair(Route::Strided, "strided"),
                              {Route::Transposed, "transposed"},
                              {Route::Interleaved, "interleaved"}})
@@ -75,6 +96,7 @@ private:
   }
   double getAccessCost(const Schedule &schedule, const Access &access) const;
   double getVectorCost(const Schedule &schedule) const;
+  unsigned countCursors(const Schedule &schedule) const;
   unsigned chooseUnroll(const Schedule &schedule) const;
 
   const LoopNest &nest;
@@ -130,21 +152,31 @@ double Scheduler::getVectorCost(const Schedule &schedule) const {
   return std::max(cost, 1.0);
 }
 
+unsigned Scheduler::countCursors(const Schedule &schedule) const {
+  unsigned cursors = 0;
+  for (const Access &access : nest.operands)
+    if (access.movesAlong(base.vectorLoop) && !access.isAccumulator)
+      cursors += schedule.countCursors(nest, access, schedule.blockSize);
+  return cursors;
+}
+
 unsigned Scheduler::chooseUnroll(const Schedule &schedule) const {
   if (traits.hardwareLoops && schedule.strip.laneWise)
     return 1;
-  // What each vector of a trip keeps in registers.
+  // What each vector of a trip keeps in registers. A block's inputs are loaded
+  // a pair of vectors at a time, however many there are.
+  bool blocksParallel =
+      schedule.blockLoop && !nest.loops[*schedule.blockLoop].isReduction;
   unsigned live = 0;
-  for (const Access &access : nest.operands) {
-    Route route = schedule.getRoute(nest, access);
-    bool isHeld = access.isAccumulator || route == Route::Transposed ||
-                  route == Route::Interleaved;
-    if (access.isAccumulator || route != Route::Uniform)
+  for (const Access &access : nest.operands)
+    if (access.movesAlong(base.vectorLoop) &&
+        (access.isAccumulator || (access.isRead && !schedule.blockLoop)))
       live += getParts(access.base.element.getIntOrFloatBitWidth()) *
-              (isHeld ? schedule.blockSize : 1);
-  }
+              (blocksParallel ? schedule.blockSize : 1);
+  double work = getVectorCost(schedule) * schedule.blockSize;
+  double overhead = kTripCost + countCursors(schedule);
   double limit = std::min<double>(
-      {kTripTarget / (getVectorCost(schedule) * schedule.blockSize),
+      {std::min(kWorkPerOverhead * overhead, kMaxTripCost) / work,
        0.75 * traits.registers / std::max(live, 1U), kMaxUnroll,
        static_cast<double>(getSize(base.vectorLoop)) / lanes});
   // What is left over runs a predicated vector at a time, so keep that short.
@@ -159,22 +191,30 @@ Schedule Scheduler::withBlock(std::optional<unsigned> loop,
   schedule.blockLoop = loop;
   schedule.blockSize = size;
   schedule.strip.unroll = chooseUnroll(schedule);
+  if (countCursors(schedule) > kMaxCursors && size <= kMaxSharedRows && loop)
+    return withBlock(std::nullopt, 1);
+  // Enough independent sums to keep each pipe busy with a two-cycle step.
+  unsigned pipes = base.unit->getTarget().getTuning().vectorPipes;
+  if (llvm::none_of(base.folds, [](const Fold &f) { return f.isOrdered; }))
+    schedule.slots = std::clamp(2 * pipes / size, 1U, schedule.strip.unroll);
 
   int64_t count = getSize(base.vectorLoop);
   double vectors = llvm::divideCeil(count, lanes);
   double row = vectors * getVectorCost(schedule);
   double overhead = vectors > 1 || traits.scalable ? kLoopCost : 0;
   if (!traits.hardwareLoops)
-    overhead += kTripCost * vectors / schedule.strip.unroll;
+    overhead += (kTripCost + countCursors(schedule)) * vectors / schedule.strip.unroll;
+  // Each predicated trip has its own overhead, and computes its predicate.
   if (traits.scalable)
-    overhead += kLoopCost +
-                kTripCost * std::min<double>(vectors, schedule.strip.unroll);
+    overhead += kLoopCost + 2 * kTripCost * std::min(vectors, (schedule.strip.unroll + 1) / 2.0);
+  else if (!nest.loops[base.vectorLoop].size.isConstant() && !traits.hardwareLoops)
+    overhead += 2 * kLoopCost + kTripCost * schedule.strip.unroll;
   if (!traits.predicated)
-    row += 2 * llvm::popcount<uint64_t>(count % lanes) * nest.operands.size();
+    row += (nest.loops[base.vectorLoop].size.isConstant() ? 1 : 3) * llvm::popcount<uint64_t>(count % lanes) * nest.operands.size();
   row += overhead / size;
   if (acrossLanes) {
     double finish =
-        base.folds.size() * (kAcrossLanesCost + schedule.strip.unroll);
+        base.folds.size() * (kAcrossLanesCost + 2 * schedule.slots);
     for (unsigned outer : nest.getLoops(true, base.vectorLoop))
       finish /= getSize(outer);
     row += finish;
@@ -250,7 +290,7 @@ armature::scheduleAlong(const LoopNest &nest, unsigned vectorLoop,
     if (unit.getTraits().fastShuffles)
       sizes = {base.shape.getNumElements(),
                std::min<int64_t>(size, kMaxRecordFields)};
-    if (summary.cost * kMaxSharedRows <= kTripTarget / 2 &&
+    if (summary.cost * kMaxSharedRows <= kMaxBlockedBodyCost &&
         !unit.getTraits().hardwareLoops)
       sizes.append({kMaxSharedRows, 2});
     for (int64_t blockSize : sizes) {
@@ -261,7 +301,7 @@ armature::scheduleAlong(const LoopNest &nest, unsigned vectorLoop,
         return blocked.getRoute(nest, access) > Route::Strided;
       });
       bool isLight = blockSize <= kMaxSharedRows &&
-                     summary.cost * blockSize <= kTripTarget / 2;
+                     summary.cost * blockSize <= kMaxBlockedBodyCost;
       if ((shuffles || isLight) && blocked.cost < toBeat) {
         best = blocked;
         toBeat = best.cost;

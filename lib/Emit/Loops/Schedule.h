@@ -25,6 +25,8 @@ struct Schedule {
   /// With `folds`, the body yields their terms.
   Block *body = nullptr;
   ArrayRef<Fold> folds;
+  /// The whole body of a search, whose `body` yields the key.
+  Block *searchBody = nullptr;
 
   unsigned vectorLoop = 0;
   VectorType shape;
@@ -32,11 +34,18 @@ struct Schedule {
   /// A trip also covers `blockSize` consecutive indices of `blockLoop`.
   std::optional<unsigned> blockLoop;
   unsigned blockSize = 1;
+  /// The partial results that each fold keeps for a row.
+  unsigned slots = 1;
   /// Estimated instructions for each element.
   double cost = 0;
 
   /// The route to `access` where the block and its vectors are whole.
   Route getRoute(const LoopNest &nest, const Access &access) const;
+  /// The pointers with which a block of `rows` reaches `access`.
+  unsigned countCursors(const LoopNest &nest, const Access &access,
+                        unsigned rows) const;
+  /// Whether loops step their own pointers. A hardware loop's loads do that.
+  bool stepsCursors() const { return !unit->getTraits().hardwareLoops; }
   std::string describe(const LoopNest &nest) const;
 };
 

@@ -2,7 +2,7 @@
 // memrefs into vector loops.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "Schedule.h"
+#include "Search.h"
 
 #include "armature/Dialect/Armature/IR/ArmatureAttrs.h"
 #include "armature/Dialect/MVE/IR/MVEDialect.h"
@@ -43,7 +43,7 @@ public:
   }
 
   explicit operator bool() const { return best.has_value(); }
-  void emit(KernelBuilder &b) const { emitNest(b, nest, *best); }
+  void emit(KernelBuilder &b) const { (best->searchBody ? emitSearch : emitNest)(b, nest, *best); }
 
   std::string describe() const {
     if (best)
@@ -58,33 +58,38 @@ public:
   }
 
 private:
+  FoldedBody &keep(FoldedBody body) {
+    return bodies.emplace_back(std::move(body));
+  }
+
   void consider(const VectorUnit &unit, ScalarBody body, double handicap) {
-    auto tryLoop = [&](unsigned loop, Block &block, ArrayRef<Fold> folds) {
-      std::optional<Schedule> schedule =
-          scheduleAlong(nest, loop, unit, block, folds, obstacle);
+    auto tryLoop = [&](unsigned loop, FoldedBody &with, Block *search = nullptr) {
+      std::optional<Schedule> schedule = scheduleAlong(
+          nest, loop, unit, with.body.getBlock(), with.folds, obstacle);
       if (!schedule)
         return;
+      if (search)
+        scheduleSearch(*schedule, nest, *search);
       schedule->cost *= handicap;
       if (!best || schedule->cost < best->cost)
         best = schedule;
     };
 
+    FoldedBody &plain = keep({body.clone(), {}});
+    plain.body.narrow(unit);
     SmallVector<unsigned> reductions = nest.getLoops(/*reduction=*/true);
-    if (!reductions.empty())
-      if (std::optional<FoldedBody> found = findFolds(body, nest, unit)) {
-        FoldedBody &folded = bodies.emplace_back(std::move(*found));
-        if (llvm::any_of(folded.folds,
-                         [](const Fold &f) { return f.isOrdered; }))
-          reductions = {reductions.back()};
-        for (unsigned loop : llvm::reverse(reductions))
-          tryLoop(loop, folded.body.getBlock(), folded.folds);
-      }
-
-    body.narrow(unit);
-    Block &block = body.getBlock();
-    bodies.push_back({std::move(body), {}});
+    if (std::optional<FoldedBody> found = findFolds(body, nest, unit)) {
+      FoldedBody &folded = keep(std::move(*found));
+      if (llvm::any_of(folded.folds, [](const Fold &f) { return f.isOrdered; }))
+        reductions = {reductions.back()};
+      for (unsigned loop : llvm::reverse(reductions))
+        tryLoop(loop, folded);
+    } else if (std::optional<FoldedBody> key = findSearchKey(body, nest)) {
+      Block &whole = keep({std::move(body), {}}).body.getBlock();
+      tryLoop(reductions.front(), keep(std::move(*key)), &whole);
+    }
     for (unsigned loop : llvm::reverse(nest.getLoops(/*reduction=*/false)))
-      tryLoop(loop, block, {});
+      tryLoop(loop, plain);
   }
 
   LoopNest nest;
