@@ -227,10 +227,12 @@ Values VectorUnit::stripMine(KernelBuilder &b, VectorType type, Index count,
   Index done = 0;
   auto coverWhole = [&](unsigned vectors) {
     Index end = b.roundDown(count, vectors * lanes);
-    values = b.loop(done, end, vectors * lanes, values,
-                    [&](Index offset, ValueRange current) {
-                      return body({offset, vectors, {}}, current);
-                    });
+    // Counting trips lets LLVM count down, where the body needs no offset.
+    Index trips = b.div(b.sub(end, done), vectors * lanes);
+    values = b.loop(0, trips, 1, values, [&](Index trip, ValueRange current) {
+      Index offset = b.add(done, b.mul(trip, vectors * lanes));
+      return body({offset, vectors, {}}, current);
+    });
     done = end;
   };
   coverWhole(options.unroll);

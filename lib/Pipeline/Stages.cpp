@@ -104,8 +104,8 @@ void armature::buildEmitStage(OpPassManager &pm) {
   addCleanup(pm);
   // Packing leaves the original weights unused.
   pm.addPass(createSymbolDCEPass());
-  pm.addPass(createVectorizeLoopsPass());
   pm.addPass(createExposeCopiesPass());
+  pm.addPass(createVectorizeLoopsPass());
   pm.addPass(createEmitFallbackPass());
   pm.addPass(createPlaceBuffersPass());
 }
@@ -139,6 +139,7 @@ void armature::buildLegalizeStage(OpPassManager &pm) {
   pm.addPass(createConvertMathToFuncs());
   pm.addPass(createCallLibmPass());
   // Math is expanded before this point, and vector ops are lowered after it.
+  pm.addPass(mve::createExpandExtremaPass());
   pm.addPass(mve::createGuardPredicatesPass());
   pm.addPass(mve::createLowerLoopsPass());
   pm.addPass(mve::createWidenPredicateArgumentsPass());

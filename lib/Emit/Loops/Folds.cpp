@@ -52,11 +52,17 @@ Value Fold::getIdentity(KernelBuilder &b) const {
   llvm_unreachable("unknown combining kind");
 }
 
-Value Fold::start(KernelBuilder &b, const VectorUnit &unit,
-                  VectorType shape) const {
+bool Fold::isIdempotent() const {
+  return kind != CombiningKind::ADD && kind != CombiningKind::MUL &&
+         kind != CombiningKind::XOR;
+}
+
+Value Fold::start(KernelBuilder &b, const VectorUnit &unit, VectorType shape, Value old) const {
+  if (isOrdered)
+    return old;
   if (dot)
     return b.zero(unit.getDotAccumulator(*dot));
-  return splat(b, shape, getIdentity(b));
+  return splat(b, shape, isIdempotent() ? old : getIdentity(b));
 }
 
 Value Fold::add(KernelBuilder &b, const VectorUnit &unit, Value partial,
@@ -90,5 +96,5 @@ Value Fold::finish(KernelBuilder &b, Values partials, Value old) const {
                                         isa<FloatType>(type)
                                             ? arith::FastMathFlags::reassoc
                                             : arith::FastMathFlags::none);
-  return combine(b, kind, resizeInteger(b, total, type), old);
+  return isIdempotent() ? total : combine(b, kind, resizeInteger(b, total, type), old);
 }

@@ -25,8 +25,11 @@ struct Fold {
 
   /// The term that changes nothing.
   Value getIdentity(KernelBuilder &b) const;
-  /// A partial result for no terms. An ordered sum starts from the output.
-  Value start(KernelBuilder &b, const VectorUnit &unit, VectorType shape) const;
+  /// Whether taking a term twice changes nothing.
+  bool isIdempotent() const;
+  /// A partial result for no terms. `old` is the output's value, which either
+  /// this or `finish` takes in.
+  Value start(KernelBuilder &b, const VectorUnit &unit, VectorType shape, Value old) const;
   /// Takes in the active lanes of the body's `results`.
   Value add(KernelBuilder &b, const VectorUnit &unit, Value partial,
             ValueRange results, const ActiveLanes &active) const;

@@ -278,8 +278,7 @@ void NestEmitter::emitAlongReduction(const Block &block) {
   for (unsigned row = 0; row < block.rows; ++row)
     for (unsigned slot = 0; slot < slots; ++slot)
       for (const Fold &fold : schedule.folds)
-        state.push_back(fold.isOrdered ? b.load(locate(row, fold))
-                                       : fold.start(b, unit, schedule.shape));
+        state.push_back(fold.start(b, unit, schedule.shape, b.load(locate(row, fold))));
 
   state = forEachBlock(/*reduction=*/true, block, state,
                        [&](const Block &inner, ValueRange carried) {

@@ -14,7 +14,7 @@ constexpr int64_t kAssumedSize = 511;
 constexpr double kTripCost = 2, kLoopCost = 4, kAcrossLanesCost = 8;
 /// A trip should be this many times as long as its overhead, but no longer than
 /// kMaxTripCost instructions.
-constexpr double kWorkPerOverhead = 28, kMaxTripCost = 256;
+constexpr double kWorkPerOverhead = 32, kMaxTripCost = 256;
 /// Rows share their loads only in bodies up to this cost.
 constexpr unsigned kMaxBlockedBodyCost = 48;
 /// The reach of a load pair's immediate offset.
@@ -177,7 +177,9 @@ unsigned Scheduler::chooseUnroll(const Schedule &schedule) const {
   double overhead = kTripCost + countCursors(schedule);
   double limit = std::min<double>(
       {std::min(kWorkPerOverhead * overhead, kMaxTripCost) / work,
-       0.75 * traits.registers / std::max(live, 1U), kMaxUnroll,
+       0.75 * traits.registers / std::max(live, 1U),
+ // A loop of unknown length may be short.
+ kMaxUnroll * (nest.loops[base.vectorLoop].size.isConstant() ? 2.0 : 1.0),
        static_cast<double>(getSize(base.vectorLoop)) / lanes});
   // What is left over runs a predicated vector at a time, so keep that short.
   if (traits.scalable)

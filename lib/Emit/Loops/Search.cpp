@@ -84,7 +84,7 @@ SmallVector<Values> RowSearch::computeKeys(const Strip &strip) {
 
 /// The best key, or NaN if there is one: then no strip is skipped.
 Value RowSearch::findBest(Value old) {
-  Values partials(schedule.strip.unroll, fold.start(b, unit, schedule.shape));
+  Values partials(schedule.strip.unroll, fold.start(b, unit, schedule.shape, old));
   partials = unit.stripMine(
       b, schedule.shape, count, schedule.strip, partials,
       [&](const Strip &strip, ValueRange current) {

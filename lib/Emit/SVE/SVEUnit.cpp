@@ -42,10 +42,11 @@ public:
       // The step is a power of two, as every vector length is.
       Value total = b.get(count), low = b.get(b.sub(0, step));
       done = b.createOrFold<arith::AndIOp>(total, low);
-      values =
-          b.loop(0, done, step, values, [&](Index offset, ValueRange current) {
-            return body({offset, options.unroll, {}}, current);
-          });
+      // Counting up to zero needs no comparison.
+      values = b.loop(b.sub(0, done), 0, step, values,
+                      [&](Index ahead, ValueRange current) {
+                        return body({b.add(done, ahead), options.unroll, {}}, current);
+                      });
     }
     return b.loop(done, count, lanes, values, predicated);
   }

@@ -4,5 +4,5 @@ target_sources(Armature PRIVATE
   Generics.cpp
   HoistBroadcastWork.cpp
   RowGroup.cpp
-  SoftmaxDivision.cpp
+  Softmax.cpp
 )

@@ -273,7 +273,7 @@ struct FuseElementwisePass
       if (!Scope{reductions, false}.includes(op))
         return;
       if (!getOptions(op).strictFp)
-        relaxSoftmaxDivision(op);
+        annotateSoftmax(op);
       hoistBroadcastWork(rewriter, op);
     });
     fuse(/*sharedProducers=*/false);

@@ -242,11 +242,12 @@ static void fuseRows(RewriterBase &rewriter, const RowGroup &group,
   GenericOp last = group.getLast();
   Location loc = last.getLoc();
   rewriter.setInsertionPoint(last);
-  ArrayRef<unsigned> rowLoops = group.ops.back().second;
+  // The first op has no operand that is about to disappear.
+  const auto &[first, rowLoops] = group.ops.front();
   SmallVector<int64_t> steps(rowLoops.size(), 1);
   steps.back() = chooseBlockRows(group, tuning);
   SmallVector<Range> ranges =
-      cast<linalg::LinalgOp>(*last).createLoopRanges(rewriter, loc);
+      cast<linalg::LinalgOp>(first).createLoopRanges(rewriter, loc);
   SmallVector<Value> lows, highs, strides;
   for (auto [loop, step] : llvm::zip(rowLoops, steps)) {
     lows.push_back(arith::ConstantIndexOp::create(rewriter, loc, 0));

@@ -33,8 +33,9 @@ OpOperand *getInputOf(Value value);
 /// smaller generics ahead of it.
 void hoistBroadcastWork(RewriterBase &rewriter, linalg::GenericOp op);
 
-/// Allows the division that ends a softmax in `op` to use a reciprocal.
-void relaxSoftmaxDivision(linalg::GenericOp op);
+/// If `op` is a step of a softmax, marks its exponential as never above 1, or
+/// allows its division to use a reciprocal.
+void annotateSoftmax(linalg::GenericOp op);
 
 } // namespace armature
 

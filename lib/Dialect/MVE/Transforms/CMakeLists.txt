@@ -1,4 +1,5 @@
 target_sources(Armature PRIVATE
+  ExpandExtrema.cpp
   GuardPredicates.cpp
   Loops.cpp
   WidenPredicateArguments.cpp

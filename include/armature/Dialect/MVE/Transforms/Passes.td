@@ -22,6 +22,14 @@ def OpenLoopsPass : MVE_Pass<"mve-open-loops"> {
   }];
 }
 
+def ExpandExtremaPass : MVE_Pass<"mve-expand-extrema"> {
+  let summary = "Expand the float maxima and minima that propagate NaN";
+  let description = [{
+    `arith.maximumf`, `arith.minimumf` and their reductions become `vmaxnm` or
+    `vminnm` and a test for NaN.
+  }];
+}
+
 def GuardPredicatesPass : MVE_Pass<"mve-guard-predicates"> {
   let summary = "Keep LLVM from forming `letp` out of unverified loops";
   let description = [{

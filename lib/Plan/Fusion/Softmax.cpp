@@ -1,12 +1,13 @@
-// Recognises the division that ends a softmax.
+// Recognises the steps of a softmax, and notes what makes them cheaper.
 //
-// Its divisor is a sum of exp(x - max(x)), so it lies between 1 and the row's
-// length and its reciprocal is a normal number. Multiplying by that adds less
-// error than reordering the sum already may.
+// The argument of exp(x - max(x)) is never positive. The sum of a row of those
+// lies between 1 and the row's length, so its reciprocal is a normal number, and
+// multiplying by that errs about as much as reordering the sum already may.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Generics.h"
 
+#include "armature/Math/Facts.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/IR/Matchers.h"
@@ -59,29 +60,39 @@ matchFold(Value result, Value source,
   return getKeptDimensions(*op.getDpsInputOperand(0), *op.getDpsInitOperand(0));
 }
 
-/// Whether `sum` adds up rows of exponentials whose largest is 1.
-static bool isSoftmaxSum(Value sum, Value exponentials) {
+/// If `exponentials` is exp(x - max(x)), the input that holds the maxima.
+static OpOperand *matchShiftedExp(Value exponentials) {
   auto exp = dyn_cast_if_present<math::ExpOp>(getYieldingOp(exponentials));
   auto shift = exp ? exp.getOperand().getDefiningOp<arith::SubFOp>() : nullptr;
   if (!shift)
-    return false;
+    return nullptr;
   OpOperand *x = getInputOf(shift.getLhs());
   OpOperand *max = getInputOf(shift.getRhs());
-  if (!x || !max || !isVisitedOnce(*x))
-    return false;
-  auto op = cast<linalg::GenericOp>(x->getOwner());
-  SmallVector<int64_t> rows = getKeptDimensions(*x, *max);
   auto isLowest = [](const APFloat &v) {
     return v.isNegative() && (v.isInfinity() || v.isLargest());
   };
-  auto isZero = [](const APFloat &v) { return v.isZero(); };
-  return matchFold<arith::MaximumFOp, arith::MaxNumFOp>(max->get(), x->get(),
-                                                        isLowest) == rows &&
-         matchFold<arith::AddFOp>(sum, exponentials, isZero) ==
-             getKeptDimensions(*op.getDpsInitOperand(0), *max);
+  if (!x || !max || !isVisitedOnce(*x) ||
+      matchFold<arith::MaximumFOp, arith::MaxNumFOp>(
+          max->get(), x->get(), isLowest) != getKeptDimensions(*x, *max))
+    return nullptr;
+  return max;
 }
 
-void armature::relaxSoftmaxDivision(linalg::GenericOp op) {
+/// Whether `sum` adds up rows of exponentials whose largest is 1.
+static bool isSoftmaxSum(Value sum, Value exponentials) {
+  OpOperand *max = matchShiftedExp(exponentials);
+  if (!max)
+    return false;
+  auto op = cast<linalg::GenericOp>(max->getOwner());
+  auto isZero = [](const APFloat &v) { return v.isZero(); };
+  return matchFold<arith::AddFOp>(sum, exponentials, isZero) ==
+         getKeptDimensions(*op.getDpsInitOperand(0), *max);
+}
+
+void armature::annotateSoftmax(linalg::GenericOp op) {
+  if (Value result = op.getResult(0); matchShiftedExp(result))
+    getYieldingOp(result)->setAttr(vmath::nonPositiveAttrName,
+                                   UnitAttr::get(op.getContext()));
   for (auto divide : op.getBody()->getOps<arith::DivFOp>()) {
     OpOperand *dividend = getInputOf(divide.getLhs());
     OpOperand *divisor = getInputOf(divide.getRhs());
