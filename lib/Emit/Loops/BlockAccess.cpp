@@ -62,7 +62,8 @@ BlockAccess::BlockAccess(KernelBuilder &b, const LoopNest &nest,
 }
 
 const Cursors &BlockAccess::getCursors(unsigned vector) {
-  Index step = b.mul(schedule.unit->getLaneCount(b, schedule.shape), laneStride);
+  Index step =
+      b.mul(schedule.unit->getLaneCount(b, schedule.shape), laneStride);
   while (starts.size() <= vector) {
     // An unknown stride has no immediate offsets. Stepping a pointer that LLVM
     // cannot see through keeps it from giving each load an addition.
@@ -94,7 +95,8 @@ Values BlockAccess::loadAllRows(unsigned vector) {
   }
   // LLVM makes one structure load of this.
   Value records = schedule.unit->load(
-      b, VectorType::get(lanes * rows, type.getElementType()), locate(0, vector));
+      b, VectorType::get(lanes * rows, type.getElementType()),
+      locate(0, vector));
   for (unsigned row = 0; row < rows; ++row) {
     SmallVector<int64_t> picks;
     for (int64_t lane = 0; lane < lanes; ++lane)

@@ -13,7 +13,8 @@ namespace {
 /// and that neither is NaN.
 class Evaluation {
 public:
-  Evaluation(Block &body, Value key, Value best, bool isUnsigned, bool keyIsGreater)
+  Evaluation(Block &body, Value key, Value best, bool isUnsigned,
+             bool keyIsGreater)
       : greater(keyIsGreater ? key : best), lesser(keyIsGreater ? best : key),
         isUnsigned(isUnsigned) {
     for (Operation &op : body.without_terminator())
@@ -104,9 +105,9 @@ static bool isEither(Value value, Value key, Value best, unsigned depth = 4) {
 
 /// How the best `key` is found, if a better one replaces every output and a
 /// worse one none. `running` holds all that depends on the accumulators.
-static std::optional<CombiningKind>
-findOrder(const ScalarBody &body, Value key, unsigned output,
-          const DenseSet<Value> &running) {
+static std::optional<CombiningKind> findOrder(const ScalarBody &body, Value key,
+                                              unsigned output,
+                                              const DenseSet<Value> &running) {
   Value best = body.getOldValue(output);
   OperandRange results = body.getYield()->getOperands();
   if (running.contains(key) || !isEither(results[output], key, best))
@@ -123,12 +124,15 @@ findOrder(const ScalarBody &body, Value key, unsigned output,
                       Order{CombiningKind::MINUI, false, true, false}}) {
     if (order.isFloat != isa<FloatType>(key.getType()))
       continue;
-    Evaluation wins(body.getBlock(), key, best, order.isUnsigned, order.greatest);
-    Evaluation loses(body.getBlock(), key, best, order.isUnsigned, !order.greatest);
+    Evaluation wins(body.getBlock(), key, best, order.isUnsigned,
+                    order.greatest);
+    Evaluation loses(body.getBlock(), key, best, order.isUnsigned,
+                     !order.greatest);
     if (wins.resolve(results[output]) == key &&
         llvm::all_of(llvm::enumerate(results), [&](auto result) {
           return !running.contains(wins.resolve(result.value())) &&
-                 loses.resolve(result.value()) == body.getOldValue(result.index());
+                 loses.resolve(result.value()) ==
+                     body.getOldValue(result.index());
         }))
       return order.kind;
   }

@@ -57,7 +57,8 @@ bool Fold::isIdempotent() const {
          kind != CombiningKind::XOR;
 }
 
-Value Fold::start(KernelBuilder &b, const VectorUnit &unit, VectorType shape, Value old) const {
+Value Fold::start(KernelBuilder &b, const VectorUnit &unit, VectorType shape,
+                  Value old) const {
   if (isOrdered)
     return old;
   if (dot)
@@ -96,5 +97,6 @@ Value Fold::finish(KernelBuilder &b, Values partials, Value old) const {
                                         isa<FloatType>(type)
                                             ? arith::FastMathFlags::reassoc
                                             : arith::FastMathFlags::none);
-  return isIdempotent() ? total : combine(b, kind, resizeInteger(b, total, type), old);
+  return isIdempotent() ? total
+                        : combine(b, kind, resizeInteger(b, total, type), old);
 }

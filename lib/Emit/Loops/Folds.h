@@ -29,7 +29,8 @@ struct Fold {
   bool isIdempotent() const;
   /// A partial result for no terms. `old` is the output's value, which either
   /// this or `finish` takes in.
-  Value start(KernelBuilder &b, const VectorUnit &unit, VectorType shape, Value old) const;
+  Value start(KernelBuilder &b, const VectorUnit &unit, VectorType shape,
+              Value old) const;
   /// Takes in the active lanes of the body's `results`.
   Value add(KernelBuilder &b, const VectorUnit &unit, Value partial,
             ValueRange results, const ActiveLanes &active) const;

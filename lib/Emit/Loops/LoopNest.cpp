@@ -7,8 +7,12 @@
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/IR/AffineExprVisitor.h"
+#include "mlir/Interfaces/ValueBoundsOpInterface.h"
 
 using namespace armature;
+
+/// The size taken for a loop of unknown size: long, with the worst remainders.
+constexpr int64_t kAssumedSize = 511;
 
 Pointer Access::locate(KernelBuilder &b, ArrayRef<Index> position) const {
   Pointer pointer = base;
@@ -89,8 +93,9 @@ StringRef armature::findNestObstacle(linalg::LinalgOp op) {
   }
   for (OpOperand &output : op.getDpsInitsMutable()) {
     llvm::SmallBitVector standing = getStandingLoops(op, output);
-    if (!op.getMatchingIndexingMap(&output).isProjectedPermutation(
-            /*allowZeroInResults=*/true) ||
+    if (!op.getMatchingIndexingMap(&output)
+             .dropZeroResults()
+             .isProjectedPermutation() ||
         (standing.any() && standing != getReductionLoops(op)))
       return "it returns to its outputs' elements irregularly";
   }
@@ -122,6 +127,7 @@ public:
   LoopNest finish();
 
 private:
+  int64_t estimate(Index size);
   bool canMerge(unsigned outer, unsigned inner) const;
 
   KernelBuilder &b;
@@ -133,15 +139,26 @@ private:
 };
 } // namespace
 
+int64_t NestBuilder::estimate(Index size) {
+  if (size.isConstant())
+    return std::max<int64_t>(size.getConstant(), 1);
+  FailureOr<int64_t> bound = ValueBoundsConstraintSet::computeConstantBound(
+      presburger::BoundType::UB, b.get(size), nullptr, /*closedUB=*/true);
+  return std::clamp<int64_t>(bound.value_or(kAssumedSize), 1, kAssumedSize);
+}
+
 void NestBuilder::addLoops(Block &body) {
   llvm::SmallBitVector reductions = getReductionLoops(op);
   SmallVector<int64_t> known = op.getStaticLoopRanges();
   nest.rank = op.getNumLoops();
   nest.numInputs = op.getNumDpsInputs();
-  for (auto [loop, range] : llvm::enumerate(op.createLoopRanges(b, b.getLoc())))
+  for (auto [loop, range] :
+       llvm::enumerate(op.createLoopRanges(b, b.getLoc()))) {
+    Index size =
+        ShapedType::isStatic(known[loop]) ? Index(known[loop]) : range.size;
     nest.loops.push_back(
-        {ShapedType::isStatic(known[loop]) ? Index(known[loop]) : range.size,
-         reductions[loop], std::nullopt});
+        {size, reductions[loop], std::nullopt, estimate(size)});
+  }
   for (auto index : body.getOps<linalg::IndexOp>())
     nest.loops[index.getDim()].dimension = index.getDim();
 }
@@ -175,7 +192,7 @@ void NestBuilder::addOperand(OpOperand &operand, BlockArgument argument,
   }
 
   if (!type.getLayout().isIdentity() ||
-      !map.isProjectedPermutation(/*allowZeroInResults=*/true))
+      !map.dropZeroResults().isProjectedPermutation())
     return;
   std::optional<unsigned> outer;
   for (auto [expr, size] : llvm::zip(map.getResults(), type.getShape())) {
@@ -220,6 +237,10 @@ LoopNest NestBuilder::finish() {
       merged = outer != loops.end();
       if (!merged)
         continue;
+      int64_t &expected = nest.loops[inner].expectedSize;
+      if (llvm::MulOverflow(expected, nest.loops[*outer].expectedSize,
+                            expected))
+        expected = INT64_MAX;
       Index &size = nest.loops[inner].size;
       size = b.mul(size, std::exchange(nest.loops[*outer].size, 1));
       for (DenseMap<unsigned, unsigned> &span : spans)

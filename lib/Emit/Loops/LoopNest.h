@@ -15,6 +15,8 @@ struct NestLoop {
   bool isReduction = false;
   /// The op's dimension that it counts, if the body reads its index.
   std::optional<unsigned> dimension;
+  /// The size, or else a guess that is within any known bound; at least 1.
+  int64_t expectedSize = 1;
 };
 
 /// An index for each loop of a nest.

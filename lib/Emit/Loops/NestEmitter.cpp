@@ -158,9 +158,9 @@ void NestEmitter::emitVectors(const Block &block, const Strip &strip,
         b.add(position[vectorLoop],
               b.mul(unit.getLaneCount(b, schedule.shape), vector));
     SmallVector<Index> indices = nest.getIndices(position);
-    arguments =
-        vectorizeBody(b, unit, *schedule.body, schedule.shape, arguments,
-                      strip.active, {indices, nest.loops[vectorLoop].dimension});
+    arguments = vectorizeBody(b, unit, *schedule.body, schedule.shape,
+                              arguments, strip.active,
+                              {indices, nest.loops[vectorLoop].dimension});
     for (auto [which, value] : llvm::enumerate(running))
       value = schedule.folds.empty()
                   ? arguments[accumulators[which] - nest.numInputs]
@@ -193,13 +193,14 @@ Values NestEmitter::emitTrip(const Block &block, const Strip &strip,
 }
 
 /// Emits the vector loop as the innermost loop. It carries the cursors too:
-/// left to itself, LLVM gives many accesses an address computation of their own.
+/// left to itself, LLVM gives many accesses an address computation of their
+/// own.
 Values NestEmitter::emitStrips(const Block &block, ValueRange carried) {
   preloadUniforms(block, {});
   Index count = nest.loops[vectorLoop].size;
   int64_t trip = schedule.strip.unroll * schedule.shape.getNumElements();
-  bool steps =
-      schedule.stepsCursors() && count.getConstantOr(INT64_MAX) >= 2 * trip;
+  bool steps = schedule.stepsCursors() &&
+               nest.loops[vectorLoop].expectedSize >= 2 * trip;
   SmallVector<Cursors> cursors(nest.operands.size());
   Values values(carried);
   for (auto [access, own] : llvm::zip(nest.operands, cursors)) {
@@ -219,7 +220,8 @@ Values NestEmitter::emitStrips(const Block &block, ValueRange carried) {
     Accesses accesses = openAccesses(start, strip, cursors);
     Values next =
         emitTrip(start, strip, accesses, current.take_front(carried.size()));
-    bool isMain = strip.active.isAll() && strip.vectors == schedule.strip.unroll;
+    bool isMain =
+        strip.active.isAll() && strip.vectors == schedule.strip.unroll;
     for (auto [access, own] : llvm::zip(accesses, cursors))
       if (!own.empty())
         for (Pointer cursor : access.getCursors(strip.vectors))
@@ -253,12 +255,11 @@ void NestEmitter::emitAlongParallel(const Block &block) {
     forEachAccumulator([&](BlockAccess &output, unsigned row, unsigned vector) {
       state.push_back(output.load(row, vector));
     });
-    state =
-        forEachBlock(/*reduction=*/true, start, state,
-                     [&](const Block &inner, ValueRange carried) {
-                       Accesses accesses = openAccesses(inner, strip);
-return emitTrip(inner, strip, accesses, carried);
-                     });
+    state = forEachBlock(/*reduction=*/true, start, state,
+                         [&](const Block &inner, ValueRange carried) {
+                           Accesses accesses = openAccesses(inner, strip);
+                           return emitTrip(inner, strip, accesses, carried);
+                         });
     const Value *next = state.begin();
     forEachAccumulator([&](BlockAccess &output, unsigned row, unsigned vector) {
       output.store(row, vector, *next++);
@@ -278,7 +279,8 @@ void NestEmitter::emitAlongReduction(const Block &block) {
   for (unsigned row = 0; row < block.rows; ++row)
     for (unsigned slot = 0; slot < slots; ++slot)
       for (const Fold &fold : schedule.folds)
-        state.push_back(fold.start(b, unit, schedule.shape, b.load(locate(row, fold))));
+        state.push_back(
+            fold.start(b, unit, schedule.shape, b.load(locate(row, fold))));
 
   state = forEachBlock(/*reduction=*/true, block, state,
                        [&](const Block &inner, ValueRange carried) {

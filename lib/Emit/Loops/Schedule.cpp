@@ -7,8 +7,6 @@
 
 using namespace armature;
 
-/// The length taken for a loop of unknown length.
-constexpr int64_t kAssumedSize = 511;
 /// In instructions: stepping and closing a loop, setting one up, and combining
 /// a vector's lanes.
 constexpr double kTripCost = 2, kLoopCost = 4, kAcrossLanesCost = 8;
@@ -86,10 +84,7 @@ public:
   Schedule withBlock(std::optional<unsigned> loop, unsigned size) const;
 
 private:
-  int64_t getSize(unsigned loop) const {
-    return std::max<int64_t>(1,
-                             nest.loops[loop].size.getConstantOr(kAssumedSize));
-  }
+  int64_t getSize(unsigned loop) const { return nest.loops[loop].expectedSize; }
   /// The registers that a vector of `bits`-wide elements takes.
   unsigned getParts(unsigned bits) const {
     return llvm::divideCeil(base.shape.getNumElements() * bits, 128);
@@ -178,8 +173,8 @@ unsigned Scheduler::chooseUnroll(const Schedule &schedule) const {
   double limit = std::min<double>(
       {std::min(kWorkPerOverhead * overhead, kMaxTripCost) / work,
        0.75 * traits.registers / std::max(live, 1U),
- // A loop of unknown length may be short.
- kMaxUnroll * (nest.loops[base.vectorLoop].size.isConstant() ? 2.0 : 1.0),
+       // A loop of unknown length may be short.
+       kMaxUnroll * (nest.loops[base.vectorLoop].size.isConstant() ? 2.0 : 1.0),
        static_cast<double>(getSize(base.vectorLoop)) / lanes});
   // What is left over runs a predicated vector at a time, so keep that short.
   if (traits.scalable)
@@ -205,18 +200,22 @@ Schedule Scheduler::withBlock(std::optional<unsigned> loop,
   double row = vectors * getVectorCost(schedule);
   double overhead = vectors > 1 || traits.scalable ? kLoopCost : 0;
   if (!traits.hardwareLoops)
-    overhead += (kTripCost + countCursors(schedule)) * vectors / schedule.strip.unroll;
+    overhead +=
+        (kTripCost + countCursors(schedule)) * vectors / schedule.strip.unroll;
   // Each predicated trip has its own overhead, and computes its predicate.
   if (traits.scalable)
-    overhead += kLoopCost + 2 * kTripCost * std::min(vectors, (schedule.strip.unroll + 1) / 2.0);
-  else if (!nest.loops[base.vectorLoop].size.isConstant() && !traits.hardwareLoops)
+    overhead +=
+        kLoopCost +
+        2 * kTripCost * std::min(vectors, (schedule.strip.unroll + 1) / 2.0);
+  else if (!nest.loops[base.vectorLoop].size.isConstant() &&
+           !traits.hardwareLoops)
     overhead += 2 * kLoopCost + kTripCost * schedule.strip.unroll;
   if (!traits.predicated)
-    row += (nest.loops[base.vectorLoop].size.isConstant() ? 1 : 3) * llvm::popcount<uint64_t>(count % lanes) * nest.operands.size();
+    row += (nest.loops[base.vectorLoop].size.isConstant() ? 1 : 3) *
+           llvm::popcount<uint64_t>(count % lanes) * nest.operands.size();
   row += overhead / size;
   if (acrossLanes) {
-    double finish =
-        base.folds.size() * (kAcrossLanesCost + 2 * schedule.slots);
+    double finish = base.folds.size() * (kAcrossLanesCost + 2 * schedule.slots);
     for (unsigned outer : nest.getLoops(true, base.vectorLoop))
       finish /= getSize(outer);
     row += finish;
@@ -243,7 +242,7 @@ static unsigned chooseLaneBits(const LoopNest &nest, const Schedule &schedule,
   if (!unit.getTraits().predicated) {
     // Filling lanes one at a time gains nothing from having more of them.
     unsigned bits = std::max({summary.narrowestBits, widest / 4, 8U});
-    int64_t count = nest.loops[schedule.vectorLoop].size.getConstantOr(INT_MAX);
+    int64_t count = nest.loops[schedule.vectorLoop].expectedSize;
     while (bits < widest && count < 128 / bits)
       bits *= 2;
     return bits;
@@ -287,7 +286,7 @@ armature::scheduleAlong(const LoopNest &nest, unsigned vectorLoop,
   // A block multiplies the code, so it must gain something.
   double toBeat = 0.95 * best.cost;
   for (unsigned loop : llvm::reverse(blockLoops)) {
-    int64_t size = nest.loops[loop].size.getConstantOr(kAssumedSize);
+    int64_t size = nest.loops[loop].expectedSize;
     SmallVector<int64_t> sizes;
     if (unit.getTraits().fastShuffles)
       sizes = {base.shape.getNumElements(),

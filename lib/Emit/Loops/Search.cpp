@@ -19,10 +19,10 @@ void armature::scheduleSearch(Schedule &schedule, const LoopNest &nest,
   schedule.blockLoop.reset();
   schedule.blockSize = 1;
   schedule.strip.unroll = std::max(1U, kMaxStripElements / lanes);
-  int64_t count = nest.loops[schedule.vectorLoop].size.getConstantOr(INT_MAX);
-  schedule.cost = 2.5 * schedule.cost +
-                  static_cast<double>(body.getOperations().size()) *
-                      kMaxStripElements / std::max<int64_t>(count, 1);
+  int64_t count = nest.loops[schedule.vectorLoop].expectedSize;
+  schedule.cost =
+      2.5 * schedule.cost + static_cast<double>(body.getOperations().size()) *
+                                kMaxStripElements / count;
 }
 
 namespace {
@@ -65,9 +65,9 @@ SmallVector<Values> RowSearch::computeKeys(const Strip &strip) {
     if (argument.use_empty())
       continue;
     const Access &access = nest.operands[argument.getArgNumber()];
-    BlockAccess input(b, nest, schedule, access,
-                      locateRows(b, nest, schedule, access, at(strip.offset), 1),
-                      1, strip);
+    BlockAccess input(
+        b, nest, schedule, access,
+        locateRows(b, nest, schedule, access, at(strip.offset), 1), 1, strip);
     for (auto [vector, arguments] : llvm::enumerate(values))
       arguments[argument.getArgNumber()] = input.load(0, vector);
   }
@@ -84,7 +84,8 @@ SmallVector<Values> RowSearch::computeKeys(const Strip &strip) {
 
 /// The best key, or NaN if there is one: then no strip is skipped.
 Value RowSearch::findBest(Value old) {
-  Values partials(schedule.strip.unroll, fold.start(b, unit, schedule.shape, old));
+  Values partials(schedule.strip.unroll,
+                  fold.start(b, unit, schedule.shape, old));
   partials = unit.stripMine(
       b, schedule.shape, count, schedule.strip, partials,
       [&](const Strip &strip, ValueRange current) {
@@ -144,9 +145,8 @@ void RowSearch::emit() {
     auto runScalars = [&] {
       Index length = b.mul(unit.getLaneCount(b, schedule.shape), strip.vectors);
       Index end = b.min(b.add(strip.offset, length), count);
-      return b.loop(strip.offset, end, 1, current, [&](Index i, ValueRange in) {
-        return runBody(i, in);
-      });
+      return b.loop(strip.offset, end, 1, current,
+                    [&](Index i, ValueRange in) { return runBody(i, in); });
     };
     return b.ifElse(holdsContender(strip, best), runScalars,
                     [&] { return Values(current); });

@@ -43,7 +43,9 @@ public:
   }
 
   explicit operator bool() const { return best.has_value(); }
-  void emit(KernelBuilder &b) const { (best->searchBody ? emitSearch : emitNest)(b, nest, *best); }
+  void emit(KernelBuilder &b) const {
+    (best->searchBody ? emitSearch : emitNest)(b, nest, *best);
+  }
 
   std::string describe() const {
     if (best)
@@ -63,7 +65,8 @@ private:
   }
 
   void consider(const VectorUnit &unit, ScalarBody body, double handicap) {
-    auto tryLoop = [&](unsigned loop, FoldedBody &with, Block *search = nullptr) {
+    auto tryLoop = [&](unsigned loop, FoldedBody &with,
+                       Block *search = nullptr) {
       std::optional<Schedule> schedule = scheduleAlong(
           nest, loop, unit, with.body.getBlock(), with.folds, obstacle);
       if (!schedule)

@@ -45,7 +45,8 @@ public:
       // Counting up to zero needs no comparison.
       values = b.loop(b.sub(0, done), 0, step, values,
                       [&](Index ahead, ValueRange current) {
-                        return body({b.add(done, ahead), options.unroll, {}}, current);
+                        return body({b.add(done, ahead), options.unroll, {}},
+                                    current);
                       });
     }
     return b.loop(done, count, lanes, values, predicated);

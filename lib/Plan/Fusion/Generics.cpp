@@ -33,7 +33,7 @@ llvm::SmallBitVector armature::getLoopsOf(OpOperand &operand) {
 bool armature::isVisitedOnce(OpOperand &operand) {
   auto op = cast<linalg::LinalgOp>(operand.getOwner());
   AffineMap map = op.getMatchingIndexingMap(&operand);
-  if (!map.isProjectedPermutation(/*allowZeroInResults=*/true))
+  if (!map.dropZeroResults().isProjectedPermutation())
     return false;
   for (auto [expr, size] : llvm::zip(map.getResults(), op.getShape(&operand)))
     if (isa<AffineConstantExpr>(expr) && size != 1)

@@ -116,9 +116,9 @@ Value Hoister::outline(Value value) {
 
 void Hoister::run() {
   for (OpOperand &operand : op->getOpOperands()) {
-    bool plain = op.isDpsInput(&operand) &&
-                 op.getMatchingIndexingMap(&operand).isProjectedPermutation(
-                     /*allowZeroInResults=*/true);
+    bool plain = op.isDpsInput(&operand) && op.getMatchingIndexingMap(&operand)
+                                                .dropZeroResults()
+                                                .isProjectedPermutation();
     dependences[op.getMatchingBlockArgument(&operand)] = {
         plain ? getLoopsOf(operand) : all};
   }

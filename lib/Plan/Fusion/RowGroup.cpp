@@ -16,7 +16,7 @@ constexpr size_t kMaxGroupOps = 24;
 static bool canTile(GenericOp op, ArrayRef<unsigned> rowLoops) {
   if (!isMovable(op) ||
       !llvm::all_of(op.getIndexingMapsArray(), [](AffineMap map) {
-        return map.isProjectedPermutation(/*allowZeroInResults=*/true);
+        return map.dropZeroResults().isProjectedPermutation();
       }))
     return false;
   return llvm::all_of(rowLoops, [&](unsigned loop) {

@@ -1,8 +1,8 @@
 // Recognises the steps of a softmax, and notes what makes them cheaper.
 //
 // The argument of exp(x - max(x)) is never positive. The sum of a row of those
-// lies between 1 and the row's length, so its reciprocal is a normal number, and
-// multiplying by that errs about as much as reordering the sum already may.
+// lies between 1 and the row's length, so its reciprocal is a normal number,
+// and multiplying by that errs about as much as reordering the sum already may.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Generics.h"
@@ -69,7 +69,7 @@ static OpOperand *matchShiftedExp(Value exponentials) {
   OpOperand *x = getInputOf(shift.getLhs());
   OpOperand *max = getInputOf(shift.getRhs());
   auto isLowest = [](const APFloat &v) {
-    return v.isNegative() && (v.isInfinity() || v.isLargest());
+    return v.isNaN() || (v.isNegative() && (v.isInfinity() || v.isLargest()));
   };
   if (!x || !max || !isVisitedOnce(*x) ||
       matchFold<arith::MaximumFOp, arith::MaxNumFOp>(

@@ -101,8 +101,8 @@ func.func @add_and_normalize(%a: !tokens, %b: !tokens, %gain: tensor<384xf32>) -
       ins(%centred, %squares, %gain : !tokens, tensor<37xf32>, tensor<384xf32>) outs(%full : !tokens) {
   ^bb0(%d: f32, %s: f32, %g: f32, %old: f32):
     %variance = arith.divf %s, %count : f32
-    %scale = math.rsqrt %variance : f32
-    %unit = arith.mulf %d, %scale : f32
+    %deviation = math.sqrt %variance : f32
+    %unit = arith.divf %d, %deviation : f32
     %i = linalg.index 0 : index
     %n = arith.index_cast %i : index to i32
     %position = arith.sitofp %n : i32 to f32

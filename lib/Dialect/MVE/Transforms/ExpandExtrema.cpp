@@ -57,7 +57,8 @@ namespace {
 struct ExpandExtrema : impl::ExpandExtremaPassBase<ExpandExtrema> {
   void runOnOperation() override {
     std::optional<Target> target = findTarget(getOperation());
-    if ((target && !target->has("mve.fp")) || getOptions(getOperation()).strictFp)
+    if ((target && !target->has("mve.fp")) ||
+        getOptions(getOperation()).strictFp)
       return markAllAnalysesPreserved();
 
     getOperation().walk([](Operation *op) {
