@@ -11,3 +11,4 @@ target_sources(Armature PRIVATE
 )
 add_subdirectory(Loops)
 add_subdirectory(Contraction)
+add_subdirectory(SME)

@@ -14,6 +14,7 @@ using Choices = SmallVector<KernelChoice, 1>;
 /// Every target's kernels, the fastest hardware first.
 static MicroKernels listKernels(const KernelQuery &query) {
   MicroKernels kernels;
+  addSMEKernels(query, kernels);
   return kernels;
 }
 

@@ -38,6 +38,11 @@ struct Start {
 
   /// Whether all are zero, and not a negative zero.
   bool isZero() const;
+  /// Whether they lie in contiguous rows, in the type `accumulator`.
+  bool isPlainLoad(Type accumulator) const {
+    return !scalar && matrix.columnStride.is(1) &&
+           matrix.base.element == accumulator;
+  }
   bool variesByRow() const { return !scalar && matrix.variesByRow(); }
   Value load(KernelBuilder &b, const VectorUnit &unit, Index row,
              const Columns &columns) const;

@@ -1,0 +1,8 @@
+target_sources(Armature PRIVATE
+  MatrixUnit.cpp
+  OuterProductKernel.cpp
+  Packing.cpp
+  SMEKernel.cpp
+  Streams.cpp
+  VectorKernels.cpp
+)

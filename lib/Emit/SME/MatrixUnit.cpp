@@ -1,0 +1,222 @@
+// What the SME micro-kernels share: groups of vectors, and rows of ZA.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "MatrixUnit.h"
+
+#include "armature/Dialect/SME/IR/SME.h"
+#include "armature/Dialect/SVE/IR/MemoryOps.h"
+#include "armature/Dialect/SVE/IR/PredicateOps.h"
+#include "armature/Dialect/SVE/IR/ShuffleOps.h"
+
+using namespace armature;
+using namespace armature::sme;
+
+MatrixUnit::MatrixUnit(const KernelQuery &query)
+    : vectors(VectorUnit::createStreaming(query.target, query.strictFp)) {
+  factorType = vectors->getVectorType(query.product.lhs.getElementType());
+  sumType = vectors->getVectorType(query.product.accumulator);
+  wordBytes = getByteSize(sumType.getElementType());
+  group = wordBytes / getByteSize(factorType.getElementType());
+}
+
+int64_t MatrixUnit::getExpectedWords() const {
+  return vectors->getTraits().expectedBits / 8 / wordBytes;
+}
+
+void MatrixUnit::enter(KernelBuilder &b, function_ref<void()> body) {
+  StreamingOp::create(b, [&](OpBuilder &inside, Location) {
+    OpBuilder::InsertionGuard guard(b);
+    b.setInsertionPoint(inside.getInsertionBlock(), inside.getInsertionPoint());
+    array = AllocArrayOp::create(b);
+    words = vectors->getLaneCount(b, sumType);
+    body();
+  });
+}
+
+GroupMask MatrixUnit::getMask(KernelBuilder &b, VectorType type, unsigned size,
+                              std::optional<Index> count) const {
+  GroupMask mask{type, size, Value(), {}};
+  unsigned bits = type.getElementTypeBitWidth();
+  if (size > 1 && hasGroups() && count) {
+    Value zero = b.get(0);
+    mask.counter = sve::WhileCountOp::create(b, sve::Condition::Lt, zero,
+                                             b.get(*count), bits, size);
+  } else if (size > 1 && hasGroups()) {
+    mask.counter = sve::TrueCountOp::create(b, bits);
+  } else {
+    Index lanes = vectors->getLaneCount(b, type);
+    for (unsigned i = 0; i < size; ++i)
+      mask.lanes.push_back(count ? vectors->getFirstLanes(
+                                       b, type, b.sub(*count, b.mul(lanes, i)))
+                                 : ActiveLanes());
+  }
+  return mask;
+}
+
+/// The address of vector `number` of `type` from `first` on.
+static Pointer getVector(KernelBuilder &b, const VectorUnit &vectors,
+                         VectorType type, Pointer first, size_t number) {
+  return b.advance({first.address, type.getElementType()},
+                   b.mul(vectors.getLaneCount(b, type), unsigned(number)));
+}
+
+Values MatrixUnit::load(KernelBuilder &b, Pointer from,
+                        const GroupMask &mask) const {
+  if (mask.counter) {
+    Value memory = b.view(from);
+    return sve::LoadMultiOp::create(b, mask.type, mask.vectors, memory,
+                                    b.get(0), mask.counter)
+        .getVectors();
+  }
+  Values loaded;
+  for (auto [i, active] : llvm::enumerate(mask.lanes))
+    loaded.push_back(vectors->load(
+        b, mask.type, getVector(b, *vectors, mask.type, from, i), active));
+  return loaded;
+}
+
+void MatrixUnit::store(KernelBuilder &b, ValueRange stored, Pointer to,
+                       const GroupMask &mask) const {
+  if (mask.counter) {
+    Value memory = b.view(to);
+    sve::StoreMultiOp::create(b, stored, memory, b.get(0), mask.counter);
+    return;
+  }
+  for (auto [i, vector, active] : llvm::enumerate(stored, mask.lanes))
+    vectors->store(b, vector, getVector(b, *vectors, mask.type, to, i), active);
+}
+
+Values MatrixUnit::zip(KernelBuilder &b, ValueRange sources) const {
+  if (hasGroups())
+    return sve::ShuffleMultiOp::create(b, sve::GroupShuffleKind::Zip, sources)
+        .getVectors();
+  Values zipped(sources);
+  size_t half = zipped.size() / 2;
+  for (size_t round = 1; round < zipped.size(); round *= 2) {
+    Values next;
+    for (size_t i = 0; i < half; ++i)
+      for (auto kind : {sve::ShuffleKind::Zip1, sve::ShuffleKind::Zip2})
+        next.push_back(
+            sve::ShuffleOp::create(b, kind, zipped[i], zipped[i + half]));
+    zipped = next;
+  }
+  return zipped;
+}
+
+Value MatrixUnit::getTile(KernelBuilder &b, unsigned number) const {
+  return TileViewOp::create(
+      b, TileType::get(b.getContext(), sumType.getElementType()), array,
+      number);
+}
+
+static Value getByteTile(KernelBuilder &b, Value array) {
+  return TileViewOp::create(b, TileType::get(b.getContext(), b.getI8Type()),
+                            array, 0U);
+}
+
+static Values bitcastAll(KernelBuilder &b, VectorType type, ValueRange group) {
+  return llvm::map_to_vector<6>(group, [&](Value vector) {
+    return b.createOrFold<vector::BitCastOp>(type, vector);
+  });
+}
+
+void MatrixUnit::write(KernelBuilder &b, Index first, ValueRange values) const {
+  Values bytes = bitcastAll(b, vectors->getVectorType(b.getI8Type()), values);
+  Value tile = getByteTile(b, array);
+  WriteSlicesOp::create(b, tile, b.get(first), bytes);
+}
+
+Values MatrixUnit::read(KernelBuilder &b, Index first, VectorType type,
+                        unsigned size) const {
+  Value tile = getByteTile(b, array);
+  return bitcastAll(
+      b, type, ReadSlicesOp::create(b, tile, b.get(first), size).getVectors());
+}
+
+void MatrixUnit::forEachRow(KernelBuilder &b, const Rows &rows, unsigned unroll,
+                            RowBody body) const {
+  // Rows are addressed by a base and an offset in registers. LLVM would rather
+  // form a chain of additions, so it may not see that the offsets are related.
+  SmallVector<Index> offsets = {0};
+  for (unsigned i = 1; i < unroll; ++i)
+    offsets.push_back(b.opaque(b.mul(rows.stride, i)));
+  Values carried;
+  if (rows.memory.address)
+    carried.push_back(rows.memory.address);
+
+  auto visit = [&](Index begin, Index end, unsigned count) {
+    Index first = b.mul(begin, wordBytes), last = b.mul(end, wordBytes);
+    carried = b.loop(
+        first, last, count * wordBytes, carried,
+        [&](Index vector, ValueRange address) {
+          Pointer memory = rows.memory;
+          if (memory.address)
+            memory.address = address.front();
+          for (unsigned i = 0; i < count; ++i)
+            body(b.add(b.div(vector, wordBytes), i),
+                 b.add(b.add(vector, rows.firstTile), i * wordBytes),
+                 memory.address ? b.advance(memory, offsets[i]) : memory);
+          if (!memory.address)
+            return Values();
+          return Values{
+              b.opaque(b.advance(memory, b.mul(rows.stride, count))).address};
+        });
+  };
+  // A tile of 64-bit words may have only two rows.
+  bool even = unroll == 1 || (rows.inFours && unroll * wordBytes <= 16);
+  Index whole = even ? rows.count : b.roundDown(rows.count, unroll);
+  visit(0, whole, unroll);
+  if (!even)
+    visit(whole, rows.count, 1);
+}
+
+/// The columns of each of `size` vectors that cover `count` from `first`.
+static SmallVector<Columns, 4> getColumns(KernelBuilder &b,
+                                          const MatrixUnit &unit, Index first,
+                                          Index count, unsigned size) {
+  SmallVector<Columns, 4> columns;
+  for (unsigned i = 0; i < size; ++i) {
+    Index offset = b.mul(unit.words, i);
+    columns.push_back({unit.sumType, b.add(first, offset),
+                       unit.getVectors().getFirstLanes(b, unit.sumType,
+                                                       b.sub(count, offset))});
+  }
+  return columns;
+}
+
+GroupFinisher::GroupFinisher(KernelBuilder &b, const MatrixUnit &unit,
+                             const Finish &finish, Index first, Index count,
+                             unsigned size)
+    : unit(unit) {
+  for (const Columns &columns : getColumns(b, unit, first, count, size))
+    finishers.emplace_back(b, unit.getVectors(), finish, columns);
+  Type element = finish.output.base.element;
+  if (finish.output.columnStride.is(1) &&
+      getByteSize(element) == unit.wordBytes)
+    mask = unit.getMask(b, unit.getVectors().getVectorType(element),
+                        llvm::bit_ceil(size), count);
+}
+
+void GroupFinisher::store(KernelBuilder &b, Index row, Pointer output,
+                          Values sums) const {
+  if (!mask) {
+    for (auto [finisher, sum] : llvm::zip(finishers, sums))
+      finisher.store(b, row, sum);
+    return;
+  }
+  for (auto [finisher, sum] : llvm::zip(finishers, sums))
+    sum = finisher.apply(b, row, sum);
+  // A fourth vector that has no active lane only fills the group.
+  unit.store(b, bitcastAll(b, mask->type, sums), output, *mask);
+}
+
+Values sme::loadStart(KernelBuilder &b, const MatrixUnit &unit,
+                      const Start &start, Index row, Index first, Index count,
+                      const GroupMask &mask) {
+  if (start.isPlainLoad(unit.sumType.getElementType()))
+    return unit.load(b, start.matrix.getAddress(b, row, first), mask);
+  Values values;
+  for (const Columns &columns : getColumns(b, unit, first, count, mask.vectors))
+    values.push_back(start.load(b, unit.getVectors(), row, columns));
+  return values;
+}

@@ -1,0 +1,164 @@
+// Packs blocks of a factor for outer products, at run time.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "Packing.h"
+
+#include "armature/Dialect/SME/IR/SME.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+
+using namespace armature;
+using namespace armature::sme;
+
+Index sme::getPaddedSteps(KernelBuilder &b, const MatrixUnit &unit,
+                          Index depth) {
+  return b.mul(b.ceilDiv(depth, 4 * unit.group), 4);
+}
+
+static Factor describePacked(const Panel &panel, Pointer scratch,
+                             Index laneStride, Index runStride,
+                             Index depthStride) {
+  Factor packed;
+  packed.base = scratch;
+  packed.isUnsigned = panel.factor.isUnsigned;
+  if (panel.isLeft)
+    packed.rows = Axes(laneStride);
+  else
+    packed.columnStride = laneStride;
+  packed.runs = Axes(runStride);
+  packed.depthStride = depthStride;
+  return packed;
+}
+
+namespace {
+/// Transposes one strip.
+class StripPacker {
+public:
+  StripPacker(KernelBuilder &b, const MatrixUnit &unit, const Panel &panel,
+              Index firstLane)
+      : b(b), unit(unit), panel(panel), firstLane(firstLane),
+        lanes(b.min(b.sub(panel.lanes, firstLane), unit.words)) {
+    if (panel.factor.rows.isLinear())
+      return;
+    // Each pixel's offset takes divisions, so all runs share a table of them.
+    offsets = b.view(b.allocate(b.getIndexType(), MatrixUnit::maxWords));
+    b.loop(0, lanes, 1, [&](Index lane) {
+      Value offset =
+          b.get(panel.factor.rows.getOffset(b, b.add(firstLane, lane)));
+      memref::StoreOp::create(b, offset, offsets, b.get(lane));
+    });
+  }
+
+  /// Fills the tiles' rows from `depth` of `run` on.
+  void loadRows(Index run, Index depth) const {
+    const Factor &factor = panel.factor;
+    GroupMask mask = unit.getMask(b, unit.factorType, MatrixUnit::tiles,
+                                  b.sub(panel.depth, depth));
+    MatrixUnit::Rows rows{lanes, panel.lanes.getConstantOr(1) % 4 == 0};
+    Pointer origin;
+    if (offsets) {
+      origin = b.opaque(
+          b.advance(factor.base, b.add(factor.runs.getOffset(b, run), depth)));
+    } else {
+      rows.memory = factor.getAddress(b, {firstLane, firstLane, run, depth});
+      rows.stride =
+          panel.isLeft ? factor.rows.getStride() : factor.columnStride;
+    }
+    unit.forEachRow(b, rows, 4, [&](Index row, Index vector, Pointer from) {
+      if (offsets)
+        from = b.advance(origin,
+                         Value(memref::LoadOp::create(b, offsets, b.get(row))));
+      unit.write(b, vector, unit.load(b, from, mask));
+    });
+  }
+
+  /// Stores the first `count` columns of each of `tiles`, which follow each
+  /// other in `to`.
+  void storeColumns(ArrayRef<unsigned> tiles, Index count, Pointer to) const {
+    unsigned size = 16 / unit.wordBytes;
+    Index vector = b.mul(unit.words, unit.group);
+    GroupMask all = unit.getMask(b, unit.sumType, size);
+    SmallVector<Index> tileOffsets = {0};
+    for (unsigned i = 1; i < tiles.size(); ++i)
+      tileOffsets.push_back(b.opaque(b.mul(b.mul(unit.words, unit.words), i)));
+    b.loop(0, count, size, to.address, [&](Index column, ValueRange address) {
+      Pointer first{address.front(), unit.sumType.getElementType()};
+      for (auto [tile, offset] : llvm::zip_equal(tiles, tileOffsets)) {
+        Value view = unit.getTile(b, tile);
+        auto columns = ReadSlicesOp::create(b, view, b.get(column), size,
+                                            /*vertical=*/true);
+        unit.store(b, columns.getVectors(), b.advance(first, offset), all);
+      }
+      Pointer next =
+          b.advance({first.address, to.element}, b.mul(vector, size));
+      return Values{b.opaque(next).address};
+    });
+  }
+
+private:
+  KernelBuilder &b;
+  const MatrixUnit &unit;
+  const Panel &panel;
+  Index firstLane, lanes;
+  Value offsets;
+};
+} // namespace
+
+Factor sme::packStrips(KernelBuilder &b, const MatrixUnit &unit,
+                       const Panel &panel, Pointer scratch) {
+  Index steps = getPaddedSteps(b, unit, panel.depth);
+  Index runLength = b.mul(steps, unit.group);
+  Factor packed = describePacked(panel, scratch, b.mul(runLength, panel.runs),
+                                 b.mul(runLength, unit.words), unit.words);
+
+  Index chunk = b.mul(unit.words, MatrixUnit::tiles);
+  b.loop(0, panel.lanes, unit.words, [&](Index lane) {
+    StripPacker packer(b, unit, panel, lane);
+    b.loop(0, panel.runs, 1, [&](Index run) {
+      b.loop(0, steps, chunk, [&](Index step) {
+        auto getTarget = [&](Index first) {
+          return packed.getAddress(b,
+                                   {lane, lane, run, b.mul(first, unit.group)});
+        };
+        packer.loadRows(run, b.mul(step, unit.group));
+        Index left = b.sub(steps, step);
+        b.ifThen(
+            b.lessOrEqual(chunk, left),
+            [&] {
+              packer.storeColumns({0, 1, 2, 3}, unit.words, getTarget(step));
+            },
+            [&] {
+              for (unsigned tile = 0; tile < MatrixUnit::tiles; ++tile) {
+                Index skipped = b.mul(unit.words, tile);
+                packer.storeColumns(tile,
+                                    b.min(b.sub(left, skipped), unit.words),
+                                    getTarget(b.add(step, skipped)));
+              }
+            });
+      });
+    });
+  });
+  return packed;
+}
+
+Factor sme::packRows(KernelBuilder &b, const MatrixUnit &unit,
+                     const Panel &panel, Pointer scratch) {
+  Index runLength = b.mul(b.ceilDiv(panel.depth, unit.group), unit.group);
+  Factor packed = describePacked(panel, scratch, unit.group,
+                                 b.mul(runLength, panel.lanes), panel.lanes);
+
+  b.loop(0, panel.lanes, b.mul(unit.words, 4), [&](Index lane) {
+    Index lanes = b.sub(panel.lanes, lane);
+    Stream source{Layout::SplitRows, &panel.factor, {{lane, lanes, 4}}};
+    GroupMask mask =
+        unit.getMask(b, unit.factorType, 4, b.mul(lanes, unit.group));
+    b.loop(0, panel.runs, 1, [&](Index run) {
+      Pointer first = packed.getAddress(b, {lane, lane, run});
+      Index stride = b.mul(panel.lanes, unit.group);
+      forEachStep(b, unit, source, run, panel.depth, 4, [&](const Step &step) {
+        unit.store(b, step.get(0, 0),
+                   b.advance(first, b.mul(step.number, stride)), mask);
+      });
+    });
+  });
+  return packed;
+}

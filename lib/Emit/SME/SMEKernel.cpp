@@ -1,0 +1,83 @@
+// Says which SME micro-kernels a product can use.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "SMEKernel.h"
+
+#include "armature/Target/Requirement.h"
+#include "mlir/Support/DebugStringHelper.h"
+
+using namespace armature;
+using namespace armature::sme;
+
+namespace {
+struct ProductForm {
+  StringLiteral factor, sum;
+  /// What the outer product needs; vector groups need SME2 as well.
+  StringLiteral feature;
+  bool mixesSigns = false;
+};
+} // namespace
+
+constexpr ProductForm forms[] = {
+    {"f32", "f32", "sme"},
+    {"f64", "f64", "sme-f64f64"},
+    {"f16", "f32", "sme"},
+    {"bf16", "f32", "sme"},
+    {"i8", "i32", "sme", /*mixesSigns=*/true},
+    {"i16", "i32", "sme2"},
+    {"i16", "i64", "sme-i16i64", /*mixesSigns=*/true},
+};
+
+static bool hasOuterProduct(const KernelQuery &query) {
+  const Product &product = query.product;
+  Type factor = product.lhs.getElementType();
+  // Every floating-point outer product fuses its multiply and add.
+  if (!product.isDense() || product.rhs->getElementType() != factor ||
+      (query.strictFp && isa<FloatType>(factor)))
+    return false;
+  return llvm::any_of(forms, [&](const ProductForm &form) {
+    return debugString(factor) == form.factor &&
+           debugString(product.accumulator) == form.sum &&
+           query.target.has(form.feature) &&
+           (form.mixesSigns || isa<FloatType>(factor) ||
+            product.lhs.isUnsigned == product.rhs->isUnsigned);
+  });
+}
+
+void armature::addSMEKernels(const KernelQuery &query, MicroKernels &kernels) {
+  if (!query.target.has(pstateSm1) || !query.target.has(pstateZa1) ||
+      !hasOuterProduct(query))
+    return;
+  const Product &product = query.product;
+  const Factor &rhs = *product.rhs;
+  bool mixedHalves = product.accumulator.isInteger(64) &&
+                     product.lhs.isUnsigned != rhs.isUnsigned;
+  if (query.target.has("sme2") && !mixedHalves) {
+    bool alongDepth =
+        !rhs.isConstant && rhs.depthStride.is(1) && !rhs.columnStride.is(1);
+    kernels.push_back(alongDepth ? createDotKernel(query)
+                                 : createRowKernel(query));
+  }
+  kernels.push_back(createOuterProductKernel(query));
+}
+
+Value SMEKernel::repaysModeSwitch(KernelBuilder &b,
+                                  const Product &whole) const {
+  // Entering and leaving takes about as long as NEON needs for this many.
+  constexpr int64_t multiplyAdds = 2048;
+  if (mayBeStreaming)
+    return b.equal(0, 0);
+  Index outputs = b.mul(whole.rows, whole.columns);
+  return b.lessOrEqual(multiplyAdds,
+                       b.mul(outputs, b.mul(whole.runs, whole.depth)));
+}
+
+Presentation SMEKernel::packColumns(const Product &whole) const {
+  // A panel is as wide as a register block at the greatest vector length. Where
+  // filling the last one would waste much, there is only one.
+  constexpr int64_t panel = MatrixUnit::tiles * MatrixUnit::maxWords;
+  int64_t columns = whole.columns.getConstant();
+  bool wastesLittle =
+      llvm::alignTo(columns, panel) * 16 <= uint64_t(columns) * 17;
+  return {Presentation::Packed, {wastesLittle ? panel : columns, unit.group}};
+}

@@ -1,0 +1,46 @@
+// The SME micro-kernels.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#ifndef ARMATURE_LIB_EMIT_SME_SMEKERNEL_H
+#define ARMATURE_LIB_EMIT_SME_SMEKERNEL_H
+
+#include "MatrixUnit.h"
+
+namespace armature::sme {
+
+class SMEKernel : public MicroKernel {
+public:
+  explicit SMEKernel(const KernelQuery &query)
+      : unit(query), mayBeStreaming(query.mayBeStreaming) {}
+
+  const VectorUnit &getUnit() const override { return unit.getVectors(); }
+  void enter(KernelBuilder &b, function_ref<void()> body) override {
+    unit.enter(b, body);
+  }
+
+protected:
+  /// Whether the product is large enough to pay for the change of mode.
+  Value repaysModeSwitch(KernelBuilder &b, const Product &whole) const;
+  /// The layout of a constant right factor, which all these kernels share.
+  Presentation packColumns(const Product &whole) const;
+
+  MatrixUnit unit;
+
+private:
+  bool mayBeStreaming;
+};
+
+/// Outer products into four tiles, for any shape.
+std::unique_ptr<MicroKernel> createOuterProductKernel(const KernelQuery &query);
+
+/// For a single row, and a right factor that is constant or has contiguous
+/// columns: multiply-adds into vector groups. It needs SME2.
+std::unique_ptr<MicroKernel> createRowKernel(const KernelQuery &query);
+
+/// For a single row, and a right factor that is contiguous in depth: a dot
+/// product in a vector group for each column. It needs SME2.
+std::unique_ptr<MicroKernel> createDotKernel(const KernelQuery &query);
+
+} // namespace armature::sme
+
+#endif // ARMATURE_LIB_EMIT_SME_SMEKERNEL_H

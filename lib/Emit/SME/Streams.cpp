@@ -1,0 +1,224 @@
+// The inner loop of the SME micro-kernels.
+//
+// LLVM folds no immediate offset into a multi-vector load, and rewrites related
+// register offsets as a chain of additions, one for each load. So the loop
+// keeps a few opaque offsets in registers, and moves its opaque pointers only
+// when those run out.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "Streams.h"
+
+#include "armature/Dialect/SVE/IR/MemoryOps.h"
+
+#include <map>
+
+using namespace armature;
+using namespace armature::sme;
+
+namespace {
+/// Loads one stream.
+class Reader {
+public:
+  Reader(KernelBuilder &b, const MatrixUnit &unit, const Stream &stream)
+      : b(b), unit(unit), stream(stream) {
+    Index depthStride = stream.factor->depthStride;
+    stride = b.mul(depthStride, unit.group);
+    if (stream.layout == Layout::Strips) {
+      stepsPerLoad = 4;
+      stride = b.mul(stride, stepsPerLoad);
+    } else if (stream.layout == Layout::SplitRows) {
+      loadsPerStep = unit.group;
+      stride = depthStride;
+    } else if (stream.layout == Layout::Quads) {
+      stepsPerLoad = 16 / unit.wordBytes;
+      stride = b.mul(stride, stepsPerLoad);
+    }
+
+    // A quad load takes an immediate offset.
+    for (unsigned i = 0; i < reach; ++i)
+      offsets.push_back(i == 0 || stream.layout == Layout::Quads
+                            ? b.mul(stride, i)
+                            : b.opaque(b.mul(stride, i)));
+    for (const Stream::Part &part : stream.parts)
+      masks.push_back(getMask(part, part.lanes));
+  }
+
+  void appendPointers(Index run, Values &pointers) const {
+    for (const Stream::Part &part : stream.parts)
+      pointers.push_back(
+          stream.factor->getAddress(b, {part.firstLane, part.firstLane, run})
+              .address);
+  }
+
+  /// Starts a trip of `steps` steps at the first of `pointers`. If `depth` is
+  /// set, the trip is a single step with only that many depths.
+  void begin(ValueRange &pointers, unsigned steps, std::optional<Index> depth) {
+    tripSteps = steps;
+    lastDepth = depth;
+    loaded.clear();
+    cursors.clear();
+    for (Value address : pointers.take_front(stream.parts.size()))
+      cursors.push_back({{address, stream.factor->getElementType()}, 0});
+    pointers = pointers.drop_front(stream.parts.size());
+  }
+
+  Values get(unsigned part, unsigned step) {
+    auto [entry, isNew] = loaded.try_emplace({part, step / stepsPerLoad});
+    if (isNew)
+      entry->second = load(part, step / stepsPerLoad);
+    if (stream.layout == Layout::Strips)
+      return {entry->second[step % stepsPerLoad]};
+    return entry->second;
+  }
+
+  void appendNextPointers(Values &pointers) const {
+    for (const Cursor &cursor : cursors) {
+      Index trip = b.mul(stream.factor->depthStride, unit.group * tripSteps);
+      Index rest = cursor.loads == 0
+                       ? trip
+                       : b.mul(stride, tripSteps * loadsPerStep / stepsPerLoad -
+                                           cursor.loads);
+      pointers.push_back(b.opaque(b.advance(cursor.pointer, rest)).address);
+    }
+  }
+
+private:
+  /// The loads that one pointer reaches.
+  static constexpr unsigned reach = 8;
+
+  struct Cursor {
+    Pointer pointer;
+    /// How far into the trip the pointer is.
+    unsigned loads;
+  };
+
+  GroupMask getMask(const Stream::Part &part, Index lanes) const {
+    if (stream.layout == Layout::Rows)
+      return unit.getMask(b, unit.factorType, part.vectors,
+                          b.mul(lanes, unit.group));
+    if (stream.layout == Layout::SplitRows)
+      return unit.getMask(b, unit.factorType,
+                          llvm::divideCeil(part.vectors, unit.group), lanes);
+    return unit.getMask(b, unit.factorType, 4);
+  }
+
+  Pointer getAddress(unsigned part, unsigned load) {
+    Cursor &cursor = cursors[part];
+    if (load - cursor.loads >= reach) {
+      cursor.pointer =
+          b.opaque(b.advance(cursor.pointer, b.mul(stride, reach)));
+      cursor.loads += reach;
+    }
+    return b.advance(cursor.pointer, offsets[load - cursor.loads]);
+  }
+
+  Values load(unsigned part, unsigned number) {
+    if (stream.layout == Layout::SplitRows)
+      return loadInterleaved(part, number);
+    Pointer address = getAddress(part, number);
+    unsigned steps = std::min(tripSteps - number * stepsPerLoad, stepsPerLoad);
+    if (stream.layout == Layout::Quads) {
+      Value mask;
+      if (steps < stepsPerLoad || lastDepth)
+        mask = unit.getVectors()
+                   .getFirstLanes(b, unit.factorType,
+                                  lastDepth.value_or(steps * unit.group))
+                   .mask;
+      Value memory = b.view(address);
+      return {
+          sve::LoadQuadOp::create(b, unit.factorType, memory, b.get(0), mask)};
+    }
+    if (stream.layout == Layout::Strips && steps == 1)
+      return unit.load(b, address, unit.getMask(b, unit.factorType, 1));
+    return unit.load(b, address, masks[part]);
+  }
+
+  Values loadInterleaved(unsigned part, unsigned step) {
+    const Stream::Part &lanes = stream.parts[part];
+    SmallVector<Values, 4> depths;
+    for (unsigned i = 0; i < loadsPerStep; ++i) {
+      GroupMask mask = masks[part];
+      if (lastDepth && i > 0)
+        mask = getMask(lanes, b.select(b.less(i, *lastDepth), lanes.lanes, 0));
+      depths.push_back(
+          unit.load(b, getAddress(part, step * loadsPerStep + i), mask));
+    }
+    Values words;
+    for (size_t i = 0; i < depths.front().size(); ++i)
+      llvm::append_range(words, unit.zip(b, llvm::map_to_vector(
+                                                depths, [&](const Values &row) {
+                                                  return row[i];
+                                                })));
+    words.truncate(lanes.vectors);
+    return words;
+  }
+
+  KernelBuilder &b;
+  const MatrixUnit &unit;
+  const Stream &stream;
+  unsigned stepsPerLoad = 1, loadsPerStep = 1;
+  /// The elements between consecutive loads.
+  Index stride;
+  SmallVector<Index, reach> offsets;
+  SmallVector<GroupMask, 4> masks;
+
+  unsigned tripSteps = 0;
+  std::optional<Index> lastDepth;
+  SmallVector<Cursor, 4> cursors;
+  std::map<std::pair<unsigned, unsigned>, Values> loaded;
+};
+} // namespace
+
+void sme::forEachStep(KernelBuilder &b, const MatrixUnit &unit,
+                      ArrayRef<Stream> streams, Index run, Index depth,
+                      unsigned unroll, function_ref<void(const Step &)> body) {
+  std::vector<Reader> readers;
+  Values pointers;
+  for (const Stream &stream : streams)
+    readers.emplace_back(b, unit, stream).appendPointers(run, pointers);
+
+  auto emitTrip = [&](ValueRange from, Index first, unsigned steps,
+                      std::optional<Index> lastDepth = std::nullopt) {
+    for (Reader &reader : readers)
+      reader.begin(from, steps, lastDepth);
+    for (unsigned step = 0; step < steps; ++step) {
+      auto get = [&](unsigned stream, unsigned part) {
+        return readers[stream].get(part, step);
+      };
+      body({get, step % unsigned(16 / unit.wordBytes), b.add(first, step)});
+    }
+    Values next;
+    for (const Reader &reader : readers)
+      reader.appendNextPointers(next);
+    return next;
+  };
+
+  // Packed words end in zeros, but a factor in place may end within a word.
+  bool endsExactly = llvm::any_of(streams, [](const Stream &stream) {
+    return stream.layout == Layout::SplitRows || stream.layout == Layout::Quads;
+  });
+  Index steps =
+      endsExactly ? b.div(depth, unit.group) : b.ceilDiv(depth, unit.group);
+  Index done = 0;
+  auto emitLoop = [&](unsigned count) {
+    Index trips = b.div(b.sub(steps, done), count);
+    pointers = b.loop(0, trips, 1, pointers, [&](Index trip, ValueRange from) {
+      return emitTrip(from, b.add(done, b.mul(trip, count)), count);
+    });
+    done = b.add(done, b.mul(trips, count));
+  };
+
+  emitLoop(unroll);
+  if (steps.isConstant()) {
+    if (unsigned rest = steps.getConstant() % unroll)
+      pointers = emitTrip(pointers, done, rest);
+  } else {
+    if (unroll > 4)
+      emitLoop(4);
+    emitLoop(1);
+  }
+  Index lastDepth = b.rem(depth, unit.group);
+  if (endsExactly)
+    b.ifThen(b.less(0, lastDepth),
+             [&] { emitTrip(pointers, steps, 1, lastDepth); });
+}

@@ -1,0 +1,59 @@
+// The inner loop of the SME micro-kernels, and the factors that it reads.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#ifndef ARMATURE_LIB_EMIT_SME_STREAMS_H
+#define ARMATURE_LIB_EMIT_SME_STREAMS_H
+
+#include "MatrixUnit.h"
+
+namespace armature::sme {
+
+/// How a factor's words lie in memory. A *lane* is a row of the left factor or
+/// a column of the right.
+enum class Layout {
+  /// A step's words are contiguous across lanes.
+  Rows,
+  /// Each depth is contiguous across lanes; a step interleaves its depths.
+  SplitRows,
+  /// A strip holds one vector of lanes, step after step, in runs that are
+  /// padded to four steps. One load then serves four steps.
+  Strips,
+  /// A single lane, contiguous in depth. Each 128 bits of a vector get the
+  /// words
+  /// of consecutive steps.
+  Quads,
+};
+
+/// The part of a factor that one register block reads.
+struct Stream {
+  Layout layout;
+  const Factor *factor;
+  struct Part {
+    Index firstLane;
+    /// Of rows: how many lanes exist from the first on, and the vectors to
+    /// load.
+    Index lanes = 0;
+    unsigned vectors = 1;
+  };
+  SmallVector<Part, 4> parts;
+};
+
+/// One step of the inner loop.
+struct Step {
+  /// The vectors of a part of a stream. They are loaded at their first use.
+  function_ref<Values(unsigned stream, unsigned part)> get;
+  /// Which word of each 128 bits of a `Quads` vector belongs to this step.
+  unsigned quadLane;
+  /// Counts from 0 within the run.
+  Index number;
+};
+
+/// Emits `body` for each step of one run of `depth`, with `unroll` steps
+/// to a trip of the main loop.
+void forEachStep(KernelBuilder &b, const MatrixUnit &unit,
+                 ArrayRef<Stream> streams, Index run, Index depth,
+                 unsigned unroll, function_ref<void(const Step &)> body);
+
+} // namespace armature::sme
+
+#endif // ARMATURE_LIB_EMIT_SME_STREAMS_H

@@ -1,0 +1,235 @@
+// The SME2 micro-kernels for a single row. An outer product would use one row
+// of each tile, so these multiply four vectors at a time into ZA's vector
+// groups. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "SMEKernel.h"
+#include "Streams.h"
+#include "armature/Dialect/SME/IR/SME.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+
+using namespace armature;
+using namespace armature::sme;
+
+/// The vectors of a group, and the groups that ZA has at any vector length.
+constexpr unsigned groupSize = 4, groups = 4;
+
+namespace {
+class SingleRowKernel : public SMEKernel {
+public:
+  using SMEKernel::SMEKernel;
+
+  Value isPreferred(KernelBuilder &b, const Product &whole) const override {
+    Value isOneRow = b.equal(whole.rows, 1);
+    return b.both(isOneRow, repaysModeSwitch(b, whole));
+  }
+
+  Presentations getPresentations(const Product &whole) const override {
+    Presentations presentations;
+    if (!whole.lhs.depthStride.is(1))
+      presentations.lhs.form = Presentation::DepthContiguous;
+    return presentations;
+  }
+
+protected:
+  /// Adds the products of `matrix` and `vector` to group `number`.
+  void accumulate(KernelBuilder &b, const Product &block, unsigned number,
+                  ValueRange matrix, ValueRange vector,
+                  IntegerAttr lane = {}) const {
+    Value slice = b.get(number);
+    bool matrixUnsigned = block.rhs->isUnsigned;
+    bool vectorUnsigned = block.lhs.isUnsigned;
+    if (unit.group == 1) {
+      FmlaOp::create(b, unit.array, slice, matrix, vector, lane);
+      return;
+    }
+    // Between two groups, only the first may be the unsigned one.
+    if (!lane && vectorUnsigned) {
+      std::swap(matrix, vector);
+      std::swap(matrixUnsigned, vectorUnsigned);
+    }
+    DotOp::create(b, unit.array, slice, matrix, vector, block.accumulator, lane,
+                  matrixUnsigned, vectorUnsigned);
+  }
+
+  Values readGroup(KernelBuilder &b, Value slice) const {
+    SmallVector<Type> types(groupSize, unit.sumType);
+    return ReadGroupOp::create(b, types, unit.array, slice).getVectors();
+  }
+};
+
+class RowKernel final : public SingleRowKernel {
+public:
+  using SingleRowKernel::SingleRowKernel;
+
+  StringRef getName() const override { return "sme-row"; }
+
+  Presentations getPresentations(const Product &whole) const override {
+    Presentations presentations = SingleRowKernel::getPresentations(whole);
+    if (whole.rhs->isConstant)
+      presentations.rhs = packColumns(whole);
+    else if (!whole.rhs->columnStride.is(1))
+      presentations.rhs.form = Presentation::LanesContiguous;
+    return presentations;
+  }
+
+  Blocking getBlocking(KernelBuilder &, const Product &, int64_t) override {
+    Blocking blocking;
+    blocking.columnUnit = groupSize * unit.getExpectedWords();
+    return blocking;
+  }
+
+  void multiply(KernelBuilder &b, const Product &block) override {
+    int64_t expected = llvm::divideCeilSigned(
+        estimate(block.columns), groupSize * unit.getExpectedWords());
+    unsigned most = std::min<int64_t>(expected, groups);
+    unsigned rest = block.columns.isConstant() ? expected % most : 1;
+    Index width = b.mul(unit.words, most * groupSize);
+    Index wideEnd = rest ? b.roundDown(block.columns, width) : block.columns;
+    b.loop(0, block.rows, 1, [&](Index row) {
+      Product part =
+          block.slice(b, {row}, {1, block.columns, block.runs, block.depth});
+      cover(b, part, most, 0, wideEnd);
+      if (rest)
+        cover(b, part, rest, wideEnd, block.columns);
+    });
+  }
+
+private:
+  /// Computes columns [begin, end), `count` groups at a time.
+  void cover(KernelBuilder &b, const Product &block, unsigned count,
+             Index begin, Index end) const {
+    Index groupWidth = b.mul(unit.words, groupSize);
+    bool hasWords = unit.group == 1 || block.rhs->packed;
+    b.loop(begin, end, b.mul(groupWidth, count), [&](Index column) {
+      Stream streams[] = {
+          {Layout::Quads, &block.lhs, {{0}}},
+          {hasWords ? Layout::Rows : Layout::SplitRows, &*block.rhs, {}}};
+      for (unsigned i = 0; i < count; ++i) {
+        Index first = b.add(column, b.mul(groupWidth, i));
+        streams[1].parts.push_back({first, b.sub(end, first), groupSize});
+      }
+      // The ends take little time, so they are a loop over the groups.
+      Index used = b.min(b.ceilDiv(b.sub(end, column), groupWidth), count);
+      auto forEachGroup = [&](function_ref<void(Value, Index, Index)> body) {
+        b.loop(0, count == 1 ? 1 : used, 1, [&](Index i) {
+          Index first = b.add(column, b.mul(groupWidth, i));
+          body(b.get(i), first, b.sub(end, first));
+        });
+      };
+
+      block.ends.withStart(b, [&](const Start &start) {
+        forEachGroup([&](Value slice, Index first, Index columns) {
+          GroupMask mask = unit.getMask(b, unit.sumType, groupSize, columns);
+          WriteGroupOp::create(
+              b, unit.array, slice,
+              loadStart(b, unit, start, 0, first, columns, mask));
+        });
+        return Values();
+      });
+      unsigned unroll = hasWords ? 8 : 4;
+      b.loop(0, block.runs, 1, [&](Index run) {
+        forEachStep(
+            b, unit, streams, run, block.depth, unroll, [&](const Step &step) {
+              for (unsigned i = 0; i < count; ++i) {
+                Values quad = step.get(0, 0);
+                accumulate(
+                    b, block, i, step.get(1, i), quad,
+                    b.getI32IntegerAttr(static_cast<int32_t>(step.quadLane)));
+              }
+            });
+      });
+      block.ends.withFinish(b, [&](const Finish &finish) {
+        forEachGroup([&](Value slice, Index first, Index columns) {
+          GroupFinisher finisher(b, unit, finish, first, columns, groupSize);
+          Values sums = readGroup(b, slice);
+          finisher.store(b, 0, finish.output.getAddress(b, 0, first), sums);
+        });
+      });
+    });
+  }
+};
+
+class DotKernel final : public SingleRowKernel {
+public:
+  using SingleRowKernel::SingleRowKernel;
+
+  StringRef getName() const override { return "sme-dots"; }
+
+  void multiply(KernelBuilder &b, const Product &block) override {
+    // The last group of dot products may reach past the last vector's end.
+    Pointer totals =
+        b.allocate(block.accumulator, MatrixUnit::maxWords + groups);
+    b.loop(0, block.rows, 1, [&](Index row) {
+      b.loop(0, block.columns, unit.words, [&](Index column) {
+        Index count = b.min(b.sub(block.columns, column), unit.words);
+        Product part =
+            block.slice(b, {row}, {1, block.columns, block.runs, block.depth});
+        b.loop(0, count, groups, [&](Index i) {
+          sumColumns(b, part, b.add(column, i), b.advance(totals, i));
+        });
+
+        const VectorUnit &vectors = getUnit();
+        Columns columns{unit.sumType, column,
+                        vectors.getFirstLanes(b, unit.sumType, count)};
+        Values first = part.ends.withStart(b, [&](const Start &start) {
+          return Values{start.load(b, vectors, 0, columns)};
+        });
+        Value sums = add(b, first.front(),
+                         vectors.load(b, unit.sumType, totals, columns.active));
+        part.ends.withFinish(b, [&](const Finish &finish) {
+          ColumnFinisher(b, vectors, finish, columns).store(b, 0, sums);
+        });
+      });
+    });
+  }
+
+private:
+  static Value add(KernelBuilder &b, Value x, Value y) {
+    return vector::makeArithReduction(b, b.getLoc(), vector::CombiningKind::ADD,
+                                      x, y);
+  }
+
+  /// Stores the dot products of the columns from `first` on, one for each
+  /// group, in `totals`.
+  void sumColumns(KernelBuilder &b, const Product &block, Index first,
+                  Pointer totals) const {
+    ZeroOp::create(b, unit.array);
+    Index chunk = b.mul(unit.words, groupSize * unit.group);
+    b.loop(0, block.runs, 1, [&](Index run) {
+      Pointer vector = b.opaque(block.lhs.getAddress(b, {0, 0, run}));
+      SmallVector<Pointer, groups> columns;
+      for (unsigned i = 0; i < groups; ++i) {
+        Index column = b.min(b.add(first, i), b.sub(block.columns, 1));
+        columns.push_back(b.opaque(block.rhs->getAddress(b, {0, column, run})));
+      }
+      b.loop(0, block.depth, chunk, [&](Index depth) {
+        GroupMask mask = unit.getMask(b, unit.factorType, groupSize,
+                                      b.sub(block.depth, depth));
+        Index offset = b.opaque(depth);
+        Values shared = unit.load(b, b.advance(vector, offset), mask);
+        for (auto [i, column] : llvm::enumerate(columns))
+          accumulate(b, block, i, unit.load(b, b.advance(column, offset), mask),
+                     shared);
+      });
+    });
+
+    for (unsigned i = 0; i < groups; ++i) {
+      Values parts = readGroup(b, b.get(i));
+      Value low = add(b, parts[0], parts[1]);
+      Value lanes = add(b, low, add(b, parts[2], parts[3]));
+      Value total = vector::ReductionOp::create(
+          b, vector::CombiningKind::ADD, lanes, arith::FastMathFlags::reassoc);
+      Value memory = b.view(totals);
+      memref::StoreOp::create(b, total, memory, b.get(i));
+    }
+  }
+};
+} // namespace
+
+std::unique_ptr<MicroKernel> sme::createRowKernel(const KernelQuery &query) {
+  return std::make_unique<RowKernel>(query);
+}
+
+std::unique_ptr<MicroKernel> sme::createDotKernel(const KernelQuery &query) {
+  return std::make_unique<DotKernel>(query);
+}
