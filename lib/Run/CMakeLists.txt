@@ -11,6 +11,8 @@ target_sources(Armature PRIVATE
   FixVectorLength.cpp
   Guest.cpp
   Image.cpp
+  LayerTags.cpp
+  Layers.cpp
   Link.cpp
   MemoryFile.cpp
   Npy.cpp

@@ -43,7 +43,7 @@ struct Executable::Impl {
   std::vector<Entry> callable;
   uint64_t objectBytes = 0;
   bool hasState = false;
-  std::optional<MemoryFile> imageFile, pluginFile, profileFile;
+  std::optional<MemoryFile> imageFile, pluginFile, profileFile, layersFile;
   std::unique_ptr<Image> image;
 
   std::unique_ptr<Guest> guest;
@@ -100,13 +100,23 @@ llvm::Expected<std::string> Executable::Impl::getPluginOption(bool profile) {
   if (llvm::Error error =
           MemoryFile::create(embedded::getQemuPlugin()).moveInto(pluginFile))
     return error;
+  std::string option =
+      llvm::formatv("{0},begin={1},end={2}{3}", pluginFile->getPath(),
+                    getImage().findFunction("__armature_begin_call"),
+                    getImage().findFunction("__armature_end_call"),
+                    streamingSVEOnly ? ",streaming-sve-only=on" : "");
+  if (!profile)
+    return option;
+
+  std::vector<AddressRange> ranges = getImage().getLayerRanges();
+  StringRef rangeBytes(reinterpret_cast<const char *>(ranges.data()),
+                       ranges.size() * sizeof(AddressRange));
+  if (llvm::Error error = MemoryFile::create(rangeBytes).moveInto(layersFile))
+    return error;
   if (llvm::Error error = MemoryFile::create().moveInto(profileFile))
     return error;
-  return llvm::formatv("{0},begin={1},end={2}{3}{4}", pluginFile->getPath(),
-                       getImage().findFunction("__armature_begin_call"),
-                       getImage().findFunction("__armature_end_call"),
-                       profile ? ",profile=" + profileFile->getPath() : "",
-                       streamingSVEOnly ? ",streaming-sve-only=on" : "");
+  return option + ",profile=" + profileFile->getPath() +
+         ",layers=" + layersFile->getPath();
 }
 
 llvm::Error Executable::Impl::startGuest(bool natively, bool profile) {

@@ -3,7 +3,9 @@
 
 #include "Image.h"
 
+#include "LayerTags.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/DebugInfo/DWARF/DWARFContext.h"
 #include "llvm/MC/MCAsmInfo.h"
 #include "llvm/MC/MCContext.h"
 #include "llvm/MC/MCDisassembler/MCDisassembler.h"
@@ -158,4 +160,44 @@ std::vector<Instruction> Image::disassemble(uint64_t address, uint64_t count) {
     address += size;
   }
   return instructions;
+}
+
+void Image::readLayers() {
+  if (!layers.empty())
+    return;
+  layers[0] = 0;
+  for (const auto &[address, function] : functions)
+    layers[address] = 0;
+
+  std::unique_ptr<ELFObjectFileBase> file = openELF(elf);
+  auto ignore = [](llvm::Error error) { llvm::consumeError(std::move(error)); };
+  auto dwarf = llvm::DWARFContext::create(
+      *file, llvm::DWARFContext::ProcessDebugRelocations::Ignore, nullptr, "",
+      ignore, ignore);
+  for (const auto &unit : dwarf->compile_units()) {
+    if (StringRef(unit->getUnitDIE().getShortName()) != layersFileName)
+      continue;
+    // Code with no line, such as a spill, stays with the layer before it.
+    if (const auto *table = dwarf->getLineTableForUnit(unit.get()))
+      for (const llvm::DWARFDebugLine::Row &row : table->Rows)
+        if (row.Line && !row.EndSequence)
+          layers[row.Address.Address] = row.Line;
+  }
+}
+
+std::vector<AddressRange> Image::getLayerRanges() {
+  readLayers();
+  std::vector<AddressRange> ranges;
+  for (const auto &[begin, function] : functions) {
+    uint64_t end = begin + function.code.size();
+    if (std::any_of(layers.lower_bound(begin), layers.lower_bound(end),
+                    [](auto start) { return start.second != 0; }))
+      ranges.push_back({begin, end});
+  }
+  return ranges;
+}
+
+unsigned Image::getLayerAt(uint64_t address) {
+  readLayers();
+  return std::prev(layers.upper_bound(address))->second;
 }

@@ -4,6 +4,7 @@
 #ifndef ARMATURE_RUN_IMAGE_H
 #define ARMATURE_RUN_IMAGE_H
 
+#include "Guest/Protocol.h"
 #include "Platform.h"
 #include "llvm/MC/MCInst.h"
 
@@ -60,7 +61,14 @@ public:
   StringRef getFunctionAt(uint64_t address) const;
   std::vector<Instruction> disassemble(uint64_t address, uint64_t count);
 
+/// The functions that have a layer in their line table.
+  std::vector<AddressRange> getLayerRanges();
+  /// Returns 0 if the address is in no layer.
+  unsigned getLayerAt(uint64_t address);
+
 private:
+  void readLayers();
+
   struct Function {
     StringRef name;
     StringRef code;
@@ -70,6 +78,8 @@ private:
   std::string elf;
   std::map<uint64_t, Function> functions;
   std::unique_ptr<MachineCode> machineCode;
+  /// The layer that starts at each address.
+  std::map<uint64_t, unsigned> layers;
 };
 
 /// Keeps an entry's symbol apart from the guest's own. An Image leaves it out.

@@ -18,12 +18,12 @@ namespace {
 /// instruction touches memory or only ZA.
 class Classifier {
 public:
-  uint64_t &getCounter(Cost &cost, const Instruction &instruction) const {
+  uint64_t Cost::*classify(const Instruction &instruction) const {
     if (outerProduct.match(instruction.text))
-      return cost.outerProducts;
+      return &Cost::outerProducts;
     if (memory.match(instruction.text))
-      return cost.memory;
-    return vector.match(instruction.text) ? cost.vectorArithmetic : cost.scalar;
+      return &Cost::memory;
+    return vector.match(instruction.text) ? &Cost::vectorArithmetic : &Cost::scalar;
   }
 
 private:
@@ -42,9 +42,7 @@ static std::vector<T> takeItems(StringRef &bytes, uint64_t count) {
   return items;
 }
 
-static double getWeight(const Cost &cost) {
-  return cost.modelledCycles.value_or(cost.countInstructions());
-}
+
 
 Profile run::buildProfile(const Platform &platform, Image &image,
                           StringRef recording) {
@@ -73,25 +71,33 @@ Profile run::buildProfile(const Platform &platform, Image &image,
   Profile profile;
   Classifier classifier;
   llvm::MapVector<StringRef, Cost> functions;
+  std::map<unsigned, Cost> layers;
   for (auto [number, block] : llvm::enumerate(blocks)) {
-    if (code[number].empty())
-      continue;
-    for (Cost *cost :
-         {&profile.total, &functions[image.getFunctionAt(block.address)]}) {
-      for (const Instruction &instruction : code[number])
-        classifier.getCounter(*cost, instruction) += block.executions;
-      if (cycles)
-        cost->modelledCycles =
-            cost->modelledCycles.value_or(0) +
-            (*cycles)[number] * static_cast<double>(block.executions);
+    for (const Instruction &instruction : code[number]) {
+      // A shared function's cost goes to the layer of the call.
+      ArrayRef<Instruction> caller = code[block.owner];
+      unsigned layer = block.owner == number ? image.getLayerAt(instruction.address)
+                       : caller.empty()      ? 0
+                                             : image.getLayerAt(caller.back().address);
+      uint64_t Cost::*counter = classifier.classify(instruction);
+      for (Cost *cost : {&profile.total, &layers[layer],
+                         &functions[image.getFunctionAt(block.address)]}) {
+        cost->*counter += block.executions;
+        if (cycles)
+          cost->modelledCycles = cost->modelledCycles.value_or(0) +
+                                 (*cycles)[number] * block.executions / code[number].size();
+      }
     }
   }
 
+  if (layers.size() > layers.count(0))
+    for (const auto &[number, cost] : layers)
+      profile.layers.push_back({{"", cost}, number, std::nullopt});
   for (const auto &[name, cost] : functions)
     profile.functions.push_back({name.str(), cost});
   llvm::sort(profile.functions, [](auto &left, auto &right) {
-    return std::pair(getWeight(right.cost), left.name) <
-           std::pair(getWeight(left.cost), right.name);
+    return std::pair(right.cost.getMeasure(), left.name) <
+           std::pair(left.cost.getMeasure(), right.name);
   });
   return profile;
 }

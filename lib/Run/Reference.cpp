@@ -46,8 +46,11 @@ static bool matches(ArrayRef<Type> types, ArrayRef<Parameter> parameters) {
   });
 }
 
+static constexpr StringLiteral hostPrefix = "reference.";
+
 /// Describes the function as it will be after lowerToScalarLoops.
 static void adaptToHost(Entry &entry) {
+  entry.symbol.insert(0, hostPrefix);
   entry.convention = Convention::MLIR;
   entry.smeKeywords.clear();
   for (Parameter &parameter :
@@ -124,6 +127,11 @@ llvm::Error Reference::prepare() {
                      formatLocation(hardware->getLoc()), hardware->getName(),
                      referenceSuffix);
 
+  // The lowering calls the C library, whose names a program may use too.
+  SymbolTable symbols(*module);
+  for (auto defined : llvm::to_vector(module->getOps<FunctionOpInterface>()))
+    if (!defined.isExternal())
+      std::ignore = symbols.rename(defined, (hostPrefix + defined.getName()).str());
   for (Entry &entry : entries)
     adaptToHost(entry);
   isScalable = usesScalableVectors(*module);

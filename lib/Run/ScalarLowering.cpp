@@ -10,6 +10,7 @@
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/Linalg/Passes.h"
 #include "mlir/Dialect/Linalg/Transforms/Transforms.h"
+#include "mlir/Dialect/Math/Transforms/Passes.h"
 #include "mlir/Dialect/MemRef/Transforms/Passes.h"
 #include "mlir/Dialect/Quant/IR/QuantTypes.h"
 #include "mlir/Dialect/Quant/Transforms/Passes.h"
@@ -176,6 +177,8 @@ static void addLoweringToLLVM(OpPassManager &pm, bool hasVectors) {
   pm.addPass(createConvertComplexToStandardPass());
   pm.addPass(createConvertMathToFuncs(
       {/*minWidthOfFPowIExponent=*/1, /*convertCtlz=*/true}));
+  // Upstream takes this for a function of the C library, which has none.
+  pm.addPass(math::createMathExpandOpsPass({{"rsqrt"}}));
   pm.addPass(createSCFToControlFlowPass());
   if (hasVectors)
     pm.addPass(createConvertVectorToLLVMPass());

@@ -3,7 +3,7 @@
 # SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 try:
-    from ._native import Cost, Entry, Mismatch, Parameter, Profile, list_cpus
+    from ._native import Cost, Entry, Layer, Mismatch, Parameter, Profile, list_cpus
 except ImportError as error:
     if "libMLIR" not in str(error) and "libLLVM" not in str(error):
         raise
@@ -20,6 +20,7 @@ __all__ = [
     "Cost",
     "Diagnostic",
     "Entry",
+    "Layer",
     "MLIRError",
     "Mismatch",
     "Parameter",

@@ -6,6 +6,7 @@
 #include "armature/Input/Source.h"
 #include "armature/Object/Compile.h"
 #include "armature/Object/Header.h"
+#include "armature/Run/Layers.h"
 #include "armature/Run/Npy.h"
 #include "armature/Run/Reference.h"
 #include "armature/Run/Seed.h"
@@ -48,7 +49,8 @@ struct Trial {
 class Compiled {
 public:
   Compiled(const nb::bytes &text, const std::string &name,
-           const TargetRequest &request, const Options &options) {
+           const TargetRequest &request, const Options &options)
+ : request(request), options(options) {
     StringRef contents(text.c_str(), text.size());
     diagnostics = checked(&state.context, "compilation failed", [&] {
       nb::gil_scoped_release unlocked;
@@ -98,15 +100,17 @@ public:
                           std::optional<Tolerance> tolerance) {
     const Entry &entry = getCallable(number);
     std::unique_lock<std::mutex> lock = waitForTurn();
+    if (callOptions.profile && !profiled)
+      compileForProfiles();
     nb::gil_scoped_release unlocked;
     Target target = *findTarget(*lowered);
     auto lengths =
         orThrow<std::invalid_argument>(parseVectorLengths(vectorBits, target));
     if (!executable) {
-      executable =
-          orThrow<RunFailure>(Executable::create(target, object, entries));
+      executable = orThrow<RunFailure>(Executable::create(target, object, entries));
       alignment = findAssumedAlignment(*source);
     }
+    Executable &chosen = callOptions.profile ? *profiled : *executable;
     callOptions.alignment = alignment;
     Reference *reference = nullptr;
     if (referenceName)
@@ -121,7 +125,9 @@ public:
       Trial &trial = trials.emplace_back();
       trial.vectorBits = each.str();
       trial.outcome = orThrow<RunFailure>(
-          executable->call(entry.name, arguments, callOptions));
+          chosen.call(entry.name, arguments, callOptions));
+      if (trial.outcome.profile)
+        layers->describe(*trial.outcome.profile, entry, arguments, each);
       if (reference)
         trial.mismatches = orThrow<RunFailure>(reference->check(
             entry, arguments, callOptions, trial.outcome, tolerance));
@@ -141,10 +147,28 @@ private:
     return std::unique_lock(mutex);
   }
 
+  /// The same code again, with the line table that tells its layers apart.
+  void compileForProfiles() {
+    OwningOpRef<ModuleOp> module = source->clone();
+    FailureOr<std::string> bytes;
+    checked(&state.context, "compilation failed", [&] {
+      nb::gil_scoped_release unlocked;
+      layers = Layers::lower(*module, request, options);
+      if (succeeded(layers))
+        bytes = emitOutput(*module, OutputKind::Object);
+      return LogicalResult(bytes);
+    });
+    profiled = orThrow<RunFailure>(
+        Executable::create(*findTarget(*module), *bytes, entries));
+  }
+
   ContextState state;
+  TargetRequest request;
+  Options options;
+  FailureOr<Layers> layers;
   OwningOpRef<ModuleOp> source, lowered;
   std::mutex mutex;
-  std::unique_ptr<Executable> executable;
+  std::unique_ptr<Executable> executable, profiled;
   uint64_t alignment = 1;
   std::map<std::pair<size_t, std::string>, Reference> references;
 
@@ -238,7 +262,13 @@ static void bindReports(nb::module_ &module) {
       named[toPython(row.name)] = Cost(row.cost);
     return named;
   };
+  nb::class_<LayerCost>(module, "Layer", "The cost of one op of the fused program.")
+      .def_prop_ro("name", [](LayerCost &self) { return toPython(self.name); })
+      .def_prop_ro("cost", [](LayerCost &self) { return self.cost; })
+      .def_ro("floor", &LayerCost::floor,
+              "In modelled cycles if the cost has any, or else in instructions.");
   nb::class_<Profile>(module, "Profile", "What a call executed.")
+      .def_ro("layers", &Profile::layers)
       .def_ro("total", &Profile::total)
       .def_prop_ro("functions",
                    [=](Profile &self) { return byName(self.functions); });

@@ -116,6 +116,8 @@ def test_check_and_profile_return_data(program):
     small, large = (program.profile("add", *program.make_arguments("add", n)) for n in (64, 640))
     assert 0 < small.total.memory < large.total.memory
     assert large.total.instructions == sum(f.instructions for f in large.functions.values())
+    assert large.layers[-1].name.startswith("-:3 ")
+    assert 0 < large.layers[-1].floor < large.total.instructions * 2
 
 
 def test_repeated_runs_are_quick(program):

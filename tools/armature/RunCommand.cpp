@@ -5,6 +5,7 @@
 #include "RunFlags.h"
 #include "RunReport.h"
 #include "armature/Object/Compile.h"
+#include "armature/Run/Layers.h"
 #include "armature/Run/Npy.h"
 #include "armature/Run/Reference.h"
 #include "mlir/IR/SymbolTable.h"
@@ -86,8 +87,11 @@ public:
     if (llvm::Error error = keepRequestedFunctions())
       return error;
 
-    if (failed(lowerToLLVMDialect(module, getTargetRequest(),
-                                  getCompileOptions())))
+    if (flags.call.profile)
+      layers = Layers::lower(module, getTargetRequest(), getCompileOptions());
+    if (flags.call.profile ? failed(layers)
+                           : failed(lowerToLLVMDialect(module, getTargetRequest(),
+                                                       getCompileOptions())))
       return failure();
     std::vector<Entry> all;
     FailureOr<std::string> object =
@@ -267,8 +271,10 @@ private:
       out << outcome->printed;
       if (!isChecking())
         printValues(out, arguments, *outcome, flags.maxElements);
-      if (outcome->profile)
+      if (outcome->profile) {
+        layers->describe(*outcome->profile, entry, arguments, each);
         printProfile(out, *outcome->profile);
+      }
       if (!flags.outputFolder.empty() && each == lengths.front())
         if (llvm::Error error =
                 writeOutputs(flags.outputFolder, entry, *outcome))
@@ -299,6 +305,7 @@ private:
   std::vector<VectorLengths> lengths;
   std::unique_ptr<Executable> executable;
   std::optional<Reference> reference;
+  FailureOr<Layers> layers;
   unsigned passes = 0;
   unsigned failures = 0;
 };

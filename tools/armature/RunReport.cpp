@@ -52,35 +52,57 @@ void tool::printValues(raw_ostream &stream, ArrayRef<Array> arguments,
     printArray(stream, "result " + Twine(i), result, maxElements);
 }
 
-static void printCosts(raw_ostream &stream, StringRef heading,
-                       ArrayRef<NamedCost> rows, const Cost &total) {
-  size_t width = heading.size();
-  for (const NamedCost &row : rows)
-    width = std::max(width, row.name.size());
-  auto pad = [&](StringRef name) {
-    return llvm::left_justify(name, static_cast<unsigned>(width));
-  };
+static std::string formatHeadings(const Cost &total) {
+  return llvm::formatv("{0,15}{1,16}{2,15}{3,15}{4,15}{5}", "instructions",
+                       "outer products", "vector", "memory", "scalar",
+                       total.modelledCycles ? "  modelled cycles" : "");
+}
 
-  stream << "  " << pad(heading)
-         << llvm::formatv("{0,15}{1,16}{2,15}{3,15}{4,15}", "instructions",
-                          "outer products", "vector", "memory", "scalar")
-         << (total.modelledCycles ? "  modelled cycles\n" : "\n");
-  auto printRow = [&](StringRef name, const Cost &cost) {
-    stream << "  " << pad(name)
-           << llvm::formatv("{0,15:N}{1,16:N}{2,15:N}{3,15:N}{4,15:N}",
-                            cost.countInstructions(), cost.outerProducts,
-                            cost.vectorArithmetic, cost.memory, cost.scalar);
-    if (cost.modelledCycles)
-      stream << llvm::formatv("{0,17:N}", std::llround(*cost.modelledCycles));
-    stream << "\n";
+static std::string formatCost(const Cost &cost) {
+  std::string text = llvm::formatv(
+      "{0,15:N}{1,16:N}{2,15:N}{3,15:N}{4,15:N}", cost.countInstructions(),
+      cost.outerProducts, cost.vectorArithmetic, cost.memory, cost.scalar);
+  if (cost.modelledCycles)
+    text += llvm::formatv("{0,17:N}", std::llround(*cost.modelledCycles));
+  return text;
+}
+
+/// Names go last here, as front ends make long ones.
+static void printLayers(raw_ostream &stream, const Profile &profile) {
+  constexpr const char *row = "  {0,16}{1,8}{2,16}{3,12}  {4}\n";
+  stream << "\n"
+         << llvm::formatv(row,
+                          profile.total.modelledCycles ? "modelled cycles"
+                                                       : "instructions",
+                          "share", "floor", "floor/cost", "layer");
+  auto whole = [](double value) {
+    return llvm::formatv("{0:N}", std::llround(value)).str();
   };
-  for (const NamedCost &row : rows)
-    printRow(row.name, row.cost);
-  printRow("total", total);
+  auto percent = [](double part, double all) {
+    return llvm::formatv("{0:P0}", all ? part / all : 0).str();
+  };
+  for (const LayerCost &layer : profile.layers) {
+    double cost = layer.cost.getMeasure();
+    stream << llvm::formatv(
+        row, whole(cost), percent(cost, profile.total.getMeasure()),
+        layer.floor ? whole(*layer.floor) : "-",
+        layer.floor ? percent(*layer.floor, cost) : "-", layer.name);
+  }
 }
 
 void tool::printProfile(raw_ostream &stream, const Profile &profile) {
-  printCosts(stream, "function", profile.functions, profile.total);
+  size_t width = StringRef("function").size();
+  for (const NamedCost &function : profile.functions)
+    width = std::max(width, function.name.size());
+  auto printRow = [&](StringRef name, StringRef columns) {
+    stream << "  " << llvm::left_justify(name, width) << columns << "\n";
+  };
+  printRow("function", formatHeadings(profile.total));
+  for (const NamedCost &function : profile.functions)
+    printRow(function.name, formatCost(function.cost));
+  printRow("total", formatCost(profile.total));
+  if (!profile.layers.empty())
+    printLayers(stream, profile);
 }
 
 void tool::printIndented(raw_ostream &stream, StringRef text) {

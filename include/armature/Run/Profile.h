@@ -23,6 +23,10 @@ struct Cost {
   uint64_t countInstructions() const {
     return outerProducts + vectorArithmetic + memory + scalar;
   }
+  /// Modelled cycles if there are any, and otherwise instructions.
+  double getMeasure() const {
+    return modelledCycles.value_or(countInstructions());
+  }
 };
 
 struct NamedCost {
@@ -30,10 +34,19 @@ struct NamedCost {
   Cost cost;
 };
 
+struct LayerCost : NamedCost {
+  unsigned number = 0;
+  /// The least that its multiplies or its memory accesses could cost, in the
+  /// unit of Cost::getMeasure.
+  std::optional<double> floor;
+};
+
 struct Profile {
   Cost total;
   /// The costliest first.
   std::vector<NamedCost> functions;
+  /// In the program's order. See armature/Run/Layers.h.
+  std::vector<LayerCost> layers;
 };
 
 } // namespace armature::run

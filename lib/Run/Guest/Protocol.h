@@ -64,11 +64,22 @@ struct ProfileHeader {
   uint64_t traceLength;
 };
 
-/// Straight-line code, as QEMU translated it.
+/// A range of code that belongs to layers.
+struct AddressRange {
+  uint64_t begin;
+  uint64_t end;
+};
+
+/// Straight-line code, as QEMU translated it. Code outside the layers' ranges
+/// has a record for each block inside them that leads to it.
 struct ProfileBlock {
   uint64_t address;
   uint64_t instructions;
   uint64_t executions;
+  /// The number of that block; a block inside the ranges has its own.
+  uint32_t owner;
+  /// The next record of the same code, or 0.
+  uint32_t next;
 };
 
 #endif // ARMATURE_RUN_GUEST_PROTOCOL_H

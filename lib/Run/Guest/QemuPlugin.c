@@ -1,6 +1,7 @@
 // A QEMU plugin that watches the guest's calls. Its arguments:
 //   begin=ADDRESS,end=ADDRESS  the functions that run before and after a call
 //   profile=PATH               write each call's profile there
+//   layers=PATH                a file of the AddressRanges of layers' code
 //   streaming-sve-only=on      stop at SVE instructions outside streaming mode
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Lint with: -std=gnu17
@@ -61,10 +62,39 @@ static void *grow(void *items, uint64_t count, size_t itemBytes) {
   return items;
 }
 
+static struct AddressRange *layerRanges;
+static uint64_t layerRangeCount;
+static uint32_t currentOwner;
+
+static uint32_t addBlock(uint64_t address, uint64_t instructions,
+                         uint32_t owner) {
+  blocks = grow(blocks, header.blockCount, sizeof *blocks);
+  blocks[header.blockCount] =
+      (struct ProfileBlock){address, instructions, 0, owner, 0};
+  return header.blockCount++;
+}
+
+/// Returns the record of the code of block `number` for the current owner.
+static uint32_t findRecord(uint32_t number) {
+  if (blocks[number].owner == number)
+    return currentOwner = number;
+  uint32_t record = number;
+  while (record && blocks[record].owner != currentOwner)
+    record = blocks[record].next;
+  if (record)
+    return record;
+  // The newest record is the likeliest next time, so it goes first.
+  record = addBlock(blocks[number].address, blocks[number].instructions,
+                    currentOwner);
+  blocks[record].next = blocks[number].next;
+  return blocks[number].next = record;
+}
+
 static void countBlock(unsigned cpu, void *data) {
   if (!inCall)
     return;
-  struct ProfileBlock *block = &blocks[(uintptr_t)data];
+  uint32_t record = findRecord((uintptr_t)data);
+  struct ProfileBlock *block = &blocks[record];
   uint64_t executions = ++block->executions;
   if (instructionsToTrace <= 0) {
     if (executions & (executions - 1))
@@ -73,12 +103,13 @@ static void countBlock(unsigned cpu, void *data) {
   }
   instructionsToTrace -= block->instructions;
   trace = grow(trace, header.traceLength, sizeof *trace);
-  trace[header.traceLength++] = (uintptr_t)data;
+  trace[header.traceLength++] = record;
 }
 
 static void beginCall(unsigned cpu, void *data) {
   inCall = 1;
   streaming = 0;
+  currentOwner = 0;
   header.traceLength = 0;
   instructionsToTrace = FullTraceInstructions;
   for (uint64_t i = 0; i < header.blockCount; ++i)
@@ -148,12 +179,24 @@ static void instrument(uint64_t id, struct qemu_plugin_tb *tb) {
   if (streamingSVEOnly)
     watchModes(tb);
   if (profilePath) {
-    blocks = grow(blocks, header.blockCount, sizeof *blocks);
-    blocks[header.blockCount] =
-        (struct ProfileBlock){address, qemu_plugin_tb_n_insns(tb), 0};
-    qemu_plugin_register_vcpu_tb_exec_cb(
-        tb, countBlock, 0, (void *)(uintptr_t)header.blockCount++);
+    uint32_t owner = 0;
+    for (uint64_t i = 0; i < layerRangeCount; ++i)
+      if (address >= layerRanges[i].begin && address < layerRanges[i].end)
+        owner = header.blockCount;
+    uintptr_t number = addBlock(address, qemu_plugin_tb_n_insns(tb), owner);
+    qemu_plugin_register_vcpu_tb_exec_cb(tb, countBlock, 0, (void *)number);
   }
+}
+
+static void readLayerRanges(const char *path) {
+  FILE *file = fopen(path, "rb");
+  if (!file)
+    abort();
+  for (struct AddressRange range; fread(&range, sizeof range, 1, file);) {
+    layerRanges = grow(layerRanges, layerRangeCount, sizeof range);
+    layerRanges[layerRangeCount++] = range;
+  }
+  fclose(file);
 }
 
 static const char *valueOf(const char *argument, const char *key) {
@@ -170,11 +213,14 @@ int qemu_plugin_install(uint64_t id, const void *info, int argc, char **argv) {
       endAddress = strtoull(value, NULL, 0);
     else if ((value = valueOf(argv[i], "profile=")))
       profilePath = strdup(value);
+    else if ((value = valueOf(argv[i], "layers=")))
+      readLayerRanges(value);
     else if (valueOf(argv[i], "streaming-sve-only="))
       streamingSVEOnly = 1;
     else
       return 1;
   }
+  addBlock(0, 0, 0); // Record 0 is no code, and owns what no layer does.
   qemu_plugin_register_vcpu_tb_trans_cb(id, instrument);
   return 0;
 }

@@ -1,0 +1,29 @@
+// --profile charges each layer, by its name, with its own code and its calls.
+
+// RUN: armature run %s --mcpu=cortex-m55 --entry=network --sizes=8 --profile --check | FileCheck %s
+// CHECK:      modelled cycles share floor floor/cost layer
+// 8 x 16 x 32 multiplies, two in a cycle.
+// CHECK:      {{[0-9]+}}% 2,048 {{[0-9]+}}% dense/1 contraction
+// 8 x 32 elements in and out, two in a cycle.
+// CHECK-NEXT: {{[0-9]+}}% 256 {{[0-9]+}}% layers.mlir:[[@LINE+4]]
+func.func @network(%x: memref<?x16xf32>, %w: memref<16x32xf32>, %y: memref<?x32xf32>,
+                   %p: memref<8x32xf32>, %q: memref<8x32xf32>) {
+  linalg.matmul ins(%x, %w : memref<?x16xf32>, memref<16x32xf32>) outs(%y : memref<?x32xf32>) loc("dense/1")
+  linalg.abs ins(%p : memref<8x32xf32>) outs(%q : memref<8x32xf32>)
+  return
+}
+
+// RUN: armature run %s --mcpu=apple-m4 --entry=shares --profile | FileCheck %s --check-prefix=SHARED
+// SHARED:      2,00{{[0-9]}} 25% - - short call
+// SHARED-NEXT: 6,00{{[0-9]}} 75% - - long call
+func.func private @spin(%count: i64) attributes {no_inline} {
+  %left = llvm.inline_asm has_side_effects "1: subs $0, $0, #1\nb.ne 1b", "=r,0,~{cc}" %count : (i64) -> i64
+  return
+}
+func.func @shares() {
+  %short = arith.constant 1000 : i64
+  %long = arith.constant 3000 : i64
+  func.call @spin(%short) : (i64) -> () loc("short")
+  func.call @spin(%long) : (i64) -> () loc("long")
+  return
+}
