@@ -18,6 +18,7 @@ nanobind_add_module(_native NB_DOMAIN armature NOMINSIZE NB_SUPPRESS_WARNINGS
   native/Attributes.cpp
   native/Building.cpp
   native/Context.cpp
+  native/Data.cpp
   native/Handles.cpp
   native/Module.cpp
   native/Operations.cpp

@@ -28,14 +28,20 @@
 
 #include <mutex>
 
-void armature::registerDialects(DialectRegistry &registry) {
+void armature::registerDialects(DialectRegistry &registry,
+                                TypeID callersTrait) {
+  if (callersTrait != TypeID::get<OpTrait::IsTerminator>())
+    llvm::reportFatalUsageError(
+        "this program and MLIR's library disagree on op traits; build it with "
+        "Clang, or without -fvisibility=hidden");
   registry.insert<ArmatureDialect, mve::MVEDialect, sme::SMEDialect,
                   sve::SVEDialect>();
   registerContractionBufferization(registry);
 }
 
-void armature::registerEverything(DialectRegistry &registry) {
-  registerDialects(registry);
+void armature::registerEverything(DialectRegistry &registry,
+                                  TypeID callersTrait) {
+  registerDialects(registry, callersTrait);
   sme::registerStateAwareInliner(registry);
   registerAllDialects(registry);
   registerAllExtensions(registry);

@@ -61,7 +61,7 @@ public:
   StringRef getFunctionAt(uint64_t address) const;
   std::vector<Instruction> disassemble(uint64_t address, uint64_t count);
 
-/// The functions that have a layer in their line table.
+  /// The functions that have a layer in their line table.
   std::vector<AddressRange> getLayerRanges();
   /// Returns 0 if the address is in no layer.
   unsigned getLayerAt(uint64_t address);

@@ -22,8 +22,8 @@ unsigned run::getLayer(Operation *op) {
   unsigned number = 0;
   op->getLoc()->walk([&](Location location) {
     auto fused = dyn_cast<FusedLocWith<DictionaryAttr>>(location);
-    auto tag =
-        fused ? fused.getMetadata().getAs<IntegerAttr>(layersFileName) : nullptr;
+    auto tag = fused ? fused.getMetadata().getAs<IntegerAttr>(layersFileName)
+                     : nullptr;
     if (!tag)
       return WalkResult::advance();
     number = tag.getInt();
@@ -34,7 +34,8 @@ unsigned run::getLayer(Operation *op) {
 
 DenseSet<Operation *> run::findSharedFunctions(ModuleOp module) {
   SymbolTableCollection symbols;
-  auto forEachCallee = [&](Operation *root, function_ref<void(Operation *)> use) {
+  auto forEachCallee = [&](Operation *root,
+                           function_ref<void(Operation *)> use) {
     root->walk([&](CallOpInterface call) {
       if (Operation *callee = call.resolveCallableInTable(&symbols))
         use(callee);
@@ -61,9 +62,9 @@ void run::convertTagsToLines(ModuleOp module) {
   MLIRContext *context = module.getContext();
   auto makeId = [&] { return DistinctAttr::create(UnitAttr::get(context)); };
   auto file = DIFileAttr::get(context, layersFileName, "");
-  auto unit = DICompileUnitAttr::get(makeId(), llvm::dwarf::DW_LANG_C, file,
-                                     StringAttr::get(context), /*isOptimized=*/true,
-                                     DIEmissionKind::LineTablesOnly);
+  auto unit = DICompileUnitAttr::get(
+      makeId(), llvm::dwarf::DW_LANG_C, file, StringAttr::get(context),
+      /*isOptimized=*/true, DIEmissionKind::LineTablesOnly);
   auto type = DISubroutineTypeAttr::get(context, 0, {});
 
   DenseSet<Operation *> shared = findSharedFunctions(module);

@@ -37,14 +37,16 @@ static void forEachOp(Region &region, int64_t runs,
       continue;
     }
     std::optional<APInt> trips = loop.getStaticTripCount();
-    forEachOp(loop.getRegion(), trips ? runs * trips->getSExtValue() : 0, visit);
+    forEachOp(loop.getRegion(), trips ? runs * trips->getSExtValue() : 0,
+              visit);
   }
 }
 
 /// The op that does a layer's work, which may lie in a shared function.
 static Operation *getCore(Operation *op) {
   auto call = dyn_cast<func::CallOp>(op);
-  Operation *callee = call ? cast<CallOpInterface>(op).resolveCallable() : nullptr;
+  Operation *callee =
+      call ? cast<CallOpInterface>(op).resolveCallable() : nullptr;
   if (callee)
     callee->walk<WalkOrder::PreOrder>([&](Operation *nested) {
       if (isa<ContractionOp>(nested) ||
@@ -60,9 +62,9 @@ static std::string getName(Operation *op) {
   if (auto named = op->getLoc()->findInstanceOf<NameLoc>())
     name = named.getName().str() + " ";
   else if (auto file = op->getLoc()->findInstanceOf<FileLineColLoc>())
-    name = llvm::formatv("{0}:{1} ",
-                         llvm::sys::path::filename(file.getFilename().getValue()),
-                         file.getLine());
+    name = llvm::formatv(
+        "{0}:{1} ", llvm::sys::path::filename(file.getFilename().getValue()),
+        file.getLine());
   name += getCore(op)->getName().stripDialect();
   if (op->getNumResults() && isa<ShapedType>(op->getResult(0).getType()))
     name += llvm::formatv(" -> {0}", op->getResult(0).getType());
@@ -90,7 +92,8 @@ FailureOr<Layers> Layers::lower(ModuleOp module, const TargetRequest &target,
     forEachOp(function.getBody(), 1, [&](Operation *op, int64_t) {
       auto call = dyn_cast<CallOpInterface>(op);
       if (op->getNumRegions() ||
-          isa<DestinationStyleOpInterface, memref::CopyOp, tensor::ConcatOp>(op) ||
+          isa<DestinationStyleOpInterface, memref::CopyOp, tensor::ConcatOp>(
+              op) ||
           (call && shared.contains(call.resolveCallable()))) {
         layers.names.push_back(getName(op));
         tagLayer(op, layers.names.size() - 1);
@@ -125,6 +128,10 @@ static void specialize(ModuleOp module, const Entry &entry,
   PassManager pm(module.getContext());
   pm.addPass(createCanonicalizerPass());
   std::ignore = pm.run(module);
+  // This leaves the IR invalid, and good only for reading sizes from.
+  for (auto [value, array] : llvm::zip(function.getArguments(), arguments))
+    if (auto shaped = dyn_cast<ShapedType>(value.getType()))
+      value.setType(shaped.clone(array.shape));
 }
 
 namespace {
@@ -144,9 +151,9 @@ static std::optional<Work> measure(Operation *op) {
   SmallVector<std::pair<Value, AffineMap>> accessed;
   if (contraction) {
     sizes = getConstantIntValues(contraction.getMixedSizes());
-    for (auto [operand, map] :
-         llvm::zip(contraction.getMappedOperands(),
-                   contraction.getIndexingMaps().getAsValueRange<AffineMapAttr>()))
+    for (auto [operand, map] : llvm::zip(
+             contraction.getMappedOperands(),
+             contraction.getIndexingMaps().getAsValueRange<AffineMapAttr>()))
       accessed.emplace_back(operand, map);
   } else if (structured) {
     sizes = structured.getStaticLoopRanges();
@@ -187,7 +194,8 @@ static std::optional<double> getFloor(const Work &work, const Target &target,
       return std::nullopt;
     // One outer product, or one access of four vectors.
     double vectorBytes = lengths.streaming / 8.0;
-    multiplies = vectorBytes * vectorBytes / (std::max(factorBytes, 4.0) * factorBytes);
+    multiplies =
+        vectorBytes * vectorBytes / (std::max(factorBytes, 4.0) * factorBytes);
     bytes = 4 * vectorBytes;
   } else if (target.isMProfile()) {
     // A vector instruction takes two cycles.
@@ -196,8 +204,9 @@ static std::optional<double> getFloor(const Work &work, const Target &target,
   } else {
     bytes = std::max(lengths.sve, 128U) / 8.0 * target.getTuning().vectorPipes;
     bool hasMatrixMultiply =
-        work.factorType && ((work.factorType.isInteger(8) && target.has("i8mm")) ||
-                            (work.factorType.isBF16() && target.has("bf16")));
+        work.factorType &&
+        ((work.factorType.isInteger(8) && target.has("i8mm")) ||
+         (work.factorType.isBF16() && target.has("bf16")));
     multiplies = bytes / factorBytes * (hasMatrixMultiply ? 2 : 1);
   }
   return std::max(work.multiplies / multiplies, work.bytes / bytes);

@@ -23,7 +23,8 @@ public:
       return &Cost::outerProducts;
     if (memory.match(instruction.text))
       return &Cost::memory;
-    return vector.match(instruction.text) ? &Cost::vectorArithmetic : &Cost::scalar;
+    return vector.match(instruction.text) ? &Cost::vectorArithmetic
+                                          : &Cost::scalar;
   }
 
 private:
@@ -41,8 +42,6 @@ static std::vector<T> takeItems(StringRef &bytes, uint64_t count) {
   bytes = bytes.drop_front(items.size() * sizeof(T));
   return items;
 }
-
-
 
 Profile run::buildProfile(const Platform &platform, Image &image,
                           StringRef recording) {
@@ -76,16 +75,18 @@ Profile run::buildProfile(const Platform &platform, Image &image,
     for (const Instruction &instruction : code[number]) {
       // A shared function's cost goes to the layer of the call.
       ArrayRef<Instruction> caller = code[block.owner];
-      unsigned layer = block.owner == number ? image.getLayerAt(instruction.address)
-                       : caller.empty()      ? 0
-                                             : image.getLayerAt(caller.back().address);
+      unsigned layer =
+          block.owner == number ? image.getLayerAt(instruction.address)
+          : caller.empty()      ? 0
+                                : image.getLayerAt(caller.back().address);
       uint64_t Cost::*counter = classifier.classify(instruction);
       for (Cost *cost : {&profile.total, &layers[layer],
                          &functions[image.getFunctionAt(block.address)]}) {
         cost->*counter += block.executions;
         if (cycles)
-          cost->modelledCycles = cost->modelledCycles.value_or(0) +
-                                 (*cycles)[number] * block.executions / code[number].size();
+          cost->modelledCycles =
+              cost->modelledCycles.value_or(0) +
+              (*cycles)[number] * block.executions / code[number].size();
       }
     }
   }

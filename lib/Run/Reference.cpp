@@ -131,7 +131,8 @@ llvm::Error Reference::prepare() {
   SymbolTable symbols(*module);
   for (auto defined : llvm::to_vector(module->getOps<FunctionOpInterface>()))
     if (!defined.isExternal())
-      std::ignore = symbols.rename(defined, (hostPrefix + defined.getName()).str());
+      std::ignore =
+          symbols.rename(defined, (hostPrefix + defined.getName()).str());
   for (Entry &entry : entries)
     adaptToHost(entry);
   isScalable = usesScalableVectors(*module);

@@ -220,6 +220,7 @@ void bindOperations(nb::module_ &module);
 void bindBuilding(nb::class_<PyOperation> &operation);
 void bindInsertionPoint(nb::module_ &module);
 void bindPasses(nb::module_ &module);
+void bindData(nb::module_ &module);
 void bindProgram(nb::module_ &module);
 
 /// Sets the defaults for `resolve`. A null handle leaves one as it is.

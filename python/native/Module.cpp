@@ -10,5 +10,6 @@ NB_MODULE(_native, module) {
   bindAttributes(module);
   bindOperations(module);
   bindPasses(module);
+  bindData(module);
   bindProgram(module);
 }

@@ -1,5 +1,6 @@
 add_executable(armature
   CompileCommand.cpp
+  Progress.cpp
   RunCommand.cpp
   RunFlags.cpp
   RunReport.cpp

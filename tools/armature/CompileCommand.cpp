@@ -2,6 +2,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Commands.h"
+#include "Progress.h"
 #include "armature/Input/Signature.h"
 #include "armature/Object/Compile.h"
 #include "armature/Object/Header.h"
@@ -86,12 +87,15 @@ LogicalResult tool::compile() {
     if (prefix.getNumOccurrences())
       module->setAttr(entryPrefixAttrName,
                       StringAttr::get(module.getContext(), prefix));
+    std::optional<Progress> progress(std::in_place, module.getContext(),
+                                     "compiling");
     if (failed(lowerToLLVMDialect(module, getTargetRequest(),
                                   getCompileOptions())))
       return failure();
     std::vector<Entry> entries;
     FailureOr<std::string> output =
         emitOutput(module, outputKind, headerPath.empty() ? nullptr : &entries);
+    progress.reset();
     if (failed(output))
       return failure();
     std::string header = writeHeader(entries);

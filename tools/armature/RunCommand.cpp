@@ -2,15 +2,17 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Commands.h"
+#include "Progress.h"
 #include "RunFlags.h"
 #include "RunReport.h"
+#include "armature/Input/Source.h"
 #include "armature/Object/Compile.h"
 #include "armature/Run/Layers.h"
 #include "armature/Run/Npy.h"
 #include "armature/Run/Reference.h"
 #include "mlir/IR/SymbolTable.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
-#include "mlir/Parser/Parser.h"
+#include "mlir/Support/FileUtilities.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -87,15 +89,8 @@ public:
     if (llvm::Error error = keepRequestedFunctions())
       return error;
 
-    if (flags.call.profile)
-      layers = Layers::lower(module, getTargetRequest(), getCompileOptions());
-    if (flags.call.profile ? failed(layers)
-                           : failed(lowerToLLVMDialect(module, getTargetRequest(),
-                                                       getCompileOptions())))
-      return failure();
     std::vector<Entry> all;
-    FailureOr<std::string> object =
-        emitOutput(module, OutputKind::Object, &all);
+    FailureOr<std::string> object = compileModule(all);
     if (failed(object))
       return failure();
 
@@ -123,6 +118,18 @@ public:
 
 private:
   bool isChecking() const { return flags.check || flags.selfCheck; }
+
+  FailureOr<std::string> compileModule(std::vector<Entry> &all) {
+    Progress progress(module.getContext(), "compiling");
+    if (flags.call.profile)
+      layers = Layers::lower(module, getTargetRequest(), getCompileOptions());
+    if (flags.call.profile
+            ? failed(layers)
+            : failed(lowerToLLVMDialect(module, getTargetRequest(),
+                                        getCompileOptions())))
+      return failure();
+    return emitOutput(module, OutputKind::Object, &all);
+  }
 
   /// Spares the compiler the functions that this run cannot reach.
   llvm::Error keepRequestedFunctions() {
@@ -186,8 +193,12 @@ private:
   LogicalResult createReference() {
     OwningOpRef<ModuleOp> other;
     if (!flags.referenceFile.empty()) {
-      other =
-          parseSourceFile<ModuleOp>(flags.referenceFile, module.getContext());
+      std::string error;
+      auto file = openInputFile(flags.referenceFile, &error);
+      if (!file)
+        return emitError(UnknownLoc::get(module.getContext()), error);
+      other = parseSource(file->getBuffer(), flags.referenceFile,
+                          module.getContext());
       if (!other)
         return failure();
     }
@@ -245,6 +256,7 @@ private:
                     ", expected 0\n";
     if (!reference)
       return problems;
+    Progress progress(module.getContext(), "running the reference");
     llvm::Expected<std::vector<Mismatch>> mismatches = reference->check(
         entry, arguments, flags.call, outcome, flags.tolerance);
     if (!mismatches)
@@ -260,8 +272,10 @@ private:
     for (const VectorLengths &each : lengths) {
       flags.call.lengths = each;
       std::string call = describeCall(entry, arguments, each);
-      llvm::Expected<Outcome> outcome =
-          executable->call(entry.name, arguments, flags.call);
+      llvm::Expected<Outcome> outcome = [&] {
+        Progress progress(module.getContext(), "running " + call);
+        return executable->call(entry.name, arguments, flags.call);
+      }();
       if (!outcome)
         return createStringError(llvm::toString(outcome.takeError()) +
                                  "\n  in the call " + call);

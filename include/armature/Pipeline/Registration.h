@@ -5,18 +5,21 @@
 #define ARMATURE_PIPELINE_REGISTRATION_H
 
 #include "armature/Namespace.h"
-
-namespace mlir {
-class DialectRegistry;
-} // namespace mlir
+#include "mlir/IR/OpDefinition.h"
 
 namespace armature {
 
 /// Adds Armature's own dialects, and their implementations of interfaces.
-void registerDialects(DialectRegistry &registry);
+/// The default argument shows whether the caller was built so that it agrees
+/// with MLIR's library on op traits; if it was not, that is a fatal error.
+void registerDialects(
+    DialectRegistry &registry,
+    TypeID callersTrait = TypeID::get<OpTrait::IsTerminator>());
 
 /// Adds those, every upstream dialect, and the translation to LLVM IR.
-void registerEverything(DialectRegistry &registry);
+void registerEverything(
+    DialectRegistry &registry,
+    TypeID callersTrait = TypeID::get<OpTrait::IsTerminator>());
 
 /// Makes Armature's passes and stages available by name.
 void registerPasses();
