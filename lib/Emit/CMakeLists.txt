@@ -4,11 +4,14 @@ target_sources(Armature PRIVATE
   Builder.cpp
   LaneSteps.cpp
   MVE/MVEUnit.cpp
+  Neon/NeonProducts.cpp
   Neon/NeonUnit.cpp
+  SVE/SVEProducts.cpp
   SVE/SVEUnit.cpp
   VectorUnit.cpp
   EmitFallback.cpp
 )
+add_subdirectory(AArch64)
 add_subdirectory(Loops)
 add_subdirectory(Contraction)
 add_subdirectory(SME)

@@ -15,6 +15,7 @@ using Choices = SmallVector<KernelChoice, 1>;
 static MicroKernels listKernels(const KernelQuery &query) {
   MicroKernels kernels;
   addSMEKernels(query, kernels);
+  addAArch64Kernels(query, kernels);
   return kernels;
 }
 

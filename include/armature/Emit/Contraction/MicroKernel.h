@@ -97,6 +97,8 @@ struct KernelQuery {
 /// element types. If none has any, the driver asks again with both factors in
 /// the accumulator's type, and converts them as it copies or packs them.
 void addSMEKernels(const KernelQuery &query, MicroKernels &kernels);
+/// Those of SVE, or where it has none, of NEON.
+void addAArch64Kernels(const KernelQuery &query, MicroKernels &kernels);
 
 /// The kernel that computes any product, on any CPU.
 std::unique_ptr<MicroKernel> createPortableKernel(const KernelQuery &query);

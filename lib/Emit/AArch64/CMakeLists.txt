@@ -1,0 +1,8 @@
+target_sources(Armature PRIVATE
+  DotKernel.cpp
+  InstructionSet.cpp
+  Kernels.cpp
+  Panels.cpp
+  Tile.cpp
+  TileKernel.cpp
+)

@@ -1,0 +1,112 @@
+// Looks multiply-adds up in the tables of SVE and NEON.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "InstructionSet.h"
+
+#include "llvm/Support/ScopedPrinter.h"
+
+namespace armature::aarch64 {
+
+std::array<Value, 2> InstructionSet::shuffle(KernelBuilder &b, Shuffle kind,
+                                             Value x, Value y,
+                                             unsigned bits) const {
+  auto type = cast<VectorType>(x.getType());
+  VectorType wide = type.getElementTypeBitWidth() == bits
+                        ? type
+                        : unit->getVectorType(b.getIntegerType(bits));
+  x = b.createOrFold<vector::BitCastOp>(wide, x);
+  y = b.createOrFold<vector::BitCastOp>(wide, y);
+  auto half = [&](bool second) {
+    return b.createOrFold<vector::BitCastOp>(
+        type, shuffleHalf(b, kind, second, x, y));
+  };
+  return {half(false), half(true)};
+}
+
+std::optional<Multiplier> Multiplier::find(const KernelQuery &query,
+                                           MultiplyAdd::Form form) {
+  const Product &product = query.product;
+  Multiplier found;
+  found.factor = product.lhs.getElementType();
+  found.lhsUnsigned = product.lhs.isUnsigned;
+  found.rhsUnsigned = product.rhs->isUnsigned;
+  if (product.rhs->getElementType() != found.factor)
+    return std::nullopt;
+
+  auto has = [&](StringRef feature) {
+    return feature.empty() || query.target.has(feature);
+  };
+  std::string factor = llvm::to_string(found.factor);
+  std::string sum = llvm::to_string(product.accumulator);
+  auto fits = [&](const MultiplyAdd &row) {
+    return row.factor == factor && row.sum == sum && row.form == form &&
+           has(row.feature) &&
+           (found.lhsUnsigned == found.rhsUnsigned ||
+            has(row.mixedSignFeature));
+  };
+  for (auto [feature, create] :
+       {std::make_pair("sve", createSVEInstructions),
+        std::make_pair("neon", createNeonInstructions)}) {
+    if (!has(feature))
+      continue;
+    found.instructions = create(query);
+    ArrayRef<MultiplyAdd> table = found.instructions->getTable();
+    found.row = llvm::find_if(table, fits);
+    if (found.row == table.end())
+      continue;
+    found.sums = found.getUnit().getVectorType(product.accumulator);
+    return found;
+  }
+  return std::nullopt;
+}
+
+int64_t Multiplier::getExpectedLanes() const {
+  return getUnit().getTraits().expectedBits / sums.getElementTypeBitWidth();
+}
+
+VectorType Multiplier::getOperandType() const {
+  if (takesPairs())
+    return getUnit().getVectorType(factor);
+  return VectorType::get(getLeastLanes() * getGroup(), factor,
+                         sums.isScalable());
+}
+
+unsigned Multiplier::getRowBits() const {
+  bool isColumnMajor = rhsUnsigned && !lhsUnsigned;
+  return sums.getElementTypeBitWidth() * (isColumnMajor ? 1 : 2);
+}
+
+Value Multiplier::add(KernelBuilder &b, Value x, Value y) const {
+  return vector::makeArithReduction(b, b.getLoc(), vector::CombiningKind::ADD,
+                                    x, y);
+}
+
+Value Multiplier::getIdentity(KernelBuilder &b, VectorType type) {
+  if (!isa<FloatType>(type.getElementType()))
+    return b.zero(type);
+  Attribute zero = b.getFloatAttr(type.getElementType(), -0.0);
+  return arith::ConstantOp::create(b, DenseElementsAttr::get(type, zero));
+}
+
+Index alignDown(KernelBuilder &b, Index value, Index unit) {
+  Value bits = b.get(value), mask = b.get(b.sub(0, unit));
+  return b.createOrFold<arith::AndIOp>(bits, mask);
+}
+
+void forEachRowBlock(KernelBuilder &b, Index rows, int64_t tallest,
+                     ArrayRef<int64_t> lower,
+                     function_ref<void(Index, int64_t)> body) {
+  Index done = 0;
+  auto cover = [&](int64_t height) {
+    Index end = b.add(done, b.roundDown(b.sub(rows, done), height));
+    b.loop(done, end, height, [&](Index row) { body(row, height); });
+    done = end;
+  };
+  cover(tallest);
+  if (!rows.isConstant())
+    llvm::for_each(lower, cover);
+  else if (int64_t left = rows.getConstant() % tallest)
+    cover(left);
+}
+
+} // namespace armature::aarch64

@@ -1,0 +1,70 @@
+// Chooses among the contraction kernels of SVE and NEON.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "Kernels.h"
+
+#include "Panels.h"
+
+using namespace armature;
+using namespace armature::aarch64;
+
+Index RowKernel::getCachedColumns(KernelBuilder &b,
+                                  const Product &whole) const {
+  int64_t elements = getUnit().getTarget().getTuning().l2Bytes / 2 /
+                     multiplier.getFactorBytes();
+  Index depth = b.max(b.mul(whole.runs, whole.depth), 1);
+  return b.max(alignDown(b, b.div(elements, depth), widestPanel), widestPanel);
+}
+
+/// Up to how many rows a right factor with contiguous depth is best read as it
+/// lies. Packing it costs each column about an instruction per group; adding up
+/// vectors costs a few per row, and rules out the Pairs form.
+static int64_t getDotRowLimit(const Product &product, const Multiplier &lanes,
+                              bool hasPairs) {
+  int64_t groups = estimate(product.depth) / lanes.getGroup();
+  return std::clamp<int64_t>(groups / 2, 1, hasPairs ? 8 : 64);
+}
+
+void armature::addAArch64Kernels(const KernelQuery &query,
+                                 MicroKernels &kernels) {
+  const Product &product = query.product;
+  // Every float instruction here fuses or reorders.
+  if (!product.isDense() || query.mayBeStreaming ||
+      product.kind != vector::CombiningKind::ADD ||
+      (query.strictFp && isa<FloatType>(product.accumulator)))
+    return;
+  std::optional<Multiplier> lanes = Multiplier::find(query, MultiplyAdd::Lanes);
+  if (!lanes)
+    return;
+  std::optional<Multiplier> pairs;
+  if (!product.rows.is(1))
+    pairs = Multiplier::find(query, MultiplyAdd::Pairs);
+  const Multiplier &best = pairs ? *pairs : *lanes;
+
+  // After an earlier kernel, only what is too small for that one is left.
+  bool compact = !kernels.empty() &&
+                 !(product.rows.isConstant() && product.columns.isConstant() &&
+                   product.depth.isConstant());
+  auto upTo = [&](int64_t rows) {
+    return KernelOptions{compact ? 0 : rows, compact};
+  };
+  const Factor &rhs = *product.rhs;
+  bool isDeep = estimate(product.depth) >= 4 * lanes->getQuadDepth();
+  if (isDeep && estimate(product.columns) * 2 <= lanes->getExpectedLanes())
+    return kernels.push_back(createDotKernel(*lanes, upTo(0)));
+  if (rhs.isConstant)
+    return kernels.push_back(
+        createTileKernel(best, RhsSource::Constant, upTo(0)));
+
+  if (rhs.columnStride.is(1)) {
+    if (best.getGroup() == 1 && !compact)
+      return kernels.push_back(
+          createTileKernel(best, RhsSource::RowsOrPacked, upTo(0)));
+    // Interleaving in registers pays only if one tile takes all the rows.
+    kernels.push_back(createTileKernel(*lanes, RhsSource::Rows, upTo(4)));
+  } else if (rhs.depthStride.is(1)) {
+    kernels.push_back(createDotKernel(
+        *lanes, upTo(getDotRowLimit(product, *lanes, pairs.has_value()))));
+  }
+  kernels.push_back(createTileKernel(best, RhsSource::Packed, upTo(0)));
+}

@@ -1,0 +1,300 @@
+// One block of sums, kept in registers from start to finish.
+//
+// Each step multiplies a group of the depth: vectors of the right factor by one
+// lane of a quad of each row, or in the Pairs form by a quad of two rows.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "Tile.h"
+
+namespace armature::aarch64 {
+
+/// With fewer independent sums than this, multiply-adds wait for each other.
+constexpr int64_t busySums = 8;
+constexpr int64_t pairStepsPerTrip = 4;
+/// The cursor in packed pairs runs this many quads ahead, since offsets from it
+/// reach eight quads each way.
+constexpr int64_t pairsBias = 8;
+
+namespace {
+/// A place along the depth. Its values are opaque: LLVM would otherwise give
+/// each load an induction variable, and run out of registers.
+struct Cursor {
+  Pointer rhs;
+  /// For the left factor, an address in packed pairs or an offset in each row.
+  Pointer pairs = {};
+  Index offset = 0;
+};
+
+class TileEmitter {
+public:
+  TileEmitter(KernelBuilder &b, const Multiplier &multiplier,
+              const Product &block, const Panels &rhs, const TileRows &rows,
+              const TileColumns &columns)
+      : b(b), multiplier(multiplier),
+        instructions(multiplier.getInstructions()), unit(multiplier.getUnit()),
+        block(block), rhs(rhs), rows(rows), group(multiplier.getGroup()),
+        height(static_cast<int64_t>(rows.addresses.size())),
+        bands(multiplier.takesPairs() ? (height + 1) / 2 : height),
+        steps(multiplier.takesPairs() ? pairStepsPerTrip
+                                      : multiplier.getQuadDepth() / group) {
+    describeColumns(columns);
+  }
+
+  void emit(Index firstColumn) {
+    Values sums = block.ends.withStart(
+        b, [&](const Start &start) { return loadSums(start); });
+    // A small tile keeps several sets of sums, which steps use in turn.
+    size_t count = sums.size();
+    int64_t sets = std::clamp<int64_t>(busySums / count, 1, steps);
+    sums.resize(count * sets,
+                Multiplier::getIdentity(b, multiplier.getSumType()));
+
+    sums = b.loop(0, block.runs, 1, sums, [&](Index run, ValueRange before) {
+      return multiplyRun(run, rhs.getAddress(b, firstColumn, run), before);
+    });
+
+    for (size_t i = count; i < sums.size(); ++i)
+      sums[i % count] = multiplier.add(b, sums[i % count], sums[i]);
+    sums.resize(count);
+    if (multiplier.takesPairs())
+      sums = shuffleBands(sums, Shuffle::Unzip);
+    block.ends.withFinish(
+        b, [&](const Finish &finish) { storeSums(finish, sums); });
+  }
+
+private:
+  bool interleaves() const { return rhs.group != group; }
+
+  void describeColumns(const TileColumns &tile) {
+    VectorType type = multiplier.getSumType();
+    Index lanes = unit.getLaneCount(b, type);
+    auto getActive = [&](VectorType of, Index count, Index before) {
+      return tile.count ? unit.getFirstLanes(b, of, b.sub(count, before))
+                        : ActiveLanes();
+    };
+    Index count = tile.count.value_or(0);
+    for (int64_t i = 0; i < tile.vectors; ++i) {
+      Index before = b.mul(lanes, i);
+      vectors.push_back(
+          {type, b.add(tile.first, before), getActive(type, count, before)});
+    }
+
+    // Panels are padded to whole fixed vectors.
+    bool isPadded = !type.isScalable() && rhs.width.getConstantOr(0) != 0;
+    VectorType operand = multiplier.getOperandType();
+    Index elements = unit.getLaneCount(b, operand);
+    int64_t loadCount = tile.vectors * (multiplier.takesPairs() ? 2 : 1) /
+                        getVectorUnit(multiplier, rhs);
+    for (int64_t i = 0; i < loadCount; ++i) {
+      Index before = b.mul(elements, i);
+      loads.push_back(
+          {before, isPadded
+                       ? ActiveLanes()
+                       : getActive(operand, b.mul(count, rhs.group), before)});
+    }
+  }
+
+  /// Turns two rows of vectors into a band of 2x2 blocks, or back.
+  Values shuffleBands(ValueRange sums, Shuffle kind) {
+    size_t width = vectors.size();
+    Values result(sums.size());
+    for (size_t band = 0; band < sums.size(); band += 2 * width) {
+      for (size_t i = 0; i < width; ++i) {
+        std::array<size_t, 2> from = {band + i, band + width + i};
+        std::array<size_t, 2> to = {band + 2 * i, band + 2 * i + 1};
+        if (kind == Shuffle::Unzip)
+          std::swap(from, to);
+        auto halves = instructions.shuffle(
+            b, kind, sums[from[0]], sums[from[1]], multiplier.getRowBits());
+        result[to[0]] = halves[0];
+        result[to[1]] = halves[1];
+      }
+    }
+    return result;
+  }
+
+  Values loadSums(const Start &start) {
+    Values sums;
+    int64_t padded = multiplier.takesPairs() ? 2 * bands : height;
+    for (int64_t row = 0; row < padded; ++row)
+      for (const Columns &columns : vectors)
+        sums.push_back(start.load(
+            b, unit, b.add(rows.first, std::min(row, height - 1)), columns));
+    if (multiplier.takesPairs() && !start.scalar)
+      return shuffleBands(sums, Shuffle::Zip);
+    return sums;
+  }
+
+  void storeSums(const Finish &finish, ValueRange sums) {
+    for (size_t i = 0; i < vectors.size(); ++i) {
+      const Columns &columns = vectors[i];
+      auto store = [&] {
+        ColumnFinisher finisher(b, unit, finish, columns);
+        for (int64_t row = 0; row < height; ++row)
+          finisher.store(b, b.add(rows.first, row),
+                         sums[row * vectors.size() + i]);
+      };
+      if (i == 0 || columns.active.isAll())
+        store();
+      else
+        b.ifThen(b.less(0, columns.active.count), store);
+    }
+  }
+
+  /// The right factor's operands for a step of `depth`, at most a group.
+  Values loadRhs(Pointer from, Index depth) {
+    Values operands;
+    for (const Load &load : loads) {
+      Pointer at = b.advance(from, load.offset);
+      if (interleaves())
+        llvm::append_range(operands,
+                           loadInterleaved(b, multiplier, at, rhs.depthStride,
+                                           depth, load.active));
+      else
+        operands.push_back(
+            unit.load(b, multiplier.getOperandType(), at, load.active));
+    }
+    return operands;
+  }
+
+  /// A quad for each pair of rows, for the `step`-th step from `cursor`.
+  Values loadPairs(const Cursor &cursor, int64_t step) {
+    int64_t quad = multiplier.getQuadDepth();
+    Values quads;
+    for (int64_t band = 0; band < bands; ++band) {
+      Pointer at =
+          b.advance(cursor.pairs, (step * bands + band - pairsBias) * quad);
+      quads.push_back(instructions.loadQuad(b, at, quad, quad));
+    }
+    return quads;
+  }
+
+  /// A quad for each row, of which `most` elements are used and `count` exist.
+  Values loadRows(const Cursor &cursor, Index count, int64_t most) {
+    Values quads;
+    for (Pointer row : rows.addresses) {
+      Value quad =
+          instructions.loadQuad(b, b.advance(row, cursor.offset), count, most);
+      quads.push_back(count.is(most) ? quad : padWithIdentity(quad, count));
+    }
+    return quads;
+  }
+
+  /// The products of padding must be -0.0, or they would flip a sum of -0.0.
+  Value padWithIdentity(Value quad, Index count) {
+    auto type = cast<VectorType>(quad.getType());
+    if (!isa<FloatType>(type.getElementType()))
+      return quad;
+    Type integer = b.getIntegerType(type.getElementTypeBitWidth());
+    VectorType integers = type.clone(integer);
+    auto spread = [&](Index value) {
+      return splat(b, integers, resizeInteger(b, b.get(value), integer));
+    };
+    Value lanes = getLaneNumbers(b, integers);
+    lanes = arith::AndIOp::create(b, lanes, spread(group - 1));
+    Value exists = arith::CmpIOp::create(b, arith::CmpIPredicate::slt, lanes,
+                                         spread(count));
+    return arith::SelectOp::create(b, exists, quad,
+                                   Multiplier::getIdentity(b, type));
+  }
+
+  void multiplyStep(Values &sums, int64_t step, ValueRange lhs,
+                    ValueRange operands) {
+    size_t at = step * lhs.size() * operands.size() % sums.size();
+    for (auto [i, operand] : llvm::enumerate(operands)) {
+      for (auto [band, quad] : llvm::enumerate(lhs)) {
+        Value &sum = sums[at + band * operands.size() + i];
+        sum = multiplier.multiplyAdd(b, sum, quad, operand, step);
+      }
+    }
+  }
+
+  /// Takes `count` steps, which cover `depth` elements. The sums are followed
+  /// by the two values of a cursor.
+  Values multiplyTrip(ValueRange carried, int64_t count, Index depth) {
+    Type factor = multiplier.getFactorType();
+    Values sums(carried.drop_back(2)), lhs;
+    Cursor cursor{{carried[sums.size()], factor}};
+    if (multiplier.takesPairs()) {
+      cursor.pairs = {carried.back(), factor};
+    } else {
+      instructions.freeIndexedRegisters(b);
+      cursor.offset = carried.back();
+      lhs = loadRows(cursor, depth, count * group);
+    }
+    for (int64_t step = 0; step < count; ++step) {
+      if (multiplier.takesPairs())
+        lhs = loadPairs(cursor, step);
+      multiplyStep(sums, step, lhs,
+                   loadRhs(cursor.rhs, count == 1 ? depth : group));
+      cursor.rhs =
+          b.opaque(b.advance(cursor.rhs, b.mul(rhs.depthStride, group)));
+    }
+    sums.push_back(cursor.rhs.address);
+    sums.push_back(advanceLhs(cursor, count * group));
+    return sums;
+  }
+
+  Value advanceLhs(const Cursor &cursor, Index depth) {
+    if (multiplier.takesPairs())
+      return b.opaque(b.advance(cursor.pairs, b.mul(depth, 2 * bands))).address;
+    return b.get(b.opaque(b.add(cursor.offset, depth)));
+  }
+
+  Values multiplyRun(Index run, Pointer panel, ValueRange sums) {
+    Values carried(sums);
+    carried.push_back(b.opaque(panel).address);
+    if (multiplier.takesPairs()) {
+      Pointer biased =
+          b.advance(rows.pairs, pairsBias * multiplier.getQuadDepth());
+      carried.push_back(
+          advanceLhs({{}, biased}, b.mul(run, b.roundUp(block.depth, group))));
+    } else {
+      carried.push_back(advanceLhs({}, block.lhs.runs.getOffset(b, run)));
+    }
+
+    int64_t tripDepth = steps * group;
+    carried =
+        b.repeat(b.div(block.depth, tripDepth), carried, [&](ValueRange old) {
+          return multiplyTrip(old, steps, tripDepth);
+        });
+    Index left = b.rem(block.depth, tripDepth);
+    bool endsInGroup = group == 1 || left.getConstantOr(1) % group == 0;
+    carried = b.loop(0, left, group, carried, [&](Index k, ValueRange old) {
+      return multiplyTrip(old, 1,
+                          endsInGroup ? group : b.min(b.sub(left, k), group));
+    });
+    carried.pop_back_n(2);
+    return carried;
+  }
+
+  /// A vector of a row of the right factor.
+  struct Load {
+    Index offset;
+    ActiveLanes active;
+  };
+
+  KernelBuilder &b;
+  const Multiplier &multiplier;
+  const InstructionSet &instructions;
+  const VectorUnit &unit;
+  const Product &block;
+  const Panels &rhs;
+  const TileRows &rows;
+  int64_t group, height;
+  /// Rows, or pairs of rows.
+  int64_t bands;
+  /// The steps in a trip of the main loop.
+  int64_t steps;
+  SmallVector<Columns> vectors;
+  SmallVector<Load> loads;
+};
+} // namespace
+
+void emitTile(KernelBuilder &b, const Multiplier &multiplier,
+              const Product &block, const Panels &rhs, const TileRows &rows,
+              const TileColumns &columns) {
+  TileEmitter(b, multiplier, block, rhs, rows, columns).emit(columns.first);
+}
+
+} // namespace armature::aarch64

@@ -1,0 +1,39 @@
+// One block of sums, kept in registers from start to finish.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#ifndef ARMATURE_LIB_EMIT_AARCH64_TILE_H
+#define ARMATURE_LIB_EMIT_AARCH64_TILE_H
+
+#include "Panels.h"
+
+namespace armature::aarch64 {
+
+/// The rows of the left factor that a tile multiplies.
+struct TileRows {
+  Index first;
+  /// Each row's first element, with a depth stride of 1.
+  SmallVector<Pointer> addresses;
+  /// In the Pairs form, where packRowPairs has put them.
+  Pointer pairs;
+};
+
+struct TileColumns {
+  Index first;
+  int64_t vectors;
+  /// How many columns there are, unless they fill the vectors.
+  std::optional<Index> count;
+};
+
+/// The vectors of a tile must come in multiples of this: a row of the right
+/// factor that is not packed yet feeds several at once.
+inline int64_t getVectorUnit(const Multiplier &multiplier, const Panels &rhs) {
+  return multiplier.getGroup() / rhs.group;
+}
+
+void emitTile(KernelBuilder &b, const Multiplier &multiplier,
+              const Product &block, const Panels &rhs, const TileRows &rows,
+              const TileColumns &columns);
+
+} // namespace armature::aarch64
+
+#endif // ARMATURE_LIB_EMIT_AARCH64_TILE_H

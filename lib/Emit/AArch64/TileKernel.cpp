@@ -1,0 +1,213 @@
+// Covers a cache block with register tiles: for each few rows, all columns.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "Kernels.h"
+#include "Tile.h"
+
+#include "mlir/IR/Matchers.h"
+
+using namespace armature;
+using namespace armature::aarch64;
+
+/// An indexed instruction of SVE takes its quad from one of eight registers.
+constexpr int64_t tallestTile = 8;
+/// Enough for four pipes, and for a tile's loads to hide behind its products.
+constexpr int64_t sumRegisters = 16;
+/// The depth of a block that is packed at run time: a tile's rows and its panel
+/// then share an L1 cache.
+constexpr int64_t packedDepthBytes = 2048;
+/// Fewer rows do not repay packing what could be read in place.
+constexpr int64_t rowsWorthPacking = 32;
+
+namespace {
+class TileKernel final : public RowKernel {
+public:
+  TileKernel(const Multiplier &multiplier, RhsSource source,
+             const KernelOptions &options)
+      : RowKernel(multiplier, options, getKind(multiplier, source)),
+        source(source) {}
+
+  Presentations getPresentations(const Product &whole) const override {
+    Presentations presentations{presentAlongDepth(whole.lhs), {}};
+    if (source == RhsSource::Constant)
+      presentations.rhs = {
+          Presentation::Packed,
+          {getConstantPanelWidth(whole), multiplier.getGroup()}};
+    return presentations;
+  }
+
+  Blocking getBlocking(KernelBuilder &b, const Product &whole,
+                       int64_t scratchBytes) override {
+    int64_t quad = multiplier.getQuadDepth();
+    Blocking blocking{
+        0, getCachedColumns(b, whole), 0, tallestTile, widestPanel, quad};
+    packs = decidePacking(b, whole);
+    int64_t packedRows = multiplier.takesPairs() ? tallestTile : 0;
+    int64_t packedColumns = packs ? widestPanel : 0;
+    if (packedRows + packedColumns == 0)
+      return blocking;
+
+    int64_t bytes = multiplier.getFactorBytes();
+    int64_t room = (scratchBytes - 2 * packingSlack) / bytes;
+    blocking.depth = std::min(room / (packedRows + packedColumns),
+                              (packs ? 1 : 4) * packedDepthBytes / bytes);
+    blocking.depth = std::max(blocking.depth / quad, int64_t(1)) * quad;
+    Index depth = b.mul(whole.runs, b.roundUp(whole.depth, quad));
+    depth = b.max(b.min(depth, blocking.depth), 1);
+    int64_t deepest = depth.getConstantOr(blocking.depth);
+    lhsElements = packedRows * (deepest + quad);
+    if (!packs)
+      return blocking;
+
+    room = std::max(room - lhsElements, widestPanel * deepest);
+    if (whole.columns.isConstant())
+      room = std::min<int64_t>(
+          room,
+          llvm::alignTo(whole.columns.getConstant(), widestPanel) * deepest);
+    rhsElements = room + packingSlack / bytes;
+    blocking.columns = alignDown(b, b.div(room, depth), widestPanel);
+    return blocking;
+  }
+
+  void prepareRhs(KernelBuilder &b, const Product &block) override {
+    if (!packs) {
+      panels = Panels::describe(b, *block.rhs);
+      return;
+    }
+    panels =
+        Panels::describe(b, multiplier, block,
+                         b.allocate(multiplier.getFactorType(), rhsElements));
+    b.ifThen(packs, [&] { packRhs(b, multiplier, block, panels); });
+    if (!matchPattern(packs, m_One()))
+      panels =
+          Panels::select(b, packs, panels, Panels::describe(b, *block.rhs));
+  }
+
+  void multiply(KernelBuilder &b, const Product &block) override {
+    Pointer pairs;
+    if (multiplier.takesPairs())
+      pairs = b.allocate(multiplier.getFactorType(), lhsElements);
+    int64_t tallest = tallestTile;
+    SmallVector<int64_t> lower = {4, 2, 1};
+    if (options.compact || getVectorUnit(multiplier, panels) > 1) {
+      tallest = 4;
+      lower.erase(lower.begin(), lower.end() - (options.compact ? 1 : 2));
+    }
+    forEachRowBlock(
+        b, block.rows, tallest, lower, [&](Index first, int64_t height) {
+          first = hide(b, first);
+          TileRows rows{first, {}, pairs};
+          for (int64_t row = 0; row < height; ++row)
+            rows.addresses.push_back(
+                b.opaque(block.lhs.getAddress(b, {b.add(first, row)})));
+          if (multiplier.takesPairs())
+            packRowPairs(b, multiplier, block, rows.addresses, pairs);
+          multiplyRows(b, block, rows);
+        });
+  }
+
+private:
+  static StringRef getKind(const Multiplier &multiplier, RhsSource source) {
+    if (multiplier.takesPairs())
+      return "mmla";
+    return source == RhsSource::Rows ? "unpacked" : "tiles";
+  }
+
+  /// An `i1`, or null for never. Rows in place may be far apart, so they serve
+  /// only while few tiles read them or the L1 cache holds them all.
+  Value decidePacking(KernelBuilder &b, const Product &whole) const {
+    if (source == RhsSource::Packed)
+      return b.equal(0, 0);
+    if (source != RhsSource::RowsOrPacked || !whole.rhs->runs.isLinear())
+      return {};
+    int64_t cached =
+        getUnit().getTarget().getTuning().l1Bytes / multiplier.getFactorBytes();
+    Index elements = b.mul(whole.columns, b.mul(whole.runs, whole.depth));
+    Value pays = b.both(b.lessOrEqual(rowsWorthPacking, whole.rows),
+                        b.less(cached, elements));
+    return matchPattern(pays, m_Zero()) ? Value() : pays;
+  }
+
+  /// The vectors of the widest tile of `height` rows.
+  int64_t getTileVectors(int64_t height) const {
+    if (multiplier.takesPairs())
+      height += height % 2;
+    int64_t vectors =
+        height == 5 ? 4 : llvm::bit_floor<uint64_t>(sumRegisters / height);
+    return options.compact ? std::min(vectors, panelVectors) : vectors;
+  }
+
+  /// As wide as the widest tile, unless the last panel would be mostly padding.
+  int64_t getConstantPanelWidth(const Product &whole) const {
+    int64_t columns = whole.columns.getConstant();
+    int64_t lanes = multiplier.getExpectedLanes();
+    int64_t width =
+        lanes *
+        std::max(getTileVectors(std::min(estimate(whole.rows), tallestTile)),
+                 panelVectors);
+    while (width > lanes && (width >= 2 * columns ||
+                             (width > lanes * panelVectors &&
+                              static_cast<int64_t>(llvm::alignTo(
+                                  columns, width)) > columns + columns / 4)))
+      width /= 2;
+    return width;
+  }
+
+  /// Whole tiles first, the widest first; then tiles of few vectors under a
+  /// mask.
+  void multiplyRows(KernelBuilder &b, const Product &block,
+                    const TileRows &rows) {
+    Index lanes = getUnit().getLaneCount(b, multiplier.getSumType());
+    int64_t narrowest = getVectorUnit(multiplier, panels);
+    int64_t most = block.columns.getConstantOr(INT64_MAX);
+    if (!panels.width.is(0))
+      most = std::min(most, panels.width.getConstantOr(INT64_MAX));
+    most /= multiplier.getLeastLanes();
+    if (packs && matchPattern(packs, m_One()))
+      most = std::min(most, panelVectors);
+
+    Index done = 0;
+    auto coverWhole = [&](int64_t vectors) {
+      Index step = b.mul(lanes, vectors);
+      Index end = alignDown(b, block.columns, step);
+      // At a long vector length, a tile may be wider than a panel.
+      if (!panels.width.is(0))
+        end = b.select(b.lessOrEqual(step, panels.width), end, done);
+      b.loop(done, end, step, [&](Index column) {
+        emitTile(b, multiplier, block, panels, rows,
+                 {hide(b, column), vectors, {}});
+      });
+      done = end;
+    };
+    auto widest = static_cast<int64_t>(llvm::bit_floor<uint64_t>(std::min(
+        getTileVectors(static_cast<int64_t>(rows.addresses.size())), most)));
+    if (widest > 1 && widest >= narrowest)
+      coverWhole(widest);
+    if (widest > panelVectors)
+      coverWhole(panelVectors);
+
+    Index step = b.mul(lanes, narrowest);
+    if (!panels.width.is(0))
+      step = b.min(step, panels.width);
+    bool isWhole = step.isConstant() &&
+                   block.columns.getConstantOr(1) % step.getConstant() == 0;
+    b.loop(done, block.columns, step, [&](Index column) {
+      Index count = isWhole ? step : b.min(b.sub(block.columns, column), step);
+      emitTile(b, multiplier, block, panels, rows,
+               {hide(b, column), narrowest, count});
+    });
+  }
+
+  RhsSource source;
+  /// What getBlocking and prepareRhs decide.
+  Value packs;
+  int64_t lhsElements = 0, rhsElements = 0;
+  Panels panels;
+};
+} // namespace
+
+std::unique_ptr<MicroKernel>
+aarch64::createTileKernel(const Multiplier &multiplier, RhsSource source,
+                          const KernelOptions &options) {
+  return std::make_unique<TileKernel>(multiplier, source, options);
+}
