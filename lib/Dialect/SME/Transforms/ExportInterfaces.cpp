@@ -35,6 +35,7 @@ static void splitOffBody(LLVM::LLVMFuncOp function, SymbolTable &symbols) {
   inner.interface = Mode::Streaming;
 
   LLVM::LLVMFuncOp body = function.cloneWithoutRegions();
+  body->setDiscardableAttrs(ArrayRef<NamedAttribute>());
   body.setName((function.getName() + ".body").str());
   body.setLinkage(LLVM::Linkage::Internal);
   body.setVisibility_(LLVM::Visibility::Default);

@@ -30,14 +30,6 @@ public:
   Values rewrite(vector::ScatterOp op) {
     return store(op.getMask(), op.getValueToStore(), indexed(op));
   }
-  Values rewrite(vector::ExpandLoadOp op) {
-    return load(op.getMask(), op.getPassThru(),
-                packed(getAddress(op), op.getType()));
-  }
-  Values rewrite(vector::CompressStoreOp op) {
-    return store(op.getMask(), op.getValueToStore(),
-                 packed(getAddress(op), op.getVectorType()));
-  }
   Values rewrite(vector::ReductionOp op) {
     Value start = op.getAcc() ? op.getAcc() : getZero(op.getType());
     return sum(/*mask=*/nullptr, start, op.getVector());
@@ -82,12 +74,6 @@ public:
 private:
   /// Gives the address for a lane, which has `rank` active lanes before it.
   using Addresser = std::function<Value(Value lane, Value rank)>;
-
-  template <typename Op>
-  Value getAddress(Op op) {
-    return AddressOp::create(b, getPointerType(), op.getBase(),
-                             op.getIndices());
-  }
 
   template <typename Op>
   Addresser indexed(Op op) {
@@ -229,8 +215,7 @@ static std::optional<Values> rewrite(Operation *op, const Target &target) {
       !hasSimpleForm(op))
     return std::nullopt;
   return TypeSwitch<Operation *, std::optional<Values>>(op)
-      .Case<vector::GatherOp, vector::ScatterOp, vector::ExpandLoadOp,
-            vector::CompressStoreOp, vector::ReductionOp, LLVM::masked_gather,
+      .Case<vector::GatherOp, vector::ScatterOp, vector::ReductionOp, LLVM::masked_gather,
             LLVM::masked_scatter, LLVM::masked_expandload,
             LLVM::masked_compressstore, LLVM::vector_reduce_fadd>(
           [](auto op) { return LaneRewriter(op).rewrite(op); })

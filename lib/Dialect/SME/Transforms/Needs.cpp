@@ -41,8 +41,7 @@ static bool isOrderedReduction(Operation *op) {
 
 static bool isNonStreamingVectorOp(Operation *op) {
   return isOrderedReduction(op) ||
-         isa<vector::GatherOp, vector::ScatterOp, vector::CompressStoreOp,
-             vector::ExpandLoadOp, LLVM::masked_gather, LLVM::masked_scatter,
+         isa<vector::GatherOp, vector::ScatterOp, LLVM::masked_gather, LLVM::masked_scatter,
              LLVM::masked_compressstore, LLVM::masked_expandload>(op);
 }
 

@@ -1,0 +1,68 @@
+// Programs that LLVM 22 miscompiles when they are lowered in the plain way.
+// Each returns 0 if it ran right.
+
+// RUN: armature run %s --mcpu=apple-m4 --self-check --dormant-za --vector-bits=all
+// RUN: armature run %s --mcpu=c1-ultra --self-check --dormant-za --vector-bits=2048:128,128:2048
+
+// Stock tools, given only the lowered module, get it right as well.
+// RUN: armature compile %s --mcpu=apple-m4 --emit=llvm -o %t.ll
+// RUN: llc -O0 -mcpu=apple-m4 -verify-machineinstrs %t.ll -o - | FileCheck %s --implicit-check-not='[#'
+// RUN: llc -O3 -mcpu=apple-m4 -verify-machineinstrs %t.ll -o - | FileCheck %s --implicit-check-not='[#'
+// CHECK: za0h.s[w1{{[2-5]}}, 1]
+
+// A constant slice index that fits the offset field leaves the index register
+// unset. Here one is written as a constant, and the others become so by
+// unrolling.
+func.func @constant_slices() -> i32 {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c4 = arith.constant 4 : index
+  %za = sme.get_array : !sme.array
+  %tile = sme.tile_view %za[0] : !sme.tile<i32>
+  %ones = arith.constant dense<1> : vector<[4]xi32>
+  %c2 = arith.constant 2 : index
+  %stale = armature.opaque %c2 : index
+  sme.write_slices %tile[%stale], %ones : !sme.tile<i32>, vector<[4]xi32>
+  scf.for %i = %c1 to %c4 step %c1 {
+    %value = arith.index_cast %i : index to i32
+    %row = vector.broadcast %value : i32 to vector<[4]xi32>
+    sme.write_slices %tile[%i], %row : !sme.tile<i32>, vector<[4]xi32>
+  }
+  %second = sme.read_slices %tile[%c1] : !sme.tile<i32>, vector<[4]xi32>
+  %column = sme.read_slices vertical %tile[%c0] : !sme.tile<i32>, vector<[4]xi32>
+  %sum = arith.addi %column, %second : vector<[4]xi32>
+  %head = vector.scalable.extract %sum[0] : vector<4xi32> from vector<[4]xi32>
+  %expected = arith.constant dense<[1, 2, 3, 4]> : vector<4xi32>
+  %differences = arith.xori %head, %expected : vector<4xi32>
+  %wrong = vector.reduction <or>, %differences : vector<4xi32> into i32
+  return %wrong : i32
+}
+
+// A leaf with new ZA loses its return address when it commits a lazy save.
+func.func @leaf() -> i32 attributes {arm_new_za} {
+  %za = sme.get_array : !sme.array
+  sme.zero %za : !sme.array
+  %right = arith.constant 0 : i32
+  return %right : i32
+}
+
+// A locally streaming function that spills a predicate saves its vector
+// registers at one length into a frame sized by the other.
+func.func private @lanes_below(%n: index) -> index attributes {arm_streaming, no_inline} {
+  %hidden = armature.opaque %n : index
+  return %hidden : index
+}
+
+func.func @predicate_spill() -> i32 attributes {arm_locally_streaming} {
+  %c3 = arith.constant 3 : index
+  %n = call @lanes_below(%c3) : (index) -> index
+  %mask = vector.create_mask %n : vector<[4]xi1>
+  %kept = llvm.inline_asm has_side_effects "", "=@3Upa,0" %mask : (vector<[4]xi1>) -> vector<[4]xi1>
+  %m = call @lanes_below(%n) : (index) -> index
+  %used = llvm.inline_asm has_side_effects "", "=@3Upa,0" %kept : (vector<[4]xi1>) -> vector<[4]xi1>
+  %ones = arith.extui %used : vector<[4]xi1> to vector<[4]xi32>
+  %count = vector.reduction <add>, %ones : vector<[4]xi32> into i32
+  %expected = arith.index_cast %m : index to i32
+  %wrong = arith.subi %count, %expected : i32
+  return %wrong : i32
+}
