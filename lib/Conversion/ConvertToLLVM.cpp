@@ -5,6 +5,7 @@
 #include "armature/Conversion/Passes.h"
 #include "armature/Conversion/ToLLVM.h"
 #include "armature/Dialect/Armature/IR/ArmatureAttrs.h"
+#include "armature/Dialect/SME/IR/FunctionState.h"
 #include "mlir/Conversion/ArithToLLVM/ArithToLLVM.h"
 #include "mlir/Conversion/ComplexToLLVM/ComplexToLLVM.h"
 #include "mlir/Conversion/ControlFlowToLLVM/ControlFlowToLLVM.h"
@@ -26,21 +27,11 @@ namespace armature {
 #include "armature/Conversion/Passes.h.inc"
 
 static void setVScaleRange(LLVM::LLVMFuncOp function, const Target &target) {
-  auto has = [&](bool attribute, StringRef llvmName) {
-    ArrayAttr passed = function.getPassthroughAttr();
-    return attribute ||
-           (passed &&
-            llvm::is_contained(
-                passed, StringAttr::get(function.getContext(), llvmName)));
-  };
+  sme::FunctionState state = sme::getFunctionState(function);
   unsigned bits = target.sveVectorBits;
-  if (has(function.getArmStreaming().has_value(), "aarch64_pstate_sm_enabled"))
+  if (state.interface == sme::Mode::Streaming)
     bits = target.streamingVectorBits;
-  else if (bits != target.streamingVectorBits &&
-           (has(function.getArmLocallyStreaming().has_value(),
-                "aarch64_pstate_sm_body") ||
-            has(function.getArmStreamingCompatible().has_value(),
-                "aarch64_pstate_sm_compatible")))
+  else if (state.statesMode() && bits != target.streamingVectorBits)
     bits = 0;
   Builder builder(function);
   function.setVscaleRangeAttr(builder.getAttr<LLVM::VScaleRangeAttr>(
@@ -75,9 +66,13 @@ struct ConvertToLLVM : impl::ConvertToLLVMPassBase<ConvertToLLVM> {
     LLVMTypeConverter converter(&getContext(), options);
     if (failed(createPlainSignatures(module, converter)))
       return signalPassFailure();
-    DenseSet<StringAttr> converted;
-    for (auto function : module.getOps<func::FuncOp>())
+    DenseSet<StringAttr> converted, neverInlined;
+    for (auto function : module.getOps<func::FuncOp>()) {
       converted.insert(function.getNameAttr());
+      // Upstream's conversion drops this.
+      if (function.getNoInline())
+        neverInlined.insert(function.getNameAttr());
+    }
 
     RewritePatternSet patterns(&getContext());
     populateIntrinsicsToLLVMPatterns(converter, patterns);
@@ -107,10 +102,15 @@ struct ConvertToLLVM : impl::ConvertToLLVMPassBase<ConvertToLLVM> {
     resolveFailures(module, *target);
     bindPrinting(module);
     flattenGlobals(module);
-    for (auto function : module.getOps<LLVM::LLVMFuncOp>())
-      if (!function.isExternal())
-        setAttributes(function, *target,
-                      converted.contains(function.getNameAttr()));
+    for (auto function : module.getOps<LLVM::LLVMFuncOp>()) {
+      if (function.isExternal())
+        continue;
+      setAttributes(function, *target,
+                    converted.contains(function.getNameAttr()));
+      if (neverInlined.contains(function.getNameAttr()) &&
+          !function.getAlwaysInline())
+        function.setNoInline(true);
+    }
   }
 };
 } // namespace

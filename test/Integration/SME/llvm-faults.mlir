@@ -19,13 +19,10 @@ func.func @constant_slices() -> i32 {
   %c4 = arith.constant 4 : index
   %za = sme.get_array : !sme.array
   %tile = sme.tile_view %za[0] : !sme.tile<i32>
-  %ones = arith.constant dense<1> : vector<[4]xi32>
-  %c2 = arith.constant 2 : index
-  %stale = armature.opaque %c2 : index
-  sme.write_slices %tile[%stale], %ones : !sme.tile<i32>, vector<[4]xi32>
   scf.for %i = %c1 to %c4 step %c1 {
     %value = arith.index_cast %i : index to i32
     %row = vector.broadcast %value : i32 to vector<[4]xi32>
+    llvm.inline_asm has_side_effects "mov w12, #2", "~{x12}" : () -> ()
     sme.write_slices %tile[%i], %row : !sme.tile<i32>, vector<[4]xi32>
   }
   %second = sme.read_slices %tile[%c1] : !sme.tile<i32>, vector<[4]xi32>
@@ -48,20 +45,20 @@ func.func @leaf() -> i32 attributes {arm_new_za} {
 
 // A locally streaming function that spills a predicate saves its vector
 // registers at one length into a frame sized by the other.
-func.func private @lanes_below(%n: index) -> index attributes {arm_streaming, no_inline} {
+func.func private @identity(%n: index) -> index attributes {arm_streaming, no_inline} {
   %hidden = armature.opaque %n : index
   return %hidden : index
 }
 
 func.func @predicate_spill() -> i32 attributes {arm_locally_streaming} {
   %c3 = arith.constant 3 : index
-  %n = call @lanes_below(%c3) : (index) -> index
-  %mask = vector.create_mask %n : vector<[4]xi1>
-  %kept = llvm.inline_asm has_side_effects "", "=@3Upa,0" %mask : (vector<[4]xi1>) -> vector<[4]xi1>
-  %m = call @lanes_below(%n) : (index) -> index
-  %used = llvm.inline_asm has_side_effects "", "=@3Upa,0" %kept : (vector<[4]xi1>) -> vector<[4]xi1>
-  %ones = arith.extui %used : vector<[4]xi1> to vector<[4]xi32>
-  %count = vector.reduction <add>, %ones : vector<[4]xi32> into i32
+  %n = call @identity(%c3) : (index) -> index
+  %mask = vector.create_mask %n : vector<[16]xi1>
+  %kept = llvm.inline_asm has_side_effects "", "=@3Upa,0" %mask : (vector<[16]xi1>) -> vector<[16]xi1>
+  %m = call @identity(%n) : (index) -> index
+  %used = llvm.inline_asm has_side_effects "", "=@3Upa,0" %kept : (vector<[16]xi1>) -> vector<[16]xi1>
+  %ones = arith.extui %used : vector<[16]xi1> to vector<[16]xi32>
+  %count = vector.reduction <add>, %ones : vector<[16]xi32> into i32
   %expected = arith.index_cast %m : index to i32
   %wrong = arith.subi %count, %expected : i32
   return %wrong : i32

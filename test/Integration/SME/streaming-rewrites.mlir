@@ -9,14 +9,15 @@ func.func @gather_scatter(%table: memref<3x9xf32>, %offsets: memref<4xi8>, %out:
   %c0 = arith.constant 0 : index
   %c1 = arith.constant 1 : index
   %c4 = arith.constant 4 : index
-  %pad = arith.constant -9 : i8
-  %o = vector.transfer_read %offsets[%c0], %pad : memref<4xi8>, vector<[4]xi8>
+  %first = vector.create_mask %c4 : vector<[4]xi1>
+  %pad = arith.constant dense<-9> : vector<[4]xi8>
+  %o = vector.maskedload %offsets[%c0], %first, %pad
+      : memref<4xi8>, vector<[4]xi1>, vector<[4]xi8> into vector<[4]xi8>
   %low = arith.constant dense<-3> : vector<[4]xi8>
   %mask = arith.cmpi sgt, %o, %low : vector<[4]xi8>
   %rest = arith.constant dense<7.0> : vector<[4]xf32>
   %x = vector.gather %table[%c1, %c4] [%o], %mask, %rest
       : memref<3x9xf32>, vector<[4]xi8>, vector<[4]xi1>, vector<[4]xf32> into vector<[4]xf32>
-  %first = vector.create_mask %c4 : vector<[4]xi1>
   vector.maskedstore %out[%c0, %c0], %first, %x : memref<3x9xf32>, vector<[4]xi1>, vector<[4]xf32>
   %lanes = vector.step : vector<[4]xindex>
   %numbers = arith.index_cast %lanes : vector<[4]xindex> to vector<[4]xi32>

@@ -134,10 +134,15 @@ private:
 
 struct ExpandZAABI : impl::ExpandZAABIPassBase<ExpandZAABI> {
   void runOnOperation() override {
-    FunctionOpInterface function = getOperation();
-    if (!awaitsExpansion(function))
-      return markAllAnalysesPreserved();
+    getOperation()->walk<WalkOrder::PreOrder>(
+        [&](FunctionOpInterface function) {
+          if (awaitsExpansion(function))
+            expand(function);
+          return WalkResult::skip();
+        });
+  }
 
+  void expand(FunctionOpInterface function) {
     SmallVector<Operation *> calls;
     function.walk([&](CallOpInterface call) {
       if (getIntrinsicName(call).empty())

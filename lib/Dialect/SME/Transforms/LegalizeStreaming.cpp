@@ -215,8 +215,8 @@ static std::optional<Values> rewrite(Operation *op, const Target &target) {
       !hasSimpleForm(op))
     return std::nullopt;
   return TypeSwitch<Operation *, std::optional<Values>>(op)
-      .Case<vector::GatherOp, vector::ScatterOp, vector::ReductionOp, LLVM::masked_gather,
-            LLVM::masked_scatter, LLVM::masked_expandload,
+      .Case<vector::GatherOp, vector::ScatterOp, vector::ReductionOp,
+            LLVM::masked_gather, LLVM::masked_scatter, LLVM::masked_expandload,
             LLVM::masked_compressstore, LLVM::vector_reduce_fadd>(
           [](auto op) { return LaneRewriter(op).rewrite(op); })
       .Default(rewriteIntrinsic);

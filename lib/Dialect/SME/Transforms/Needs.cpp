@@ -41,8 +41,9 @@ static bool isOrderedReduction(Operation *op) {
 
 static bool isNonStreamingVectorOp(Operation *op) {
   return isOrderedReduction(op) ||
-         isa<vector::GatherOp, vector::ScatterOp, LLVM::masked_gather, LLVM::masked_scatter,
-             LLVM::masked_compressstore, LLVM::masked_expandload>(op);
+         isa<vector::GatherOp, vector::ScatterOp, LLVM::masked_gather,
+             LLVM::masked_scatter, LLVM::masked_compressstore,
+             LLVM::masked_expandload>(op);
 }
 
 /// Only NEON writes an arrangement after a `v` register or a placeholder.

@@ -13,13 +13,15 @@
 
 FUNCTION void c_out_za(int seed) __arm_streaming __arm_out("za") {
   for (int r = 0; r < (int)svcntb(); ++r)
-    svwrite_hor_za8_m(0, r, svptrue_b8(), svreinterpret_s8(svdup_s32(seed + r)));
+    svwrite_hor_za8_m(0, r, svptrue_b8(),
+                      svreinterpret_s8(svdup_s32(seed + r)));
 }
 
 FUNCTION int c_in_za(int seed) __arm_streaming __arm_in("za") {
   int wrong = 0;
   for (int r = 0; r < (int)svcntb(); ++r) {
-    svint32_t row = svreinterpret_s32(svread_hor_za8_m(svdup_s8(0), svptrue_b8(), 0, r));
+    svint32_t row =
+        svreinterpret_s32(svread_hor_za8_m(svdup_s8(0), svptrue_b8(), 0, r));
     wrong += svptest_any(svptrue_b32(), svcmpne(svptrue_b32(), row, seed + r));
   }
   return wrong;
@@ -64,17 +66,19 @@ FUNCTION void c_preserves_both(void) __arm_preserves("za", "zt0") {
   __asm__ volatile("");
 }
 
-static inline __attribute__((always_inline)) uint64_t read_svcr(void)
-    __arm_streaming_compatible __arm_agnostic("sme_za_state") {
+static inline __attribute__((always_inline)) uint64_t
+read_svcr(void) __arm_streaming_compatible __arm_agnostic("sme_za_state") {
   uint64_t value;
   __asm__ volatile("mrs %0, SVCR" : "=r"(value));
   return value;
 }
 
-// A private-ZA function is entered outside streaming mode, with ZA off or dormant.
+// A private-ZA function is entered outside streaming mode, with ZA off or
+// dormant.
 FUNCTION int c_private(void) {
   uint64_t svcr, block;
-  __asm__ volatile("mrs %0, SVCR\nmrs %1, TPIDR2_EL0" : "=r"(svcr), "=r"(block));
+  __asm__ volatile("mrs %0, SVCR\nmrs %1, TPIDR2_EL0"
+                   : "=r"(svcr), "=r"(block));
   return (int)(svcr & 1) + (svcr & 2 && !block);
 }
 
@@ -83,7 +87,8 @@ FUNCTION __arm_new("za", "zt0") __arm_locally_streaming void c_new(void) {
   __asm__ volatile("zero {zt0}");
 }
 
-FUNCTION int c_is_streaming(void) __arm_streaming_compatible __arm_agnostic("sme_za_state") {
+FUNCTION int
+c_is_streaming(void) __arm_streaming_compatible __arm_agnostic("sme_za_state") {
   return (int)(read_svcr() & 1);
 }
 
@@ -114,7 +119,8 @@ int compatible(int) __arm_streaming_compatible;
 int locally_streaming(void) __arm_streaming_compatible;
 svint32_t twice(svint32_t) __arm_streaming;
 
-FUNCTION __arm_new("za", "zt0") __arm_locally_streaming int c_calls_with_za(void) {
+FUNCTION __arm_new("za",
+                   "zt0") __arm_locally_streaming int c_calls_with_za(void) {
   out_za(1);
   int wrong = c_in_za(1);
   c_out_za(2);
@@ -144,7 +150,8 @@ FUNCTION __arm_new("zt0") int c_calls_with_zt0(void) {
 
 FUNCTION static int call_streaming(void) __arm_streaming {
   int wrong = compatible(1) + (locally_streaming() != (int)svcntsw());
-  return wrong + (svaddv(svptrue_b32(), twice(svdup_s32(1))) != 2 * (int)svcntw());
+  return wrong +
+         (svaddv(svptrue_b32(), twice(svdup_s32(1))) != 2 * (int)svcntw());
 }
 
 FUNCTION int c_calls_without_state(void) {

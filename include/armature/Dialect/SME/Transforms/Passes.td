@@ -74,14 +74,15 @@ def PrepareCallsPass : Pass<"sme-prepare-calls", "::mlir::ModuleOp"> {
   let dependentDialects = ["::mlir::func::FuncDialect", "::mlir::LLVM::LLVMDialect"];
 }
 
-def ExpandZAABIPass : InterfacePass<"sme-expand-za-abi", "::mlir::FunctionOpInterface"> {
+def ExpandZAABIPass : Pass<"sme-expand-za-abi"> {
   let summary = "Write out the ABI of a function with new ZA or ZT0";
   let description = [{
     On entry the function commits its caller's lazy save, then enables and zeroes
     its state; it disables ZA before each return. Around a call to a private-ZA
     function, live ZA is saved lazily, live ZT0 is spilled, and dead ZA is turned
     off. Functions that share state with their caller, or hold an `llvm.invoke`,
-    are left to LLVM. Tiles must have been allocated.
+    are left to LLVM. It looks at one function at a time, after tile allocation
+    and `sme-prepare-calls`.
   }];
   let dependentDialects = [
     "::armature::sme::SMEDialect", "::mlir::memref::MemRefDialect",
