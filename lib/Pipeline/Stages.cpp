@@ -49,6 +49,7 @@ static void addTosaLowering(OpPassManager &pm) {
 }
 
 void armature::buildInputStage(OpPassManager &pm) {
+  pm.addPass(createPassTilesInMemoryPass());
   pm.addPass(createRecordSignaturesPass());
   pm.addPass(sme::createInferInterfacesPass());
   // Errors are clearest while the ops are still the user's.
@@ -111,7 +112,7 @@ void armature::buildEmitStage(OpPassManager &pm) {
 }
 
 static void addTileConversion(OpPassManager &pm) {
-  pm.addPass(createPassTilesInMemoryPass());
+  
   OpPassManager &functions = pm.nest<func::FuncOp>();
   functions.addPass(createSplitIntoTilesPass());
   // Fusion compares masks by identity.

@@ -37,7 +37,8 @@ def SplitIntoTilesPass : Pass<"sme-split-into-tiles", "::mlir::func::FuncOp"> {
     masks, broadcasts and transposes run inside the loop of their user.
   }];
   let dependentDialects = [
-    "::mlir::arm_sme::ArmSMEDialect", "::mlir::math::MathDialect",
+    "::armature::sme::SMEDialect", "::mlir::arm_sme::ArmSMEDialect",
+    "::mlir::math::MathDialect",
     "::mlir::memref::MemRefDialect", "::mlir::scf::SCFDialect",
     "::mlir::ub::UBDialect", "::mlir::vector::VectorDialect",
     "::mlir::LLVM::LLVMDialect"];

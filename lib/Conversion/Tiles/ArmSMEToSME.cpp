@@ -60,12 +60,6 @@ static bool isVertical(Op op) {
 }
 
 /// Quadwords travel as pairs of doublewords, since LLVM has no vectors of them.
-static Type getRegisterType(VectorType slice) {
-  if (slice.getElementTypeBitWidth() < 128)
-    return slice;
-  return VectorType::get(2, IntegerType::get(slice.getContext(), 64), true);
-}
-
 static Value fitMask(ImplicitLocOpBuilder &b, Value mask, Value tile) {
   if (matchPattern(mask, m_One()))
     return {};
@@ -162,16 +156,14 @@ Value HandleConverter::convert(ImplicitLocOpBuilder &b, Operation *any) {
       .Case([&](arm_sme::InsertTileSliceOp op) {
         Value tile = takeHandle(b, op.getTileMutable());
         Value slice = b.createOrFold<vector::BitCastOp>(
-            getRegisterType(op.getVector().getType()), op.getVector());
+            getHandleType(op.getType()).getSliceType(), op.getVector());
         sme::WriteSlicesOp::create(b, tile, op.getTileSliceIndex(), slice,
                                    /*mask=*/Value(), isVertical(op));
         return tile;
       })
       .Case([&](arm_sme::ExtractTileSliceOp op) {
         auto read = sme::ReadSlicesOp::create(
-            b, getRegisterType(op.getType()), getHandle(b, op.getTile()),
-            op.getTileSliceIndex(), /*mask=*/Value(), /*passthru=*/Value(),
-            isVertical(op));
+            b, getHandle(b, op.getTile()), op.getTileSliceIndex(), /*count=*/1, isVertical(op));
         return b.createOrFold<vector::BitCastOp>(op.getType(),
                                                  read.getVectors()[0]);
       })

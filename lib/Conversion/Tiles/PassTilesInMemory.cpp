@@ -110,23 +110,29 @@ static void rewriteCall(func::CallOp call) {
   b.replaceOp(call, results);
 }
 
+static LogicalResult checkUse(Operation *op, SymbolTableCollection &symbols) {
+  auto constant = dyn_cast<func::ConstantOp>(op);
+  if (constant && passesTiles(cast<FunctionType>(constant.getType())))
+    return op->emitOpError("takes the address of a function that passes "
+                           "tiles, which can only be called directly");
+  auto call = dyn_cast<func::CallOp>(op);
+  if (!call || !passesTiles(call.getCalleeType()))
+    return success();
+  if (!isa<func::FuncOp>(op->getParentWithTrait<OpTrait::IsIsolatedFromAbove>()))
+    return op->emitOpError("can pass tiles only from the body of a 'func.func'");
+  auto callee = cast<FunctionOpInterface>(call.resolveCallableInTable(&symbols));
+  if (callee.isExternal() && !sme::getFunctionState(callee).statesMode())
+    return op->emitOpError("passes a tile to or from a non-streaming function, whose "
+                           "vector length may differ; mark the callee arm_streaming");
+  return success();
+}
+
 namespace {
-struct PassTilesInMemory
-    : armature::impl::PassTilesInMemoryPassBase<PassTilesInMemory> {
+struct PassTilesInMemory : armature::impl::PassTilesInMemoryPassBase<PassTilesInMemory> {
   void runOnOperation() override {
-    WalkResult walk = getOperation().walk([](Operation *op) -> WalkResult {
-      auto constant = dyn_cast<func::ConstantOp>(op);
-      if (constant && passesTiles(cast<FunctionType>(constant.getType())))
-        return op->emitOpError("takes the address of a function that passes "
-                               "tiles, which can only be called directly");
-      auto call = dyn_cast<func::CallOp>(op);
-      if (call && passesTiles(call.getCalleeType()) &&
-          !isa<func::FuncOp>(
-              op->getParentWithTrait<OpTrait::IsIsolatedFromAbove>()))
-        return op->emitOpError(
-            "can pass tiles only from the body of a 'func.func'");
-      return WalkResult::advance();
-    });
+    SymbolTableCollection symbols;
+    WalkResult walk = getOperation().walk(
+        [&](Operation *op) -> WalkResult { return checkUse(op, symbols); });
     if (walk.wasInterrupted())
       return signalPassFailure();
 

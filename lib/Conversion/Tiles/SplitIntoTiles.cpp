@@ -5,6 +5,7 @@
 
 #include "armature/Conversion/Passes.h"
 #include "armature/Dialect/Armature/IR/ArmatureAttrs.h"
+#include "armature/Dialect/SME/IR/SMEDialect.h"
 #include "armature/Dialect/SME/Transforms/Forwarding.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/Math/IR/Math.h"

@@ -1,0 +1,132 @@
+# Runs random programs against the scalar reference, and shrinks those that fail.
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+import argparse
+import os
+import re
+import shlex
+import subprocess
+import sys
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+import graph_programs
+import loop_programs
+import tile_programs
+from program import Choices, Program, StepId
+
+FAMILIES: dict[str, Callable[[Choices], Program]] = {
+    "tiles": tile_programs.generate,
+    "graphs": graph_programs.generate_on_tensors,
+    "overlaps": graph_programs.generate_on_memrefs,
+    "loops": loop_programs.generate,
+}
+TIME_LIMIT = 120
+
+
+@dataclass(frozen=True)
+class Case:
+    family: str
+    seed: int
+    omitted: tuple[StepId, ...] = ()
+
+    def generate(self) -> tuple[Program, list[StepId]]:
+        choose = Choices(f"{self.family} {self.seed}", self.omitted)
+        return FAMILIES[self.family](choose), choose.taken
+
+
+def get_commands(program: Program, file: str) -> list[list[str]]:
+    """A pipeline that fails unless the program is right."""
+    run = ["armature", "run", "--check", *program.flags]
+    if not program.passes:
+        return [[*run, file]]
+    return [["armature-opt", file, *program.passes], [*run, f"--reference-file={file}", "-"]]
+
+
+def save(program: Program, path: Path) -> None:
+    """Writes the program as a lit test."""
+    pipeline = " | ".join(map(shlex.join, get_commands(program, "%s")))
+    path.write_text(f"// RUN: {pipeline}\n{program.text}")
+
+
+def check(program: Program, path: Path) -> str | None:
+    """Gives the output of the command that fails, if one does."""
+    save(program, path)
+    piped = b""
+    for command in get_commands(program, str(path)):
+        try:
+            result = subprocess.run(command, input=piped, capture_output=True, timeout=TIME_LIMIT)
+        except subprocess.TimeoutExpired:
+            return f"{command[0]} did not finish in {TIME_LIMIT} s"
+        if result.returncode:
+            output = (result.stderr + result.stdout).decode(errors="replace")
+            return output or f"{command[0]} ended with status {result.returncode}"
+        piped = result.stdout
+    return None
+
+
+def get_symptom(output: str) -> str:
+    """The start of a failure's message, without what varies between programs."""
+    first = output.splitlines()[0]
+    return "FAIL" if first.startswith("FAIL") else re.sub(r"0x\w+|\d+", "", first)
+
+
+def shrink(case: Case, output: str, path: Path) -> str:
+    """Leaves in `path` a program with the same symptom, none of whose steps can go."""
+    symptom = get_symptom(output)
+    progress = True
+    while progress:
+        progress = False
+        for step in sorted(case.generate()[1], key=lambda step: (len(step), [-n for n in step])):
+            if step not in case.generate()[1]:
+                continue
+            smaller = Case(case.family, case.seed, (*case.omitted, step))
+            found = check(smaller.generate()[0], path)
+            if found and get_symptom(found) == symptom:
+                case, output, progress = smaller, found, True
+    save(case.generate()[0], path)
+    return output
+
+
+def fuzz(case: Case, options: argparse.Namespace) -> bool:
+    path = options.output / f"{case.family}-{case.seed}.mlir"
+    output = check(case.generate()[0], path)
+    if output is None:
+        path.unlink()
+        return True
+    if options.shrink:
+        output = shrink(case, output, path)
+    print(f"{path}:", *(line[:200] for line in output.splitlines()[:4]), sep="\n  ", flush=True)
+    return False
+
+
+def parse_options() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        prog="./dev fuzz", description="Checks random programs against the scalar reference."
+    )
+    parser.add_argument("--family", action="append", choices=FAMILIES, help="default: all")
+    parser.add_argument("--first", type=int, default=0, help="the first seed")
+    parser.add_argument("--count", type=int, default=250, help="programs of each family")
+    parser.add_argument("--jobs", type=int, default=os.cpu_count())
+    parser.add_argument("--output", type=Path, default=Path("build/fuzz"), help="for failures")
+    parser.add_argument("--shrink", action=argparse.BooleanOptionalAction, default=True)
+    return parser.parse_args()
+
+
+def main() -> int:
+    options = parse_options()
+    options.output.mkdir(parents=True, exist_ok=True)
+    # Naming the frames of a crash takes longer than a whole run.
+    os.environ["LLVM_DISABLE_SYMBOLIZATION"] = "1"
+    seeds = range(options.first, options.first + options.count)
+    cases = [Case(family, seed) for seed in seeds for family in options.family or FAMILIES]
+    with ThreadPoolExecutor(options.jobs) as pool:
+        passed = sum(pool.map(lambda case: fuzz(case, options), cases))
+    print(f"{passed} of {len(cases)} programs passed")
+    return int(passed != len(cases))
+
+
+if __name__ == "__main__":
+    sys.exit(main())

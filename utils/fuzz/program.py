@@ -1,0 +1,167 @@
+# What all generators share: their random choices, and the text that they write.
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+import itertools
+import random
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import TypeVar
+
+T = TypeVar("T")
+StepId = tuple[int, ...]
+VECTOR_BITS = (128, 256, 512, 1024, 2048)
+CPUS = (("apple-m4", "c1-ultra"), ("neoverse-v2", "neoverse-v1"), ("cortex-m55", "cortex-m85"))
+
+
+class Choices:
+    """Each step of a program draws from a stream of its own, so that leaving one
+    out changes little else. That is how a failing program shrinks."""
+
+    def __init__(self, seed: str, omitted: Iterable[StepId] = ()) -> None:
+        self._seed = seed
+        self._omitted = set(omitted)
+        self._step: StepId = ()
+        self._lists = itertools.count()
+        self._random = random.Random(seed)
+        self.taken: list[StepId] = []
+
+    def steps(self, least: int, most: int) -> Iterator[None]:
+        """Yields once for each of a random number of steps that is not omitted."""
+        count, number = self.between(least, most), next(self._lists)
+        outer = self._step, self._lists, self._random
+        for index in range(count):
+            step = (*outer[0], number, index)
+            if step not in self._omitted:
+                self.taken.append(step)
+                self._step, self._lists = step, itertools.count()
+                self._random = random.Random(f"{self._seed} {step}")
+                yield
+        self._step, self._lists, self._random = outer
+
+    def between(self, least: int, most: int) -> int:
+        # Python keeps only random() the same from one version to the next.
+        return least + int(self._random.random() * (most - least + 1))
+
+    def chance(self, probability: float) -> bool:
+        return self._random.random() < probability
+
+    def pick(self, options: Sequence[T]) -> T:
+        return options[self.between(0, len(options) - 1)]
+
+    def shuffled(self, items: Iterable[T]) -> list[T]:
+        return sorted(items, key=lambda _: self._random.random())
+
+
+@dataclass
+class Program:
+    text: str
+    # Arguments of `armature run` that check it.
+    flags: list[str]
+    # Passes to run on it first, which must not change what it computes.
+    passes: Sequence[str] = ()
+
+
+class Text:
+    """MLIR under construction. Texts that share `names` never reuse a name."""
+
+    def __init__(self, names: Iterator[int] | None = None) -> None:
+        self.names = names or itertools.count()
+        self.lines: list[str] = []
+        self._depth = 0
+
+    def __str__(self) -> str:
+        return "".join(line + "\n" for line in self.lines)
+
+    def name(self) -> str:
+        return f"%v{next(self.names)}"
+
+    def add(self, line: str) -> None:
+        self.lines.append("  " * self._depth + line)
+
+    def value(self, op: str) -> str:
+        name = self.name()
+        self.add(f"{name} = {op}")
+        return name
+
+    def constant(self, number: float, element: str = "index") -> str:
+        return self.value(f"arith.constant {literal(number, element)} : {element}")
+
+    def open(self, head: str) -> None:
+        self.add(head + " {")
+        self._depth += 1
+
+    def close(self, tail: str = "") -> None:
+        self._depth -= 1
+        self.add("}" + tail)
+
+    @contextmanager
+    def region(self, head: str, tail: str = "") -> Iterator[None]:
+        self.open(head)
+        yield
+        self.close(tail)
+
+
+def pick_target(choose: Choices) -> tuple[str, list[str]]:
+    """A CPU of one of the three kinds, and the flags that run on it."""
+    cpu = choose.pick(choose.pick(CPUS))
+    flags = [f"--mcpu={cpu}", f"--seed={choose.between(0, 999)}"]
+    if not cpu.startswith("cortex-m"):
+        flags.append(f"--vector-bits={choose.pick(VECTOR_BITS)}:{choose.pick(VECTOR_BITS)}")
+    return cpu, flags
+
+
+def commas(items: Iterable[object]) -> str:
+    return ", ".join(map(str, items))
+
+
+def is_float(element: str) -> bool:
+    return "f" in element
+
+
+def bits(element: str) -> int:
+    return int(element.lstrip("bfi"))
+
+
+def literal(number: float, element: str) -> str:
+    return str(float(number) if is_float(element) else int(number))
+
+
+def shaped(kind: str, shape: Iterable[object], element: str) -> str:
+    return f"{kind}<{''.join(f'{size}x' for size in shape)}{element}>"
+
+
+def affine_map(rank: int, results: Iterable[str]) -> str:
+    return f"affine_map<({commas(f'd{dim}' for dim in range(rank))}) -> ({commas(results)})>"
+
+
+def binary_ops(element: str) -> list[str]:
+    """The `arith` ops that have one right result for any operands."""
+    if is_float(element):
+        return ["addf", "subf", "mulf", "maximumf", "minimumf"]
+    return ["addi", "subi", "muli", "andi", "xori", "maxsi", "minsi", "minui"]
+
+
+def comparisons(element: str) -> list[str]:
+    if is_float(element):
+        return [f"cmpf {predicate}," for predicate in ("ogt", "ole", "une", "ult")]
+    return [f"cmpi {predicate}," for predicate in ("sgt", "sle", "ne", "ult")]
+
+
+def reductions(element: str) -> dict[str, str]:
+    """The `arith` op of each combining kind."""
+    if is_float(element):
+        return {"add": "addf", "maximumf": "maximumf", "minimumf": "minimumf"}
+    return {"add": "addi", "maxsi": "maxsi", "minui": "minui", "xor": "xori"}
+
+
+def conversions(source: str, target: str) -> list[str]:
+    """The `arith` casts between two types that are defined for every value."""
+    if is_float(source) != is_float(target):
+        # By way of a wider float, a large integer could be rounded twice.
+        return ["sitofp", "uitofp"] if is_float(target) and bits(source) <= 16 else []
+    if bits(source) < bits(target):
+        return ["extf"] if is_float(source) else ["extsi", "extui"]
+    if bits(source) > bits(target) and source != "f64":
+        return ["truncf" if is_float(source) else "trunci"]
+    return []
