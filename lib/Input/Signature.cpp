@@ -15,14 +15,13 @@ namespace armature {
 using namespace armature;
 
 bool armature::isEntry(FunctionOpInterface function) {
-  if (function->hasAttr(signatureAttrName))
-    return true;
   auto lowered = dyn_cast<LLVM::LLVMFuncOp>(*function);
   if (lowered &&
       llvm::is_contained({LLVM::Linkage::Internal, LLVM::Linkage::Private},
                          lowered.getLinkage()))
     return false;
-  return function.isPublic() && !function.isExternal();
+  return function->hasAttr(signatureAttrName) ||
+         (function.isPublic() && !function.isExternal());
 }
 
 /// Appends the names that TensorFlow's converters give to inputs or outputs,

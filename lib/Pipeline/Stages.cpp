@@ -112,7 +112,7 @@ void armature::buildEmitStage(OpPassManager &pm) {
 }
 
 static void addTileConversion(OpPassManager &pm) {
-  
+
   OpPassManager &functions = pm.nest<func::FuncOp>();
   functions.addPass(createSplitIntoTilesPass());
   // Fusion compares masks by identity.

@@ -162,8 +162,9 @@ Value HandleConverter::convert(ImplicitLocOpBuilder &b, Operation *any) {
         return tile;
       })
       .Case([&](arm_sme::ExtractTileSliceOp op) {
-        auto read = sme::ReadSlicesOp::create(
-            b, getHandle(b, op.getTile()), op.getTileSliceIndex(), /*count=*/1, isVertical(op));
+        auto read = sme::ReadSlicesOp::create(b, getHandle(b, op.getTile()),
+                                              op.getTileSliceIndex(),
+                                              /*count=*/1, isVertical(op));
         return b.createOrFold<vector::BitCastOp>(op.getType(),
                                                  read.getVectors()[0]);
       })

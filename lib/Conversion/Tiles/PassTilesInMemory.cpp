@@ -118,17 +118,22 @@ static LogicalResult checkUse(Operation *op, SymbolTableCollection &symbols) {
   auto call = dyn_cast<func::CallOp>(op);
   if (!call || !passesTiles(call.getCalleeType()))
     return success();
-  if (!isa<func::FuncOp>(op->getParentWithTrait<OpTrait::IsIsolatedFromAbove>()))
-    return op->emitOpError("can pass tiles only from the body of a 'func.func'");
-  auto callee = cast<FunctionOpInterface>(call.resolveCallableInTable(&symbols));
+  if (!isa<func::FuncOp>(
+          op->getParentWithTrait<OpTrait::IsIsolatedFromAbove>()))
+    return op->emitOpError(
+        "can pass tiles only from the body of a 'func.func'");
+  auto callee =
+      cast<FunctionOpInterface>(call.resolveCallableInTable(&symbols));
   if (callee.isExternal() && !sme::getFunctionState(callee).statesMode())
-    return op->emitOpError("passes a tile to or from a non-streaming function, whose "
-                           "vector length may differ; mark the callee arm_streaming");
+    return op->emitOpError(
+        "passes a tile to or from a non-streaming function, whose "
+        "vector length may differ; mark the callee arm_streaming");
   return success();
 }
 
 namespace {
-struct PassTilesInMemory : armature::impl::PassTilesInMemoryPassBase<PassTilesInMemory> {
+struct PassTilesInMemory
+    : armature::impl::PassTilesInMemoryPassBase<PassTilesInMemory> {
   void runOnOperation() override {
     SymbolTableCollection symbols;
     WalkResult walk = getOperation().walk(
