@@ -14,7 +14,6 @@
 // unset. Here one is written as a constant, and the others become so by
 // unrolling.
 func.func @constant_slices() -> i32 {
-  %c0 = arith.constant 0 : index
   %c1 = arith.constant 1 : index
   %c4 = arith.constant 4 : index
   %za = sme.get_array : !sme.array
@@ -26,7 +25,7 @@ func.func @constant_slices() -> i32 {
     sme.write_slices %tile[%i], %row : !sme.tile<i32>, vector<[4]xi32>
   }
   %second = sme.read_slices %tile[%c1] : !sme.tile<i32>, vector<[4]xi32>
-  %column = sme.read_slices vertical %tile[%c0] : !sme.tile<i32>, vector<[4]xi32>
+  %column = sme.read_slices vertical %tile[%c4] : !sme.tile<i32>, vector<[4]xi32>
   %sum = arith.addi %column, %second : vector<[4]xi32>
   %head = vector.scalable.extract %sum[0] : vector<4xi32> from vector<[4]xi32>
   %expected = arith.constant dense<[1, 2, 3, 4]> : vector<4xi32>

@@ -9,7 +9,18 @@ from itertools import product
 from pathlib import Path
 
 import numpy as np
-from machine import BYTES, LENGTHS, POOLS, Builder, Machine, decode, encode, group_type, pool_name, vector_type
+from machine import (
+    BYTES,
+    LENGTHS,
+    POOLS,
+    Builder,
+    Machine,
+    decode,
+    encode,
+    group_type,
+    pool_name,
+    vector_type,
+)
 
 SIGNS = {"s": (False, False), "u": (True, True), "su": (False, True), "us": (True, False)}
 FLOATS = ("f32", "f64", "f16", "bf16")
@@ -24,7 +35,11 @@ def accumulate(storage, element, amounts):
 
 
 def masks(b, element, rows, columns):
-    return "".join(f" {name}({b.mask(element, seed)})" for name, seed in (("rows", rows), ("columns", columns)) if seed)
+    return "".join(
+        f" {name}({b.mask(element, seed)})"
+        for name, seed in (("rows", rows), ("columns", columns))
+        if seed
+    )
 
 
 def outer_product(b, op, acc, source, signs, rows, columns):
@@ -53,14 +68,21 @@ def add_to_tile(b, op, element, rows, columns):
 
     def model(m):
         addend = m.vector(element, 1)[None, :] if op == "addha" else m.vector(element, 1)[:, None]
-        accumulate(m.tile(element, 2), element, addend * np.outer(m.mask(element, rows), m.mask(element, columns)))
+        accumulate(
+            m.tile(element, 2),
+            element,
+            addend * np.outer(m.mask(element, rows), m.mask(element, columns)),
+        )
 
     return element, model
 
 
 def zero(b, *tiles):
     handles = ", ".join(b.tile(*tile) for tile in tiles) or "%za"
-    b.do(f"sme.zero {handles} : " + (", ".join(f"!sme.tile<{element}>" for element, _ in tiles) or "!sme.array"))
+    b.do(
+        f"sme.zero {handles} : "
+        + (", ".join(f"!sme.tile<{element}>" for element, _ in tiles) or "!sme.array")
+    )
 
     def model(m):
         for tile in tiles or [("i8", 0)]:
@@ -90,7 +112,9 @@ def slices(b, op, element, vertical, count, masked):
     if op == "load":
         b.output([b.vector(element, k) for k in range(count)], element)
     if op in ("load", "store"):
-        b.do(f"sme.{op}_slice {where}, %memory[%zero, %zero]{clause} count {count} : {tile}, !memory")
+        b.do(
+            f"sme.{op}_slice {where}, %memory[%zero, %zero]{clause} count {count} : {tile}, !memory"
+        )
     elif op == "write":
         vectors = ", ".join(b.vector(element, k) for k in range(count))
         b.do(f"sme.write_slices {where}, {vectors}{clause} : {tile}, {group}")
@@ -126,7 +150,9 @@ def array_vector(b):
 def group(b, op, element, count):
     where = f"%za[{b.variable_index(11)}]"
     if op == "read":
-        b.output(b.let_group(count, f"sme.read_group {where} : {group_type(count, element)}"), element)
+        b.output(
+            b.let_group(count, f"sme.read_group {where} : {group_type(count, element)}"), element
+        )
     else:
         vectors = ", ".join(b.vector(element, k) for k in range(count))
         b.do(f"sme.{op}_group {where}, {vectors} : {group_type(count, element)}")
@@ -159,7 +185,9 @@ def group_product(b, op, acc, source, signs, count, form):
     def model(m):
         ways = BYTES[acc] // BYTES[source]
         x = np.array([m.vector(source, k, left) for k in range(count)]).reshape(count, -1, ways)
-        y = np.array([m.vector(source, 4 + k, right) for k in range(rhs_count)]).reshape(rhs_count, -1, ways)
+        y = np.array([m.vector(source, 4 + k, right) for k in range(rhs_count)]).reshape(
+            rhs_count, -1, ways
+        )
         if form == "lane":
             y = np.repeat(y[:, lane :: lane + 1], lane + 1, axis=1)
         if op == "vdot":
@@ -178,7 +206,9 @@ def lookup(b, bits, element, count):
     def model(m):
         indices = (m.bytes("i8", 7)[:, None] >> np.arange(0, 8, bits) & (1 << bits) - 1).ravel()
         entries = POOLS["int"][:64].reshape(16, 4)[:, : BYTES[element]]
-        m.memory[:count, : m.length] = entries[indices.reshape(segment + 1, -1)[segment]].reshape(count, -1)
+        m.memory[:count, : m.length] = entries[indices.reshape(segment + 1, -1)[segment]].reshape(
+            count, -1
+        )
 
     return "i8", model
 
@@ -197,7 +227,9 @@ def table(b):
 
 def length(b, element):
     less = b.let(f"arith.subi {b.let(f'sme.streaming_length {element}')}, {b.index(1)} : index")
-    b.do(f"memref.store {b.let(f'arith.index_cast {less} : index to i8')}, %memory[%zero, %zero] : !memory")
+    b.do(
+        f"memref.store {b.let(f'arith.index_cast {less} : index to i8')}, %memory[%zero, %zero] : !memory"
+    )
 
     def model(m):
         m.memory[0, 0] = m.length // BYTES[element] - 1
@@ -206,7 +238,9 @@ def length(b, element):
 
 
 def base_cases():
-    widening = [("f32", "f32", "s"), ("f32", "f16", "s"), ("f32", "bf16", "s")] + [("i32", "i8", s) for s in SIGNS]
+    widening = [("f32", "f32", "s"), ("f32", "f16", "s"), ("f32", "bf16", "s")] + [
+        ("i32", "i8", s) for s in SIGNS
+    ]
     for types in widening:
         yield outer_product, "mopa", *types, None, 3
         yield outer_product, "mops", *types, 4, None
@@ -268,7 +302,9 @@ def main():
     cases = [*base_cases(), *([] if sme1 else extension_cases())]
     print((Path(__file__).parent / "every_op_support.mlir").read_text())
     for name, pool in POOLS.items():
-        print(f'memref.global "private" constant @{name}_pool : !pool = dense<"0x{pool.tobytes().hex()}">')
+        print(
+            f'memref.global "private" constant @{name}_pool : !pool = dense<"0x{pool.tobytes().hex()}">'
+        )
 
     print("// The result is the number of the first case that fails, or 0.")
     print("func.func @every_op() -> i32 attributes {arm_locally_streaming, arm_new_za} {")
@@ -285,7 +321,9 @@ def main():
         print("  func.call @reset(%pool, %memory) : (!pool, !memory) -> ()")
         print("".join(f"  {line}\n" for line in b.lines), end="")
         print(f"  %number = arith.constant {number} : i32")
-        print("  func.call @compare(%number, %memory, %status) : (i32, !memory, memref<i32>) -> ()\n  scf.yield\n}")
+        print(
+            "  func.call @compare(%number, %memory, %status) : (i32, !memory, memref<i32>) -> ()\n  scf.yield\n}"
+        )
     print("  %result = memref.load %status[] : memref<i32>\n  return %result : i32\n}")
     digests += [[0] * len(LENGTHS)] * (512 - len(digests))
     print(f'memref.global "private" constant @digests : !digests = dense<{digests}>')

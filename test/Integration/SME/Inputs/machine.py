@@ -134,7 +134,9 @@ class Builder:
         return self.let(f"memref.get_global @{pool_name(element)}_pool : !pool")
 
     def load(self, element, seed, type):
-        return self.let(f"vector.load {self.pool(element)}[{self.index(seed * 24)}] : !pool, {type}")
+        return self.let(
+            f"vector.load {self.pool(element)}[{self.index(seed * 24)}] : !pool, {type}"
+        )
 
     def vector(self, element, seed):
         data = self.load(element, seed, vector_type("i8"))
@@ -143,7 +145,9 @@ class Builder:
     def mask(self, element, seed):
         data = self.load("i8", seed, vector_type("i8"))
         bits = self.let(f"arith.trunci {data} : vector<[16]xi8> to vector<[16]xi1>")
-        return self.let(f"vector.scalable.extract {bits}[0] : vector<[{lanes(element)}]xi1> from vector<[16]xi1>")
+        return self.let(
+            f"vector.scalable.extract {bits}[0] : vector<[{lanes(element)}]xi1> from vector<[16]xi1>"
+        )
 
     def tile(self, element, number):
         return self.let(f"sme.tile_view %za[{number}] : !sme.tile<{element}>")
@@ -151,4 +155,6 @@ class Builder:
     def output(self, vectors, element):
         for row, vector in enumerate(vectors):
             data = self.let(f"vector.bitcast {vector} : {vector_type(element)} to vector<[16]xi8>")
-            self.do(f"vector.store {data}, %memory[{self.index(row)}, %zero] : !memory, vector<[16]xi8>")
+            self.do(
+                f"vector.store {data}, %memory[{self.index(row)}, %zero] : !memory, vector<[16]xi8>"
+            )

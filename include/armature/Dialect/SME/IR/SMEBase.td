@@ -12,7 +12,8 @@ def SME_Handle : AnyTypeOf<[SME_TileType, SME_ArrayType], "handle to ZA">;
 
 def SME_Vector : Type<CPred<"::armature::sme::isFullRegister($_self)">,
     "scalable vector that fills a register", "::mlir::VectorType">;
-def SME_Mask : ScalableVectorOfRankAndLengthAndType<[1], [2, 4, 8, 16], [I1]>;
+def SME_Mask : Type<ScalableVectorOfRankAndLengthAndType<[1], [2, 4, 8, 16], [I1]>.predicate,
+    "scalable mask of 2, 4, 8 or 16 lanes", "::mlir::VectorType">;
 
 def SME_ZA : Resource<"::armature::sme::ZAResource">;
 def SME_ZT0 : Resource<"::armature::sme::ZT0Resource">;
