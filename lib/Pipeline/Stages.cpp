@@ -141,6 +141,7 @@ void armature::buildLegalizeStage(OpPassManager &pm) {
   pm.addPass(createCallLibmPass());
   // Math is expanded before this point, and vector ops are lowered after it.
   pm.addPass(mve::createExpandExtremaPass());
+  pm.addPass(mve::createTailPredicationPass());
   pm.addPass(mve::createGuardPredicatesPass());
   pm.addPass(mve::createLowerLoopsPass());
   pm.addPass(mve::createWidenPredicateArgumentsPass());

@@ -30,6 +30,20 @@ def ExpandExtremaPass : MVE_Pass<"mve-expand-extrema"> {
   }];
 }
 
+def TailPredicationPass : MVE_Pass<"mve-tail-predication"> {
+  let summary = "Turn vectorised loops with tail masks into `mve.loop`";
+  let description = [{
+    Finds the masks of an `scf` or `cf` loop that provably switch off just the
+    lanes past its end, and replaces them with `mve.vctp` of the elements that
+    remain. The loop then becomes an `mve.loop`, unless its inactive lanes
+    matter or the hardware loop cannot run its body; a remark says which. Where
+    the proof needs a fact about run-time values, such as a range that does not
+    wrap, the fact is tested and the original loop kept for when it fails.
+
+    The pass does nothing on a target without MVE.
+  }];
+}
+
 def GuardPredicatesPass : MVE_Pass<"mve-guard-predicates"> {
   let summary = "Keep LLVM from forming `letp` out of unverified loops";
   let description = [{

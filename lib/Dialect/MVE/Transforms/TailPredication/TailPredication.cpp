@@ -1,0 +1,122 @@
+// The pass that turns vectorised loops with tail masks into `mve.loop`.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "../PassDetail.h"
+#include "Steps.h"
+#include "armature/Dialect/Armature/IR/ArmatureAttrs.h"
+#include "armature/Dialect/MVE/IR/LoopOps.h"
+#include "mlir/Conversion/AffineToStandard/AffineToStandard.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/Vector/Transforms/LoweringPatterns.h"
+#include "mlir/Pass/PassManager.h"
+#include "mlir/Transforms/GreedyPatternRewriteDriver.h"
+#include "mlir/Transforms/LoopInvariantCodeMotionUtils.h"
+#include "mlir/Transforms/Passes.h"
+
+namespace armature::mve {
+#define GEN_PASS_DEF_TAILPREDICATIONPASS
+#include "armature/Dialect/MVE/Transforms/Passes.h.inc"
+
+/// Whether `op` makes a 1-D mask, openly or for its bounds.
+static bool makesMask(Operation &op) {
+  if (auto transfer = dyn_cast<VectorTransferOpInterface>(op))
+    return transfer.hasOutOfBoundsDim();
+  return llvm::any_of(op.getResultTypes(), [](Type type) {
+    auto vector = dyn_cast<VectorType>(type);
+    return vector && vector.getRank() == 1 && vector.getElementType().isInteger(1);
+  });
+}
+
+/// The innermost `scf` loops of `function` that make a mask.
+static SmallVector<LoopLikeOpInterface> findMaskedLoops(func::FuncOp function) {
+  SmallVector<LoopLikeOpInterface> loops;
+  DenseSet<Operation *> outer;
+  function.walk([&](Operation *op) {
+    if (!isa<scf::ForOp, scf::WhileOp, LoopOp>(op))
+      return;
+    outer.insert(op->getParentOfType<LoopLikeOpInterface>());
+    if (isa<LoopOp>(op) || outer.contains(op) || op->hasAttr(generalCaseAttrName))
+      return;
+    if (llvm::any_of(op->getRegions(), [](Region &region) {
+          return llvm::any_of(region.front(), makesMask);
+        }))
+      loops.push_back(cast<LoopLikeOpInterface>(op));
+  });
+  return loops;
+}
+
+static bool mayHaveMaskedLoop(func::FuncOp function) {
+  return function
+      .walk([](Operation *op) {
+        bool mayLoop = isa<LoopLikeOpInterface>(op->getParentOp()) ||
+                       !op->getBlock()->isEntryBlock();
+        return mayLoop && makesMask(*op) ? WalkResult::interrupt()
+                                         : WalkResult::advance();
+      })
+      .wasInterrupted();
+}
+
+static void convert(Operation *op) {
+  StringRef refusal = "loop is not tail-predicated: ";
+  std::optional<CountedLoop> loop = CountedLoop::match(op);
+  if (!loop)
+    return remark(op, refusal + "no counter with a constant step ends it");
+  SmallVector<BoundsMask> boundsMasks = expandTransfers(*loop->body);
+  // Expanding a transfer may have replaced a carried value.
+  loop = CountedLoop::match(op);
+  std::optional<TailMasks> masks = findTailMasks(*loop, boundsMasks);
+  if (!masks)
+    return remark(op, refusal + "none of its masks is proven to cover just the "
+                                "elements that remain, in 4, 8 or 16 lanes");
+
+  TailLoop tail = replaceTailMasks(*loop, *masks);
+  formReductions(tail);
+  Operation *next = tail.loop->getNextNode();
+  if (std::optional<Obstacle> obstacle = formHardwareLoop(tail))
+    return remark(tail.loop, refusal + "'" +
+                                 obstacle->op->getName().getStringRef() + "' " +
+                                 obstacle->reason);
+  remark(next->getPrevNode(),
+         "loop is tail-predicated, with " + Twine(masks->lanes) + " lanes");
+}
+
+namespace {
+struct TailPredication : impl::TailPredicationPassBase<TailPredication> {
+  void runOnOperation() override {
+    FailureOr<Target> target = getTarget(getOperation());
+    if (failed(target))
+      return signalPassFailure();
+    if (!target->has("mve"))
+      return markAllAnalysesPreserved();
+    for (auto function : getOperation().getOps<func::FuncOp>())
+      if (mayHaveMaskedLoop(function) && failed(runOnFunction(function)))
+        return signalPassFailure();
+  }
+
+  LogicalResult runOnFunction(func::FuncOp function) {
+    OpPassManager cleanup(func::FuncOp::getOperationName());
+    cleanup.addPass(createLowerAffinePass());
+    cleanup.addPass(createCanonicalizerPass());
+    cleanup.addPass(createCSEPass());
+
+    function.walk([](Operation *op) {
+      if (isa<func::FuncOp, scf::ExecuteRegionOp>(op))
+        raiseBranchLoops(op->getRegion(0), makesMask);
+    });
+    RewritePatternSet patterns(&getContext());
+    vector::populateVectorMaskLoweringPatternsForSideEffectingOps(patterns);
+    if (failed(applyPatternsGreedily(function, std::move(patterns))) ||
+        failed(runPipeline(cleanup, function)))
+      return failure();
+
+    for (LoopLikeOpInterface loop : findMaskedLoops(function))
+      moveLoopInvariantCode(loop);
+    if (failed(runPipeline(cleanup, function)))
+      return failure();
+    for (LoopLikeOpInterface loop : findMaskedLoops(function))
+      convert(loop);
+    return runPipeline(cleanup, function);
+  }
+};
+} // namespace
+} // namespace armature::mve
