@@ -3,6 +3,7 @@
 
 #include "Footprint.h"
 #include "Guard.h"
+#include "MVEFixups.h"
 #include "armature/Object/Compile.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Target/LLVMIR/Export.h"
@@ -78,6 +79,7 @@ private:
   void generateCode(raw_pwrite_stream &stream, OutputKind kind);
 
   ModuleOp source;
+  Target target;
   llvm::LLVMContext context;
   DiagnosticForwarder *diagnostics;
   std::unique_ptr<llvm::TargetMachine> machine;
@@ -87,7 +89,7 @@ private:
 } // namespace
 
 Backend::Backend(ModuleOp source, const Target &target)
-    : source(source), library(target.getTriple()) {
+    : source(source), target(target), library(target.getTriple()) {
   auto forwarder = std::make_unique<DiagnosticForwarder>(source);
   diagnostics = forwarder.get();
   context.setDiagnosticHandler(std::move(forwarder));
@@ -171,6 +173,8 @@ LogicalResult Backend::run(OutputKind kind, std::vector<Entry> *entries) {
     return failure();
   }
   optimize();
+  if (target.has("mve"))
+    applyMVEFixups(*module, target.has("mve.fp"));
   if (kind == OutputKind::LLVMIR) {
     module->print(stream, nullptr);
     if (!entries)

@@ -5,4 +5,5 @@ target_sources(Armature PRIVATE
   Footprint.cpp
   Guard.cpp
   Header.cpp
+  MVEFixups.cpp
 )

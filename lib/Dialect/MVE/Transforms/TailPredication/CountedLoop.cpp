@@ -21,8 +21,9 @@ std::optional<int64_t> Carried::getStep() const {
 }
 
 const Carried *CountedLoop::findArgument(Value argument) const {
-  const Carried *found = llvm::find_if(
-      carried, [&](const Carried &value) { return value.argument == argument; });
+  const Carried *found = llvm::find_if(carried, [&](const Carried &value) {
+    return value.argument == argument;
+  });
   return found == carried.end() ? nullptr : found;
 }
 
@@ -118,7 +119,8 @@ static bool matchTest(scf::WhileOp op, CountedLoop &loop,
                       CmpIPredicate predicate, Value counter, Value limit) {
   if (op->isAncestor(limit.getParentRegion()->getParentOp()))
     return false;
-  for (auto [before, value] : llvm::zip(op.getBeforeArguments(), loop.carried)) {
+  for (auto [before, value] :
+       llvm::zip(op.getBeforeArguments(), loop.carried)) {
     int64_t step = value.getStep().value_or(0);
     if (step == 0 || step == INT64_MIN)
       continue;
@@ -133,7 +135,8 @@ static bool matchTest(scf::WhileOp op, CountedLoop &loop,
     loop.begin = step > 0 ? value.init : testsEarly ? Value() : limit;
     loop.end = step > 0 ? limit : value.init;
     return llvm::is_contained(
-        {CmpIPredicate::slt, CmpIPredicate::ult, CmpIPredicate::ne}, loop.entry);
+        {CmpIPredicate::slt, CmpIPredicate::ult, CmpIPredicate::ne},
+        loop.entry);
   }
   return false;
 }
@@ -144,7 +147,8 @@ static bool matchWhile(scf::WhileOp op, CountedLoop &loop) {
                      ? matchBottomTested(op, loop)
                      : matchTopTested(op, loop);
   return test && hasForm &&
-         (matchTest(op, loop, test.getPredicate(), test.getLhs(), test.getRhs()) ||
+         (matchTest(op, loop, test.getPredicate(), test.getLhs(),
+                    test.getRhs()) ||
           matchTest(op, loop, swapOperands(test.getPredicate()), test.getRhs(),
                     test.getLhs()));
 }
@@ -153,7 +157,8 @@ std::optional<CountedLoop> CountedLoop::match(Operation *op) {
   CountedLoop loop;
   loop.op = op;
   auto forOp = dyn_cast<scf::ForOp>(op);
-  if (!(forOp ? matchFor(forOp, loop) : matchWhile(cast<scf::WhileOp>(op), loop)) ||
+  if (!(forOp ? matchFor(forOp, loop)
+              : matchWhile(cast<scf::WhileOp>(op), loop)) ||
       loop.step <= 0 || loop.end.getType().isInteger(1) ||
       (loop.end.getType().isInteger() &&
        loop.end.getType().getIntOrFloatBitWidth() > 64))

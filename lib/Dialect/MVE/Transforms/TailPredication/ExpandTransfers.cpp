@@ -26,10 +26,11 @@ static Value buildBounds(ImplicitLocOpBuilder &b,
     OpBuilder::InsertionGuard restore(b);
     if (transfer.getBase().getParentBlock() != transfer->getBlock())
       b.setInsertionPoint(transfer->getParentOp());
-    size = b.createOrFold<memref::DimOp>(transfer.getBase(),
-                                         transfer.getShapedType().getRank() - 1);
+    size = b.createOrFold<memref::DimOp>(
+        transfer.getBase(), transfer.getShapedType().getRank() - 1);
   }
-  Value left = b.createOrFold<arith::SubIOp>(size, transfer.getIndices().back());
+  Value left =
+      b.createOrFold<arith::SubIOp>(size, transfer.getIndices().back());
   return vector::CreateMaskOp::create(
       b, transfer.getVectorType().clone(b.getI1Type()), left);
 }

@@ -20,12 +20,14 @@ Value InactiveLanes::evaluate(Value value, unsigned depth) {
   if (!op || op->getBlock() != mask.getParentBlock() || depth > maxDepth ||
       !isa<VectorType>(value.getType()))
     return value;
-  auto b = ImplicitLocOpBuilder::atBlockEnd(op->getLoc(), &scratch);
+  ImplicitLocOpBuilder b(op->getLoc(), op->getContext());
+  b.setInsertionPointToEnd(&scratch);
   auto isOff = [&](Value predicate) { return isWithinMask(predicate, mask); };
   if (isOff(value) || (isa<LoadOp, GatherOp>(op) &&
                        isOff(cast<PredicatedOpInterface>(op).getPredicate())))
     return arith::ConstantOp::create(b, b.getZeroAttr(value.getType()));
-  if (auto load = dyn_cast<vector::MaskedLoadOp>(op); load && isOff(load.getMask()))
+  if (auto load = dyn_cast<vector::MaskedLoadOp>(op);
+      load && isOff(load.getMask()))
     return get(load.getPassThru(), depth + 1);
   if (auto load = dyn_cast<vector::GatherOp>(op); load && isOff(load.getMask()))
     return get(load.getPassThru(), depth + 1);
@@ -34,8 +36,9 @@ Value InactiveLanes::evaluate(Value value, unsigned depth) {
     return value;
 
   Operation *copy = op->clone();
-  copy->setOperands(llvm::map_to_vector(
-      op->getOperands(), [&](Value operand) { return get(operand, depth + 1); }));
+  copy->setOperands(llvm::map_to_vector(op->getOperands(), [&](Value operand) {
+    return get(operand, depth + 1);
+  }));
   b.insert(copy);
   SmallVector<Value> folded;
   unsigned position = cast<OpResult>(value).getResultNumber();
@@ -74,7 +77,8 @@ static bool readsActiveLanes(OpOperand &use, Value lastMask) {
 
 static void tidyBody(const TailLoop &tail) {
   scf::ForOp loop = tail.loop;
-  for (Operation &op : llvm::make_early_inc_range(llvm::reverse(*loop.getBody())))
+  for (Operation &op :
+       llvm::make_early_inc_range(llvm::reverse(*loop.getBody())))
     if (&op != tail.mask.getDefiningOp() && isOpTriviallyDead(&op))
       op.erase();
   moveLoopInvariantCode(loop);
@@ -83,7 +87,8 @@ static void tidyBody(const TailLoop &tail) {
 std::optional<Obstacle> mve::formHardwareLoop(const TailLoop &tail) {
   scf::ForOp loop = tail.loop;
   tidyBody(tail);
-  if (std::optional<Obstacle> obstacle = findObstacle(*loop.getBody(), tail.mask))
+  if (std::optional<Obstacle> obstacle =
+          findObstacle(*loop.getBody(), tail.mask))
     return obstacle;
 
   // Only the last trip has inactive lanes, so they can matter only in results.
@@ -111,9 +116,15 @@ std::optional<Obstacle> mve::formHardwareLoop(const TailLoop &tail) {
 
   IRRewriter rewriter(loop);
   Location loc = loop.getLoc();
-  auto hardware = LoopOp::create(
-      rewriter, loc, loop.getUpperBound(),
-      cast<VectorType>(tail.mask.getType()).getNumElements(), loop.getInitArgs());
+  // Padding is now unobservable, and the instruction pads with zero for free.
+  for (auto load : loop.getOps<vector::MaskedLoadOp>())
+    if (load.getMask() == tail.mask)
+      load.getPassThruMutable().assign(arith::ConstantOp::create(
+          rewriter, loc, rewriter.getZeroAttr(load.getType())));
+  auto hardware =
+      LoopOp::create(rewriter, loc, loop.getUpperBound(),
+                     cast<VectorType>(tail.mask.getType()).getNumElements(),
+                     loop.getInitArgs());
   rewriter.setInsertionPoint(yield);
   rewriter.replaceOpWithNewOp<YieldOp>(yield, next);
   rewriter.replaceOp(tail.mask.getDefiningOp(), hardware.getMask());
@@ -125,8 +136,8 @@ std::optional<Obstacle> mve::formHardwareLoop(const TailLoop &tail) {
   rewriter.setInsertionPointAfterValue(tail.lastMask);
   for (unsigned position : addZero) {
     Value sum = results[position];
-    Value zero =
-        arith::ConstantOp::create(rewriter, loc, rewriter.getZeroAttr(sum.getType()));
+    Value zero = arith::ConstantOp::create(rewriter, loc,
+                                           rewriter.getZeroAttr(sum.getType()));
     results[position] = arith::SelectOp::create(
         rewriter, loc, tail.lastMask, sum,
         arith::AddFOp::create(rewriter, loc, sum, zero));

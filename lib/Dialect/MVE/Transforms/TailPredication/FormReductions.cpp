@@ -19,7 +19,8 @@ static Value resize(ImplicitLocOpBuilder &b, Value value, Type type,
 
 static Value stripSelect(Value value, Value mask) {
   auto select = value.getDefiningOp<arith::SelectOp>();
-  return select && select.getCondition() == mask ? select.getTrueValue() : value;
+  return select && select.getCondition() == mask ? select.getTrueValue()
+                                                 : value;
 }
 
 static bool hasLanesOf(Value value, Value mask) {
@@ -105,7 +106,8 @@ static std::optional<Terms> matchTerms(Value terms, Value mask) {
 
 /// The type in which sums of `type` are kept.
 static Type getSumType(Type type) {
-  return IntegerType::get(type.getContext(), getElementBits(type) > 32 ? 64 : 32);
+  return IntegerType::get(type.getContext(),
+                          getElementBits(type) > 32 ? 64 : 32);
 }
 
 /// Adds the active terms to `sum`, an i32 or i64.
@@ -124,10 +126,11 @@ static Value buildSum(ImplicitLocOpBuilder &b, Value sum, const Terms &terms,
       return DotOp::create(b, sum, lhs, rhs, mask, terms.isUnsigned);
     if (laneBits > 8)
       return LongDotOp::create(b, sum, lhs, rhs, mask, terms.isUnsigned);
-    partial = DotOp::create(b, arith::ConstantIntOp::create(b, i32, 0), lhs, rhs,
-                            mask, terms.isUnsigned);
+    partial = DotOp::create(b, arith::ConstantIntOp::create(b, i32, 0), lhs,
+                            rhs, mask, terms.isUnsigned);
   }
-  return arith::AddIOp::create(b, sum, resize(b, partial, type, terms.isUnsigned));
+  return arith::AddIOp::create(b, sum,
+                               resize(b, partial, type, terms.isUnsigned));
 }
 
 static std::optional<APInt> getNeutral(CombiningKind kind, unsigned bits) {
@@ -151,9 +154,11 @@ static Value buildReduction(ImplicitLocOpBuilder &b, vector::ReductionOp op,
                             const APInt &neutral, Value mask) {
   Type type = op.getType();
   CombiningKind kind = op.getKind();
-  bool isUnsigned = kind == CombiningKind::MINUI || kind == CombiningKind::MAXUI;
+  bool isUnsigned =
+      kind == CombiningKind::MINUI || kind == CombiningKind::MAXUI;
   std::optional<Terms> terms = matchTerms(op.getVector(), mask);
-  if (kind == CombiningKind::ADD ? !terms : !fillsRegister(op.getVector().getType()))
+  if (kind == CombiningKind::ADD ? !terms
+                                 : !fillsRegister(op.getVector().getType()))
     return {};
   Value acc = op.getAcc();
   if (!acc)
@@ -172,8 +177,8 @@ static Value buildReduction(ImplicitLocOpBuilder &b, vector::ReductionOp op,
 /// Predicates a reduction whose inactive lanes are masked or neutral.
 static void predicateReduction(Operation *root, Value mask) {
   auto masked = dyn_cast<vector::MaskOp>(root);
-  auto op =
-      dyn_cast_or_null<vector::ReductionOp>(masked ? masked.getMaskableOp() : root);
+  auto op = dyn_cast_or_null<vector::ReductionOp>(
+      masked ? masked.getMaskableOp() : root);
   if (!op || !hasLanesOf(op.getVector(), mask))
     return;
   std::optional<APInt> neutral =
@@ -202,12 +207,14 @@ static void scalarizeAccumulator(const TailLoop &tail, unsigned position) {
     return;
   auto total = dyn_cast<vector::ReductionOp>(*result.user_begin());
   Operation *update = yielded.get().getDefiningOp();
-  auto add = stripSelect(yielded.get(), tail.mask).getDefiningOp<arith::AddIOp>();
+  auto add =
+      stripSelect(yielded.get(), tail.mask).getDefiningOp<arith::AddIOp>();
   if (!total || total.getKind() != CombiningKind::ADD || !add ||
       !add->hasOneUse() || !update->hasOneUse() ||
       (add.getLhs() == argument) == (add.getRhs() == argument) ||
-      llvm::any_of(argument.getUsers(),
-                   [&](Operation *user) { return user != add && user != update; }) ||
+      llvm::any_of(
+          argument.getUsers(),
+          [&](Operation *user) { return user != add && user != update; }) ||
       InactiveLanes(tail.mask).get(yielded.get()) != argument)
     return;
   std::optional<Terms> terms = matchTerms(

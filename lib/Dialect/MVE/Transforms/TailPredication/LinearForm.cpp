@@ -51,8 +51,10 @@ Value Linearizer::getRepresentative(Value value) {
 
 std::optional<LinearForm>
 Linearizer::expandConstant(DenseIntElementsAttr lanes) const {
-  SmallVector<uint64_t> numbers = llvm::map_to_vector(
-      lanes, [](const APInt &lane) { return lane.sextOrTrunc(64).getZExtValue(); });
+  SmallVector<uint64_t> numbers =
+      llvm::map_to_vector(lanes, [](const APInt &lane) {
+        return lane.sextOrTrunc(64).getZExtValue();
+      });
   LinearForm form{numbers[0], 0, numbers[1] - numbers[0]};
   for (auto [lane, number] : llvm::enumerate(numbers))
     if (wrap(form.constant + lane * form.lane - number))

@@ -39,7 +39,8 @@ static void raiseLoop(cf::CondBranchOp branch, unsigned onward) {
     Value condition = map.lookupOrDefault(branch.getCondition());
     if (onward == 1)
       condition = arith::XOrIOp::create(
-          builder, loc, condition, arith::ConstantIntOp::create(builder, loc, 1, 1));
+          builder, loc, condition,
+          arith::ConstantIntOp::create(builder, loc, 1, 1));
     scf::ConditionOp::create(
         builder, loc, condition,
         llvm::map_to_vector(values, [&](Value v) { return map.lookup(v); }));
@@ -48,8 +49,8 @@ static void raiseLoop(cf::CondBranchOp branch, unsigned onward) {
     IRMapping map;
     map.map(values, passed);
     auto lookUp = [&](ValueRange range) {
-      return llvm::map_to_vector(range,
-                                 [&](Value v) { return map.lookupOrDefault(v); });
+      return llvm::map_to_vector(
+          range, [&](Value v) { return map.lookupOrDefault(v); });
     };
     SmallVector<Value> next = lookUp(onwardValues);
     if (body != header) {
@@ -60,8 +61,9 @@ static void raiseLoop(cf::CondBranchOp branch, unsigned onward) {
     }
     scf::YieldOp::create(builder, loc, next);
   };
-  auto loop = scf::WhileOp::create(b, ValueRange(values).getTypes(),
-                                   header->getArguments(), buildBefore, buildAfter);
+  auto loop =
+      scf::WhileOp::create(b, ValueRange(values).getTypes(),
+                           header->getArguments(), buildBefore, buildAfter);
   cf::BranchOp::create(
       b, branch->getSuccessor(1 - onward),
       branch.getSuccessorOperands(1 - onward).getForwardedOperands());

@@ -66,16 +66,17 @@ Value LoopRebuilder::build(const LinearForm &form) {
   Value sum = constant(i32, static_cast<int32_t>(form.constant));
   for (auto [term, multiple] : form.terms)
     sum = b.createOrFold<arith::AddIOp>(
-        sum, b.createOrFold<arith::MulIOp>(
-                 resize(term, i32), constant(i32, static_cast<int32_t>(multiple))));
+        sum,
+        b.createOrFold<arith::MulIOp>(
+            resize(term, i32), constant(i32, static_cast<int32_t>(multiple))));
   return sum;
 }
 
 void LoopRebuilder::buildCount() {
   Type type = loop.end.getType();
   Value zero = constant(type, 0);
-  runs = b.createOrFold<arith::CmpIOp>(loop.entry, loop.begin ? loop.begin : zero,
-                                       loop.end);
+  runs = b.createOrFold<arith::CmpIOp>(
+      loop.entry, loop.begin ? loop.begin : zero, loop.end);
   elements = b.createOrFold<arith::AddIOp>(tail.count.high,
                                            constant(type, tail.count.bias));
   if (tail.count.low)
@@ -131,7 +132,9 @@ void LoopRebuilder::keepGeneralCase(Value condition) {
   SetVector<Operation *> ops;
   ops.insert(loop.op);
   ops.insert_range(tail.epilogue);
-  auto isOutside = [&](OpOperand &use) { return !ops.contains(use.getOwner()); };
+  auto isOutside = [&](OpOperand &use) {
+    return !ops.contains(use.getOwner());
+  };
   SmallVector<Value> escaping;
   for (Operation *op : ops)
     for (Value result : op->getResults())
@@ -195,9 +198,10 @@ void LoopRebuilder::replaceMasksAfterLoop() {
   b.setInsertionPointAfter(loop.op);
   Type index = b.getIndexType();
   Value one = constant(index, 1);
-  Value lastLane = arith::AndIOp::create(b, arith::SubIOp::create(b, count, one),
-                                         constant(index, tail.lanes - 1));
-  lastMask = VctpOp::create(b, maskType, arith::AddIOp::create(b, lastLane, one));
+  Value lastLane = arith::AndIOp::create(
+      b, arith::SubIOp::create(b, count, one), constant(index, tail.lanes - 1));
+  lastMask =
+      VctpOp::create(b, maskType, arith::AddIOp::create(b, lastLane, one));
 
   SmallVector<OpOperand *> uses;
   for (Value mask : tail.after)
@@ -259,31 +263,37 @@ TailLoop LoopRebuilder::buildLoop() {
   b.setInsertionPoint(loop.op);
   SmallVector<const Carried *> kept = liveCarried.takeVector();
   llvm::sort(kept);
-  SmallVector<Value> inits = llvm::map_to_vector(kept, [&](const Carried *value) {
-    return value->init ? value->init
-                       : arith::ConstantOp::create(
-                             b, b.getZeroAttr(value->next.getType()));
-  });
+  SmallVector<Value> inits =
+      llvm::map_to_vector(kept, [&](const Carried *value) {
+        return value->init ? value->init
+                           : arith::ConstantOp::create(
+                                 b, b.getZeroAttr(value->next.getType()));
+      });
   Type index = b.getIndexType();
   Value zero = constant(index, 0), lanes = constant(index, tail.lanes);
   auto rebuilt = scf::ForOp::create(
-      b, zero, count, lanes, inits, [](OpBuilder &, Location, Value, ValueRange) {},
+      b, zero, count, lanes, inits,
+      [](OpBuilder &, Location, Value, ValueRange) {},
       /*unsignedCmp=*/true);
 
   b.setInsertionPointToEnd(rebuilt.getBody());
   Value offset = rebuilt.getInductionVar();
-  Value mask = VctpOp::create(b, maskType, arith::SubIOp::create(b, count, offset));
+  Value mask =
+      VctpOp::create(b, maskType, arith::SubIOp::create(b, count, offset));
   IRMapping map;
   for (Value old : tail.inside)
     map.map(old, mask);
-  for (auto [value, argument] : llvm::zip_equal(kept, rebuilt.getRegionIterArgs()))
+  for (auto [value, argument] :
+       llvm::zip_equal(kept, rebuilt.getRegionIterArgs()))
     if (value->argument)
       map.map(value->argument, argument);
   if (loop.inductionVar) {
-    Value counter = loop.step == 1 ? arith::DivUIOp::create(b, offset, lanes) : offset;
+    Value counter =
+        loop.step == 1 ? arith::DivUIOp::create(b, offset, lanes) : offset;
     counter = resize(counter, loop.end.getType());
     map.map(loop.inductionVar,
-            loop.begin ? arith::AddIOp::create(b, counter, loop.begin) : counter);
+            loop.begin ? arith::AddIOp::create(b, counter, loop.begin)
+                       : counter);
   }
   for (Operation &op : loop.body->without_terminator())
     if (liveOps.contains(&op))

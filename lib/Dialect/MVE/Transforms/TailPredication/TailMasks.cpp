@@ -41,7 +41,8 @@ static std::optional<ElementCount> matchCeilDiv(Value trips, int64_t lanes,
       return ElementCount{sum, Value(), 1 - lanes};
   for (Value count :
        {matchWithConstant<arith::CeilDivUIOp>(trips, lanes),
-        isSigned ? matchWithConstant<arith::CeilDivSIOp>(trips, lanes) : Value()})
+        isSigned ? matchWithConstant<arith::CeilDivSIOp>(trips, lanes)
+                 : Value()})
     if (count)
       return ElementCount{count, Value()};
   return std::nullopt;
@@ -222,12 +223,16 @@ bool Prover::proveCompare(arith::CmpIOp compare) {
   if (isAny({CmpIPredicate::eq, CmpIPredicate::ne}) || bits < 8 || bits > 64)
     return false;
   Value left = compare.getLhs(), right = compare.getRhs();
-  if (isAny({CmpIPredicate::sgt, CmpIPredicate::sge, CmpIPredicate::ugt, CmpIPredicate::uge}))
+  if (isAny({CmpIPredicate::sgt, CmpIPredicate::sge, CmpIPredicate::ugt,
+             CmpIPredicate::uge}))
     std::swap(left, right);
-  bool orEqual = isAny({CmpIPredicate::sle, CmpIPredicate::sge, CmpIPredicate::ule, CmpIPredicate::uge});
+  bool orEqual = isAny({CmpIPredicate::sle, CmpIPredicate::sge,
+                        CmpIPredicate::ule, CmpIPredicate::uge});
   if (!isWiderThanCounter(bits))
     return proveBelow(at(bits).get(left), at(bits).get(right), orEqual,
-                      isAny({CmpIPredicate::slt, CmpIPredicate::sle, CmpIPredicate::sgt, CmpIPredicate::sge}), bits);
+                      isAny({CmpIPredicate::slt, CmpIPredicate::sle,
+                             CmpIPredicate::sgt, CmpIPredicate::sge}),
+                      bits);
 
   // 64-bit lanes over a 32-bit counter. Between 0 and INT32_MAX, an extension
   // changes nothing, so the sides must be extensions, give or take the lane.
@@ -243,7 +248,8 @@ bool Prover::proveCompare(arith::CmpIOp compare) {
         return std::nullopt;
     return at(32).get(side);
   };
-  std::optional<LinearForm> narrowLeft = narrow(left), narrowRight = narrow(right);
+  std::optional<LinearForm> narrowLeft = narrow(left),
+                            narrowRight = narrow(right);
   return narrowLeft && narrowRight &&
          proveBelow(*narrowLeft, *narrowRight, orEqual, /*isSigned=*/true, 32);
 }
@@ -301,8 +307,9 @@ static SetVector<Operation *> findEpilogue(Operation *loop) {
        op = op->getNextNode()) {
     auto producers = llvm::map_range(
         op->getOperands(), [](Value value) { return value.getDefiningOp(); });
-    if (!isPure(op) ||
-        llvm::any_of(producers, [&](Operation *p) { return pinned.contains(p); }))
+    if (!isPure(op) || llvm::any_of(producers, [&](Operation *p) {
+          return pinned.contains(p);
+        }))
       pinned.insert(op);
     else if (llvm::any_of(producers, [&](Operation *p) {
                return p == loop || epilogue.contains(p);
@@ -343,7 +350,8 @@ static bool isKnownToRun(const CountedLoop &loop, const ElementCount &count) {
   if (loop.begin)
     return false;
   std::optional<int64_t> end = getConstantIntValue(loop.end);
-  if ((end && *end > 0) || isGuardedPositive(loop.end, loop.op, loop.isSigned()))
+  if ((end && *end > 0) ||
+      isGuardedPositive(loop.end, loop.op, loop.isSigned()))
     return true;
   // A positive count that is rounded up stays above zero, read as unsigned.
   Value unrounded = matchWithConstant<arith::AddIOp>(count.high, -count.bias);

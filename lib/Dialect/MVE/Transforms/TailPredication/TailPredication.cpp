@@ -23,7 +23,8 @@ static bool makesMask(Operation &op) {
     return transfer.hasOutOfBoundsDim();
   return llvm::any_of(op.getResultTypes(), [](Type type) {
     auto vector = dyn_cast<VectorType>(type);
-    return vector && vector.getRank() == 1 && vector.getElementType().isInteger(1);
+    return vector && vector.getRank() == 1 &&
+           vector.getElementType().isInteger(1);
   });
 }
 
@@ -35,7 +36,8 @@ static SmallVector<LoopLikeOpInterface> findMaskedLoops(func::FuncOp function) {
     if (!isa<scf::ForOp, scf::WhileOp, LoopOp>(op))
       return;
     outer.insert(op->getParentOfType<LoopLikeOpInterface>());
-    if (isa<LoopOp>(op) || outer.contains(op) || op->hasAttr(generalCaseAttrName))
+    if (isa<LoopOp>(op) || outer.contains(op) ||
+        op->hasAttr(generalCaseAttrName))
       return;
     if (llvm::any_of(op->getRegions(), [](Region &region) {
           return llvm::any_of(region.front(), makesMask);
@@ -98,6 +100,7 @@ struct TailPredication : impl::TailPredicationPassBase<TailPredication> {
     cleanup.addPass(createLowerAffinePass());
     cleanup.addPass(createCanonicalizerPass());
     cleanup.addPass(createCSEPass());
+    cleanup.addPass(createCanonicalizerPass());
 
     function.walk([](Operation *op) {
       if (isa<func::FuncOp, scf::ExecuteRegionOp>(op))

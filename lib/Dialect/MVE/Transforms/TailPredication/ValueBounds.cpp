@@ -43,8 +43,9 @@ bool mve::isGuardedPositive(Value value, Operation *at, bool isSigned) {
   for (Block *block = at->getBlock(); block && seen.insert(block).second;) {
     if (Block *previous = block->getSinglePredecessor()) {
       auto branch = dyn_cast<cf::CondBranchOp>(previous->getTerminator());
-      if (branch && showsPositive(branch.getCondition(),
-                                  branch.getTrueDest() == block, value, isSigned))
+      if (branch &&
+          showsPositive(branch.getCondition(), branch.getTrueDest() == block,
+                        value, isSigned))
         return true;
       block = previous;
       continue;
@@ -77,7 +78,8 @@ uint64_t mve::getUpperBound(Value value, Operation *at, bool isSigned) {
 
   Operation *op = value.getDefiningOp();
   bool signExtends = isa_and_present<arith::IndexCastOp, arith::ExtSIOp>(op);
-  if (!signExtends && !isa_and_present<arith::IndexCastUIOp, arith::ExtUIOp>(op))
+  if (!signExtends &&
+      !isa_and_present<arith::IndexCastUIOp, arith::ExtUIOp>(op))
     return typeMax;
   Value source = op->getOperand(0);
   unsigned sourceBits = getElementBits(source.getType());

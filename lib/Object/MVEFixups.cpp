@@ -1,0 +1,114 @@
+// Works around MVE's instruction selector and schedulers.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "MVEFixups.h"
+
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/IntrinsicsARM.h"
+#include "llvm/IR/Module.h"
+#include "llvm/IR/PatternMatch.h"
+
+using namespace llvm;
+
+static bool isFloatVector(Type *type) {
+  return type->isVectorTy() && (type->getScalarType()->isFloatTy() ||
+                                type->getScalarType()->isHalfTy());
+}
+
+static bool isNeverNaN(Value *value) {
+  return PatternMatch::match(value, PatternMatch::m_NonNaN());
+}
+
+/// Whether the selector may find the same value in all of a register's lanes.
+static bool mayBeSplat(Value *value, unsigned depth = 0) {
+  auto *op = dyn_cast<Instruction>(value);
+  if (!op || isa<PHINode, LoadInst>(op))
+    return isa<Constant>(value);
+  if (isa<ShuffleVectorInst, InsertElementInst>(op) || depth == 4)
+    return true;
+  return !op->mayReadFromMemory() &&
+         all_of(op->operands(), [&](Value *operand) {
+           return !operand->getType()->isVectorTy() ||
+                  mayBeSplat(operand, depth + 1);
+         });
+}
+
+static Value *isNumber(IRBuilder<> &builder, Value *lanes) {
+  Type *type = lanes->getType();
+  if (type->getPrimitiveSizeInBits() != 128)
+    return builder.CreateFCmpOEQ(lanes,
+                                 builder.CreateArithmeticFence(lanes, type));
+  return builder.CreateIntrinsic(CmpInst::makeCmpResultType(type),
+                                 Intrinsic::arm_mve_cmp_eq, {lanes, lanes});
+}
+
+/// The selector turns `splat > x` into `vcmp lt x, splat`, which unlike the
+/// original holds for NaN. A fence hides a splat on the greater side.
+static void fixCompare(FCmpInst *compare) {
+  IRBuilder<> builder(compare);
+  CmpInst::Predicate predicate = compare->getPredicate();
+  bool isOrdered = CmpInst::isOrdered(predicate);
+  if (!isOrdered)
+    predicate = CmpInst::getInversePredicate(predicate);
+  if (predicate == CmpInst::FCMP_ORD && isNeverNaN(compare->getOperand(1))) {
+    Value *ordered = isNumber(builder, compare->getOperand(0));
+    compare->replaceAllUsesWith(isOrdered ? ordered
+                                          : builder.CreateNot(ordered));
+    compare->eraseFromParent();
+    return;
+  }
+  // A predicate is a set of the outcomes equal, greater and less.
+  for (auto [operand, outcome] :
+       zip_equal(compare->operands(),
+                 std::array{CmpInst::FCMP_OGT, CmpInst::FCMP_OLT}))
+    if ((predicate & outcome) && mayBeSplat(operand))
+      operand.set(builder.CreateArithmeticFence(operand, operand->getType()));
+}
+
+/// LLVM's own expansion of `maximum` and `minimum` has such a compare. `vmaxnm`
+/// already orders the zeros, so only NaN needs care.
+static void expandExtreme(IntrinsicInst *call) {
+  IRBuilder<> builder(call);
+  Value *result = builder.CreateBinaryIntrinsic(
+      call->getIntrinsicID() == Intrinsic::maximum ? Intrinsic::maxnum
+                                                   : Intrinsic::minnum,
+      call->getArgOperand(0), call->getArgOperand(1));
+  for (Value *operand : call->args())
+    if (!call->hasNoNaNs() && !isNeverNaN(operand))
+      result =
+          builder.CreateSelect(isNumber(builder, operand), result, operand);
+  call->replaceAllUsesWith(result);
+  call->eraseFromParent();
+}
+
+/// `mve.schedule_barrier` arrives as `llvm.sideeffect`, which the selector
+/// drops. An annotation becomes a label: no scheduler moves code across it, and
+/// unlike inline assembly it leaves hardware loops alone.
+static void pinOrder(IntrinsicInst *barrier) {
+  LLVMContext &context = barrier->getContext();
+  IRBuilder<>(barrier).CreateIntrinsic(
+      Intrinsic::codeview_annotation, {},
+      {MetadataAsValue::get(context, MDNode::get(context, {}))});
+  barrier->eraseFromParent();
+}
+
+void armature::applyMVEFixups(Module &module, bool hasFloats) {
+  for (Function &function : module) {
+    for (Instruction &op : make_early_inc_range(instructions(function))) {
+      auto *call = dyn_cast<IntrinsicInst>(&op);
+      Intrinsic::ID id =
+          call ? call->getIntrinsicID() : Intrinsic::not_intrinsic;
+      bool readsFloats = hasFloats && op.getNumOperands() > 0 &&
+                         isFloatVector(op.getOperand(0)->getType());
+      if (id == Intrinsic::sideeffect)
+        pinOrder(call);
+      else if (readsFloats &&
+               (id == Intrinsic::maximum || id == Intrinsic::minimum))
+        expandExtreme(call);
+      else if (readsFloats && isa<FCmpInst>(op) && !op.hasNoNaNs())
+        fixCompare(cast<FCmpInst>(&op));
+    }
+  }
+}
