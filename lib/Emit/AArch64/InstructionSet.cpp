@@ -72,8 +72,8 @@ VectorType Multiplier::getOperandType() const {
 }
 
 unsigned Multiplier::getRowBits() const {
-  bool isColumnMajor = rhsUnsigned && !lhsUnsigned;
-  return sums.getElementTypeBitWidth() * (isColumnMajor ? 1 : 2);
+  bool isRowMajor = lhsUnsigned && !rhsUnsigned;
+  return sums.getElementTypeBitWidth() * (isRowMajor ? 2 : 1);
 }
 
 Value Multiplier::add(KernelBuilder &b, Value x, Value y) const {

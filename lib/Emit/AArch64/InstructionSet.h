@@ -25,7 +25,7 @@ struct MultiplyAdd {
     /// A lane of sums takes `group` consecutive products.
     Lanes,
     /// A quad of sums is a 2x2 block: two rows by two columns, each factor a
-    /// quad of two groups. It is row-major, except when only the right factor
+    /// quad of two groups. It is column-major, except when only the left factor
     /// is unsigned.
     Pairs,
   };

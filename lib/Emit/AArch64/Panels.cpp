@@ -81,7 +81,7 @@ Values loadInterleaved(KernelBuilder &b, const Multiplier &multiplier,
 static void forEachStep(KernelBuilder &b, Index depth, int64_t step,
                         function_ref<void(Index, Index)> body) {
   Index whole = alignDown(b, depth, step);
-  b.loop(0, whole, step, [&](Index k) { body(k, step); });
+  b.loop(0, whole, step, [&](Index k) { body(hide(b, k), step); });
   if (step > 1)
     b.ifThen(b.less(whole, depth), [&] { body(whole, b.sub(depth, whole)); });
 }
@@ -113,7 +113,7 @@ static void packRows(KernelBuilder &b, const Multiplier &multiplier,
                                                     depth, lanesOfVector));
         from = b.advance(from, lanes);
       }
-      Pointer to = b.advance(panel, b.mul(k, panels.width));
+      Pointer to = b.opaque(b.advance(panel, b.mul(k, panels.width)));
       for (auto [i, vector] : llvm::enumerate(vectors))
         unit.store(b, vector,
                    b.advance(to, b.mul(lanes, static_cast<int64_t>(i))));
@@ -198,7 +198,7 @@ void packRowPairs(KernelBuilder &b, const Multiplier &multiplier,
                                      depth, quad);
       });
       quads.resize(height, Value(quads.back()));
-      Pointer step = b.advance(packed, b.mul(k, height));
+      Pointer step = b.opaque(b.advance(packed, b.mul(k, height)));
       for (int64_t row = 0; row < height; row += 2) {
         auto halves = instructions.shuffle(b, Shuffle::Transpose, quads[row],
                                            quads[row + 1], 64);

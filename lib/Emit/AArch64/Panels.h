@@ -26,6 +26,8 @@ struct Panels {
   int64_t group = 1;
   Axes runs;
   Index depthStride;
+  /// Whether that is a known number of vectors, which a load can add for free.
+  bool hasImmediateStride = false;
 
   /// For a factor that is packed, or has contiguous columns.
   static Panels describe(KernelBuilder &b, const Factor &rhs);

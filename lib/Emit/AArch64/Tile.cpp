@@ -23,6 +23,8 @@ struct Cursor {
   /// For the left factor, an address in packed pairs or an offset in each row.
   Pointer pairs = {};
   Index offset = 0;
+  /// The quads read since `pairs` last moved.
+  int64_t quadsRead = 0;
 };
 
 class TileEmitter {
@@ -157,18 +159,6 @@ private:
     return operands;
   }
 
-  /// A quad for each pair of rows, for the `step`-th step from `cursor`.
-  Values loadPairs(const Cursor &cursor, int64_t step) {
-    int64_t quad = multiplier.getQuadDepth();
-    Values quads;
-    for (int64_t band = 0; band < bands; ++band) {
-      Pointer at =
-          b.advance(cursor.pairs, (step * bands + band - pairsBias) * quad);
-      quads.push_back(instructions.loadQuad(b, at, quad, quad));
-    }
-    return quads;
-  }
-
   /// A quad for each row, of which `most` elements are used and `count` exist.
   Values loadRows(const Cursor &cursor, Index count, int64_t most) {
     Values quads;
@@ -198,59 +188,65 @@ private:
                                    Multiplier::getIdentity(b, type));
   }
 
-  void multiplyStep(Values &sums, int64_t step, ValueRange lhs,
-                    ValueRange operands) {
-    size_t at = step * lhs.size() * operands.size() % sums.size();
-    for (auto [i, operand] : llvm::enumerate(operands)) {
-      for (auto [band, quad] : llvm::enumerate(lhs)) {
-        Value &sum = sums[at + band * operands.size() + i];
-        sum = multiplier.multiplyAdd(b, sum, quad, operand, step);
-      }
-    }
-  }
-
   /// Takes `count` steps, which cover `depth` elements. The sums are followed
   /// by the two values of a cursor.
   Values multiplyTrip(ValueRange carried, int64_t count, Index depth) {
     Type factor = multiplier.getFactorType();
-    Values sums(carried.drop_back(2)), lhs;
+    Values sums(carried.drop_back(2)), quads;
     Cursor cursor{{carried[sums.size()], factor}};
     if (multiplier.takesPairs()) {
       cursor.pairs = {carried.back(), factor};
     } else {
       instructions.freeIndexedRegisters(b);
       cursor.offset = carried.back();
-      lhs = loadRows(cursor, depth, count * group);
+      quads = loadRows(cursor, depth, count * group);
     }
+    size_t next = 0;
     for (int64_t step = 0; step < count; ++step) {
-      if (multiplier.takesPairs())
-        lhs = loadPairs(cursor, step);
-      multiplyStep(sums, step, lhs,
-                   loadRhs(cursor.rhs, count == 1 ? depth : group));
-      cursor.rhs =
-          b.opaque(b.advance(cursor.rhs, b.mul(rhs.depthStride, group)));
+      Values operands = loadRhs(cursor.rhs, count == 1 ? depth : group);
+      cursor.rhs = b.advance(cursor.rhs, b.mul(rhs.depthStride, group));
+      if (!rhs.hasImmediateStride || step + 1 == count)
+        cursor.rhs = b.opaque(cursor.rhs);
+      for (int64_t band = 0; band < bands; ++band) {
+        Value quad = quads.empty() ? loadNextPair(cursor) : quads[band];
+        for (Value operand : operands) {
+          Value &sum = sums[next++ % sums.size()];
+          sum = multiplier.multiplyAdd(b, sum, quad, operand, step);
+        }
+      }
     }
     sums.push_back(cursor.rhs.address);
-    sums.push_back(advanceLhs(cursor, count * group));
+    sums.push_back(multiplier.takesPairs()
+                       ? catchUp(cursor).address
+                       : b.get(b.opaque(b.add(cursor.offset, count * group))));
     return sums;
   }
 
-  Value advanceLhs(const Cursor &cursor, Index depth) {
-    if (multiplier.takesPairs())
-      return b.opaque(b.advance(cursor.pairs, b.mul(depth, 2 * bands))).address;
-    return b.get(b.opaque(b.add(cursor.offset, depth)));
+  Pointer catchUp(Cursor &cursor) {
+    int64_t depth =
+        std::exchange(cursor.quadsRead, 0) * multiplier.getQuadDepth();
+    return cursor.pairs = b.opaque(b.advance(cursor.pairs, depth));
+  }
+
+  Value loadNextPair(Cursor &cursor) {
+    if (cursor.quadsRead == 2 * pairsBias)
+      catchUp(cursor);
+    int64_t quad = multiplier.getQuadDepth();
+    Pointer at =
+        b.advance(cursor.pairs, (cursor.quadsRead++ - pairsBias) * quad);
+    return instructions.loadQuad(b, at, quad, quad);
   }
 
   Values multiplyRun(Index run, Pointer panel, ValueRange sums) {
     Values carried(sums);
     carried.push_back(b.opaque(panel).address);
     if (multiplier.takesPairs()) {
-      Pointer biased =
-          b.advance(rows.pairs, pairsBias * multiplier.getQuadDepth());
-      carried.push_back(
-          advanceLhs({{}, biased}, b.mul(run, b.roundUp(block.depth, group))));
+      Index runSpan = b.mul(b.roundUp(block.depth, group), 2 * bands);
+      Index offset =
+          b.add(b.mul(run, runSpan), pairsBias * multiplier.getQuadDepth());
+      carried.push_back(b.opaque(b.advance(rows.pairs, offset)).address);
     } else {
-      carried.push_back(advanceLhs({}, block.lhs.runs.getOffset(b, run)));
+      carried.push_back(b.get(b.opaque(block.lhs.runs.getOffset(b, run))));
     }
 
     int64_t tripDepth = steps * group;

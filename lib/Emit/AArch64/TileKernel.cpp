@@ -10,7 +10,10 @@ using namespace armature;
 using namespace armature::aarch64;
 
 /// An indexed instruction of SVE takes its quad from one of eight registers.
-constexpr int64_t tallestTile = 8;
+constexpr int64_t tallestIndexedTile = 8;
+/// The Pairs form loads both operands at every step. Only with 24 sums do the
+/// loads fit in the slots that the multiply-adds leave.
+constexpr int64_t tallestPairsTile = 12;
 /// Enough for four pipes, and for a tile's loads to hide behind its products.
 constexpr int64_t sumRegisters = 16;
 /// The depth of a block that is packed at run time: a tile's rows and its panel
@@ -25,7 +28,9 @@ public:
   TileKernel(const Multiplier &multiplier, RhsSource source,
              const KernelOptions &options)
       : RowKernel(multiplier, options, getKind(multiplier, source)),
-        source(source) {}
+        source(source),
+        tallestTile(multiplier.takesPairs() ? tallestPairsTile
+                                            : tallestIndexedTile) {}
 
   Presentations getPresentations(const Product &whole) const override {
     Presentations presentations{presentAlongDepth(whole.lhs), {}};
@@ -132,8 +137,10 @@ private:
   int64_t getTileVectors(int64_t height) const {
     if (multiplier.takesPairs())
       height += height % 2;
-    int64_t vectors =
-        height == 5 ? 4 : llvm::bit_floor<uint64_t>(sumRegisters / height);
+    // A few sums too many are better than half too few.
+    auto vectors = static_cast<int64_t>(
+        llvm::bit_floor<uint64_t>((sumRegisters + sumRegisters / 4) / height));
+    vectors = std::max<int64_t>(vectors, 2);
     return options.compact ? std::min(vectors, panelVectors) : vectors;
   }
 
@@ -170,18 +177,33 @@ private:
     auto coverWhole = [&](int64_t vectors) {
       Index step = b.mul(lanes, vectors);
       Index end = alignDown(b, block.columns, step);
+      Panels rhs = panels;
+      if (multiplier.takesPairs()) {
+        // These tiles have no slot to spare for addresses, so they run only
+        // where the panel is as many vectors wide as it was meant to be.
+        int64_t expected = multiplier.getExpectedLanes();
+        rhs.depthStride =
+            b.mul(lanes, panels.width.getConstantOr(expected * panelVectors) /
+                             expected);
+        rhs.hasImmediateStride = true;
+        end = b.select(b.equal(rhs.depthStride, panels.width), end, done);
+      }
       // At a long vector length, a tile may be wider than a panel.
       if (!panels.width.is(0))
         end = b.select(b.lessOrEqual(step, panels.width), end, done);
       b.loop(done, end, step, [&](Index column) {
-        emitTile(b, multiplier, block, panels, rows,
+        emitTile(b, multiplier, block, rhs, rows,
                  {hide(b, column), vectors, {}});
       });
       done = end;
     };
     auto widest = static_cast<int64_t>(llvm::bit_floor<uint64_t>(std::min(
         getTileVectors(static_cast<int64_t>(rows.addresses.size())), most)));
-    if (widest > 1 && widest >= narrowest)
+    if (narrowest > 1)
+      widest = std::min(widest, panelVectors);
+    // Masks cost a predicated unit nothing, so one tile may serve for both.
+    if (widest > narrowest || (widest == narrowest && widest > 1 &&
+                               !getUnit().getTraits().predicated))
       coverWhole(widest);
     if (widest > panelVectors)
       coverWhole(panelVectors);
@@ -199,6 +221,7 @@ private:
   }
 
   RhsSource source;
+  int64_t tallestTile;
   /// What getBlocking and prepareRhs decide.
   Value packs;
   int64_t lhsElements = 0, rhsElements = 0;

@@ -60,28 +60,23 @@ static Value mla(KernelBuilder &b, const MultiplyAddOperands &x) {
   return arith::AddIOp::create(b, x.sum, arith::MulIOp::create(b, rhs, lhs));
 }
 
-/// The instruction that ends in `stem`. Mixed signs take the unsigned factor
-/// first.
-static Value callSigned(KernelBuilder &b, StringRef stem,
-                        const MultiplyAddOperands &x) {
-  if (isa<FloatType>(getElementTypeOrSelf(x.sum)))
-    return call(b, "bf" + stem, {x.sum, x.lhs, x.rhs});
-  if (x.lhsUnsigned == x.rhsUnsigned)
-    return call(b, (x.lhsUnsigned ? "u" : "s") + stem, {x.sum, x.lhs, x.rhs});
-  return call(
-      b, "us" + stem,
-      {x.sum, x.lhsUnsigned ? x.lhs : x.rhs, x.lhsUnsigned ? x.rhs : x.lhs});
+/// The instruction that ends in `stem`. It takes the right factor first, except
+/// that one of mixed signs takes the unsigned factor first.
+static Value callForSigns(KernelBuilder &b, StringRef stem,
+                          const MultiplyAddOperands &x, Value lhs) {
+  if (x.lhsUnsigned && !x.rhsUnsigned)
+    return call(b, "us" + stem, {x.sum, lhs, x.rhs});
+  StringRef signs = x.lhsUnsigned ? "u" : x.rhsUnsigned ? "us" : "s";
+  bool isFloat = isa<FloatType>(getElementTypeOrSelf(x.sum));
+  return call(b, (isFloat ? "bf" : signs) + stem, {x.sum, x.rhs, lhs});
 }
 
 static Value dot(KernelBuilder &b, const MultiplyAddOperands &x) {
-  // Only the last operand can be indexed.
-  MultiplyAddOperands swapped{x.sum,  x.rhs,         getLhs(b, x),
-                              x.lane, x.rhsUnsigned, x.lhsUnsigned};
-  return callSigned(b, "dot", swapped);
+  return callForSigns(b, "dot", x, getLhs(b, x));
 }
 
 static Value mmla(KernelBuilder &b, const MultiplyAddOperands &x) {
-  return callSigned(b, "mmla", x);
+  return callForSigns(b, "mmla", x, x.lhs);
 }
 
 constexpr MultiplyAdd table[] = {

@@ -46,11 +46,11 @@ static Value bottomThenTop(KernelBuilder &b, const MultiplyAddOperands &x) {
 }
 
 static Value mmla(KernelBuilder &b, const MultiplyAddOperands &x) {
-  if (x.rhsUnsigned && !x.lhsUnsigned)
-    return sve::MmlaOp::create(b, Signedness::UnsignedBySigned, x.sum, x.rhs,
-                               x.lhs);
-  return sve::MmlaOp::create(b, getSignedness(x.lhsUnsigned, x.rhsUnsigned),
-                             x.sum, x.lhs, x.rhs);
+  if (x.lhsUnsigned && !x.rhsUnsigned)
+    return sve::MmlaOp::create(b, Signedness::UnsignedBySigned, x.sum, x.lhs,
+                               x.rhs);
+  return sve::MmlaOp::create(b, getSignedness(x.rhsUnsigned, x.lhsUnsigned),
+                             x.sum, x.rhs, x.lhs);
 }
 
 /// No CPU has a feature of this name.
