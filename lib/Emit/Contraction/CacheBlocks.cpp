@@ -188,7 +188,7 @@ void CacheBlocks::emitDepthBlocks(KernelBuilder &b, const Product &part) const {
   if (partialSums.elements)
     partial = {partialSums.memory, partialColumns, 1};
   bool startsInOutput = !partialSums.elements &&
-                        whole.ends.start.matrix == whole.ends.finish.output;
+                        ends.startsInOutput;
   bool endsInOutput = !partialSums.elements && !ends.finish.body;
 
   forEachBlock(b, part.runs, step.run, [&](Index run, Index runs) {

@@ -200,6 +200,7 @@ static Ends getEnds(const Nest &nest, const Dimension &row,
   };
 
   Ends ends;
+  ends.startsInOutput = !op.getStart();
   if (op.getStart() && !isa<MemRefType>(op.getStart().getType()))
     ends.start.scalar = op.getStart();
   else

@@ -4,5 +4,6 @@ target_sources(Armature PRIVATE
   Packing.cpp
   SMEKernel.cpp
   Streams.cpp
+  TileBlocks.cpp
   VectorKernels.cpp
 )

@@ -7,6 +7,7 @@
 #include "armature/Dialect/SVE/IR/MemoryOps.h"
 #include "armature/Dialect/SVE/IR/PredicateOps.h"
 #include "armature/Dialect/SVE/IR/ShuffleOps.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
 
 using namespace armature;
 using namespace armature::sme;
@@ -133,33 +134,59 @@ Values MatrixUnit::read(KernelBuilder &b, Index first, VectorType type,
       b, type, ReadSlicesOp::create(b, tile, b.get(first), size).getVectors());
 }
 
+Values sme::forEachSlice(KernelBuilder &b, Index begin, Index end, int64_t step,
+                         ValueRange carried, KernelBuilder::LoopBody body) {
+  auto emitLoop = [&] {
+    Values inits = {b.get(begin)};
+    llvm::append_range(inits, carried);
+    auto loop = scf::WhileOp::create(
+        b, TypeRange(inits), inits,
+        [&](OpBuilder &, Location, ValueRange values) {
+          Index slice = b.opaque(values.front());
+          Values next = body(slice, values.drop_front());
+          next.insert(next.begin(), b.get(b.add(slice, step)));
+          scf::ConditionOp::create(b, b.less(next.front(), end), next);
+        },
+        [&](OpBuilder &, Location, ValueRange values) {
+          scf::YieldOp::create(b, values);
+        });
+    return Values(loop.getResults().drop_front());
+  };
+  return b.ifElse(b.less(begin, end), emitLoop, [&] { return Values(carried); });
+}
+
 void MatrixUnit::forEachRow(KernelBuilder &b, const Rows &rows, unsigned unroll,
                             RowBody body) const {
-  // Rows are addressed by a base and an offset in registers. LLVM would rather
-  // form a chain of additions, so it may not see that the offsets are related.
+  // A load takes an offset in a register. LLVM would rather form a chain of
+  // additions, so it may not see that the offsets are related.
   SmallVector<Index> offsets = {0};
-  for (unsigned i = 1; i < unroll; ++i)
+  for (unsigned i = 1; i < unroll && !rows.areStored; ++i)
     offsets.push_back(b.opaque(b.mul(rows.stride, i)));
   Values carried;
   if (rows.memory.address)
     carried.push_back(rows.memory.address);
 
   auto visit = [&](Index begin, Index end, unsigned count) {
-    Index first = b.mul(begin, wordBytes), last = b.mul(end, wordBytes);
-    carried = b.loop(
-        first, last, count * wordBytes, carried,
-        [&](Index vector, ValueRange address) {
+    carried = forEachSlice(
+        b, b.add(b.mul(begin, wordBytes), rows.firstTile), b.mul(end, wordBytes),
+        count * wordBytes, carried, [&](Index vector, ValueRange address) {
           Pointer memory = rows.memory;
           if (memory.address)
             memory.address = address.front();
-          for (unsigned i = 0; i < count; ++i)
-            body(b.add(b.div(vector, wordBytes), i),
-                 b.add(b.add(vector, rows.firstTile), i * wordBytes),
-                 memory.address ? b.advance(memory, offsets[i]) : memory);
-          if (!memory.address)
-            return Values();
-          return Values{
-              b.opaque(b.advance(memory, b.mul(rows.stride, count))).address};
+          auto moveOn = [&](unsigned by) {
+            if (memory.address)
+              memory = b.opaque(b.advance(memory, b.mul(rows.stride, by)));
+          };
+          for (unsigned i = 0; i < count; ++i) {
+            bool usesOffset = memory.address && !rows.areStored;
+            body(b.add(b.div(vector, wordBytes), i), b.add(vector, i * wordBytes),
+                 usesOffset ? b.advance(memory, offsets[i]) : memory);
+            if (rows.areStored)
+              moveOn(1);
+          }
+          if (!rows.areStored)
+            moveOn(count);
+          return memory.address ? Values{memory.address} : Values();
         });
   };
   // A tile of 64-bit words may have only two rows.

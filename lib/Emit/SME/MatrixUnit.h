@@ -65,6 +65,8 @@ public:
     /// Null if the body needs no address.
     Pointer memory = {};
     Index stride = 0;
+    /// LLVM gives a multi-vector store no offset, so each gets its own pointer.
+    bool areStored = false;
   };
   /// Visits the first rows of the tiles, `unroll` to a trip.
   void forEachRow(KernelBuilder &b, const Rows &rows, unsigned unroll,
@@ -79,6 +81,11 @@ public:
 private:
   std::unique_ptr<VectorUnit> vectors;
 };
+
+/// A loop whose index selects slices of ZA. The index is opaque, as a slice's
+/// must be, so that it can stay in the register that selects them.
+Values forEachSlice(KernelBuilder &b, Index begin, Index end, int64_t step,
+                    ValueRange carried, KernelBuilder::LoopBody body);
 
 /// Finishes the sums of up to four consecutive vectors of columns.
 class GroupFinisher {

@@ -3,20 +3,12 @@
 
 #include "Packing.h"
 #include "SMEKernel.h"
-#include "armature/Dialect/SME/IR/SME.h"
+#include "TileBlocks.h"
 
 using namespace armature;
 using namespace armature::sme;
 
 namespace {
-/// The tiles of a register block. Any shape is right for any part of a product.
-struct Shape {
-  unsigned rows, columns;
-
-  /// Vectors are loaded and moved in ones, twos and fours.
-  unsigned getWidth() const { return llvm::bit_ceil(columns); }
-};
-
 /// How the kernel comes by one factor.
 struct Source {
   Presentation presentation;
@@ -66,18 +58,6 @@ private:
   Factor prepare(KernelBuilder &b, const Source &source,
                  const Panel &panel) const;
   Shape chooseShape(int64_t rows, int64_t columns) const;
-  Stream getStream(KernelBuilder &b, const Source &source, const Factor &factor,
-                   Index first, Index total, unsigned vectors) const;
-  void cover(KernelBuilder &b, const Product &block, Shape shape, Index begin,
-             Index end) const;
-  void startTiles(KernelBuilder &b, const Product &block, Shape shape,
-                  Index row, Index column, Index columns) const;
-  void finishTiles(KernelBuilder &b, const Product &block, Shape shape,
-                   Index row, Index column, Index columns) const;
-  void forEachStrip(KernelBuilder &b, const Product &block, Shape shape,
-                    Index row,
-                    function_ref<void(Index, MatrixUnit::Rows)> body) const;
-
   Source lhs, rhs;
   Factor preparedRhs;
   /// The whole product's.
@@ -186,6 +166,12 @@ void OuterProductKernel::multiply(KernelBuilder &b, const Product &original) {
   block.lhs = prepare(
       b, lhs, {original.lhs, true, block.rows, block.runs, block.depth});
   block.rhs = preparedRhs;
+  auto cover = [&](Shape shape, Index begin, Index end) {
+    // Edges of unknown size get less code.
+    unsigned unroll = allColumns.isConstant() || shape.columns == 4 ? 16 : 4;
+    bool rowsInFours = allRows.getConstantOr(1) % 4 == 0;
+    emitTileBlocks(b, unit, block, {shape, lhs.layout, rhs.layout, unroll, rowsInFours}, begin, end);
+  };
 
   // Most columns go four vectors at a time. The last few would leave tiles idle
   // that way, so they take more rows at once.
@@ -201,147 +187,21 @@ void OuterProductKernel::multiply(KernelBuilder &b, const Product &original) {
                                  : chooseShape(rows, columns - rest);
     Shape last = rest == 0 ? main : chooseShape(rows, rest);
     if (last.rows == main.rows && last.columns == main.columns)
-      return cover(b, block, main, 0, block.columns);
-    cover(b, block, main, 0, wideEnd);
-    return cover(b, block, last, wideEnd, block.columns);
+      return cover(main, 0, block.columns);
+    cover(main, 0, wideEnd);
+    return cover(last, wideEnd, block.columns);
   }
 
   Index rest = b.sub(block.columns, wideEnd), twoVectors = b.mul(unit.words, 2);
   wideEnd = b.select(b.less(twoVectors, rest), block.columns, wideEnd);
-  cover(b, block, wide, 0, wideEnd);
+  cover(wide, 0, wideEnd);
   if (rows <= words)
-    return cover(b, block, {1, 2}, wideEnd, block.columns);
+    return cover({1, 2}, wideEnd, block.columns);
   Value isTall =
       b.both(b.lessOrEqual(rest, unit.words), b.less(twoVectors, block.rows));
   b.ifThen(
-      isTall, [&] { cover(b, block, {4, 1}, wideEnd, block.columns); },
-      [&] { cover(b, block, {2, 2}, wideEnd, block.columns); });
-}
-
-Stream OuterProductKernel::getStream(KernelBuilder &b, const Source &source,
-                                     const Factor &factor, Index first,
-                                     Index total, unsigned vectors) const {
-  Stream stream{source.layout, &factor, {}};
-  if (source.layout != Layout::Strips) {
-    stream.parts.push_back(
-        {first, b.sub(total, first), llvm::bit_ceil(vectors)});
-    return stream;
-  }
-  // A tile past the edge repeats the first strip, and is never stored.
-  for (unsigned i = 0; i < vectors; ++i) {
-    Index lane = b.add(first, b.mul(unit.words, i));
-    stream.parts.push_back(
-        {i == 0 ? lane : b.select(b.less(lane, total), lane, first)});
-  }
-  return stream;
-}
-
-void OuterProductKernel::cover(KernelBuilder &b, const Product &block,
-                               Shape shape, Index begin, Index end) const {
-  auto getVector = [&](const Step &step, unsigned side, unsigned number) {
-    return (side == 0 ? lhs : rhs).layout == Layout::Strips
-               ? step.get(side, number).front()
-               : step.get(side, 0)[number];
-  };
-  auto multiplyStep = [&](const Step &step) {
-    for (unsigned i = 0; i < shape.rows; ++i) {
-      for (unsigned j = 0; j < shape.columns; ++j) {
-        Value left = getVector(step, 0, i), right = getVector(step, 1, j);
-        MopaOp::create(b, unit.getTile(b, i * shape.getWidth() + j), left,
-                       right, Value(), Value(), block.lhs.isUnsigned,
-                       block.rhs->isUnsigned);
-      }
-    }
-  };
-  // Edges of unknown size get less code.
-  unsigned unroll = allColumns.isConstant() || shape.columns == 4 ? 16 : 4;
-
-  Index width = b.mul(unit.words, shape.columns);
-  b.loop(begin, end, width, [&](Index column) {
-    Index columns = b.sub(end, column);
-    if (shape.columns != shape.getWidth())
-      columns = b.min(columns, width);
-    b.loop(0, block.rows, b.mul(unit.words, shape.rows), [&](Index row) {
-      startTiles(b, block, shape, row, column, columns);
-      Stream streams[] = {
-          getStream(b, lhs, block.lhs, row, block.rows, shape.rows),
-          getStream(b, rhs, *block.rhs, column, block.columns, shape.columns)};
-      b.loop(0, block.runs, 1, [&](Index run) {
-        forEachStep(b, unit, streams, run, block.depth, unroll, multiplyStep);
-      });
-      finishTiles(b, block, shape, row, column, columns);
-    });
-  });
-}
-
-/// Calls `body` with the first row, and the rows, of each row of tiles.
-void OuterProductKernel::forEachStrip(
-    KernelBuilder &b, const Product &block, Shape shape, Index row,
-    function_ref<void(Index, MatrixUnit::Rows)> body) const {
-  bool inFours = allRows.getConstantOr(1) % 4 == 0;
-  auto visit = [&](Index strip) {
-    Index first = b.add(row, b.mul(strip, unit.words));
-    body(first, {b.min(b.sub(block.rows, first), unit.words), inFours,
-                 b.mul(strip, shape.getWidth())});
-  };
-  if (shape.rows == 1)
-    return visit(0);
-  Index strips = b.ceilDiv(b.sub(block.rows, row), unit.words);
-  b.loop(0, b.min(strips, shape.rows), 1, visit);
-}
-
-void OuterProductKernel::startTiles(KernelBuilder &b, const Product &block,
-                                    Shape shape, Index row, Index column,
-                                    Index columns) const {
-  GroupMask mask = unit.getMask(b, unit.sumType, shape.getWidth(), columns);
-  block.ends.withStart(b, [&](const Start &start) {
-    if (start.isZero()) {
-      ZeroOp::create(b, unit.array);
-      return Values();
-    }
-    Values shared;
-    if (!start.variesByRow())
-      shared = loadStart(b, unit, start, 0, column, columns, mask);
-    bool isPlain = start.isPlainLoad(block.accumulator) && start.variesByRow();
-    forEachStrip(b, block, shape, row, [&](Index first, MatrixUnit::Rows rows) {
-      if (isPlain) {
-        rows.memory = start.matrix.getAddress(b, first, column);
-        rows.stride = start.matrix.rowStride;
-      }
-      unsigned unroll = isPlain || !shared.empty() ? 4 : 1;
-      unit.forEachRow(
-          b, rows, unroll, [&](Index i, Index vector, Pointer from) {
-            Values values = shared;
-            if (values.empty())
-              values = isPlain ? unit.load(b, from, mask)
-                               : loadStart(b, unit, start, b.add(first, i),
-                                           column, columns, mask);
-            unit.write(b, vector, values);
-          });
-    });
-    return Values();
-  });
-}
-
-void OuterProductKernel::finishTiles(KernelBuilder &b, const Product &block,
-                                     Shape shape, Index row, Index column,
-                                     Index columns) const {
-  block.ends.withFinish(b, [&](const Finish &finish) {
-    GroupFinisher finisher(b, unit, finish, column, columns, shape.columns);
-    constexpr unsigned shortRow = 8;
-    bool isShort = finish.output.columnStride.is(1) &&
-                   finish.getCost(getUnit()) * shape.columns <= shortRow;
-    forEachStrip(b, block, shape, row, [&](Index first, MatrixUnit::Rows rows) {
-      rows.memory = finish.output.getAddress(b, first, column);
-      rows.stride = finish.output.rowStride;
-      unit.forEachRow(b, rows, isShort ? 4 : 1,
-                      [&](Index i, Index vector, Pointer to) {
-                        finisher.store(b, b.add(first, i), to,
-                                       unit.read(b, vector, unit.sumType,
-                                                 shape.getWidth()));
-                      });
-    });
-  });
+      isTall, [&] { cover({4, 1}, wideEnd, block.columns); },
+      [&] { cover({2, 2}, wideEnd, block.columns); });
 }
 
 std::unique_ptr<MicroKernel>

@@ -77,20 +77,19 @@ public:
     unsigned size = 16 / unit.wordBytes;
     Index vector = b.mul(unit.words, unit.group);
     GroupMask all = unit.getMask(b, unit.sumType, size);
-    SmallVector<Index> tileOffsets = {0};
-    for (unsigned i = 1; i < tiles.size(); ++i)
-      tileOffsets.push_back(b.opaque(b.mul(b.mul(unit.words, unit.words), i)));
-    b.loop(0, count, size, to.address, [&](Index column, ValueRange address) {
-      Pointer first{address.front(), unit.sumType.getElementType()};
-      for (auto [tile, offset] : llvm::zip_equal(tiles, tileOffsets)) {
+    Values targets;
+    for (unsigned i = 0; i < tiles.size(); ++i)
+      targets.push_back(b.advance(to, b.mul(b.mul(vector, unit.words), i)).address);
+    forEachSlice(b, 0, count, size, targets, [&](Index column, ValueRange addresses) {
+      Values next;
+      for (auto [tile, address] : llvm::zip_equal(tiles, addresses)) {
         Value view = unit.getTile(b, tile);
-        auto columns = ReadSlicesOp::create(b, view, b.get(column), size,
-                                            /*vertical=*/true);
-        unit.store(b, columns.getVectors(), b.advance(first, offset), all);
+        auto columns = ReadSlicesOp::create(b, view, b.get(column), size, /*vertical=*/true);
+        Pointer target{address, to.element};
+        unit.store(b, columns.getVectors(), target, all);
+        next.push_back(b.opaque(b.advance(target, b.mul(vector, size))).address);
       }
-      Pointer next =
-          b.advance({first.address, to.element}, b.mul(vector, size));
-      return Values{b.opaque(next).address};
+      return next;
     });
   }
 
@@ -146,9 +145,10 @@ Factor sme::packRows(KernelBuilder &b, const MatrixUnit &unit,
   Factor packed = describePacked(panel, scratch, unit.group,
                                  b.mul(runLength, panel.lanes), panel.lanes);
 
-  b.loop(0, panel.lanes, b.mul(unit.words, 4), [&](Index lane) {
+  Walk walk(b, unit, Layout::SplitRows, panel.factor);
+ b.loop(0, panel.lanes, b.mul(unit.words, 4), [&](Index lane) {
     Index lanes = b.sub(panel.lanes, lane);
-    Stream source{Layout::SplitRows, &panel.factor, {{lane, lanes, 4}}};
+    Stream source{walk, {{lane, lanes, 4}}};
     GroupMask mask =
         unit.getMask(b, unit.factorType, 4, b.mul(lanes, unit.group));
     b.loop(0, panel.runs, 1, [&](Index run) {

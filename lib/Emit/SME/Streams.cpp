@@ -15,38 +15,35 @@
 using namespace armature;
 using namespace armature::sme;
 
+Walk::Walk(KernelBuilder &b, const MatrixUnit &unit, Layout layout, const Factor &factor)
+    : layout(layout), factor(factor) {
+  if (layout == Layout::Strips)
+    stepsPerLoad = 4;
+  else if (layout == Layout::Quads)
+    stepsPerLoad = 16 / unit.wordBytes;
+  else if (layout == Layout::SplitRows)
+    loadsPerStep = unit.group;
+  stride = b.mul(factor.depthStride, unit.group * stepsPerLoad / loadsPerStep);
+
+  // A quad load takes an immediate offset.
+  for (unsigned i = 0; i < reach; ++i)
+    offsets.push_back(i == 0 || layout == Layout::Quads ? b.mul(stride, i) : b.opaque(b.mul(stride, i)));
+}
+
 namespace {
 /// Loads one stream.
-class Reader {
+class Reader : Walk {
 public:
   Reader(KernelBuilder &b, const MatrixUnit &unit, const Stream &stream)
-      : b(b), unit(unit), stream(stream) {
-    Index depthStride = stream.factor->depthStride;
-    stride = b.mul(depthStride, unit.group);
-    if (stream.layout == Layout::Strips) {
-      stepsPerLoad = 4;
-      stride = b.mul(stride, stepsPerLoad);
-    } else if (stream.layout == Layout::SplitRows) {
-      loadsPerStep = unit.group;
-      stride = depthStride;
-    } else if (stream.layout == Layout::Quads) {
-      stepsPerLoad = 16 / unit.wordBytes;
-      stride = b.mul(stride, stepsPerLoad);
-    }
-
-    // A quad load takes an immediate offset.
-    for (unsigned i = 0; i < reach; ++i)
-      offsets.push_back(i == 0 || stream.layout == Layout::Quads
-                            ? b.mul(stride, i)
-                            : b.opaque(b.mul(stride, i)));
-    for (const Stream::Part &part : stream.parts)
+      : Walk(stream.walk), b(b), unit(unit), parts(stream.parts) {
+    for (const Stream::Part &part : parts)
       masks.push_back(getMask(part, part.lanes));
   }
 
   void appendPointers(Index run, Values &pointers) const {
-    for (const Stream::Part &part : stream.parts)
+    for (const Stream::Part &part : parts)
       pointers.push_back(
-          stream.factor->getAddress(b, {part.firstLane, part.firstLane, run})
+          factor.getAddress(b, {part.firstLane, part.firstLane, run})
               .address);
   }
 
@@ -57,23 +54,23 @@ public:
     lastDepth = depth;
     loaded.clear();
     cursors.clear();
-    for (Value address : pointers.take_front(stream.parts.size()))
-      cursors.push_back({{address, stream.factor->getElementType()}, 0});
-    pointers = pointers.drop_front(stream.parts.size());
+    for (Value address : pointers.take_front(parts.size()))
+      cursors.push_back({{address, factor.getElementType()}, 0});
+    pointers = pointers.drop_front(parts.size());
   }
 
   Values get(unsigned part, unsigned step) {
     auto [entry, isNew] = loaded.try_emplace({part, step / stepsPerLoad});
     if (isNew)
       entry->second = load(part, step / stepsPerLoad);
-    if (stream.layout == Layout::Strips)
+    if (layout == Layout::Strips)
       return {entry->second[step % stepsPerLoad]};
     return entry->second;
   }
 
   void appendNextPointers(Values &pointers) const {
     for (const Cursor &cursor : cursors) {
-      Index trip = b.mul(stream.factor->depthStride, unit.group * tripSteps);
+      Index trip = b.mul(factor.depthStride, unit.group * tripSteps);
       Index rest = cursor.loads == 0
                        ? trip
                        : b.mul(stride, tripSteps * loadsPerStep / stepsPerLoad -
@@ -83,8 +80,7 @@ public:
   }
 
 private:
-  /// The loads that one pointer reaches.
-  static constexpr unsigned reach = 8;
+  
 
   struct Cursor {
     Pointer pointer;
@@ -93,10 +89,10 @@ private:
   };
 
   GroupMask getMask(const Stream::Part &part, Index lanes) const {
-    if (stream.layout == Layout::Rows)
+    if (layout == Layout::Rows)
       return unit.getMask(b, unit.factorType, part.vectors,
                           b.mul(lanes, unit.group));
-    if (stream.layout == Layout::SplitRows)
+    if (layout == Layout::SplitRows)
       return unit.getMask(b, unit.factorType,
                           llvm::divideCeil(part.vectors, unit.group), lanes);
     return unit.getMask(b, unit.factorType, 4);
@@ -113,11 +109,11 @@ private:
   }
 
   Values load(unsigned part, unsigned number) {
-    if (stream.layout == Layout::SplitRows)
+    if (layout == Layout::SplitRows)
       return loadInterleaved(part, number);
     Pointer address = getAddress(part, number);
     unsigned steps = std::min(tripSteps - number * stepsPerLoad, stepsPerLoad);
-    if (stream.layout == Layout::Quads) {
+    if (layout == Layout::Quads) {
       Value mask;
       if (steps < stepsPerLoad || lastDepth)
         mask = unit.getVectors()
@@ -128,13 +124,13 @@ private:
       return {
           sve::LoadQuadOp::create(b, unit.factorType, memory, b.get(0), mask)};
     }
-    if (stream.layout == Layout::Strips && steps == 1)
+    if (layout == Layout::Strips && steps == 1)
       return unit.load(b, address, unit.getMask(b, unit.factorType, 1));
     return unit.load(b, address, masks[part]);
   }
 
   Values loadInterleaved(unsigned part, unsigned step) {
-    const Stream::Part &lanes = stream.parts[part];
+    const Stream::Part &lanes = parts[part];
     SmallVector<Values, 4> depths;
     for (unsigned i = 0; i < loadsPerStep; ++i) {
       GroupMask mask = masks[part];
@@ -155,11 +151,7 @@ private:
 
   KernelBuilder &b;
   const MatrixUnit &unit;
-  const Stream &stream;
-  unsigned stepsPerLoad = 1, loadsPerStep = 1;
-  /// The elements between consecutive loads.
-  Index stride;
-  SmallVector<Index, reach> offsets;
+  ArrayRef<Stream::Part> parts;
   SmallVector<GroupMask, 4> masks;
 
   unsigned tripSteps = 0;
@@ -195,7 +187,7 @@ void sme::forEachStep(KernelBuilder &b, const MatrixUnit &unit,
 
   // Packed words end in zeros, but a factor in place may end within a word.
   bool endsExactly = llvm::any_of(streams, [](const Stream &stream) {
-    return stream.layout == Layout::SplitRows || stream.layout == Layout::Quads;
+    return stream.walk.layout == Layout::SplitRows || stream.walk.layout == Layout::Quads;
   });
   Index steps =
       endsExactly ? b.div(depth, unit.group) : b.ceilDiv(depth, unit.group);
@@ -209,16 +201,17 @@ void sme::forEachStep(KernelBuilder &b, const MatrixUnit &unit,
   };
 
   emitLoop(unroll);
-  if (steps.isConstant()) {
-    if (unsigned rest = steps.getConstant() % unroll)
+  auto emitRest = [&] {
+    if (!steps.isConstant()) {
+      if (unroll > 4)
+        emitLoop(4);
+      emitLoop(1);
+    } else if (unsigned rest = steps.getConstant() % unroll) {
       pointers = emitTrip(pointers, done, rest);
-  } else {
-    if (unroll > 4)
-      emitLoop(4);
-    emitLoop(1);
-  }
-  Index lastDepth = b.rem(depth, unit.group);
-  if (endsExactly)
-    b.ifThen(b.less(0, lastDepth),
-             [&] { emitTrip(pointers, steps, 1, lastDepth); });
+    }
+    Index lastDepth = b.rem(depth, unit.group);
+    if (endsExactly)
+      b.ifThen(b.less(0, lastDepth), [&] { emitTrip(pointers, steps, 1, lastDepth); });
+  };
+  b.ifThen(b.less(b.mul(done, unit.group), depth), emitRest);
 }

@@ -24,17 +24,31 @@ enum class Layout {
   Quads,
 };
 
+/// How the inner loop walks one factor. Construction fills registers with
+/// offsets, so it belongs outside the loops over register blocks.
+struct Walk {
+  Walk(KernelBuilder &b, const MatrixUnit &unit, Layout layout, const Factor &factor);
+
+  /// The loads that one pointer reaches.
+  static constexpr unsigned reach = 8;
+
+  Layout layout;
+  const Factor &factor;
+  unsigned stepsPerLoad = 1, loadsPerStep = 1;
+  /// The elements between consecutive loads, and its first multiples.
+  Index stride;
+  SmallVector<Index, reach> offsets;
+};
+
 /// The part of a factor that one register block reads.
 struct Stream {
-  Layout layout;
-  const Factor *factor;
   struct Part {
     Index firstLane;
-    /// Of rows: how many lanes exist from the first on, and the vectors to
-    /// load.
+    /// Of rows: how many lanes exist from the first on, and the vectors to load.
     Index lanes = 0;
     unsigned vectors = 1;
   };
+  const Walk &walk;
   SmallVector<Part, 4> parts;
 };
 

@@ -100,10 +100,10 @@ private:
              Index begin, Index end) const {
     Index groupWidth = b.mul(unit.words, groupSize);
     bool hasWords = unit.group == 1 || block.rhs->packed;
+Walk vector(b, unit, Layout::Quads, block.lhs);
+Walk matrix(b, unit, hasWords ? Layout::Rows : Layout::SplitRows, *block.rhs);
     b.loop(begin, end, b.mul(groupWidth, count), [&](Index column) {
-      Stream streams[] = {
-          {Layout::Quads, &block.lhs, {{0}}},
-          {hasWords ? Layout::Rows : Layout::SplitRows, &*block.rhs, {}}};
+      Stream streams[] = {{vector, {{0}}}, {matrix, {}}};
       for (unsigned i = 0; i < count; ++i) {
         Index first = b.add(column, b.mul(groupWidth, i));
         streams[1].parts.push_back({first, b.sub(end, first), groupSize});

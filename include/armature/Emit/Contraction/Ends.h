@@ -13,10 +13,6 @@ struct Matrix {
   Pointer base;
   Index rowStride = 0, columnStride = 0;
 
-  bool operator==(const Matrix &other) const {
-    return base.address == other.base.address && rowStride == other.rowStride &&
-           columnStride == other.columnStride;
-  }
   bool variesByRow() const { return !rowStride.is(0); }
   bool variesByColumn() const { return !columnStride.is(0); }
   Pointer getAddress(KernelBuilder &b, Index row, Index column) const;
@@ -90,6 +86,8 @@ private:
 struct Ends {
   Start start;
   Finish finish;
+  /// Whether the start is what the output holds.
+  bool startsInOutput = false;
   Matrix partial;
   /// Each an `i1`, or null if it always holds.
   Value isFirst, isLast;

@@ -98,6 +98,8 @@ void sme::hideSliceIndices(Block &block) {
     auto [variable, total] = splitConstant(operand->get());
     int64_t offset = total % offsets, rest = total - offset;
     Value &base = bases[{variable, rest}];
+    if (!base && variable && rest == 0 && variable.getDefiningOp<OpaqueOp>())
+      base = convert(variable, builder.getI32Type());
     if (!base)
       base = OpaqueOp::create(
           builder, variable ? add(convert(variable, builder.getI32Type()), rest)
