@@ -41,7 +41,8 @@ struct HoistAllocas : armature::impl::HoistAllocasPassBase<HoistAllocas> {
     llvm::MapVector<Block *, bool> canRestore;
     for (memref::AllocaOp alloca : allocas) {
       auto function = alloca->getParentOfType<FunctionOpInterface>();
-      if (!function) continue;
+      if (!function)
+        continue;
       // Even the entry block is split by the first loop or branch in it.
       bool runsOnce = alloca->getBlock() == &function.front();
       bool dies = runsOnce || diesBeforeNextRun(alloca);
@@ -49,8 +50,9 @@ struct HoistAllocas : armature::impl::HoistAllocasPassBase<HoistAllocas> {
         alloca->moveBefore(&function.front(), function.front().begin());
         continue;
       }
-      if (runsOnce) continue;
- Block *block = alloca->getBlock();
+      if (runsOnce)
+        continue;
+      Block *block = alloca->getBlock();
       if (findLifetime(alloca).escapes)
         for (; block != &function.front() && block->getParentOp() != function;
              block = block->getParentOp()->getBlock()) {

@@ -187,8 +187,7 @@ void CacheBlocks::emitDepthBlocks(KernelBuilder &b, const Product &part) const {
   Matrix partial = ends.finish.output;
   if (partialSums.elements)
     partial = {partialSums.memory, partialColumns, 1};
-  bool startsInOutput = !partialSums.elements &&
-                        ends.startsInOutput;
+  bool startsInOutput = !partialSums.elements && ends.startsInOutput;
   bool endsInOutput = !partialSums.elements && !ends.finish.body;
 
   forEachBlock(b, part.runs, step.run, [&](Index run, Index runs) {

@@ -152,7 +152,8 @@ Values sme::forEachSlice(KernelBuilder &b, Index begin, Index end, int64_t step,
         });
     return Values(loop.getResults().drop_front());
   };
-  return b.ifElse(b.less(begin, end), emitLoop, [&] { return Values(carried); });
+  return b.ifElse(b.less(begin, end), emitLoop,
+                  [&] { return Values(carried); });
 }
 
 void MatrixUnit::forEachRow(KernelBuilder &b, const Rows &rows, unsigned unroll,
@@ -168,8 +169,9 @@ void MatrixUnit::forEachRow(KernelBuilder &b, const Rows &rows, unsigned unroll,
 
   auto visit = [&](Index begin, Index end, unsigned count) {
     carried = forEachSlice(
-        b, b.add(b.mul(begin, wordBytes), rows.firstTile), b.mul(end, wordBytes),
-        count * wordBytes, carried, [&](Index vector, ValueRange address) {
+        b, b.add(b.mul(begin, wordBytes), rows.firstTile),
+        b.mul(end, wordBytes), count * wordBytes, carried,
+        [&](Index vector, ValueRange address) {
           Pointer memory = rows.memory;
           if (memory.address)
             memory.address = address.front();
@@ -179,7 +181,8 @@ void MatrixUnit::forEachRow(KernelBuilder &b, const Rows &rows, unsigned unroll,
           };
           for (unsigned i = 0; i < count; ++i) {
             bool usesOffset = memory.address && !rows.areStored;
-            body(b.add(b.div(vector, wordBytes), i), b.add(vector, i * wordBytes),
+            body(b.add(b.div(vector, wordBytes), i),
+                 b.add(vector, i * wordBytes),
                  usesOffset ? b.advance(memory, offsets[i]) : memory);
             if (rows.areStored)
               moveOn(1);

@@ -50,8 +50,8 @@ public:
   void multiply(KernelBuilder &b, const Product &block) override;
 
 private:
-  /// The rows of a cache block: one strip at the greatest vector length.
-  static constexpr int64_t panelRows = MatrixUnit::maxWords;
+  /// Panels grow by one strip of the greatest vector length.
+  static constexpr int64_t panelUnit = MatrixUnit::maxWords;
 
   Source chooseSource(const Factor &factor, bool contiguousLanes,
                       bool isReused) const;
@@ -62,6 +62,8 @@ private:
   Factor preparedRhs;
   /// The whole product's.
   Index allRows, allColumns;
+  /// The rows of a usual block.
+  int64_t expectedRows = 0;
 };
 } // namespace
 
@@ -94,42 +96,46 @@ OuterProductKernel::OuterProductKernel(const KernelQuery &query)
     rhs = {packColumns(whole), Layout::Rows};
   else if (whole.lhs.isConstant)
     lhs = {{Presentation::Packed,
-            {std::min(panelRows, whole.rows.getConstant()), unit.group}},
+            {std::min(panelUnit, whole.rows.getConstant()), unit.group}},
            Layout::Rows};
 }
 
 Blocking OuterProductKernel::getBlocking(KernelBuilder &b, const Product &whole,
                                          int64_t scratchBytes) {
-  constexpr int64_t unitColumns = MatrixUnit::maxWords;
-  constexpr int64_t usualSteps = 512;
+  constexpr int64_t usualSteps = 512, mostRows = 256;
   // The left panel gets all of the scratch, or a third if both are packed.
   int64_t room = scratchBytes / unit.wordBytes;
-  int64_t steps = room / (rhs.isPacked ? 3 : 1) / panelRows;
+  int64_t steps = room / (rhs.isPacked ? 3 : 1) / panelUnit;
   steps = std::max<int64_t>(llvm::alignDown(steps, 16), 4);
   Index needed = b.mul(getPaddedSteps(b, unit, whole.depth), whole.runs);
   if (!needed.isConstant())
     steps = std::min(steps, usualSteps);
-  int64_t depth = steps * unit.group;
-  steps = std::clamp<int64_t>(needed.getConstantOr(steps), 1, steps);
-  lhs.scratchWords = lhs.isPacked ? panelRows * steps : 0;
+  Index used = b.max(b.min(needed, steps), 1);
+
+  // A shallow product fits more lanes in the same room.
+  auto fitLanes = [&](Source &source, Index lanes, int64_t words) {
+    source.scratchWords = words;
+    if (lanes.isConstant())
+      source.scratchWords = std::min<int64_t>(
+          words, llvm::alignTo(lanes.getConstant(), panelUnit) *
+                     used.getConstantOr(steps));
+    return b.roundDown(b.div(words, used), panelUnit);
+  };
+  Index rows = panelUnit;
+  if (lhs.isPacked)
+    rows = b.min(fitLanes(lhs, whole.rows, panelUnit * steps), mostRows);
+  expectedRows = std::min(estimate(whole.rows), rows.getConstantOr(panelUnit));
 
   // A block of the right factor stays in its scratch, or else in the cache,
   // while all rows pass it.
   int64_t cached =
       getUnit().getTarget().getTuning().l2Bytes / 2 / unit.wordBytes;
-  int64_t rhsRoom = std::max(rhs.isPacked ? room - lhs.scratchWords : cached,
-                             unitColumns * steps);
   Index columns =
-      b.roundDown(rhs.isPacked ? b.div(rhsRoom, b.max(b.min(needed, steps), 1))
-                               : rhsRoom / steps,
-                  unitColumns);
-  rhs.scratchWords = rhsRoom;
-  if (whole.columns.isConstant())
-    rhs.scratchWords = std::min<int64_t>(
-        rhsRoom,
-        llvm::alignTo(whole.columns.getConstant(), unitColumns) * steps);
-  return {panelRows,   columns,       depth, unit.getExpectedWords(),
-          unitColumns, 4 * unit.group};
+      fitLanes(rhs, whole.columns,
+               std::max(rhs.isPacked ? room - lhs.scratchWords : cached,
+                        panelUnit * steps));
+  return {rows,      columns,       steps * unit.group, unit.getExpectedWords(),
+          panelUnit, 4 * unit.group};
 }
 
 Factor OuterProductKernel::prepare(KernelBuilder &b, const Source &source,
@@ -167,10 +173,14 @@ void OuterProductKernel::multiply(KernelBuilder &b, const Product &original) {
       b, lhs, {original.lhs, true, block.rows, block.runs, block.depth});
   block.rhs = preparedRhs;
   auto cover = [&](Shape shape, Index begin, Index end) {
-    // Edges of unknown size get less code.
+    // Edges of unknown size get less code, and known long runs more.
     unsigned unroll = allColumns.isConstant() || shape.columns == 4 ? 16 : 4;
+    if (shape.columns == 4 && block.depth.getConstantOr(0) >= 128 * unit.group)
+      unroll = 32;
     bool rowsInFours = allRows.getConstantOr(1) % 4 == 0;
-    emitTileBlocks(b, unit, block, {shape, lhs.layout, rhs.layout, unroll, rowsInFours}, begin, end);
+    emitTileBlocks(b, unit, block,
+                   {shape, lhs.layout, rhs.layout, unroll, rowsInFours}, begin,
+                   end);
   };
 
   // Most columns go four vectors at a time. The last few would leave tiles idle
@@ -179,7 +189,7 @@ void OuterProductKernel::multiply(KernelBuilder &b, const Product &original) {
   Index blockWidth = b.mul(unit.words, wide.columns);
   Index wideEnd = b.roundDown(block.columns, blockWidth);
   int64_t words = unit.getExpectedWords();
-  int64_t rows = std::min(estimate(allRows), panelRows);
+  int64_t rows = expectedRows;
   if (allColumns.isConstant()) {
     int64_t columns = allColumns.getConstant();
     int64_t rest = columns % (wide.columns * words);

@@ -79,18 +79,22 @@ public:
     GroupMask all = unit.getMask(b, unit.sumType, size);
     Values targets;
     for (unsigned i = 0; i < tiles.size(); ++i)
-      targets.push_back(b.advance(to, b.mul(b.mul(vector, unit.words), i)).address);
-    forEachSlice(b, 0, count, size, targets, [&](Index column, ValueRange addresses) {
-      Values next;
-      for (auto [tile, address] : llvm::zip_equal(tiles, addresses)) {
-        Value view = unit.getTile(b, tile);
-        auto columns = ReadSlicesOp::create(b, view, b.get(column), size, /*vertical=*/true);
-        Pointer target{address, to.element};
-        unit.store(b, columns.getVectors(), target, all);
-        next.push_back(b.opaque(b.advance(target, b.mul(vector, size))).address);
-      }
-      return next;
-    });
+      targets.push_back(
+          b.advance(to, b.mul(b.mul(vector, unit.words), i)).address);
+    forEachSlice(
+        b, 0, count, size, targets, [&](Index column, ValueRange addresses) {
+          Values next;
+          for (auto [tile, address] : llvm::zip_equal(tiles, addresses)) {
+            Value view = unit.getTile(b, tile);
+            auto columns = ReadSlicesOp::create(b, view, b.get(column), size,
+                                                /*vertical=*/true);
+            Pointer target{address, to.element};
+            unit.store(b, columns.getVectors(), target, all);
+            next.push_back(
+                b.opaque(b.advance(target, b.mul(vector, size))).address);
+          }
+          return next;
+        });
   }
 
 private:
@@ -146,7 +150,7 @@ Factor sme::packRows(KernelBuilder &b, const MatrixUnit &unit,
                                  b.mul(runLength, panel.lanes), panel.lanes);
 
   Walk walk(b, unit, Layout::SplitRows, panel.factor);
- b.loop(0, panel.lanes, b.mul(unit.words, 4), [&](Index lane) {
+  b.loop(0, panel.lanes, b.mul(unit.words, 4), [&](Index lane) {
     Index lanes = b.sub(panel.lanes, lane);
     Stream source{walk, {{lane, lanes, 4}}};
     GroupMask mask =

@@ -15,7 +15,8 @@
 using namespace armature;
 using namespace armature::sme;
 
-Walk::Walk(KernelBuilder &b, const MatrixUnit &unit, Layout layout, const Factor &factor)
+Walk::Walk(KernelBuilder &b, const MatrixUnit &unit, Layout layout,
+           const Factor &factor)
     : layout(layout), factor(factor) {
   if (layout == Layout::Strips)
     stepsPerLoad = 4;
@@ -27,7 +28,9 @@ Walk::Walk(KernelBuilder &b, const MatrixUnit &unit, Layout layout, const Factor
 
   // A quad load takes an immediate offset.
   for (unsigned i = 0; i < reach; ++i)
-    offsets.push_back(i == 0 || layout == Layout::Quads ? b.mul(stride, i) : b.opaque(b.mul(stride, i)));
+    offsets.push_back(i == 0 || layout == Layout::Quads
+                          ? b.mul(stride, i)
+                          : b.opaque(b.mul(stride, i)));
 }
 
 namespace {
@@ -43,8 +46,7 @@ public:
   void appendPointers(Index run, Values &pointers) const {
     for (const Stream::Part &part : parts)
       pointers.push_back(
-          factor.getAddress(b, {part.firstLane, part.firstLane, run})
-              .address);
+          factor.getAddress(b, {part.firstLane, part.firstLane, run}).address);
   }
 
   /// Starts a trip of `steps` steps at the first of `pointers`. If `depth` is
@@ -80,8 +82,6 @@ public:
   }
 
 private:
-  
-
   struct Cursor {
     Pointer pointer;
     /// How far into the trip the pointer is.
@@ -187,7 +187,8 @@ void sme::forEachStep(KernelBuilder &b, const MatrixUnit &unit,
 
   // Packed words end in zeros, but a factor in place may end within a word.
   bool endsExactly = llvm::any_of(streams, [](const Stream &stream) {
-    return stream.walk.layout == Layout::SplitRows || stream.walk.layout == Layout::Quads;
+    return stream.walk.layout == Layout::SplitRows ||
+           stream.walk.layout == Layout::Quads;
   });
   Index steps =
       endsExactly ? b.div(depth, unit.group) : b.ceilDiv(depth, unit.group);
@@ -211,7 +212,8 @@ void sme::forEachStep(KernelBuilder &b, const MatrixUnit &unit,
     }
     Index lastDepth = b.rem(depth, unit.group);
     if (endsExactly)
-      b.ifThen(b.less(0, lastDepth), [&] { emitTrip(pointers, steps, 1, lastDepth); });
+      b.ifThen(b.less(0, lastDepth),
+               [&] { emitTrip(pointers, steps, 1, lastDepth); });
   };
   b.ifThen(b.less(b.mul(done, unit.group), depth), emitRest);
 }

@@ -27,7 +27,8 @@ enum class Layout {
 /// How the inner loop walks one factor. Construction fills registers with
 /// offsets, so it belongs outside the loops over register blocks.
 struct Walk {
-  Walk(KernelBuilder &b, const MatrixUnit &unit, Layout layout, const Factor &factor);
+  Walk(KernelBuilder &b, const MatrixUnit &unit, Layout layout,
+       const Factor &factor);
 
   /// The loads that one pointer reaches.
   static constexpr unsigned reach = 8;
@@ -44,7 +45,8 @@ struct Walk {
 struct Stream {
   struct Part {
     Index firstLane;
-    /// Of rows: how many lanes exist from the first on, and the vectors to load.
+    /// Of rows: how many lanes exist from the first on, and the vectors to
+    /// load.
     Index lanes = 0;
     unsigned vectors = 1;
   };

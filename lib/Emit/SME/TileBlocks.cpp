@@ -75,7 +75,8 @@ Stream BlockColumn::getStream(const Walk &walk, Index first, Index total,
                               unsigned vectors) const {
   Stream stream{walk, {}};
   if (walk.layout != Layout::Strips) {
-    stream.parts.push_back({first, b.sub(total, first), llvm::bit_ceil(vectors)});
+    stream.parts.push_back(
+        {first, b.sub(total, first), llvm::bit_ceil(vectors)});
     return stream;
   }
   // A tile past the edge repeats the first strip, and is never stored.
@@ -97,8 +98,8 @@ void BlockColumn::multiply(ArrayRef<Stream> streams) const {
     for (unsigned i = 0; i < shape.rows; ++i) {
       for (unsigned j = 0; j < shape.columns; ++j) {
         Value left = getVector(step, 0, i), right = getVector(step, 1, j);
-        MopaOp::create(b, unit.getTile(b, i * shape.getWidth() + j), left, right,
-                       Value(), Value(), block.lhs.isUnsigned,
+        MopaOp::create(b, unit.getTile(b, i * shape.getWidth() + j), left,
+                       right, Value(), Value(), block.lhs.isUnsigned,
                        block.rhs->isUnsigned);
       }
     }
@@ -154,16 +155,19 @@ void BlockColumn::finish(Index row) const {
   block.ends.withFinish(b, [&](const Finish &finish) {
     GroupFinisher finisher(b, unit, finish, column, columns, shape.columns);
     constexpr unsigned shortRow = 8;
-    bool isShort = finish.output.columnStride.is(1) &&
-                   finish.getCost(unit.getVectors()) * shape.columns <= shortRow;
+    bool isShort =
+        finish.output.columnStride.is(1) &&
+        finish.getCost(unit.getVectors()) * shape.columns <= shortRow;
     forEachStrip(row, [&](Index first, MatrixUnit::Rows rows) {
       rows.memory = finish.output.getAddress(b, first, column);
       rows.stride = finish.output.rowStride;
       rows.areStored = true;
-      unit.forEachRow(b, rows, isShort ? 4 : 1, [&](Index i, Index vector, Pointer to) {
-        finisher.store(b, b.add(first, i), to,
-                       unit.read(b, vector, unit.sumType, shape.getWidth()));
-      });
+      unit.forEachRow(b, rows, isShort ? 4 : 1,
+                      [&](Index i, Index vector, Pointer to) {
+                        finisher.store(b, b.add(first, i), to,
+                                       unit.read(b, vector, unit.sumType,
+                                                 shape.getWidth()));
+                      });
     });
   });
 }
@@ -176,8 +180,8 @@ bool BlockColumn::updatesInPlace() const {
 }
 
 void BlockColumn::exchange(Pointer output, Index nextStrip) const {
-  MatrixUnit::Rows rows{unit.words, true, 0, output,
-                        block.ends.finish.output.rowStride, true};
+  MatrixUnit::Rows rows{
+      unit.words, true, 0, output, block.ends.finish.output.rowStride, true};
   unit.forEachRow(b, rows, 4, [&](Index, Index vector, Pointer row) {
     unit.store(b, unit.read(b, vector, unit.sumType, mask.vectors), row, mask);
     unit.write(b, vector, unit.load(b, b.advance(row, nextStrip), mask));

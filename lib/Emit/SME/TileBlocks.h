@@ -26,8 +26,9 @@ struct TileSchedule {
 };
 
 /// Computes columns [begin, end) of `block`, whose factors are ready to read.
-void emitTileBlocks(KernelBuilder &b, const MatrixUnit &unit, const Product &block,
-                    const TileSchedule &schedule, Index begin, Index end);
+void emitTileBlocks(KernelBuilder &b, const MatrixUnit &unit,
+                    const Product &block, const TileSchedule &schedule,
+                    Index begin, Index end);
 
 } // namespace armature::sme
 

@@ -100,8 +100,9 @@ private:
              Index begin, Index end) const {
     Index groupWidth = b.mul(unit.words, groupSize);
     bool hasWords = unit.group == 1 || block.rhs->packed;
-Walk vector(b, unit, Layout::Quads, block.lhs);
-Walk matrix(b, unit, hasWords ? Layout::Rows : Layout::SplitRows, *block.rhs);
+    Walk vector(b, unit, Layout::Quads, block.lhs);
+    Walk matrix(b, unit, hasWords ? Layout::Rows : Layout::SplitRows,
+                *block.rhs);
     b.loop(begin, end, b.mul(groupWidth, count), [&](Index column) {
       Stream streams[] = {{vector, {{0}}}, {matrix, {}}};
       for (unsigned i = 0; i < count; ++i) {
