@@ -3,6 +3,7 @@ target_sources(Armature PRIVATE
   BufferSize.cpp
   Bufferize.cpp
   CreateEntries.cpp
+  ExpandDMA.cpp
   ExposeCopies.cpp
   HoistAllocas.cpp
   Lifetime.cpp

@@ -13,6 +13,7 @@
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "llvm/ADT/SCCIterator.h"
 
 #include <deque>
@@ -210,7 +211,19 @@ void FunctionPlacer::placeInWorkspace(SmallVectorImpl<Buffer *> &group) {
     replace(*buffer, workspace, start + buffer->offset);
 }
 
-/// Allocates on entry to `scope`, which is or will become a function.
+/// The innermost op around `op` that is or will become a function.
+static Operation *findScope(Operation *op) {
+  auto isScope = [](Operation *parent) {
+    auto region = dyn_cast<scf::ExecuteRegionOp>(parent);
+    return parent->hasTrait<OpTrait::IsIsolatedFromAbove>() ||
+           (region && region.getNoInline());
+  };
+  do
+    op = op->getParentOp();
+  while (!isScope(op));
+  return op;
+}
+
 static Value allocateStack(Operation *scope, MemRefType type,
                            uint64_t alignment) {
   auto builder = OpBuilder::atBlockBegin(&scope->getRegion(0).front());
@@ -250,9 +263,7 @@ uint64_t FunctionPlacer::placeOnStack(ArrayRef<Buffer *> group) {
                           : bytesType(buffer->bytes);
     replace(
         *buffer,
-        allocateStack(buffer->allocation
-                          ->getParentWithTrait<OpTrait::IsIsolatedFromAbove>(),
-                      type, buffer->alignment),
+        allocateStack(findScope(buffer->allocation), type, buffer->alignment),
         0);
   }
   return bytes;

@@ -8,8 +8,10 @@
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/Linalg/Transforms/Transforms.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/Dialect/Tensor/Transforms/Transforms.h"
+#include "mlir/Dialect/Tensor/Utils/Utils.h"
 #include "mlir/IR/Iterators.h"
 #include "mlir/Interfaces/LoopLikeInterface.h"
 #include "mlir/Transforms/GreedyPatternRewriteDriver.h"
@@ -58,6 +60,55 @@ reshapeDestination(bufferization::MaterializeInDestinationOp op,
     op.getSourceMutable().assign(source);
     op.getDestMutable().assign(view);
   });
+  return success();
+}
+
+static bool overwrites(linalg::LinalgOp op, OpOperand *init) {
+  return !op.payloadUsesValueFromOperand(init) &&
+         op.getMatchingIndexingMap(init).isPermutation();
+}
+
+/// Makes the ops that compute an output in place start from an empty tensor,
+/// which the output's buffer then replaces.
+static LogicalResult
+startFromEmpty(bufferization::MaterializeInDestinationOp op,
+               PatternRewriter &rewriter) {
+  if (!op.getRestrict())
+    return failure();
+  OpOperand *init = &op.getSourceMutable();
+  for (Value value = init->get(); value.hasOneUse(); value = init->get()) {
+    auto result = dyn_cast<OpResult>(value);
+    if (auto producer = value.getDefiningOp<DestinationStyleOpInterface>())
+      init = producer.getTiedOpOperand(result);
+    else if (auto loop = value.getDefiningOp<scf::ForOp>())
+      init = loop.getTiedLoopInit(result);
+    else
+      break;
+    if (auto structured = dyn_cast<linalg::LinalgOp>(init->getOwner());
+        structured && overwrites(structured, init))
+      break;
+  }
+  Value start = init->get();
+  auto structured = dyn_cast<linalg::LinalgOp>(init->getOwner());
+  bool isRead = !structured || !overwrites(structured, init);
+  auto buffer = start.getDefiningOp<bufferization::ToTensorOp>();
+  bool mustBeCopied =
+      (buffer && !buffer.getWritable()) ||
+      (matchPattern(start, m_Constant()) &&
+       !start.getDefiningOp()->getAttrOfType<SplatElementsAttr>("value"));
+  if (init->getOwner() == op || start.getDefiningOp<tensor::EmptyOp>() ||
+      (isRead && !mustBeCopied))
+    return failure();
+
+  Location loc = init->getOwner()->getLoc();
+  rewriter.setInsertionPoint(init->getOwner());
+  auto type = cast<RankedTensorType>(start.getType());
+  Value fresh = tensor::EmptyOp::create(
+      rewriter, loc, type,
+      tensor::createDynamicDimValues(rewriter, loc, start));
+  if (isRead)
+    fresh = linalg::CopyOp::create(rewriter, loc, start, fresh).getResult(0);
+  rewriter.modifyOpInPlace(init->getOwner(), [&] { init->set(fresh); });
   return success();
 }
 
@@ -152,7 +203,8 @@ struct PrepareTensors : armature::impl::PrepareTensorsPassBase<PrepareTensors> {
   void runOnOperation() override {
     RewritePatternSet patterns(&getContext());
     patterns.add(reshapeDestination);
-    patterns.add(fillSplat);
+    patterns.add(fillSplat, /*benefit=*/2);
+    patterns.add(startFromEmpty);
     linalg::populateDecomposePadPatterns(patterns);
     tensor::populateDecomposeTensorConcatPatterns(patterns);
     tensor::populateFoldTensorEmptyPatterns(patterns);

@@ -4,11 +4,14 @@ target_sources(Armature PRIVATE
   CallLibm.cpp
   ConvertToLLVM.cpp
   Detach.cpp
+  ExpandArith.cpp
+  ExpandMemRefOps.cpp
   Failures.cpp
   Globals.cpp
   IntrinsicsToLLVM.cpp
-  MVEToLLVM.cpp
   LowerVectors.cpp
+  MVEToLLVM.cpp
+  NarrowFloats.cpp
   PlainSignatures.cpp
   PointersToLLVM.cpp
   SMEToLLVM.cpp

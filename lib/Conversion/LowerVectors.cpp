@@ -2,6 +2,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "armature/Conversion/Passes.h"
+#include "armature/Dialect/Armature/IR/PointerOps.h"
 #include "mlir/Conversion/VectorToSCF/VectorToSCF.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -59,6 +60,75 @@ static LogicalResult unrollRows(Op op, PatternRewriter &rewriter) {
                                         result, row);
   }
   rewriter.replaceOp(op, result ? ValueRange(result) : ValueRange());
+  return success();
+}
+
+/// A memref gives a whole byte to each integer of under 8 bits, where LLVM
+/// would pack a vector of them.
+template <typename Op>
+static LogicalResult accessAsBytes(Op op, PatternRewriter &rewriter) {
+  VectorType type = op.getVectorType();
+  auto buffer = dyn_cast<MemRefType>(op.getBase().getType());
+  if (type.getRank() != 1 || type.isScalable() || !buffer ||
+      !buffer.getElementType().isSignlessInteger() ||
+      buffer.getElementTypeBitWidth() >= 8)
+    return failure();
+  ImplicitLocOpBuilder b(op.getLoc(), rewriter);
+  VectorType bytes = type.clone(b.getI8Type());
+  SmallVector<Value> operands = op->getOperands();
+  OperandRange indices = op.getIndices();
+  Value address = AddressOp::create(b, op.getBase(), indices);
+  operands[op.getBaseMutable().getOperandNumber()] = ViewOp::create(
+      b, MemRefType::get({ShapedType::kDynamic}, b.getI8Type()), address);
+  Value *first = operands.begin() + op.getBaseMutable().getOperandNumber() + 1;
+  operands.insert(operands.erase(first, first + indices.size()),
+                  arith::ConstantIndexOp::create(b, 0));
+  if constexpr (!std::is_same_v<Op, vector::LoadOp>) {
+    Value &data = std::is_same_v<Op, vector::StoreOp> ? operands.front()
+                                                      : operands.back();
+    data = arith::ExtUIOp::create(b, bytes, data);
+  }
+  Operation *wide =
+      clone(b, op, SmallVector<Type>(op->getNumResults(), bytes), operands);
+  if (op->getNumResults())
+    rewriter.replaceOpWithNewOp<arith::TruncIOp>(op, type, wide->getResult(0));
+  else
+    rewriter.eraseOp(op);
+  return success();
+}
+
+/// LLVM can index only the lanes of a row at run time, so a row is chosen by
+/// trying each.
+template <typename Op>
+static LogicalResult selectRow(Op op, PatternRewriter &rewriter) {
+  VectorType type;
+  if constexpr (std::is_same_v<Op, vector::ExtractOp>)
+    type = op.getSourceVectorType();
+  else
+    type = op.getDestVectorType();
+  SmallVector<OpFoldResult> position = op.getMixedPosition();
+  int64_t dim =
+      llvm::find_if(position, llvm::IsaPred<Value>) - position.begin();
+  if (dim == int64_t(position.size()) || dim + 1 == type.getRank() ||
+      type.getScalableDims()[dim])
+    return failure();
+  ImplicitLocOpBuilder b(op.getLoc(), rewriter);
+  auto wanted = cast<Value>(position[dim]);
+  Value result;
+  for (int64_t row = 0; row < type.getDimSize(dim); ++row) {
+    position[dim] = b.getIndexAttr(row);
+    Value candidate;
+    if constexpr (std::is_same_v<Op, vector::ExtractOp>)
+      candidate = Op::create(b, op.getSource(), position);
+    else
+      candidate = Op::create(b, op.getValueToStore(), op.getDest(), position);
+    Value isWanted =
+        arith::CmpIOp::create(b, arith::CmpIPredicate::eq, wanted,
+                              arith::ConstantIndexOp::create(b, row));
+    result = result ? arith::SelectOp::create(b, isWanted, candidate, result)
+                    : candidate;
+  }
+  rewriter.replaceOp(op, result);
   return success();
 }
 
@@ -137,6 +207,13 @@ static void populateShapePatterns(RewritePatternSet &patterns) {
   vector::populateVectorMaskMaterializationPatterns(
       patterns, /*force32BitVectorIndices=*/false);
   patterns.add(materializeMask, /*benefit=*/2);
+  vector::populateVectorOuterProductLoweringPatterns(patterns);
+  patterns.add(accessAsBytes<vector::LoadOp>);
+  patterns.add(accessAsBytes<vector::StoreOp>);
+  patterns.add(accessAsBytes<vector::MaskedLoadOp>);
+  patterns.add(accessAsBytes<vector::MaskedStoreOp>);
+  patterns.add(selectRow<vector::ExtractOp>);
+  patterns.add(selectRow<vector::InsertOp>);
   patterns.add(unrollRows<vector::LoadOp>);
   patterns.add(unrollRows<vector::StoreOp>);
   patterns.add(unrollRows<vector::MaskedLoadOp>);

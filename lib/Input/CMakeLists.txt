@@ -1,4 +1,5 @@
 target_sources(Armature PRIVATE
+  CheckInput.cpp
   Constants.cpp
   DecomposeOps.cpp
   FoldBatchNorm.cpp
@@ -6,10 +7,11 @@ target_sources(Armature PRIVATE
   FoldViews.cpp
   InlineTensorFunctions.cpp
   MoveChannelsLast.cpp
+  NormalizeLayouts.cpp
   SetTarget.cpp
-  Source.cpp
   Signature.cpp
   SimplifySizes.cpp
+  Source.cpp
   SplitBatch.cpp
   StructureControlFlow.cpp
   UseStorageTypes.cpp

@@ -277,6 +277,7 @@ struct DecomposeOps : armature::impl::DecomposeOpsPassBase<DecomposeOps> {
     patterns.add(decomposeBitcast);
     linalg::populateElementwiseToLinalgConversionPatterns(patterns);
     linalg::populateSimplifyDepthwiseConvPatterns(patterns);
+    linalg::populateDecomposeWinogradOpsPatterns(patterns);
     (void)applyPatternsGreedily(getOperation(), std::move(patterns));
   }
 };

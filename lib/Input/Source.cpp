@@ -1,19 +1,103 @@
-// Parses a program.
+// Parses a program, and says why where a file is not one.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "armature/Input/Source.h"
 
+#include "armature/Input/Limits.h"
+#include "mlir/Bytecode/BytecodeReader.h"
 #include "mlir/Parser/Parser.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/SourceMgr.h"
 
 using namespace armature;
 
+/// Where brackets first nest past the limit, outside strings and comments.
+static const char *findDeepNesting(StringRef text) {
+  unsigned depth = 0;
+  for (size_t at = 0;
+       (at = text.find_first_of("\"/([{<>}])", at)) != StringRef::npos; ++at) {
+    char c = text[at];
+    if (c == '"') {
+      // Weights are strings of many megabytes, so they are skipped in one step.
+      do
+        at = text.find('"', at + 1);
+      while (at != StringRef::npos &&
+             (at - 1 - text.find_last_not_of('\\', at)) % 2);
+    } else if (text.substr(at, 2) == "//") {
+      at = text.find('\n', at);
+    } else if (StringRef("([{<").contains(c)) {
+      // An affine set's "<=" opens nothing.
+      if (text.substr(at, 2) != "<=" && ++depth > limits::maxNesting)
+        return &text.data()[at];
+    } else if (c != '/' && depth && text.substr(at - 1, 2) != "->" &&
+               text.substr(at, 2) != ">=") {
+      --depth;
+    }
+    if (at == StringRef::npos)
+      break;
+  }
+  return nullptr;
+}
+
+/// The tool that wrote some bytecode. Its name follows the magic number and a
+/// one-byte version.
+static StringRef getProducer(StringRef bytecode) {
+  StringRef producer = bytecode.substr(5, 100).split('\0').first;
+  return llvm::all_of(producer, llvm::isPrint) ? producer : "";
+}
+
+static bool suggestsOtherVersion(StringRef message) {
+  return message.contains("is unknown") || message.contains("unregistered") ||
+         message.contains("requires attribute") ||
+         message.contains("operands, but found") ||
+         message.contains("invalid properties");
+}
+
 OwningOpRef<ModuleOp> armature::parseSource(StringRef contents, StringRef name,
                                             MLIRContext *context) {
-  // Some editors start UTF-8 with a byte-order mark.
+  bool isBinary = isBytecode(llvm::MemoryBufferRef(contents, name));
+  // Some editors start UTF-8 with a byte-order mark, and PowerShell saves a
+  // command's output as UTF-16.
   contents.consume_front("\xEF\xBB\xBF");
-  llvm::SourceMgr sources;
-  sources.AddNewSourceBuffer(
+  std::string converted;
+  ArrayRef<char> bytes(contents.data(), contents.size());
+  if (llvm::hasUTF16ByteOrderMark(bytes) &&
+      llvm::convertUTF16ToUTF8String(bytes, converted))
+    contents = converted;
+
+  // Resources in bytecode keep their buffer alive, and need no copy of their
+  // own.
+  auto sources = std::make_shared<llvm::SourceMgr>();
+  sources->AddNewSourceBuffer(
       llvm::MemoryBuffer::getMemBufferCopy(contents, name), llvm::SMLoc());
+  contents = sources->getMemoryBuffer(sources->getMainFileID())->getBuffer();
+  auto start = FileLineColLoc::get(context, name, 1, 1);
+  if (contents.substr(4, 4) == "TFL3") {
+    emitError(start, "this is a LiteRT model; convert it to MLIR with "
+                     "tosa-converter-for-tflite");
+    return nullptr;
+  }
+  if (const char *deep = isBinary ? nullptr : findDeepNesting(contents)) {
+    auto [line, column] =
+        sources->getLineAndColumn(llvm::SMLoc::getFromPointer(deep));
+    emitError(FileLineColLoc::get(context, name, line, column))
+        << "brackets nest more than " << limits::maxNesting << " deep";
+    return nullptr;
+  }
+
+  ScopedDiagnosticHandler explain(context, [&](Diagnostic &diagnostic) {
+    if (diagnostic.getSeverity() != DiagnosticSeverity::Error)
+      return failure();
+    if (isBinary)
+      diagnostic
+          << "\nArmature reads the bytecode of MLIR 22; this file, from '"
+          << getProducer(contents).str()
+          << "', is damaged or from another version";
+    else if (suggestsOtherVersion(diagnostic.str()))
+      diagnostic << "\nArmature reads the upstream dialects of MLIR 22; this "
+                    "may be another dialect, or IR from another version";
+    return failure();
+  });
   return parseSourceFile<ModuleOp>(sources, context);
 }

@@ -77,6 +77,10 @@ static bool keepsSamplesApart(Operation *op) {
       })
       .Case(
           [](tosa::PadOp pad) { return startsWith(pad.getPadding(), {0, 0}); })
+      .Case([](tosa::SliceOp slice) {
+        return startsWith(slice.getStart(), {0}) &&
+               startsWith(slice.getSize(), {-1});
+      })
       .Case([](tosa::TileOp tile) {
         return startsWith(tile.getMultiples(), {1});
       })

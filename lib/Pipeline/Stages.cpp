@@ -49,6 +49,7 @@ static void addTosaLowering(OpPassManager &pm) {
 }
 
 void armature::buildInputStage(OpPassManager &pm) {
+  pm.addPass(createCheckInputPass());
   pm.addPass(createPassTilesInMemoryPass());
   pm.addPass(createRecordSignaturesPass());
   pm.addPass(sme::createInferInterfacesPass());
@@ -58,6 +59,7 @@ void armature::buildInputStage(OpPassManager &pm) {
   pm.addNestedPass<func::FuncOp>(quant::createLowerQuantOps());
   pm.addPass(createUseStorageTypesPass());
   pm.addPass(createStructureControlFlowPass());
+  pm.addPass(createNormalizeLayoutsPass());
   pm.addPass(createInlineTensorFunctionsPass());
   pm.addPass(createSymbolDCEPass());
   pm.addPass(createSplitBatchPass());
@@ -89,6 +91,7 @@ void armature::buildPlanStage(OpPassManager &pm) {
 
 void armature::buildBufferizeStage(OpPassManager &pm) {
   pm.addPass(memref::createExpandReallocPass());
+  pm.addPass(createExpandDMAPass());
   pm.addPass(createCreateEntriesPass());
   pm.addPass(createPrepareTensorsPass());
   pm.addPass(bufferization::createEmptyTensorEliminationPass());
@@ -101,6 +104,7 @@ void armature::buildBufferizeStage(OpPassManager &pm) {
 }
 
 void armature::buildEmitStage(OpPassManager &pm) {
+  pm.addPass(createMarkLayersPass());
   pm.addPass(createEmitContractionsPass());
   addCleanup(pm);
   // Packing leaves the original weights unused.
@@ -109,6 +113,7 @@ void armature::buildEmitStage(OpPassManager &pm) {
   pm.addPass(createVectorizeLoopsPass());
   pm.addPass(createEmitFallbackPass());
   pm.addPass(createPlaceBuffersPass());
+  pm.addPass(createOutlineLayersPass());
 }
 
 static void addTileConversion(OpPassManager &pm) {
@@ -129,14 +134,14 @@ void armature::buildLegalizeStage(OpPassManager &pm) {
   pm.addPass(createConvertArmSVEToSVEPass());
   pm.addPass(sve::createUnrollVectorsPass());
   pm.addPass(mve::createOpenLoopsPass());
+  pm.addPass(createConvertComplexToStandardPass());
+  pm.addPass(createExpandArithPass());
   pm.addPass(createExpandRescalePass());
   pm.addPass(createExpandMathPass());
   pm.addPass(sme::createLegalizeStreamingPass());
   pm.addPass(sve::createCanonicalizeVScalePass());
   pm.addPass(sve::createLegalizeRowsPass());
-  pm.addPass(createTosaToArithPass(
-      {/*includeApplyRescale=*/true, /*use32Bit=*/false}));
-  pm.addPass(createConvertComplexToStandardPass());
+
   pm.addPass(createConvertMathToFuncs());
   pm.addPass(createCallLibmPass());
   // Math is expanded before this point, and vector ops are lowered after it.
@@ -160,7 +165,9 @@ void armature::buildStateStage(OpPassManager &pm) {
 }
 
 void armature::buildToLLVMStage(OpPassManager &pm) {
+  pm.addPass(createExpandMemRefOpsPass());
   pm.addPass(createLowerVectorsPass());
+  pm.addPass(createExpandArithPass());
   pm.addPass(createHoistAllocasPass());
   pm.addPass(memref::createExpandOpsPass());
   pm.addPass(memref::createExpandStridedMetadataPass());

@@ -3,7 +3,8 @@
 
 #include "Commands.h"
 #include "armature/Pipeline/Registration.h"
-#include "mlir/Parser/Parser.h"
+
+#include "armature/Input/Source.h"
 #include "mlir/Support/FileUtilities.h"
 #include "llvm/Support/SourceMgr.h"
 
@@ -58,7 +59,11 @@ tool::withInputModule(function_ref<LogicalResult(ModuleOp)> action) {
   std::unique_ptr<llvm::MemoryBuffer> file = openInputFile(inputPath, &error);
   if (!file)
     return emitError(UnknownLoc::get(&context), error);
-  sources.AddNewSourceBuffer(std::move(file), llvm::SMLoc());
-  OwningOpRef<ModuleOp> module = parseSourceFile<ModuleOp>(sources, &context);
+  OwningOpRef<ModuleOp> module =
+      parseSource(file->getBuffer(), file->getBufferIdentifier(), &context);
+  // Diagnostics quote the file, reading it again if they must.
+  if (inputPath == "-")
+    sources.AddNewSourceBuffer(std::move(file), llvm::SMLoc());
+  file.reset();
   return module ? action(*module) : failure();
 }

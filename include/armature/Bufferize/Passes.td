@@ -76,4 +76,15 @@ def HoistAllocasPass : Pass<"armature-hoist-allocas", "::mlir::ModuleOp"> {
     "::mlir::LLVM::LLVMDialect"];
 }
 
+def ExpandDMAPass : Pass<"armature-expand-dma", "::mlir::ModuleOp"> {
+  let summary = "Carry out DMA transfers as ordinary copies";
+  let description = [{
+    Each `memref.dma_start` is complete when it returns, so `memref.dma_wait`
+    goes.
+  }];
+  let dependentDialects = [
+    "::mlir::arith::ArithDialect", "::mlir::memref::MemRefDialect",
+    "::mlir::scf::SCFDialect"];
+}
+
 #endif // ARMATURE_BUFFERIZE_PASSES_TD

@@ -92,6 +92,7 @@ def LowerVectorsPass : Pass<"armature-lower-vectors", "::mlir::ModuleOp"> {
     Contractions, transfers, masks and n-D ops become ops on rows.
   }];
   let dependentDialects = [
+    "::armature::ArmatureDialect",
     "::mlir::affine::AffineDialect", "::mlir::arith::ArithDialect",
     "::mlir::memref::MemRefDialect", "::mlir::scf::SCFDialect",
     "::mlir::tensor::TensorDialect", "::mlir::ub::UBDialect",
@@ -108,6 +109,30 @@ def CallLibmPass : Pass<"armature-call-libm", "::mlir::ModuleOp"> {
     "::mlir::arith::ArithDialect", "::mlir::func::FuncDialect",
     "::mlir::LLVM::LLVMDialect", "::mlir::ub::UBDialect",
     "::mlir::vector::VectorDialect"];
+}
+
+def ExpandArithPass : Pass<"armature-expand-arith", "::mlir::ModuleOp"> {
+  let summary = "Expand the arithmetic that LLVM lacks or gets wrong";
+  let description = [{
+    Floats of under 16 bits, and bf16 on M-profile, are computed in f32 and
+    converted with integer ops. Directed rounding and extended multiplies of
+    vectors are spelled out.
+  }];
+  let dependentDialects = [
+    "::mlir::arith::ArithDialect", "::mlir::math::MathDialect",
+    "::mlir::vector::VectorDialect"];
+}
+
+def ExpandMemRefOpsPass : Pass<"armature-expand-memref-ops", "::mlir::ModuleOp"> {
+  let summary = "Expand the memref ops that upstream cannot convert";
+  let description = [{
+    Atomic products and atomics on floats become loops of compare and exchange,
+    and `vector.type_cast` becomes a view.
+  }];
+  let dependentDialects = [
+    "::armature::ArmatureDialect",
+    "::mlir::arith::ArithDialect", "::mlir::LLVM::LLVMDialect",
+    "::mlir::memref::MemRefDialect", "::mlir::scf::SCFDialect"];
 }
 
 #endif // ARMATURE_CONVERSION_PASSES_TD

@@ -48,4 +48,24 @@ def EmitContractionsPass : Pass<"armature-emit-contractions", "::mlir::ModuleOp"
   ];
 }
 
+def MarkLayersPass : Pass<"armature-mark-layers", "::mlir::ModuleOp"> {
+  let summary = "Put each layer of a model in a region of its own";
+  let description = [{
+    The regions keep the layers apart while their code is emitted. A function
+    with only a few is left alone.
+  }];
+  let dependentDialects = [
+    "::mlir::scf::SCFDialect"];
+}
+
+def OutlineLayersPass : Pass<"armature-outline-layers", "::mlir::ModuleOp"> {
+  let summary = "Give each marked layer a function, which equal layers share";
+  let description = [{
+    Weights become arguments. A layer that can fail stays in its entry, which
+    returns the status.
+  }];
+  let dependentDialects = [
+    "::mlir::func::FuncDialect"];
+}
+
 #endif // ARMATURE_EMIT_PASSES_TD

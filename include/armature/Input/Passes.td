@@ -150,4 +150,21 @@ def FoldViewsPass : Pass<"armature-fold-views", "::mlir::ModuleOp"> {
     "::mlir::linalg::LinalgDialect"];
 }
 
+def NormalizeLayoutsPass : Pass<"armature-normalize-layouts", "::mlir::ModuleOp"> {
+  let summary = "Move memref layouts without strides into the accesses";
+  let description = [{
+    A tiled memref becomes a row-major one with the same bytes.
+  }];
+  let dependentDialects = [
+    "::mlir::arith::ArithDialect"];
+}
+
+def CheckInputPass : Pass<"armature-check-input", "::mlir::ModuleOp"> {
+  let summary = "Refuse a program that is past a limit";
+  let description = [{
+    It also refuses weights that were left out of their file, and types that no
+    Arm CPU has.
+  }];
+}
+
 #endif // ARMATURE_INPUT_PASSES_TD

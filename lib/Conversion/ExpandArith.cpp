@@ -1,0 +1,256 @@
+// Expands the arithmetic that LLVM lacks, gets wrong, or would leave to a
+// runtime that users may not have.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "NarrowFloats.h"
+#include "armature/Conversion/Passes.h"
+#include "armature/Dialect/Armature/IR/ArmatureAttrs.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Arith/Transforms/Passes.h"
+#include "mlir/Dialect/Arith/Utils/Utils.h"
+#include "mlir/Dialect/Math/IR/Math.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
+#include "mlir/Transforms/GreedyPatternRewriteDriver.h"
+
+namespace armature {
+#define GEN_PASS_DEF_EXPANDARITHPASS
+#include "armature/Conversion/Passes.h.inc"
+} // namespace armature
+
+using namespace armature;
+
+/// LLVM takes a rounding mode as a promise about the hardware's, not as a
+/// request. So this rounds to nearest, and then steps to the neighbour.
+static LogicalResult expandDirectedRounding(arith::TruncFOp op,
+                                            PatternRewriter &rewriter) {
+  using arith::CmpFPredicate;
+  using arith::RoundingMode;
+  if (!op.getRoundingmode())
+    return failure();
+  ImplicitLocOpBuilder b(op.getLoc(), rewriter);
+  Value exact = op.getIn();
+  Type bitsType = withElement(
+      op.getType(),
+      b.getIntegerType(getElementTypeOrSelf(op).getIntOrFloatBitWidth()));
+  auto widen = [&](Value bits) -> Value {
+    return arith::ExtFOp::create(
+        b, exact.getType(),
+        arith::BitcastOp::create(b, op.getType(), bits).getResult());
+  };
+  auto test = [&](Value x, CmpFPredicate predicate, Value y) -> Value {
+    return arith::CmpFOp::create(b, predicate, x, y);
+  };
+  auto count = [&](Value condition) -> Value {
+    return arith::ExtUIOp::create(b, bitsType, condition);
+  };
+
+  Value nearest = arith::BitcastOp::create(
+      b, bitsType, arith::TruncFOp::create(b, op.getType(), exact));
+  Value inward = arith::SubIOp::create(
+      b, nearest,
+      count(test(math::AbsFOp::create(b, widen(nearest)), CmpFPredicate::OGT,
+                 math::AbsFOp::create(b, exact))));
+  Value below = widen(inward), inexact = test(below, CmpFPredicate::ONE, exact);
+  Value outward = arith::AddIOp::create(b, inward, count(inexact));
+  Value result = inward;
+  switch (*op.getRoundingmode()) {
+  case RoundingMode::toward_zero:
+    break;
+  case RoundingMode::to_nearest_even:
+    result = nearest;
+    break;
+  case RoundingMode::upward:
+  case RoundingMode::downward: {
+    CmpFPredicate wrongSide = op.getRoundingmode() == RoundingMode::upward
+                                  ? CmpFPredicate::OLT
+                                  : CmpFPredicate::OGT;
+    result = arith::SelectOp::create(b, test(below, wrongSide, exact), outward,
+                                     inward);
+    break;
+  }
+  case RoundingMode::to_nearest_away: {
+    Value isTie =
+        test(arith::SubFOp::create(b, exact, below), CmpFPredicate::OEQ,
+             arith::SubFOp::create(b, widen(outward), exact));
+    result = arith::SelectOp::create(b, isTie, outward, nearest);
+  }
+  }
+  rewriter.replaceOpWithNewOp<arith::BitcastOp>(op, op.getType(), result);
+  return success();
+}
+
+/// Upstream's lowering of these forgets that a vector is scalable, or has rows.
+template <typename Op, typename Extend>
+static LogicalResult expandExtendedMultiply(Op op, PatternRewriter &rewriter) {
+  auto type = dyn_cast<VectorType>(op.getLow().getType());
+  if (!type || !type.getElementType().isInteger())
+    return failure();
+  ImplicitLocOpBuilder b(op.getLoc(), rewriter);
+  unsigned width = type.getElementTypeBitWidth();
+  VectorType wide = type.clone(b.getIntegerType(2 * width));
+  Value lhs = Extend::create(b, wide, op.getLhs()),
+        rhs = Extend::create(b, wide, op.getRhs());
+  Value shift = arith::ConstantOp::create(
+      b, DenseElementsAttr::get(wide, APInt(2 * width, width)));
+  Value high = arith::TruncIOp::create(
+      b, type,
+      arith::ShRUIOp::create(b, arith::MulIOp::create(b, lhs, rhs), shift));
+  rewriter.replaceOp(
+      op, {arith::MulIOp::create(b, op.getLhs(), op.getRhs()), high});
+  return success();
+}
+
+/// Whether the magnitude of `value` compares so with `bound`.
+static Value compareMagnitude(ImplicitLocOpBuilder &b, Value value,
+                              arith::CmpFPredicate predicate,
+                              const APFloat &bound) {
+  return arith::CmpFOp::create(
+      b, predicate, math::AbsFOp::create(b, value),
+      createScalarOrSplatConstant(b, b.getLoc(), value.getType(), bound));
+}
+
+template <typename Op>
+static LogicalResult expandClassTest(Op op, PatternRewriter &rewriter) {
+  using arith::CmpFPredicate;
+  ImplicitLocOpBuilder b(op.getLoc(), rewriter);
+  Value value = op.getOperand();
+  const llvm::fltSemantics &format =
+      cast<FloatType>(getElementTypeOrSelf(value)).getFloatSemantics();
+  if constexpr (std::is_same_v<Op, math::IsInfOp>) {
+    rewriter.replaceOp(op, compareMagnitude(b, value, CmpFPredicate::OGT,
+                                            APFloat::getLargest(format)));
+  } else {
+    Value finite = compareMagnitude(b, value, CmpFPredicate::OLE,
+                                    APFloat::getLargest(format));
+    rewriter.replaceOpWithNewOp<arith::AndIOp>(
+        op, finite,
+        compareMagnitude(b, value, CmpFPredicate::OGE,
+                         APFloat::getSmallestNormalized(format)));
+  }
+  return success();
+}
+
+namespace {
+/// Computes in f32 on the floats that the target has no arithmetic for.
+struct EmulateFloats : RewritePattern {
+  EmulateFloats(MLIRContext *context, bool isMProfile)
+      : RewritePattern(MatchAnyOpTypeTag(), 1, context),
+        isMProfile(isMProfile) {}
+
+  /// On M-profile LLVM rounds to bf16 with a routine that GCC's runtime lacks.
+  bool isEmulated(Type type) const {
+    auto element = dyn_cast<FloatType>(getElementTypeOrSelf(type));
+    return element && !isa<TensorType, BaseMemRefType>(type) &&
+           (element.getWidth() < 16 || element.isTF32() ||
+            (isMProfile && element.isBF16()));
+  }
+
+  LogicalResult convert(Operation *op, ImplicitLocOpBuilder &b,
+                        PatternRewriter &rewriter) const {
+    Value value = op->getOperand(0);
+    Type type = op->getResult(0).getType(),
+         f32 = withElement(type, b.getF32Type());
+    if (op->hasAttr("roundingmode") ||
+        (!isEmulated(value.getType()) && !isEmulated(type)) ||
+        isa<Float8E8M0FNUType>(getElementTypeOrSelf(type)) ||
+        isa<Float8E8M0FNUType>(getElementTypeOrSelf(value)))
+      return failure();
+    if (isEmulated(value.getType()))
+      value = widenToF32(b, value);
+    else if (getElementTypeOrSelf(value).getIntOrFloatBitWidth() < 32)
+      value = arith::ExtFOp::create(b, f32, value);
+    if (isEmulated(type))
+      value =
+          roundToNarrow(b, value, cast<FloatType>(getElementTypeOrSelf(type)));
+    else if (getElementTypeOrSelf(type).getIntOrFloatBitWidth() < 32)
+      value = arith::TruncFOp::create(b, type, value);
+    else if (type != f32)
+      value = arith::ExtFOp::create(b, type, value);
+    rewriter.replaceOp(op, value);
+    return success();
+  }
+
+  LogicalResult matchAndRewrite(Operation *op,
+                                PatternRewriter &rewriter) const override {
+    ImplicitLocOpBuilder b(op->getLoc(), rewriter);
+    if (isa<arith::ExtFOp, arith::TruncFOp>(op))
+      return convert(op, b, rewriter);
+    if (!isa<arith::ArithDialect, math::MathDialect>(op->getDialect()) &&
+        !isa<vector::FMAOp, vector::ReductionOp, vector::PrintOp>(op))
+      return failure();
+    if (isa<arith::ConstantOp, arith::BitcastOp, arith::SelectOp,
+            arith::ScalingExtFOp, arith::ScalingTruncFOp>(op) ||
+        isa<vector::MaskOp>(op->getParentOp()))
+      return failure();
+    // LLVM cannot select an M-profile f16 maximum that keeps NaN.
+    auto reduction = dyn_cast<vector::ReductionOp>(op);
+    bool widensF16 =
+        isMProfile &&
+        (isa<arith::MaximumFOp, arith::MinimumFOp>(op) ||
+         (reduction && llvm::is_contained({vector::CombiningKind::MAXIMUMF,
+                                           vector::CombiningKind::MINIMUMF},
+                                          reduction.getKind())));
+    auto widens = [&](Type type) {
+      return isEmulated(type) ||
+             (widensF16 && getElementTypeOrSelf(type).isF16());
+    };
+    if (llvm::none_of(op->getOperandTypes(), widens) &&
+        llvm::none_of(op->getResultTypes(), widens))
+      return failure();
+
+    // A wide integer would be rounded twice on its way through f32.
+    bool needsF64 =
+        isa<arith::SIToFPOp, arith::UIToFPOp>(op) &&
+        getElementTypeOrSelf(op->getOperand(0)).getIntOrFloatBitWidth() > 24;
+    auto widen = [&](Type type) {
+      return widens(type)
+                 ? withElement(type, needsF64 ? b.getF64Type() : b.getF32Type())
+                 : type;
+    };
+    auto operands =
+        llvm::map_to_vector(op->getOperands(), [&](Value operand) -> Value {
+          return widens(operand.getType())
+                     ? arith::ExtFOp::create(b, widen(operand.getType()),
+                                             operand)
+                     : operand;
+        });
+    SmallVector<Value> results =
+        clone(b, op, llvm::map_to_vector(op->getResultTypes(), widen), operands)
+            ->getResults();
+    for (auto [result, type] : llvm::zip(results, op->getResultTypes()))
+      if (result.getType() != type)
+        result = arith::TruncFOp::create(b, type, result);
+    rewriter.replaceOp(op, results);
+    return success();
+  }
+
+  bool isMProfile;
+};
+} // namespace
+
+namespace {
+struct ExpandArith : armature::impl::ExpandArithPassBase<ExpandArith> {
+  void runOnOperation() override {
+    FailureOr<Target> target = getTarget(getOperation());
+    if (failed(target))
+      return signalPassFailure();
+    RewritePatternSet patterns(&getContext());
+    patterns.add<EmulateFloats>(&getContext(), target->isMProfile());
+    patterns.add(expandDirectedRounding);
+    patterns.add(expandClassTest<math::IsInfOp>, /*benefit=*/2);
+    patterns.add(expandClassTest<math::IsNormalOp>, /*benefit=*/2);
+    patterns.add(
+        expandExtendedMultiply<arith::MulSIExtendedOp, arith::ExtSIOp>);
+    patterns.add(
+        expandExtendedMultiply<arith::MulUIExtendedOp, arith::ExtUIOp>);
+    arith::populateExpandF8E8M0Patterns(patterns);
+    arith::populateExpandScalingExtTruncPatterns(patterns);
+    (void)applyPatternsGreedily(
+        getOperation(), std::move(patterns),
+        GreedyRewriteConfig()
+            .enableFolding(false)
+            .enableConstantCSE(false)
+            .setRegionSimplificationLevel(GreedySimplifyRegionLevel::Disabled));
+  }
+};
+} // namespace

@@ -1,0 +1,165 @@
+// Gives each layer of a model a function, which equal layers share. That keeps
+// the code small, and LLVM's time in proportion to it.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "armature/Dialect/Armature/IR/ContractionOps.h"
+#include "armature/Dialect/SME/IR/SME.h"
+#include "armature/Emit/Passes.h"
+#include "armature/Input/Signature.h"
+#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Transforms/RegionUtils.h"
+
+namespace armature {
+#define GEN_PASS_DEF_MARKLAYERSPASS
+#define GEN_PASS_DEF_OUTLINELAYERSPASS
+#include "armature/Emit/Passes.h.inc"
+} // namespace armature
+
+using namespace armature;
+
+constexpr StringLiteral layerAttrName = "armature.layer";
+
+template <typename... Ops>
+static size_t count(Operation *root) {
+  size_t found = 0;
+  root->walk([&](Operation *op) { found += isa<Ops...>(op); });
+  return found;
+}
+
+static void findLayers(Block &block, SmallVectorImpl<Operation *> &layers) {
+  for (Operation &op : block) {
+    if (!count<linalg::LinalgOp, ContractionOp>(&op))
+      continue;
+    // A loop over rows is one layer, and a loop over samples holds many.
+    if (op.getNumResults() == 0 &&
+        count<ContractionOp>(&op) <= size_t(isa<ContractionOp>(op)))
+      layers.push_back(&op);
+    else if (isa<scf::SCFDialect>(op.getDialect()))
+      for (Region &region : op.getRegions())
+        for (Block &nested : region)
+          findLayers(nested, layers);
+  }
+}
+
+namespace {
+struct MarkLayers : armature::impl::MarkLayersPassBase<MarkLayers> {
+  void runOnOperation() override {
+    // A few kernels in a function on memrefs are better left to share their
+    // code.
+    constexpr size_t fewKernels = 12;
+    for (auto function : getOperation().getOps<func::FuncOp>()) {
+      if (llvm::any_of(function->getAttrs(), [](NamedAttribute attr) {
+            return attr.getName().strref().contains("arm_");
+          }))
+        continue;
+      SmallVector<Operation *> layers;
+      for (Block &block : function)
+        findLayers(block, layers);
+      if (layers.size() <=
+          (function->hasAttr(workspaceAttrName) ? 2 : fewKernels))
+        continue;
+      for (Operation *op : layers) {
+        OpBuilder builder(op);
+        auto layer =
+            scf::ExecuteRegionOp::create(builder, op->getLoc(), TypeRange());
+        layer.setNoInline(true);
+        layer->setAttr(layerAttrName, builder.getUnitAttr());
+        builder.createBlock(&layer.getRegion());
+        op->moveBefore(scf::YieldOp::create(builder, op->getLoc()));
+      }
+    }
+  }
+};
+} // namespace
+
+/// Moves the layer's body to a new function that is in no module yet, and
+/// returns its arguments in `operands`.
+static OwningOpRef<func::FuncOp> extract(scf::ExecuteRegionOp layer,
+                                         SmallVector<Value> &operands) {
+  // Weights become arguments, so that they do not tell layers apart.
+  layer.walk<WalkOrder::PreOrder>([&](Operation *op) {
+    if (isa<memref::GetGlobalOp>(op))
+      op->moveBefore(layer);
+  });
+  layer.walk([](sme::StreamingOp region) { region.isolate(); });
+  IRRewriter rewriter(layer);
+  Region &region = layer.getRegion();
+  SetVector<Value> captured;
+  getUsedValuesDefinedAbove(region, region, captured);
+  rewriter.setInsertionPointToStart(&region.front());
+  for (Value value : captured) {
+    bool isConstant = matchPattern(value, m_Constant());
+    if (!isConstant)
+      operands.push_back(value);
+    replaceAllUsesInRegionWith(
+        value,
+        isConstant ? Value(rewriter.clone(*value.getDefiningOp())->getResult(0))
+                   : region.addArgument(value.getType(), value.getLoc()),
+        region);
+  }
+  auto function = func::FuncOp::create(
+      layer.getLoc(), "layer",
+      rewriter.getFunctionType(ValueRange(operands).getTypes(), {}));
+  function.setPrivate();
+  function.setNoInline(true);
+  function.getBody().takeBody(layer.getRegion());
+  Operation *yield = function.front().getTerminator();
+  rewriter.setInsertionPoint(yield);
+  rewriter.replaceOpWithNewOp<func::ReturnOp>(yield);
+  return function;
+}
+
+static llvm::hash_code hashBody(func::FuncOp function) {
+  llvm::hash_code hash = hash_value(function.getFunctionType());
+  function.getBody().walk([&](Operation *op) {
+    hash =
+        llvm::hash_combine(hash, OperationEquivalence::computeHash(
+                                     op, OperationEquivalence::ignoreHashValue,
+                                     OperationEquivalence::ignoreHashValue,
+                                     OperationEquivalence::IgnoreLocations));
+  });
+  return hash;
+}
+
+namespace {
+struct OutlineLayers : armature::impl::OutlineLayersPassBase<OutlineLayers> {
+  void runOnOperation() override {
+    SymbolTable symbols(getOperation());
+    DenseMap<llvm::hash_code, SmallVector<func::FuncOp>> known;
+    unsigned number = 0;
+    SmallVector<scf::ExecuteRegionOp> layers;
+    getOperation().walk([&](scf::ExecuteRegionOp layer) {
+      if (layer->removeAttr(layerAttrName))
+        layers.push_back(layer);
+    });
+    for (scf::ExecuteRegionOp layer : layers) {
+      // Only the entry itself can return a failure's status.
+      if (count<cf::AssertOp, memref::AllocOp>(layer) ||
+          layer.getNumResults() || !layer.getRegion().hasOneBlock()) {
+        layer.setNoInline(false);
+        continue;
+      }
+      auto parent = layer->getParentOfType<FunctionOpInterface>();
+      SmallVector<Value> operands;
+      OwningOpRef<func::FuncOp> body = extract(layer, operands);
+      SmallVector<func::FuncOp> &alike = known[hashBody(*body)];
+      const func::FuncOp *equal = llvm::find_if(alike, [&](func::FuncOp other) {
+        return OperationEquivalence::isRegionEquivalentTo(
+            &other.getBody(), &body->getBody(),
+            OperationEquivalence::IgnoreLocations);
+      });
+      if (equal == alike.end()) {
+        body->setName((parent.getName() + ".layer" + Twine(number++)).str());
+        equal = &alike.emplace_back(body.release());
+        symbols.insert(*equal);
+      }
+      IRRewriter(layer).replaceOpWithNewOp<func::CallOp>(layer, *equal,
+                                                         operands);
+    }
+  }
+};
+} // namespace

@@ -1,0 +1,144 @@
+// Refuses, before any work is done, a program that is past a limit or that no
+// stage could compile.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "armature/Bufferize/BufferSize.h"
+#include "armature/Dialect/Armature/IR/ArmatureAttrs.h"
+#include "armature/Input/Limits.h"
+#include "armature/Input/Passes.h"
+#include "mlir/IR/DialectResourceBlobManager.h"
+#include "mlir/Interfaces/FunctionInterfaces.h"
+#include "llvm/Support/MathExtras.h"
+
+namespace armature {
+#define GEN_PASS_DEF_CHECKINPUTPASS
+#include "armature/Input/Passes.h.inc"
+} // namespace armature
+
+using namespace armature;
+
+/// The elements of the static dimensions, or the largest number on overflow.
+static uint64_t countElements(ShapedType type) {
+  uint64_t count = 1;
+  for (int64_t size : type.getShape())
+    count = llvm::SaturatingMultiply<uint64_t>(
+        count, ShapedType::isDynamic(size) ? 1 : size);
+  return count;
+}
+
+namespace {
+class Checker {
+public:
+  explicit Checker(const Target &target)
+      : indexBits(target.getIndexBitwidth()) {}
+
+  LogicalResult check(Operation *op, unsigned depth) {
+    if (++ops > limits::maxOps)
+      return op->emitError()
+             << "the program has more than " << limits::maxOps << " ops";
+    if (depth > limits::maxNesting)
+      return op->emitError()
+             << "regions nest more than " << limits::maxNesting << " deep";
+    if (depth && isa<ModuleOp>(op))
+      return op->emitError(
+          "a module cannot hold another; compile each on its own");
+    for (Type type : op->getResultTypes())
+      if (failed(checkType(op, type)))
+        return failure();
+    for (NamedAttribute attr : op->getAttrDictionary())
+      if (auto constant = dyn_cast<ElementsAttr>(attr.getValue());
+          constant && failed(checkConstant(op, constant)))
+        return failure();
+    for (Region &region : op->getRegions())
+      for (Block &block : region) {
+        for (Type type : block.getArgumentTypes())
+          if (failed(checkType(op, type)))
+            return failure();
+        for (Operation &nested : block)
+          if (failed(check(&nested, depth + 1)))
+            return failure();
+      }
+    return success();
+  }
+
+private:
+  LogicalResult checkType(Operation *op, Type type) {
+    if (!checked.insert(type).second)
+      return success();
+    auto shaped = dyn_cast<ShapedType>(type);
+    if (auto integer = dyn_cast<IntegerType>(type);
+        integer && (integer.getWidth() == 0 ||
+                    integer.getWidth() > limits::maxIntegerBits))
+      return op->emitError()
+             << "an integer has from 1 to " << limits::maxIntegerBits
+             << " bits, unlike " << type;
+    if (isa<Float80Type>(type))
+      return op->emitError("Arm has no f80");
+    if (!shaped)
+      return success();
+    if (failed(checkType(op, shaped.getElementType())))
+      return failure();
+    if (!shaped.hasRank())
+      return success();
+    if (auto tensor = dyn_cast<RankedTensorType>(type);
+        tensor && tensor.getEncoding())
+      return op->emitError() << "only dense tensors are supported, and " << type
+                             << " has an encoding";
+    if (shaped.getRank() > limits::maxRank)
+      return op->emitError() << "a type has " << shaped.getRank()
+                             << " dimensions; the limit is " << limits::maxRank;
+    uint64_t count = countElements(shaped);
+    if (isa<VectorType>(type) && count > limits::maxVectorElements)
+      return op->emitError() << type << " has " << count
+                             << " elements; the limit for a vector is "
+                             << limits::maxVectorElements;
+    if (getBytes(op, shaped) > uint64_t(llvm::maxIntN(indexBits)))
+      return op->emitError() << type << " is larger than this target's "
+                             << indexBits << "-bit index can address";
+    return success();
+  }
+
+  static uint64_t getBytes(Operation *op, ShapedType type) {
+    Type element = type.getElementType();
+    // A quantised type is counted at its smallest.
+    return llvm::SaturatingMultiply<uint64_t>(
+        countElements(type), isa<BuiltinDialect>(element.getDialect())
+                                 ? getElementBytes(element, op)
+                                 : 1);
+  }
+
+  LogicalResult checkConstant(Operation *op, ElementsAttr constant) {
+    uint64_t bytes = getBytes(op, constant.getShapedType());
+    if (bytes > limits::maxConstantBytes)
+      return op->emitError()
+             << "a constant has " << bytes << " bytes; the limit is "
+             << limits::maxConstantBytes;
+    auto resource = dyn_cast<DenseResourceElementsAttr>(constant);
+    if (!resource)
+      return success();
+    StringRef name = resource.getRawHandle().getKey();
+    if (!resource.getRawHandle().getBlob())
+      return op->emitError() << "the file has no data for the resource '"
+                             << name << "'; export it with its weights";
+    if (resource.getData().size() != bytes)
+      return op->emitError() << "the resource '" << name << "' has "
+                             << resource.getData().size() << " bytes, but "
+                             << constant.getType() << " needs " << bytes;
+    return success();
+  }
+
+  unsigned indexBits;
+  uint64_t ops = 0;
+  DenseSet<Type> checked;
+};
+} // namespace
+
+namespace {
+struct CheckInput : armature::impl::CheckInputPassBase<CheckInput> {
+  void runOnOperation() override {
+    FailureOr<Target> target = getTarget(getOperation());
+    if (failed(target) || failed(Checker(*target).check(getOperation(), 0)))
+      signalPassFailure();
+  }
+};
+} // namespace
