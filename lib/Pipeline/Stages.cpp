@@ -56,6 +56,8 @@ void armature::buildInputStage(OpPassManager &pm) {
   // Errors are clearest while the ops are still the user's.
   pm.addPass(createCheckOpsPass({/*beforeLegalization=*/true}));
   pm.addPass(createCheckInterfacesPass());
+  // Nothing before this point may fold.
+  pm.addPass(sve::createGuardAgainstFoldsPass());
   pm.addNestedPass<func::FuncOp>(quant::createLowerQuantOps());
   pm.addPass(createUseStorageTypesPass());
   pm.addPass(createStructureControlFlowPass());

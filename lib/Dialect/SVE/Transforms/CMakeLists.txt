@@ -1,7 +1,9 @@
 target_sources(Armature PRIVATE
   CanonicalizeVScale.cpp
+  GuardAgainstFolds.cpp
   LegalizeRows.cpp
   RowBuilder.cpp
+  Unroll.cpp
   UnrollAccesses.cpp
   UnrollLanewise.cpp
   UnrollReductions.cpp

@@ -13,6 +13,7 @@ import sys
 # $a is the type of %a, $$4 is 4 times vscale in fixed programs and 4 in scalable ones, and %one
 # is 1, which the compiler cannot see. An input that starts with & is a memref.
 CASES = {}
+FIXED = len(sys.argv) > 1
 
 
 def case(name, signature, *body):
@@ -78,6 +79,7 @@ case("transpose_3d", "2x[2]x3xi8 -> 3x2x[2]xi8", "%r = vector.transpose %a, [2, 
 case("extract_lane", "[4]x3xi32 -> 3xi32", "%r = vector.extract %a[2] : $r from $a")
 case("extract_element", "[3]x2xi32 -> i32", "%r = vector.extract %a[1, %one] : $r from $a")
 case("insert_lane", "3xi32 [4]x3xi32 -> [4]x3xi32", "%r = vector.insert %a, %b[1] : $a into $b")
+case("insert_single", "3xi32 [1]x3xi32 -> [1]x3xi32", "%r = vector.insert %a, %b[0] : $a into $b")
 case("insert_row", "[3]xi32 2x[3]xi32 -> 2x[3]xi32", "%r = vector.insert %a, %b[1] : $a into $b")
 case(
     "extract_slice",
@@ -129,8 +131,17 @@ for name, dims, result in [("lanes", "1", "2x3x"), ("rows", "0, 2", "[2]x"), ("a
     )
 MATMUL = ["m, k", "k, n", "m, n"]
 case("contract_n", "2x3xf32 3x[4]xf32 2x[4]xf32 -> 2x[4]xf32", "%r = " + contract(MATMUL, "ppr"))
-case("contract_m", "[2]x3xi8 3x2xi8 [2]x2xi32 -> [2]x2xi32", "%r = " + contract(MATMUL, "ppr"))
-case("contract_k", "2x[3]xi8 [3]x2xi8 2x2xi32 -> 2x2xi32", "%r = " + contract(MATMUL, "ppr"))
+for name, m, k in [("m", "[2]", "3"), ("k", "2", "[3]")]:
+    body = ["%r = " + contract(MATMUL, "ppr")]
+    if FIXED:
+        # Upstream does not widen a contraction's factors.
+        lhs, rhs = f"vector<{m}x{k}xi32>", f"vector<{k}x2xi32>"
+        body = [
+            f"%x = arith.extsi %a : $a to {lhs}",
+            f"%y = arith.extsi %b : $b to {rhs}",
+            body[0].replace("%a, %b", "%x, %y").replace("$a, $b", f"{lhs}, {rhs}"),
+        ]
+    case(f"contract_{name}", f"{m}x{k}xi8 {k}x2xi8 {m}x2xi32 -> {m}x2xi32", *body)
 case("outer", "[2]xi32 i32 [2]xi32 -> [2]xi32",
      "%r = vector.outerproduct %a, %b, %c {kind = #vector.kind<maxsi>} : $a, $b")  # fmt: skip
 case("outer_masked", "3xf32 [4]xf32 3x[4]xf32 3x[4]xi1 -> 3x[4]xf32",
@@ -154,6 +165,8 @@ case(
 PAD = "%pad = arith.constant -7 : i32"
 READ = "%r = vector.transfer_read %a[%one, %one], %pad"
 case("read_past_end", "&3x9xi32 -> 3x[3]xi32", PAD, READ + " : $a, $r")
+case("read_short", "&5xi32 -> [4]xi32", PAD, "%r = vector.transfer_read %a[%zero], %pad : $a, $r")
+case("write_short", "&5xi32 [4]xi32 [4]xi1 ->", "vector.transfer_write %b, %a[%zero], %c : $b, $a")
 case("read_columns", "&9x3xi32 -> [4]x4xi32", PAD, READ + " : $a, $r")
 case("read_transposed", "&9x5xi32 [2]x3xi1 -> 3x[2]xi32", PAD,
      READ + f", %b {{{permuted('i, j', 'j, i')}}} : $a, $r")  # fmt: skip
@@ -178,7 +191,12 @@ case(
     "%i = vector.step : vector<[6]xindex>",
     "%twice = arith.addi %i, %i : vector<[6]xindex>",
     "%at = vector.shape_cast %twice : vector<[6]xindex> to vector<2x[3]xindex>",
-    "vector.scatter %a[%one] [%at], %b, %c : $a, vector<2x[3]xindex>, $b, $c",
+    # Upstream scatters only in one dimension.
+    "%m = vector.shape_cast %b : $b to vector<[6]xi1>",
+    "%v = vector.shape_cast %c : $c to vector<[6]xf32>",
+    "vector.scatter %a[%one] [%twice], %m, %v : $a, vector<[6]xindex>, vector<[6]xi1>, vector<[6]xf32>"
+    if FIXED
+    else "vector.scatter %a[%one] [%at], %b, %c : $a, vector<2x[3]xindex>, $b, $c",
 )
 for name, shape in [("predicate", "[4]xi1"), ("predicates", "[3]x2xi1"), ("wide", "[12]xf32")]:
     case(
@@ -280,4 +298,4 @@ def fix_length(text, vscale):
 
 if __name__ == "__main__":
     module = "".join(function(name, *each) for name, each in CASES.items())
-    print(fix_length(module, int(sys.argv[1])) if sys.argv[1:] else module.replace("$$", ""))
+    print(fix_length(module, int(sys.argv[1])) if FIXED else module.replace("$$", ""))

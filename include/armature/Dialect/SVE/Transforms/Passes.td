@@ -17,6 +17,21 @@ def CanonicalizeVScalePass : Pass<"sve-canonicalize-vscale"> {
   let dependentDialects = ["::armature::sve::SVEDialect", "::mlir::arith::ArithDialect"];
 }
 
+def GuardAgainstFoldsPass : Pass<"sve-guard-against-folds"> {
+  let summary = "Rewrite what upstream's folds would take for fixed vectors";
+  let description = [{
+    Some of upstream's folds read a scalable size as if `vscale` were 1. They
+    would call a transfer in bounds that is so only at the shortest length, and
+    drop a dimension of `[1]` as a unit one. So this pass runs before any fold:
+    it turns such bounds into masks, and pads `[1]` to `[2]`.
+  }];
+  let dependentDialects = [
+    "::armature::sve::SVEDialect", "::mlir::arith::ArithDialect",
+    "::mlir::memref::MemRefDialect", "::mlir::scf::SCFDialect",
+    "::mlir::tensor::TensorDialect", "::mlir::ub::UBDialect",
+    "::mlir::vector::VectorDialect"];
+}
+
 def UnrollVectorsPass : Pass<"sve-unroll-vectors", "::mlir::ModuleOp"> {
   let summary = "Turn vectors with one scalable dimension into rows that LLVM supports";
   let description = [{
