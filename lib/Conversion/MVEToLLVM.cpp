@@ -2,6 +2,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "armature/Conversion/ToLLVM.h"
+#include "armature/Dialect/MVE/IR/LoopOps.h"
 #include "armature/Dialect/MVE/IR/MemoryOps.h"
 #include "armature/Dialect/MVE/IR/ReductionOps.h"
 #include "mlir/Conversion/LLVMCommon/Pattern.h"
@@ -138,11 +139,27 @@ struct LowerLongDot : ConvertOpToLLVMPattern<mve::LongDotOp> {
     return success();
   }
 };
+
+struct LowerPin : ConvertOpToLLVMPattern<mve::PinOp> {
+  using ConvertOpToLLVMPattern::ConvertOpToLLVMPattern;
+
+  LogicalResult
+  matchAndRewrite(mve::PinOp op, OpAdaptor adaptor,
+                  ConversionPatternRewriter &rewriter) const override {
+    rewriter.replaceOpWithNewOp<LLVM::InlineAsmOp>(
+        op, op.getType(), adaptor.getValue(), /*asm_string=*/"",
+        /*constraints=*/"=w,0", /*has_side_effects=*/true,
+        /*is_align_stack=*/false, LLVM::TailCallKind::None,
+        LLVM::AsmDialectAttr(), ArrayAttr());
+    return success();
+  }
+};
 } // namespace
 
 void armature::populateMVEToLLVMPatterns(const LLVMTypeConverter &converter,
                                          RewritePatternSet &patterns) {
-  patterns.add<LowerLoad, LowerStore, LowerInterleavingStore<mve::Store2Op, 2>,
-               LowerInterleavingStore<mve::Store4Op, 4>, LowerLongDot>(
-      converter);
+  patterns
+      .add<LowerLoad, LowerStore, LowerInterleavingStore<mve::Store2Op, 2>,
+           LowerInterleavingStore<mve::Store4Op, 4>, LowerLongDot, LowerPin>(
+          converter);
 }

@@ -24,7 +24,8 @@ std::array<Value, 2> InstructionSet::shuffle(KernelBuilder &b, Shuffle kind,
 }
 
 std::optional<Multiplier> Multiplier::find(const KernelQuery &query,
-                                           MultiplyAdd::Form form) {
+                                           MultiplyAdd::Form form,
+                                           bool onlyNeon) {
   const Product &product = query.product;
   Multiplier found;
   found.factor = product.lhs.getElementType();
@@ -47,7 +48,7 @@ std::optional<Multiplier> Multiplier::find(const KernelQuery &query,
   for (auto [feature, create] :
        {std::make_pair("sve", createSVEInstructions),
         std::make_pair("neon", createNeonInstructions)}) {
-    if (!has(feature))
+    if (!has(feature) || (onlyNeon && create != createNeonInstructions))
       continue;
     found.instructions = create(query);
     ArrayRef<MultiplyAdd> table = found.instructions->getTable();

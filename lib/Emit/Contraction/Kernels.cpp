@@ -16,6 +16,7 @@ static MicroKernels listKernels(const KernelQuery &query) {
   MicroKernels kernels;
   addSMEKernels(query, kernels);
   addAArch64Kernels(query, kernels);
+  addWindowKernels(query, kernels);
   return kernels;
 }
 

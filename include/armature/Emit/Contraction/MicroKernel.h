@@ -99,6 +99,7 @@ struct KernelQuery {
 void addSMEKernels(const KernelQuery &query, MicroKernels &kernels);
 /// Those of SVE, or where it has none, of NEON.
 void addAArch64Kernels(const KernelQuery &query, MicroKernels &kernels);
+void addWindowKernels(const KernelQuery &query, MicroKernels &kernels);
 
 /// The kernel that computes any product, on any CPU.
 std::unique_ptr<MicroKernel> createPortableKernel(const KernelQuery &query);

@@ -34,7 +34,8 @@ static Value limitMask(RowBuilder &b, VectorType type, Value mask,
 template <typename Transfer>
 static void maskScalableBounds(Transfer op) {
   VectorType type = op.getVectorType();
-  if (!type.isScalable() || isa<VectorType>(op.getShapedType().getElementType()))
+  if (!type.isScalable() ||
+      isa<VectorType>(op.getShapedType().getElementType()))
     return;
   AffineMap map = op.getPermutationMap();
   SmallVector<bool> inBounds = op.getInBoundsValues();
@@ -51,7 +52,8 @@ static void maskScalableBounds(Transfer op) {
   // A mask is in the order of memory.
   SmallVector<Value> bounds;
   for (auto [axis, index] : llvm::enumerate(op.getIndices())) {
-    std::optional<unsigned> dim = map.getResultPosition(b.getAffineDimExpr(axis));
+    std::optional<unsigned> dim =
+        map.getResultPosition(b.getAffineDimExpr(axis));
     if (!dim)
       continue;
     if (!isAtRisk(*dim)) {

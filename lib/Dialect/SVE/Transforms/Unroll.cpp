@@ -63,8 +63,7 @@ static bool isSelectable(Operation *op) {
 }
 
 static bool needsUnrolling(Operation *op, VectorTest isWanted) {
-  if (!hasVector(op, isWanted) ||
-      llvm::any_of(getAllTypes(op), [](Type type) {
+  if (!hasVector(op, isWanted) || llvm::any_of(getAllTypes(op), [](Type type) {
         auto vector = dyn_cast<VectorType>(type);
         return vector && vector.getNumScalableDims() > 1;
       }))
@@ -134,13 +133,15 @@ static Replacement unrollMasked(RowBuilder &b, vector::MaskOp op) {
 void sve::unrollOps(Operation *root, VectorTest isWanted) {
   // Definitions come before their uses, so that the builder knows their rows.
   SmallVector<Operation *> ops;
-  root->walk<WalkOrder::PreOrder, ForwardDominanceIterator<>>([&](Operation *op) {
-    auto masked = dyn_cast<vector::MaskOp>(op);
-    Operation *inner = masked ? masked.getMaskableOp() : nullptr;
-    if (needsUnrolling(op, isWanted) || (inner && needsUnrolling(inner, isWanted)))
-      ops.push_back(op);
-    return masked ? WalkResult::skip() : WalkResult::advance();
-  });
+  root->walk<WalkOrder::PreOrder, ForwardDominanceIterator<>>(
+      [&](Operation *op) {
+        auto masked = dyn_cast<vector::MaskOp>(op);
+        Operation *inner = masked ? masked.getMaskableOp() : nullptr;
+        if (needsUnrolling(op, isWanted) ||
+            (inner && needsUnrolling(inner, isWanted)))
+          ops.push_back(op);
+        return masked ? WalkResult::skip() : WalkResult::advance();
+      });
 
   RowBuilder b(root->getContext());
   for (Operation *op : ops) {

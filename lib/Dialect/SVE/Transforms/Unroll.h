@@ -13,8 +13,8 @@ using VectorTest = function_ref<bool(VectorType)>;
 /// Whether an operand or result with one scalable dimension passes `test`.
 bool hasVector(Operation *op, VectorTest test);
 
-/// Rewrites the ops that have a wanted vector and are not yet ops on rows. Casts
-/// join the new ops to the old types.
+/// Rewrites the ops that have a wanted vector and are not yet ops on rows.
+/// Casts join the new ops to the old types.
 void unrollOps(Operation *root, VectorTest isWanted);
 
 /// The values that replace an op's results, or nothing if it is of another

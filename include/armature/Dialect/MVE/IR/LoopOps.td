@@ -105,4 +105,21 @@ def MVE_ScheduleBarrierOp : MVE_IntrinsicOp<"schedule_barrier",
   let assemblyFormat = "attr-dict";
 }
 
+def MVE_PinOp : MVE_Op<"pin", [Always<NeedsMVE>],
+    [SameOperandsAndResultType, MemoryEffects<[MemWrite<MVE_ScheduleResource>]>]> {
+  let summary = "A vector that is complete at this point";
+  let details = [{
+    The result equals the operand. LLVM cannot regroup arithmetic across a pin,
+    as it would a chain of integer additions across `mve.schedule_barrier`. It
+    emits no code, but prevents a hardware loop.
+
+    ```mlir
+    %sum = mve.pin %next : vector<4xi32>
+    ```
+  }];
+  let arguments = (ins MVE_AnyVector:$value);
+  let results = (outs MVE_AnyVector:$result);
+  let assemblyFormat = "$value attr-dict `:` type($value)";
+}
+
 #endif // ARMATURE_DIALECT_MVE_IR_LOOPOPS_TD

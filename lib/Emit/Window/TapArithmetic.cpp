@@ -1,0 +1,155 @@
+// Multiply-adds, dot products and pooling over the taps of a window.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "TapArithmetic.h"
+
+#include "../AArch64/InstructionSet.h"
+
+using namespace armature;
+using vector::CombiningKind;
+
+static Value combine(KernelBuilder &b, CombiningKind kind, Value lhs,
+                     Value rhs) {
+  return vector::makeArithReduction(b, b.getLoc(), kind, lhs, rhs);
+}
+
+static VectorType getDoubled(VectorType type) {
+  return VectorType::get(2 * type.getNumElements(), type.getElementType());
+}
+
+namespace {
+/// One multiply-add per tap, in the order of the taps.
+class MultiplyAdd final : public TapArithmetic {
+public:
+  MultiplyAdd(const VectorUnit &unit, const Product &product)
+      : TapArithmetic("depthwise", unit.getVectorType(product.accumulator), 1),
+        lhsUnsigned(product.lhs.isUnsigned),
+        rhsUnsigned(product.rhs->isUnsigned),
+        fuses(isa<FloatType>(product.accumulator) && !unit.isStrictFp()) {}
+
+  Value mergeInputs(KernelBuilder &b, ValueRange taps) const override {
+    return convertElements(b, taps[0], type.getElementType(), lhsUnsigned);
+  }
+  Value mergeWeights(KernelBuilder &b, ValueRange taps) const override {
+    return convertElements(b, taps[0], type.getElementType(), rhsUnsigned);
+  }
+  Value accumulate(KernelBuilder &b, Value sums, Value inputs,
+                   Value weights) const override {
+    if (fuses)
+      return vector::FMAOp::create(b, inputs, weights, sums);
+    return combine(b, CombiningKind::ADD, sums,
+                   combine(b, CombiningKind::MUL, inputs, weights));
+  }
+
+private:
+  bool lhsUnsigned, rhsUnsigned, fuses;
+};
+
+/// Zips the bytes of four taps, so that a dot product sums them in each lane.
+/// Half a register of bytes gives two of sums, which leaves room for the
+/// weights to stay in registers.
+class ByteDot final : public TapArithmetic {
+public:
+  explicit ByteDot(const aarch64::Multiplier &dot)
+      : TapArithmetic("depthwise-dot", getDoubled(dot.getSumType()),
+                      dot.getGroup()),
+        dot(dot) {}
+
+  /// A missing tap may hold anything, since its weight is zero.
+  Value mergeInputs(KernelBuilder &b, ValueRange taps) const override {
+    return zip(b, taps, taps.back());
+  }
+  Value mergeWeights(KernelBuilder &b, ValueRange taps) const override {
+    return zip(b, taps, b.zero(taps[0].getType()));
+  }
+  Value accumulate(KernelBuilder &b, Value sums, Value inputs,
+                   Value weights) const override {
+    auto accumulateHalf = [&](int64_t which) {
+      auto half = [&](Value whole) -> Value {
+        int64_t size = cast<VectorType>(whole.getType()).getNumElements() / 2;
+        return vector::ExtractStridedSliceOp::create(b, whole, which * size,
+                                                     size, int64_t(1));
+      };
+      Value old = half(sums), lhs = half(inputs);
+      return dot.multiplyAdd(b, old, lhs, half(weights));
+    };
+    Value low = accumulateHalf(0);
+    return vector::ShuffleOp::create(
+        b, low, accumulateHalf(1),
+        llvm::to_vector(llvm::seq(type.getNumElements())));
+  }
+
+private:
+  Value zip(KernelBuilder &b, ValueRange present, Value filler) const {
+    Values taps(present);
+    taps.resize(maxGroup, filler);
+    auto zipPair = [&](unsigned first) -> Value {
+      return vector::BitCastOp::create(
+          b, getType(b.getI16Type()),
+          vector::InterleaveOp::create(b, taps[first], taps[first + 1]));
+    };
+    Value low = zipPair(0);
+    return vector::BitCastOp::create(
+        b,
+        VectorType::get(maxGroup * type.getNumElements(), dot.getFactorType()),
+        vector::InterleaveOp::create(b, low, zipPair(2)));
+  }
+
+  aarch64::Multiplier dot;
+};
+
+/// Combines a group's taps with each other, in elements of type `partial`.
+class Pooling final : public TapArithmetic {
+public:
+  Pooling(const VectorUnit &unit, const Product &product, Type partial,
+          int64_t maxGroup)
+      : TapArithmetic("pooling",
+                      unit.getVectorType(partial).clone(product.accumulator),
+                      maxGroup),
+        kind(product.kind), partial(partial),
+        isUnsigned(product.lhs.isUnsigned) {}
+
+  Value mergeInputs(KernelBuilder &b, ValueRange taps) const override {
+    Value merged;
+    for (Value tap : taps) {
+      tap = convertElements(b, tap, partial, isUnsigned);
+      merged = merged ? combine(b, kind, merged, tap) : tap;
+    }
+    return convertElements(b, merged, type.getElementType(), isUnsigned);
+  }
+  Value accumulate(KernelBuilder &b, Value sums, Value inputs,
+                   Value) const override {
+    return combine(b, kind, sums, inputs);
+  }
+
+private:
+  CombiningKind kind;
+  Type partial;
+  bool isUnsigned;
+};
+} // namespace
+
+static std::unique_ptr<TapArithmetic> createPooling(const VectorUnit &unit,
+                                                    const Product &product) {
+  // So many bytes add up within 16 bits.
+  constexpr int64_t ample = 256;
+  Type partial = product.accumulator;
+  if (product.kind == CombiningKind::ADD && partial.isInteger(32) &&
+      product.lhs.getElementType().isInteger(8))
+    partial = IntegerType::get(partial.getContext(), 16);
+  bool keepsOrder = unit.isStrictFp() && isa<FloatType>(partial);
+  return std::make_unique<Pooling>(unit, product, partial,
+                                   keepsOrder ? 1 : ample);
+}
+
+std::unique_ptr<TapArithmetic> TapArithmetic::create(const VectorUnit &unit,
+                                                     const KernelQuery &query) {
+  const Product &product = query.product;
+  if (!product.rhs)
+    return createPooling(unit, product);
+  auto dot = aarch64::Multiplier::find(query, aarch64::MultiplyAdd::Lanes,
+                                       /*onlyNeon=*/true);
+  if (dot && dot->getGroup() == 4)
+    return std::make_unique<ByteDot>(*dot);
+  return std::make_unique<MultiplyAdd>(unit, product);
+}
