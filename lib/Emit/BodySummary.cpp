@@ -70,15 +70,19 @@ public:
       return false;
     unsigned bits =
         getGatherOffsetBits(load, steps, unit.getTarget().getIndexBitwidth());
-    bool contiguous = !bits && type.isLastDimUnitStride() &&
-                      steps.get(load.getIndices().back()) == 1 &&
-                      llvm::all_of(load.getIndices().drop_back(),
-                                   [&](Value i) { return steps.isUniform(i); });
-    summary.cost += contiguous ? 1 : kGatherCost;
-    if (contiguous)
-      return true;
+    if (bits) {
+      summary.cost += kGatherCost;
+      addWidth(unit.getGatherLaneBits(bits));
+    } else {
+      Index stride = getDistance(load);
+      if (stride.is(1)) {
+        ++summary.cost;
+        return true;
+      }
+      summary.cost += unit.getStridedCost(stride, 4, /*isLoad=*/true);
+      addWidth(unit.getStridedLaneBits(stride));
+    }
     summary.gathers = true;
-    addWidth(unit.getGatherLaneBits(bits ? bits : 32));
     return unit.getTraits().gathers;
   }
 
@@ -107,6 +111,21 @@ public:
   BodySummary summary;
 
 private:
+  /// The distance between the elements of an evenly spaced load. An unknown one
+  /// counts as large.
+  Index getDistance(memref::LoadOp load) const {
+    int64_t distance = 0;
+    for (auto [index, stride] : llvm::zip(
+             load.getIndices(), load.getMemRefType().getStridesAndOffset().first)) {
+      if (steps.isUniform(index))
+        continue;
+      if (!llvm::isInt<31>(stride))
+        return INT32_MAX;
+      distance += *steps.get(index) * stride;
+    }
+    return distance;
+  }
+
   void addWidth(unsigned bits) {
     summary.widestBits = std::max(summary.widestBits, bits);
     summary.narrowestBits =

@@ -107,12 +107,13 @@ ActiveLanes VectorUnit::getFirstLanes(KernelBuilder &b, VectorType type,
   return {createMask(b, type, traits.scalable ? count : clamped), clamped};
 }
 
-Value VectorUnit::clearInactive(KernelBuilder &b, Value vector,
-                                const ActiveLanes &active) {
+Value VectorUnit::clearInactive(KernelBuilder &b, Value vector, const ActiveLanes &active, bool negative) {
   if (active.isAll())
     return vector;
-  return arith::SelectOp::create(b, active.mask, vector,
-                                 b.zero(vector.getType()));
+  Value zero = b.zero(vector.getType());
+  if (negative)
+    zero = b.createOrFold<arith::NegFOp>(zero);
+  return arith::SelectOp::create(b, active.mask, vector, zero);
 }
 
 //===----------------------------------------------------------------------===//
@@ -166,6 +167,12 @@ void VectorUnit::storeStrided(KernelBuilder &b, Value vector, Pointer to,
   else
     storeApart(b, vector, to, stride, active);
 }
+
+double VectorUnit::getStridedCost(Index, unsigned lanes, bool) const {
+  return 2.5 * lanes;
+}
+
+unsigned VectorUnit::getStridedLaneBits(Index) const { return 32; }
 
 Value VectorUnit::getStrideOffsets(KernelBuilder &b, VectorType type,
                                    Index stride) const {

@@ -102,6 +102,9 @@ Backend::Backend(ModuleOp source, const Target &target)
     // default would call them by their `__aeabi` names.
     options.EABIVersion = llvm::EABI::GNU;
     library.setUnavailable(llvm::LibFunc_memmove);
+    // Its `memcpy` may move a byte at a time, so loops must not become calls.
+    library.setUnavailable(llvm::LibFunc_memcpy);
+    library.setUnavailable(llvm::LibFunc_memset);
   }
   std::string error;
   machine.reset(

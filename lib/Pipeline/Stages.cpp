@@ -88,6 +88,7 @@ void armature::buildPlanStage(OpPassManager &pm) {
   pm.addPass(createFuseElementwisePass({/*reductions=*/true}));
   addCleanup(pm);
   pm.addPass(createFuseRowsPass());
+  pm.addPass(createSplitPadsPass());
   addCleanup(pm);
 }
 

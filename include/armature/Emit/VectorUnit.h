@@ -40,10 +40,13 @@ struct StripOptions {
   bool laneWise = false;
 };
 
-/// A sum of products of integers that are narrower than the sum.
+/// A sum of products of numbers that are narrower than the sum.
 struct DotProduct {
-  IntegerType factor, sum;
+  Type factor, sum;
   bool lhsUnsigned = false, rhsUnsigned = false;
+
+  unsigned getFactorBits() const { return factor.getIntOrFloatBitWidth(); }
+  unsigned getSumBits() const { return sum.getIntOrFloatBitWidth(); }
 };
 
 /// Emits vector code for one instruction set.
@@ -79,6 +82,8 @@ public:
     /// One loop that predicates every trip has no overhead.
     bool hardwareLoops = false;
     bool gathers = true;
+    /// A float maximum can propagate NaN in one instruction.
+    bool propagatesNaN = true;
   };
 
   const Target &getTarget() const { return target; }
@@ -106,6 +111,11 @@ public:
                     Index stride, const ActiveLanes &active = {}) const;
   void storeStrided(KernelBuilder &b, Value vector, Pointer to, Index stride,
                     const ActiveLanes &active = {}) const;
+
+  /// About how many instructions a strided access to `lanes` lanes takes.
+  virtual double getStridedCost(Index stride, unsigned lanes, bool isLoad) const;
+  /// How wide the lanes must be for a strided access to be fast.
+  virtual unsigned getStridedLaneBits(Index stride) const;
 
   /// Loads `table[offsets]`. Offsets of under 32 bits are unsigned. `size` is
   /// the table's element count, or 0 if that is unknown.
@@ -155,9 +165,10 @@ protected:
 
   /// Each lane's number times `stride`, in integers wide enough to hold it.
   Value getStrideOffsets(KernelBuilder &b, VectorType type, Index stride) const;
-  /// `vector`, with zero in its inactive lanes.
+  /// `vector`, with zero in its inactive lanes. A product with -0.0 keeps the
+  /// sign of any sum.
   static Value clearInactive(KernelBuilder &b, Value vector,
-                             const ActiveLanes &active);
+                             const ActiveLanes &active, bool negative = false);
 
 private:
   Target target;

@@ -23,6 +23,17 @@ def FuseElementwisePass : Pass<"armature-fuse-elementwise"> {
     "::mlir::math::MathDialect", "::mlir::tensor::TensorDialect"];
 }
 
+def SplitPadsPass : Pass<"armature-split-pads"> {
+  let summary = "Fill only the borders of a padded tensor";
+  let description = [{
+    A large `tensor.pad` of a constant becomes a `linalg.fill` for each border,
+    and a `tensor.insert_slice` of the source.
+  }];
+  let dependentDialects = [
+    "::mlir::affine::AffineDialect", "::mlir::arith::ArithDialect",
+    "::mlir::linalg::LinalgDialect"];
+}
+
 def FuseRowsPass : Pass<"armature-fuse-rows"> {
   let summary = "Run softmax and normalisation chains a few rows at a time";
   let description = [{

@@ -4,8 +4,10 @@ target_sources(Armature PRIVATE
   FindSearch.cpp
   Folds.cpp
   IntegerNarrower.cpp
+  JoinedRows.cpp
   LoopNest.cpp
   NestEmitter.cpp
+  NestPlan.cpp
   Overlap.cpp
   ScalarBody.cpp
   Schedule.cpp

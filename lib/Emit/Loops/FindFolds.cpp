@@ -86,13 +86,39 @@ static bool isolateTerm(ScalarBody &body, const Fold &fold) {
   return false;
 }
 
+static void yieldFactors(ScalarBody &body, Fold &fold, const DotProduct &dot,
+                         Value lhs, Value rhs) {
+  fold.dot = dot;
+  fold.secondFactor = body.getYield()->getNumOperands();
+  body.getYield()->setOperand(fold.output, lhs);
+  body.getYield()->insertOperands(fold.secondFactor, rhs);
+}
+
+static bool splitFloatProduct(ScalarBody &body, Fold &fold, unsigned bits,
+                              const VectorUnit &unit) {
+  auto product = body.getYield()->getOperand(fold.output).getDefiningOp<arith::MulFOp>();
+  if (!product || fold.isOrdered || bits != 16)
+    return false;
+  auto lhs = product.getLhs().getDefiningOp<arith::ExtFOp>();
+  auto rhs = product.getRhs().getDefiningOp<arith::ExtFOp>();
+  if (!lhs || !rhs || lhs.getIn().getType() != rhs.getIn().getType())
+    return false;
+  DotProduct dot = {lhs.getIn().getType(), fold.type};
+  if (dot.getFactorBits() != bits || !unit.getDotAccumulator(dot))
+    return false;
+  yieldFactors(body, fold, dot, lhs.getIn(), rhs.getIn());
+  return true;
+}
+
 /// Makes the body yield two factors of `bits` for the term of `fold`, if the
 /// unit has an instruction that sums their products.
 static bool splitIntoFactors(ScalarBody &body, Fold &fold, unsigned bits,
                              const VectorUnit &unit) {
   auto sum = dyn_cast<IntegerType>(fold.type);
-  if (!sum || fold.kind != CombiningKind::ADD || sum.getWidth() < bits)
+  if (fold.kind != CombiningKind::ADD || fold.type.getIntOrFloatBitWidth() < bits)
     return false;
+  if (!sum)
+    return splitFloatProduct(body, fold, bits, unit);
   KernelBuilder b(body.getYield());
   IntegerNarrower narrower(body.getOp(), unit);
   auto trySplit = [&](Value lhs, Value rhs, bool signedOnly) {
@@ -110,10 +136,7 @@ static bool splitIntoFactors(ScalarBody &body, Fold &fold, unsigned bits,
       Value second = narrower.narrow(rhs, bits);
       if (!first || !second)
         return false;
-      fold.dot = dot;
-      fold.secondFactor = body.getYield()->getNumOperands();
-      body.getYield()->setOperand(fold.output, first);
-      body.getYield()->insertOperands(fold.secondFactor, second);
+      yieldFactors(body, fold, dot, first, second);
       return true;
     }
     return false;
@@ -168,10 +191,7 @@ std::optional<FoldedBody> armature::findFolds(const ScalarBody &body,
     std::optional<CombiningKind> kind = findKind(body, output);
     if (!kind)
       return std::nullopt;
-    Fold &fold = folded.folds.emplace_back();
-    fold.kind = *kind;
-    fold.type = access.base.element;
-    fold.output = output;
+    Fold &fold = folded.folds.emplace_back(Fold::create(*kind, access.base.element, output, unit));
     bool isOneStep = isolateTerm(folded.body, fold);
     if (unit.isStrictFp() && isa<FloatType>(fold.type)) {
       fold.isOrdered = kind == CombiningKind::ADD;

@@ -139,8 +139,7 @@ static std::optional<CombiningKind> findOrder(const ScalarBody &body, Value key,
   return std::nullopt;
 }
 
-std::optional<FoldedBody> armature::findSearchKey(const ScalarBody &original,
-                                                  const LoopNest &nest) {
+std::optional<FoldedBody> armature::findSearchKey(const ScalarBody &original, const LoopNest &nest, const VectorUnit &unit) {
   ScalarBody body = original.clone();
   DenseSet<Value> running;
   for (auto [output, access] : llvm::enumerate(nest.getOutputs())) {
@@ -165,11 +164,7 @@ std::optional<FoldedBody> armature::findSearchKey(const ScalarBody &original,
         continue;
       body.getYield()->setOperands(Values(output + 1, key));
       body.eraseDeadOps();
-      Fold fold;
-      fold.kind = *kind;
-      fold.type = key.getType();
-      fold.output = output;
-      return FoldedBody{std::move(body), {fold}};
+      return FoldedBody{std::move(body), {Fold::create(*kind, key.getType(), output, unit)}};
     }
   }
   return std::nullopt;

@@ -57,46 +57,82 @@ bool Fold::isIdempotent() const {
          kind != CombiningKind::XOR;
 }
 
-Value Fold::start(KernelBuilder &b, const VectorUnit &unit, VectorType shape,
-                  Value old) const {
-  if (isOrdered)
-    return old;
-  if (dot)
-    return b.zero(unit.getDotAccumulator(*dot));
-  return splat(b, shape, isIdempotent() ? old : getIdentity(b));
-}
-
-Value Fold::add(KernelBuilder &b, const VectorUnit &unit, Value partial,
-                ValueRange results, const ActiveLanes &active) const {
-  Value term = results[output];
-  if (dot)
-    return unit.accumulateDot(b, *dot, partial, term, results[secondFactor],
-                              active);
-  if (isOrdered) {
-    if (!active.isAll())
-      term = arith::SelectOp::create(
-          b, active.mask, term,
-          splat(b, cast<VectorType>(term.getType()), getIdentity(b)));
-    return vector::ReductionOp::create(b, kind, term, partial);
+Fold Fold::create(CombiningKind kind, Type type, unsigned output,
+                  const VectorUnit &unit) {
+  Fold fold;
+  fold.kind = kind;
+  fold.type = type;
+  fold.output = output;
+  if (!unit.getTraits().propagatesNaN &&
+      (kind == CombiningKind::MAXIMUMF || kind == CombiningKind::MINIMUMF)) {
+    fold.watchesNaN = true;
+    fold.kind = kind == CombiningKind::MAXIMUMF ? CombiningKind::MAXNUMF
+                                                : CombiningKind::MINNUMF;
   }
-  Value next = combine(b, kind, term, partial, !unit.isStrictFp());
-  return active.isAll()
-             ? next
-             : arith::SelectOp::create(b, active.mask, next, partial);
+  return fold;
 }
 
-Value Fold::finish(KernelBuilder &b, Values partials, Value old) const {
+Values Fold::start(KernelBuilder &b, const VectorUnit &unit, VectorType shape,
+                   Value old) const {
   if (isOrdered)
-    return partials.front();
+    return {old};
+  if (dot && type.isInteger())
+    return {b.zero(unit.getDotAccumulator(*dot))};
+  if (dot)
+    shape = cast<VectorType>(unit.getDotAccumulator(*dot));
+  Values partial = {splat(b, shape, isIdempotent() ? old : getIdentity(b))};
+  if (watchesNaN)
+    partial.push_back(splat(b, shape, arith::MulFOp::create(b, old, old)));
+  return partial;
+}
+
+void Fold::add(KernelBuilder &b, const VectorUnit &unit,
+               MutableArrayRef<Value> partial, ValueRange results,
+               const ActiveLanes &active) const {
+  Value term = results[output];
+  auto ifActive = [&](Value value, Value otherwise) -> Value {
+    return active.isAll() ? value
+                          : arith::SelectOp::create(b, active.mask, value, otherwise);
+  };
+  if (dot) {
+    partial[0] = unit.accumulateDot(b, *dot, partial[0], term,
+                                    results[secondFactor], active);
+  } else if (isOrdered) {
+    Value nothing = splat(b, cast<VectorType>(term.getType()), getIdentity(b));
+    partial[0] = vector::ReductionOp::create(b, kind, ifActive(term, nothing), partial[0]);
+  } else {
+    partial[0] = ifActive(combine(b, kind, term, partial[0], !unit.isStrictFp()), partial[0]);
+  }
+  if (watchesNaN)
+    partial[1] = ifActive(vector::FMAOp::create(b, term, term, partial[1]), partial[1]);
+}
+
+/// Combines every `stride`th of `values`, and then the lanes.
+static Value combineAll(KernelBuilder &b, CombiningKind kind, ValueRange values,
+                        unsigned stride) {
+  Values queue;
+  for (size_t next = 0; next < values.size(); next += stride)
+    queue.push_back(values[next]);
   // Pairwise, so that the steps overlap.
-  for (size_t next = 0; next + 1 < partials.size(); next += 2)
-    partials.push_back(combine(b, kind, partials[next], partials[next + 1]));
-  Value total = partials.back();
-  if (isa<VectorType>(total.getType()))
-    total = vector::ReductionOp::create(b, kind, total,
-                                        isa<FloatType>(type)
-                                            ? arith::FastMathFlags::reassoc
-                                            : arith::FastMathFlags::none);
-  return isIdempotent() ? total
-                        : combine(b, kind, resizeInteger(b, total, type), old);
+  for (size_t next = 0; next + 1 < queue.size(); next += 2)
+    queue.push_back(combine(b, kind, queue[next], queue[next + 1]));
+  auto type = dyn_cast<VectorType>(queue.back().getType());
+  if (!type)
+    return queue.back();
+  return vector::ReductionOp::create(b, kind, queue.back(),
+                                     type.getElementType().isInteger()
+                                         ? arith::FastMathFlags::none
+                                         : arith::FastMathFlags::reassoc);
+}
+
+Value Fold::finish(KernelBuilder &b, ValueRange partials, Value old) const {
+  Value total = combineAll(b, kind, partials, getStateSize());
+  if (watchesNaN) {
+    Value witness = combineAll(b, CombiningKind::ADD, partials.drop_front(), 2);
+    Value isNaN = arith::CmpFOp::create(b, arith::CmpFPredicate::UNO, witness, witness);
+    return arith::SelectOp::create(b, isNaN, witness, total);
+  }
+  if (isOrdered || isIdempotent())
+    return total;
+  return combine(b, kind, resizeInteger(b, total, type), old);
 }

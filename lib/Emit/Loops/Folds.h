@@ -22,20 +22,28 @@ struct Fold {
   unsigned secondFactor = 0;
   /// A float sum that must keep its order, in a scalar.
   bool isOrdered = false;
+  /// An extreme that propagates NaN, on a unit whose own ignore it. A sum of
+  /// squares runs beside it, which is NaN exactly if a term is.
+  bool watchesNaN = false;
+
+  static Fold create(vector::CombiningKind kind, Type type, unsigned output,
+                     const VectorUnit &unit);
 
   /// The term that changes nothing.
   Value getIdentity(KernelBuilder &b) const;
   /// Whether taking a term twice changes nothing.
   bool isIdempotent() const;
+  /// How many values make up a partial result.
+  unsigned getStateSize() const { return watchesNaN ? 2 : 1; }
   /// A partial result for no terms. `old` is the output's value, which either
   /// this or `finish` takes in.
-  Value start(KernelBuilder &b, const VectorUnit &unit, VectorType shape,
-              Value old) const;
-  /// Takes in the active lanes of the body's `results`.
-  Value add(KernelBuilder &b, const VectorUnit &unit, Value partial,
-            ValueRange results, const ActiveLanes &active) const;
-  /// The output's new value.
-  Value finish(KernelBuilder &b, Values partials, Value old) const;
+  Values start(KernelBuilder &b, const VectorUnit &unit, VectorType shape,
+               Value old) const;
+  /// Takes the active lanes of the body's `results` into a partial result.
+  void add(KernelBuilder &b, const VectorUnit &unit, MutableArrayRef<Value> partial,
+           ValueRange results, const ActiveLanes &active) const;
+  /// The output's new value, from partial results that lie end to end.
+  Value finish(KernelBuilder &b, ValueRange partials, Value old) const;
 };
 
 /// A body that yields each accumulator's term in place of its new value.

@@ -19,6 +19,9 @@ public:
     for (auto [number, access] : llvm::enumerate(nest.operands))
       if (access.isAccumulator)
         accumulators.push_back(number);
+    slotSize = schedule.folds.empty() ? accumulators.size() : 0;
+    for (const Fold &fold : schedule.folds)
+      slotSize += fold.getStateSize();
     scheduled.push_back(vectorLoop);
     if (schedule.blockLoop)
       scheduled.push_back(*schedule.blockLoop);
@@ -60,9 +63,11 @@ private:
   unsigned vectorLoop;
   /// The loops that are not emitted plainly.
   SmallVector<unsigned> scheduled;
-  /// The operands that are accumulators. Loops carry one value of each for each
-  /// vector of a row, for each row of a parallel block.
+  /// The operands that are accumulators.
   SmallVector<unsigned> accumulators;
+  /// Loops carry some slots for each row of a parallel block. A slot is a vector
+  /// of each accumulator, or a partial result of each fold: this many values.
+  size_t slotSize;
   /// The elements that a whole strip loop shares, by operand and row.
   SmallVector<Values> uniforms;
 };
@@ -147,9 +152,8 @@ void NestEmitter::emitVectors(const Block &block, const Strip &strip,
     }
 
   for (auto [vector, arguments] : llvm::zip(vectors, values)) {
-    size_t count = accumulators.size();
     MutableArrayRef<Value> running =
-        count ? state.slice(vector * count % state.size(), count) : state;
+        slotSize ? state.slice(vector * slotSize % state.size(), slotSize) : state;
     if (schedule.folds.empty())
       for (auto [number, value] : llvm::zip(accumulators, running))
         arguments[number] = value;
@@ -161,11 +165,13 @@ void NestEmitter::emitVectors(const Block &block, const Strip &strip,
     arguments = vectorizeBody(b, unit, *schedule.body, schedule.shape,
                               arguments, strip.active,
                               {indices, nest.loops[vectorLoop].dimension});
-    for (auto [which, value] : llvm::enumerate(running))
-      value = schedule.folds.empty()
-                  ? arguments[accumulators[which] - nest.numInputs]
-                  : schedule.folds[which].add(b, unit, value, arguments,
-                                              strip.active);
+    if (schedule.folds.empty())
+      for (auto [number, value] : llvm::zip(accumulators, running))
+        value = arguments[number - nest.numInputs];
+    for (const Fold &fold : schedule.folds) {
+      fold.add(b, unit, running, arguments, strip.active);
+      running = running.drop_front(fold.getStateSize());
+    }
   }
 
   for (auto [output, access] : llvm::enumerate(nest.getOutputs()))
@@ -279,23 +285,24 @@ void NestEmitter::emitAlongReduction(const Block &block) {
   for (unsigned row = 0; row < block.rows; ++row)
     for (unsigned slot = 0; slot < slots; ++slot)
       for (const Fold &fold : schedule.folds)
-        state.push_back(
-            fold.start(b, unit, schedule.shape, b.load(locate(row, fold))));
+        state.append(fold.start(b, unit, schedule.shape, b.load(locate(row, fold))));
 
   state = forEachBlock(/*reduction=*/true, block, state,
                        [&](const Block &inner, ValueRange carried) {
                          return emitStrips(inner, carried);
                        });
 
-  for (unsigned row = 0; row < block.rows; ++row)
-    for (auto [which, fold] : llvm::enumerate(schedule.folds)) {
+  for (unsigned row = 0; row < block.rows; ++row) {
+    size_t first = row * slots * slotSize;
+    for (const Fold &fold : schedule.folds) {
       Values partials;
       for (unsigned slot = 0; slot < slots; ++slot)
-        partials.push_back(
-            state[(row * slots + slot) * schedule.folds.size() + which]);
+        llvm::append_range(partials, ArrayRef(state).slice(first + slot * slotSize, fold.getStateSize()));
+      first += fold.getStateSize();
       Pointer output = locate(row, fold);
       b.store(fold.finish(b, partials, b.load(output)), output);
     }
+  }
 }
 
 void NestEmitter::emit() {

@@ -18,6 +18,8 @@ constexpr unsigned kMaxBlockedBodyCost = 48;
 /// The reach of a load pair's immediate offset.
 constexpr int64_t kNearBytes = 512;
 constexpr unsigned kMaxCursors = 16;
+/// Bounds the size of the code.
+constexpr double kMaxVectorsPerTrip = 32;
 constexpr unsigned kMaxUnroll = 8, kMaxRecordFields = 4, kMaxSharedRows = 4;
 
 Route Schedule::getRoute(const LoopNest &nest, const Access &access) const {
@@ -119,7 +121,7 @@ double Scheduler::getAccessCost(const Schedule &schedule,
     cost = parts;
     break;
   case Route::Strided:
-    cost = (traits.hardwareLoops ? 0.75 : 2) * lanes;
+    cost = base.unit->getStridedCost(access.strides[base.vectorLoop], lanes, !access.isOutput);
     break;
   case Route::Transposed:
     cost = parts * (1 + llvm::Log2_32(lanes));
@@ -143,7 +145,7 @@ double Scheduler::getVectorCost(const Schedule &schedule) const {
   for (const Access &access : nest.operands)
     cost += getAccessCost(schedule, access);
   for (const Fold &fold : schedule.folds)
-    cost += fold.isOrdered ? 2 * lanes : 1;
+    cost += fold.isOrdered ? 2 * lanes : fold.getStateSize();
   return std::max(cost, 1.0);
 }
 
@@ -172,7 +174,7 @@ unsigned Scheduler::chooseUnroll(const Schedule &schedule) const {
   double overhead = kTripCost + countCursors(schedule);
   double limit = std::min<double>(
       {std::min(kWorkPerOverhead * overhead, kMaxTripCost) / work,
-       0.75 * traits.registers / std::max(live, 1U),
+       0.75 * traits.registers / std::max(live, 1U), kMaxVectorsPerTrip / schedule.blockSize,
        // A loop of unknown length may be short.
        kMaxUnroll * (nest.loops[base.vectorLoop].size.isConstant() ? 2.0 : 1.0),
        static_cast<double>(getSize(base.vectorLoop)) / lanes});
@@ -237,7 +239,7 @@ static unsigned chooseLaneBits(const LoopNest &nest, const Schedule &schedule,
   const VectorUnit &unit = *schedule.unit;
   for (const Fold &fold : schedule.folds)
     if (fold.dot)
-      return fold.dot->factor.getWidth();
+      return fold.dot->getFactorBits();
   unsigned widest = std::max(summary.widestBits, 8U);
   if (!unit.getTraits().predicated) {
     // Filling lanes one at a time gains nothing from having more of them.
@@ -249,7 +251,7 @@ static unsigned chooseLaneBits(const LoopNest &nest, const Schedule &schedule,
   }
   for (const Access &access : nest.operands)
     if (schedule.getRoute(nest, access) == Route::Strided)
-      widest = std::max(widest, 32U);
+      widest = std::max(widest, unit.getStridedLaneBits(access.strides[schedule.vectorLoop]));
   return widest;
 }
 
@@ -291,9 +293,11 @@ armature::scheduleAlong(const LoopNest &nest, unsigned vectorLoop,
     if (unit.getTraits().fastShuffles)
       sizes = {base.shape.getNumElements(),
                std::min<int64_t>(size, kMaxRecordFields)};
-    if (summary.cost * kMaxSharedRows <= kMaxBlockedBodyCost &&
-        !unit.getTraits().hardwareLoops)
-      sizes.append({kMaxSharedRows, 2});
+    if (unit.getRegisterCount() >= 4 * kMaxSharedRows)
+      sizes.push_back(kMaxSharedRows);
+    // With few registers, only the lightest bodies have room for two rows.
+    if (2 * summary.cost < unit.getRegisterCount() && base.strip.laneWise)
+      sizes.push_back(2);
     for (int64_t blockSize : sizes) {
       if (blockSize < 2 || blockSize > size)
         continue;

@@ -18,11 +18,12 @@ void armature::scheduleSearch(Schedule &schedule, const LoopNest &nest,
   schedule.searchBody = &body;
   schedule.blockLoop.reset();
   schedule.blockSize = 1;
-  schedule.strip.unroll = std::max(1U, kMaxStripElements / lanes);
   int64_t count = nest.loops[schedule.vectorLoop].expectedSize;
+  unsigned elements = std::min<int64_t>(kMaxStripElements, count / 16);
+  schedule.strip.unroll = llvm::bit_floor(std::max(1U, elements / lanes));
   schedule.cost =
       2.5 * schedule.cost + static_cast<double>(body.getOperations().size()) *
-                                kMaxStripElements / count;
+                                2 * schedule.strip.unroll * lanes / count;
 }
 
 namespace {
@@ -84,16 +85,21 @@ SmallVector<Values> RowSearch::computeKeys(const Strip &strip) {
 
 /// The best key, or NaN if there is one: then no strip is skipped.
 Value RowSearch::findBest(Value old) {
-  Values partials(schedule.strip.unroll,
-                  fold.start(b, unit, schedule.shape, old));
-  partials = unit.stripMine(
-      b, schedule.shape, count, schedule.strip, partials,
-      [&](const Strip &strip, ValueRange current) {
-        Values next(current);
-        for (auto [partial, keys] : llvm::zip(next, computeKeys(strip)))
-          partial = fold.add(b, unit, partial, keys, strip.active);
-        return next;
-      });
+  StripOptions options = schedule.strip;
+  if (unit.getTraits().hardwareLoops)
+    options.unroll = 1;
+  Values partials;
+  for (unsigned vector = 0; vector < options.unroll; ++vector)
+    partials.append(fold.start(b, unit, schedule.shape, old));
+  auto addStrip = [&](const Strip &strip, ValueRange current) {
+    Values next(current);
+    size_t size = fold.getStateSize();
+    for (auto [vector, keys] : llvm::enumerate(computeKeys(strip)))
+      fold.add(b, unit, MutableArrayRef(next).slice(vector * size, size), keys,
+               strip.active);
+    return next;
+  };
+  partials = unit.stripMine(b, schedule.shape, count, options, partials, addStrip);
   return fold.finish(b, partials, old);
 }
 

@@ -2,7 +2,8 @@
 // memrefs into vector loops.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "Search.h"
+#include "JoinedRows.h"
+#include "NestPlan.h"
 
 #include "armature/Dialect/Armature/IR/ArmatureAttrs.h"
 #include "armature/Dialect/MVE/IR/MVEDialect.h"
@@ -12,8 +13,6 @@
 #include "mlir/Dialect/Linalg/Transforms/Transforms.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 
-#include <deque>
-
 namespace armature {
 #define GEN_PASS_DEF_VECTORIZELOOPSPASS
 #include "armature/Emit/Passes.h.inc"
@@ -21,86 +20,26 @@ namespace armature {
 
 using namespace armature;
 
-using Units = SmallVector<std::unique_ptr<VectorUnit>, 2>;
+/// Joining rows takes copies and more code, so it must save a good share.
+constexpr double kJoinedRowsHandicap = 1.3;
 
-/// A fixed unit gives up the scalable one's faster math and longer vectors, so
-/// it must win clearly.
-constexpr double kFixedUnitHandicap = 1.1;
-
-namespace {
-/// The best way to run a nest, and the bodies that it refers to.
-class NestPlan {
-public:
-  NestPlan(KernelBuilder &b, linalg::LinalgOp op, const Units &units,
-           bool unitInnerStrides) {
-    for (const std::unique_ptr<VectorUnit> &unit : units) {
-      ScalarBody body(op, *unit);
-      if (unit == units.front())
-        nest = buildLoopNest(b, op, body.getBlock(), unitInnerStrides);
-      consider(*unit, std::move(body),
-               unit == units.front() ? 1 : kFixedUnitHandicap);
+/// Emits `nest` as planned, or with joined rows if that is cheaper. Returns the
+/// text of a remark.
+static std::string emitCheapest(KernelBuilder &b, linalg::LinalgOp op,
+                                const LoopNest &nest, const NestPlan &plan,
+                                const Units &units) {
+  if (std::optional<JoinedRows> rows = JoinedRows::find(b, nest)) {
+    NestPlan joined(op, rows->getOutline(), units);
+    if (joined && kJoinedRowsHandicap * joined.getCost() < plan.getCost()) {
+      joined.emit(b, rows->emitCopies(b));
+      LoopNest rest = rows->getRest(b);
+      NestPlan(op, rest, units).emit(b, rest);
+      return joined.describe(rows->getOutline()) + ", with short rows joined";
     }
   }
-
-  explicit operator bool() const { return best.has_value(); }
-  void emit(KernelBuilder &b) const {
-    (best->searchBody ? emitSearch : emitNest)(b, nest, *best);
-  }
-
-  std::string describe() const {
-    if (best)
-      return best->describe(nest);
-    if (!obstacle)
-      return "not vectorised: its reduction cannot be reordered";
-    if (obstacle->hasTrait<OpTrait::IsTerminator>())
-      return "not vectorised: the CPU has no vectors of its type";
-    return ("not vectorised: the CPU has no vector form of its " +
-            obstacle->getName().getStringRef())
-        .str();
-  }
-
-private:
-  FoldedBody &keep(FoldedBody body) {
-    return bodies.emplace_back(std::move(body));
-  }
-
-  void consider(const VectorUnit &unit, ScalarBody body, double handicap) {
-    auto tryLoop = [&](unsigned loop, FoldedBody &with,
-                       Block *search = nullptr) {
-      std::optional<Schedule> schedule = scheduleAlong(
-          nest, loop, unit, with.body.getBlock(), with.folds, obstacle);
-      if (!schedule)
-        return;
-      if (search)
-        scheduleSearch(*schedule, nest, *search);
-      schedule->cost *= handicap;
-      if (!best || schedule->cost < best->cost)
-        best = schedule;
-    };
-
-    FoldedBody &plain = keep({body.clone(), {}});
-    plain.body.narrow(unit);
-    SmallVector<unsigned> reductions = nest.getLoops(/*reduction=*/true);
-    if (std::optional<FoldedBody> found = findFolds(body, nest, unit)) {
-      FoldedBody &folded = keep(std::move(*found));
-      if (llvm::any_of(folded.folds, [](const Fold &f) { return f.isOrdered; }))
-        reductions = {reductions.back()};
-      for (unsigned loop : llvm::reverse(reductions))
-        tryLoop(loop, folded);
-    } else if (std::optional<FoldedBody> key = findSearchKey(body, nest)) {
-      Block &whole = keep({std::move(body), {}}).body.getBlock();
-      tryLoop(reductions.front(), keep(std::move(*key)), &whole);
-    }
-    for (unsigned loop : llvm::reverse(nest.getLoops(/*reduction=*/false)))
-      tryLoop(loop, plain);
-  }
-
-  LoopNest nest;
-  std::deque<FoldedBody> bodies;
-  std::optional<Schedule> best;
-  Operation *obstacle = nullptr;
-};
-} // namespace
+  plan.emit(b, nest);
+  return plan.describe(nest);
+}
 
 /// Returns whether `op` has been emitted, and can be erased.
 static bool vectorize(linalg::LinalgOp op, const Units &units) {
@@ -114,18 +53,22 @@ static bool vectorize(linalg::LinalgOp op, const Units &units) {
   }
 
   Operation *previous = op->getPrevNode();
-  NestPlan plan(b, op, units, /*unitInnerStrides=*/true);
-  armature::remark(op, plan.describe());
+  ScalarBody body(op, *units.front());
+  LoopNest nest = buildLoopNest(b, op, body.getBlock(), /*unitInnerStrides=*/true);
+  NestPlan plan(op, nest, units);
   if (!plan) {
+    armature::remark(op, plan.describe(nest));
     while (op->getPrevNode() != previous)
       op->getPrevNode()->erase();
     return false;
   }
   b.ifThen(
-      hasUnitInnerStrides(b, op), [&] { plan.emit(b); },
+      hasUnitInnerStrides(b, op),
+      [&] { armature::remark(op, emitCheapest(b, op, nest, plan, units)); },
       [&] {
-        if (NestPlan strided{b, op, units, /*unitInnerStrides=*/false})
-          strided.emit(b);
+        nest = buildLoopNest(b, op, body.getBlock(), /*unitInnerStrides=*/false);
+        if (NestPlan strided{op, nest, units})
+          strided.emit(b, nest);
         else
           b.clone(*op);
       });

@@ -56,14 +56,27 @@ public:
         type.clone(table.element), resizeInteger(b, lanes, integers.element));
   }
 
+  double getStridedCost(Index, unsigned lanes, bool) const override {
+    return 1 + 0.5 * lanes;
+  }
+
+  /// The offsets are unsigned, and as wide as the lanes.
+  unsigned getStridedLaneBits(Index stride) const override {
+    int64_t distance = stride.getConstantOr(-1);
+    for (unsigned bits : {8, 16})
+      if (distance >= 0 && distance <= int64_t(llvm::maxUIntN(bits) / (128 / bits - 1)))
+        return bits;
+    return 32;
+  }
+
   unsigned getGatherLaneBits(unsigned offsetBits) const override {
     return offsetBits;
   }
 
   Type getDotAccumulator(const DotProduct &dot) const override {
-    unsigned bits = std::max(32U, dot.sum.getWidth());
-    if (dot.lhsUnsigned != dot.rhsUnsigned || bits > 64 ||
-        dot.factor.getWidth() > 32 || (bits == 64 && dot.factor.isInteger(8)))
+    unsigned bits = std::max(32U, dot.getSumBits());
+    if (!dot.factor.isInteger() || dot.lhsUnsigned != dot.rhsUnsigned || bits > 64 ||
+        dot.getFactorBits() > 32 || (bits == 64 && dot.factor.isInteger(8)))
       return nullptr;
     return IntegerType::get(dot.sum.getContext(), bits);
   }
@@ -92,6 +105,7 @@ private:
   static Traits describe() {
     Traits traits{"MVE", 8};
     traits.predicated = traits.hardwareLoops = true;
+    traits.propagatesNaN = false;
     return traits;
   }
 
@@ -112,11 +126,8 @@ private:
     return mve::VctpOp::create(b, type.clone(b.getI1Type()), b.get(count));
   }
 
-  /// Whether a gather's offsets, which are as wide as its lanes, span `stride`.
-  static bool reaches(VectorType type, Index stride) {
-    unsigned bits = getWholeType(type).getElementTypeBitWidth();
-    return bits >= 32 || llvm::isUIntN(bits, stride.getConstantOr(-1) *
-                                                 (type.getNumElements() - 1));
+  bool reaches(VectorType type, Index stride) const {
+    return getWholeType(type).getElementTypeBitWidth() >= getStridedLaneBits(stride);
   }
 
   Value loadApart(KernelBuilder &b, VectorType type, Pointer from, Index stride,

@@ -49,22 +49,41 @@ public:
     });
   }
 
+  double getStridedCost(Index stride, unsigned lanes, bool isLoad) const override {
+    return isLoad && (stride.is(-1) || stride.is(2)) ? 3 : 2.5 * lanes;
+  }
+
+  unsigned getStridedLaneBits(Index) const override { return 8; }
+
   unsigned getGatherLaneBits(unsigned offsetBits) const override {
     return offsetBits;
   }
 
   Type getDotAccumulator(const DotProduct &dot) const override {
-    unsigned bits = dot.factor.getWidth();
-    if (bits > 16 || dot.sum.getWidth() > 4 * bits)
+    if (isa<FloatType>(dot.factor)) {
+      bool has = getTarget().has(dot.factor.isBF16() ? "bf16" : "fp16fml");
+      return has && dot.sum.isF32() ? getVectorType(dot.sum) : nullptr;
+    }
+    unsigned bits = dot.getFactorBits();
+    if (bits > 16 || dot.getSumBits() > 4 * bits)
       return nullptr;
     return getVectorType(IntegerType::get(dot.sum.getContext(),
-                                          std::max(32U, dot.sum.getWidth())));
+                                          std::max(32U, dot.getSumBits())));
   }
 
   /// LLVM picks SDOT, USDOT or SMLAL for a partial sum, as the CPU allows.
   Value accumulateDot(KernelBuilder &b, const DotProduct &dot,
                       Value accumulator, Value lhs, Value rhs,
                       const ActiveLanes &active) const override {
+    if (isa<FloatType>(dot.factor)) {
+      lhs = clearInactive(b, lhs, active, /*negative=*/true);
+      rhs = clearInactive(b, rhs, active);
+      for (StringRef half : {dot.factor.isBF16() ? "bfmlalb" : "fmlal",
+                             dot.factor.isBF16() ? "bfmlalt" : "fmlal2"})
+        accumulator = callIntrinsic(b, ("llvm.aarch64.neon." + half).str(),
+                                    accumulator.getType(), {accumulator, lhs, rhs});
+      return accumulator;
+    }
     Type sum = getElementTypeOrSelf(accumulator);
     lhs = resizeInteger(b, clearInactive(b, lhs, active), sum, dot.lhsUnsigned);
     rhs = resizeInteger(b, rhs, sum, dot.rhsUnsigned);

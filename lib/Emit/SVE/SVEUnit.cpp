@@ -53,9 +53,13 @@ public:
   }
 
   Type getDotAccumulator(const DotProduct &dot) const override {
-    unsigned bits = dot.factor.getWidth();
+    if (isa<FloatType>(dot.factor)) {
+      bool has = dot.factor.isBF16() ? getTarget().has("bf16") : hasSVE2();
+      return has && dot.sum.isF32() ? getVectorType(dot.sum) : nullptr;
+    }
+    unsigned bits = dot.getFactorBits();
     bool mixed = dot.lhsUnsigned != dot.rhsUnsigned;
-    if (bits > 16 || dot.sum.getWidth() > 4 * bits ||
+    if (bits > 16 || dot.getSumBits() > 4 * bits ||
         (mixed && (bits != 8 || !getTarget().has("i8mm"))))
       return nullptr;
     return getVectorType(IntegerType::get(dot.sum.getContext(), 4 * bits));
@@ -65,6 +69,13 @@ public:
                       Value accumulator, Value lhs, Value rhs,
                       const ActiveLanes &active) const override {
     using sve::Signedness;
+    if (isa<FloatType>(dot.factor)) {
+      lhs = clearInactive(b, lhs, active, /*negative=*/true);
+      rhs = clearInactive(b, rhs, active);
+      for (sve::Half half : {sve::Half::Bottom, sve::Half::Top})
+        accumulator = sve::FmaLongOp::create(b, Signedness::Signed, half, accumulator, lhs, rhs);
+      return accumulator;
+    }
     Signedness signedness =
         dot.lhsUnsigned ? (dot.rhsUnsigned ? Signedness::Unsigned
                                            : Signedness::UnsignedBySigned)
@@ -75,7 +86,7 @@ public:
   }
 
   bool multipliesFractions(IntegerType) const override {
-    return streaming || getTarget().has("sve2");
+    return hasSVE2();
   }
 
   Value multiplyFractions(KernelBuilder &b, Value lhs,
@@ -92,6 +103,8 @@ private:
     traits.gathers = !streaming;
     return traits;
   }
+
+  bool hasSVE2() const { return streaming || getTarget().has("sve2"); }
 
   static Value createWhile(KernelBuilder &b, VectorType type, Index begin,
                            Index end) {

@@ -5,4 +5,5 @@ target_sources(Armature PRIVATE
   HoistBroadcastWork.cpp
   RowGroup.cpp
   Softmax.cpp
+  SplitPads.cpp
 )

@@ -14,6 +14,8 @@ namespace armature::mve {
 #include "armature/Dialect/MVE/Transforms/Passes.h.inc"
 
 static bool holdsFloats(Type type) {
+  if (isa<Float16Type, Float32Type>(type))
+    return true;
   auto vector = dyn_cast<VectorType>(type);
   return vector && vector.getRank() == 1 && fillsRegister(vector) &&
          isa<Float16Type, Float32Type>(vector.getElementType());
