@@ -115,8 +115,9 @@ private:
   /// counts as large.
   Index getDistance(memref::LoadOp load) const {
     int64_t distance = 0;
-    for (auto [index, stride] : llvm::zip(
-             load.getIndices(), load.getMemRefType().getStridesAndOffset().first)) {
+    for (auto [index, stride] :
+         llvm::zip(load.getIndices(),
+                   load.getMemRefType().getStridesAndOffset().first)) {
       if (steps.isUniform(index))
         continue;
       if (!llvm::isInt<31>(stride))

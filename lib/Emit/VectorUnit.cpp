@@ -107,7 +107,8 @@ ActiveLanes VectorUnit::getFirstLanes(KernelBuilder &b, VectorType type,
   return {createMask(b, type, traits.scalable ? count : clamped), clamped};
 }
 
-Value VectorUnit::clearInactive(KernelBuilder &b, Value vector, const ActiveLanes &active, bool negative) {
+Value VectorUnit::clearInactive(KernelBuilder &b, Value vector,
+                                const ActiveLanes &active, bool negative) {
   if (active.isAll())
     return vector;
   Value zero = b.zero(vector.getType());

@@ -113,7 +113,8 @@ public:
                     const ActiveLanes &active = {}) const;
 
   /// About how many instructions a strided access to `lanes` lanes takes.
-  virtual double getStridedCost(Index stride, unsigned lanes, bool isLoad) const;
+  virtual double getStridedCost(Index stride, unsigned lanes,
+                                bool isLoad) const;
   /// How wide the lanes must be for a strided access to be fast.
   virtual unsigned getStridedLaneBits(Index stride) const;
 

@@ -96,7 +96,8 @@ static void yieldFactors(ScalarBody &body, Fold &fold, const DotProduct &dot,
 
 static bool splitFloatProduct(ScalarBody &body, Fold &fold, unsigned bits,
                               const VectorUnit &unit) {
-  auto product = body.getYield()->getOperand(fold.output).getDefiningOp<arith::MulFOp>();
+  auto product =
+      body.getYield()->getOperand(fold.output).getDefiningOp<arith::MulFOp>();
   if (!product || fold.isOrdered || bits != 16)
     return false;
   auto lhs = product.getLhs().getDefiningOp<arith::ExtFOp>();
@@ -115,7 +116,8 @@ static bool splitFloatProduct(ScalarBody &body, Fold &fold, unsigned bits,
 static bool splitIntoFactors(ScalarBody &body, Fold &fold, unsigned bits,
                              const VectorUnit &unit) {
   auto sum = dyn_cast<IntegerType>(fold.type);
-  if (fold.kind != CombiningKind::ADD || fold.type.getIntOrFloatBitWidth() < bits)
+  if (fold.kind != CombiningKind::ADD ||
+      fold.type.getIntOrFloatBitWidth() < bits)
     return false;
   if (!sum)
     return splitFloatProduct(body, fold, bits, unit);
@@ -191,7 +193,8 @@ std::optional<FoldedBody> armature::findFolds(const ScalarBody &body,
     std::optional<CombiningKind> kind = findKind(body, output);
     if (!kind)
       return std::nullopt;
-    Fold &fold = folded.folds.emplace_back(Fold::create(*kind, access.base.element, output, unit));
+    Fold &fold = folded.folds.emplace_back(
+        Fold::create(*kind, access.base.element, output, unit));
     bool isOneStep = isolateTerm(folded.body, fold);
     if (unit.isStrictFp() && isa<FloatType>(fold.type)) {
       fold.isOrdered = kind == CombiningKind::ADD;

@@ -139,7 +139,9 @@ static std::optional<CombiningKind> findOrder(const ScalarBody &body, Value key,
   return std::nullopt;
 }
 
-std::optional<FoldedBody> armature::findSearchKey(const ScalarBody &original, const LoopNest &nest, const VectorUnit &unit) {
+std::optional<FoldedBody> armature::findSearchKey(const ScalarBody &original,
+                                                  const LoopNest &nest,
+                                                  const VectorUnit &unit) {
   ScalarBody body = original.clone();
   DenseSet<Value> running;
   for (auto [output, access] : llvm::enumerate(nest.getOutputs())) {
@@ -164,7 +166,8 @@ std::optional<FoldedBody> armature::findSearchKey(const ScalarBody &original, co
         continue;
       body.getYield()->setOperands(Values(output + 1, key));
       body.eraseDeadOps();
-      return FoldedBody{std::move(body), {Fold::create(*kind, key.getType(), output, unit)}};
+      return FoldedBody{std::move(body),
+                        {Fold::create(*kind, key.getType(), output, unit)}};
     }
   }
   return std::nullopt;

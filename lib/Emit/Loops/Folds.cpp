@@ -20,6 +20,9 @@ Value Fold::getIdentity(KernelBuilder &b) const {
     return arith::getIdentityValue(atomic, type, b, b.getLoc());
   };
   bool isFloat = isa<FloatType>(type);
+  if (watchesNaN)
+    return upstream(kind == CombiningKind::MAXNUMF ? Kind::maximumf
+                                                   : Kind::minimumf);
   switch (kind) {
   case CombiningKind::ADD:
     // Adding +0.0 would lose the sign of a sum that is -0.0.
@@ -91,20 +94,24 @@ void Fold::add(KernelBuilder &b, const VectorUnit &unit,
                const ActiveLanes &active) const {
   Value term = results[output];
   auto ifActive = [&](Value value, Value otherwise) -> Value {
-    return active.isAll() ? value
-                          : arith::SelectOp::create(b, active.mask, value, otherwise);
+    return active.isAll()
+               ? value
+               : arith::SelectOp::create(b, active.mask, value, otherwise);
   };
   if (dot) {
     partial[0] = unit.accumulateDot(b, *dot, partial[0], term,
                                     results[secondFactor], active);
   } else if (isOrdered) {
     Value nothing = splat(b, cast<VectorType>(term.getType()), getIdentity(b));
-    partial[0] = vector::ReductionOp::create(b, kind, ifActive(term, nothing), partial[0]);
+    partial[0] = vector::ReductionOp::create(b, kind, ifActive(term, nothing),
+                                             partial[0]);
   } else {
-    partial[0] = ifActive(combine(b, kind, term, partial[0], !unit.isStrictFp()), partial[0]);
+    partial[0] = ifActive(
+        combine(b, kind, term, partial[0], !unit.isStrictFp()), partial[0]);
   }
   if (watchesNaN)
-    partial[1] = ifActive(vector::FMAOp::create(b, term, term, partial[1]), partial[1]);
+    partial[1] =
+        ifActive(vector::FMAOp::create(b, term, term, partial[1]), partial[1]);
 }
 
 /// Combines every `stride`th of `values`, and then the lanes.
@@ -129,7 +136,8 @@ Value Fold::finish(KernelBuilder &b, ValueRange partials, Value old) const {
   Value total = combineAll(b, kind, partials, getStateSize());
   if (watchesNaN) {
     Value witness = combineAll(b, CombiningKind::ADD, partials.drop_front(), 2);
-    Value isNaN = arith::CmpFOp::create(b, arith::CmpFPredicate::UNO, witness, witness);
+    Value isNaN =
+        arith::CmpFOp::create(b, arith::CmpFPredicate::UNO, witness, witness);
     return arith::SelectOp::create(b, isNaN, witness, total);
   }
   if (isOrdered || isIdempotent())

@@ -40,8 +40,9 @@ struct Fold {
   Values start(KernelBuilder &b, const VectorUnit &unit, VectorType shape,
                Value old) const;
   /// Takes the active lanes of the body's `results` into a partial result.
-  void add(KernelBuilder &b, const VectorUnit &unit, MutableArrayRef<Value> partial,
-           ValueRange results, const ActiveLanes &active) const;
+  void add(KernelBuilder &b, const VectorUnit &unit,
+           MutableArrayRef<Value> partial, ValueRange results,
+           const ActiveLanes &active) const;
   /// The output's new value, from partial results that lie end to end.
   Value finish(KernelBuilder &b, ValueRange partials, Value old) const;
 };

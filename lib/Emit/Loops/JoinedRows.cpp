@@ -32,8 +32,8 @@ std::optional<JoinedRows> JoinedRows::find(KernelBuilder &b,
       continue;
     if (!access.strides[kRows].is(columns) || !access.strides[kColumns].is(1))
       return std::nullopt;
-    lanes = std::max<int64_t>(lanes,
-                              128 / access.base.element.getIntOrFloatBitWidth());
+    lanes = std::max<int64_t>(
+        lanes, 128 / access.base.element.getIntOrFloatBitWidth());
   }
 
   int64_t rows = nest.loops[kRows].expectedSize;

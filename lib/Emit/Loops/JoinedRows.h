@@ -14,7 +14,8 @@ namespace armature {
 
 class JoinedRows {
 public:
-  /// Succeeds if `nest` is a loop over many rows around a loop over few columns.
+  /// Succeeds if `nest` is a loop over many rows around a loop over few
+  /// columns.
   static std::optional<JoinedRows> find(KernelBuilder &b, const LoopNest &nest);
 
   /// The nest over joined rows. Its per-column operands are still the short

@@ -65,8 +65,9 @@ private:
   SmallVector<unsigned> scheduled;
   /// The operands that are accumulators.
   SmallVector<unsigned> accumulators;
-  /// Loops carry some slots for each row of a parallel block. A slot is a vector
-  /// of each accumulator, or a partial result of each fold: this many values.
+  /// Loops carry some slots for each row of a parallel block. A slot is a
+  /// vector of each accumulator, or a partial result of each fold: this many
+  /// values.
   size_t slotSize;
   /// The elements that a whole strip loop shares, by operand and row.
   SmallVector<Values> uniforms;
@@ -153,7 +154,8 @@ void NestEmitter::emitVectors(const Block &block, const Strip &strip,
 
   for (auto [vector, arguments] : llvm::zip(vectors, values)) {
     MutableArrayRef<Value> running =
-        slotSize ? state.slice(vector * slotSize % state.size(), slotSize) : state;
+        slotSize ? state.slice(vector * slotSize % state.size(), slotSize)
+                 : state;
     if (schedule.folds.empty())
       for (auto [number, value] : llvm::zip(accumulators, running))
         arguments[number] = value;
@@ -285,7 +287,8 @@ void NestEmitter::emitAlongReduction(const Block &block) {
   for (unsigned row = 0; row < block.rows; ++row)
     for (unsigned slot = 0; slot < slots; ++slot)
       for (const Fold &fold : schedule.folds)
-        state.append(fold.start(b, unit, schedule.shape, b.load(locate(row, fold))));
+        state.append(
+            fold.start(b, unit, schedule.shape, b.load(locate(row, fold))));
 
   state = forEachBlock(/*reduction=*/true, block, state,
                        [&](const Block &inner, ValueRange carried) {
@@ -297,7 +300,9 @@ void NestEmitter::emitAlongReduction(const Block &block) {
     for (const Fold &fold : schedule.folds) {
       Values partials;
       for (unsigned slot = 0; slot < slots; ++slot)
-        llvm::append_range(partials, ArrayRef(state).slice(first + slot * slotSize, fold.getStateSize()));
+        llvm::append_range(partials,
+                           ArrayRef(state).slice(first + slot * slotSize,
+                                                 fold.getStateSize()));
       first += fold.getStateSize();
       Pointer output = locate(row, fold);
       b.store(fold.finish(b, partials, b.load(output)), output);

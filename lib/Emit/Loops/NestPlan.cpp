@@ -11,56 +11,56 @@ using namespace armature;
 /// it must win clearly.
 constexpr double kFixedUnitHandicap = 1.1;
 
-NestPlan::NestPlan(linalg::LinalgOp op, const LoopNest &nest, const Units &units) {
+NestPlan::NestPlan(linalg::LinalgOp op, const LoopNest &nest,
+                   const Units &units) {
   for (const std::unique_ptr<VectorUnit> &unit : units)
     consider(nest, *unit, ScalarBody(op, *unit),
              unit == units.front() ? 1 : kFixedUnitHandicap);
 }
 
-  void NestPlan::consider(const LoopNest &nest, const VectorUnit &unit, ScalarBody body, double handicap) {
-    auto tryLoop = [&](unsigned loop, FoldedBody &with,
-                       Block *search = nullptr) {
-      std::optional<Schedule> schedule = scheduleAlong(
-          nest, loop, unit, with.body.getBlock(), with.folds, obstacle);
-      if (!schedule)
-        return;
-      if (search)
-        scheduleSearch(*schedule, nest, *search);
-      schedule->cost *= handicap;
-      if (!best || schedule->cost < best->cost)
-        best = schedule;
-    };
+void NestPlan::consider(const LoopNest &nest, const VectorUnit &unit,
+                        ScalarBody body, double handicap) {
+  auto tryLoop = [&](unsigned loop, FoldedBody &with, Block *search = nullptr) {
+    std::optional<Schedule> schedule = scheduleAlong(
+        nest, loop, unit, with.body.getBlock(), with.folds, obstacle);
+    if (!schedule)
+      return;
+    if (search)
+      scheduleSearch(*schedule, nest, *search);
+    schedule->cost *= handicap;
+    if (!best || schedule->cost < best->cost)
+      best = schedule;
+  };
 
-    FoldedBody &plain = keep({body.clone(), {}});
-    plain.body.narrow(unit);
-    SmallVector<unsigned> reductions = nest.getLoops(/*reduction=*/true);
-    if (std::optional<FoldedBody> found = findFolds(body, nest, unit)) {
-      FoldedBody &folded = keep(std::move(*found));
-      if (llvm::any_of(folded.folds, [](const Fold &f) { return f.isOrdered; }))
-        reductions = {reductions.back()};
-      for (unsigned loop : llvm::reverse(reductions))
-        tryLoop(loop, folded);
-    } else if (std::optional<FoldedBody> key = findSearchKey(body, nest, unit)) {
-      Block &whole = keep({std::move(body), {}}).body.getBlock();
-      tryLoop(reductions.front(), keep(std::move(*key)), &whole);
-    }
-    for (unsigned loop : llvm::reverse(nest.getLoops(/*reduction=*/false)))
-      tryLoop(loop, plain);
+  FoldedBody &plain = keep({body.clone(), {}});
+  plain.body.narrow(unit);
+  SmallVector<unsigned> reductions = nest.getLoops(/*reduction=*/true);
+  if (std::optional<FoldedBody> found = findFolds(body, nest, unit)) {
+    FoldedBody &folded = keep(std::move(*found));
+    if (llvm::any_of(folded.folds, [](const Fold &f) { return f.isOrdered; }))
+      reductions = {reductions.back()};
+    for (unsigned loop : llvm::reverse(reductions))
+      tryLoop(loop, folded);
+  } else if (std::optional<FoldedBody> key = findSearchKey(body, nest, unit)) {
+    Block &whole = keep({std::move(body), {}}).body.getBlock();
+    tryLoop(reductions.front(), keep(std::move(*key)), &whole);
   }
+  for (unsigned loop : llvm::reverse(nest.getLoops(/*reduction=*/false)))
+    tryLoop(loop, plain);
+}
 
 void NestPlan::emit(KernelBuilder &b, const LoopNest &nest) const {
   (best->searchBody ? emitSearch : emitNest)(b, nest, *best);
 }
 
-  std::string NestPlan::describe(const LoopNest &nest) const {
-    if (best)
-      return best->describe(nest);
-    if (!obstacle)
-      return "not vectorised: its reduction cannot be reordered";
-    if (obstacle->hasTrait<OpTrait::IsTerminator>())
-      return "not vectorised: the CPU has no vectors of its type";
-    return ("not vectorised: the CPU has no vector form of its " +
-            obstacle->getName().getStringRef())
-        .str();
-  }
-
+std::string NestPlan::describe(const LoopNest &nest) const {
+  if (best)
+    return best->describe(nest);
+  if (!obstacle)
+    return "not vectorised: its reduction cannot be reordered";
+  if (obstacle->hasTrait<OpTrait::IsTerminator>())
+    return "not vectorised: the CPU has no vectors of its type";
+  return ("not vectorised: the CPU has no vector form of its " +
+          obstacle->getName().getStringRef())
+      .str();
+}

@@ -121,7 +121,8 @@ double Scheduler::getAccessCost(const Schedule &schedule,
     cost = parts;
     break;
   case Route::Strided:
-    cost = base.unit->getStridedCost(access.strides[base.vectorLoop], lanes, !access.isOutput);
+    cost = base.unit->getStridedCost(access.strides[base.vectorLoop], lanes,
+                                     !access.isOutput);
     break;
   case Route::Transposed:
     cost = parts * (1 + llvm::Log2_32(lanes));
@@ -174,7 +175,8 @@ unsigned Scheduler::chooseUnroll(const Schedule &schedule) const {
   double overhead = kTripCost + countCursors(schedule);
   double limit = std::min<double>(
       {std::min(kWorkPerOverhead * overhead, kMaxTripCost) / work,
-       0.75 * traits.registers / std::max(live, 1U), kMaxVectorsPerTrip / schedule.blockSize,
+       0.75 * traits.registers / std::max(live, 1U),
+       kMaxVectorsPerTrip / schedule.blockSize,
        // A loop of unknown length may be short.
        kMaxUnroll * (nest.loops[base.vectorLoop].size.isConstant() ? 2.0 : 1.0),
        static_cast<double>(getSize(base.vectorLoop)) / lanes});
@@ -251,7 +253,8 @@ static unsigned chooseLaneBits(const LoopNest &nest, const Schedule &schedule,
   }
   for (const Access &access : nest.operands)
     if (schedule.getRoute(nest, access) == Route::Strided)
-      widest = std::max(widest, unit.getStridedLaneBits(access.strides[schedule.vectorLoop]));
+      widest = std::max(
+          widest, unit.getStridedLaneBits(access.strides[schedule.vectorLoop]));
   return widest;
 }
 

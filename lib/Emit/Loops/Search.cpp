@@ -99,7 +99,8 @@ Value RowSearch::findBest(Value old) {
                strip.active);
     return next;
   };
-  partials = unit.stripMine(b, schedule.shape, count, options, partials, addStrip);
+  partials =
+      unit.stripMine(b, schedule.shape, count, options, partials, addStrip);
   return fold.finish(b, partials, old);
 }
 

@@ -15,7 +15,9 @@ namespace armature {
 
 /// If `body` is a search, a body that yields its key alone, with the fold that
 /// finds the best. The fold's output is the accumulator that holds that key.
-std::optional<FoldedBody> findSearchKey(const ScalarBody &body, const LoopNest &nest, const VectorUnit &unit);
+std::optional<FoldedBody> findSearchKey(const ScalarBody &body,
+                                        const LoopNest &nest,
+                                        const VectorUnit &unit);
 
 /// Turns the schedule of a key's fold into that of the whole search.
 void scheduleSearch(Schedule &schedule, const LoopNest &nest, Block &body);

@@ -54,7 +54,8 @@ static bool vectorize(linalg::LinalgOp op, const Units &units) {
 
   Operation *previous = op->getPrevNode();
   ScalarBody body(op, *units.front());
-  LoopNest nest = buildLoopNest(b, op, body.getBlock(), /*unitInnerStrides=*/true);
+  LoopNest nest =
+      buildLoopNest(b, op, body.getBlock(), /*unitInnerStrides=*/true);
   NestPlan plan(op, nest, units);
   if (!plan) {
     armature::remark(op, plan.describe(nest));
@@ -66,7 +67,8 @@ static bool vectorize(linalg::LinalgOp op, const Units &units) {
       hasUnitInnerStrides(b, op),
       [&] { armature::remark(op, emitCheapest(b, op, nest, plan, units)); },
       [&] {
-        nest = buildLoopNest(b, op, body.getBlock(), /*unitInnerStrides=*/false);
+        nest =
+            buildLoopNest(b, op, body.getBlock(), /*unitInnerStrides=*/false);
         if (NestPlan strided{op, nest, units})
           strided.emit(b, nest);
         else

@@ -64,7 +64,8 @@ public:
   unsigned getStridedLaneBits(Index stride) const override {
     int64_t distance = stride.getConstantOr(-1);
     for (unsigned bits : {8, 16})
-      if (distance >= 0 && distance <= int64_t(llvm::maxUIntN(bits) / (128 / bits - 1)))
+      if (distance >= 0 &&
+          distance <= int64_t(llvm::maxUIntN(bits) / (128 / bits - 1)))
         return bits;
     return 32;
   }
@@ -75,8 +76,9 @@ public:
 
   Type getDotAccumulator(const DotProduct &dot) const override {
     unsigned bits = std::max(32U, dot.getSumBits());
-    if (!dot.factor.isInteger() || dot.lhsUnsigned != dot.rhsUnsigned || bits > 64 ||
-        dot.getFactorBits() > 32 || (bits == 64 && dot.factor.isInteger(8)))
+    if (!dot.factor.isInteger() || dot.lhsUnsigned != dot.rhsUnsigned ||
+        bits > 64 || dot.getFactorBits() > 32 ||
+        (bits == 64 && dot.factor.isInteger(8)))
       return nullptr;
     return IntegerType::get(dot.sum.getContext(), bits);
   }
@@ -127,7 +129,8 @@ private:
   }
 
   bool reaches(VectorType type, Index stride) const {
-    return getWholeType(type).getElementTypeBitWidth() >= getStridedLaneBits(stride);
+    return getWholeType(type).getElementTypeBitWidth() >=
+           getStridedLaneBits(stride);
   }
 
   Value loadApart(KernelBuilder &b, VectorType type, Pointer from, Index stride,

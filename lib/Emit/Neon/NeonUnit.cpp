@@ -49,7 +49,8 @@ public:
     });
   }
 
-  double getStridedCost(Index stride, unsigned lanes, bool isLoad) const override {
+  double getStridedCost(Index stride, unsigned lanes,
+                        bool isLoad) const override {
     return isLoad && (stride.is(-1) || stride.is(2)) ? 3 : 2.5 * lanes;
   }
 
@@ -80,8 +81,9 @@ public:
       rhs = clearInactive(b, rhs, active);
       for (StringRef half : {dot.factor.isBF16() ? "bfmlalb" : "fmlal",
                              dot.factor.isBF16() ? "bfmlalt" : "fmlal2"})
-        accumulator = callIntrinsic(b, ("llvm.aarch64.neon." + half).str(),
-                                    accumulator.getType(), {accumulator, lhs, rhs});
+        accumulator =
+            callIntrinsic(b, ("llvm.aarch64.neon." + half).str(),
+                          accumulator.getType(), {accumulator, lhs, rhs});
       return accumulator;
     }
     Type sum = getElementTypeOrSelf(accumulator);

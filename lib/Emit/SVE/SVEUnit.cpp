@@ -42,6 +42,10 @@ public:
       // The step is a power of two, as every vector length is.
       Value total = b.get(count), low = b.get(b.sub(0, step));
       done = b.createOrFold<arith::AndIOp>(total, low);
+      // LLVM 22 can reduce this to the low bit of vscale, and then takes a
+      // product with that bit for a product with 1.
+      if (known < 2 * fewest * options.unroll || !count.isConstant())
+        done = b.opaque(done);
       // Counting up to zero needs no comparison.
       values = b.loop(b.sub(0, done), 0, step, values,
                       [&](Index ahead, ValueRange current) {
@@ -73,7 +77,8 @@ public:
       lhs = clearInactive(b, lhs, active, /*negative=*/true);
       rhs = clearInactive(b, rhs, active);
       for (sve::Half half : {sve::Half::Bottom, sve::Half::Top})
-        accumulator = sve::FmaLongOp::create(b, Signedness::Signed, half, accumulator, lhs, rhs);
+        accumulator = sve::FmaLongOp::create(b, Signedness::Signed, half,
+                                             accumulator, lhs, rhs);
       return accumulator;
     }
     Signedness signedness =
@@ -85,9 +90,7 @@ public:
                               clearInactive(b, lhs, active), rhs);
   }
 
-  bool multipliesFractions(IntegerType) const override {
-    return hasSVE2();
-  }
+  bool multipliesFractions(IntegerType) const override { return hasSVE2(); }
 
   Value multiplyFractions(KernelBuilder &b, Value lhs,
                           Value rhs) const override {

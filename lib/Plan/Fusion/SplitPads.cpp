@@ -16,7 +16,8 @@ namespace armature {
 
 using namespace armature;
 
-/// Below this, one fill of the whole tensor costs less than one for each border.
+/// Below this, one fill of the whole tensor costs less than one for each
+/// border.
 constexpr int64_t kMinInteriorElements = 512;
 
 static bool isWorthSplitting(tensor::PadOp pad) {
@@ -48,12 +49,14 @@ static void split(RewriterBase &rewriter, tensor::PadOp pad, Value padding) {
       sizes[dim] = size;
       Value border = tensor::ExtractSliceOp::create(rewriter, loc, result,
                                                     offsets, sizes, strides);
-      border = linalg::FillOp::create(rewriter, loc, padding, border).getResult(0);
+      border =
+          linalg::FillOp::create(rewriter, loc, padding, border).getResult(0);
       result = tensor::InsertSliceOp::create(rewriter, loc, border, result,
                                              offsets, sizes, strides);
     };
     OpFoldResult low = pad.getMixedLowPad()[dim];
-    OpFoldResult inside = tensor::getMixedSize(rewriter, loc, pad.getSource(), dim);
+    OpFoldResult inside =
+        tensor::getMixedSize(rewriter, loc, pad.getSource(), dim);
     OpFoldResult end = affine::makeComposedFoldedAffineApply(
         rewriter, loc,
         rewriter.getAffineSymbolExpr(0) + rewriter.getAffineSymbolExpr(1),
