@@ -3,6 +3,7 @@
 
 #include "Footprint.h"
 #include "Guard.h"
+#include "LineTables.h"
 #include "MVEFixups.h"
 #include "armature/Object/Compile.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
@@ -150,6 +151,7 @@ void Backend::optimize() {
 void Backend::generateCode(raw_pwrite_stream &stream, OutputKind kind) {
   llvm::legacy::PassManager passes;
   passes.add(new llvm::TargetLibraryInfoWrapperPass(library));
+  passes.add(createHideLineTablesPass());
   machine->addPassesToEmitFile(passes, stream, nullptr,
                                kind == OutputKind::Assembly
                                    ? llvm::CodeGenFileType::AssemblyFile

@@ -5,5 +5,6 @@ target_sources(Armature PRIVATE
   Footprint.cpp
   Guard.cpp
   Header.cpp
+  LineTables.cpp
   MVEFixups.cpp
 )

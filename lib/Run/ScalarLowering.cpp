@@ -7,6 +7,7 @@
 #include "mlir/Dialect/Arith/Transforms/Passes.h"
 #include "mlir/Dialect/Bufferization/Transforms/Passes.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/Linalg/Passes.h"
 #include "mlir/Dialect/Linalg/Transforms/Transforms.h"
@@ -16,6 +17,7 @@
 #include "mlir/Dialect/Quant/Transforms/Passes.h"
 #include "mlir/Dialect/SCF/Transforms/Passes.h"
 #include "mlir/Dialect/Tosa/Transforms/Passes.h"
+#include "mlir/Dialect/UB/IR/UBOps.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "mlir/Dialect/Vector/Transforms/LoweringPatterns.h"
 #include "mlir/Dialect/Vector/Transforms/Passes.h"
@@ -138,16 +140,92 @@ static void avoidRuntime(ModuleOp module) {
   });
 }
 
-/// No upstream pass applies these patterns, which hold for fixed vectors only.
-static void expandScans(ModuleOp module) {
-  SmallVector<Operation *> scans;
-  module.walk([&](vector::ScanOp scan) {
-    if (!scan.getSourceType().isScalable())
-      scans.push_back(scan);
+/// Rewrites the ops that `isChosen` picks, and those that they turn into.
+static void rewrite(ModuleOp module, function_ref<bool(Operation *)> isChosen,
+                    RewritePatternSet patterns) {
+  SmallVector<Operation *> chosen;
+  module.walk([&](Operation *op) {
+    if (isChosen(op))
+      chosen.push_back(op);
   });
+  std::ignore =
+      applyOpPatternsGreedily(chosen, std::move(patterns),
+                              GreedyRewriteConfig().setStrictness(
+                                  GreedyRewriteStrictness::ExistingAndNewOps));
+}
+
+/// Upstream's passes leave these patterns out, or apply them too late.
+static void expandVectorOps(ModuleOp module) {
+  // The patterns for contractions take all three operands to be of one type.
+  module.walk([](vector::ContractionOp op) {
+    OpBuilder builder(op);
+    Type wide = getElementTypeOrSelf(op.getAcc());
+    for (OpOperand &factor : op->getOpOperands().take_front(2)) {
+      Value value = factor.get();
+      Type type = cast<VectorType>(value.getType()).clone(wide);
+      if (type == value.getType())
+        continue;
+      if (isa<FloatType>(wide))
+        factor.set(arith::ExtFOp::create(builder, op.getLoc(), type, value));
+      else
+        factor.set(arith::ExtSIOp::create(builder, op.getLoc(), type, value));
+    }
+  });
+
+  // Only transfers may have more than one dimension.
+  module.walk([](Operation *op) {
+    IRRewriter rewriter(op);
+    auto load = dyn_cast<vector::LoadOp>(op);
+    auto store = dyn_cast<vector::StoreOp>(op);
+    int64_t rank = load    ? load.getVectorType().getRank()
+                   : store ? store.getVectorType().getRank()
+                           : 0;
+    SmallVector<bool> inBounds(rank, true);
+    if (rank > 1 && load)
+      rewriter.replaceOpWithNewOp<vector::TransferReadOp>(
+          op, load.getVectorType(), load.getBase(), load.getIndices(),
+          /*padding=*/std::nullopt, inBounds);
+    else if (rank > 1)
+      rewriter.replaceOpWithNewOp<vector::TransferWriteOp>(
+          op, store.getValueToStore(), store.getBase(), store.getIndices(),
+          inBounds);
+  });
+
   RewritePatternSet patterns(module.getContext());
   vector::populateVectorScanLoweringPatterns(patterns);
-  std::ignore = applyOpPatternsGreedily(scans, std::move(patterns));
+  vector::populateVectorTransferPermutationMapLoweringPatterns(patterns);
+  rewrite(
+      module,
+      [](Operation *op) {
+        return isa<vector::ScanOp, VectorTransferOpInterface>(op) &&
+               !isa<vector::MaskOp>(op->getParentOp());
+      },
+      std::move(patterns));
+}
+
+/// The C library is more accurate than upstream's expansions. Its pass would
+/// refuse the ops that the library lacks, and call `rsqrtf`, which it lacks
+/// too.
+static void callLibm(ModuleOp module) {
+  RewritePatternSet patterns(module.getContext());
+  populateMathToLibmConversionPatterns(patterns);
+  rewrite(
+      module,
+      [](Operation *op) {
+        return isa_and_present<math::MathDialect>(op->getDialect()) &&
+               !isa<math::RsqrtOp>(op);
+      },
+      std::move(patterns));
+}
+
+/// Upstream has no lowering of these two.
+static void lowerClassTests(ModuleOp module) {
+  module.walk([](Operation *op) {
+    if (isa<math::IsInfOp, math::IsNormalOp>(op))
+      IRRewriter(op).replaceOpWithNewOp<LLVM::IsFPClass>(
+          op, op->getResult(0).getType(), op->getOperand(0),
+          isa<math::IsInfOp>(op) ? llvm::fcInf : llvm::fcNormal);
+  });
 }
 
 static void addBufferization(OpPassManager &pm) {
@@ -163,9 +241,15 @@ static void addBufferization(OpPassManager &pm) {
   pm.addPass(memref::createExpandReallocPass());
 }
 
-static void addLoweringToLLVM(OpPassManager &pm, bool hasVectors) {
+static void addLoweringToLoops(OpPassManager &pm) {
   pm.addPass(createConvertLinalgToLoopsPass());
   pm.addPass(createForallToForLoopPass());
+  pm.addPass(createConvertComplexToStandardPass());
+  pm.addPass(createConvertMathToFuncs(
+      {/*minWidthOfFPowIExponent=*/1, /*convertCtlz=*/true}));
+}
+
+static void addLoweringToLLVM(OpPassManager &pm, bool hasVectors) {
   if (hasVectors) {
     pm.addPass(vector::createLowerVectorMaskPass());
     pm.addPass(vector::createLowerVectorMultiReductionPass());
@@ -174,16 +258,10 @@ static void addLoweringToLLVM(OpPassManager &pm, bool hasVectors) {
   pm.addPass(memref::createExpandOpsPass());
   pm.addPass(memref::createExpandStridedMetadataPass());
   pm.addPass(createLowerAffinePass());
-  pm.addPass(createConvertComplexToStandardPass());
-  pm.addPass(createConvertMathToFuncs(
-      {/*minWidthOfFPowIExponent=*/1, /*convertCtlz=*/true}));
-  // Upstream takes this for a function of the C library, which has none.
-  pm.addPass(math::createMathExpandOpsPass({{"rsqrt"}}));
+  pm.addPass(math::createMathExpandOpsPass({{"clampf"}}));
   pm.addPass(createSCFToControlFlowPass());
   if (hasVectors)
     pm.addPass(createConvertVectorToLLVMPass());
-  // The C library is the more accurate, so it has the first choice.
-  pm.addPass(createConvertMathToLibmPass());
   pm.addPass(createConvertToLLVMPass());
   pm.addPass(createReconcileUnrealizedCastsPass());
 }
@@ -191,7 +269,8 @@ static void addLoweringToLLVM(OpPassManager &pm, bool hasVectors) {
 LogicalResult run::lowerToScalarLoops(ModuleOp module) {
   module.getContext()
       ->loadDialect<affine::AffineDialect, arith::ArithDialect,
-                    linalg::LinalgDialect, math::MathDialect,
+                    func::FuncDialect, LLVM::LLVMDialect, linalg::LinalgDialect,
+                    math::MathDialect, ub::UBDialect, vector::VectorDialect,
                     tensor::TensorDialect>();
   if (failed(lowerFrontEnds(module)))
     return failure();
@@ -199,7 +278,11 @@ LogicalResult run::lowerToScalarLoops(ModuleOp module) {
   if (failed(runPasses(module, addBufferization)))
     return failure();
   avoidRuntime(module);
-  expandScans(module);
+  expandVectorOps(module);
+  if (failed(runPasses(module, addLoweringToLoops)))
+    return failure();
+  lowerClassTests(module);
+  callLibm(module);
   return runPasses(module, [&](OpPassManager &pm) {
     addLoweringToLLVM(pm, uses(module, "vector"));
   });

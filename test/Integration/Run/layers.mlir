@@ -27,3 +27,11 @@ func.func @shares() {
   func.call @spin(%long) : (i64) -> () loc("long")
   return
 }
+
+// A line table must not make a function that switches mode call a support routine.
+// RUN: armature run %s --mcpu=apple-m4 --entry=switches --profile | FileCheck %s --check-prefix=SWITCH
+// SWITCH: {{[0-9]+}}% only
+func.func @switches(%a: memref<64xf32>) attributes {arm_locally_streaming} {
+  linalg.abs ins(%a : memref<64xf32>) outs(%a : memref<64xf32>) loc("only")
+  return
+}

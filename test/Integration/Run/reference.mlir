@@ -1,0 +1,34 @@
+// The reference covers forms that upstream's passes do not lower as they stand.
+
+// RUN: armature run %s --mcpu=neoverse-v2 --check --range=1,9 --data=fine
+
+// The function has the name of the C library's, which its body calls.
+func.func @erf(%x: f64) -> f64 {
+  %y = math.erf %x : f64
+  return %y : f64
+}
+
+func.func @not_in_libm(%x: f32, %i: i32, %out: memref<4xf16>) -> (f32, i1, i32, i32) {
+  %c0 = arith.constant 0 : index
+  %v = vector.load %out[%c0] : memref<4xf16>, vector<4xf16>
+  %r = math.rsqrt %v : vector<4xf16>
+  %e = math.expm1 %r : vector<4xf16>
+  vector.store %e, %out[%c0] : memref<4xf16>, vector<4xf16>
+  %0 = math.rsqrt %x : f32
+  %1 = math.isinf %x : f32
+  %2 = math.ctpop %i : i32
+  %3 = math.absi %i : i32
+  return %0, %1, %2, %3 : f32, i1, i32, i32
+}
+
+func.func @widening(%a: memref<2x4xi8>, %b: memref<4xi8>, %c: memref<2xi32>) {
+  %c0 = arith.constant 0 : index
+  %rows = vector.load %a[%c0, %c0] : memref<2x4xi8>, vector<2x4xi8>
+  %column = vector.load %b[%c0] : memref<4xi8>, vector<4xi8>
+  %old = vector.load %c[%c0] : memref<2xi32>, vector<2xi32>
+  %new = vector.contract {
+      indexing_maps = [affine_map<(i, k) -> (i, k)>, affine_map<(i, k) -> (k)>, affine_map<(i, k) -> (i)>],
+      iterator_types = ["parallel", "reduction"]} %rows, %column, %old : vector<2x4xi8>, vector<4xi8> into vector<2xi32>
+  vector.store %new, %c[%c0] : memref<2xi32>, vector<2xi32>
+  return
+}
