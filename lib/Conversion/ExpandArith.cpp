@@ -182,18 +182,7 @@ struct EmulateFloats : RewritePattern {
             arith::ScalingExtFOp, arith::ScalingTruncFOp>(op) ||
         isa<vector::MaskOp>(op->getParentOp()))
       return failure();
-    // LLVM cannot select an M-profile f16 maximum that keeps NaN.
-    auto reduction = dyn_cast<vector::ReductionOp>(op);
-    bool widensF16 =
-        isMProfile &&
-        (isa<arith::MaximumFOp, arith::MinimumFOp>(op) ||
-         (reduction && llvm::is_contained({vector::CombiningKind::MAXIMUMF,
-                                           vector::CombiningKind::MINIMUMF},
-                                          reduction.getKind())));
-    auto widens = [&](Type type) {
-      return isEmulated(type) ||
-             (widensF16 && getElementTypeOrSelf(type).isF16());
-    };
+    auto widens = [&](Type type) { return isEmulated(type); };
     if (llvm::none_of(op->getOperandTypes(), widens) &&
         llvm::none_of(op->getResultTypes(), widens))
       return failure();

@@ -1,6 +1,7 @@
 // Runs LLVM's optimiser and code generator in process.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "Arm32Fixups.h"
 #include "Footprint.h"
 #include "Guard.h"
 #include "LineTables.h"
@@ -180,6 +181,8 @@ LogicalResult Backend::run(OutputKind kind, std::vector<Entry> *entries) {
   optimize();
   if (target.has("mve"))
     applyMVEFixups(*module, target.has("mve.fp"));
+  if (target.isMProfile())
+    expandFloatIntrinsics(*module);
   if (kind == OutputKind::LLVMIR) {
     module->print(stream, nullptr);
     if (!entries)

@@ -1,4 +1,5 @@
 target_sources(Armature PRIVATE
+  Arm32Fixups.cpp
   Backend.cpp
   Compile.cpp
   Entry.cpp

@@ -1,0 +1,78 @@
+// Expands the intrinsics that the 32-bit code generator cannot select.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "Arm32Fixups.h"
+
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+
+static Value *toBits(IRBuilder<> &b, Value *value) {
+  Type *type = value->getType();
+  return b.CreateBitCast(
+      value, type->getWithNewType(b.getIntNTy(type->getScalarSizeInBits())));
+}
+
+static Value *expandExtremum(IRBuilder<> &b, Value *x, Value *y,
+                             bool isMaximum) {
+  // Equal numbers differ only if they are zeros of each sign.
+  Value *tie = isMaximum ? b.CreateAnd(toBits(b, x), toBits(b, y))
+                         : b.CreateOr(toBits(b, x), toBits(b, y));
+  Value *result =
+      b.CreateSelect(b.CreateFCmpOEQ(x, y), b.CreateBitCast(tie, x->getType()),
+                     ConstantFP::getQNaN(x->getType()));
+  result = b.CreateSelect(b.CreateFCmpOLT(x, y), isMaximum ? y : x, result);
+  return b.CreateSelect(b.CreateFCmpOLT(y, x), isMaximum ? x : y, result);
+}
+
+static Value *expand(IntrinsicInst *call) {
+  IRBuilder<> b(call);
+  Value *x = call->getArgOperand(0);
+  Intrinsic::ID id = call->getIntrinsicID();
+  switch (id) {
+  case Intrinsic::maximum:
+  case Intrinsic::minimum:
+    return expandExtremum(b, x, call->getArgOperand(1),
+                          id == Intrinsic::maximum);
+  case Intrinsic::vector_reduce_fmaximum:
+  case Intrinsic::vector_reduce_fminimum: {
+    Value *result = b.CreateExtractElement(x, uint64_t(0));
+    for (unsigned lane = 1;
+         lane < cast<FixedVectorType>(x->getType())->getNumElements(); ++lane)
+      result = expandExtremum(b, result, b.CreateExtractElement(x, lane),
+                              id == Intrinsic::vector_reduce_fmaximum);
+    return result;
+  }
+  case Intrinsic::copysign: {
+    Value *magnitude = toBits(b, x), *sign = toBits(b, call->getArgOperand(1));
+    APInt mask = APInt::getSignMask(x->getType()->getScalarSizeInBits());
+    return b.CreateBitCast(
+        b.CreateOr(b.CreateAnd(magnitude, ~mask), b.CreateAnd(sign, mask)),
+        x->getType());
+  }
+  default:
+    return nullptr;
+  }
+}
+
+void armature::expandFloatIntrinsics(Module &module) {
+  for (Function &function : module)
+    for (Instruction &instruction :
+         make_early_inc_range(instructions(function))) {
+      auto *call = dyn_cast<IntrinsicInst>(&instruction);
+      Type *element = instruction.getType()->getScalarType();
+      // An f32 may take its sign from an f16, once the selector has seen
+      // through the extension.
+      if (!call || call->arg_empty() ||
+          (!element->isHalfTy() && !element->isDoubleTy() &&
+           call->getIntrinsicID() != Intrinsic::copysign))
+        continue;
+      if (Value *expanded = expand(call)) {
+        call->replaceAllUsesWith(expanded);
+        call->eraseFromParent();
+      }
+    }
+}
