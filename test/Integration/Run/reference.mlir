@@ -2,10 +2,10 @@
 
 // RUN: armature run %s --mcpu=neoverse-v2 --check --range=1,9 --data=fine
 
-// The function has the name of the C library's, which its body calls.
-func.func @erf(%x: f64) -> f64 {
-  %y = math.erf %x : f64
-  return %y : f64
+// The function has the name of the C library's, which the reference calls.
+func.func @tanhf(%x: f32) -> f32 {
+  %y = math.tanh %x : f32
+  return %y : f32
 }
 
 func.func @not_in_libm(%x: f32, %i: i32, %out: memref<4xf16>) -> (f32, i1, i32, i32) {
