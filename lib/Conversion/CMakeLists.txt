@@ -27,4 +27,5 @@ target_sources(Armature PRIVATE
   Tiles/Reductions.cpp
   Tiles/SplitIntoTiles.cpp
   Tiles/Transfers.cpp
+  Tiles/UpdateInPlace.cpp
 )

@@ -23,7 +23,7 @@ FAMILIES: dict[str, Callable[[Choices], Program]] = {
     "overlaps": graph_programs.generate_on_memrefs,
     "loops": loop_programs.generate,
 }
-TIME_LIMIT = 120
+TIME_LIMIT = 60
 
 
 @dataclass(frozen=True)

@@ -119,7 +119,9 @@ class TensorGraph(Graph):
     def input(self, shape: Shape, element: str) -> Array:
         value = self.array(self.text.name(), shape, element)
         if not self.dynamic and math.prod(shape) <= 300 and shape and self.choose.chance(0.25):
-            self.text.add(f"{value.name} = arith.constant dense<{self.weights(value)}> : {value.type}")
+            self.text.add(
+                f"{value.name} = arith.constant dense<{self.weights(value)}> : {value.type}"
+            )
         else:
             self.parameters.append(value)
         return value
@@ -161,11 +163,13 @@ class MemRefGraph(Graph):
         super().__init__(choose, elements, strict)
         self.views = Text(self.text.names)
         self.spans: dict[str, range] = {}
+        self.dynamic = choose.chance(0.5)
         self.inexact: set[str] = set()
 
     def view(self, shape: Shape, element: str, apart: Sequence[Array]) -> Array:
         choose = self.choose
-        strides, length = [], choose.pick([1] * 7 + [2])
+        strides: list[int] = []
+        length = choose.pick([1] * 7 + [2])
         for size in reversed(shape):
             strides.insert(0, length)
             length = length * size + choose.pick([0, 0, 0, 1])
@@ -177,18 +181,21 @@ class MemRefGraph(Graph):
                 start = span.stop
 
         def memref(sizes: Sequence[object], steps: Sequence[object], offset: object) -> str:
-            return shaped("memref", sizes, f"{element}, strided<[{commas(steps)}], offset: {offset}>")
+            return shaped(
+                "memref", sizes, f"{element}, strided<[{commas(steps)}], offset: {offset}>"
+            )
 
         exact_type = memref(shape, strides, start)
         view = self.views.value(
             f"memref.reinterpret_cast %{element} to offset: [{start}], sizes: [{commas(shape)}], "
             f"strides: [{commas(strides)}] : memref<?x{element}> to {exact_type}"
         )
-        if choose.chance(0.5):
-            type = memref(shape, strides, "?")
-        else:
-            type = memref("?" * len(shape), [1 if step == 1 else "?" for step in strides], "?")
-        value = Array(self.views.value(f"memref.cast {view} : {exact_type} to {type}"), shape, element, type)
+        known = choose.chance(0.5)
+        steps = [step if known or step == 1 else "?" for step in strides]
+        type = memref("?" * len(shape) if self.dynamic else shape, steps, "?")
+        value = Array(
+            self.views.value(f"memref.cast {view} : {exact_type} to {type}"), shape, element, type
+        )
         self.spans[value.name] = range(start, start + length)
         self.parameters.append(value)
         return value
@@ -214,7 +221,9 @@ class MemRefGraph(Graph):
         names = commas(value.name for value in self.parameters)
         call = f"call @kernel({names}) : ({commas(value.type for value in self.parameters)}) -> ()"
         text = Text()
-        with text.region(f"func.func private @kernel({declare(self.parameters)}) attributes {{no_inline}}"):
+        with text.region(
+            f"func.func private @kernel({declare(self.parameters)}) attributes {{no_inline}}"
+        ):
             for line in [*self.text.lines, "return"]:
                 text.add(line)
         with text.region(f"func.func @main({pools})"):

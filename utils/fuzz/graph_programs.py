@@ -35,7 +35,9 @@ def generic(
     text = Text(g.text.names)
     scalars = [text.name() for _ in operands]
     text.add(f"linalg.yield {body(text, scalars)} : {output.element}")
-    block = commas(f"{name}: {value.element}" for name, (value, _) in zip(scalars, operands))
+    block = commas(
+        f"{name}: {value.element}" for name, (value, _) in zip(scalars, operands, strict=True)
+    )
     op = (
         f"linalg.generic {{indexing_maps = [{maps}], iterator_types = [{kinds}]}} "
         f"ins({listed(inputs)}) outs({listed([output])}) {{\n  ^bb0({block}):\n"
@@ -106,7 +108,9 @@ def summable(g: Graph, ranks: Sequence[int]) -> tuple[Array, str]:
 
 def widen(text: Text, scalar: str, narrow: str, wide: str, cast: int = 0) -> str:
     ops = conversions(narrow, wide)
-    return text.value(f"arith.{ops[cast % len(ops)]} {scalar} : {narrow} to {wide}") if ops else scalar
+    return (
+        text.value(f"arith.{ops[cast % len(ops)]} {scalar} : {narrow} to {wide}") if ops else scalar
+    )
 
 
 def reduce(g: Graph) -> Array:
@@ -168,9 +172,16 @@ def window(g: Graph) -> Array:
     kind = choose.pick(["conv", "nchw", "depthwise", "max", "sum"])
     batch, channels, *extent = project(x.shape, (0, 1, 2, 3) if kind == "nchw" else (0, 3, 1, 2))
     strides, dilations = ([choose.pick([1, 1, 2]) for _ in extent] for _ in "sd")
-    taps = [choose.between(1, min(3, (n - 1) // d + 1)) for n, d in zip(extent, dilations)]
-    places = [(n - (t - 1) * d - 1) // s + 1 for n, t, d, s in zip(extent, taps, dilations, strides)]
-    filters = g.size(2 * MOST_ELEMENTS // max(batch * math.prod(places), channels * math.prod(taps)))
+    taps = [
+        choose.between(1, min(3, (n - 1) // d + 1)) for n, d in zip(extent, dilations, strict=True)
+    ]
+    places = [
+        (n - (t - 1) * d - 1) // s + 1
+        for n, t, d, s in zip(extent, taps, dilations, strides, strict=True)
+    ]
+    filters = g.size(
+        2 * MOST_ELEMENTS // max(batch * math.prod(places), channels * math.prod(taps))
+    )
     name, weights, shape = {
         "conv": ("conv_2d_nhwc_hwcf", (*taps, channels, filters), (batch, *places, filters)),
         "nchw": ("conv_2d_nchw_fchw", (filters, channels, *taps), (batch, filters, *places)),
@@ -198,7 +209,7 @@ def transpose(g: Graph) -> Array:
 def pad(g: TensorGraph) -> Array:
     x = g.any()
     low, high = ([g.choose.pick([0, 0, 1, 2]) for _ in x.shape] for _ in "lh")
-    shape = tuple(map(sum, zip(x.shape, low, high)))
+    shape = tuple(map(sum, zip(x.shape, low, high, strict=True)))
     filler = g.text.constant(g.choose.pick([0, 0, -1]), x.element)
     indices = commas(f"{g.text.name()}: index" for _ in shape)
     name = g.text.value(
@@ -214,7 +225,7 @@ def cut(g: TensorGraph) -> Array:
     x, choose = g.any(), g.choose
     offsets = [choose.pick([0, choose.between(0, size // 2)]) for size in x.shape]
     strides = [choose.pick([1, 1, 1, 2]) for _ in x.shape]
-    shape = tuple((n - o - 1) // s + 1 for n, o, s in zip(x.shape, offsets, strides))
+    shape = tuple((n - o - 1) // s + 1 for n, o, s in zip(x.shape, offsets, strides, strict=True))
     where = f"{offsets} [{commas(map(g.get_size, shape))}] {strides}"
     part = g.array("", shape, x.element).type
     if choose.chance(0.6):

@@ -72,7 +72,9 @@ class Generator:
         padding = text.constant(self.choose.pick([0, 0, 2]), element)
         # Without a mask, the lanes past the buffer's end are padded.
         options = f", {mask} {{in_bounds = [true]}}" if self.choose.chance(0.8) else ""
-        return text.value(f"vector.transfer_read {address}, {padding}{options} : {memref}, {vector}")
+        return text.value(
+            f"vector.transfer_read {address}, {padding}{options} : {memref}, {vector}"
+        )
 
     def store(self, element: str) -> None:
         value, address, mask = self.operand(element), self.address(element), self.access_mask()
@@ -176,8 +178,12 @@ def generate(choose: Choices) -> Program:
         for number in range(BUFFERS_PER_TYPE)
     ]
     shapes = commas([f"N+{REACH}"] * len(buffers) + ["N"]).replace(" ", "")
-    head = f'func.func @main({commas(buffers)}, %n: index) attributes {{armature.shapes = "{shapes}"}}'
-    sizes = "/".join(str(choose.pick([choose.between(0, 9), choose.between(0, 300)])) for _ in "abc")
+    head = (
+        f'func.func @main({commas(buffers)}, %n: index) attributes {{armature.shapes = "{shapes}"}}'
+    )
+    sizes = "/".join(
+        str(choose.pick([choose.between(0, 9), choose.between(0, 300)])) for _ in "abc"
+    )
     flags += [f"--sizes=N={sizes}", "--data=extreme", "--tolerance=0"] + ["--strict-fp"] * strict
     with generator.text.region(head):
         for _ in choose.steps(1, 3):

@@ -211,8 +211,12 @@ def contraction(s: TileState, type: TileType) -> Tile:
         [s.read_line(lanes, narrow) for _ in range(depth)] for lanes in (type.rows, type.columns)
     ]
     flips = [s.choose.chance(0.3) for _ in sides]
-    names, types = zip(*map(lambda lines, flip: stack_lines(s, lines, flip), sides, flips))
-    maps = [[dim, "d2"] if flip else ["d2", dim] for dim, flip in zip(("d0", "d1"), flips)]
+    names, types = zip(
+        *map(lambda lines, flip: stack_lines(s, lines, flip), sides, flips), strict=True
+    )
+    maps = [
+        [dim, "d2"] if flip else ["d2", dim] for dim, flip in zip(("d0", "d1"), flips, strict=True)
+    ]
     op = (
         f"vector.contract {{indexing_maps = [{commas(affine_map(3, dims) for dims in maps)}, "
         f'{affine_map(3, ["d0", "d1"])}], iterator_types = ["parallel", "parallel", "reduction"]}} '

@@ -10,7 +10,6 @@ from tile_state import Tile, TileState, TileType
 GENERAL_PASSES = ["--cse", "--canonicalize", "--inline", "--loop-invariant-code-motion"]
 TILE_PASSES = [
     "--armature-input",
-    
     "--sme-split-into-tiles",
     "--sme-fuse-outer-products",
     "--armature-convert-arm-sme-to-sme",
@@ -152,7 +151,9 @@ class Generator:
         name, outer = f"@callee{next(s.code.names)}", (s.code, s.tiles, s.indices)
         s.code, s.tiles, s.indices = Text(s.code.names), [], [index]
         self.functions.append(s.code)
-        parameters = commas([BUFFER_PARAMETERS, f"{index}: index", *map(str, declare(passed, types))])
+        parameters = commas(
+            [BUFFER_PARAMETERS, f"{index}: index", *map(str, declare(passed, types))]
+        )
         s.code.open(
             f"func.func private {name}({parameters}) -> ({commas(types)}) "
             f"attributes {{{commas(attributes)}}}"
@@ -205,7 +206,7 @@ def bind(carried: Sequence[Tile], initial: Sequence[Tile]) -> str:
 
 
 def pick_types(choose: Choices) -> list[TileType]:
-    types = []
+    types: list[TileType] = []
     for _ in range(choose.between(1, 3)):
         element = choose.pick(ELEMENTS)
         side = 128 // bits(element)

@@ -149,8 +149,10 @@ class TileState:
             return name, lambda i, j: self.within((i, j), bounds)
         x, y = self.operand(type), self.read(type, plain=True)
         op = f"arith.{self.choose.pick(comparisons(type.element))}"
-        return self.code.value(f"{op} {x.name}, {y.name} : {type}"), lambda i, j: (
-            self.reference.value(f"{op} {self.at(x, i, j)}, {self.at(y, i, j)} : {type.element}")
+        return self.code.value(
+            f"{op} {x.name}, {y.name} : {type}"
+        ), lambda i, j: self.reference.value(
+            f"{op} {self.at(x, i, j)}, {self.at(y, i, j)} : {type.element}"
         )
 
     def read(self, type: TileType, plain: bool = False) -> Tile:
@@ -184,7 +186,9 @@ class TileState:
         memref = self.buffer_type(element)
         name = self.code.value(f"vector.load {start}, {self.number(0)}] : {memref}, {type}")
         return Line(
-            name, type, lambda lane: self.reference.value(f"memref.load {start}, {lane}] : {memref}")
+            name,
+            type,
+            lambda lane: self.reference.value(f"memref.load {start}, {lane}] : {memref}"),
         )
 
 

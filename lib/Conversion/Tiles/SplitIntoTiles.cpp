@@ -310,6 +310,7 @@ LogicalResult Splitter::run() {
   }
   for (Operation *op : llvm::reverse(replaced))
     op->erase();
+  updateInPlace(function);
   return success();
 }
 

@@ -72,6 +72,8 @@ void convertWrite(KernelBuilder &b, const StoredValues &stored,
 Values convertReduction(KernelBuilder &b, const StoredValues &stored,
                         Operation *op, Value mask);
 
+void updateInPlace(func::FuncOp function);
+
 } // namespace armature::tiles
 
 #endif // ARMATURE_CONVERSION_TILES_TILEVALUES_H

@@ -80,6 +80,16 @@ func.func @borrowing() -> i32 attributes {arm_locally_streaming, arm_new_za} {
   return %total : i32
 }
 
+// A callee may count on a new ZA being zero.
+func.func @zeros_are_put_back() -> i32 attributes {arm_locally_streaming, arm_new_za} {
+  %zero = arith.constant 0 : i32
+  %ones = arith.constant dense<1> : !words
+  %tile = sme.alloc_tile : !sme.tile<i32>
+  sme.addha %tile, %ones : !sme.tile<i32>, !words
+  %count = func.call @check_za(%zero) : (i32) -> i32
+  return %count : i32
+}
+
 func.func @two_arrays() -> i32 attributes {arm_locally_streaming, arm_new_za} {
   %c1 = arith.constant 1 : index
   %threes = arith.constant dense<3> : !words

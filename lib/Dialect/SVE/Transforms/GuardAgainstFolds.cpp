@@ -4,6 +4,7 @@
 #include "Unroll.h"
 #include "armature/Dialect/SVE/IR/SVEDialect.h"
 #include "armature/Dialect/SVE/Transforms/Passes.h"
+#include "mlir/Dialect/Arith/Utils/Utils.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
@@ -74,12 +75,45 @@ static void maskScalableBounds(Transfer op) {
   op.setInBoundsAttr(b.getBoolArrayAttr(inBounds));
 }
 
+/// An insertion at a dimension of size `[1]` would be taken for a broadcast.
+/// With one scalable dimension it is unrolled; with more it becomes a select.
+static void insertByMask(vector::InsertOp op) {
+  VectorType type = op.getDestVectorType();
+  size_t depth = op.getNumIndices();
+  if (type.getNumScalableDims() < 2 ||
+      llvm::product_of(type.getShape().take_front(depth)) != 1 ||
+      !llvm::is_contained(type.getScalableDims().take_front(depth), true))
+    return;
+
+  RowBuilder b(op.getContext());
+  b.startAt(op);
+  auto sizes =
+      llvm::map_to_vector(llvm::seq<unsigned>(type.getRank()),
+                          [&](unsigned dim) { return b.getSize(type, dim); });
+  Value result = vector::BroadcastOp::create(b, type, op.getValueToStore());
+  for (auto [dim, position] : llvm::enumerate(op.getMixedPosition())) {
+    auto getMaskBelow = [&, dim = dim](Value bound) {
+      SmallVector<Value> bounds = sizes;
+      bounds[dim] = bound;
+      return vector::CreateMaskOp::create(b, type.clone(b.getI1Type()), bounds);
+    };
+    Value index = getValueOrCreateConstantIndexOp(b, b.getLoc(), position);
+    Value before = getMaskBelow(index);
+    Value through = getMaskBelow(b.binary<arith::AddIOp>(index, b.index(1)));
+    result = arith::SelectOp::create(
+        b, arith::XOrIOp::create(b, before, through), result, op.getDest());
+  }
+  op.replaceAllUsesWith(result);
+  op.erase();
+}
+
 namespace {
 struct GuardAgainstFolds
     : sve::impl::GuardAgainstFoldsPassBase<GuardAgainstFolds> {
   void runOnOperation() override {
     getOperation()->walk(maskScalableBounds<vector::TransferReadOp>);
     getOperation()->walk(maskScalableBounds<vector::TransferWriteOp>);
+    getOperation()->walk(insertByMask);
     unrollOps(getOperation(),
               [](VectorType type) { return getBaseLanes(type) == 1; });
   }

@@ -33,6 +33,7 @@ public:
 
 private:
   Value makeHandle(const Stay &stay);
+  Value getArray();
   Value getVectorBytes();
   Value takeSlot(unsigned elementBytes, const NodeSet &occupied);
   Value getHome(const Web &web);
@@ -76,6 +77,12 @@ Value PlacementWriter::makeHandle(const Stay &stay) {
   return AllocTileOp::create(b, firstUse->get().getLoc(),
                              firstUse->get().getType(),
                              b.getI32IntegerAttr(stay.tile));
+}
+
+Value PlacementWriter::getArray() {
+  if (!array)
+    array = GetArrayOp::create(entry);
+  return array;
 }
 
 Value PlacementWriter::getVectorBytes() {
@@ -147,14 +154,13 @@ void PlacementWriter::forEachSlice(ImplicitLocOpBuilder &b,
 template <typename TransferOp>
 void PlacementWriter::transfer(ImplicitLocOpBuilder &b, unsigned elementBytes,
                                unsigned tile, Value memory) {
-  if (!array)
-    array = GetArrayOp::create(entry);
+
   Value stride = arith::ConstantIndexOp::create(b, elementBytes);
   Value first = arith::ConstantIndexOp::create(b, tile);
   forEachSlice(b, elementBytes, [&](Value slice, Value offset) {
     Value vector = b.createOrFold<arith::AddIOp>(
         b.createOrFold<arith::MulIOp>(slice, stride), first);
-    TransferOp::create(b, array, vector, memory, offset);
+    TransferOp::create(b, getArray(), vector, memory, offset);
   });
 }
 
@@ -165,14 +171,15 @@ void PlacementWriter::addSpillCode(const Stay &stay) {
   after.setInsertionPointAfter(stay.last);
 
   NodeSet span;
-  ZAMask reserved = 0;
+  ZAMask borrowed = 0;
   if (stay.borrows)
     for (unsigned node : stay.range.nodes()) {
       span.set(node);
-      reserved |= liveness.reserved[node];
+      borrowed |= liveness.reserved[node] & getZAMask(bytes, stay.tile);
     }
-  Value setAside =
-      reserved & getZAMask(bytes, stay.tile) ? takeSlot(bytes, span) : Value();
+  Value setAside = borrowed & liveness.dirty[stay.range.last]
+                       ? takeSlot(bytes, span)
+                       : Value();
 
   if (setAside)
     transfer<StoreVectorOp>(before, bytes, stay.tile, setAside);
@@ -182,6 +189,13 @@ void PlacementWriter::addSpillCode(const Stay &stay) {
     transfer<StoreVectorOp>(after, bytes, stay.tile, getHome(*stay.web));
   if (setAside)
     transfer<LoadVectorOp>(after, bytes, stay.tile, setAside);
+  else if (borrowed)
+    ZeroOp::create(after, TileViewOp::create(
+                              after,
+                              TileType::get(after.getContext(),
+                                            after.getIntegerType(8 * bytes)),
+                              getArray(), stay.tile)
+                              .getResult());
 }
 
 void PlacementWriter::expandCopy(CopyOp op) {

@@ -87,10 +87,8 @@ void Placer::enqueue(const Web *web, Operation *first, Operation *last,
     if (range.contains(node))
       candidate.nodes.push_back(node);
   if (range.first != 0 && findObstacle(candidate)) {
-    Candidate borrower{candidate.stay, llvm::to_vector(range.nodes())};
-    borrower.stay.borrows = true;
-    if (!findObstacle(borrower))
-      candidate = std::move(borrower);
+    candidate.stay.borrows = true;
+    candidate.nodes = llvm::to_vector(range.nodes());
   }
   queue.insert({candidate.nodes.front(), candidates.size()});
   candidates.push_back(std::move(candidate));

@@ -134,7 +134,7 @@ TileLiveness analyzeTiles(FunctionOpInterface function) {
         (!isa<TileViewOp>(op) && llvm::any_of(op->getOperandTypes(), isHandle)))
       ops.push_back(op);
   });
-  TileLiveness liveness{FlowGraph(function, ops), {}, {}, {}};
+  TileLiveness liveness{FlowGraph(function, ops), {}, {}, {}, {}};
   const FlowGraph &graph = liveness.graph;
 
   llvm::MapVector<Operation *, Web> webs;
@@ -172,15 +172,17 @@ TileLiveness analyzeTiles(FunctionOpInterface function) {
 
   // A shared ZA comes from the caller and goes back to it. A new one is zero.
   Sharing sharing = getFunctionState(function).za;
-  SmallVector<ZAMask> defined = writes, needed = reads;
-  defined.front() = sharing == Sharing::Out ? 0 : wholeArray;
+  SmallVector<ZAMask> written = writes, needed = reads;
+  written.front() =
+      isShared(sharing) && sharing != Sharing::Out ? wholeArray : 0;
   needed.back() = isShared(sharing) ? wholeArray : 0;
-  defined = propagate(graph, std::move(defined), /*forwards=*/true);
+  liveness.dirty = propagate(graph, std::move(written), /*forwards=*/true);
   needed = propagate(graph, std::move(needed), /*forwards=*/false);
   for (unsigned node : llvm::seq(graph.size())) {
+    ZAMask defined = isShared(sharing) ? liveness.dirty[node] : wholeArray;
     liveness.touched.push_back(reads[node] | writes[node]);
     liveness.reserved.push_back(liveness.touched.back() |
-                                (defined[node] & needed[node]));
+                                (defined & needed[node]));
   }
   return liveness;
 }

@@ -47,6 +47,8 @@ struct TileLiveness {
   /// other functions: those that the node's op touches, and all that are in
   /// use.
   SmallVector<ZAMask> touched, reserved;
+  /// By node, the parts that may hold something other than a new ZA's zeros.
+  SmallVector<ZAMask> dirty;
 };
 
 /// No handle of `function` may pass through control flow.
