@@ -154,6 +154,7 @@ void armature::buildLegalizeStage(OpPassManager &pm) {
   pm.addPass(mve::createLowerLoopsPass());
   pm.addPass(mve::createWidenPredicateArgumentsPass());
   addCleanup(pm);
+  pm.addNestedPass<func::FuncOp>(sme::createGroupVectorsPass());
 }
 
 void armature::buildVerifyStage(OpPassManager &pm) {

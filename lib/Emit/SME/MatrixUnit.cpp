@@ -8,6 +8,7 @@
 #include "armature/Dialect/SVE/IR/PredicateOps.h"
 #include "armature/Dialect/SVE/IR/ShuffleOps.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Dialect/UB/IR/UBOps.h"
 
 using namespace armature;
 using namespace armature::sme;
@@ -218,13 +219,32 @@ GroupFinisher::GroupFinisher(KernelBuilder &b, const MatrixUnit &unit,
                              const Finish &finish, Index first, Index count,
                              unsigned size)
     : unit(unit) {
-  for (const Columns &columns : getColumns(b, unit, first, count, size))
-    finishers.emplace_back(b, unit.getVectors(), finish, columns);
+  const VectorUnit &vectors = unit.getVectors();
   Type element = finish.output.base.element;
-  if (finish.output.columnStride.is(1) &&
-      getByteSize(element) == unit.wordBytes)
-    mask = unit.getMask(b, unit.getVectors().getVectorType(element),
-                        llvm::bit_ceil(size), count);
+  int64_t ratio = unit.wordBytes / getByteSize(element);
+  unsigned width = llvm::bit_ceil(size);
+  if (finish.output.columnStride.is(1) && ratio == 1) {
+    mask = unit.getMask(b, vectors.getVectorType(element), width, count);
+  } else if (finish.output.columnStride.is(1) && ratio > 1 && size > 1 &&
+             unit.hasGroups() && element.isInteger()) {
+    joined = std::min<unsigned>(width, ratio);
+    mask = unit.getMask(
+        b, unit.sumType.cloneWith(unit.sumType.getDimSize(0) * joined, element),
+        width / joined, count);
+  }
+  // A fourth vector that has no active lane only fills the group.
+  if (mask && unit.hasGroups())
+    size = width;
+  for (const Columns &columns : getColumns(b, unit, first, count, size))
+    finishers.emplace_back(b, vectors, finish, columns);
+}
+
+static Value concatenate(KernelBuilder &b, VectorType type, ValueRange parts) {
+  Value whole = ub::PoisonOp::create(b, type);
+  for (auto [i, part] : llvm::enumerate(parts))
+    whole = vector::ScalableInsertOp::create(
+        b, part, whole, i * type.getDimSize(0) / parts.size());
+  return whole;
 }
 
 void GroupFinisher::store(KernelBuilder &b, Index row, Pointer output,
@@ -236,8 +256,13 @@ void GroupFinisher::store(KernelBuilder &b, Index row, Pointer output,
   }
   for (auto [finisher, sum] : llvm::zip(finishers, sums))
     sum = finisher.apply(b, row, sum);
-  // A fourth vector that has no active lane only fills the group.
-  unit.store(b, bitcastAll(b, mask->type, sums), output, *mask);
+  if (joined == 1)
+    return unit.store(b, bitcastAll(b, mask->type, sums), output, *mask);
+  Values narrow;
+  for (size_t i = 0; i < sums.size(); i += joined)
+    narrow.push_back(
+        concatenate(b, mask->type, ArrayRef(sums).slice(i, joined)));
+  unit.store(b, narrow, output, *mask);
 }
 
 Values sme::loadStart(KernelBuilder &b, const MatrixUnit &unit,

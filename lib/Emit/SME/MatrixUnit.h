@@ -102,6 +102,8 @@ private:
   SmallVector<ColumnFinisher, 4> finishers;
   /// Set if the results can leave in one store.
   std::optional<GroupMask> mask;
+  /// How many vectors of narrow results make one that is stored.
+  unsigned joined = 1;
 };
 
 /// The first values of `count` columns from `first`, in the vectors of `mask`.

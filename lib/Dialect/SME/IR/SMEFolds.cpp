@@ -108,7 +108,7 @@ LogicalResult ZeroOp::canonicalize(ZeroOp op, PatternRewriter &rewriter) {
     return llvm::all_of(zero.getHandles(), getFootprint);
   };
   Operation *before = op->getPrevNode();
-  while (before && isa<TileViewOp, GetArrayOp>(before))
+  while (isa_and_nonnull<TileViewOp, GetArrayOp>(before))
     before = before->getPrevNode();
   auto previous = dyn_cast_if_present<ZeroOp>(before);
   bool merge = previous && isPlaced(previous) && isPlaced(op);

@@ -2,6 +2,7 @@ target_sources(Armature PRIVATE
   ExpandOps.cpp
   ExpandZAABI.cpp
   ExportInterfaces.cpp
+  GroupVectors.cpp
   InferInterfaces.cpp
   IntrinsicNeeds.cpp
   LegalizeStreaming.cpp

@@ -1,5 +1,6 @@
 target_sources(Armature PRIVATE
   ArithOps.cpp
+  GroupOps.cpp
   MemoryOps.cpp
   MultiplyOps.cpp
   PredicateOps.cpp

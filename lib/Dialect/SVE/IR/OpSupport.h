@@ -25,6 +25,21 @@ LogicalResult verifyGroup(Operation *op, TypeRange group);
 ParseResult parseGroup(OpAsmParser &parser, SmallVectorImpl<Type> &types);
 void printGroup(OpAsmPrinter &printer, Operation *, TypeRange types);
 
+/// One group's syntax, for operands and results alike.
+inline ParseResult parseSameGroups(OpAsmParser &parser,
+                                   SmallVectorImpl<Type> &operands,
+                                   SmallVectorImpl<Type> &results) {
+  if (parseGroup(parser, operands))
+    return failure();
+  results = operands;
+  return success();
+}
+
+inline void printSameGroups(OpAsmPrinter &printer, Operation *op,
+                            TypeRange operands, TypeRange) {
+  printGroup(printer, op, operands);
+}
+
 } // namespace armature::sve
 
 #endif // ARMATURE_LIB_DIALECT_SVE_IR_OPSUPPORT_H

@@ -29,6 +29,7 @@ struct SVEInliner : DialectInlinerInterface {
 void SVEDialect::initialize() {
   addTypes<CountType>();
   registerArithOps();
+  registerGroupOps();
   registerMemoryOps();
   registerMultiplyOps();
   registerPredicateOps();

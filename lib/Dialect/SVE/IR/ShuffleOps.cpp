@@ -8,21 +8,6 @@
 using namespace armature;
 using namespace armature::sve;
 
-/// One group's syntax, for operands and results alike.
-static ParseResult parseSameGroups(OpAsmParser &parser,
-                                   SmallVectorImpl<Type> &operands,
-                                   SmallVectorImpl<Type> &results) {
-  if (parseGroup(parser, operands))
-    return failure();
-  results = operands;
-  return success();
-}
-
-static void printSameGroups(OpAsmPrinter &printer, Operation *op,
-                            TypeRange operands, TypeRange) {
-  printGroup(printer, op, operands);
-}
-
 LogicalResult ShuffleOp::verify() {
   bool isReverse = getKind() == ShuffleKind::Reverse;
   bool isSplice = getKind() == ShuffleKind::Splice;

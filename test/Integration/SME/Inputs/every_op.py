@@ -197,6 +197,36 @@ def group_product(b, op, acc, source, signs, count, form):
     return acc, model
 
 
+GROUP_ARITHMETIC = {
+    "max": np.maximum,
+    "min": np.minimum,
+    "add": np.add,
+    "rounding_shift": lambda x, n: np.where(
+        n < 0, (x >> np.clip(-n - 1, 0, 63)) + 1 >> 1, x << np.clip(n, 0, 32)
+    ),
+    "doubling_mul_high": lambda x, y: np.minimum(x * y >> 7, 127),
+}
+
+
+def group_arithmetic(b, op, keyword, element, count, rhs_count):
+    """The sve dialect's ops on groups, which only SME2 has."""
+    lhs = ", ".join(b.vector(element, k) for k in range(count))
+    rhs = ", ".join(b.vector(element, 4 + k) for k in range(rhs_count))
+    types = group_type(count, element)
+    rest = f"{rhs} : {types}, {vector_type(element)}" if op == "clamp" else f"({rhs}) : {types}"
+    b.output(b.let_group(count, f"sve.{op}_multi {keyword} ({lhs}), {rest}"), element)
+
+    def model(m):
+        x = np.array([m.vector(element, k, keyword == "unsigned") for k in range(count)])
+        y = np.array([m.vector(element, 4 + k, keyword == "unsigned") for k in range(rhs_count)])
+        result = (
+            np.minimum(np.maximum(x, y[0]), y[1]) if op == "clamp" else GROUP_ARITHMETIC[op](x, y)
+        )
+        m.memory[:count, : m.length] = encode(result, element)
+
+    return element, model
+
+
 def lookup(b, bits, element, count):
     segment = BYTES[element] * 8 // (bits * count) - 1
     b.do(f"sme.load_table {b.pool('i8')}[%zero] : !pool")
@@ -284,6 +314,17 @@ def extension_cases():
                 yield group_product, "dot", *types, count, form
     for types in two_way + four_way:
         yield group_product, "vdot", *types, 2 if types in two_way else 4, "lane"
+
+    kinds = [("", "f32"), ("", "i32"), ("unsigned", "i16")]
+    for count in (2, 4):
+        yield group_arithmetic, "add", "", "i64", count, 1
+        for kind in kinds:
+            yield group_arithmetic, "clamp", *kind, count, 2
+        for rhs_count in (1, count):
+            for op, kind in product(("max", "min"), [*kinds, ("number", "f16")]):
+                yield group_arithmetic, op, *kind, count, rhs_count
+            for op in ("rounding_shift", "doubling_mul_high"):
+                yield group_arithmetic, op, "", "i8", count, rhs_count
 
     yield (table,)
     for bits, element, count in product((2, 4), ("i8", "f16", "i32"), (1, 2, 4)):

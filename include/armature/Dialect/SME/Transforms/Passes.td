@@ -64,6 +64,17 @@ def AllocateTilesPass : Pass<"sme-allocate-tiles", "::mlir::ModuleOp"> {
     "::mlir::vector::VectorDialect"];
 }
 
+def GroupVectorsPass : Pass<"sme-group-vectors"> {
+  let summary = "Use SME2's ops on groups for the vectors that leave ZA together";
+  let description = [{
+    Follows the two or four results of each move out of ZA through like ops.
+    Maxima, minima, clamps, additions of one vector, rounding shifts and doubling
+    multiplies become one op each, and so does a clamp that is truncated and
+    joined into one vector.
+  }];
+  let dependentDialects = ["::armature::sve::SVEDialect", "::mlir::arith::ArithDialect"];
+}
+
 def PrepareCallsPass : Pass<"sme-prepare-calls", "::mlir::ModuleOp"> {
   let summary = "Make every call of a new-ZA function visible, with its interface";
   let description = [{

@@ -5,6 +5,7 @@
 #define ARMATURE_DIALECT_SVE_IR_SVE_H
 
 #include "armature/Dialect/SVE/IR/ArithOps.h"
+#include "armature/Dialect/SVE/IR/GroupOps.h"
 #include "armature/Dialect/SVE/IR/MemoryOps.h"
 #include "armature/Dialect/SVE/IR/MultiplyOps.h"
 #include "armature/Dialect/SVE/IR/PredicateOps.h"

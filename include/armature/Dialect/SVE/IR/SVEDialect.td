@@ -20,6 +20,7 @@ def SVE_Dialect : Dialect {
   let hasCanonicalizer = 1;
   let extraClassDeclaration = [{
     void registerArithOps();
+    void registerGroupOps();
     void registerMemoryOps();
     void registerMultiplyOps();
     void registerPredicateOps();
