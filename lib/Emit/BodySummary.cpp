@@ -65,8 +65,7 @@ public:
 
   bool addLoad(memref::LoadOp load) {
     MemRefType type = load.getMemRefType();
-    if (!type.isStrided() || load.getType().isInteger(1) ||
-        !addVector(load.getType()))
+    if (!type.isStrided() || !addVector(getStorageType(unit, load.getType())))
       return false;
     unsigned bits =
         getGatherOffsetBits(load, steps, unit.getTarget().getIndexBitwidth());

@@ -74,7 +74,7 @@ Value Vectorizer::getVector(Value value) {
 
 Value Vectorizer::emitLoad(memref::LoadOp load) {
   Value memref = mapping.lookupOrDefault(load.getMemRef());
-  VectorType type = getVectorType(load.getType());
+  VectorType type = shape.clone(getStorageType(unit, load.getType()));
   Pointer base = {b.getPointer(memref).address, type.getElementType()};
   SmallVector<Index> strides = b.getStrides(memref);
   unsigned offsetBits =
@@ -145,7 +145,9 @@ void Vectorizer::emit(Operation *op) {
     mapping.map(divide, Value(arith::MulFOp::create(
                             b, dividend, splat(b, shape, reciprocal))));
   } else if (auto load = dyn_cast<memref::LoadOp>(op)) {
-    mapping.map(load.getResult(), emitLoad(load));
+    Value stored = emitLoad(load);
+    mapping.map(load.getResult(),
+                resizeInteger(b, stored, getLaneType(unit, load.getType())));
   } else if (auto check = dyn_cast<cf::AssertOp>(op)) {
     Value holds = vector::ReductionOp::create(
         b, vector::CombiningKind::AND,

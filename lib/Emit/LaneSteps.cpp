@@ -110,6 +110,11 @@ Type armature::getLaneType(const VectorUnit &unit, Type type) {
                           unit.getTarget().getIndexBitwidth());
 }
 
+Type armature::getStorageType(const VectorUnit &unit, Type type) {
+  return type.isInteger(1) ? IntegerType::get(type.getContext(), 8)
+                           : getLaneType(unit, type);
+}
+
 Value armature::createFractionProduct(KernelBuilder &b, Value lhs, Value rhs) {
   Type type = lhs.getType();
   Value scale =

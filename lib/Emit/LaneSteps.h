@@ -49,6 +49,9 @@ unsigned getGatherOffsetBits(memref::LoadOp load, const LaneSteps &steps,
 /// The type of the lanes that hold a scalar of `type`.
 Type getLaneType(const VectorUnit &unit, Type type);
 
+/// The type of the lanes that hold such scalars as memory does.
+Type getStorageType(const VectorUnit &unit, Type type);
+
 /// Creates and recognises the saturated `lhs * rhs >> (bits - 1)` of scalars.
 Value createFractionProduct(KernelBuilder &b, Value lhs, Value rhs);
 bool isFractionProduct(Operation *op);

@@ -28,9 +28,10 @@ ConstantIntRanges IntegerNarrower::getRange(Value value) {
   if (matchPattern(value, m_ConstantInt(&constant))) {
     range = ConstantIntRanges::constant(constant);
   } else if (auto index = value.getDefiningOp<linalg::IndexOp>()) {
-    if (int64_t size = op.getStaticLoopRanges()[index.getDim()]; size > 0)
-      range = ConstantIntRanges::fromUnsigned(APInt(width, 0),
-                                              APInt(width, size - 1));
+    int64_t size = op.getStaticLoopRanges()[index.getDim()];
+    int64_t last = size > 0 ? size - 1 : llvm::maxIntN(getWidth(value));
+    range =
+        ConstantIntRanges::fromUnsigned(APInt(width, 0), APInt(width, last));
   } else if (source && source->getBlock() == op.getBlock() &&
              op.getBlock()->getOperations().size() < kMaxBodyOps &&
              llvm::all_of(source->getOperandTypes(),

@@ -60,6 +60,12 @@ static SmallVector<int64_t> getCoefficients(AffineExpr expr, unsigned loops) {
   return llvm::to_vector_of<int64_t>(flattener.operandExprStack.back());
 }
 
+bool armature::isLinear(AffineMap map) {
+  return llvm::none_of(map.getResults(), [&](AffineExpr expr) {
+    return getCoefficients(expr, map.getNumDims()).empty();
+  });
+}
+
 /// The loops of more than one trip along which `output` stays in place.
 static llvm::SmallBitVector getStandingLoops(linalg::LinalgOp op,
                                              OpOperand &output) {
@@ -87,9 +93,6 @@ StringRef armature::findNestObstacle(linalg::LinalgOp op) {
       return "its elements are not plain numbers";
     if (memref && !memref.isStrided())
       return "an operand's layout is not strided";
-    for (AffineExpr expr : op.getMatchingIndexingMap(&operand).getResults())
-      if (getCoefficients(expr, op.getNumLoops()).empty())
-        return "an indexing map is not linear";
   }
   for (OpOperand &output : op.getDpsInitsMutable()) {
     llvm::SmallBitVector standing = getStandingLoops(op, output);

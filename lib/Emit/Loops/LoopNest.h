@@ -63,6 +63,9 @@ struct LoopNest {
                    Body body) const;
 };
 
+/// Whether strides and an offset describe the accesses through `map`.
+bool isLinear(AffineMap map);
+
 /// Why `op` cannot be described as a nest whose parallel loops may run in any
 /// order, or an empty string.
 StringRef findNestObstacle(linalg::LinalgOp op);

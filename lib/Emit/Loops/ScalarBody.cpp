@@ -5,8 +5,11 @@
 
 #include "../LaneSteps.h"
 #include "IntegerNarrower.h"
+#include "LoopNest.h"
 
-#include "llvm/ADT/TypeSwitch.h"
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
+#include "mlir/Dialect/Affine/Utils.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
 
 using namespace armature;
 
@@ -16,6 +19,8 @@ ScalarBody::ScalarBody(linalg::LinalgOp op, const VectorUnit &unit)
   for (Value operand :
        op->getOperands().drop_front(getBlock().getNumArguments()))
     getBlock().addArgument(getElementTypeOrSelf(operand), op.getLoc());
+  loadIrregularInputs();
+  flatten();
   useStorageTypes(unit);
   simplifySelects();
   eraseDeadOps();
@@ -38,16 +43,54 @@ void ScalarBody::eraseDeadOps() {
       op.erase();
 }
 
+/// An input that no strides describe becomes a load in the body.
+void ScalarBody::loadIrregularInputs() {
+  linalg::LinalgOp op = getOp();
+  KernelBuilder b(&getBlock().front());
+  for (OpOperand *input : op.getDpsInputOperands()) {
+    AffineMap map = op.getMatchingIndexingMap(input);
+    if (isLinear(map))
+      continue;
+    Values loops;
+    for (unsigned loop : llvm::seq(op.getNumLoops()))
+      loops.push_back(linalg::IndexOp::create(b, loop));
+    if (auto indices = affine::expandAffineMap(b, b.getLoc(), map, loops))
+      op.getMatchingBlockArgument(input).replaceAllUsesWith(
+          memref::LoadOp::create(b, input->get(), *indices));
+  }
+}
+
+/// Leaves plain arithmetic where there were affine maps and harmless branches.
+void ScalarBody::flatten() {
+  getBlock().walk([](affine::AffineApplyOp apply) {
+    OpBuilder b(apply);
+    if (auto results = affine::expandAffineMap(
+            b, apply.getLoc(), apply.getMap(), apply.getOperands()))
+      apply.replaceAllUsesWith(results->front());
+  });
+  getBlock().walk([](scf::IfOp branch) {
+    if (!isPure(branch) || branch.getNumResults() == 0)
+      return;
+    for (Block *arm : {branch.thenBlock(), branch.elseBlock()})
+      while (&arm->front() != arm->getTerminator())
+        arm->front().moveBefore(branch);
+    KernelBuilder b(branch);
+    for (auto [result, taken, other] :
+         llvm::zip(branch.getResults(), branch.thenYield().getOperands(),
+                   branch.elseYield().getOperands()))
+      result.replaceAllUsesWith(
+          arith::SelectOp::create(b, branch.getCondition(), taken, other));
+  });
+}
+
 void ScalarBody::useStorageTypes(const VectorUnit &unit) {
   // An op that only moves floats can do so on any unit.
   bool onlyMoves = getBlock().without_terminator().empty();
   KernelBuilder b(copy.get()->getLoc(), copy.get()->getContext());
   auto getStorage = [&](Type type) -> Type {
-    if (type.isInteger(1))
-      return b.getI8Type();
     if (isa<FloatType>(type) && onlyMoves && !unit.supports(type))
       return b.getIntegerType(type.getIntOrFloatBitWidth());
-    return getLaneType(unit, type);
+    return getStorageType(unit, type);
   };
   auto convert = [&](Value value, Type type) -> Value {
     if (value.getType() == type)

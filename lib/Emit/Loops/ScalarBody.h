@@ -32,6 +32,8 @@ public:
 
 private:
   explicit ScalarBody(Operation *copy) : copy(copy) {}
+  void loadIrregularInputs();
+  void flatten();
   void useStorageTypes(const VectorUnit &unit);
   void simplifySelects();
 

@@ -6,6 +6,7 @@
 
 #i = affine_map<(i) -> (i)>
 #even = affine_map<(i) -> (2 * i + 1)>
+#halves = affine_map<(i) -> (i floordiv 2)>
 
 func.func @axpy(%A: memref<?xf32>, %OUT: memref<?xf32>)
     attributes {armature.shapes = "N,N"} {
@@ -182,6 +183,50 @@ func.func @reverse(%A: memref<?xf32>, %OUT: memref<?xf32>)
 func.func @odd_elements(%A: memref<?xi16>, %OUT: memref<?xi16>)
     attributes {armature.shapes = "2*N,N"} {
   linalg.generic {indexing_maps = [#even, #i], iterator_types = ["parallel"]}
+      ins(%A : memref<?xi16>)
+      outs(%OUT : memref<?xi16>) {
+  ^bb0(%a: i16, %out: i16):
+    linalg.yield %a : i16
+  }
+  return
+}
+
+func.func @look_up_flags(%A: memref<?xi8>, %TABLE: memref<256xi1>, %OUT: memref<?xi8>)
+    attributes {armature.shapes = "N,N"} {
+  linalg.generic {indexing_maps = [#i, #i], iterator_types = ["parallel"]}
+      ins(%A : memref<?xi8>)
+      outs(%OUT : memref<?xi8>) {
+  ^bb0(%a: i8, %out: i8):
+    %i = arith.index_castui %a : i8 to index
+    %set = memref.load %TABLE[%i] : memref<256xi1>
+    %r = arith.select %set, %a, %out : i8
+    linalg.yield %r : i8
+  }
+  return
+}
+
+func.func @branch(%A: memref<?xf32>, %OUT: memref<?xf32>)
+    attributes {armature.shapes = "N,N"} {
+  %zero = arith.constant 0.0 : f32
+  linalg.generic {indexing_maps = [#i, #i], iterator_types = ["parallel"]}
+      ins(%A : memref<?xf32>)
+      outs(%OUT : memref<?xf32>) {
+  ^bb0(%a: f32, %out: f32):
+    %negative = arith.cmpf olt, %a, %zero : f32
+    %r = scf.if %negative -> f32 {
+    %s = arith.mulf %a, %out : f32
+    scf.yield %s : f32
+    } else {
+    scf.yield %a : f32
+    }
+    linalg.yield %r : f32
+  }
+  return
+}
+
+func.func @repeat_each(%A: memref<?xi16>, %OUT: memref<?xi16>)
+    attributes {armature.shapes = "N,2*N"} {
+  linalg.generic {indexing_maps = [#halves, #i], iterator_types = ["parallel"]}
       ins(%A : memref<?xi16>)
       outs(%OUT : memref<?xi16>) {
   ^bb0(%a: i16, %out: i16):

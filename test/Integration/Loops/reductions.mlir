@@ -3,6 +3,9 @@
 // RUN: armature run %s --mcpu=neoverse-v2 --vector-bits=all --check --sizes=N=0..9/15..17/31..33/63..65/127..129/263/1003/2200
 // RUN: armature run %s --mcpu=apple-m4 --vector-bits=128 --check --sizes=N=0..9/15..17/31..33/63..65/127..129/263/1003/2200
 // RUN: armature run %s --mcpu=cortex-m55 --check --sizes=N=0..9/15..17/31..33/63..65/127..129/263/1003/2200
+// RUN: armature run %s --mcpu=cortex-m55 --check --entry=maximum --entry=least_number --entry=greatest_flagged --sizes=N=1..9/70 --data=extreme
+// RUN: armature run %s --mcpu=cortex-a53 --check --entry=dot_f16_f32 --entry=dot_i8_i32 --entry=dot_mixed_signs --sizes=N=0/7/35/263
+// RUN: armature run %s --mcpu=a64fx --check --entry=dot_f16_f32 --entry=dot_i8_i32 --entry=dot_mixed_signs --sizes=N=0/7/35/263
 
 #i = affine_map<(i) -> (i)>
 #one = affine_map<(i) -> ()>
@@ -16,6 +19,12 @@ func.func @dot_f32_f32(%a: memref<?xf32>, %b: memref<?xf32>, %r: memref<f32>)
 func.func @dot_f16_f32(%a: memref<?xf16>, %b: memref<?xf16>, %r: memref<f32>)
     attributes {armature.shapes = "N,N"} {
   linalg.dot ins(%a, %b : memref<?xf16>, memref<?xf16>) outs(%r : memref<f32>)
+  return
+}
+
+func.func @dot_bf16_f32(%a: memref<?xbf16>, %b: memref<?xbf16>, %r: memref<f32>)
+    attributes {armature.shapes = "N,N"} {
+  linalg.dot ins(%a, %b : memref<?xbf16>, memref<?xbf16>) outs(%r : memref<f32>)
   return
 }
 
@@ -178,6 +187,19 @@ func.func @subtract_positives(%A: memref<?xf32>, %ACC: memref<f32>)
     %positive = arith.cmpf ogt, %a, %zero : f32
     %less = arith.subf %acc, %a : f32
     %r = arith.select %positive, %less, %acc : f32
+    linalg.yield %r : f32
+  }
+  return
+}
+
+func.func @greatest_flagged(%A: memref<?xf32>, %B: memref<?xi1>, %ACC: memref<f32>)
+    attributes {armature.shapes = "N,N"} {
+  linalg.generic {indexing_maps = [#i, #i, #one], iterator_types = ["reduction"]}
+      ins(%A, %B : memref<?xf32>, memref<?xi1>)
+      outs(%ACC : memref<f32>) {
+  ^bb0(%a: f32, %b: i1, %acc: f32):
+    %m = arith.maximumf %acc, %a : f32
+    %r = arith.select %b, %m, %acc : f32
     linalg.yield %r : f32
   }
   return

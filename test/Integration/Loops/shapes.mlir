@@ -9,6 +9,7 @@
 #row = affine_map<(i, j) -> (i)>
 #col = affine_map<(i, j) -> (j)>
 #ijk = affine_map<(i, j, k) -> (i, j, k)>
+#doubled = affine_map<(i, j, k) -> (i floordiv 2, j floordiv 2, k)>
 
 func.func @scale_and_shift(%A: memref<?x?xf32>, %SCALE: memref<?xf32>, %SHIFT: memref<?xf32>, %OUT: memref<?x?xf32>)
     attributes {armature.shapes = "MxN,M,N,MxN"} {
@@ -43,6 +44,42 @@ func.func @three_channels(%A: memref<?x3xf32>, %B: memref<3xf32>, %OUT: memref<?
   ^bb0(%a: f32, %b: f32, %out: f32):
     %r = arith.addf %a, %b : f32
     linalg.yield %r : f32
+  }
+  return
+}
+
+func.func @five_channels(%A: memref<?x5xi8>, %B: memref<5xi8>, %OUT: memref<?x5xi8>)
+    attributes {armature.shapes = "40*N+3x5,40*N+3x5"} {
+  linalg.generic {indexing_maps = [#ij, #col, #ij], iterator_types = ["parallel", "parallel"]}
+      ins(%A, %B : memref<?x5xi8>, memref<5xi8>)
+      outs(%OUT : memref<?x5xi8>) {
+  ^bb0(%a: i8, %b: i8, %out: i8):
+    %r = arith.subi %a, %b : i8
+    linalg.yield %r : i8
+  }
+  return
+}
+
+func.func @upsample(%A: memref<3x4x19xf32>, %OUT: memref<6x8x19xf32>) {
+  linalg.generic {indexing_maps = [#doubled, #ijk], iterator_types = ["parallel", "parallel", "parallel"]}
+      ins(%A : memref<3x4x19xf32>)
+      outs(%OUT : memref<6x8x19xf32>) {
+  ^bb0(%a: f32, %out: f32):
+    linalg.yield %a : f32
+  }
+  return
+}
+
+// Whether whole vectors fit depends on the low bit of vscale alone.
+func.func @short_strided_rows(%A: memref<16x7xi8>, %OUT: memref<16x7xi8, strided<[?, ?], offset: ?>>) {
+  linalg.generic {indexing_maps = [#ij, #ij], iterator_types = ["parallel", "parallel"]}
+      ins(%A : memref<16x7xi8>)
+      outs(%OUT : memref<16x7xi8, strided<[?, ?], offset: ?>>) {
+  ^bb0(%a: i8, %out: i8):
+    %i = linalg.index 0 : index
+    %n = arith.index_cast %i : index to i8
+    %r = arith.addi %a, %n : i8
+    linalg.yield %r : i8
   }
   return
 }
@@ -168,4 +205,12 @@ func.func @middle_sums(%a: memref<3x5x21xf32>, %b: memref<3x21xf32>) {
 func.func @few_column_sums(%a: memref<70x2xf32>, %b: memref<2xf32>) {
   linalg.reduce { arith.addf } ins(%a : memref<70x2xf32>) outs(%b : memref<2xf32>) dimensions = [0]
   return
+}
+
+func.func @pad(%x: tensor<9x11x6xf32>, %v: f32) -> tensor<12x12x8xf32> {
+  %y = tensor.pad %x low[1, 0, 2] high[2, 1, 0] {
+  ^bb0(%i: index, %j: index, %k: index):
+    tensor.yield %v : f32
+  } : tensor<9x11x6xf32> to tensor<12x12x8xf32>
+  return %y : tensor<12x12x8xf32>
 }
