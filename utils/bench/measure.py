@@ -1,0 +1,31 @@
+"""Takes the cost of a program from `armature run --profile`."""
+
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+import re
+import subprocess
+from pathlib import Path
+
+SME, SVE, MVE = CPUS = ("apple-m4", "neoverse-v2", "cortex-m55")
+UNITS = {SME: "instructions", SVE: "modelled cycles", MVE: "modelled cycles"}
+
+
+class ToolError(Exception):
+    """A tool failed, or the code that it made is wrong."""
+
+
+def call(*command: str | Path, text: str | None = None) -> str:
+    done = subprocess.run(command, input=text, capture_output=True, text=True, check=False)
+    if done.returncode:
+        lines = (done.stderr + done.stdout).splitlines() or [f"status {done.returncode}"]
+        cause = next((line for line in lines if re.search("error|FAIL", line)), lines[0])
+        raise ToolError(f"{command[0]}: {cause}")
+    return done.stdout
+
+
+def profile(source: Path, cpu: str, *flags: str) -> dict[str, int]:
+    """Checks the program, and returns the cost of each function and the "total"."""
+    report = call("armature", "run", source, "--profile", "--check", *flags)
+    rows = re.findall(r"^  (\S+)((?: +[\d,]+){5,6})$", report, re.MULTILINE)
+    column = 0 if cpu == SME else 5
+    return {name: int(numbers.split()[column].replace(",", "")) for name, numbers in rows}
