@@ -88,7 +88,12 @@ Index KernelBuilder::ceilDiv(Index a, Index b) {
   return div(add(a, sub(b, 1)), b);
 }
 
-Index KernelBuilder::roundDown(Index a, Index b) { return sub(a, rem(a, b)); }
+Index KernelBuilder::roundDown(Index a, Index b) {
+  Index rounded = sub(a, rem(a, b));
+  // With a scalable `b`, LLVM 22 can reduce this to the low bit of vscale, and
+  // then takes a product with that bit for a product with 1.
+  return b.isConstant() ? rounded : opaque(rounded);
+}
 
 Index KernelBuilder::roundUp(Index a, Index b) { return mul(ceilDiv(a, b), b); }
 
