@@ -4,6 +4,7 @@
 #include "armature/Object/Compile.h"
 
 #include "armature/Pipeline/Stages.h"
+#include "mlir/IR/Verifier.h"
 #include "mlir/Pass/PassManager.h"
 
 llvm::LogicalResult armature::lowerToLLVMDialect(mlir::ModuleOp module,
@@ -11,7 +12,13 @@ llvm::LogicalResult armature::lowerToLLVMDialect(mlir::ModuleOp module,
                                                  const Options &options) {
   if (failed(setTarget(module, target, options)))
     return failure();
-  PassManager pm(module.getContext());
-  buildPipeline(pm);
-  return pm.run(module);
+  // Verifying after every pass would take longer than the passes do.
+  for (const Stage &stage : getStages()) {
+    PassManager pm(module.getContext());
+    pm.enableVerifier(false);
+    stage.build(pm);
+    if (failed(pm.run(module)) || failed(verify(module)))
+      return failure();
+  }
+  return success();
 }

@@ -145,6 +145,40 @@ void Driver::emitBatches(const VectorUnit &unit, const CacheBlocks &blocks,
   });
 }
 
+/// Where the innermost strides of `op` are known only at run time, they are
+/// nearly always 1. Gives that case a copy of the op, and leaves all others to
+/// the portable kernel.
+static void specializeUnitStrides(ContractionOp op) {
+  KernelBuilder b(op);
+  Value areUnit = b.equal(0, 0);
+  llvm::MapVector<Value, MemRefType> contiguous;
+  for (Value operand : op.getMappedOperands()) {
+    auto type = dyn_cast<MemRefType>(operand.getType());
+    if (!type || type.getRank() == 0)
+      continue;
+    auto [strides, offset] = type.getStridesAndOffset();
+    if (ShapedType::isStatic(strides.back()))
+      continue;
+    strides.back() = 1;
+    contiguous[operand] = MemRefType::Builder(type).setLayout(
+        StridedLayoutAttr::get(b.getContext(), offset, strides));
+    areUnit = b.both(areUnit, b.equal(b.getStrides(operand).back(), 1));
+  }
+  if (contiguous.empty() || op.getKernel())
+    return;
+
+  b.ifThen(
+      areUnit,
+      [&] {
+        IRMapping mapping;
+        for (auto [operand, type] : contiguous)
+          mapping.map(operand, memref::CastOp::create(b, type, operand));
+        b.clone(*op, mapping);
+      },
+      [&] { cast<ContractionOp>(b.clone(*op)).setKernel(portableKernelName); });
+  op.erase();
+}
+
 static bool canEmit(const VectorUnit &unit, ContractionOp op) {
   SmallVector<Type> factors = {getElementTypeOrSelf(op.getLhs())};
   if (op.getRhs())
@@ -165,6 +199,7 @@ struct EmitContractions
     std::unique_ptr<VectorUnit> unit = VectorUnit::create(*target);
     ConstantPacker packer(getOperation());
 
+    getOperation().walk(specializeUnitStrides);
     SmallVector<ContractionOp> contractions;
     getOperation().walk([&](ContractionOp op) { contractions.push_back(op); });
     for (ContractionOp op : contractions) {

@@ -4,6 +4,7 @@
 #include "armature/Emit/Contraction/Ends.h"
 
 #include "armature/Emit/BodyVectorizer.h"
+#include "armature/Emit/Contraction/MicroKernel.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/IR/IRMapping.h"
 #include "mlir/IR/Matchers.h"
@@ -44,8 +45,12 @@ bool Start::isZero() const {
 
 Value Start::load(KernelBuilder &b, const VectorUnit &unit, Index row,
                   const Columns &columns) const {
-  return splat(b, columns.type,
-               scalar ? scalar : loadColumns(b, unit, matrix, row, columns));
+  if (scalar)
+    return splat(b, columns.type, scalar);
+  Value stored = splat(b, columns.type.cloneWith({}, matrix.base.element),
+                       loadColumns(b, unit, matrix, row, columns));
+  return convertElements(b, stored, columns.type.getElementType(),
+                         /*isUnsigned=*/false);
 }
 
 Value Start::loadScalar(KernelBuilder &b, Index row, Index column) const {

@@ -20,12 +20,22 @@ static MicroKernels listKernels(const KernelQuery &query) {
   return kernels;
 }
 
-/// `product`, with its factors in the accumulator's type.
+/// `product` as it is once its factors are copied in the accumulator's type.
+/// Constants stay narrow in memory, as their author meant.
 static Product widen(Product product) {
+  Index apart = std::numeric_limits<int32_t>::max();
   for (Factor *factor : {&product.lhs, &*product.rhs}) {
-    // Constants stay narrow in memory, as their author meant.
-    factor->isConstant &= factor->getElementType() == product.accumulator;
+    if (factor->getElementType() == product.accumulator)
+      continue;
     factor->base.element = product.accumulator;
+    factor->isConstant = false;
+    factor->runs = Axes(apart);
+    bool alongColumns = factor->columnStride.is(1);
+    factor->depthStride = alongColumns ? apart : 1;
+    if (factor == &product.lhs)
+      factor->rows = Axes(apart);
+    else if (!alongColumns)
+      factor->columnStride = apart;
   }
   return product;
 }
@@ -35,9 +45,8 @@ static void copyIfConverted(Presentation &presentation, const Factor &stored,
                             const Factor &taken) {
   if (presentation.form == Presentation::InPlace &&
       stored.getElementType() != taken.getElementType())
-    presentation.form = stored.depthStride.is(1)
-                            ? Presentation::DepthContiguous
-                            : Presentation::LanesContiguous;
+    presentation.form = taken.depthStride.is(1) ? Presentation::DepthContiguous
+                                                : Presentation::LanesContiguous;
 }
 
 static Choices listChoices(ContractionOp op, const Target &target,

@@ -23,7 +23,7 @@ public:
         std::clamp<unsigned>(vectors, 1, std::min(sums / blockRows, 4u)));
   }
 
-  StringRef getName() const override { return "portable"; }
+  StringRef getName() const override { return portableKernelName; }
   const VectorUnit &getUnit() const override { return *unit; }
 
   Presentations getPresentations(const Product &whole) const override {

@@ -60,8 +60,21 @@ void Draft::addToSum(const Mapped &term) {
                                         finished, readInFinish(term));
 }
 
+void Draft::sumInF32() {
+  ImplicitLocOpBuilder builder = getFinishBuilder();
+  Type narrow = getAccumulatorType(), wide = builder.getF32Type();
+  finished.setType(wide);
+  finished = arith::TruncFOp::create(builder, narrow, finished);
+  if (!start)
+    start = output;
+  builder.setInsertionPoint(source);
+  if (!isa<ShapedType>(start.value.getType()))
+    start.value = builder.createOrFold<arith::ExtFOp>(wide, start.value);
+}
+
 void Draft::create(RewriterBase &rewriter) {
-  if (start.value == output.value && start.map == output.map)
+  if (start.value == output.value && start.map == output.map &&
+      getElementTypeOrSelf(output.value) == getAccumulatorType())
     start = {};
   SmallVector<AffineMap> maps;
   for (const Mapped &operand : {Mapped(lhs), Mapped(rhs), start})

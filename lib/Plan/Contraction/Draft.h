@@ -54,6 +54,8 @@ struct Draft {
   Value readInFinish(const Mapped &operand);
   /// Adds `term` to the sum: in its start where that costs nothing.
   void addToSum(const Mapped &term);
+  /// Takes a sum of 16-bit floats in f32, and rounds it once at the end.
+  void sumInF32();
   /// Creates the op, and erases those that it stands for.
   void create(RewriterBase &rewriter);
 };

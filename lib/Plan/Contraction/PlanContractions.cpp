@@ -16,6 +16,13 @@ namespace armature {
 
 using namespace armature;
 
+/// Whether the CPU multiplies and adds 16-bit floats faster if the sum is f32.
+static bool prefersWideSum(const Draft &draft, const VectorUnit &unit) {
+  Type sum = draft.getAccumulatorType();
+  return draft.rhs && !unit.isStrictFp() &&
+         (sum.isBF16() || (sum.isF16() && unit.getTarget().has("sme")));
+}
+
 static bool suitsTarget(Draft &draft, const VectorUnit &unit) {
   // The sums that zero points need would have no bound, and there is no heap.
   if (unit.getTarget().isMProfile() && draft.source.hasDynamicShape() &&
@@ -43,6 +50,8 @@ static LogicalResult plan(linalg::LinalgOp op, const VectorUnit *unit) {
   for (const Range &range : op.createLoopRanges(rewriter, op.getLoc()))
     draft->sizes.push_back(range.size);
   absorbStart(*draft);
+  if (prefersWideSum(*draft, *unit))
+    draft->sumInF32();
   absorbZeroPoints(*draft);
   while (absorbConsumer(*draft, *unit)) {
   }

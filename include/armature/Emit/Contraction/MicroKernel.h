@@ -101,6 +101,8 @@ void addSMEKernels(const KernelQuery &query, MicroKernels &kernels);
 void addAArch64Kernels(const KernelQuery &query, MicroKernels &kernels);
 void addWindowKernels(const KernelQuery &query, MicroKernels &kernels);
 
+constexpr StringLiteral portableKernelName = "portable";
+
 /// The kernel that computes any product, on any CPU.
 std::unique_ptr<MicroKernel> createPortableKernel(const KernelQuery &query);
 

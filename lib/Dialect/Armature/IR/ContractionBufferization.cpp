@@ -17,6 +17,20 @@ struct ContractionBufferization
     return !contraction.isDpsInit(&operand) || !contraction.getStart();
   }
 
+  /// Each element of the start is read before that of the output is written, so
+  /// the two may share memory.
+  bool bufferizesToElementwiseAccess(Operation *op, const AnalysisState &,
+                                     ArrayRef<OpOperand *> operands) const {
+    auto contraction = cast<ContractionOp>(op);
+    unsigned start = contraction.getRhs() ? 2 : 1;
+    return llvm::all_of(operands, [&](OpOperand *operand) {
+      return contraction.isDpsInit(operand) ||
+             (contraction.getStart() && operand->getOperandNumber() == start &&
+              contraction.getIndexingMaps()[start] ==
+                  contraction.getIndexingMaps().getValue().back());
+    });
+  }
+
   LogicalResult bufferize(Operation *op, RewriterBase &rewriter,
                           const BufferizationOptions &options,
                           BufferizationState &state) const {

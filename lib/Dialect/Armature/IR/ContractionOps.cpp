@@ -115,8 +115,11 @@ LogicalResult ContractionOp::verifyRegions() {
                    })))
     return emitOpError("needs a region that takes the accumulator and an "
                        "element of each extra operand");
-  if (getElementTypeOrSelf(getStart() ? getStart() : getOutput()) !=
-      getAccumulatorType())
+  Type first = getElementTypeOrSelf(getStart() ? getStart() : getOutput());
+  bool widens = getStart() && isa<ShapedType>(getStart().getType()) &&
+                (first.isF16() || first.isBF16()) &&
+                getAccumulatorType().isF32();
+  if (first != getAccumulatorType() && !widens)
     return emitOpError("must start from elements of the accumulator's type");
   auto yield = body->empty() ? nullptr : dyn_cast<YieldOp>(body->back());
   if (!yield || yield.getValue().getType() != getElementTypeOrSelf(getOutput()))

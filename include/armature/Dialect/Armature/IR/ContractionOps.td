@@ -24,7 +24,8 @@ def Armature_ContractionOp : Op<Armature_Dialect, "contraction", [
     the output's map leaves out. For each element of the output:
 
     1. The accumulator, of the type of the region's first argument, begins as
-       `start` or, without one, as the element itself.
+       `start` or, without one, as the element itself. An f32 accumulator may
+       also start from an array of f16 or bf16.
     2. It is combined by `kind` with each element of `lhs`, times the element of
        `rhs` if there is one. Both are first converted to its type.
     3. The region takes it and one element of each of `extras`, and yields the
