@@ -6,6 +6,8 @@
 #include "mlir/Dialect/UB/IR/UBOps.h"
 #include "mlir/IR/Matchers.h"
 
+#include <numeric>
+
 namespace armature::tiles {
 namespace {
 
@@ -93,6 +95,28 @@ static Value getSliceMask(KernelBuilder &b, Value mask, const Line &line,
   return padLanes(b, mask ? mask : Box(line.at.size()).read(b, line), side);
 }
 
+/// Visits the active lines of `block`. With `unroll`, a trip takes several, whose
+/// numbers go into the instructions' offset fields.
+static Values forEachLine(KernelBuilder &b, const Box &box, Line block, int across,
+                          bool unroll, ValueRange carried,
+                          function_ref<Values(const Line &, ValueRange)> visit) {
+  auto loop = [&](Index begin, Index end, int64_t step, ValueRange initial) {
+    return b.loop(begin, end, step, initial, [&](Index first, Values values) {
+      for (int64_t i : llvm::seq(step)) {
+        block.at[across].offset = b.add(first, i);
+        values = visit(block, values);
+      }
+      return values;
+    });
+  };
+  Index count = box.countLines(b, block, across);
+  int64_t step = unroll ? std::gcd<int64_t>(block.at[across].span, 4) : 1;
+  if (step == 1 || !box.bounds[across])
+    return loop(0, count, step, carried);
+  Index whole = b.roundDown(b.max(count, 0), step);
+  return loop(whole, count, 1, loop(0, whole, step, carried));
+}
+
 Values convertRead(KernelBuilder &b, const StoredValues &stored,
                    vector::TransferReadOp op) {
   VectorType type = op.getVectorType();
@@ -108,35 +132,33 @@ Values convertRead(KernelBuilder &b, const StoredValues &stored,
        matchPattern(padding, m_Zero()) ||
        matchPattern(padding, m_PosZeroFloat()));
 
-  auto readLine = [&](Value tile, Index slice, const Line &line) -> Value {
+  auto readLine = [&](const Line &line, ValueRange carried) -> Values {
+ Value tile = carried.front();
+ Index slice = line.at[across].offset;
     LineReader reader(b, stored);
     Values indices = transfer.getIndices(line);
     Value mask = transfer.getMask(reader, line);
     if (loadsSlices)
-      return arm_sme::LoadTileSliceOp::create(
+      return {arm_sme::LoadTileSliceOp::create(
           b, tile.getType(), op.getBase(),
           getSliceMask(b, mask, line, grid.getSide()), tile, indices,
-          b.get(slice), grid.getLayout(lane));
+          b.get(slice), grid.getLayout(lane))};
     Value vector = vector::TransferReadOp::create(
         b, cast<VectorType>(line.getType(type.getElementType())), op.getBase(),
         indices, transfer.getLineMap(), padding, mask,
         b.getBoolArrayAttr(true));
-    return grid.writeSlice(b, tile, slice, lane, vector);
+    return {grid.writeSlice(b, tile, slice, lane, vector)};
   };
 
   const Box &box = transfer.getBox();
   Values tiles;
-  for (Line line : getBlocks(type, lane, grid.getSide())) {
+  for (const Line &line : getBlocks(type, lane, grid.getSide())) {
     bool skipsLines =
         box.bounds[across] || box.getCondition(b, line, {lane, across});
     Value initial = skipsLines
                         ? fillTile(b, grid, padding)
                         : arm_sme::GetTileOp::create(b, grid.getTileType());
-    tiles.append(b.loop(0, box.countLines(b, line, across), 1, initial,
-                        [&](Index i, ValueRange tile) -> Values {
-                          line.at[across].offset = i;
-                          return {readLine(tile[0], i, line)};
-                        }));
+    tiles.append(forEachLine(b, box, line, across, loadsSlices, initial, readLine));
   }
   return tiles;
 }
@@ -163,7 +185,7 @@ void convertWrite(KernelBuilder &b, const StoredValues &stored,
   Transfer transfer(b, op);
   int lane = transfer.getLane(), across = grid.getOtherDim(lane);
 
-  auto writeLine = [&](const Line &line) {
+  auto writeLine = [&](const Line &line, ValueRange) {
     LineReader reader(b, stored);
     Value vector = reader.read(op.getVector(), line);
     Values indices = transfer.getIndices(line);
@@ -173,20 +195,22 @@ void convertWrite(KernelBuilder &b, const StoredValues &stored,
       vector::TransferWriteOp::create(b, vector, op.getBase(), indices,
                                       transfer.getLineMap(), mask,
                                       b.getBoolArrayAttr(true));
-      return;
-    }
-    arm_sme::StoreTileSliceOp::create(
+      return Values();
+ }
+ arm_sme::StoreTileSliceOp::create(
         b, slice.getTile(), slice.getTileSliceIndex(),
         getSliceMask(b, mask, line, grid.getSide()), op.getBase(), indices,
         slice.getLayout());
+ return Values();
   };
 
   int64_t side = getFinestSide(stored, op.getVector(), grid.getSide());
-  for (Line line : getBlocks(type, lane, side))
-    b.loop(0, transfer.getBox().countLines(b, line, across), 1, [&](Index i) {
-      line.at[across].offset = i;
-      writeLine(line);
-    });
+  Value source = op.getVector();
+  if (std::optional<View> view = getView(source))
+    source = view->source;
+  bool storesSlices = transfer.isContiguous() && stored.contains(source);
+  for (const Line &line : getBlocks(type, lane, side))
+    forEachLine(b, transfer.getBox(), line, across, storesSlices, {}, writeLine);
 }
 
 } // namespace armature::tiles

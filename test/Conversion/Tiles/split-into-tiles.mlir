@@ -23,7 +23,7 @@ func.func @two_tiles(%x: vector<[4]xf32>, %y: vector<[8]xf32>, %out: !matrix, %i
 
 // The transpose, the bias and the clamp all run in the loop that stores.
 // CHECK-LABEL: func @epilogue
-// CHECK:      arm_sme.load_tile_slice
+// CHECK-COUNT-4: arm_sme.load_tile_slice
 // CHECK:      scf.for
 // CHECK-NEXT:   arm_sme.extract_tile_slice {{.*}} layout<vertical>
 // CHECK-NEXT:   arith.addf
