@@ -16,8 +16,10 @@ target_sources(Armature PRIVATE
   PointersToLLVM.cpp
   SMEToLLVM.cpp
   SVEToLLVM.cpp
+  Tiles/ArmSMEIntrinsics.cpp
   Tiles/ArmSMEToSME.cpp
   Tiles/Boxes.cpp
+  Tiles/ExpandRareOps.cpp
   Tiles/FuseOuterProducts.cpp
   Tiles/LineReader.cpp
   Tiles/Lines.cpp

@@ -50,6 +50,7 @@ static void addTosaLowering(OpPassManager &pm) {
 
 void armature::buildInputStage(OpPassManager &pm) {
   pm.addPass(createCheckInputPass());
+  pm.addPass(createConvertArmSMEIntrinsicsPass());
   pm.addPass(createPassTilesInMemoryPass());
   pm.addPass(createRecordSignaturesPass());
   pm.addPass(sme::createInferInterfacesPass());
@@ -121,12 +122,11 @@ void armature::buildEmitStage(OpPassManager &pm) {
 
 static void addTileConversion(OpPassManager &pm) {
 
-  OpPassManager &functions = pm.nest<func::FuncOp>();
-  functions.addPass(createSplitIntoTilesPass());
+  pm.addPass(createSplitIntoTilesPass());
   // Fusion compares masks by identity.
-  functions.addPass(createCSEPass());
-  functions.addPass(createFuseOuterProductsPass());
-  functions.addPass(createConvertArmSMEToSMEPass());
+  pm.addPass(createCSEPass());
+  pm.addPass(createFuseOuterProductsPass());
+  pm.addPass(createConvertArmSMEToSMEPass());
 }
 
 void armature::buildLegalizeStage(OpPassManager &pm) {

@@ -18,6 +18,14 @@ def ConvertArmSVEToSVEPass : Pass<"armature-convert-arm-sve-to-sve"> {
     "::mlir::vector::VectorDialect"];
 }
 
+def ConvertArmSMEIntrinsicsPass : Pass<"armature-convert-arm-sme-intrinsics"> {
+  let summary = "Convert the `arm_sme.intr` ops to `sme` ops";
+  let description = "Their tile numbers become views of `sme.get_array`.";
+  let dependentDialects = [
+    "::armature::ArmatureDialect", "::armature::sme::SMEDialect",
+    "::mlir::vector::VectorDialect"];
+}
+
 def PassTilesInMemoryPass : Pass<"sme-pass-tiles-in-memory", "::mlir::ModuleOp"> {
   let summary = "Pass 2-D scalable vectors to and from functions as memrefs";
   let description = [{
@@ -29,7 +37,7 @@ def PassTilesInMemoryPass : Pass<"sme-pass-tiles-in-memory", "::mlir::ModuleOp">
     "::mlir::vector::VectorDialect"];
 }
 
-def SplitIntoTilesPass : Pass<"sme-split-into-tiles", "::mlir::func::FuncOp"> {
+def SplitIntoTilesPass : Pass<"sme-split-into-tiles", "::mlir::ModuleOp"> {
   let summary = "Rewrite ops on 2-D scalable vectors in terms of tile slices";
   let description = [{
     Each vector with two scalable dimensions becomes a grid of `arm_sme` tiles,
@@ -44,7 +52,7 @@ def SplitIntoTilesPass : Pass<"sme-split-into-tiles", "::mlir::func::FuncOp"> {
     "::mlir::LLVM::LLVMDialect"];
 }
 
-def FuseOuterProductsPass : Pass<"sme-fuse-outer-products", "::mlir::func::FuncOp"> {
+def FuseOuterProductsPass : Pass<"sme-fuse-outer-products", "::mlir::ModuleOp"> {
   let summary = "Fuse chains of outer products into widening ones";
   let description = [{
     Two or four `arm_sme.outerproduct` ops on extended values, chained by their
@@ -56,7 +64,7 @@ def FuseOuterProductsPass : Pass<"sme-fuse-outer-products", "::mlir::func::FuncO
     "::mlir::vector::VectorDialect"];
 }
 
-def ConvertArmSMEToSMEPass : Pass<"armature-convert-arm-sme-to-sme", "::mlir::func::FuncOp"> {
+def ConvertArmSMEToSMEPass : Pass<"armature-convert-arm-sme-to-sme", "::mlir::ModuleOp"> {
   let summary = "Turn tile values into handles, and `arm_sme` ops into `sme` ops";
   let description = [{
     The last use of a value updates its tile in place; an earlier one works on

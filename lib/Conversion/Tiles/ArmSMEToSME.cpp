@@ -12,11 +12,9 @@
 #include "mlir/Analysis/Liveness.h"
 #include "mlir/Dialect/ArmSME/Utils/Utils.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
-#include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/UB/IR/UBOps.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
-#include "mlir/IR/Matchers.h"
 #include "mlir/Transforms/RegionUtils.h"
 #include "llvm/ADT/TypeSwitch.h"
 
@@ -59,19 +57,10 @@ static bool isVertical(Op op) {
   return op.getLayout() == arm_sme::TileSliceLayout::Vertical;
 }
 
-/// Quadwords travel as pairs of doublewords, since LLVM has no vectors of them.
-static Value fitMask(ImplicitLocOpBuilder &b, Value mask, Value tile) {
-  if (matchPattern(mask, m_One()))
-    return {};
-  if (mask.getType() == cast<sme::TileType>(tile.getType()).getMaskType())
-    return mask;
-  return vector::InterleaveOp::create(b, mask, mask);
-}
-
 namespace {
 class HandleConverter {
 public:
-  void run(func::FuncOp function, ArrayRef<Operation *> ops);
+  void run(FunctionOpInterface function, ArrayRef<Operation *> ops);
 
 private:
   Value getHandle(ImplicitLocOpBuilder &b, Value tile);
@@ -122,12 +111,7 @@ Value HandleConverter::convertProduct(ImplicitLocOpBuilder &b, Operation *op,
     rows = op->getOperand(2);
     columns = op->getOperand(3);
   }
-  if (kind.subtracts)
-    sme::MopsOp::create(b, tile, lhs, rhs, rows, columns, kind.lhsUnsigned,
-                        kind.rhsUnsigned);
-  else
-    sme::MopaOp::create(b, tile, lhs, rhs, rows, columns, kind.lhsUnsigned,
-                        kind.rhsUnsigned);
+  kind.create(b, tile, lhs, rhs, rows, columns);
   return tile;
 }
 
@@ -143,14 +127,14 @@ Value HandleConverter::convert(ImplicitLocOpBuilder &b, Operation *any) {
         Value tile = takeHandle(b, op.getTileMutable());
         sme::LoadSliceOp::create(
             b, tile, op.getTileSliceIndex(), op.getBase(), op.getIndices(),
-            fitMask(b, op.getMask(), tile), isVertical(op));
+            fitSliceMask(b, op.getMask(), tile), isVertical(op));
         return tile;
       })
       .Case([&](arm_sme::StoreTileSliceOp op) {
         Value tile = getHandle(b, op.getTile());
         sme::StoreSliceOp::create(
             b, tile, op.getTileSliceIndex(), op.getBase(), op.getIndices(),
-            fitMask(b, op.getMask(), tile), isVertical(op));
+            fitSliceMask(b, op.getMask(), tile), isVertical(op));
         return Value();
       })
       .Case([&](arm_sme::InsertTileSliceOp op) {
@@ -171,7 +155,8 @@ Value HandleConverter::convert(ImplicitLocOpBuilder &b, Operation *any) {
       .Default(Value());
 }
 
-void HandleConverter::run(func::FuncOp function, ArrayRef<Operation *> ops) {
+void HandleConverter::run(FunctionOpInterface function,
+                          ArrayRef<Operation *> ops) {
   Liveness liveness(function);
   for (Operation *op : ops)
     for (OpOperand &use : op->getOpOperands())
@@ -223,7 +208,12 @@ namespace {
 struct ConvertArmSMEToSME
     : armature::impl::ConvertArmSMEToSMEPassBase<ConvertArmSMEToSME> {
   void runOnOperation() override {
-    func::FuncOp function = getOperation();
+    for (auto function : getOperation().getOps<FunctionOpInterface>())
+      if (failed(convert(function)))
+        signalPassFailure();
+  }
+
+  LogicalResult convert(FunctionOpInterface function) {
     IRRewriter rewriter(&getContext());
     function.walk([&](arm_sme::StreamingVLOp op) {
       rewriter.setInsertionPoint(op);
@@ -233,22 +223,21 @@ struct ConvertArmSMEToSME
                                   arm_sme::getSizeInBytes(op.getTypeSize())));
     });
     if (getTileOpsInOrder(function).empty())
-      return;
+      return success();
 
     (void)eraseUnreachableBlocks(rewriter, function->getRegions());
     SmallVector<Operation *> ops = getTileOpsInOrder(function);
     auto *obstacle = llvm::find_if_not(ops, isConvertible);
     if (obstacle != ops.end() ||
         llvm::any_of(function.getArgumentTypes(), isTiled)) {
-      (obstacle != ops.end() ? *obstacle : function)
+      (obstacle != ops.end() ? *obstacle : function.getOperation())
           ->emitOpError(
               "is not yet in terms of tile slices; run "
               "--sme-pass-tiles-in-memory and --sme-split-into-tiles first");
-      return signalPassFailure();
+      return failure();
     }
     HandleConverter().run(function, ops);
-    if (failed(sme::resolveHandles(function, sme::Ownership::Moved)))
-      signalPassFailure();
+    return sme::resolveHandles(function, sme::Ownership::Moved);
   }
 };
 } // namespace

@@ -7,7 +7,7 @@
 #include "armature/Conversion/Passes.h"
 #include "armature/Dialect/Armature/IR/ArmatureAttrs.h"
 #include "armature/Dialect/SME/IR/SMEDialect.h"
-#include "mlir/Dialect/Func/IR/FuncOps.h"
+
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"

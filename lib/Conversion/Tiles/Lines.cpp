@@ -3,9 +3,11 @@
 
 #include "Lines.h"
 
+#include "armature/Dialect/SME/IR/SMETypes.h"
 #include "mlir/Analysis/TopologicalSortUtils.h"
 #include "mlir/Dialect/ArmSME/Utils/Utils.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
+#include "mlir/IR/Matchers.h"
 
 #include <numeric>
 
@@ -123,6 +125,14 @@ Value getLanes(KernelBuilder &b, Value vector, int64_t first, int64_t lanes) {
     return vector::ScalableExtractOp::create(b, withLanes(vector, step), vector,
                                              first + offset);
   });
+}
+
+Value fitSliceMask(ImplicitLocOpBuilder &b, Value mask, Value tile) {
+  if (matchPattern(mask, m_One()))
+    return {};
+  if (cast<sme::TileType>(tile.getType()).getElementBits() < 128)
+    return mask;
+  return vector::InterleaveOp::create(b, mask, mask);
 }
 
 SmallVector<Line> getBlocks(VectorType type, int lane, int64_t side) {

@@ -54,6 +54,10 @@ Value getLanes(KernelBuilder &b, Value vector, int64_t first, int64_t lanes);
 /// Extends `vector` with zeros to `lanes * vscale` lanes.
 Value padLanes(KernelBuilder &b, Value vector, int64_t lanes);
 
+/// The mask with which the `sme` ops on slices of `tile` do as `mask` says. It
+/// is null for all lanes, and has two lanes for each quadword.
+Value fitSliceMask(ImplicitLocOpBuilder &b, Value mask, Value tile);
+
 /// Cuts `type` into blocks: single indices of its fixed dimensions, and at most
 /// `side * vscale` of its scalable ones. Gives the first line of each.
 SmallVector<Line> getBlocks(VectorType type, int lane, int64_t side);

@@ -17,13 +17,13 @@ MemRefType getMemRefLike(VectorType type) {
   return MemRefType::get(shape, type.getElementType());
 }
 
-static Values getDynamicSizes(KernelBuilder &b, VectorType type) {
+Values getDynamicSizes(KernelBuilder &b, VectorType type) {
   return llvm::map_to_vector(getScalableDims(type), [&](int dim) {
     return b.get(scaled(b, type.getDimSize(dim)));
   });
 }
 
-Value allocateLike(func::FuncOp function, VectorType type) {
+Value allocateLike(FunctionOpInterface function, VectorType type) {
   KernelBuilder b(&function.front().front());
   return memref::AllocaOp::create(b, getMemRefLike(type),
                                   getDynamicSizes(b, type));
@@ -61,22 +61,26 @@ struct Place {
 };
 } // namespace
 
-static Place getOrigin(OpBuilder &b, Location loc, Value memref) {
-  return {memref, Values(cast<MemRefType>(memref.getType()).getRank(),
-                         arith::ConstantIndexOp::create(b, loc, 0))};
+static Place getOrigin(OpBuilder &b, Location loc, Value memref,
+                       Values indices) {
+  indices.resize(cast<MemRefType>(memref.getType()).getRank(),
+                 arith::ConstantIndexOp::create(b, loc, 0));
+  return {memref, indices};
 }
 
-Value readWhole(OpBuilder &b, Location loc, VectorType type, Value memref) {
-  return getOrigin(b, loc, memref).read(b, loc, type);
+Value readWhole(OpBuilder &b, Location loc, VectorType type, Value memref,
+                ValueRange leading) {
+  return getOrigin(b, loc, memref, leading).read(b, loc, type);
 }
 
-void writeWhole(OpBuilder &b, Location loc, Value vector, Value memref) {
-  getOrigin(b, loc, memref).write(b, loc, vector);
+void writeWhole(OpBuilder &b, Location loc, Value vector, Value memref,
+                ValueRange leading) {
+  getOrigin(b, loc, memref, leading).write(b, loc, vector);
 }
 
 /// Moves elements between rows by way of memory.
 static Value reshape(KernelBuilder &b, vector::ShapeCastOp op) {
-  Value memory = allocateLike(op->getParentOfType<func::FuncOp>(),
+  Value memory = allocateLike(op->getParentOfType<FunctionOpInterface>(),
                               op.getSourceVectorType());
   writeWhole(b, op.getLoc(), op.getSource(), memory);
   VectorType type = op.getResultVectorType();
@@ -158,7 +162,7 @@ static void absorbMask(IRRewriter &rewriter, vector::MaskOp op) {
   rewriter.replaceOp(op, results);
 }
 
-void normalizeTransfers(func::FuncOp function) {
+void normalizeTransfers(FunctionOpInterface function) {
   IRRewriter rewriter(function.getContext());
   function.walk([&](vector::MaskOp op) {
     if (op.getMaskableOp() && touchesTiles(op.getMaskableOp()))

@@ -17,13 +17,29 @@ std::optional<ProductKind> ProductKind::of(Operation *op) {
   if (!plain &&
       !(isa<arm_sme::ArmSMETileOpInterface>(op) && name.ends_with("way")))
     return std::nullopt;
-  ProductKind kind{getElementTypeOrSelf(op->getResult(0)),
-                   getElementTypeOrSelf(op->getOperand(0))};
+  ProductKind kind = named(name);
+  kind.accumulator = getElementTypeOrSelf(op->getResult(0));
+  kind.input = getElementTypeOrSelf(op->getOperand(0));
+  kind.subtracts |= plain && plain.getKind() == arm_sme::CombiningKind::Sub;
+  return kind;
+}
+
+ProductKind ProductKind::named(StringRef name) {
+  ProductKind kind;
   kind.lhsUnsigned = name.starts_with("u");
   kind.rhsUnsigned = name.starts_with("umop") || name.starts_with("su");
-  kind.subtracts = plain ? plain.getKind() == arm_sme::CombiningKind::Sub
-                         : name.contains("mops");
+  kind.subtracts = name.contains("mops");
   return kind;
+}
+
+void ProductKind::create(ImplicitLocOpBuilder &b, Value tile, Value lhs,
+                         Value rhs, Value rows, Value columns) const {
+  if (subtracts)
+    sme::MopsOp::create(b, tile, lhs, rhs, rows, columns, lhsUnsigned,
+                        rhsUnsigned);
+  else
+    sme::MopaOp::create(b, tile, lhs, rhs, rows, columns, lhsUnsigned,
+                        rhsUnsigned);
 }
 
 std::string ProductKind::getOpName() const {

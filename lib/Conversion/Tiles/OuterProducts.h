@@ -5,7 +5,7 @@
 #define ARMATURE_CONVERSION_TILES_OUTERPRODUCTS_H
 
 #include "armature/Namespace.h"
-#include "mlir/IR/Operation.h"
+#include "mlir/IR/Builders.h"
 
 namespace armature::tiles {
 
@@ -17,6 +17,9 @@ struct ProductKind {
   /// The kind of any of the outer-product ops of `arm_sme`.
   static std::optional<ProductKind> of(Operation *op);
 
+  /// The signs and the direction that a name such as "usmops" gives.
+  static ProductKind named(StringRef name);
+
   /// How many products each element of the tile sums.
   unsigned getWays() const {
     return accumulator.getIntOrFloatBitWidth() / input.getIntOrFloatBitWidth();
@@ -25,6 +28,10 @@ struct ProductKind {
   std::string getOpName() const;
   /// Whether the target of `context` has the instruction.
   bool isAvailable(Operation *context) const;
+
+  /// Builds the `sme` op of this kind. The masks may be null.
+  void create(ImplicitLocOpBuilder &b, Value tile, Value lhs, Value rhs,
+              Value rows, Value columns) const;
 
   bool operator==(const ProductKind &other) const {
     return std::tie(accumulator, input, lhsUnsigned, rhsUnsigned, subtracts) ==

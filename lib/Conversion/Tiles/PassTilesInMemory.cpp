@@ -7,6 +7,7 @@
 #include "armature/Conversion/Passes.h"
 #include "armature/Dialect/SME/IR/FunctionState.h"
 #include "armature/Dialect/SME/IR/SMETypes.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/UB/IR/UBOps.h"
 

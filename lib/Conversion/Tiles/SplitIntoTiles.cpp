@@ -47,7 +47,7 @@ static bool updatesOneRow(Operation *op) {
 namespace {
 class Splitter {
 public:
-  explicit Splitter(func::FuncOp function) : function(function) {}
+  explicit Splitter(FunctionOpInterface function) : function(function) {}
   LogicalResult run();
 
 private:
@@ -57,7 +57,7 @@ private:
   Value readFromRow(KernelBuilder &b, OpResult result, const Line &line);
   void forEachRow(KernelBuilder &b, Operation *op, VectorType type);
 
-  func::FuncOp function;
+  FunctionOpInterface function;
   StoredValues stored;
   DenseSet<Operation *> deferred;
   SmallVector<Operation *> replaced;
@@ -270,6 +270,7 @@ LogicalResult Splitter::convert(Operation *op) {
 }
 
 LogicalResult Splitter::run() {
+  expandRareOps(function);
   normalizeTransfers(function);
   for (Operation *op : getTileOpsInOrder(function)) {
     bool needsStorage =
@@ -317,21 +318,25 @@ LogicalResult Splitter::run() {
 namespace {
 struct SplitIntoTiles : armature::impl::SplitIntoTilesPassBase<SplitIntoTiles> {
   void runOnOperation() override {
-    func::FuncOp function = getOperation();
+    for (auto function : getOperation().getOps<FunctionOpInterface>())
+      if (failed(split(function)))
+        signalPassFailure();
+  }
+
+  LogicalResult split(FunctionOpInterface function) {
     SmallVector<Operation *> ops = getTileOpsInOrder(function);
     if (ops.empty())
-      return markAllAnalysesPreserved();
+      return success();
     if (failed(checkTarget(ops.front())))
-      return signalPassFailure();
+      return failure();
     if (llvm::any_of(function.getArgumentTypes(), isTiled)) {
       function.emitOpError(
           "takes a tile; run --sme-pass-tiles-in-memory first");
-      return signalPassFailure();
+      return failure();
     }
     IRRewriter rewriter(function.getContext());
     (void)eraseUnreachableBlocks(rewriter, function->getRegions());
-    if (failed(Splitter(function).run()))
-      signalPassFailure();
+    return Splitter(function).run();
   }
 
   static LogicalResult checkTarget(Operation *op) {

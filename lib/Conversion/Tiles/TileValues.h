@@ -6,8 +6,8 @@
 
 #include "Boxes.h"
 
-#include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
+#include "mlir/Interfaces/FunctionInterfaces.h"
 
 namespace armature::tiles {
 
@@ -53,14 +53,20 @@ Values getTiles(KernelBuilder &b, const StoredValues &stored, Value value);
 /// A tile that has `scalar` in every element that `grid` uses.
 Value fillTile(KernelBuilder &b, const TileGrid &grid, Value scalar);
 
+void expandRareOps(FunctionOpInterface function);
+
 /// Rewrites all other loads, stores and reshapes of 2-D scalable vectors as
 /// transfers that have no `vector.mask` around them and do not broadcast.
-void normalizeTransfers(func::FuncOp function);
+void normalizeTransfers(FunctionOpInterface function);
 /// Allocates memory in the shape of `type` at the start of `function`.
-Value allocateLike(func::FuncOp function, VectorType type);
+Value allocateLike(FunctionOpInterface function, VectorType type);
 MemRefType getMemRefLike(VectorType type);
-Value readWhole(OpBuilder &b, Location loc, VectorType type, Value memref);
-void writeWhole(OpBuilder &b, Location loc, Value vector, Value memref);
+Values getDynamicSizes(KernelBuilder &b, VectorType type);
+/// These access all of the dimensions of `memref` that follow the `leading`.
+Value readWhole(OpBuilder &b, Location loc, VectorType type, Value memref,
+                ValueRange leading = {});
+void writeWhole(OpBuilder &b, Location loc, Value vector, Value memref,
+                ValueRange leading = {});
 
 Values convertRead(KernelBuilder &b, const StoredValues &stored,
                    vector::TransferReadOp op);
@@ -72,7 +78,7 @@ void convertWrite(KernelBuilder &b, const StoredValues &stored,
 Values convertReduction(KernelBuilder &b, const StoredValues &stored,
                         Operation *op, Value mask);
 
-void updateInPlace(func::FuncOp function);
+void updateInPlace(FunctionOpInterface function);
 
 } // namespace armature::tiles
 

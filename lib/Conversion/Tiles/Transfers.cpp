@@ -95,11 +95,12 @@ static Value getSliceMask(KernelBuilder &b, Value mask, const Line &line,
   return padLanes(b, mask ? mask : Box(line.at.size()).read(b, line), side);
 }
 
-/// Visits the active lines of `block`. With `unroll`, a trip takes several, whose
-/// numbers go into the instructions' offset fields.
-static Values forEachLine(KernelBuilder &b, const Box &box, Line block, int across,
-                          bool unroll, ValueRange carried,
-                          function_ref<Values(const Line &, ValueRange)> visit) {
+/// Visits the active lines of `block`. With `unroll`, a trip takes several,
+/// whose numbers go into the instructions' offset fields.
+static Values
+forEachLine(KernelBuilder &b, const Box &box, Line block, int across,
+            bool unroll, ValueRange carried,
+            function_ref<Values(const Line &, ValueRange)> visit) {
   auto loop = [&](Index begin, Index end, int64_t step, ValueRange initial) {
     return b.loop(begin, end, step, initial, [&](Index first, Values values) {
       for (int64_t i : llvm::seq(step)) {
@@ -133,8 +134,8 @@ Values convertRead(KernelBuilder &b, const StoredValues &stored,
        matchPattern(padding, m_PosZeroFloat()));
 
   auto readLine = [&](const Line &line, ValueRange carried) -> Values {
- Value tile = carried.front();
- Index slice = line.at[across].offset;
+    Value tile = carried.front();
+    Index slice = line.at[across].offset;
     LineReader reader(b, stored);
     Values indices = transfer.getIndices(line);
     Value mask = transfer.getMask(reader, line);
@@ -158,7 +159,8 @@ Values convertRead(KernelBuilder &b, const StoredValues &stored,
     Value initial = skipsLines
                         ? fillTile(b, grid, padding)
                         : arm_sme::GetTileOp::create(b, grid.getTileType());
-    tiles.append(forEachLine(b, box, line, across, loadsSlices, initial, readLine));
+    tiles.append(
+        forEachLine(b, box, line, across, loadsSlices, initial, readLine));
   }
   return tiles;
 }
@@ -196,12 +198,12 @@ void convertWrite(KernelBuilder &b, const StoredValues &stored,
                                       transfer.getLineMap(), mask,
                                       b.getBoolArrayAttr(true));
       return Values();
- }
- arm_sme::StoreTileSliceOp::create(
+    }
+    arm_sme::StoreTileSliceOp::create(
         b, slice.getTile(), slice.getTileSliceIndex(),
         getSliceMask(b, mask, line, grid.getSide()), op.getBase(), indices,
         slice.getLayout());
- return Values();
+    return Values();
   };
 
   int64_t side = getFinestSide(stored, op.getVector(), grid.getSide());
@@ -210,7 +212,8 @@ void convertWrite(KernelBuilder &b, const StoredValues &stored,
     source = view->source;
   bool storesSlices = transfer.isContiguous() && stored.contains(source);
   for (const Line &line : getBlocks(type, lane, side))
-    forEachLine(b, transfer.getBox(), line, across, storesSlices, {}, writeLine);
+    forEachLine(b, transfer.getBox(), line, across, storesSlices, {},
+                writeLine);
 }
 
 } // namespace armature::tiles

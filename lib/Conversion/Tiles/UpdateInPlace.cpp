@@ -24,7 +24,7 @@ static bool canOverwrite(scf::ForOp loop, arm_sme::InsertTileSliceOp write,
          });
 }
 
-void updateInPlace(func::FuncOp function) {
+void updateInPlace(FunctionOpInterface function) {
   function.walk([](scf::ForOp loop) {
     if (loop.getNumResults() != 1 ||
         !loop.getInitArgs()[0].getDefiningOp<arm_sme::GetTileOp>())

@@ -239,3 +239,69 @@ func.func @quadwords_reference(%a: memref<2x4xi64>, %out: memref<2x4xi64>) {
   vector.transfer_write %u, %to[%c0, %c0, %c0] : vector<[1]x[1]x2xi64>, memref<2x2x2xi64>
   return
 }
+
+func.func @intrinsics(%a: memref<16xi16>, %out: memref<8xi32>, %line: memref<8xi32>) {
+  %c0 = arith.constant 0 : index
+  %one = arith.constant 1 : i32
+  %two = arith.constant 2 : i32
+  %all = arith.constant dense<true> : vector<[8]xi1>
+  %words = arith.constant dense<true> : vector<[4]xi1>
+  %x = vector.load %a[%c0] : memref<16xi16>, !shorts
+  %old = vector.load %line[%c0] : memref<8xi32>, vector<[4]xi32>
+  %address = armature.address %out[%c0] : memref<8xi32>
+  "arm_sme.intr.zero"() <{tile_mask = 0x44 : i32}> : () -> ()
+  "arm_sme.intr.ld1w.horiz"(%words, %address, %one) <{tile_id = 2 : i32}> : (vector<[4]xi1>, !llvm.ptr, i32) -> ()
+  "arm_sme.intr.write.vert"(%two, %words, %old) <{tile_id = 2 : i32}> : (i32, vector<[4]xi1>, vector<[4]xi32>) -> ()
+  "arm_sme.intr.umops.za32"(%all, %all, %x, %x) <{tile_id = 2 : i32}> : (vector<[8]xi1>, vector<[8]xi1>, !shorts, !shorts) -> ()
+  "arm_sme.intr.st1w.vert"(%words, %address, %two) <{tile_id = 2 : i32}> : (vector<[4]xi1>, !llvm.ptr, i32) -> ()
+  %row = "arm_sme.intr.read.horiz"(%old, %words, %one) <{tile_id = 2 : i32}> : (vector<[4]xi32>, vector<[4]xi1>, i32) -> vector<[4]xi32>
+  vector.store %row, %line[%c0] : memref<8xi32>, vector<[4]xi32>
+  return
+}
+
+func.func @intrinsics_reference(%a: memref<16xi16>, %out: memref<8xi32>, %line: memref<8xi32>) {
+  %c0 = arith.constant 0 : index
+  %zero = arith.constant dense<0> : !sums
+  %x = vector.load %a[%c0] : memref<16xi16>, !shorts
+  %loaded = vector.load %out[%c0] : memref<8xi32>, vector<[4]xi32>
+  %old = vector.load %line[%c0] : memref<8xi32>, vector<[4]xi32>
+  %rows = vector.insert %loaded, %zero[1] : vector<[4]xi32> into !sums
+  %columns = vector.transpose %rows, [1, 0] : !sums to !sums
+  %both = vector.insert %old, %columns[2] : vector<[4]xi32> into !sums
+  %wide = arith.extui %x : !shorts to vector<[8]xi32>
+  %even, %odd = vector.deinterleave %wide : vector<[8]xi32> -> vector<[4]xi32>
+  %first = vector.outerproduct %even, %even : vector<[4]xi32>, vector<[4]xi32>
+  %products = vector.outerproduct %odd, %odd, %first : vector<[4]xi32>, vector<[4]xi32>
+  %flipped = arith.subi %both, %products : !sums
+  %t = vector.transpose %flipped, [1, 0] : !sums to !sums
+  %column = vector.extract %flipped[2] : vector<[4]xi32> from !sums
+  %row = vector.extract %t[1] : vector<[4]xi32> from !sums
+  vector.store %column, %out[%c0] : memref<8xi32>, vector<[4]xi32>
+  vector.store %row, %line[%c0] : memref<8xi32>, vector<[4]xi32>
+  return
+}
+
+func.func @scan(%a: memref<8x8xi32>) {
+  %c0 = arith.constant 0 : index
+  %start = arith.constant dense<7> : vector<[4]xi32>
+  %t = vector.load %a[%c0, %c0] : memref<8x8xi32>, !sums
+  %sums, %last = vector.scan <add>, %t, %start {inclusive = false, reduction_dim = 1} : !sums, vector<[4]xi32>
+  vector.store %sums, %a[%c0, %c0] : memref<8x8xi32>, !sums
+  return
+}
+
+func.func @scan_reference(%a: memref<8x8xi32>) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %start = arith.constant 7 : i32
+  %n = func.call @length_reference() : () -> index
+  scf.for %i = %c0 to %n step %c1 {
+    scf.for %j = %c0 to %n step %c1 iter_args(%sum = %start) -> i32 {
+      %x = memref.load %a[%i, %j] : memref<8x8xi32>
+      memref.store %sum, %a[%i, %j] : memref<8x8xi32>
+      %next = arith.addi %sum, %x : i32
+      scf.yield %next : i32
+    }
+  }
+  return
+}

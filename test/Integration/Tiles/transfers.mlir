@@ -128,3 +128,19 @@ func.func @gather(%table: memref<16xf32>, %ids: memref<8x8xi32>, %out: memref<8x
   vector.transfer_write %t, %out[%c0, %c0] : vector<[4]x[4]xf32>, memref<8x8xf32>
   return
 }
+
+func.func @buffer_of_tiles(%a: memref<8x8xf32>, %n: index) attributes {armature.shapes = "_,N"} {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %pad = arith.constant 0.0 : f32
+  %which = arith.andi %n, %c1 : index
+  %slots = memref.alloca() : memref<2xvector<[4]x[4]xf32>>
+  %t = vector.transfer_read %a[%c0, %c0], %pad : memref<8x8xf32>, vector<[4]x[4]xf32>
+  %negated = arith.negf %t : vector<[4]x[4]xf32>
+  %flipped = vector.transpose %t, [1, 0] : vector<[4]x[4]xf32> to vector<[4]x[4]xf32>
+  memref.store %negated, %slots[%c0] : memref<2xvector<[4]x[4]xf32>>
+  memref.store %flipped, %slots[%c1] : memref<2xvector<[4]x[4]xf32>>
+  %chosen = memref.load %slots[%which] : memref<2xvector<[4]x[4]xf32>>
+  vector.transfer_write %chosen, %a[%c0, %c0] : vector<[4]x[4]xf32>, memref<8x8xf32>
+  return
+}

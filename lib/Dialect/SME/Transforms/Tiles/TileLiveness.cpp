@@ -5,7 +5,6 @@
 
 #include "armature/Dialect/SME/IR/FunctionState.h"
 #include "armature/Dialect/SME/IR/SME.h"
-#include "mlir/Dialect/ArmSME/IR/ArmSME.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "llvm/ADT/MapVector.h"
 
@@ -45,11 +44,8 @@ static FixedEffects getHiddenEffects(Operation *op,
                                     : Sharing::None);
   }
   auto intrinsic = dyn_cast<LLVM::CallIntrinsicOp>(op);
-  StringRef name =
-      intrinsic ? intrinsic.getIntrin() : op->getName().getStringRef();
-  if ((name.starts_with("llvm.aarch64.sme.") ||
-       name.starts_with("arm_sme.intr.")) &&
-      !name.ends_with("cntsd"))
+  if (intrinsic && intrinsic.getIntrin().starts_with("llvm.aarch64.sme.") &&
+      !intrinsic.getIntrin().contains(".cnts"))
     return {wholeArray, wholeArray};
   return {};
 }
