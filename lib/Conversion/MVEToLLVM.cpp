@@ -154,12 +154,28 @@ struct LowerPin : ConvertOpToLLVMPattern<mve::PinOp> {
     return success();
   }
 };
+
+/// With an operand bundle that it does not know, the optimiser must assume that
+/// the call writes memory, and so moves no load across it.
+struct LowerScheduleBarrier : ConvertOpToLLVMPattern<mve::ScheduleBarrierOp> {
+  using ConvertOpToLLVMPattern::ConvertOpToLLVMPattern;
+
+  LogicalResult
+  matchAndRewrite(mve::ScheduleBarrierOp op, OpAdaptor,
+                  ConversionPatternRewriter &rewriter) const override {
+    rewriter.replaceOpWithNewOp<LLVM::CallIntrinsicOp>(
+        op, TypeRange(), rewriter.getStringAttr(op.getVariant()->intrinsic), ValueRange(),
+        LLVM::FastmathFlagsAttr(), ArrayRef<ValueRange>{ValueRange()},
+        rewriter.getStrArrayAttr({"schedule"}), ArrayAttr(), ArrayAttr());
+    return success();
+  }
+};
 } // namespace
 
 void armature::populateMVEToLLVMPatterns(const LLVMTypeConverter &converter,
                                          RewritePatternSet &patterns) {
   patterns
       .add<LowerLoad, LowerStore, LowerInterleavingStore<mve::Store2Op, 2>,
-           LowerInterleavingStore<mve::Store4Op, 4>, LowerLongDot, LowerPin>(
+           LowerInterleavingStore<mve::Store4Op, 4>, LowerLongDot, LowerPin, LowerScheduleBarrier>(
           converter);
 }

@@ -5,7 +5,12 @@ target_sources(Armature PRIVATE
   EmitFallback.cpp
   LaneSteps.cpp
   Layers.cpp
+  MVE/BroadcastKernel.cpp
+  MVE/DotKernel.cpp
+  MVE/FloatDotKernel.cpp
+  MVE/InterleavedLoop.cpp
   MVE/MVEUnit.cpp
+  MVE/TiledKernel.cpp
   Neon/NeonProducts.cpp
   Neon/NeonUnit.cpp
   SVE/SVEProducts.cpp

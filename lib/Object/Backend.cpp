@@ -178,6 +178,8 @@ LogicalResult Backend::run(OutputKind kind, std::vector<Entry> *entries) {
     reportError(source, complaint);
     return failure();
   }
+  if (target.has("mve.fp") && getOptions(source).strictFp)
+    avoidMVEFloats(*module, machine->getTargetFeatureString());
   optimize();
   if (target.has("mve"))
     applyMVEFixups(*module, target.has("mve.fp"));

@@ -3,12 +3,14 @@
 
 #include "MVEFixups.h"
 
+#include "llvm/Analysis/VectorUtils.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/IntrinsicsARM.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/PatternMatch.h"
+#include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
 
@@ -94,8 +96,54 @@ static void pinOrder(IntrinsicInst *barrier) {
   barrier->eraseFromParent();
 }
 
-void armature::applyMVEFixups(Module &module, bool hasFloats) {
+static bool isOrdered(BasicBlock &block) {
+  return any_of(block, [](Instruction &op) {
+    return PatternMatch::match(&op, PatternMatch::m_Intrinsic<Intrinsic::sideeffect>());
+  });
+}
+
+/// The optimiser merges the broadcasts of a scalar where paths join, and so
+/// moves it from a scalar register to one of the few vector registers.
+static void keepScalar(PHINode &vector) {
+  if (!all_of(vector.incoming_values(), [](Value *value) {
+        return isa<ShuffleVectorInst>(value) && getSplatValue(value);
+      }))
+    return;
+  IRBuilder<> builder(&vector);
+  auto *type = cast<VectorType>(vector.getType());
+  PHINode *scalar = builder.CreatePHI(type->getElementType(), vector.getNumIncomingValues());
+  SmallVector<WeakTrackingVH> splats;
+  for (Value *value : vector.incoming_values())
+ splats.emplace_back(value);
+  for (auto [value, block] : zip_equal(splats, vector.blocks()))
+    scalar->addIncoming(getSplatValue(value), block);
+  builder.SetInsertPoint(vector.getParent()->getFirstInsertionPt());
+  vector.replaceAllUsesWith(builder.CreateVectorSplat(type->getElementCount(), scalar));
+  vector.eraseFromParent();
+  RecursivelyDeleteTriviallyDeadInstructionsPermissive(splats);
+}
+
+static bool needsFloatVectors(Instruction &op) {
+  auto *call = dyn_cast<IntrinsicInst>(&op);
+  return call && call->getCalledFunction()->isTargetIntrinsic() && !call->mayReadOrWriteMemory() &&
+         any_of(call->args(), [](Value *value) { return isFloatVector(value->getType()); });
+}
+
+constexpr StringLiteral featuresAttrName = "target-features";
+constexpr StringLiteral withoutFloats = ",-mve.fp";
+
+void armature::avoidMVEFloats(Module &module, StringRef features) {
+  for (Function &function : module)
+    if (!function.isDeclaration() && none_of(instructions(function), needsFloatVectors))
+      function.addFnAttr(featuresAttrName, (features + withoutFloats).str());
+}
+
+void armature::applyMVEFixups(Module &module, bool cpuHasFloats) {
   for (Function &function : module) {
+    bool hasFloats = cpuHasFloats && !function.getFnAttribute(featuresAttrName).getValueAsString().ends_with(withoutFloats);
+    for (BasicBlock &block : make_filter_range(function, isOrdered))
+      for (PHINode &phi : make_early_inc_range(block.phis()))
+          keepScalar(phi);
     for (Instruction &op : make_early_inc_range(instructions(function))) {
       auto *call = dyn_cast<IntrinsicInst>(&op);
       Intrinsic::ID id =

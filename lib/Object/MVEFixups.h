@@ -4,15 +4,20 @@
 #ifndef ARMATURE_LIB_OBJECT_MVEFIXUPS_H
 #define ARMATURE_LIB_OBJECT_MVEFIXUPS_H
 
+#include "llvm/ADT/StringRef.h"
+
 namespace llvm {
 class Module;
 } // namespace llvm
 
 namespace armature {
 
-/// Runs after the optimiser, which would undo the changes. `hasFloats` says
-/// that the CPU has floating-point MVE.
-void applyMVEFixups(llvm::Module &module, bool hasFloats);
+/// Keeps float arithmetic off MVE, which flushes denormals, in each function
+/// that has no float op of the dialect. `features` are the CPU's.
+void avoidMVEFloats(llvm::Module &module, llvm::StringRef features);
+
+/// Runs after the optimiser, which would undo the changes.
+void applyMVEFixups(llvm::Module &module, bool cpuHasFloats);
 
 } // namespace armature
 

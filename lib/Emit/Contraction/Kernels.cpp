@@ -17,6 +17,7 @@ static MicroKernels listKernels(const KernelQuery &query) {
   addSMEKernels(query, kernels);
   addAArch64Kernels(query, kernels);
   addWindowKernels(query, kernels);
+  addMVEKernels(query, kernels);
   return kernels;
 }
 

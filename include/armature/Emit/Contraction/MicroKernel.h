@@ -100,6 +100,7 @@ void addSMEKernels(const KernelQuery &query, MicroKernels &kernels);
 /// Those of SVE, or where it has none, of NEON.
 void addAArch64Kernels(const KernelQuery &query, MicroKernels &kernels);
 void addWindowKernels(const KernelQuery &query, MicroKernels &kernels);
+void addMVEKernels(const KernelQuery &query, MicroKernels &kernels);
 
 constexpr StringLiteral portableKernelName = "portable";
 

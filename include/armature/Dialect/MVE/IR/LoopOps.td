@@ -94,7 +94,7 @@ def MVE_YieldOp : Op<MVE_Dialect, "yield",
 
 def MVE_ScheduleResource : Resource<"::armature::mve::ScheduleResource">;
 
-def MVE_ScheduleBarrierOp : MVE_IntrinsicOp<"schedule_barrier",
+def MVE_ScheduleBarrierOp : MVE_Op<"schedule_barrier",
     [Always<NeedsMVE, "llvm.sideeffect">],
     [MemoryEffects<[MemWrite<MVE_ScheduleResource>]>]> {
   let summary = "Keeps instructions in their written order";

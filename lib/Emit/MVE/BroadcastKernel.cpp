@@ -1,0 +1,305 @@
+// The MVE kernel whose lanes are columns: each step multiplies vectors of the
+// right factor by scalars of the left, with VFMA or VMLA.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "InterleavedLoop.h"
+#include "TiledKernel.h"
+#include "armature/Dialect/MVE/IR/ArithOps.h"
+
+using namespace armature;
+using namespace armature::mve;
+
+namespace {
+/// A register block: some rows by some vectors of columns.
+struct RegisterBlock {
+  Index row;
+  int rows;
+  SmallVector<Columns> vectors;
+};
+
+class BroadcastKernel final : public TiledKernel {
+public:
+  BroadcastKernel(const KernelQuery &query, bool forFewRows);
+
+  StringRef getName() const override { return "mve-broadcast"; }
+  Value isPreferred(KernelBuilder &b, const Product &whole) const override;
+  Presentations getPresentations(const Product &whole) const override;
+
+private:
+  Blocking getUnits() const override;
+  Starting getStarting(const Product &) const override {
+    return Starting::InKernel;
+  }
+  void accumulate(KernelBuilder &b, const Product &part, const Matrix &sums,
+                  Starting) override;
+
+  int64_t getLanes() const { return sumType.getNumElements(); }
+  std::pair<int64_t, int> chooseWidth(int rows, Index columns) const;
+  void multiplyBand(KernelBuilder &b, const Product &part, const Matrix &sums,
+                    Index row, int rows) const;
+  void multiplyBlock(KernelBuilder &b, const Product &part, const Matrix &sums,
+                     const RegisterBlock &block) const;
+  Values multiplyRun(KernelBuilder &b, const Product &part,
+                     const RegisterBlock &block, Position from, Index trips,
+                     int unroll, Values sums) const;
+  Value multiplyAdd(KernelBuilder &b, Value vector, Value scalar, Value sum) const;
+
+  bool forFewRows;
+  int height = 1, width = 1;
+};
+} // namespace
+
+/// One register is left for the right factor. Two let the next load overlap the
+/// multiplies of several rows.
+static int getMostVectors(int rows) {
+  return (vectorRegisters - (rows == 1 ? 1 : 2)) / rows;
+}
+
+/// Cycles per step of depth: two for each multiply, or one for each instruction.
+static int64_t getStepCost(int rows, int64_t vectors) {
+  int64_t multiplies = rows * vectors;
+  return multiplies ? multiplies + std::max(multiplies, rows + vectors + 1) : 0;
+}
+
+/// The cost of a band, and the width in vectors of its cheapest blocks.
+std::pair<int64_t, int> BroadcastKernel::chooseWidth(int rows,
+                                                     Index columns) const {
+  int most = getMostVectors(rows);
+  if (!columns.isConstant())
+    return {getStepCost(rows, most) * estimate(columns) / most, most};
+  int64_t vectors = llvm::divideCeil(columns.getConstant(), getLanes());
+  std::pair<int64_t, int> best(std::numeric_limits<int64_t>::max(), 1);
+  for (int64_t each = std::min<int64_t>(most, vectors); each > 0; --each) {
+    int64_t cost = vectors / each * getStepCost(rows, each) +
+                   getStepCost(rows, vectors % each);
+    if (cost < best.first)
+      best = {cost, each};
+  }
+  return best;
+}
+
+BroadcastKernel::BroadcastKernel(const KernelQuery &query, bool forFewRows)
+    : TiledKernel(query), forFewRows(forFewRows) {
+  const Product &whole = query.product;
+  // Each row takes a pointer and a scalar register.
+  constexpr int mostRows = 4;
+  if (whole.rows.isConstant()) {
+    int64_t rows = std::max<int64_t>(whole.rows.getConstant(), 1);
+    int64_t best = std::numeric_limits<int64_t>::max();
+    for (int each = std::min<int64_t>(rows, mostRows); each > 0; --each) {
+      int64_t cost = rows / each * chooseWidth(each, whole.columns).first;
+      if (rows % each)
+        cost += chooseWidth(rows % each, whole.columns).first;
+      if (cost < best)
+        std::tie(best, height) = std::pair(cost, each);
+    }
+  } else if (!forFewRows) {
+    height = 3;
+  }
+  width = chooseWidth(height, whole.columns).second;
+}
+
+Value BroadcastKernel::isPreferred(KernelBuilder &b, const Product &whole) const {
+  // Gathering a vector of bytes takes about as long as four rows' multiplies.
+  return forFewRows ? b.less(whole.rows, 4) : Value();
+}
+
+Presentations BroadcastKernel::getPresentations(const Product &whole) const {
+  Presentations presentations;
+  if (whole.rhs->columnStride.is(1) || whole.columns.is(1))
+    return presentations;
+  if (whole.rhs->isConstant)
+    presentations.rhs = {
+        Presentation::Packed,
+        {static_cast<int64_t>(llvm::alignTo(whole.columns.getConstant(), getLanes())),
+         1}};
+  else
+    presentations.rhs = {Presentation::LanesContiguous};
+  return presentations;
+}
+
+Blocking BroadcastKernel::getUnits() const {
+  Blocking units;
+  units.rowUnit = height;
+  units.columnUnit = width * getLanes();
+  return units;
+}
+
+Value BroadcastKernel::multiplyAdd(KernelBuilder &b, Value vector, Value scalar,
+                                   Value sum) const {
+  Value lanes = splat(b, sumType, scalar);
+  if (isa<FloatType>(scalar.getType()))
+    return FmaOp::create(b, vector, lanes, sum);
+  return arith::AddIOp::create(b, arith::MulIOp::create(b, vector, lanes), sum);
+}
+
+/// Runs `trips` times through `unroll` steps of depth. Multiplies go column by
+/// column, and each load comes as soon as its register is free.
+Values BroadcastKernel::multiplyRun(KernelBuilder &b, const Product &part,
+                                    const RegisterBlock &block, Position from,
+                                    Index trips, int unroll, Values sums) const {
+  const Factor &lhs = part.lhs, &rhs = *part.rhs;
+  Type element = sumType.getElementType();
+  int rows = block.rows, vectors = block.vectors.size();
+  int loads = unroll * vectors, multiplies = loads * rows;
+  InterleavedLoop loop(b, multiplies, loads + unroll * rows);
+  auto scalarOf = [=](int step, int row) { return loads + step * rows + row; };
+
+  for (int row : llvm::seq(rows)) {
+    from.row = b.add(block.row, row);
+    unsigned pointer =
+        loop.addPointer(lhs.getAddress(b, from), b.mul(lhs.depthStride, unroll));
+    // A scalar needs two cycles to arrive, so it cannot take the last gap.
+    int free = row - rows;
+    loop.addBetween(free, std::max(free, row - 2), [&, row, pointer](auto &trip) {
+      for (int step : llvm::seq(unroll)) {
+        Value scalar = b.load(
+            b.advance(trip.pointers[pointer], b.mul(lhs.depthStride, step)));
+        trip.values[scalarOf(step, row)] =
+            scalar.getType() == element
+                ? scalar
+                : resizeInteger(b, scalar, element, lhs.isUnsigned);
+      }
+    });
+  }
+
+  from.column = block.vectors.front().first;
+  int spare = std::min({vectorRegisters - rows * vectors, 2, loads});
+  for (int step : llvm::seq(unroll)) {
+    Pointer first = b.advance(rhs.getAddress(b, from), b.mul(rhs.depthStride, step));
+    // Hidden, so that the first trip does not copy the weights into the code.
+    if (rhs.isConstant)
+      first = b.opaque(first);
+    unsigned pointer = step > 0 && rhs.depthStride.isConstant()
+                           ? rows
+                           : loop.addPointer(first, b.mul(rhs.depthStride, unroll));
+    int64_t skipped = step * rhs.depthStride.getConstantOr(0);
+    for (int vector : llvm::seq(vectors)) {
+      int number = step * vectors + vector, use = number * rows;
+      int free = use - (rows == 1 ? 0 : spare - 1) * rows - 1;
+      loop.addBetween(free, use - 1, [&, pointer, skipped, vector, number](auto &trip) {
+        Value lanes = unit->load(
+            b, sumType.cloneWith({}, rhs.getElementType()),
+            b.advance(trip.pointers[pointer], skipped + vector * getLanes()),
+            rhs.packed ? ActiveLanes() : block.vectors[vector].active);
+        trip.values[number] = convertElements(b, lanes, element, rhs.isUnsigned);
+      });
+      for (int row : llvm::seq(rows))
+        loop.addMultiply(use + row, [&, step, row, vector, number](auto &trip) {
+          Value &sum = (*trip.sums)[row * vectors + vector];
+          sum = multiplyAdd(b, trip.values[number],
+                            trip.values[scalarOf(step, row)], sum);
+        });
+    }
+  }
+  return loop.emit(trips, std::move(sums));
+}
+
+void BroadcastKernel::multiplyBlock(KernelBuilder &b, const Product &part,
+                                    const Matrix &sums,
+                                    const RegisterBlock &block) const {
+  auto forEachSum = [&](function_ref<void(Index, const Columns &)> body) {
+    for (int row : llvm::seq(block.rows))
+      for (const Columns &columns : block.vectors)
+        body(b.add(block.row, row), columns);
+  };
+  Values values = part.ends.withStart(b, [&](const Start &start) {
+    Values first;
+    forEachSum([&](Index row, const Columns &columns) {
+      first.push_back(start.load(b, *unit, row, columns));
+    });
+    return first;
+  });
+
+  // A single row leaves no gap free, so it loads its scalars in pairs.
+  bool loadsPairs = block.rows == 1 && block.vectors.size() > 2 &&
+                    part.lhs.depthStride.is(1) &&
+                    part.lhs.getElementType().getIntOrFloatBitWidth() == 32;
+  values = b.loop(0, part.runs, 1, values, [&](Index run, ValueRange before) {
+    Values current = before;
+    auto cover = [&](Index depth, Index trips, int unroll) {
+      current = b.ifElse(
+          b.less(0, trips),
+          [&] {
+            return multiplyRun(b, part, block, {0, 0, run, depth}, trips, unroll,
+                               current);
+          },
+          [&] { return current; });
+    };
+    if (!loadsPairs) {
+      cover(0, part.depth, 1);
+      return current;
+    }
+    cover(0, b.div(part.depth, 2), 2);
+    return b.ifElse(
+        b.less(0, b.rem(part.depth, 2)),
+        [&] {
+          cover(b.sub(part.depth, 1), 1, 1);
+          return current;
+        },
+        [even = current] { return even; });
+  });
+
+  const Value *sum = values.begin();
+  forEachSum([&](Index row, const Columns &columns) {
+    unit->store(b, *sum++, sums.getAddress(b, row, columns.first),
+                hasSpareColumns() ? ActiveLanes() : columns.active);
+  });
+}
+
+void BroadcastKernel::multiplyBand(KernelBuilder &b, const Product &part,
+                                   const Matrix &sums, Index row, int rows) const {
+  int64_t lanes = getLanes();
+  auto multiplyAt = [&](Index column, int64_t vectors, const ActiveLanes &last) {
+    RegisterBlock block{row, rows, {}};
+    for (int64_t vector : llvm::seq(vectors))
+      block.vectors.push_back({sumType, b.add(column, vector * lanes), {}});
+    block.vectors.back().active = last;
+    multiplyBlock(b, part, sums, block);
+  };
+  Index done = 0;
+  auto cover = [&](int64_t vectors) {
+    Index end = b.add(done, b.roundDown(b.sub(part.columns, done), vectors * lanes));
+    b.loop(done, end, vectors * lanes,
+           [&](Index column) { multiplyAt(column, vectors, {}); });
+    done = end;
+  };
+  auto finish = [&](int64_t vectors) {
+    Index count = b.sub(b.sub(part.columns, done), (vectors - 1) * lanes);
+    multiplyAt(done, vectors, unit->getFirstLanes(b, sumType, count));
+  };
+
+  int vectors = rows == height ? width : chooseWidth(rows, part.columns).second;
+  cover(vectors);
+  if (part.columns.isConstant()) {
+    if (int64_t left = b.sub(part.columns, done).getConstant())
+      finish(llvm::divideCeil(left, lanes));
+    return;
+  }
+  // At run time, the columns that are left take one block of one or two vectors.
+  if (vectors > 2)
+    cover(2);
+  Index left = b.sub(part.columns, done);
+  auto finishOne = [&] { b.ifThen(b.less(0, left), [&] { finish(1); }); };
+  if (vectors == 1)
+    return finishOne();
+  b.ifThen(b.less(lanes, left), [&] { finish(2); }, finishOne);
+}
+
+void BroadcastKernel::accumulate(KernelBuilder &b, const Product &part,
+                                 const Matrix &sums, Starting) {
+  forEachBand(b, part.rows, height, [&](Index row, int64_t rows) {
+    multiplyBand(b, part, sums, row, rows);
+  });
+}
+
+std::unique_ptr<MicroKernel> mve::createBroadcastKernel(const KernelQuery &query,
+                                                        bool forFewRows) {
+  const Product &product = query.product;
+  // Integers widen as they load; floats do not.
+  for (const Factor *factor : {&product.lhs, &*product.rhs})
+    if (factor->getElementType() != product.accumulator &&
+        !(factor->getElementType().isInteger() && product.accumulator.isInteger()))
+      return nullptr;
+  return std::make_unique<BroadcastKernel>(query, forFewRows);
+}

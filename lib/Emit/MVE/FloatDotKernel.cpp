@@ -1,0 +1,118 @@
+// The MVE kernel for floats whose lanes are depth. It serves a few rows times
+// a right factor that is contiguous along depth, where a transposed copy would
+// cost more than the product.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "TiledKernel.h"
+#include "armature/Dialect/MVE/IR/ArithOps.h"
+#include "armature/Dialect/MVE/IR/LoopOps.h"
+#include "armature/Dialect/MVE/Transforms/Loops.h"
+
+using namespace armature;
+using namespace armature::mve;
+
+namespace {
+class FloatDotKernel final : public TiledKernel {
+public:
+  explicit FloatDotKernel(const KernelQuery &query) : TiledKernel(query) {}
+
+  StringRef getName() const override { return "mve-float-dot"; }
+
+  Value isPreferred(KernelBuilder &b, const Product &whole) const override {
+    // Gathering the right factor once takes about as long as eight rows lose
+    // here, and with under a vector of columns the other kernel idles.
+    Value isNarrow = b.less(whole.columns, sumType.getNumElements());
+    return b.createOrFold<arith::OrIOp>(b.less(whole.rows, 8), isNarrow);
+  }
+
+  Presentations getPresentations(const Product &whole) const override {
+    Presentations presentations;
+    if (!whole.lhs.depthStride.is(1))
+      presentations.lhs = {Presentation::DepthContiguous};
+    return presentations;
+  }
+
+private:
+  /// Each column takes a register of sums and a pointer.
+  static constexpr int width = 6;
+
+  Blocking getUnits() const override {
+    Blocking units;
+    units.columnUnit = width;
+    return units;
+  }
+  Starting getStarting(const Product &) const override { return Starting::Filled; }
+
+  void accumulate(KernelBuilder &b, const Product &part, const Matrix &sums,
+                  Starting) override {
+    Index whole = b.roundDown(part.columns, width);
+    Index left = b.sub(part.columns, whole);
+    b.loop(0, part.rows, 1, [&](Index row) {
+      b.loop(0, whole, width, [&](Index column) {
+        multiplyColumns(b, part, sums, {row, column}, width);
+      });
+      int64_t each = std::max<int64_t>(left.getConstantOr(1), 1);
+      b.loop(whole, part.columns, each, [&](Index column) {
+        multiplyColumns(b, part, sums, {row, column}, each);
+      });
+    });
+  }
+
+  Values multiplyRun(KernelBuilder &b, const Product &part, const Position &from,
+                     ValueRange sums) const {
+    auto trip = [&](OpBuilder &, Location, Value depth, Value mask, ValueRange old) {
+      auto load = [&](const Factor &factor, int64_t column) {
+        Position run = from;
+        run.column = b.add(from.column, column);
+        Value lanes = unit->load(b, sumType, b.advance(factor.getAddress(b, run), depth),
+                                 {mask, b.sub(part.depth, depth)});
+        ScheduleBarrierOp::create(b);
+        return lanes;
+      };
+      Value left = load(part.lhs, 0);
+      Values next;
+      for (auto [column, sum] : llvm::enumerate(old)) {
+        next.push_back(FmaOp::create(b, left, load(*part.rhs, column), sum));
+        ScheduleBarrierOp::create(b);
+      }
+      return next;
+    };
+    return buildPredicatedLoop(b, b.getLoc(), b.get(part.depth),
+                               sumType.getNumElements(), sums, trip);
+  }
+
+  void multiplyColumns(KernelBuilder &b, const Product &part, const Matrix &sums,
+                       const Position &from, int64_t columns) const {
+    // Adding -0.0 changes nothing, not even a zero's sign.
+    Value nothing = splat(
+        b, sumType,
+        arith::ConstantOp::create(b, b.getFloatAttr(sumType.getElementType(), -0.0)));
+    Values lanes = b.loop(0, part.runs, 1, Values(columns, nothing),
+                          [&](Index run, ValueRange before) {
+                            return multiplyRun(b, part, {from.row, from.column, run}, before);
+                          });
+    for (auto [column, vector] : llvm::enumerate(lanes)) {
+      Pointer place = sums.getAddress(
+          b, from.row, b.add(from.column, static_cast<int64_t>(column)));
+      Value before = b.load(place);
+      b.store(vector::ReductionOp::create(b, vector::CombiningKind::ADD, vector, before,
+                                          arith::FastMathFlags::reassoc),
+              place);
+    }
+  }
+};
+} // namespace
+
+std::unique_ptr<MicroKernel> mve::createFloatDotKernel(const KernelQuery &query) {
+  const Product &product = query.product;
+  const Factor &rhs = *product.rhs;
+  // Constants are packed for the broadcast kernel, unless it would idle.
+  bool hasLanes = !product.columns.is(1) &&
+                  (rhs.columnStride.is(1) ||
+                   (rhs.isConstant && estimate(product.columns) >= 4));
+  if (!isa<FloatType>(product.accumulator) || query.strictFp || hasLanes ||
+      !rhs.depthStride.is(1) || rhs.getElementType() != product.accumulator ||
+      product.lhs.getElementType() != product.accumulator)
+    return nullptr;
+  return std::make_unique<FloatDotKernel>(query);
+}
