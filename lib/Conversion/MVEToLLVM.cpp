@@ -164,8 +164,9 @@ struct LowerScheduleBarrier : ConvertOpToLLVMPattern<mve::ScheduleBarrierOp> {
   matchAndRewrite(mve::ScheduleBarrierOp op, OpAdaptor,
                   ConversionPatternRewriter &rewriter) const override {
     rewriter.replaceOpWithNewOp<LLVM::CallIntrinsicOp>(
-        op, TypeRange(), rewriter.getStringAttr(op.getVariant()->intrinsic), ValueRange(),
-        LLVM::FastmathFlagsAttr(), ArrayRef<ValueRange>{ValueRange()},
+        op, TypeRange(), rewriter.getStringAttr(op.getVariant()->intrinsic),
+        ValueRange(), LLVM::FastmathFlagsAttr(),
+        ArrayRef<ValueRange>{ValueRange()},
         rewriter.getStrArrayAttr({"schedule"}), ArrayAttr(), ArrayAttr());
     return success();
   }
@@ -174,8 +175,7 @@ struct LowerScheduleBarrier : ConvertOpToLLVMPattern<mve::ScheduleBarrierOp> {
 
 void armature::populateMVEToLLVMPatterns(const LLVMTypeConverter &converter,
                                          RewritePatternSet &patterns) {
-  patterns
-      .add<LowerLoad, LowerStore, LowerInterleavingStore<mve::Store2Op, 2>,
-           LowerInterleavingStore<mve::Store4Op, 4>, LowerLongDot, LowerPin, LowerScheduleBarrier>(
-          converter);
+  patterns.add<LowerLoad, LowerStore, LowerInterleavingStore<mve::Store2Op, 2>,
+               LowerInterleavingStore<mve::Store4Op, 4>, LowerLongDot, LowerPin,
+               LowerScheduleBarrier>(converter);
 }

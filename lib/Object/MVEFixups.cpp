@@ -98,7 +98,8 @@ static void pinOrder(IntrinsicInst *barrier) {
 
 static bool isOrdered(BasicBlock &block) {
   return any_of(block, [](Instruction &op) {
-    return PatternMatch::match(&op, PatternMatch::m_Intrinsic<Intrinsic::sideeffect>());
+    return PatternMatch::match(
+        &op, PatternMatch::m_Intrinsic<Intrinsic::sideeffect>());
   });
 }
 
@@ -111,22 +112,26 @@ static void keepScalar(PHINode &vector) {
     return;
   IRBuilder<> builder(&vector);
   auto *type = cast<VectorType>(vector.getType());
-  PHINode *scalar = builder.CreatePHI(type->getElementType(), vector.getNumIncomingValues());
+  PHINode *scalar =
+      builder.CreatePHI(type->getElementType(), vector.getNumIncomingValues());
   SmallVector<WeakTrackingVH> splats;
   for (Value *value : vector.incoming_values())
- splats.emplace_back(value);
+    splats.emplace_back(value);
   for (auto [value, block] : zip_equal(splats, vector.blocks()))
     scalar->addIncoming(getSplatValue(value), block);
   builder.SetInsertPoint(vector.getParent()->getFirstInsertionPt());
-  vector.replaceAllUsesWith(builder.CreateVectorSplat(type->getElementCount(), scalar));
+  vector.replaceAllUsesWith(
+      builder.CreateVectorSplat(type->getElementCount(), scalar));
   vector.eraseFromParent();
   RecursivelyDeleteTriviallyDeadInstructionsPermissive(splats);
 }
 
 static bool needsFloatVectors(Instruction &op) {
   auto *call = dyn_cast<IntrinsicInst>(&op);
-  return call && call->getCalledFunction()->isTargetIntrinsic() && !call->mayReadOrWriteMemory() &&
-         any_of(call->args(), [](Value *value) { return isFloatVector(value->getType()); });
+  return call && call->getCalledFunction()->isTargetIntrinsic() &&
+         !call->mayReadOrWriteMemory() &&
+         any_of(call->args(),
+                [](Value *value) { return isFloatVector(value->getType()); });
 }
 
 constexpr StringLiteral featuresAttrName = "target-features";
@@ -134,16 +139,19 @@ constexpr StringLiteral withoutFloats = ",-mve.fp";
 
 void armature::avoidMVEFloats(Module &module, StringRef features) {
   for (Function &function : module)
-    if (!function.isDeclaration() && none_of(instructions(function), needsFloatVectors))
+    if (!function.isDeclaration() &&
+        none_of(instructions(function), needsFloatVectors))
       function.addFnAttr(featuresAttrName, (features + withoutFloats).str());
 }
 
 void armature::applyMVEFixups(Module &module, bool cpuHasFloats) {
   for (Function &function : module) {
-    bool hasFloats = cpuHasFloats && !function.getFnAttribute(featuresAttrName).getValueAsString().ends_with(withoutFloats);
+    bool hasFloats = cpuHasFloats && !function.getFnAttribute(featuresAttrName)
+                                          .getValueAsString()
+                                          .ends_with(withoutFloats);
     for (BasicBlock &block : make_filter_range(function, isOrdered))
       for (PHINode &phi : make_early_inc_range(block.phis()))
-          keepScalar(phi);
+        keepScalar(phi);
     for (Instruction &op : make_early_inc_range(instructions(function))) {
       auto *call = dyn_cast<IntrinsicInst>(&op);
       Intrinsic::ID id =

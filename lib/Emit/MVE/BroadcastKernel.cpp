@@ -42,7 +42,8 @@ private:
   Values multiplyRun(KernelBuilder &b, const Product &part,
                      const RegisterBlock &block, Position from, Index trips,
                      int unroll, Values sums) const;
-  Value multiplyAdd(KernelBuilder &b, Value vector, Value scalar, Value sum) const;
+  Value multiplyAdd(KernelBuilder &b, Value vector, Value scalar,
+                    Value sum) const;
 
   bool forFewRows;
   int height = 1, width = 1;
@@ -55,7 +56,8 @@ static int getMostVectors(int rows) {
   return (vectorRegisters - (rows == 1 ? 1 : 2)) / rows;
 }
 
-/// Cycles per step of depth: two for each multiply, or one for each instruction.
+/// Cycles per step of depth: two for each multiply, or one for each
+/// instruction.
 static int64_t getStepCost(int rows, int64_t vectors) {
   int64_t multiplies = rows * vectors;
   return multiplies ? multiplies + std::max(multiplies, rows + vectors + 1) : 0;
@@ -99,7 +101,8 @@ BroadcastKernel::BroadcastKernel(const KernelQuery &query, bool forFewRows)
   width = chooseWidth(height, whole.columns).second;
 }
 
-Value BroadcastKernel::isPreferred(KernelBuilder &b, const Product &whole) const {
+Value BroadcastKernel::isPreferred(KernelBuilder &b,
+                                   const Product &whole) const {
   // Gathering a vector of bytes takes about as long as four rows' multiplies.
   return forFewRows ? b.less(whole.rows, 4) : Value();
 }
@@ -109,10 +112,10 @@ Presentations BroadcastKernel::getPresentations(const Product &whole) const {
   if (whole.rhs->columnStride.is(1) || whole.columns.is(1))
     return presentations;
   if (whole.rhs->isConstant)
-    presentations.rhs = {
-        Presentation::Packed,
-        {static_cast<int64_t>(llvm::alignTo(whole.columns.getConstant(), getLanes())),
-         1}};
+    presentations.rhs = {Presentation::Packed,
+                         {static_cast<int64_t>(llvm::alignTo(
+                              whole.columns.getConstant(), getLanes())),
+                          1}};
   else
     presentations.rhs = {Presentation::LanesContiguous};
   return presentations;
@@ -137,7 +140,8 @@ Value BroadcastKernel::multiplyAdd(KernelBuilder &b, Value vector, Value scalar,
 /// column, and each load comes as soon as its register is free.
 Values BroadcastKernel::multiplyRun(KernelBuilder &b, const Product &part,
                                     const RegisterBlock &block, Position from,
-                                    Index trips, int unroll, Values sums) const {
+                                    Index trips, int unroll,
+                                    Values sums) const {
   const Factor &lhs = part.lhs, &rhs = *part.rhs;
   Type element = sumType.getElementType();
   int rows = block.rows, vectors = block.vectors.size();
@@ -147,43 +151,49 @@ Values BroadcastKernel::multiplyRun(KernelBuilder &b, const Product &part,
 
   for (int row : llvm::seq(rows)) {
     from.row = b.add(block.row, row);
-    unsigned pointer =
-        loop.addPointer(lhs.getAddress(b, from), b.mul(lhs.depthStride, unroll));
+    unsigned pointer = loop.addPointer(lhs.getAddress(b, from),
+                                       b.mul(lhs.depthStride, unroll));
     // A scalar needs two cycles to arrive, so it cannot take the last gap.
     int free = row - rows;
-    loop.addBetween(free, std::max(free, row - 2), [&, row, pointer](auto &trip) {
-      for (int step : llvm::seq(unroll)) {
-        Value scalar = b.load(
-            b.advance(trip.pointers[pointer], b.mul(lhs.depthStride, step)));
-        trip.values[scalarOf(step, row)] =
-            scalar.getType() == element
-                ? scalar
-                : resizeInteger(b, scalar, element, lhs.isUnsigned);
-      }
-    });
+    loop.addBetween(
+        free, std::max(free, row - 2), [&, row, pointer](auto &trip) {
+          for (int step : llvm::seq(unroll)) {
+            Value scalar = b.load(b.advance(trip.pointers[pointer],
+                                            b.mul(lhs.depthStride, step)));
+            trip.values[scalarOf(step, row)] =
+                scalar.getType() == element
+                    ? scalar
+                    : resizeInteger(b, scalar, element, lhs.isUnsigned);
+          }
+        });
   }
 
   from.column = block.vectors.front().first;
   int spare = std::min({vectorRegisters - rows * vectors, 2, loads});
   for (int step : llvm::seq(unroll)) {
-    Pointer first = b.advance(rhs.getAddress(b, from), b.mul(rhs.depthStride, step));
+    Pointer first =
+        b.advance(rhs.getAddress(b, from), b.mul(rhs.depthStride, step));
     // Hidden, so that the first trip does not copy the weights into the code.
     if (rhs.isConstant)
       first = b.opaque(first);
-    unsigned pointer = step > 0 && rhs.depthStride.isConstant()
-                           ? rows
-                           : loop.addPointer(first, b.mul(rhs.depthStride, unroll));
+    unsigned pointer =
+        step > 0 && rhs.depthStride.isConstant()
+            ? rows
+            : loop.addPointer(first, b.mul(rhs.depthStride, unroll));
     int64_t skipped = step * rhs.depthStride.getConstantOr(0);
     for (int vector : llvm::seq(vectors)) {
       int number = step * vectors + vector, use = number * rows;
       int free = use - (rows == 1 ? 0 : spare - 1) * rows - 1;
-      loop.addBetween(free, use - 1, [&, pointer, skipped, vector, number](auto &trip) {
-        Value lanes = unit->load(
-            b, sumType.cloneWith({}, rhs.getElementType()),
-            b.advance(trip.pointers[pointer], skipped + vector * getLanes()),
-            rhs.packed ? ActiveLanes() : block.vectors[vector].active);
-        trip.values[number] = convertElements(b, lanes, element, rhs.isUnsigned);
-      });
+      loop.addBetween(
+          free, use - 1, [&, pointer, skipped, vector, number](auto &trip) {
+            Value lanes = unit->load(
+                b, sumType.cloneWith({}, rhs.getElementType()),
+                b.advance(trip.pointers[pointer],
+                          skipped + vector * getLanes()),
+                rhs.packed ? ActiveLanes() : block.vectors[vector].active);
+            trip.values[number] =
+                convertElements(b, lanes, element, rhs.isUnsigned);
+          });
       for (int row : llvm::seq(rows))
         loop.addMultiply(use + row, [&, step, row, vector, number](auto &trip) {
           Value &sum = (*trip.sums)[row * vectors + vector];
@@ -221,8 +231,8 @@ void BroadcastKernel::multiplyBlock(KernelBuilder &b, const Product &part,
       current = b.ifElse(
           b.less(0, trips),
           [&] {
-            return multiplyRun(b, part, block, {0, 0, run, depth}, trips, unroll,
-                               current);
+            return multiplyRun(b, part, block, {0, 0, run, depth}, trips,
+                               unroll, current);
           },
           [&] { return current; });
     };
@@ -248,9 +258,11 @@ void BroadcastKernel::multiplyBlock(KernelBuilder &b, const Product &part,
 }
 
 void BroadcastKernel::multiplyBand(KernelBuilder &b, const Product &part,
-                                   const Matrix &sums, Index row, int rows) const {
+                                   const Matrix &sums, Index row,
+                                   int rows) const {
   int64_t lanes = getLanes();
-  auto multiplyAt = [&](Index column, int64_t vectors, const ActiveLanes &last) {
+  auto multiplyAt = [&](Index column, int64_t vectors,
+                        const ActiveLanes &last) {
     RegisterBlock block{row, rows, {}};
     for (int64_t vector : llvm::seq(vectors))
       block.vectors.push_back({sumType, b.add(column, vector * lanes), {}});
@@ -259,7 +271,8 @@ void BroadcastKernel::multiplyBand(KernelBuilder &b, const Product &part,
   };
   Index done = 0;
   auto cover = [&](int64_t vectors) {
-    Index end = b.add(done, b.roundDown(b.sub(part.columns, done), vectors * lanes));
+    Index end =
+        b.add(done, b.roundDown(b.sub(part.columns, done), vectors * lanes));
     b.loop(done, end, vectors * lanes,
            [&](Index column) { multiplyAt(column, vectors, {}); });
     done = end;
@@ -276,7 +289,8 @@ void BroadcastKernel::multiplyBand(KernelBuilder &b, const Product &part,
       finish(llvm::divideCeil(left, lanes));
     return;
   }
-  // At run time, the columns that are left take one block of one or two vectors.
+  // At run time, the columns that are left take one block of one or two
+  // vectors.
   if (vectors > 2)
     cover(2);
   Index left = b.sub(part.columns, done);
@@ -293,13 +307,14 @@ void BroadcastKernel::accumulate(KernelBuilder &b, const Product &part,
   });
 }
 
-std::unique_ptr<MicroKernel> mve::createBroadcastKernel(const KernelQuery &query,
-                                                        bool forFewRows) {
+std::unique_ptr<MicroKernel>
+mve::createBroadcastKernel(const KernelQuery &query, bool forFewRows) {
   const Product &product = query.product;
   // Integers widen as they load; floats do not.
   for (const Factor *factor : {&product.lhs, &*product.rhs})
     if (factor->getElementType() != product.accumulator &&
-        !(factor->getElementType().isInteger() && product.accumulator.isInteger()))
+        !(factor->getElementType().isInteger() &&
+          product.accumulator.isInteger()))
       return nullptr;
   return std::make_unique<BroadcastKernel>(query, forFewRows);
 }

@@ -31,7 +31,8 @@ class DotKernel final : public TiledKernel {
 public:
   DotKernel(const KernelQuery &query, unsigned laneBits, bool isUnsigned)
       : TiledKernel(query), isUnsigned(isUnsigned),
-        laneType(unit->getVectorType(IntegerType::get(sumType.getContext(), laneBits))),
+        laneType(unit->getVectorType(
+            IntegerType::get(sumType.getContext(), laneBits))),
         lanes(laneType.getNumElements()) {}
 
   StringRef getName() const override { return "mve-dot"; }
@@ -64,16 +65,20 @@ static int getResidentLimit(int rows) {
   return vectorRegisters - (rows == 1 ? 1 : pair + 1);
 }
 
-/// The longest stretch of a run. A load's offset reaches 127 bytes, and a single
-/// row has no gap in which to reload its factor.
-static int getMostVectors(int rows) { return rows == 1 ? getResidentLimit(1) : 8; }
+/// The longest stretch of a run. A load's offset reaches 127 bytes, and a
+/// single row has no gap in which to reload its factor.
+static int getMostVectors(int rows) {
+  return rows == 1 ? getResidentLimit(1) : 8;
+}
 
 /// LLVM keeps a volatile access of 64 bits as one LDRD or STRD. It would split
 /// others to step their pointer.
 static std::array<Value, pair> loadPair(KernelBuilder &b, Pointer from) {
   Type i32 = b.getI32Type(), i64 = b.getI64Type();
-  Value both = LLVM::LoadOp::create(b, i64, from.address, /*alignment=*/4, /*isVolatile=*/true);
-  Value high = arith::ShRUIOp::create(b, both, arith::ConstantIntOp::create(b, i64, 32));
+  Value both = LLVM::LoadOp::create(b, i64, from.address, /*alignment=*/4,
+                                    /*isVolatile=*/true);
+  Value high =
+      arith::ShRUIOp::create(b, both, arith::ConstantIntOp::create(b, i64, 32));
   return {resizeInteger(b, both, i32), resizeInteger(b, high, i32)};
 }
 
@@ -81,8 +86,10 @@ static void storePair(KernelBuilder &b, ValueRange sums, Pointer to) {
   Type i64 = b.getI64Type();
   Value low = resizeInteger(b, sums[0], i64, /*isUnsigned=*/true);
   Value high = resizeInteger(b, sums[1], i64, /*isUnsigned=*/true);
-  high = arith::ShLIOp::create(b, high, arith::ConstantIntOp::create(b, i64, 32));
-  LLVM::StoreOp::create(b, arith::OrIOp::create(b, low, high), to.address, /*alignment=*/4, /*isVolatile=*/true);
+  high =
+      arith::ShLIOp::create(b, high, arith::ConstantIntOp::create(b, i64, 32));
+  LLVM::StoreOp::create(b, arith::OrIOp::create(b, low, high), to.address,
+                        /*alignment=*/4, /*isVolatile=*/true);
 }
 
 Presentations DotKernel::getPresentations(const Product &whole) const {
@@ -118,8 +125,8 @@ bool DotKernel::isOneSweep(const Product &part) const {
   int64_t runs = part.runs.getConstantOr(0);
   int64_t vectors = llvm::divideCeil(part.depth.getConstantOr(0), lanes);
   return runs > 0 && vectors > 0 && vectors <= getMostVectors(pair) &&
-         (runs == 1 ||
-          (part.rhs->packed && runs <= mostRuns && runs * vectors <= mostInAll));
+         (runs == 1 || (part.rhs->packed && runs <= mostRuns &&
+                        runs * vectors <= mostInAll));
 }
 
 TiledKernel::Starting DotKernel::getStarting(const Product &block) const {
@@ -134,11 +141,13 @@ Value DotKernel::load(KernelBuilder &b, const Factor &factor, Pointer from,
         laneType, unit->load(b, sumType, {from.address, b.getI32Type()}));
   Value elements = b.view(from);
   return LoadOp::create(b, laneType, elements, b.get(0),
-                        factor.packed ? Value() : active.mask, factor.isUnsigned);
+                        factor.packed ? Value() : active.mask,
+                        factor.isUnsigned);
 }
 
-void DotKernel::emitSweep(KernelBuilder &b, const Product &part, const Matrix &sums,
-                          const Sweep &sweep, Index pairs, bool fromZero) const {
+void DotKernel::emitSweep(KernelBuilder &b, const Product &part,
+                          const Matrix &sums, const Sweep &sweep, Index pairs,
+                          bool fromZero) const {
   const Factor &lhs = part.lhs, &rhs = *part.rhs;
   int rows = sweep.rows, steps = sweep.runs * sweep.vectors;
   int perStep = rows * pair, multiplies = steps * perStep;
@@ -149,10 +158,12 @@ void DotKernel::emitSweep(KernelBuilder &b, const Product &part, const Matrix &s
   SmallVector<Pointer> starts;
   for (int run : llvm::seq(sweep.runs))
     for (int row : llvm::seq(rows))
-      starts.push_back(b.opaque(lhs.getAddress(b, {b.add(sweep.row, row), 0, b.add(sweep.run, run), sweep.depth})));
+      starts.push_back(b.opaque(lhs.getAddress(
+          b, {b.add(sweep.row, row), 0, b.add(sweep.run, run), sweep.depth})));
   auto loadLeft = [&](int step, int row) {
     Pointer start = starts[step / sweep.vectors * rows + row];
-    return load(b, lhs, b.advance(start, step % sweep.vectors * lanes), getActive(step));
+    return load(b, lhs, b.advance(start, step % sweep.vectors * lanes),
+                getActive(step));
   };
 
   // The first and last steps stay in registers, which frees the gaps between
@@ -166,19 +177,27 @@ void DotKernel::emitSweep(KernelBuilder &b, const Product &part, const Matrix &s
 
   // A trip's values are its sums, then its right vectors, then its left ones.
   InterleavedLoop loop(b, multiplies, perStep + steps * (pair + rows));
-  auto rightOf = [=](int step, int column) { return perStep + step * pair + column; };
-  auto leftOf = [=](int step, int row) { return rightOf(steps, step * rows + row); };
+  auto rightOf = [=](int step, int column) {
+    return perStep + step * pair + column;
+  };
+  auto leftOf = [=](int step, int row) {
+    return rightOf(steps, step * rows + row);
+  };
   // STRD reaches 1020 bytes. Sums that are loaded too step for free.
-  bool sharesSums = fromZero && llvm::isUInt<8>(sums.rowStride.getConstantOr(-1));
+  bool sharesSums =
+      fromZero && llvm::isUInt<8>(sums.rowStride.getConstantOr(-1));
   for (int row : llvm::seq(rows))
     loop.addPointer(sums.getAddress(b, b.add(sweep.row, row), 0), pair);
-  bool sharesPointer = rhs.packed || llvm::isUInt<7>(
-      (rhs.columnStride.getConstantOr(-sweep.vectors * lanes) + (sweep.vectors - 1) * lanes) *
-      getByteSize(rhs.getElementType()));
+  bool sharesPointer =
+      rhs.packed ||
+      llvm::isUInt<7>((rhs.columnStride.getConstantOr(-sweep.vectors * lanes) +
+                       (sweep.vectors - 1) * lanes) *
+                      getByteSize(rhs.getElementType()));
   // Hidden, so that the first trip does not copy the weights into the code.
   for (int column : llvm::seq(sharesPointer ? 1 : pair))
-    loop.addPointer(b.opaque(rhs.getAddress(b, {0, column, sweep.run, sweep.depth})),
-                    rhs.packed ? rhs.panelStride : b.mul(rhs.columnStride, pair));
+    loop.addPointer(
+        b.opaque(rhs.getAddress(b, {0, column, sweep.run, sweep.depth})),
+        rhs.packed ? rhs.panelStride : b.mul(rhs.columnStride, pair));
 
   for (int step : llvm::seq(steps)) {
     for (int row : llvm::seq(rows)) {
@@ -193,7 +212,8 @@ void DotKernel::emitSweep(KernelBuilder &b, const Product &part, const Matrix &s
           Value &sum = trip.values[row * pair + column];
           sum = DotOp::create(b, sum ? sum : b.zero(b.getI32Type()),
                               left ? left : trip.values[leftOf(step, row)],
-                              trip.values[rightOf(step, column)], Value(), isUnsigned);
+                              trip.values[rightOf(step, column)], Value(),
+                              isUnsigned);
         });
     }
   }
@@ -203,28 +223,33 @@ void DotKernel::emitSweep(KernelBuilder &b, const Product &part, const Matrix &s
     int last = multiplies - perStep + row * pair + 1;
     int gap = rows == 1 ? last : last + 1 + fromZero;
     auto getPlace = [&, row](InterleavedLoop::Trip &trip) {
-      return sharesSums ? b.advance(trip.pointers[0], b.mul(sums.rowStride, row))
-                        : trip.pointers[row];
+      return sharesSums
+                 ? b.advance(trip.pointers[0], b.mul(sums.rowStride, row))
+                 : trip.pointers[row];
     };
     loop.addBetween(gap, gap, [&, row, getPlace](auto &trip) {
-      storePair(b, ArrayRef(trip.values).slice(row * pair, pair), getPlace(trip));
+      storePair(b, ArrayRef(trip.values).slice(row * pair, pair),
+                getPlace(trip));
     });
     if (!fromZero)
-      loop.addBetween(gap - multiplies, gap - multiplies, [&, row, getPlace](auto &trip) {
-        llvm::copy(loadPair(b, getPlace(trip)), &trip.values[row * pair]);
-      });
+      loop.addBetween(
+          gap - multiplies, gap - multiplies, [&, row, getPlace](auto &trip) {
+            llvm::copy(loadPair(b, getPlace(trip)), &trip.values[row * pair]);
+          });
   }
 
   for (int step : llvm::seq(steps)) {
     for (int column : llvm::seq(pair)) {
       int use = step * perStep + column;
-      int64_t offset = step * lanes * (rhs.packed ? pair : 1) +
-                       (sharesPointer ? column * rhs.columnStride.getConstant() : 0);
-      loop.addBetween(use - rows, use - 1, [&, step, column, offset](auto &trip) {
-        Pointer first = trip.pointers[rows + (sharesPointer ? 0 : column)];
-        trip.values[rightOf(step, column)] =
-            load(b, rhs, b.advance(first, offset), getActive(step));
-      });
+      int64_t offset =
+          step * lanes * (rhs.packed ? pair : 1) +
+          (sharesPointer ? column * rhs.columnStride.getConstant() : 0);
+      loop.addBetween(
+          use - rows, use - 1, [&, step, column, offset](auto &trip) {
+            Pointer first = trip.pointers[rows + (sharesPointer ? 0 : column)];
+            trip.values[rightOf(step, column)] =
+                load(b, rhs, b.advance(first, offset), getActive(step));
+          });
     }
   }
 
@@ -232,32 +257,35 @@ void DotKernel::emitSweep(KernelBuilder &b, const Product &part, const Matrix &s
 }
 
 void DotKernel::forEachSweep(KernelBuilder &b, const Product &part, Index row,
-                             int rows, function_ref<void(const Sweep &)> body) const {
+                             int rows,
+                             function_ref<void(const Sweep &)> body) const {
   auto getLast = [&](Index depth, int64_t vectors) {
     return unit->getFirstLanes(
         b, laneType, b.sub(b.sub(part.depth, depth), (vectors - 1) * lanes));
   };
   int vectors = llvm::divideCeil(part.depth.getConstantOr(0), lanes);
   if (isOneSweep(part))
-    return body({row, rows, 0, 0, static_cast<int>(part.runs.getConstant()), vectors,
-                 getLast(0, vectors)});
+    return body({row, rows, 0, 0, static_cast<int>(part.runs.getConstant()),
+                 vectors, getLast(0, vectors)});
 
   b.loop(0, part.runs, 1, [&](Index run) {
     Index done = 0;
     auto cover = [&](int each) {
-      Index end = b.add(done, b.roundDown(b.sub(part.depth, done), each * lanes));
+      Index end =
+          b.add(done, b.roundDown(b.sub(part.depth, done), each * lanes));
       b.loop(done, end, each * lanes,
              [&](Index depth) { body({row, rows, run, depth, 1, each, {}}); });
       done = end;
     };
     if (!part.depth.isConstant()) {
       cover(4);
- cover(2);
+      cover(2);
       b.loop(done, part.depth, lanes, [&](Index depth) {
         body({row, rows, run, depth, 1, 1, getLast(depth, 1)});
       });
     } else if (vectors > 0) {
-      cover(llvm::divideCeil(vectors, llvm::divideCeil(vectors, getMostVectors(rows))));
+      cover(llvm::divideCeil(vectors,
+                             llvm::divideCeil(vectors, getMostVectors(rows))));
       if (int left = vectors - done.getConstant() / lanes)
         body({row, rows, run, done, 1, left, getLast(done, left)});
     }
@@ -273,25 +301,30 @@ void DotKernel::multiplyLastColumn(KernelBuilder &b, const Product &part,
   b.loop(0, part.rows, 1, [&](Index row) {
     Pointer place = sums.getAddress(b, row, column);
     Value first = fromZero ? b.zero(b.getI32Type()) : b.load(place);
-    Values total = b.loop(0, part.runs, 1, first, [&](Index run, ValueRange before) {
-      return unit->stripMine(
-          b, laneType, part.depth, options, before,
-          [&](const Strip &strip, ValueRange sum) -> Values {
-            Position at{row, column, run, strip.offset};
-            Value left = load(b, part.lhs, part.lhs.getAddress(b, at), strip.active);
-            Value right = load(b, *part.rhs, part.rhs->getAddress(b, at), strip.active);
-            return {DotOp::create(b, sum[0], left, right, strip.active.mask, isUnsigned)};
-          });
-    });
+    Values total =
+        b.loop(0, part.runs, 1, first, [&](Index run, ValueRange before) {
+          return unit->stripMine(
+              b, laneType, part.depth, options, before,
+              [&](const Strip &strip, ValueRange sum) -> Values {
+                Position at{row, column, run, strip.offset};
+                Value left =
+                    load(b, part.lhs, part.lhs.getAddress(b, at), strip.active);
+                Value right = load(b, *part.rhs, part.rhs->getAddress(b, at),
+                                   strip.active);
+                return {DotOp::create(b, sum[0], left, right, strip.active.mask,
+                                      isUnsigned)};
+              });
+        });
     b.store(total[0], place);
   });
 }
 
-void DotKernel::accumulate(KernelBuilder &b, const Product &part, const Matrix &sums,
-                           Starting starting) {
+void DotKernel::accumulate(KernelBuilder &b, const Product &part,
+                           const Matrix &sums, Starting starting) {
   bool fromZero = starting == Starting::Last;
   bool padsColumns = part.rhs->packed && hasSpareColumns();
-  Index pairs = padsColumns ? b.ceilDiv(part.columns, pair) : b.div(part.columns, pair);
+  Index pairs =
+      padsColumns ? b.ceilDiv(part.columns, pair) : b.div(part.columns, pair);
   b.ifThen(b.less(0, pairs), [&] {
     forEachBand(b, part.rows, pair, [&](Index row, int64_t rows) {
       forEachSweep(b, part, row, rows, [&](const Sweep &sweep) {
@@ -316,12 +349,14 @@ std::unique_ptr<MicroKernel> mve::createDotKernel(const KernelQuery &query) {
   unsigned laneBits = 8;
   for (const Factor *factor : {&lhs, &rhs}) {
     unsigned bits = factor->getElementType().getIntOrFloatBitWidth();
-    laneBits = std::max(laneBits, factor->isUnsigned == isUnsigned ? bits : 2 * bits);
+    laneBits =
+        std::max(laneBits, factor->isUnsigned == isUnsigned ? bits : 2 * bits);
   }
   laneBits = std::min(laneBits, 32u);
 
   // The broadcast kernel does four products a multiply, with no sums to move.
-  bool readsInPlace = rhs.depthStride.is(1) && !rhs.columnStride.is(1) && !rhs.isConstant;
+  bool readsInPlace =
+      rhs.depthStride.is(1) && !rhs.columnStride.is(1) && !rhs.isConstant;
   if (!readsInPlace &&
       (laneBits == 32 || estimate(product.runs) * estimate(product.depth) < 8))
     return nullptr;

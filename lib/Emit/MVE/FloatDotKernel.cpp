@@ -41,7 +41,9 @@ private:
     units.columnUnit = width;
     return units;
   }
-  Starting getStarting(const Product &) const override { return Starting::Filled; }
+  Starting getStarting(const Product &) const override {
+    return Starting::Filled;
+  }
 
   void accumulate(KernelBuilder &b, const Product &part, const Matrix &sums,
                   Starting) override {
@@ -58,14 +60,16 @@ private:
     });
   }
 
-  Values multiplyRun(KernelBuilder &b, const Product &part, const Position &from,
-                     ValueRange sums) const {
-    auto trip = [&](OpBuilder &, Location, Value depth, Value mask, ValueRange old) {
+  Values multiplyRun(KernelBuilder &b, const Product &part,
+                     const Position &from, ValueRange sums) const {
+    auto trip = [&](OpBuilder &, Location, Value depth, Value mask,
+                    ValueRange old) {
       auto load = [&](const Factor &factor, int64_t column) {
         Position run = from;
         run.column = b.add(from.column, column);
-        Value lanes = unit->load(b, sumType, b.advance(factor.getAddress(b, run), depth),
-                                 {mask, b.sub(part.depth, depth)});
+        Value lanes =
+            unit->load(b, sumType, b.advance(factor.getAddress(b, run), depth),
+                       {mask, b.sub(part.depth, depth)});
         ScheduleBarrierOp::create(b);
         return lanes;
       };
@@ -81,21 +85,25 @@ private:
                                sumType.getNumElements(), sums, trip);
   }
 
-  void multiplyColumns(KernelBuilder &b, const Product &part, const Matrix &sums,
-                       const Position &from, int64_t columns) const {
+  void multiplyColumns(KernelBuilder &b, const Product &part,
+                       const Matrix &sums, const Position &from,
+                       int64_t columns) const {
     // Adding -0.0 changes nothing, not even a zero's sign.
-    Value nothing = splat(
-        b, sumType,
-        arith::ConstantOp::create(b, b.getFloatAttr(sumType.getElementType(), -0.0)));
+    Value nothing =
+        splat(b, sumType,
+              arith::ConstantOp::create(
+                  b, b.getFloatAttr(sumType.getElementType(), -0.0)));
     Values lanes = b.loop(0, part.runs, 1, Values(columns, nothing),
                           [&](Index run, ValueRange before) {
-                            return multiplyRun(b, part, {from.row, from.column, run}, before);
+                            return multiplyRun(
+                                b, part, {from.row, from.column, run}, before);
                           });
     for (auto [column, vector] : llvm::enumerate(lanes)) {
       Pointer place = sums.getAddress(
           b, from.row, b.add(from.column, static_cast<int64_t>(column)));
       Value before = b.load(place);
-      b.store(vector::ReductionOp::create(b, vector::CombiningKind::ADD, vector, before,
+      b.store(vector::ReductionOp::create(b, vector::CombiningKind::ADD, vector,
+                                          before,
                                           arith::FastMathFlags::reassoc),
               place);
     }
@@ -103,7 +111,8 @@ private:
 };
 } // namespace
 
-std::unique_ptr<MicroKernel> mve::createFloatDotKernel(const KernelQuery &query) {
+std::unique_ptr<MicroKernel>
+mve::createFloatDotKernel(const KernelQuery &query) {
   const Product &product = query.product;
   const Factor &rhs = *product.rhs;
   // Constants are packed for the broadcast kernel, unless it would idle.

@@ -15,15 +15,24 @@ static Value keepStep(KernelBuilder &b, Pointer stepped) {
   return LLVM::LaunderInvariantGroupOp::create(b, stepped.address);
 }
 
+static Pointer advanceBytes(KernelBuilder &b, Pointer pointer, Index bytes) {
+  return {b.advance({pointer.address, b.getI8Type()}, bytes).address,
+          pointer.element};
+}
+
 unsigned InterleavedLoop::addPointer(Pointer first, Index stride) {
+  // Hidden, since a step that LLVM scales as it adds takes two cycles.
+  Index bytes = b.mul(stride, getByteSize(first.element));
   pointers.push_back(first);
-  strides.push_back(stride);
+  strides.push_back(bytes.isConstant() ? bytes : b.opaque(bytes));
   return pointers.size() - 1;
 }
 
 void InterleavedLoop::place(int time, Step step) {
-  steps.insert(llvm::partition_point(steps, [&](const Placed &other) { return other.time <= time; }),
-               {time, std::move(step)});
+  steps.insert(
+      llvm::partition_point(
+          steps, [&](const Placed &other) { return other.time <= time; }),
+      {time, std::move(step)});
 }
 
 void InterleavedLoop::addMultiply(int position, Step step) {
@@ -31,7 +40,9 @@ void InterleavedLoop::addMultiply(int position, Step step) {
 }
 
 int InterleavedLoop::addBetween(int preferred, int limit, Step step) {
-  auto crowd = [&](int gap) -> int & { return crowds[llvm::mod(gap, multiplies)]; };
+  auto crowd = [&](int gap) -> int & {
+    return crowds[llvm::mod(gap, multiplies)];
+  };
   int best = preferred;
   for (int gap = preferred; gap != limit;) {
     gap += gap < limit ? 1 : -1;
@@ -61,7 +72,7 @@ Values InterleavedLoop::emit(Index trips, Values sums) {
   auto pack = [&](const Trip &trip) {
     Values state = sums;
     for (auto [pointer, stride] : llvm::zip_equal(trip.pointers, strides))
-      state.push_back(keepStep(b, b.advance(pointer, stride)));
+      state.push_back(keepStep(b, advanceBytes(b, pointer, stride)));
     for (unsigned number : crossing)
       state.push_back(trip.values[number]);
     return state;
@@ -70,9 +81,11 @@ Values InterleavedLoop::emit(Index trips, Values sums) {
     sums = state.take_front(sums.size());
     state = state.drop_front(sums.size());
     Trip old{{}, Values(values), &sums}, next = old;
-    for (auto [pointer, stride, address] : llvm::zip(pointers, strides, state)) {
+    for (auto [pointer, stride, address] :
+         llvm::zip(pointers, strides, state)) {
       next.pointers.push_back({address, pointer.element});
-      old.pointers.push_back(b.advance(next.pointers.back(), b.sub(0, stride)));
+      old.pointers.push_back(
+          advanceBytes(b, next.pointers.back(), b.sub(0, stride)));
     }
     for (auto [number, value] :
          llvm::zip_equal(crossing, state.drop_front(pointers.size())))
@@ -87,18 +100,19 @@ Values InterleavedLoop::emit(Index trips, Values sums) {
     if (value)
       crossing.push_back(number);
 
-  Values state = b.repeat(b.sub(trips, 1), pack(first), [&](ValueRange carried) {
-    auto [old, next] = unpack(carried);
-    ArrayRef<Placed> pending = tail;
-    for (const Placed &placed : head) {
-      while (!pending.empty() && pending.front().time - turn <= placed.time)
-        run(pending.consume_front(), old);
-      run(placed, next);
-    }
-    for (const Placed &placed : pending)
-      run(placed, old);
-    return pack(next);
-  });
+  Values state =
+      b.repeat(b.sub(trips, 1), pack(first), [&](ValueRange carried) {
+        auto [old, next] = unpack(carried);
+        ArrayRef<Placed> pending = tail;
+        for (const Placed &placed : head) {
+          while (!pending.empty() && pending.front().time - turn <= placed.time)
+            run(pending.consume_front(), old);
+          run(placed, next);
+        }
+        for (const Placed &placed : pending)
+          run(placed, old);
+        return pack(next);
+      });
 
   Trip last = unpack(state).first;
   for (const Placed &placed : tail)

@@ -10,10 +10,10 @@ namespace armature::mve {
 
 /// A software-pipelined loop of multiplies, with other work between them.
 ///
-/// A multiply holds its unit for two cycles but takes one to issue, so one other
-/// instruction is free after each. Gap `i` is that place after multiply `i`. A
-/// gap below 0 lies in the trip before, and one past the last in the trip after.
-/// Barriers keep LLVM's schedulers from undoing the order.
+/// A multiply holds its unit for two cycles but takes one to issue, so one
+/// other instruction is free after each. Gap `i` is that place after multiply
+/// `i`. A gap below 0 lies in the trip before, and one past the last in the
+/// trip after. Barriers keep LLVM's schedulers from undoing the order.
 class InterleavedLoop {
 public:
   struct Trip {
@@ -33,8 +33,9 @@ public:
   unsigned addPointer(Pointer first, Index stride);
 
   void addMultiply(int position, Step step);
-  /// Puts `step` in the emptiest gap from `preferred` to `limit`, as near to the
-  /// first as it can, and returns that gap. It follows what is there already.
+  /// Puts `step` in the emptiest gap from `preferred` to `limit`, as near to
+  /// the first as it can, and returns that gap. It follows what is there
+  /// already.
   int addBetween(int preferred, int limit, Step step);
 
   /// Emits `trips` trips, at least one, and returns the last sums. No step
@@ -56,6 +57,7 @@ private:
   SmallVector<int> crowds;
   SmallVector<Placed> steps;
   SmallVector<Pointer> pointers;
+  /// In bytes.
   SmallVector<Index> strides;
 };
 

@@ -141,21 +141,31 @@ private:
 
     // Only word lanes have offsets that reach. Each gather of words fetches the
     // elements that lie at one position within a word.
-    VectorType words = getVectorType(b.getI32Type()), whole = getWholeType(type);
+    VectorType words = getVectorType(b.getI32Type()),
+               whole = getWholeType(type);
     int64_t parts = type.getNumElements() / words.getNumElements();
     Value offsets = getStrideOffsets(b, words, b.mul(stride, parts));
     Value joined = b.zero(words);
     for (int64_t part : llvm::seq(parts)) {
       ActiveLanes some;
       if (!active.isAll())
-        some = getFirstLanes(b, words, b.div(b.add(active.count, parts - 1 - part), parts));
-      Value elements = gather(b, asIntegers(b.advance(from, b.mul(stride, part))), 0, offsets, some);
-      Value shift = arith::ConstantIntOp::create(b, words.getElementType(), part * whole.getElementTypeBitWidth());
+        some = getFirstLanes(
+            b, words, b.div(b.add(active.count, parts - 1 - part), parts));
+      Value elements =
+          gather(b, asIntegers(b.advance(from, b.mul(stride, part))), 0,
+                 offsets, some);
+      Value shift = arith::ConstantIntOp::create(
+          b, words.getElementType(), part * whole.getElementTypeBitWidth());
       joined = b.createOrFold<arith::OrIOp>(
-          b.createOrFold<arith::ShLIOp>(resizeInteger(b, elements, words.getElementType(), /*isUnsigned=*/true), splat(b, words, shift)), joined);
+          b.createOrFold<arith::ShLIOp>(resizeInteger(b, elements,
+                                                      words.getElementType(),
+                                                      /*isUnsigned=*/true),
+                                        splat(b, words, shift)),
+          joined);
     }
     Value lanes = vector::BitCastOp::create(b, whole, joined);
-    return b.createOrFold<arith::BitcastOp>(type, resizeInteger(b, lanes, asIntegers(from).element));
+    return b.createOrFold<arith::BitcastOp>(
+        type, resizeInteger(b, lanes, asIntegers(from).element));
   }
 
   void storeApart(KernelBuilder &b, Value vector, Pointer to, Index stride,

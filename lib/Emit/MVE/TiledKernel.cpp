@@ -12,7 +12,8 @@ TiledKernel::TiledKernel(const KernelQuery &query)
     : unit(VectorUnit::create(query.target, query.strictFp)),
       sumType(unit->getVectorType(query.product.accumulator)) {}
 
-/// A multiple of `unit` up to `limit` that splits `size` evenly, if one is near.
+/// A multiple of `unit` up to `limit` that splits `size` evenly, if one is
+/// near.
 static int64_t splitEvenly(Index size, int64_t limit, int64_t unit) {
   limit = std::max(limit / unit, int64_t(1)) * unit;
   if (!size.isConstant())
@@ -32,19 +33,22 @@ Blocking TiledKernel::getBlocking(KernelBuilder &, const Product &whole,
   // since each pass over its columns has a cost of its own.
   Presentation::Form form = getPresentations(whole).rhs.form;
   constexpr int64_t copiedBytesPerColumn = 256;
-  if (form == Presentation::DepthContiguous || form == Presentation::LanesContiguous)
-    units.depth = copiedBytesPerColumn / getByteSize(whole.rhs->getElementType());
+  if (form == Presentation::DepthContiguous ||
+      form == Presentation::LanesContiguous)
+    units.depth =
+        copiedBytesPerColumn / getByteSize(whole.rhs->getElementType());
   isDirect = whole.ends.finish.isPlainStore();
-  startsInOutput = whole.ends.start.matrix == whole.ends.finish.output;
+
   wholeRows = whole.rows;
 
   // Finishing runs down the tile's columns, so it wants a dozen rows or so.
   constexpr int64_t ampleBytes = 4096, wantedRows = 12;
-  int64_t room = std::min(scratchBytes, ampleBytes) * 8 /
-                 sumType.getElementTypeBitWidth();
+  int64_t room =
+      std::min(scratchBytes, ampleBytes) * 8 / sumType.getElementTypeBitWidth();
   int64_t rows = std::clamp<int64_t>(estimate(whole.rows), 1, wantedRows);
-  tileColumns = splitEvenly(whole.columns, room / rows,
-                            std::lcm(units.columnUnit, sumType.getNumElements()));
+  tileColumns =
+      splitEvenly(whole.columns, room / rows,
+                  std::lcm(units.columnUnit, sumType.getNumElements()));
   tileRows = splitEvenly(whole.rows, room / tileColumns, units.rowUnit);
   return units;
 }
@@ -82,10 +86,11 @@ void TiledKernel::forEachColumnVector(
                   });
 }
 
-void TiledKernel::fill(KernelBuilder &b, const Product &part, const Start &start,
-                       const Matrix &sums) const {
+void TiledKernel::fill(KernelBuilder &b, const Product &part,
+                       const Start &start, const Matrix &sums) const {
   forEachColumnVector(b, part, part.rows.is(1), [&](const Columns &columns) {
-    Value shared = start.variesByRow() ? Value() : start.load(b, *unit, 0, columns);
+    Value shared =
+        start.variesByRow() ? Value() : start.load(b, *unit, 0, columns);
     b.loop(0, part.rows, 1, [&](Index row) {
       unit->store(b, shared ? shared : start.load(b, *unit, row, columns),
                   sums.getAddress(b, row, columns.first), columns.active);
@@ -101,7 +106,8 @@ void TiledKernel::drain(KernelBuilder &b, const Product &part,
                        ? start->load(b, *unit, 0, columns)
                        : Value();
     b.loop(0, part.rows, 1, [&](Index row) {
-      Value sums = unit->load(b, sumType, tile.getAddress(b, row, columns.first));
+      Value sums =
+          unit->load(b, sumType, tile.getAddress(b, row, columns.first));
       if (start)
         sums = vector::makeArithReduction(
             b, b.getLoc(), vector::CombiningKind::ADD, sums,
@@ -124,7 +130,7 @@ void TiledKernel::multiplyPart(KernelBuilder &b, const Product &part,
       fill(b, part, start, sums);
       return Values();
     });
-  else if (starting == Starting::Filled && !startsInOutput)
+  else if (starting == Starting::Filled && !ends.startsInOutput)
     b.ifThen(ends.isFirst ? ends.isFirst : b.equal(0, 0),
              [&] { fill(b, part, ends.start, sums); });
 
@@ -141,7 +147,8 @@ void TiledKernel::multiply(KernelBuilder &b, const Product &block) {
   if (isDirect)
     return multiplyPart(b, block, block.ends.finish.output);
 
-  auto split = [&](Index size, int64_t step, function_ref<void(Index, Index)> body) {
+  auto split = [&](Index size, int64_t step,
+                   function_ref<void(Index, Index)> body) {
     if (size.getConstantOr(step + 1) <= step)
       return body(0, size);
     bool isEven = b.rem(size, step).is(0);
@@ -151,9 +158,10 @@ void TiledKernel::multiply(KernelBuilder &b, const Product &block) {
   };
   split(block.columns, tileColumns, [&](Index column, Index columns) {
     split(block.rows, tileRows, [&](Index row, Index rows) {
-      multiplyPart(
-          b, block.slice(b, {row, column}, {rows, columns, block.runs, block.depth}),
-          tile);
+      multiplyPart(b,
+                   block.slice(b, {row, column},
+                               {rows, columns, block.runs, block.depth}),
+                   tile);
     });
   });
 }

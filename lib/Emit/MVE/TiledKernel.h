@@ -60,7 +60,7 @@ private:
   void drain(KernelBuilder &b, const Product &part, const Finish &finish,
              const Start *start) const;
 
-  bool isDirect = false, startsInOutput = false;
+  bool isDirect = false;
   Index wholeRows;
   int64_t tileRows = 0, tileColumns = 0;
   Matrix tile;
