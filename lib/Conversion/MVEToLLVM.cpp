@@ -7,6 +7,7 @@
 #include "armature/Dialect/MVE/IR/ReductionOps.h"
 #include "mlir/Conversion/LLVMCommon/Pattern.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "llvm/Support/FormatVariadic.h"
 
 using namespace armature;
 
@@ -148,7 +149,7 @@ struct LowerPin : ConvertOpToLLVMPattern<mve::PinOp> {
                   ConversionPatternRewriter &rewriter) const override {
     rewriter.replaceOpWithNewOp<LLVM::InlineAsmOp>(
         op, op.getType(), adaptor.getValue(), /*asm_string=*/"",
-        /*constraints=*/"=w,0", /*has_side_effects=*/true,
+        llvm::formatv("={{q{0}},0", op.getNumber()).str(), /*has_side_effects=*/true,
         /*is_align_stack=*/false, LLVM::TailCallKind::None,
         LLVM::AsmDialectAttr(), ArrayAttr());
     return success();

@@ -6,6 +6,7 @@
 #include "Guard.h"
 #include "LineTables.h"
 #include "MVEFixups.h"
+#include "SVEFixups.h"
 #include "armature/Object/Compile.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Target/LLVMIR/Export.h"
@@ -185,6 +186,7 @@ LogicalResult Backend::run(OutputKind kind, std::vector<Entry> *entries) {
     applyMVEFixups(*module, target.has("mve.fp"));
   if (target.isMProfile())
     expandFloatIntrinsics(*module);
+  applySVEFixups(*module);
   if (kind == OutputKind::LLVMIR) {
     module->print(stream, nullptr);
     if (!entries)

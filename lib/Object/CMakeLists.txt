@@ -8,4 +8,5 @@ target_sources(Armature PRIVATE
   Header.cpp
   LineTables.cpp
   MVEFixups.cpp
+  SVEFixups.cpp
 )

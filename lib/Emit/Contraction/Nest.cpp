@@ -4,6 +4,7 @@
 
 #include "Nest.h"
 
+#include "armature/Emit/Contraction/MicroKernel.h"
 #include "armature/Dialect/Armature/IR/ArmatureAttrs.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 
@@ -214,14 +215,36 @@ static Ends getEnds(const Nest &nest, const Dimension &row,
   return ends;
 }
 
+/// Whether factor `which` is a small filter that slides over the planes of the
+/// other, as in a depthwise convolution with its channels first. As the left
+/// factor it would give a batch of products of one row each.
+static bool isPlaneFilter(const Nest &nest, const Dimension &column,
+                          size_t which) {
+  int64_t taps = 1, shared = 0;
+  for (const Dimension &d : nest.dimensions) {
+    if (d.size.is(1))
+      continue;
+    if (d.isReduced)
+      taps *= std::min(d.size.getConstantOr(maxWindowTaps + 1), maxWindowTaps + 1);
+    else if (d.strides[1 - which].is(0))
+      return false;
+    shared += !d.isReduced && d.strides[which].is(0);
+    if (taps > maxWindowTaps)
+      return false;
+  }
+  return column.strides[which].is(0) && shared > 1;
+}
+
 Batches armature::findProduct(KernelBuilder &b, Nest nest) {
   ContractionOp op = nest.op;
   bool hasRhs = static_cast<bool>(op.getRhs());
   SmallVector<bool, 2> isUnsigned = {op.getLhsUnsigned(), op.getRhsUnsigned()};
 
-  // The right factor is the one that varies along the columns.
+  // The right factor is the one that varies along the columns, or a filter.
   Dimension first = Dimensions(b, nest).take(scoreAsColumns);
-  if (hasRhs && first.strides[1].is(0) && !first.strides[0].is(0)) {
+  if (hasRhs && (isPlaneFilter(nest, first, 0) ||
+                 (first.strides[1].is(0) && !first.strides[0].is(0) &&
+                  !isPlaneFilter(nest, first, 1)))) {
     swapFactors(nest);
     std::swap(isUnsigned[0], isUnsigned[1]);
   }

@@ -8,19 +8,6 @@
 using namespace armature;
 
 namespace {
-/// Taps that are merged into one operand: `size` of them, from the first on.
-struct Group {
-  int64_t run, depth, size;
-};
-
-/// One group's contribution to one output of a block.
-struct Use {
-  unsigned group;
-  int64_t output;
-  /// Equal for the uses that read the same inputs, and in the order of work.
-  std::tuple<int64_t, int64_t, int64_t> key;
-};
-
 class SlidingKernel final : public WindowKernel {
 public:
   SlidingKernel(const KernelQuery &query,
@@ -30,20 +17,16 @@ public:
   VectorType getType() const override { return arithmetic->type; }
 
 private:
-  int64_t getMaxOutputs() const override { return maxOutputs; }
-  void beginColumns(KernelBuilder &b, const Product &product,
-                    const Columns &columns) override;
-  void emitBlock(KernelBuilder &b, const Product &product,
-                 const Columns &columns, const WindowBlock &block) override;
+  int64_t chooseOutputs(KernelBuilder &b, const Product &product, int64_t length) const override;
+  void beginColumns(KernelBuilder &b, const Product &product) override;
+  void emitBlock(KernelBuilder &b, const Product &product, const WindowBlock &block) override;
 
   Values loadGroup(KernelBuilder &b, const Factor &window,
-                   const Group &group) const;
-  Value loadWeights(KernelBuilder &b, const Product &product,
-                    const Columns &columns, const Group &group) const;
-  SmallVector<Use> listUses(const Factor &input, int64_t outputs) const;
+                   const TapGroup &group) const;
+  Value loadWeights(KernelBuilder &b, const Product &product, const TapGroup &group) const;
 
   std::unique_ptr<TapArithmetic> arithmetic;
-  SmallVector<Group> groups;
+  SmallVector<TapGroup> groups;
   bool groupsAlongRuns;
   bool holdsWeights;
   int64_t maxOutputs;
@@ -57,7 +40,7 @@ private:
 
 SlidingKernel::SlidingKernel(const KernelQuery &query,
                              std::unique_ptr<VectorUnit> fixedUnit)
-    : WindowKernel(query, std::move(fixedUnit)),
+    : WindowKernel(std::move(fixedUnit)),
       arithmetic(TapArithmetic::create(*unit, query)) {
   int64_t runs = query.product.runs.getConstant();
   int64_t depth = query.product.depth.getConstant();
@@ -70,8 +53,8 @@ SlidingKernel::SlidingKernel(const KernelQuery &query,
           {run, k, std::min(most, groupsAlongRuns ? runs - run : depth - k)});
 
   int64_t width =
-      arithmetic->type.getNumElements() /
-      unit->getVectorType(query.product.accumulator).getNumElements();
+      llvm::divideCeilSigned(arithmetic->type.getNumElements(),
+      unit->getVectorType(query.product.accumulator).getNumElements());
   int64_t registers = unit->getRegisterCount() / width;
   int64_t weights = query.product.rhs ? groups.size() : 0;
   // A quarter of the registers is for inputs, products and the finish.
@@ -83,7 +66,7 @@ SlidingKernel::SlidingKernel(const KernelQuery &query,
 
 /// `window` begins at its first tap.
 Values SlidingKernel::loadGroup(KernelBuilder &b, const Factor &window,
-                                const Group &group) const {
+                                const TapGroup &group) const {
   Values taps;
   for (int64_t i = 0; i < group.size; ++i) {
     Index run = window.runs.getOffset(b, group.run + (groupsAlongRuns ? i : 0));
@@ -95,58 +78,35 @@ Values SlidingKernel::loadGroup(KernelBuilder &b, const Factor &window,
 }
 
 Value SlidingKernel::loadWeights(KernelBuilder &b, const Product &product,
-                                 const Columns &columns,
-                                 const Group &group) const {
+                                 const TapGroup &group) const {
   return arithmetic->mergeWeights(
       b, loadGroup(b, product.rhs->slice(b, {0, columns.first}), group));
 }
 
-SmallVector<Use> SlidingKernel::listUses(const Factor &input,
-                                         int64_t outputs) const {
-  // The steps between outputs and between taps, in a common unit. Where they
-  // have none, no two uses get the same position.
-  int64_t outputStep = 1, tapStep = outputs;
-  for (int64_t ratio = 1; ratio <= outputs; ++ratio) {
-    if (input.rows.getStride().isProductOf(input.depthStride, ratio))
-      outputStep = ratio, tapStep = 1;
-    else if (input.depthStride.isProductOf(input.rows.getStride(), ratio))
-      outputStep = 1, tapStep = ratio;
-  }
-  SmallVector<Use> uses;
-  for (auto [number, group] : llvm::enumerate(groups))
-    for (int64_t output = 0; output < outputs; ++output)
-      uses.push_back({static_cast<unsigned>(number),
-                      output,
-                      {group.run, output * outputStep + group.depth * tapStep,
-                       group.size}});
-  llvm::sort(uses, [](const Use &x, const Use &y) {
-    return std::tie(x.key, x.output) < std::tie(y.key, y.output);
-  });
-  return uses;
+/// Blocks of even size leave the smallest remainder.
+int64_t SlidingKernel::chooseOutputs(KernelBuilder &, const Product &, int64_t length) const {
+  return llvm::divideCeilSigned(length, llvm::divideCeilSigned(length, maxOutputs));
 }
 
-void SlidingKernel::beginColumns(KernelBuilder &b, const Product &product,
-                                 const Columns &columns) {
+void SlidingKernel::beginColumns(KernelBuilder &b, const Product &product) {
   heldWeights.assign(groups.size(), nullptr);
   if (product.rhs && holdsWeights)
     for (auto [weights, group] : llvm::zip(heldWeights, groups))
-      weights = loadWeights(b, product, columns, group);
+      weights = loadWeights(b, product, group);
   const Start &start = product.ends.start;
   heldStart = start.variesByRow() ? nullptr : start.load(b, *unit, 0, columns);
   finisher.emplace(b, *unit, product.ends.finish, columns);
 }
 
 void SlidingKernel::emitBlock(KernelBuilder &b, const Product &product,
-                              const Columns &columns,
                               const WindowBlock &block) {
   Values sums(block.outputs, heldStart), weights = heldWeights;
   Value inputs;
-  std::optional<decltype(Use::key)> loadedKey;
-  for (const Use &use : listUses(product.lhs, block.outputs)) {
-    const Group &group = groups[use.group];
+  for (const TapUse &use : listTapUses(product.lhs, groups, block.outputs)) {
+    const TapGroup &group = groups[use.group];
     if (product.rhs && !weights[use.group])
-      weights[use.group] = loadWeights(b, product, columns, group);
-    if (std::exchange(loadedKey, use.key) != use.key) {
+      weights[use.group] = loadWeights(b, product, group);
+    if (!use.sharesInputs) {
       Factor window = product.lhs;
       window.base =
           b.advance(block.inputs, b.mul(window.rows.getStride(), use.output));
@@ -158,8 +118,7 @@ void SlidingKernel::emitBlock(KernelBuilder &b, const Product &product,
                                     columns);
     sum = arithmetic->accumulate(b, sum, inputs, weights[use.group]);
   }
-  for (int64_t output = 0; output < block.outputs; ++output)
-    finisher->store(b, b.add(block.row, output), sums[output]);
+  storeSums(b, product, *finisher, block.row, sums);
 }
 
 std::unique_ptr<WindowKernel>

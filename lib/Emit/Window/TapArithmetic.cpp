@@ -101,21 +101,21 @@ private:
 /// Combines a group's taps with each other, in elements of type `partial`.
 class Pooling final : public TapArithmetic {
 public:
-  Pooling(const VectorUnit &unit, const Product &product, Type partial,
-          int64_t maxGroup)
+  Pooling(const Product &product, int64_t lanes, Type partial, int64_t maxGroup)
       : TapArithmetic("pooling",
-                      unit.getVectorType(partial).clone(product.accumulator),
+                      VectorType::get(lanes, product.accumulator),
                       maxGroup),
         kind(product.kind), partial(partial),
         isUnsigned(product.lhs.isUnsigned) {}
 
   Value mergeInputs(KernelBuilder &b, ValueRange taps) const override {
-    Value merged;
-    for (Value tap : taps) {
-      tap = convertElements(b, tap, partial, isUnsigned);
-      merged = merged ? combine(b, kind, merged, tap) : tap;
-    }
-    return convertElements(b, merged, type.getElementType(), isUnsigned);
+    Values terms = llvm::map_to_vector(taps, [&](Value tap) {
+      return convertElements(b, tap, partial, isUnsigned);
+    });
+    // Pairs, then pairs of pairs, so that a long window is no long chain.
+    for (size_t i = 0; i + 1 < terms.size(); i += 2)
+      terms.push_back(combine(b, kind, terms[i], terms[i + 1]));
+    return convertElements(b, terms.back(), type.getElementType(), isUnsigned);
   }
   Value accumulate(KernelBuilder &b, Value sums, Value inputs,
                    Value) const override {
@@ -137,8 +137,12 @@ static std::unique_ptr<TapArithmetic> createPooling(const VectorUnit &unit,
   if (product.kind == CombiningKind::ADD && partial.isInteger(32) &&
       product.lhs.getElementType().isInteger(8))
     partial = IntegerType::get(partial.getContext(), 16);
+  // NEON also has registers of half the length.
+  int64_t lanes = unit.getVectorType(partial).getNumElements();
+  if (estimate(product.columns) < lanes && partial == product.accumulator && lanes > 2)
+    lanes /= 2;
   bool keepsOrder = unit.isStrictFp() && isa<FloatType>(partial);
-  return std::make_unique<Pooling>(unit, product, partial,
+  return std::make_unique<Pooling>(product, lanes, partial,
                                    keepsOrder ? 1 : ample);
 }
 

@@ -7,50 +7,122 @@
 
 using namespace armature;
 
-/// The whole window is unrolled, so a larger one is left to a looping kernel.
-constexpr int64_t maxTaps = 64;
-
 /// The outputs along the innermost axis, whose windows are evenly spaced.
 static Index getLineLength(const Product &product) {
   const Axes &rows = product.lhs.rows;
   return rows.isLinear() ? product.rows : rows.getAxes().back().size;
 }
 
+/// The steps from output to output and from tap to tap in a common unit, if one
+/// is a small multiple of the other.
+static std::optional<std::pair<int64_t, int64_t>> relateSteps(Index output,
+                                                              Index tap) {
+  constexpr int64_t widestStep = 4;
+  for (int64_t ratio = 1; ratio <= widestStep; ++ratio) {
+    if (output.isProductOf(tap, ratio))
+      return std::pair(ratio, 1);
+    if (tap.isProductOf(output, ratio))
+      return std::pair(1, ratio);
+  }
+  return std::nullopt;
+}
+
+/// `product`, with the window sliding along its depth if its sums may be
+/// reordered. With channels first, it slides from run to run.
+static Product orient(Product product, bool strictFp) {
+  const Factor &input = product.lhs;
+  if ((strictFp && isa<FloatType>(product.accumulator)) || !input.runs.isLinear() ||
+      (product.rhs && !product.rhs->runs.isLinear()) ||
+      relateSteps(input.rows.getStride(), input.depthStride) ||
+      !relateSteps(input.rows.getStride(), input.runs.getStride()))
+    return product;
+  auto exchange = [](Factor &factor) {
+    factor.depthStride =
+        std::exchange(factor.runs, Axes(factor.depthStride)).getStride();
+  };
+  std::swap(product.runs, product.depth);
+  exchange(product.lhs);
+  if (product.rhs)
+    exchange(*product.rhs);
+  return product;
+}
+
+SmallVector<TapUse> armature::listTapUses(const Factor &input,
+                                          ArrayRef<TapGroup> groups,
+                                          int64_t outputs) {
+  // Unrelated steps give every use a position of its own.
+  std::pair<int64_t, int64_t> steps =
+      relateSteps(input.rows.getStride(), input.depthStride)
+          .value_or(std::pair(1, outputs));
+  auto getInputs = [&](const TapUse &use) {
+    const TapGroup &group = groups[use.group];
+    return std::tuple(group.run,
+                      use.output * steps.first + group.depth * steps.second,
+                      group.size);
+  };
+  SmallVector<TapUse> uses;
+  for (unsigned group = 0; group < groups.size(); ++group)
+    for (int64_t output = 0; output < outputs; ++output)
+      uses.push_back({group, output, false});
+  llvm::sort(uses, [&](const TapUse &x, const TapUse &y) {
+    return std::pair(getInputs(x), x.output) < std::pair(getInputs(y), y.output);
+  });
+  for (auto [before, use] : llvm::zip(uses, llvm::drop_begin(uses)))
+    use.sharesInputs = getInputs(before) == getInputs(use);
+  return uses;
+}
+
+/// Too few columns for a vector are masked, if that is known and cheap.
+Value WindowKernel::isPreferred(KernelBuilder &b, const Product &whole) const {
+  if (whole.columns.isConstant() && unit->getTraits().predicated)
+    return {};
+  return b.lessOrEqual(getType().getNumElements(), whole.columns);
+}
+
 Presentations WindowKernel::getPresentations(const Product &whole) const {
   Presentations presentations;
-  if (whole.rhs && whole.rhs->isConstant && !whole.rhs->columnStride.is(0))
-    presentations.rhs = {Presentation::Packed, {getType().getNumElements(), 1}};
+  if (!whole.rhs || !whole.rhs->isConstant || whole.rhs->columnStride.is(0))
+    return presentations;
+  int64_t lanes = getType().getNumElements(), all = whole.columns.getConstant();
+  presentations.rhs = {Presentation::Packed, {all % lanes ? all : lanes, 1}};
   return presentations;
 }
 
 Value WindowKernel::loadTap(KernelBuilder &b, const Factor &factor,
                             Pointer tap) const {
-  VectorType stored = getType().clone(factor.getElementType());
-  return factor.columnStride.is(0)
-             ? unit->loadBroadcast(b, stored, tap)
-             : unit->loadStrided(b, stored, tap, factor.columnStride);
+  VectorType type = getType().clone(factor.getElementType());
+  if (factor.columnStride.is(0))
+    return unit->loadBroadcast(b, type, tap);
+  return unit->loadStrided(b, type, tap, factor.columnStride, columns.active);
 }
 
-void WindowKernel::emitLine(KernelBuilder &b, const Product &product,
-                            const Columns &columns, Index line) {
+void WindowKernel::storeSums(KernelBuilder &b, const Product &product,
+                             const ColumnFinisher &finisher, Index row,
+                             ValueRange sums) const {
+  const Matrix &output = product.ends.finish.output;
+  for (Value sum : sums) {
+    Value elements = finisher.apply(b, row, sum);
+    unit->storeStrided(b, elements, output.getAddress(b, row, columns.first),
+                       output.columnStride, stored);
+    row = b.add(row, 1);
+  }
+}
+
+void WindowKernel::emitLine(KernelBuilder &b, const Product &product, Index line,
+                            int64_t outputs) {
   const Factor &input = product.lhs;
   Index length = getLineLength(product);
   Index offset = b.mul(columns.first, input.columnStride);
   if (!input.rows.isLinear())
-    offset = b.add(offset,
-                   Axes(input.rows.getAxes().drop_back()).getOffset(b, line));
+    offset = b.add(offset, Axes(input.rows.getAxes().drop_back()).getOffset(b, line));
   Pointer inputs = b.advance(input.base, offset);
   Index firstRow = b.mul(line, length);
-  auto emitAt = [&](Index first, int64_t outputs) {
-    emitBlock(b, product, columns,
+  auto emitAt = [&](Index first, int64_t count) {
+    emitBlock(b, product,
               {b.advance(inputs, b.mul(first, input.rows.getStride())),
-               b.add(firstRow, first), outputs});
+               b.add(firstRow, first), count});
   };
 
-  // Blocks of even size leave the smallest remainder.
-  int64_t outputs = llvm::divideCeilSigned(
-      estimate(length),
-      llvm::divideCeilSigned(estimate(length), getMaxOutputs()));
   Index whole = b.roundDown(length, outputs);
   b.loop(0, whole, outputs, [&](Index first) { emitAt(first, outputs); });
   if (!length.isConstant())
@@ -74,33 +146,37 @@ Index WindowKernel::getBandLines(const Product &product) const {
                   llvm::divideCeilSigned(leastOutputs, length));
 }
 
-void WindowKernel::multiply(KernelBuilder &b, const Product &product) {
-  int64_t lanes = getType().getNumElements();
-  Index whole = b.roundDown(product.columns, lanes);
-  Index lines = product.lhs.rows.isLinear()
-                    ? 1
-                    : b.div(product.rows, getLineLength(product));
+void WindowKernel::multiply(KernelBuilder &b, const Product &block) {
+  Product product = orient(block, unit->isStrictFp());
+  VectorType type = getType();
+  int64_t lanes = type.getNumElements();
+  Index length = getLineLength(product);
+  int64_t outputs = chooseOutputs(b, product, estimate(length));
+
+  // The columns that are left over come first: a whole vector can be read
+  // there, so only its store needs a mask.
+  Index rest = b.rem(product.columns, lanes);
   auto emitBand = [&](Index first, Index end) {
-    b.loop(0, whole, lanes, [&](Index column) {
-      Columns columns{getType(), column, {}};
-      beginColumns(b, product, columns);
+    auto emitColumns = [&](Index column, const ActiveLanes &kept) {
+      bool isShort = product.columns.getConstantOr(lanes) < lanes;
+      columns = {type, column, isShort ? kept : ActiveLanes()};
+      stored = kept;
+      beginColumns(b, product);
       b.loop(first, end, 1,
-             [&](Index line) { emitLine(b, product, columns, line); });
-    });
+             [&](Index line) { emitLine(b, product, line, outputs); });
+    };
+    b.ifThen(b.less(0, rest),
+             [&] { emitColumns(0, unit->getFirstLanes(b, type, rest)); });
+    b.loop(rest, product.columns, lanes,
+           [&](Index column) { emitColumns(column, {}); });
   };
+
+  Index lines = product.lhs.rows.isLinear() ? 1 : b.div(product.rows, length);
   Index band = getBandLines(product);
   if (band.is(0) || estimate(lines) <= band.getConstant())
-    emitBand(0, lines);
-  else
-    b.loop(0, lines, band, [&](Index first) {
-      emitBand(first, b.min(b.add(first, band), lines));
-    });
-
-  Index rest = b.sub(product.columns, whole);
-  b.ifThen(b.less(0, rest), [&] {
-    tail->multiply(
-        b, product.slice(b, {0, whole},
-                         {product.rows, rest, product.runs, product.depth}));
+    return emitBand(0, lines);
+  b.loop(0, lines, band, [&](Index first) {
+    emitBand(first, b.min(b.add(first, band), lines));
   });
 }
 
@@ -109,7 +185,7 @@ void armature::addWindowKernels(const KernelQuery &query,
   const Product &product = query.product;
   int64_t taps = product.runs.getConstantOr(0) * product.depth.getConstantOr(0);
   if (product.isDense() || query.mayBeStreaming || taps == 0 ||
-      taps > maxTaps || product.rows.is(0) || getLineLength(product).is(0) ||
+      taps > maxWindowTaps || getLineLength(product).is(0) ||
       product.columns.is(0))
     return;
   // NEON folds the taps' offsets into its loads, and cores have as many of its
@@ -122,9 +198,8 @@ void armature::addWindowKernels(const KernelQuery &query,
       finish && !canVectorizeBody(*unit, *finish))
     return;
   auto create = query.target.getVectorISA() == VectorISA::MVE
-                    ? createZigzagKernel
+                    ? createScheduledKernel
                     : createSlidingKernel;
-  std::unique_ptr<WindowKernel> kernel = create(query, std::move(unit));
-  if (estimate(product.columns) >= kernel->getType().getNumElements())
-    kernels.push_back(std::move(kernel));
+  Product oriented = orient(product, query.strictFp);
+  kernels.push_back(create({query.target, query.strictFp, oriented, false}, std::move(unit)));
 }

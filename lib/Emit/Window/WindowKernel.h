@@ -9,6 +9,24 @@
 
 namespace armature {
 
+/// Taps that are merged into one operand: `size` of them, from this one on.
+struct TapGroup {
+  int64_t run, depth, size;
+};
+
+/// One group's contribution to one output of a block.
+struct TapUse {
+  unsigned group;
+  int64_t output;
+  /// Whether it reads the same inputs as the use before it.
+  bool sharesInputs;
+};
+
+/// Orders a block's work so that the uses of an input follow one another. Each
+/// output still takes its groups in their order.
+SmallVector<TapUse> listTapUses(const Factor &input, ArrayRef<TapGroup> groups,
+                                int64_t outputs);
+
 /// Neighbouring outputs along a line, in one vector of columns.
 struct WindowBlock {
   /// The first tap of the first output.
@@ -22,35 +40,41 @@ struct WindowBlock {
 class WindowKernel : public MicroKernel {
 public:
   const VectorUnit &getUnit() const override { return *unit; }
+  Value isPreferred(KernelBuilder &b, const Product &whole) const override;
   Presentations getPresentations(const Product &whole) const override;
-  void multiply(KernelBuilder &b, const Product &product) override;
+  void multiply(KernelBuilder &b, const Product &block) override;
 
   /// The accumulators of one output.
   virtual VectorType getType() const = 0;
 
 protected:
-  WindowKernel(const KernelQuery &query, std::unique_ptr<VectorUnit> unit)
-      : unit(std::move(unit)), tail(createPortableKernel(query)) {}
+  explicit WindowKernel(std::unique_ptr<VectorUnit> unit)
+      : unit(std::move(unit)) {}
 
-  virtual int64_t getMaxOutputs() const = 0;
-  /// Emits what all of the following blocks share.
-  virtual void beginColumns(KernelBuilder &b, const Product &product,
-                            const Columns &columns) = 0;
+  /// The outputs of a block, for lines of about `length`.
+  virtual int64_t chooseOutputs(KernelBuilder &b, const Product &product,
+                                int64_t length) const = 0;
+  /// Emits what all blocks in the current columns share.
+  virtual void beginColumns(KernelBuilder &b, const Product &product) {}
   virtual void emitBlock(KernelBuilder &b, const Product &product,
-                         const Columns &columns, const WindowBlock &block) = 0;
+                         const WindowBlock &block) = 0;
 
   /// One tap of `factor` for every lane, as it lies in memory.
   Value loadTap(KernelBuilder &b, const Factor &factor, Pointer tap) const;
+  void storeSums(KernelBuilder &b, const Product &product,
+                 const ColumnFinisher &finisher, Index row, ValueRange sums) const;
 
   const std::unique_ptr<VectorUnit> unit;
+  /// The columns that are being computed.
+  Columns columns;
 
 private:
-  void emitLine(KernelBuilder &b, const Product &product,
-                const Columns &columns, Index line);
+  void emitLine(KernelBuilder &b, const Product &product, Index line,
+                int64_t outputs);
   Index getBandLines(const Product &product) const;
 
-  /// For the columns that do not fill a vector.
-  std::unique_ptr<MicroKernel> tail;
+  /// Those of `columns` that are kept.
+  ActiveLanes stored;
 };
 
 /// For cores with many registers, which reorder instructions themselves.
@@ -58,7 +82,7 @@ std::unique_ptr<WindowKernel>
 createSlidingKernel(const KernelQuery &query, std::unique_ptr<VectorUnit> unit);
 /// For MVE, whose cores overlap only neighbouring instructions.
 std::unique_ptr<WindowKernel>
-createZigzagKernel(const KernelQuery &query, std::unique_ptr<VectorUnit> unit);
+createScheduledKernel(const KernelQuery &query, std::unique_ptr<VectorUnit> unit);
 
 } // namespace armature
 

@@ -83,6 +83,18 @@ func.func @channels_first(%x: memref<1x2x7x19xf32>, %k: memref<3x3xf32>, %y: mem
 }
 
 // CHECK: remark: {{.*}} uses depthwise{{$}}
+func.func @planes(%x: memref<2x3x6x9xf32>, %k: memref<3x3x3xf32>, %y: memref<2x3x4x7xf32>) {
+  linalg.depthwise_conv_2d_nchw_chw ins(%x, %k : memref<2x3x6x9xf32>, memref<3x3x3xf32>) outs(%y : memref<2x3x4x7xf32>)
+  return
+}
+
+// CHECK: remark: {{.*}} uses portable
+func.func @three_channels(%x: memref<1x3x5x3xi8>, %k: memref<2x2x3xi8>, %y: memref<1x2x4x3xi32>) {
+  linalg.depthwise_conv_2d_nhwc_hwc ins(%x, %k : memref<1x3x5x3xi8>, memref<2x2x3xi8>) outs(%y : memref<1x2x4x3xi32>)
+  return
+}
+
+// CHECK: remark: {{.*}} uses depthwise or, by size, portable
 func.func @dynamic(%x: memref<1x?x?x?xf32>, %k: memref<2x3x?xf32>, %y: memref<1x?x?x?xf32>)
     attributes {armature.shapes = "1xH+1xW+2xC,2x3xC,1xHxWxC"} {
   linalg.depthwise_conv_2d_nhwc_hwc ins(%x, %k : memref<1x?x?x?xf32>, memref<2x3x?xf32>) outs(%y : memref<1x?x?x?xf32>)

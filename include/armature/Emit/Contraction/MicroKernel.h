@@ -99,6 +99,8 @@ struct KernelQuery {
 void addSMEKernels(const KernelQuery &query, MicroKernels &kernels);
 /// Those of SVE, or where it has none, of NEON.
 void addAArch64Kernels(const KernelQuery &query, MicroKernels &kernels);
+/// Those of depthwise convolutions and pooling, which unroll the whole window.
+constexpr int64_t maxWindowTaps = 81;
 void addWindowKernels(const KernelQuery &query, MicroKernels &kernels);
 void addMVEKernels(const KernelQuery &query, MicroKernels &kernels);
 

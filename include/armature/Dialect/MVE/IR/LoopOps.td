@@ -107,19 +107,21 @@ def MVE_ScheduleBarrierOp : MVE_Op<"schedule_barrier",
 
 def MVE_PinOp : MVE_Op<"pin", [Always<NeedsMVE>],
     [SameOperandsAndResultType, MemoryEffects<[MemWrite<MVE_ScheduleResource>]>]> {
-  let summary = "A vector that is complete at this point";
+  let summary = "A vector that is in a given register at this point";
   let details = [{
-    The result equals the operand. LLVM cannot regroup arithmetic across a pin,
+    The result equals the operand, in the Q register of that number. Pins let code
+    use all eight with no spill, which LLVM's allocator seldom manages. LLVM cannot regroup arithmetic across a pin,
     as it would a chain of integer additions across `mve.schedule_barrier`. It
     emits no code, but prevents a hardware loop.
 
     ```mlir
-    %sum = mve.pin %next : vector<4xi32>
+    %sum = mve.pin %next in 3 : vector<4xi32>
     ```
   }];
-  let arguments = (ins MVE_AnyVector:$value);
+  let arguments = (ins MVE_AnyVector:$value,
+      ConfinedAttr<I32Attr, [IntNonNegative, IntMaxValue<7>]>:$number);
   let results = (outs MVE_AnyVector:$result);
-  let assemblyFormat = "$value attr-dict `:` type($value)";
+  let assemblyFormat = "$value `in` $number attr-dict `:` type($value)";
 }
 
 #endif // ARMATURE_DIALECT_MVE_IR_LOOPOPS_TD
