@@ -149,7 +149,8 @@ struct LowerPin : ConvertOpToLLVMPattern<mve::PinOp> {
                   ConversionPatternRewriter &rewriter) const override {
     rewriter.replaceOpWithNewOp<LLVM::InlineAsmOp>(
         op, op.getType(), adaptor.getValue(), /*asm_string=*/"",
-        llvm::formatv("={{q{0}},0", op.getNumber()).str(), /*has_side_effects=*/true,
+        llvm::formatv("={{q{0}},0", op.getNumber()).str(),
+        /*has_side_effects=*/true,
         /*is_align_stack=*/false, LLVM::TailCallKind::None,
         LLVM::AsmDialectAttr(), ArrayAttr());
     return success();

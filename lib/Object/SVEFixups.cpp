@@ -36,7 +36,8 @@ static void hideOperands(Instruction &op) {
     Type *type = operand->getType();
     if (isa<Constant>(operand) || type->getIntegerBitWidth() > 64)
       continue;
-    CallInst *hidden = builder.CreateCall(identity, builder.CreateZExt(operand, word));
+    CallInst *hidden =
+        builder.CreateCall(identity, builder.CreateZExt(operand, word));
     hidden->setDoesNotAccessMemory();
     operand.set(builder.CreateTrunc(hidden, type));
   }

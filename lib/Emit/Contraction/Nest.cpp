@@ -4,8 +4,8 @@
 
 #include "Nest.h"
 
-#include "armature/Emit/Contraction/MicroKernel.h"
 #include "armature/Dialect/Armature/IR/ArmatureAttrs.h"
+#include "armature/Emit/Contraction/MicroKernel.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 
 using namespace armature;
@@ -215,24 +215,41 @@ static Ends getEnds(const Nest &nest, const Dimension &row,
   return ends;
 }
 
+static bool reducesSmallWindow(const Nest &nest) {
+  constexpr int64_t tooMany = maxWindowTaps + 1;
+  int64_t taps = 1;
+  for (const Dimension &d : nest.dimensions)
+    if (d.isReduced)
+      taps = std::min(taps * std::min(d.size.getConstantOr(tooMany), tooMany),
+                      tooMany);
+  return taps < tooMany;
+}
+
 /// Whether factor `which` is a small filter that slides over the planes of the
 /// other, as in a depthwise convolution with its channels first. As the left
 /// factor it would give a batch of products of one row each.
 static bool isPlaneFilter(const Nest &nest, const Dimension &column,
                           size_t which) {
-  int64_t taps = 1, shared = 0;
+  int64_t shared = 0;
   for (const Dimension &d : nest.dimensions) {
-    if (d.size.is(1))
+    if (d.isReduced || d.size.is(1))
       continue;
-    if (d.isReduced)
-      taps *= std::min(d.size.getConstantOr(maxWindowTaps + 1), maxWindowTaps + 1);
-    else if (d.strides[1 - which].is(0))
+    if (d.strides[1 - which].is(0))
       return false;
-    shared += !d.isReduced && d.strides[which].is(0);
-    if (taps > maxWindowTaps)
-      return false;
+    shared += d.strides[which].is(0);
   }
-  return column.strides[which].is(0) && shared > 1;
+  return column.strides[which].is(0) && shared > 1 && reducesSmallWindow(nest);
+}
+
+/// Whether `channels` fills vectors better than `column` does, which is a small
+/// depth multiplier.
+static bool outranksMultiplier(const Nest &nest, const Dimension &channels,
+                               const Dimension &column) {
+  constexpr int64_t fewestLanes = 4;
+  return column.size.getConstantOr(fewestLanes) < fewestLanes &&
+         column.strides[0].is(0) && !channels.isReduced &&
+         channels.strides[0].is(1) && !channels.strides[1].is(0) &&
+         estimate(channels.size) >= fewestLanes && reducesSmallWindow(nest);
 }
 
 Batches armature::findProduct(KernelBuilder &b, Nest nest) {
@@ -247,10 +264,16 @@ Batches armature::findProduct(KernelBuilder &b, Nest nest) {
                   !isPlaneFilter(nest, first, 1)))) {
     swapFactors(nest);
     std::swap(isUnsigned[0], isUnsigned[1]);
+    std::swap(first.strides[0], first.strides[1]);
   }
 
   Dimensions dimensions(b, nest);
-  Dimension column = dimensions.grow(dimensions.take(scoreAsColumns));
+  Dimension column = dimensions.take([&](const Dimension &d) {
+    return hasRhs && outranksMultiplier(nest, d, first)
+               ? std::numeric_limits<int64_t>::max()
+               : scoreAsColumns(d);
+  });
+  column = dimensions.grow(column);
 
   // All rows share the right factor. They may be spread unevenly in the left.
   Dimension row = dimensions.take([&](const Dimension &d) {

@@ -8,17 +8,18 @@
 using namespace armature;
 
 PipeSchedule::Id PipeSchedule::add(Pipe pipe, ArrayRef<Id> inputs,
-                                   Emitter emitter) {
+                                   Emitter emitter, int latency) {
   for (Id input : inputs)
     ++instructions[input].uses;
   order.push_back(instructions.size());
-  instructions.push_back({pipe, llvm::to_vector<3>(inputs), std::move(emitter)});
+  instructions.push_back(
+      {pipe, llvm::to_vector<3>(inputs), std::move(emitter), latency});
   return order.back();
 }
 
 PipeSchedule::Pressure PipeSchedule::getInitialPressure() const {
-  return {llvm::map_to_vector(instructions,
-                              [](const Instruction &each) { return each.uses; })};
+  return {llvm::map_to_vector(
+      instructions, [](const Instruction &each) { return each.uses; })};
 }
 
 /// A direction of -1 takes the instruction back.
@@ -60,7 +61,8 @@ std::optional<int64_t> PipeSchedule::arrange() {
     return start;
   };
 
-  for (MutableArrayRef<Id> rest = order; !rest.empty(); rest = rest.drop_front()) {
+  for (MutableArrayRef<Id> rest = order; !rest.empty();
+       rest = rest.drop_front()) {
     for (size_t i = 1; i < std::min(lookahead, rest.size()); ++i) {
       if (getStart(rest[i]) >= getStart(rest[0]))
         continue;
@@ -76,7 +78,7 @@ std::optional<int64_t> PipeSchedule::arrange() {
       ready[rest[0]] = start;
       continue;
     }
-    ready[rest[0]] = start + (next.pipe == Multiply ? 2 : 1);
+    ready[rest[0]] = start + next.latency;
     free[next.pipe] = start + (next.isVector() ? 2 : 1);
     cycle = start + 1;
   }
@@ -104,8 +106,8 @@ Values PipeSchedule::emit(KernelBuilder &b) const {
   Values results(instructions.size());
   for (Id id : order) {
     const Instruction &each = instructions[id];
-    results[id] = each.emitter(
-        llvm::map_to_vector(each.inputs, [&](Id input) { return results[input]; }));
+    results[id] = each.emitter(llvm::map_to_vector(
+        each.inputs, [&](Id input) { return results[input]; }));
     if (each.isVector())
       results[id] = mve::PinOp::create(b, results[id], numbers[id]);
     if (each.pipe != Folded)

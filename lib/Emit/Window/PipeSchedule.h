@@ -20,7 +20,7 @@ public:
 
   explicit PipeSchedule(int registers) : registers(registers) {}
 
-  Id add(Pipe pipe, ArrayRef<Id> inputs, Emitter emitter);
+  Id add(Pipe pipe, ArrayRef<Id> inputs, Emitter emitter, int latency = 1);
   /// Marks a result that outlives the code.
   void keep(Id result) { ++instructions[result].uses; }
 
@@ -36,6 +36,7 @@ private:
     Pipe pipe;
     SmallVector<Id, 3> inputs;
     Emitter emitter;
+    int latency;
     int uses = 0;
 
     bool isVector() const { return pipe >= Memory; }

@@ -56,8 +56,8 @@ private:
   int64_t lead = 0;
 };
 
-/// `Sliding` loads an input once for all its uses, and so holds several weights.
-/// `Zigzag` holds one, and runs back and forth over more outputs.
+/// `Sliding` loads an input once for all its uses, and so holds several
+/// weights. `Zigzag` holds one, and runs back and forth over more outputs.
 enum class Order { Sliding, Zigzag };
 
 class ScheduledKernel final : public WindowKernel {
@@ -66,8 +66,12 @@ public:
       : WindowKernel(std::move(unit)), accumulator(product.accumulator),
         hasWeights(product.rhs.has_value()) {}
 
-  StringRef getName() const override { return hasWeights ? "depthwise" : "pooling"; }
-  VectorType getType() const override { return unit->getVectorType(accumulator); }
+  StringRef getName() const override {
+    return hasWeights ? "depthwise" : "pooling";
+  }
+  VectorType getType() const override {
+    return unit->getVectorType(accumulator);
+  }
 
 private:
   int64_t chooseOutputs(KernelBuilder &b, const Product &product,
@@ -79,8 +83,8 @@ private:
   int64_t schedule(KernelBuilder &b, const Product &product,
                    const WindowBlock &block, Order order, Values *sums) const;
   /// The fewest cycles that a block takes, and the order that gives them.
-  std::pair<int64_t, Order> chooseOrder(KernelBuilder &b, const Product &product,
-                                        int64_t outputs) const;
+  std::pair<int64_t, Order>
+  chooseOrder(KernelBuilder &b, const Product &product, int64_t outputs) const;
 
   Type accumulator;
   bool hasWeights;
@@ -100,9 +104,10 @@ Index Cursor::getDistance(const Tap &to) const {
 Id Cursor::load(Tap tap, bool steps) {
   Index distance = getDistance(tap);
   auto loadAt = [&](Index offset) {
-    return schedule.add(PipeSchedule::Memory, address, [this, offset](ValueRange from) {
-      return loader(advance(from[0], offset));
-    });
+    return schedule.add(PipeSchedule::Memory, address,
+                        [this, offset](ValueRange from) {
+                          return loader(advance(from[0], offset));
+                        });
   };
   auto move = [&](PipeSchedule::Pipe pipe, Index step) {
     address = schedule.add(pipe, address, [this, step](ValueRange from) {
@@ -134,17 +139,21 @@ static Id accumulate(KernelBuilder &b, PipeSchedule &schedule,
   // Floats have all their arithmetic in the multiplier's pipe.
   bool isFloat = isa<FloatType>(product.accumulator);
   if (weight && isFloat)
-    return schedule.add(PipeSchedule::Multiply, {term, *weight, sum},
-                        [&b](ValueRange in) -> Value {
-                          return vector::FMAOp::create(b, in[0], in[1], in[2]);
-                        });
+    return schedule.add(
+        PipeSchedule::Multiply, {term, *weight, sum},
+        [&b](ValueRange in) -> Value {
+          return vector::FMAOp::create(b, in[0], in[1], in[2]);
+        },
+        /*latency=*/3);
   if (weight)
-    term = schedule.add(PipeSchedule::Multiply, {term, *weight},
-                        [&b](ValueRange in) -> Value {
-                          return arith::MulIOp::create(b, in[0], in[1]);
-                        });
-  return schedule.add(isFloat ? PipeSchedule::Multiply : PipeSchedule::Add, {term, sum},
-                      [&b, kind = product.kind](ValueRange in) {
+    term = schedule.add(
+        PipeSchedule::Multiply, {term, *weight},
+        [&b](ValueRange in) -> Value {
+          return arith::MulIOp::create(b, in[0], in[1]);
+        },
+        /*latency=*/2);
+  return schedule.add(isFloat ? PipeSchedule::Multiply : PipeSchedule::Add,
+                      {term, sum}, [&b, kind = product.kind](ValueRange in) {
                         return vector::makeArithReduction(b, b.getLoc(), kind,
                                                           in[0], in[1]);
                       });
@@ -158,9 +167,9 @@ static SmallVector<TapUse> listZigzag(unsigned taps, int64_t outputs) {
   return uses;
 }
 
-int64_t ScheduledKernel::schedule(KernelBuilder &b,
-                                                 const Product &product,
-                                                 const WindowBlock &block, Order order, Values *sums) const {
+int64_t ScheduledKernel::schedule(KernelBuilder &b, const Product &product,
+                                  const WindowBlock &block, Order order,
+                                  Values *sums) const {
   // A gather holds its offsets in a register, and cannot load into that one.
   bool gathers = !product.lhs.columnStride.is(1);
   PipeSchedule code(static_cast<int>(unit->getRegisterCount()) - gathers);
@@ -174,10 +183,12 @@ int64_t ScheduledKernel::schedule(KernelBuilder &b,
   std::optional<Cursor> weights;
   bool weightsStep = false;
   if (product.rhs) {
-    Position last{0, 0, product.runs.getConstant() - 1, product.depth.getConstant() - 1};
+    Position last{0, 0, product.runs.getConstant() - 1,
+                  product.depth.getConstant() - 1};
     const Factor &rhs = *product.rhs;
     weightsStep = !rhs.runs.isLinear() ||
-                  !isNear(b.add(rhs.runs.getOffset(b, last.run), b.mul(rhs.depthStride, last.depth)));
+                  !isNear(b.add(rhs.runs.getOffset(b, last.run),
+                                b.mul(rhs.depthStride, last.depth)));
     Pointer first = rhs.getAddress(b, {0, columns.first});
     // Steps that are the same in every block would be hoisted, and spilled.
     if (weightsStep)
@@ -194,7 +205,9 @@ int64_t ScheduledKernel::schedule(KernelBuilder &b,
   SmallVector<std::optional<Id>> weightOf(taps.size()), sumOf(block.outputs);
   std::optional<Id> first;
   Id input = 0;
-  for (const TapUse &use : order == Order::Sliding ? listTapUses(product.lhs, taps, block.outputs) : listZigzag(taps.size(), block.outputs)) {
+  for (const TapUse &use : order == Order::Sliding
+                               ? listTapUses(product.lhs, taps, block.outputs)
+                               : listZigzag(taps.size(), block.outputs)) {
     const TapGroup &tap = taps[use.group];
     if (!use.sharesInputs)
       input = inputs.load({tap.run, tap.depth, use.output});
@@ -205,7 +218,8 @@ int64_t ScheduledKernel::schedule(KernelBuilder &b,
       first = code.add(PipeSchedule::Memory, {}, [&, use](ValueRange) {
         return start.load(b, *unit, b.add(block.row, use.output), columns);
       });
-    sum = accumulate(b, code, product, sum.value_or(*first), input, weightOf[use.group]);
+    sum = accumulate(b, code, product, sum.value_or(*first), input,
+                     weightOf[use.group]);
   }
   for (std::optional<Id> sum : sumOf)
     code.keep(*sum);
@@ -219,10 +233,13 @@ int64_t ScheduledKernel::schedule(KernelBuilder &b,
   return cycles;
 }
 
-std::pair<int64_t, Order> ScheduledKernel::chooseOrder(KernelBuilder &b, const Product &product,
+std::pair<int64_t, Order> ScheduledKernel::chooseOrder(KernelBuilder &b,
+                                                       const Product &product,
                                                        int64_t outputs) const {
   auto measure = [&](Order order) {
-    return std::pair(schedule(b, product, {product.lhs.base, 0, outputs}, order, nullptr), order);
+    return std::pair(
+        schedule(b, product, {product.lhs.base, 0, outputs}, order, nullptr),
+        order);
   };
   std::pair<int64_t, Order> sliding = measure(Order::Sliding);
   return std::min(sliding, measure(Order::Zigzag));
@@ -238,7 +255,8 @@ int64_t ScheduledKernel::chooseOutputs(KernelBuilder &b, const Product &product,
   int64_t best = 1, bestCycles = std::numeric_limits<int64_t>::max();
   for (int64_t outputs = 1; outputs <= most; ++outputs) {
     cycles.push_back(chooseOrder(b, product, outputs).first + overhead);
-    int64_t line = length / outputs * cycles[outputs] + cycles[length % outputs];
+    int64_t line =
+        length / outputs * cycles[outputs] + cycles[length % outputs];
     if (line < bestCycles)
       std::tie(best, bestCycles) = std::pair(outputs, line);
   }
@@ -248,7 +266,8 @@ int64_t ScheduledKernel::chooseOutputs(KernelBuilder &b, const Product &product,
 void ScheduledKernel::emitBlock(KernelBuilder &b, const Product &product,
                                 const WindowBlock &block) {
   Values sums;
-  schedule(b, product, block, chooseOrder(b, product, block.outputs).second, &sums);
+  schedule(b, product, block, chooseOrder(b, product, block.outputs).second,
+           &sums);
   storeSums(b, product, ColumnFinisher(b, *unit, product.ends.finish, columns),
             block.row, sums);
 }

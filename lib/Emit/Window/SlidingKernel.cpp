@@ -17,13 +17,16 @@ public:
   VectorType getType() const override { return arithmetic->type; }
 
 private:
-  int64_t chooseOutputs(KernelBuilder &b, const Product &product, int64_t length) const override;
+  int64_t chooseOutputs(KernelBuilder &b, const Product &product,
+                        int64_t length) const override;
   void beginColumns(KernelBuilder &b, const Product &product) override;
-  void emitBlock(KernelBuilder &b, const Product &product, const WindowBlock &block) override;
+  void emitBlock(KernelBuilder &b, const Product &product,
+                 const WindowBlock &block) override;
 
   Values loadGroup(KernelBuilder &b, const Factor &window,
                    const TapGroup &group) const;
-  Value loadWeights(KernelBuilder &b, const Product &product, const TapGroup &group) const;
+  Value loadWeights(KernelBuilder &b, const Product &product,
+                    const TapGroup &group) const;
 
   std::unique_ptr<TapArithmetic> arithmetic;
   SmallVector<TapGroup> groups;
@@ -52,8 +55,8 @@ SlidingKernel::SlidingKernel(const KernelQuery &query,
       groups.push_back(
           {run, k, std::min(most, groupsAlongRuns ? runs - run : depth - k)});
 
-  int64_t width =
-      llvm::divideCeilSigned(arithmetic->type.getNumElements(),
+  int64_t width = llvm::divideCeilSigned(
+      arithmetic->type.getNumElements(),
       unit->getVectorType(query.product.accumulator).getNumElements());
   int64_t registers = unit->getRegisterCount() / width;
   int64_t weights = query.product.rhs ? groups.size() : 0;
@@ -84,8 +87,10 @@ Value SlidingKernel::loadWeights(KernelBuilder &b, const Product &product,
 }
 
 /// Blocks of even size leave the smallest remainder.
-int64_t SlidingKernel::chooseOutputs(KernelBuilder &, const Product &, int64_t length) const {
-  return llvm::divideCeilSigned(length, llvm::divideCeilSigned(length, maxOutputs));
+int64_t SlidingKernel::chooseOutputs(KernelBuilder &, const Product &,
+                                     int64_t length) const {
+  return llvm::divideCeilSigned(length,
+                                llvm::divideCeilSigned(length, maxOutputs));
 }
 
 void SlidingKernel::beginColumns(KernelBuilder &b, const Product &product) {

@@ -102,8 +102,7 @@ private:
 class Pooling final : public TapArithmetic {
 public:
   Pooling(const Product &product, int64_t lanes, Type partial, int64_t maxGroup)
-      : TapArithmetic("pooling",
-                      VectorType::get(lanes, product.accumulator),
+      : TapArithmetic("pooling", VectorType::get(lanes, product.accumulator),
                       maxGroup),
         kind(product.kind), partial(partial),
         isUnsigned(product.lhs.isUnsigned) {}
@@ -139,7 +138,8 @@ static std::unique_ptr<TapArithmetic> createPooling(const VectorUnit &unit,
     partial = IntegerType::get(partial.getContext(), 16);
   // NEON also has registers of half the length.
   int64_t lanes = unit.getVectorType(partial).getNumElements();
-  if (estimate(product.columns) < lanes && partial == product.accumulator && lanes > 2)
+  if (estimate(product.columns) < lanes && partial == product.accumulator &&
+      lanes > 2)
     lanes /= 2;
   bool keepsOrder = unit.isStrictFp() && isa<FloatType>(partial);
   return std::make_unique<Pooling>(product, lanes, partial,

@@ -31,7 +31,8 @@ static std::optional<std::pair<int64_t, int64_t>> relateSteps(Index output,
 /// reordered. With channels first, it slides from run to run.
 static Product orient(Product product, bool strictFp) {
   const Factor &input = product.lhs;
-  if ((strictFp && isa<FloatType>(product.accumulator)) || !input.runs.isLinear() ||
+  if ((strictFp && isa<FloatType>(product.accumulator)) ||
+      !input.runs.isLinear() ||
       (product.rhs && !product.rhs->runs.isLinear()) ||
       relateSteps(input.rows.getStride(), input.depthStride) ||
       !relateSteps(input.rows.getStride(), input.runs.getStride()))
@@ -65,7 +66,8 @@ SmallVector<TapUse> armature::listTapUses(const Factor &input,
     for (int64_t output = 0; output < outputs; ++output)
       uses.push_back({group, output, false});
   llvm::sort(uses, [&](const TapUse &x, const TapUse &y) {
-    return std::pair(getInputs(x), x.output) < std::pair(getInputs(y), y.output);
+    return std::pair(getInputs(x), x.output) <
+           std::pair(getInputs(y), y.output);
   });
   for (auto [before, use] : llvm::zip(uses, llvm::drop_begin(uses)))
     use.sharesInputs = getInputs(before) == getInputs(use);
@@ -108,13 +110,14 @@ void WindowKernel::storeSums(KernelBuilder &b, const Product &product,
   }
 }
 
-void WindowKernel::emitLine(KernelBuilder &b, const Product &product, Index line,
-                            int64_t outputs) {
+void WindowKernel::emitLine(KernelBuilder &b, const Product &product,
+                            Index line, int64_t outputs) {
   const Factor &input = product.lhs;
   Index length = getLineLength(product);
   Index offset = b.mul(columns.first, input.columnStride);
   if (!input.rows.isLinear())
-    offset = b.add(offset, Axes(input.rows.getAxes().drop_back()).getOffset(b, line));
+    offset = b.add(offset,
+                   Axes(input.rows.getAxes().drop_back()).getOffset(b, line));
   Pointer inputs = b.advance(input.base, offset);
   Index firstRow = b.mul(line, length);
   auto emitAt = [&](Index first, int64_t count) {
@@ -201,5 +204,6 @@ void armature::addWindowKernels(const KernelQuery &query,
                     ? createScheduledKernel
                     : createSlidingKernel;
   Product oriented = orient(product, query.strictFp);
-  kernels.push_back(create({query.target, query.strictFp, oriented, false}, std::move(unit)));
+  kernels.push_back(
+      create({query.target, query.strictFp, oriented, false}, std::move(unit)));
 }

@@ -62,7 +62,8 @@ protected:
   /// One tap of `factor` for every lane, as it lies in memory.
   Value loadTap(KernelBuilder &b, const Factor &factor, Pointer tap) const;
   void storeSums(KernelBuilder &b, const Product &product,
-                 const ColumnFinisher &finisher, Index row, ValueRange sums) const;
+                 const ColumnFinisher &finisher, Index row,
+                 ValueRange sums) const;
 
   const std::unique_ptr<VectorUnit> unit;
   /// The columns that are being computed.
@@ -82,7 +83,8 @@ std::unique_ptr<WindowKernel>
 createSlidingKernel(const KernelQuery &query, std::unique_ptr<VectorUnit> unit);
 /// For MVE, whose cores overlap only neighbouring instructions.
 std::unique_ptr<WindowKernel>
-createScheduledKernel(const KernelQuery &query, std::unique_ptr<VectorUnit> unit);
+createScheduledKernel(const KernelQuery &query,
+                      std::unique_ptr<VectorUnit> unit);
 
 } // namespace armature
 
