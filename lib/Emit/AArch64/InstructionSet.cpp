@@ -24,8 +24,7 @@ std::array<Value, 2> InstructionSet::shuffle(KernelBuilder &b, Shuffle kind,
 }
 
 std::optional<Multiplier> Multiplier::find(const KernelQuery &query,
-                                           MultiplyAdd::Form form,
-                                           bool onlyNeon) {
+MultiplyAdd::Form form, bool onlyNeon, int64_t widestGroup) {
   const Product &product = query.product;
   Multiplier found;
   found.factor = product.lhs.getElementType();
@@ -40,7 +39,7 @@ std::optional<Multiplier> Multiplier::find(const KernelQuery &query,
   std::string factor = llvm::to_string(found.factor);
   std::string sum = llvm::to_string(product.accumulator);
   auto fits = [&](const MultiplyAdd &row) {
-    return row.factor == factor && row.sum == sum && row.form == form &&
+    return row.factor == factor && row.sum == sum && row.form == form && row.group <= widestGroup &&
            has(row.feature) &&
            (found.lhsUnsigned == found.rhsUnsigned ||
             has(row.mixedSignFeature));
@@ -91,7 +90,9 @@ Value Multiplier::getIdentity(KernelBuilder &b, VectorType type) {
 
 Index alignDown(KernelBuilder &b, Index value, Index unit) {
   Value bits = b.get(value), mask = b.get(b.sub(0, unit));
-  return b.createOrFold<arith::AndIOp>(bits, mask);
+  Index aligned = b.createOrFold<arith::AndIOp>(bits, mask);
+  // LLVM miscompiles some products with a constant that is rounded to vscale.
+  return value.isConstant() ? hide(b, aligned) : aligned;
 }
 
 void forEachRowBlock(KernelBuilder &b, Index rows, int64_t tallest,

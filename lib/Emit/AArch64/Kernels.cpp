@@ -39,7 +39,7 @@ void armature::addAArch64Kernels(const KernelQuery &query,
   std::optional<Multiplier> pairs;
   if (!product.rows.is(1))
     pairs = Multiplier::find(query, MultiplyAdd::Pairs);
-  const Multiplier &best = pairs ? *pairs : *lanes;
+  const Multiplier best = pairs ? *pairs : *lanes;
 
   // After an earlier kernel, only what is too small for that one is left.
   bool compact = !kernels.empty() &&
@@ -48,6 +48,8 @@ void armature::addAArch64Kernels(const KernelQuery &query,
   auto upTo = [&](int64_t rows) {
     return KernelOptions{compact ? 0 : rows, compact};
   };
+  if (compact)
+    lanes = Multiplier::find(query, MultiplyAdd::Lanes, /*onlyNeon=*/false, /*widestGroup=*/1).value_or(*lanes);
   const Factor &rhs = *product.rhs;
   bool isDeep = estimate(product.depth) >= 4 * lanes->getQuadDepth();
   if (isDeep && estimate(product.columns) * 2 <= lanes->getExpectedLanes())

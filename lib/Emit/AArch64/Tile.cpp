@@ -39,6 +39,8 @@ public:
         bands(multiplier.takesPairs() ? (height + 1) / 2 : height),
         steps(multiplier.takesPairs() ? pairStepsPerTrip
                                       : multiplier.getQuadDepth() / group) {
+    if (!columns.unrolled)
+      steps = 1;
     describeColumns(columns);
   }
 

@@ -22,6 +22,8 @@ struct TileColumns {
   int64_t vectors;
   /// How many columns there are, unless they fill the vectors.
   std::optional<Index> count;
+  /// Whether a trip of the main loop takes several steps.
+  bool unrolled = true;
 };
 
 /// The vectors of a tile must come in multiples of this: a row of the right

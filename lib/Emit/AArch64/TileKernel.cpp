@@ -140,8 +140,7 @@ private:
     // A few sums too many are better than half too few.
     auto vectors = static_cast<int64_t>(
         llvm::bit_floor<uint64_t>((sumRegisters + sumRegisters / 4) / height));
-    vectors = std::max<int64_t>(vectors, 2);
-    return options.compact ? std::min(vectors, panelVectors) : vectors;
+    return std::max<int64_t>(vectors, 2);
   }
 
   /// As wide as the widest tile, unless the last panel would be mostly padding.
@@ -199,6 +198,8 @@ private:
     };
     auto widest = static_cast<int64_t>(llvm::bit_floor<uint64_t>(std::min(
         getTileVectors(static_cast<int64_t>(rows.addresses.size())), most)));
+    if (options.compact)
+      widest = 0;
     if (narrowest > 1)
       widest = std::min(widest, panelVectors);
     // Masks cost a predicated unit nothing, so one tile may serve for both.
@@ -216,7 +217,7 @@ private:
     b.loop(done, block.columns, step, [&](Index column) {
       Index count = isWhole ? step : b.min(b.sub(block.columns, column), step);
       emitTile(b, multiplier, block, panels, rows,
-               {hide(b, column), narrowest, count});
+               {hide(b, column), narrowest, count, !options.compact});
     });
   }
 
