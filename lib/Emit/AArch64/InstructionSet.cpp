@@ -39,8 +39,8 @@ MultiplyAdd::Form form, bool onlyNeon, int64_t widestGroup) {
   std::string factor = llvm::to_string(found.factor);
   std::string sum = llvm::to_string(product.accumulator);
   auto fits = [&](const MultiplyAdd &row) {
-    return row.factor == factor && row.sum == sum && row.form == form && row.group <= widestGroup &&
-           has(row.feature) &&
+    return row.factor == factor && row.sum == sum && row.form == form &&
+           row.group <= widestGroup && has(row.feature) &&
            (found.lhsUnsigned == found.rhsUnsigned ||
             has(row.mixedSignFeature));
   };

@@ -37,7 +37,10 @@ void armature::addAArch64Kernels(const KernelQuery &query,
   if (!lanes)
     return;
   std::optional<Multiplier> pairs;
-  if (!product.rows.is(1))
+  // Pairs repay their shuffles only if each side has some length.
+  if (!product.rows.is(1) &&
+      estimate(product.columns) > lanes->getExpectedLanes() &&
+      estimate(product.runs) * estimate(product.depth) > lanes->getQuadDepth())
     pairs = Multiplier::find(query, MultiplyAdd::Pairs);
   const Multiplier best = pairs ? *pairs : *lanes;
 

@@ -129,10 +129,15 @@ static void packColumns(KernelBuilder &b, const Multiplier &multiplier,
   const Factor &rhs = *block.rhs;
   int64_t group = panels.group;
   auto copyGroup = [&](Pointer from, Pointer to, Index depth) {
-    if (group > 1 && depth.is(group) && rhs.depthStride.is(1)) {
-      auto word = VectorType::get(group, from.element);
-      const VectorUnit &unit = multiplier.getUnit();
-      return unit.store(b, unit.load(b, word, from), to);
+    const VectorUnit &unit = multiplier.getUnit();
+    if (group > 1 && rhs.depthStride.is(1)) {
+      if (depth.is(group))
+        return unit.store(
+            b, unit.load(b, VectorType::get(group, from.element), from), to);
+      Value quad = multiplier.getInstructions().loadQuad(b, from, depth, group);
+      return unit.store(
+          b, quad, to,
+          unit.getFirstLanes(b, cast<VectorType>(quad.getType()), group));
     }
     for (int64_t k = 0; k < group; ++k) {
       Index last = b.sub(depth, 1);

@@ -96,7 +96,10 @@ public:
     SmallVector<int64_t> lower = {4, 2, 1};
     if (options.compact || getVectorUnit(multiplier, panels) > 1) {
       tallest = 4;
-      lower.erase(lower.begin(), lower.end() - (options.compact ? 1 : 2));
+      // Each block of rows would interleave the right factor again.
+      lower = {3, 2, 1};
+      if (options.compact)
+        lower = {1};
     }
     forEachRowBlock(
         b, block.rows, tallest, lower, [&](Index first, int64_t height) {
