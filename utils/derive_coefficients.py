@@ -75,7 +75,12 @@ def fit(basis: Array, target: Array, weight: Array) -> list[float]:
 
 def exponential(limit: float, terms: int, log_of_base: float = 1) -> list[float]:
     r = grid(-limit, limit)
-    return [1, *fit(powers(r, terms - 1), np.expm1(r * log_of_base) / r, np.abs(r) / np.exp(r * log_of_base))]
+    return [
+        1,
+        *fit(
+            powers(r, terms - 1), np.expm1(r * log_of_base) / r, np.abs(r) / np.exp(r * log_of_base)
+        ),
+    ]
 
 
 def expm1_tail() -> list[float]:
@@ -94,7 +99,9 @@ def atanh_tail() -> list[float]:
     return fit(powers(square, 3), series, square**2)
 
 
-def trigonometric_tail(function: Callable[[Array], Array], first_power: int, terms: int) -> list[float]:
+def trigonometric_tail(
+    function: Callable[[Array], Array], first_power: int, terms: int
+) -> list[float]:
     r = grid(0.01, 0.8)
     tail = (function(r) - r ** (first_power - 2)) / r**first_power
     return fit(powers(r * r, terms), tail, r**first_power / function(r))
@@ -153,12 +160,20 @@ def main() -> None:
     declare_floats("e^r for |r| <= ln 2 / 64.", "expNearZero", exponential(0.01084, 3))
     declare_floats("2^r for |r| <= 1/2.", "exp2", exponential(0.5, 6, math.log(2)))
     declare_floats("(e^r - 1 - r) / r^2 for |r| <= ln 2 / 2.", "expm1Tail", expm1_tail())
-    declare_floats("(ln(1 + r) - r) / r^2 for 1 + r within a factor of sqrt 2 of 1.", "logTail", log_tail())
+    declare_floats(
+        "(ln(1 + r) - r) / r^2 for 1 + r within a factor of sqrt 2 of 1.", "logTail", log_tail()
+    )
     declare_floats("2/3 as a sum.", "twoThirds", split(Fraction(2, 3), 2))
-    declare_floats("(2 atanh s - 2s - 2s^3/3) / s^5 in s^2, for |s| <= 0.172.", "atanhTail", atanh_tail())
+    declare_floats(
+        "(2 atanh s - 2s - 2s^3/3) / s^5 in s^2, for |s| <= 0.172.", "atanhTail", atanh_tail()
+    )
     declare_floats("pi/2 as a sum.", "halfPi", split(PI / 2, 3))
-    declare_floats("(sin r - r) / r^3 in r^2, for |r| <= pi/4.", "sinTail", trigonometric_tail(np.sin, 3, 3))
-    declare_floats("(cos r - 1) / r^2 in r^2, for |r| <= pi/4.", "cosTail", trigonometric_tail(np.cos, 2, 4))
+    declare_floats(
+        "(sin r - r) / r^3 in r^2, for |r| <= pi/4.", "sinTail", trigonometric_tail(np.sin, 3, 3)
+    )
+    declare_floats(
+        "(cos r - 1) / r^2 in r^2, for |r| <= pi/4.", "cosTail", trigonometric_tail(np.cos, 2, 4)
+    )
     declare_floats("8 (1 - erfc(a)^(1/8)) / a for 0 <= a <= 4.", "erfRoot", erf_root())
     numerator, denominator = tanh_quotient()
     declare_floats("The numerator of tanh(a) / a in a^2, for a <= 9.", "tanhNumerator", numerator)

@@ -20,7 +20,6 @@ Singles = NDArray[np.float32]
 Doubles = NDArray[np.float64]
 
 BATCH = 1 << 20
-SMALL_BATCH = 1 << 14  # what fits in a Cortex-M board's memory
 WIDEST_VECTOR = 64
 TINY = float(np.finfo(np.float32).tiny)
 
@@ -113,12 +112,21 @@ func.func @sweep(%xs: memref<?xf32>, %ys: memref<?xf32>, %out: memref<?x?xf32>) 
 
 def special_inputs() -> tuple[Singles, Singles]:
     """Every pair of special values, and the neighbours of each place where a function changes course."""
-    special = np.array([0, 1e-45, TINY, 0.5, 1, 2, 2.5, 3, 2**23 + 1, 2**24 + 2, 3.4028235e38, np.inf, np.nan], np.float32)
+    special = np.array(
+        [0, 1e-45, TINY, 0.5, 1, 2, 2.5, 3, 2**23 + 1, 2**24 + 2, 3.4028235e38, np.inf, np.nan],
+        np.float32,
+    )
     x, y = (grid.ravel() for grid in np.meshgrid(*[np.concatenate([special, -special])] * 2))
     limits = [1, 2**-24, TINY, 0.5**0.5, 2**0.5, 3.92, 4, 9.02, 10, 18, 126, 128, 149, 150, 2**16]
     limits += [n * math.log(2) for n in (0.5, 126, 127, 127.5, 128, 149, 150)]
-    limits += [n * math.pi / 2 for n in (0.5, 1, 2, 3, 161, 322, 29327, 32763)] + [16367173 * 2.0**72]
-    near = (np.array(limits, np.float32).view(np.int32)[:, None] + np.arange(-4, 5, dtype=np.int32)).view(np.float32).ravel()
+    limits += [n * math.pi / 2 for n in (0.5, 1, 2, 3, 161, 322, 29327, 32763)] + [
+        16367173 * 2.0**72
+    ]
+    near = (
+        (np.array(limits, np.float32).view(np.int32)[:, None] + np.arange(-4, 5, dtype=np.int32))
+        .view(np.float32)
+        .ravel()
+    )
     return np.concatenate([x, near, -near]), np.concatenate([y, near[::-1], near])
 
 
@@ -128,20 +136,26 @@ def with_exponents(x: Singles) -> tuple[Singles, Singles]:
     return x, np.where(x < 0, np.rint(y), y).astype(np.float32)
 
 
-def batches(stride: int, size: int) -> Iterator[tuple[Singles, Singles]]:
+def batches(stride: int) -> Iterator[tuple[Singles, Singles]]:
     """Every `stride`-th float, and for a sample, as many again from the range that programs use most."""
     first = [special_inputs()]
     if stride > 1:
         rng = np.random.default_rng(stride)
         count = min(2**32 // stride, BATCH)
-        first.append(with_exponents((rng.choice([-1, 1], count) * 2 ** rng.uniform(-6, 7, count)).astype(np.float32)))
+        first.append(
+            with_exponents(
+                (rng.choice([-1, 1], count) * 2 ** rng.uniform(-6, 7, count)).astype(np.float32)
+            )
+        )
     for start in range(0, 2**32, stride * BATCH):
         bits = np.arange(start, min(start + stride * BATCH, 2**32), stride).astype(np.uint32)
-        x, y = (np.concatenate(part) for part in zip(*first, with_exponents(bits.view(np.float32)), strict=True))
+        x, y = (
+            np.concatenate(part)
+            for part in zip(*first, with_exponents(bits.view(np.float32)), strict=True)
+        )
         first = []
-        for at in range(0, len(x), size):
-            padding = (0, -len(x[at : at + size]) % WIDEST_VECTOR)
-            yield np.pad(x[at : at + size], padding), np.pad(y[at : at + size], padding)
+        padding = (0, -len(x) % WIDEST_VECTOR)
+        yield np.pad(x, padding), np.pad(y, padding)
 
 
 def errors_in_ulp(got: Singles, want: Doubles, flushes: bool) -> Doubles:
@@ -155,7 +169,7 @@ def errors_in_ulp(got: Singles, want: Doubles, flushes: bool) -> Doubles:
     error[np.isnan(error) | (np.signbit(got) != np.signbit(want))] = np.inf
     error[np.isinf(rounded) & (got != rounded)] = np.inf
     error[np.isnan(want) & np.isnan(got)] = 0
-    return error.astype(np.float64)
+    return np.asarray(error, np.float64)
 
 
 def ways_to_read(values: Singles, unit: Unit) -> list[Doubles]:
@@ -164,22 +178,41 @@ def ways_to_read(values: Singles, unit: Unit) -> list[Doubles]:
     return [exact, np.where(np.abs(exact) < TINY, exact * 0, exact)] if unit.flushes else [exact]
 
 
-def sweep(armature: str, unit: Unit, functions: list[Function], stride: int) -> list[tuple[float, float, float]]:
+def sweep(
+    armature: str, unit: Unit, functions: list[Function], stride: int
+) -> list[tuple[float, float, float]]:
     """The largest error of each function, and the arguments that give it."""
     worst = [(0.0, 0.0, 0.0)] * len(functions)
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         (folder / "sweep.mlir").write_text(program(unit, functions))
-        for x, y in batches(stride, SMALL_BATCH if unit.cpu == "cortex-m55" else BATCH):
-            inputs = {"x.npy": x, "y.npy": y, "out.npy": np.zeros((len(functions), len(x)), np.float32)}
+        for x, y in batches(stride):
+            inputs = {
+                "x.npy": x,
+                "y.npy": y,
+                "out.npy": np.zeros((len(functions), len(x)), np.float32),
+            }
             for file, array in inputs.items():
                 np.save(folder / file, array)
-            command = [armature, "run", folder / "sweep.mlir", f"--mcpu={unit.cpu}", f"--output={folder}"]
-            subprocess.run(command + [f"--input={folder / file}" for file in inputs], check=True, stdout=subprocess.DEVNULL)
+            command = [
+                armature,
+                "run",
+                f"{folder}/sweep.mlir",
+                f"--mcpu={unit.cpu}",
+                f"--output={folder}",
+            ]
+            subprocess.run(
+                command + [f"--input={folder / file}" for file in inputs],
+                check=True,
+                stdout=subprocess.DEVNULL,
+            )
             results = np.load(folder / "argument2.npy")
             readings = list(itertools.product(ways_to_read(x, unit), ways_to_read(y, unit)))
             for row, function in enumerate(functions):
-                errors = [errors_in_ulp(results[row], function.reference(*pair), unit.flushes) for pair in readings]
+                errors = [
+                    errors_in_ulp(results[row], function.reference(*pair), unit.flushes)
+                    for pair in readings
+                ]
                 error = np.minimum.reduce(errors)
                 at = int(error.argmax())
                 worst[row] = max(worst[row], (float(error[at]), float(x[at]), float(y[at])))
@@ -189,7 +222,9 @@ def sweep(armature: str, unit: Unit, functions: list[Function], stride: int) -> 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--armature", default="armature", help="the tool to run")
-    parser.add_argument("--stride", type=int, default=1, help="test every N-th float; all of them take days")
+    parser.add_argument(
+        "--stride", type=int, default=1, help="test every N-th float; all of them take days"
+    )
     parser.add_argument("--unit", action="append", choices=UNITS, help="default: all")
     parser.add_argument("--function", action="append", choices=FUNCTIONS, help="default: all")
     arguments = parser.parse_args()
@@ -197,11 +232,17 @@ def main() -> int:
 
     np.seterr(all="ignore")
     functions = [FUNCTIONS[name] for name in names]
-    columns = [sweep(arguments.armature, UNITS[unit], functions, arguments.stride) for unit in units]
+    columns = [
+        sweep(arguments.armature, UNITS[unit], functions, arguments.stride) for unit in units
+    ]
     print("| Function | Bound | " + " | ".join(units) + " |\n|" + "---|" * (len(units) + 2))
     failures = []
     for name, function, row in zip(names, functions, zip(*columns, strict=True), strict=True):
-        print(f"| {name} | {function.bound} | " + " | ".join(f"{error:.2f}" for error, _, _ in row) + " |")
+        print(
+            f"| {name} | {function.bound} | "
+            + " | ".join(f"{error:.2f}" for error, _, _ in row)
+            + " |"
+        )
         failures += [
             f"error: {name} on {unit} is {error:.2f} ULP off at x = {x.hex()}, y = {y.hex()}"
             for unit, (error, x, y) in zip(units, row, strict=True)

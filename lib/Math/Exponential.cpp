@@ -25,6 +25,12 @@ struct Reduced {
   Lanes rounded;
   Lanes remainder;
 };
+
+/// raise * e^x = power * e^remainder.
+struct Raised {
+  Lanes power;
+  Lanes remainder;
+};
 } // namespace
 
 using llvm::numbers::ln2;
@@ -33,6 +39,8 @@ using llvm::numbers::log2e;
 constexpr int exponentBias = 127;
 /// Like roundingOffset, but it keeps the six fraction bits of the table.
 constexpr double tableOffset = 0x1p17;
+constexpr int raisedBits = 65;
+constexpr double raise = 0x1p65;
 
 static Lanes clamp(Lanes x, const Limits &limits) {
   return atMost(atLeast(x, limits.roundsToZero), limits.overflows);
@@ -78,6 +86,11 @@ static Lanes exponential(Lanes x, const Limits &limits,
   return select(x < limits.lastNormal, 0, result);
 }
 
+/// (e^r - 1) / r, for the remainder that the table leaves.
+static Lanes getSlopeNearZero(Lanes r) {
+  return polynomial(r, ArrayRef(coefficients::expNearZero).drop_front());
+}
+
 /// The table holds only normal numbers, so it supplies the square root of the
 /// scale. The last product then overflows and underflows as it should.
 static Lanes expByTable(Lanes x) {
@@ -88,8 +101,7 @@ static Lanes expByTable(Lanes x) {
   Lanes n = rounded - offset;
   constexpr double head = static_cast<float>(2 * ln2);
   Lanes r = fma(n, head - 2 * ln2, fma(n, -head, x));
-  Lanes slope = polynomial(r, ArrayRef(coefficients::expNearZero).drop_front());
-  return fma(slope, root * r, root) * root;
+  return fma(getSlopeNearZero(r), root * r, root) * root;
 }
 
 Lanes exp(Lanes x) {
@@ -100,29 +112,29 @@ Lanes exp(Lanes x) {
       coefficients::exp);
 }
 
-/// With no large results, 2^n can be raised clear of the denormals, and the
-/// polynomial lowered to match.
-static Lanes expOfNonPositive(Lanes x, ArrayRef<float> terms) {
-  constexpr int bias = exponentBias + 65;
-  constexpr double lowered = 0x1p-65;
+/// With no large results, 2^n can be raised clear of the denormals.
+static Raised reduceNonPositive(Lanes x) {
+  constexpr int bias = exponentBias + raisedBits;
   x = atLeast(x, expLimits.roundsToZero);
   Instruction table = x.getPrimitives().expTable;
   if (!table) {
     auto [rounded, remainder] = reduce(x, bias);
-    return polynomial(remainder, terms, lowered) *
-           fromExponentField(rounded.asBits());
+    return {fromExponentField(rounded.asBits()), remainder};
   }
   // n times the count of steps is exact, so one subtraction is enough.
   constexpr double offset = tableOffset + bias;
   auto [count, step] = coefficients::ln2Steps;
   Lanes rounded = fma(x, log2e, offset);
-  Lanes power = apply(table, rounded.asBits());
-  Lanes r = fma(fma(rounded, count, -offset * count), -step, x);
-  return polynomial(r, coefficients::expNearZero, lowered) * power;
+  return {apply(table, rounded.asBits()),
+          fma(fma(rounded, count, -offset * count), -step, x)};
 }
 
 Lanes expOfNonPositive(Lanes x) {
-  return expOfNonPositive(x, coefficients::exp);
+  auto [power, r] = reduceNonPositive(x);
+  ArrayRef<float> terms = coefficients::exp;
+  if (x.getPrimitives().expTable)
+    terms = coefficients::expNearZero;
+  return polynomial(r, terms, 1 / raise) * power;
 }
 
 Lanes exp(Wide x) {
@@ -159,11 +171,13 @@ Lanes expm1(Lanes x) {
 }
 
 Lanes mirroredSigmoid(Lanes x) {
-  // The quotient adds error, so the exponential takes a longer polynomial.
-  SmallVector<float> terms{1, 1};
-  llvm::append_range(terms, coefficients::expm1Tail);
-  Lanes e = expOfNonPositive((x.asBits() | signBit).asFloat(), terms);
-  return divideInRange(select(x > 0, e, 1), e + 1);
+  // The quotient adds error, so the exponential rounds less than exp's does.
+  auto [power, r] = reduceNonPositive((x.asBits() | signBit).asFloat());
+  Lanes slope = x.getPrimitives().expTable
+                    ? getSlopeNearZero(r)
+                    : fma(polynomial(r, coefficients::expm1Tail), r, 1);
+  Lanes e = fma(slope, power * r, power);
+  return divideInRange(select(x > 0, e, raise), e + raise);
 }
 
 } // namespace armature::vmath

@@ -77,6 +77,10 @@ Primitives getPrimitives(Operation *op, Type type) {
   if (vector.getRank() != 1 || vector.getDimSize(0) % 4 != 0)
     return primitives;
 
+  // The verify stage refuses these.
+  if (vector.isScalable() && !target.has("sve") && !target.has("sme"))
+    return primitives;
+
   sme::Mode mode = sme::getMode(op);
   bool hasFullISA = mode == sme::Mode::NonStreaming || target.has("sme-fa64");
   if (vector.isScalable())

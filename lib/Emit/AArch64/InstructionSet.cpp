@@ -24,7 +24,8 @@ std::array<Value, 2> InstructionSet::shuffle(KernelBuilder &b, Shuffle kind,
 }
 
 std::optional<Multiplier> Multiplier::find(const KernelQuery &query,
-MultiplyAdd::Form form, bool onlyNeon, int64_t widestGroup) {
+                                           MultiplyAdd::Form form,
+                                           bool onlyNeon, int64_t widestGroup) {
   const Product &product = query.product;
   Multiplier found;
   found.factor = product.lhs.getElementType();

@@ -78,7 +78,10 @@ createNeonInstructions(const KernelQuery &query);
 class Multiplier {
 public:
   /// The best instruction of `form` that the CPU has for the query's types.
-  static std::optional<Multiplier> find(const KernelQuery &query, MultiplyAdd::Form form, bool onlyNeon = false, int64_t widestGroup = quadBytes);
+  static std::optional<Multiplier> find(const KernelQuery &query,
+                                        MultiplyAdd::Form form,
+                                        bool onlyNeon = false,
+                                        int64_t widestGroup = quadBytes);
 
   const InstructionSet &getInstructions() const { return *instructions; }
   const VectorUnit &getUnit() const { return instructions->getUnit(); }

@@ -52,7 +52,9 @@ void armature::addAArch64Kernels(const KernelQuery &query,
     return KernelOptions{compact ? 0 : rows, compact};
   };
   if (compact)
-    lanes = Multiplier::find(query, MultiplyAdd::Lanes, /*onlyNeon=*/false, /*widestGroup=*/1).value_or(*lanes);
+    lanes = Multiplier::find(query, MultiplyAdd::Lanes, /*onlyNeon=*/false,
+                             /*widestGroup=*/1)
+                .value_or(*lanes);
   const Factor &rhs = *product.rhs;
   bool isDeep = estimate(product.depth) >= 4 * lanes->getQuadDepth();
   if (isDeep && estimate(product.columns) * 2 <= lanes->getExpectedLanes())

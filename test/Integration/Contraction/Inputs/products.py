@@ -33,7 +33,9 @@ def function(spec):
         loops, maps = "y, x, n, i, j, k", ["y + i, x + j, k", "i, j, k, n", "y, x, n"]
         shapes = [[str(int(m) + 2)] * 2 + [k], ["3", "3", k, n], [m, m, n]]
         kinds = ["parallel"] * 3 + ["reduction"] * 3
-    a, b, c = ("x".join([*shape, stored(t)]) for shape, t in zip(shapes, (lhs, rhs, sum_type), strict=True))
+    a, b, c = (
+        "x".join([*shape, stored(t)]) for shape, t in zip(shapes, (lhs, rhs, sum_type), strict=True)
+    )
     b += ", strided<[?, ?], offset: ?>" * (layout == "strided")
 
     kind, argument, weights = "memref", f"%b: memref<{b}>, ", ""

@@ -45,7 +45,11 @@ def op(twice, m="m", s="s", facts=""):
 
 
 def within(low, high):
-    return constant("lo", low, "i8") + constant("hi", high, "i8") + "%t = arith.maxsi %s, %lo : !b\n%u = arith.minsi %t, %hi : !b\n"
+    return (
+        constant("lo", low, "i8")
+        + constant("hi", high, "i8")
+        + "%t = arith.maxsi %s, %lo : !b\n%u = arith.minsi %t, %hi : !b\n"
+    )
 
 
 def rectify(body):
@@ -71,11 +75,21 @@ cases = {"i64": (WIDE, scale(multiplier, shift, False))}
 for twice in (False, True):
     cases[f"any shift, twice={twice}"] = op(twice), scale(multiplier, shift, twice)
     for low, high in ((2, 31), (32, 62)):
-        body = within(low, high) + op(twice, s="u", facts=f", armature.shifts = array<i32: {low}, {high}>")
+        body = within(low, high) + op(
+            twice, s="u", facts=f", armature.shifts = array<i32: {low}, {high}>"
+        )
         want = scale(multiplier, shift.clip(low, high), twice)
         cases[f"shifts {low} to {high}, twice={twice}"] = body, want
     cases[f"rectified, twice={twice}"] = rectify(body), np.maximum(want, 0) - 100
-    for m, s in ((2**30, 10), (1234567891, 2), (HIGH, 31), (HIGH, 32), (2**30, 33), (1610612736, 36), (HIGH, 62)):
+    for m, s in (
+        (2**30, 10),
+        (1234567891, 2),
+        (HIGH, 31),
+        (HIGH, 32),
+        (2**30, 33),
+        (1610612736, 36),
+        (HIGH, 62),
+    ):
         body = constant("cm", m) + constant("cs", s, "i8") + op(twice, "cm", "cs")
         cases[f"{m} >> {s}, twice={twice}"] = body, scale(m, s, twice)
 
@@ -87,7 +101,11 @@ def access(verb, operands, memref, element):
 
 
 step = {"scalar": "arith.constant 1", "4": "arith.constant 4", "16": "arith.constant 16"}.get(lanes)
-step = f"%step = {step} : index" if step else f"%vscale = vector.vscale\n%c = arith.constant {lanes[1:-1]} : index\n%step = arith.muli %vscale, %c : index"
+step = (
+    f"%step = {step} : index"
+    if step
+    else f"%vscale = vector.vscale\n%c = arith.constant {lanes[1:-1]} : index\n%step = arith.muli %vscale, %c : index"
+)
 loops = "".join(
     f"""%row{row} = arith.constant {row} : index
 scf.for %i = %row0 to %count step %step {{
@@ -110,10 +128,18 @@ func.func @rescale(%values: memref<?xi32>, %multipliers: memref<?xi32>, %shifts:
 }}
 """)
 
-arrays = [value.astype(np.int32), multiplier.astype(np.int32), shift.astype(np.int8), np.zeros((len(cases), len(shift)), np.int32)]
+arrays = [
+    value.astype(np.int32),
+    multiplier.astype(np.int32),
+    shift.astype(np.int8),
+    np.zeros((len(cases), len(shift)), np.int32),
+]
 for number, array in enumerate(arrays):
     np.save(folder / f"{number}.npy", array)
 inputs = [f"--input={folder}/{number}.npy" for number in range(len(arrays))]
-subprocess.run(["armature", "run", folder / "rescale.mlir", f"--mcpu={cpu}", f"--output={folder}", *inputs], check=True)
+subprocess.run(
+    ["armature", "run", folder / "rescale.mlir", f"--mcpu={cpu}", f"--output={folder}", *inputs],
+    check=True,
+)
 for (name, (_, want)), got in zip(cases.items(), np.load(folder / "argument3.npy"), strict=True):
     np.testing.assert_array_equal(got, want, err_msg=name)
