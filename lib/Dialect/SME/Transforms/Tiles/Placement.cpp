@@ -14,6 +14,9 @@
 
 namespace armature::sme {
 
+constexpr unsigned maxLongStays = 16;
+constexpr size_t shortStayAccesses = 64;
+
 bool Stay::needsStore() const {
   return web->liveOut.test(range.last) &&
          llvm::any_of(accesses, [](TileAccess use) { return use.writes; });
@@ -62,6 +65,7 @@ private:
   std::deque<Candidate> candidates;
   /// Unplaced candidates, by their first node.
   std::set<std::pair<unsigned, unsigned>> queue;
+  DenseMap<const Web *, unsigned> splits;
   /// The placed candidates at each node.
   SmallVector<SmallVector<unsigned, 4>> residents;
 };
@@ -83,8 +87,10 @@ void Placer::enqueue(const Web *web, Operation *first, Operation *last,
                      ArrayRef<TileAccess> accesses) {
   NodeRange range{graph.getRange(first).first, graph.getRange(last).last};
   Candidate candidate{{web, first, last, range, accesses}, {}};
-  for (unsigned node : web->occupied)
-    if (range.contains(node))
+  for (unsigned node : llvm::seq_inclusive(
+           std::max<unsigned>(range.first, web->occupied.find_first()),
+           std::min<unsigned>(range.last, web->occupied.find_last())))
+    if (web->occupied.test(node))
       candidate.nodes.push_back(node);
   if (range.first != 0 && findObstacle(candidate)) {
     candidate.stay.borrows = true;
@@ -152,7 +158,16 @@ void Placer::split(unsigned id, unsigned node) {
       graph.getRange(block->findAncestorOpInBlock(*graph[node].op));
   enqueueWhile(block, [&](TileAccess use) { return use.node < sibling.first; });
   enqueueWhile(block, [&](TileAccess use) { return use.node <= sibling.last; });
-  enqueueRun(stay.web, block, rest);
+  // A web that is evicted again and again gets short stays, so that the time
+  // to place its remainder stays linear.
+  bool isContested = ++splits[stay.web] > maxLongStays;
+  while (!rest.empty()) {
+    Operation *owner = (isContested ? rest.take_front(shortStayAccesses) : rest)
+                           .back()
+                           .operand->getOwner();
+    unsigned end = graph.getRange(block->findAncestorOpInBlock(*owner)).last;
+    enqueueWhile(block, [&](TileAccess use) { return use.node <= end; });
+  }
 }
 
 void Placer::place(unsigned id) {
