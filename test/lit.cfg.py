@@ -1,5 +1,6 @@
 # ruff: noqa: F821
 import os
+import runpy
 import sys
 
 import lit.formats
@@ -19,7 +20,9 @@ for variable in ("ARMATURE_QEMU_AARCH64", "ARMATURE_QEMU_SYSTEM_ARM", "HOME", "X
     if variable in os.environ:
         config.environment[variable] = os.environ[variable]
 
+qemu = runpy.run_path(os.path.join(config.armature_source_dir, "python/armature/fetch_qemu.py"))
 config.substitutions += [
+    ("%{qemu}", str(qemu["find_qemu"]() or "qemu-aarch64")),
     ("%python", config.python or sys.executable),
     ("%{source}", config.armature_source_dir),
     ("%{build}", config.armature_binary_dir),

@@ -38,9 +38,9 @@ func.func @elements(%a: tensor<2x3xf32>, %x: f32) -> (tensor<3x2xf32>, tensor<2x
   return %reshaped, %pair, %old, %a, %size : tensor<3x2xf32>, tensor<2xf32>, f32, tensor<2x3xf32>, tensor<2x3xf32>
 }
 
-func.func @bitcast(%a: tensor<5xf32>) -> tensor<5xui32> {
-  %bits = tensor.bitcast %a : tensor<5xf32> to tensor<5xui32>
-  return %bits : tensor<5xui32>
+func.func @bitcast(%a: tensor<5xf32>) -> tensor<5xi32> {
+  %bits = tensor.bitcast %a : tensor<5xf32> to tensor<5xi32>
+  return %bits : tensor<5xi32>
 }
 func.func @bitcast_reference(%a: tensor<5xf32>) -> tensor<5xi32> {
   %bits = arith.bitcast %a : tensor<5xf32> to tensor<5xi32>

@@ -1,0 +1,21 @@
+// The vector table and reset handler of the image.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// Lint with: --target=thumbv8.1m.main-none-eabihf -ffreestanding
+
+#include <stdint.h>
+
+extern char __stack[];
+void _start(void);
+
+static void reset(void) {
+  // MVE and the FPU are off until coprocessors 10 and 11 are enabled.
+  volatile uint32_t *const cpacr = (volatile uint32_t *)0xE000ED88;
+  *cpacr |= 0xFU << 20;
+  __asm__ volatile("dsb; isb");
+  _start();
+}
+
+__attribute__((used, section(".vectors"))) static const struct {
+  char *stack;
+  void (*reset)(void);
+} vectors = {__stack, reset};
