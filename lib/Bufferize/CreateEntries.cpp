@@ -217,6 +217,7 @@ struct CreateEntries : armature::impl::CreateEntriesPassBase<CreateEntries> {
       recordSignature(function);
       std::string symbol = getEntrySymbol(function);
       func::FuncOp entry = function;
+Block::iterator place = std::next(function->getIterator());
       if (users.useEmpty(function)) {
         symbols.remove(function);
         function->remove();
@@ -226,7 +227,7 @@ struct CreateEntries : armature::impl::CreateEntriesPassBase<CreateEntries> {
         function->removeAttr(signatureAttrName);
       }
       entry.setName(symbol);
-      symbols.insert(entry);
+      symbols.insert(entry, place);
       EntryBuilder(entry).run();
     }
   }

@@ -154,8 +154,27 @@ static LogicalResult materializeMask(vector::CreateMaskOp op,
   return success();
 }
 
-/// A masked elementwise op computes only its active lanes; that matters where
-/// an inactive one would divide by zero.
+/// Not every one of upstream's patterns widens a contraction's factors.
+static LogicalResult widenFactors(vector::ContractionOp op, PatternRewriter &rewriter) {
+  Type wide = getElementTypeOrSelf(op.getAcc());
+  if (op.isMasked())
+    rewriter.setInsertionPoint(op.getMaskingOp());
+  for (OpOperand &factor : op->getOpOperands().take_front(2)) {
+    auto type = cast<VectorType>(factor.get().getType());
+    if (type.getElementType() == wide || !wide.isIntOrFloat() || !type.getElementType().isIntOrFloat())
+      continue;
+    
+    if (isa<FloatType>(wide) != isa<FloatType>(type.getElementType()) || wide.getIntOrFloatBitWidth() <= type.getElementTypeBitWidth())
+      continue;
+    StringRef extend = isa<FloatType>(wide) ? arith::ExtFOp::getOperationName() : arith::ExtSIOp::getOperationName();
+    Operation *widened = rewriter.create(op.getLoc(), rewriter.getStringAttr(extend), factor.get(), type.clone(wide));
+    rewriter.modifyOpInPlace(op, [&] { factor.set(widened->getResult(0)); });
+    return success();
+  }
+  return failure();
+}
+
+/// An elementwise op under a mask has no effect but its result.
 static LogicalResult unmaskElementwise(vector::MaskOp op,
                                        PatternRewriter &rewriter) {
   Operation *masked = op.getMaskableOp();
@@ -181,6 +200,7 @@ static void populateStructuredPatterns(RewritePatternSet &patterns) {
   vector::populateVectorScanLoweringPatterns(patterns);
   vector::populateVectorTransferPermutationMapLoweringPatterns(patterns);
   patterns.add(unmaskElementwise);
+patterns.add(widenFactors, /*benefit=*/10);
 }
 
 static void populateTransferPatterns(RewritePatternSet &patterns) {

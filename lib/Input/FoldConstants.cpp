@@ -119,8 +119,7 @@ static DenseElementsAttr evaluateElementwise(linalg::LinalgOp op,
     inputs.push_back(getDenseConstant(operand->get()));
     if (!inputs.back())
       return {};
-    stored =
-        std::max(stored, inputs.back().isSplat() ? 1 : input.getNumElements());
+    stored = std::max(stored, input.getNumElements());
   }
   // Widening a weight, as dequantisation does, would make the object larger.
   constexpr int64_t fewElements = 1024;

@@ -24,12 +24,14 @@
 using namespace armature;
 using llvm::raw_pwrite_stream;
 
-/// Reports one of LLVM's errors at the function that it names.
-static void reportError(ModuleOp module, StringRef message) {
+/// Reports one of LLVM's errors at `culprit`, or else at the function that the
+/// message names.
+static void reportError(ModuleOp module, StringRef message, StringRef culprit = "") {
+  StringRef clue = culprit.empty() ? message : culprit;
   Location loc = module.getLoc();
   size_t longest = 0;
   for (auto function : module.getOps<LLVM::LLVMFuncOp>()) {
-    size_t length = message.contains(function.getName())
+    size_t length = clue.contains(function.getName())
                         ? function.getName().size() + 1
                         : 1;
     if (!function.isExternal() && length > longest) {
@@ -74,7 +76,10 @@ public:
   Backend(ModuleOp source, const Target &target);
   LogicalResult run(OutputKind kind, std::vector<Entry> *entries);
 
-  SmallString<0> bytes;
+  /// The function at which the code generator stopped, if it has begun.
+StringRef findUnfinishedFunction() const;
+
+SmallString<0> bytes;
 
 private:
   void prepare();
@@ -88,6 +93,7 @@ private:
   std::unique_ptr<llvm::TargetMachine> machine;
   llvm::TargetLibraryInfoImpl library;
   std::unique_ptr<llvm::Module> module;
+Footprint footprint;
 };
 } // namespace
 
@@ -194,8 +200,7 @@ LogicalResult Backend::run(OutputKind kind, std::vector<Entry> *entries) {
   }
 
   // Only the code generator knows the frames, even if its output is not wanted.
-  Footprint footprint;
-  diagnostics->footprint = entries ? &footprint : nullptr;
+  diagnostics->footprint = &footprint;
   llvm::raw_null_ostream unwanted;
   bool wanted = kind == OutputKind::Object || kind == OutputKind::Assembly;
   generateCode(wanted ? static_cast<raw_pwrite_stream &>(stream) : unwanted,
@@ -208,6 +213,14 @@ LogicalResult Backend::run(OutputKind kind, std::vector<Entry> *entries) {
   return failure(diagnostics->HasErrors);
 }
 
+StringRef Backend::findUnfinishedFunction() const {
+  if (diagnostics->footprint)
+    for (const llvm::Function &function : *module)
+      if (!function.isDeclaration() && !footprint.hasFrame(function))
+        return function.getName();
+  return "";
+}
+
 FailureOr<std::string> armature::emitOutput(ModuleOp module, OutputKind kind,
                                             std::vector<Entry> *entries) {
   FailureOr<Target> target = getTarget(module);
@@ -217,8 +230,8 @@ FailureOr<std::string> armature::emitOutput(ModuleOp module, OutputKind kind,
   LogicalResult result = failure();
   if (llvm::Error error =
           catchFatalErrors([&] { result = backend->run(kind, entries); })) {
-    llvm::BuryPointer(std::move(backend));
-    reportError(module, llvm::toString(std::move(error)));
+    reportError(module, llvm::toString(std::move(error)), backend->findUnfinishedFunction());
+llvm::BuryPointer(std::move(backend));
     return failure();
   }
   if (failed(result))

@@ -98,7 +98,7 @@ def run_tosa_reference(text, sample, folder):
 
 
 def from_litert(name, folder):
-    from ai_edge_litert.interpreter import Interpreter
+    from ai_edge_litert.interpreter import Interpreter, OpResolverType
 
     path = Path(os.environ.get("ARMATURE_TFLITE_MODELS", ".")).resolve() / name
     if not path.exists():
@@ -106,7 +106,8 @@ def from_litert(name, folder):
     subprocess.run([tool("tosa-converter-for-tflite"), path, "--text", "-o", folder / "model.mlir"], check=True)
     text = (folder / "model.mlir").read_text()
 
-    interpreter = Interpreter(str(path))
+    # LiteRT's default kernels requantise in floats, and so round otherwise.
+    interpreter = Interpreter(str(path), experimental_op_resolver_type=OpResolverType.BUILTIN_REF)
     interpreter.allocate_tensors()
     (source,), (result,) = interpreter.get_input_details(), interpreter.get_output_details()
     zero = source["quantization"][1]
@@ -115,7 +116,8 @@ def from_litert(name, folder):
     for sample, scores in zip(samples, expected, strict=True):
         interpreter.set_tensor(source["index"], sample)
         interpreter.invoke()
-        assert interpreter.get_tensor(result["index"]).argmax() == scores.argmax()
+        theirs = interpreter.get_tensor(result["index"])
+        assert theirs.argmax() == scores.argmax(), (theirs, scores)
     return text, [np.concatenate(samples)], expected
 
 

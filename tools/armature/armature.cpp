@@ -4,6 +4,8 @@
 #include "Commands.h"
 #include "llvm/Support/InitLLVM.h"
 
+#include <csignal>
+
 using namespace armature;
 namespace cl = llvm::cl;
 
@@ -26,6 +28,8 @@ static cl::SubCommand targetsCommand("targets", "List the CPUs");
 
 int main(int argc, char **argv) {
   llvm::InitLLVM init(argc, argv);
+  // A file that is too large is then a failed write, not a crash.
+  std::signal(SIGXFSZ, SIG_IGN);
   cl::HideUnrelatedOptions(tool::getCategory());
   cl::ParseCommandLineOptions(argc, argv,
                               "An MLIR back end for SME, SVE and MVE\n");

@@ -87,6 +87,16 @@ func.func @contractions(%a: memref<3x5xi8>, %b: memref<4x5xi8>, %c: memref<3x4xi
   return %dot : f32
 }
 
+func.func @row_dots(%a: memref<3x4xi8>, %c: memref<3xi32>) {
+  %c0 = arith.constant 0 : index
+  %rows = vector.load %a[%c0, %c0] : memref<3x4xi8>, vector<3x4xi8>
+  %acc = vector.load %c[%c0] : memref<3xi32>, vector<3xi32>
+  %dots = vector.contract {indexing_maps = [affine_map<(i, k) -> (i, k)>, affine_map<(i, k) -> (i, k)>, affine_map<(i, k) -> (i)>],
+      iterator_types = ["parallel", "reduction"]} %rows, %rows, %acc : vector<3x4xi8>, vector<3x4xi8> into vector<3xi32>
+  vector.store %dots, %c[%c0] : memref<3xi32>, vector<3xi32>
+  return
+}
+
 func.func @reductions(%in: memref<2x3x4xi32>, %out: memref<3xi32>, %scanned: memref<2x3x4xi32>, %h: memref<5xf16>) -> (i32, f16, f16) {
   %c0 = arith.constant 0 : index
   %zero = arith.constant 0 : i32

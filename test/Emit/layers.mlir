@@ -1,0 +1,27 @@
+// RUN: armature-opt %s --armature-set-target='cpu=cortex-m55 remarks' --armature-mark-layers --armature-emit-fallback \
+// RUN:   --armature-outline-layers --verify-diagnostics | FileCheck %s
+
+memref.global "private" constant @first : memref<2xf32> = dense<[1.0, 2.0]>
+memref.global "private" constant @second : memref<2xf32> = dense<[3.0, 4.0]>
+
+// Layers that differ only in their weights share a function.
+// CHECK-LABEL: func.func @model(
+// CHECK: call @model.layer0
+// CHECK: call @model.layer1
+// CHECK: call @model.layer0
+// CHECK: func.func private @model.layer0
+// CHECK: arith.addf
+// CHECK: func.func private @model.layer1
+// CHECK-NOT: func.func
+!t = memref<2xf32>
+func.func @model(%a: !t, %b: !t, %workspace: memref<0xi8>) attributes {armature.workspace_bytes = 0} {
+  %first = memref.get_global @first : !t
+  %second = memref.get_global @second : !t
+  // expected-remark @below {{linalg.add: fallback to scalar loops}}
+  linalg.add ins(%a, %first : !t, !t) outs(%b : !t)
+  // expected-remark @below {{linalg.mul: fallback}}
+  linalg.mul ins(%b, %first : !t, !t) outs(%a : !t)
+  // expected-remark @below {{linalg.add: fallback}}
+  linalg.add ins(%a, %second : !t, !t) outs(%b : !t)
+  return
+}
