@@ -8,10 +8,12 @@
 
 enum { SIZE = 12, CLASSES = 4 };
 
-static _Alignas(ARMATURE_WORKSPACE_ALIGNMENT) char workspace[STRIPES_MAIN_WORKSPACE_BYTES];
+static _Alignas(
+    ARMATURE_WORKSPACE_ALIGNMENT) char workspace[STRIPES_MAIN_WORKSPACE_BYTES];
 
 int main(void) {
-  static const char *const names[CLASSES] = {"across", "down", "falling", "rising"};
+  static const char *const names[CLASSES] = {"across", "down", "falling",
+                                             "rising"};
   for (int direction = 0; direction < CLASSES; ++direction) {
     int8_t image[SIZE][SIZE], scores[CLASSES];
     for (int y = 0; y < SIZE; ++y)
@@ -21,7 +23,8 @@ int main(void) {
       }
 
     size_t shape[STRIPES_MAIN_OUTPUT0_RANK];
-    if (stripes_main(&image[0][0], 1, scores, CLASSES, shape, workspace) != ARMATURE_SUCCESS)
+    if (stripes_main(&image[0][0], 1, scores, CLASSES, shape, workspace) !=
+        ARMATURE_SUCCESS)
       return 1;
     int best = 0;
     for (int i = 1; i < CLASSES; ++i)

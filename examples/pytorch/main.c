@@ -6,7 +6,8 @@
 
 #include <stdio.h>
 
-static _Alignas(ARMATURE_WORKSPACE_ALIGNMENT) char workspace[ARMATURE_MAIN_WORKSPACE_BYTES];
+static _Alignas(
+    ARMATURE_WORKSPACE_ALIGNMENT) char workspace[ARMATURE_MAIN_WORKSPACE_BYTES];
 
 int main(void) {
   float image[ARMATURE_MAIN_INPUT0_ELEMENTS];

@@ -217,7 +217,7 @@ struct CreateEntries : armature::impl::CreateEntriesPassBase<CreateEntries> {
       recordSignature(function);
       std::string symbol = getEntrySymbol(function);
       func::FuncOp entry = function;
-Block::iterator place = std::next(function->getIterator());
+      Block::iterator place = std::next(function->getIterator());
       if (users.useEmpty(function)) {
         symbols.remove(function);
         function->remove();

@@ -155,19 +155,26 @@ static LogicalResult materializeMask(vector::CreateMaskOp op,
 }
 
 /// Not every one of upstream's patterns widens a contraction's factors.
-static LogicalResult widenFactors(vector::ContractionOp op, PatternRewriter &rewriter) {
+static LogicalResult widenFactors(vector::ContractionOp op,
+                                  PatternRewriter &rewriter) {
   Type wide = getElementTypeOrSelf(op.getAcc());
   if (op.isMasked())
     rewriter.setInsertionPoint(op.getMaskingOp());
   for (OpOperand &factor : op->getOpOperands().take_front(2)) {
     auto type = cast<VectorType>(factor.get().getType());
-    if (type.getElementType() == wide || !wide.isIntOrFloat() || !type.getElementType().isIntOrFloat())
+    if (type.getElementType() == wide || !wide.isIntOrFloat() ||
+        !type.getElementType().isIntOrFloat())
       continue;
-    
-    if (isa<FloatType>(wide) != isa<FloatType>(type.getElementType()) || wide.getIntOrFloatBitWidth() <= type.getElementTypeBitWidth())
+
+    if (isa<FloatType>(wide) != isa<FloatType>(type.getElementType()) ||
+        wide.getIntOrFloatBitWidth() <= type.getElementTypeBitWidth())
       continue;
-    StringRef extend = isa<FloatType>(wide) ? arith::ExtFOp::getOperationName() : arith::ExtSIOp::getOperationName();
-    Operation *widened = rewriter.create(op.getLoc(), rewriter.getStringAttr(extend), factor.get(), type.clone(wide));
+    StringRef extend = isa<FloatType>(wide)
+                           ? arith::ExtFOp::getOperationName()
+                           : arith::ExtSIOp::getOperationName();
+    Operation *widened =
+        rewriter.create(op.getLoc(), rewriter.getStringAttr(extend),
+                        factor.get(), type.clone(wide));
     rewriter.modifyOpInPlace(op, [&] { factor.set(widened->getResult(0)); });
     return success();
   }
@@ -200,7 +207,7 @@ static void populateStructuredPatterns(RewritePatternSet &patterns) {
   vector::populateVectorScanLoweringPatterns(patterns);
   vector::populateVectorTransferPermutationMapLoweringPatterns(patterns);
   patterns.add(unmaskElementwise);
-patterns.add(widenFactors, /*benefit=*/10);
+  patterns.add(widenFactors, /*benefit=*/10);
 }
 
 static void populateTransferPatterns(RewritePatternSet &patterns) {

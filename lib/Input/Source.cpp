@@ -48,7 +48,9 @@ static StringRef getProducer(StringRef bytecode) {
 }
 
 static bool suggestsOtherVersion(StringRef message) {
-  return message.contains("is unknown") || message.contains("not found for custom op") || message.contains("unregistered") ||
+  return message.contains("is unknown") ||
+         message.contains("not found for custom op") ||
+         message.contains("unregistered") ||
          message.contains("requires attribute") ||
          message.contains("operands, but found") ||
          message.contains("invalid properties");

@@ -26,14 +26,14 @@ using llvm::raw_pwrite_stream;
 
 /// Reports one of LLVM's errors at `culprit`, or else at the function that the
 /// message names.
-static void reportError(ModuleOp module, StringRef message, StringRef culprit = "") {
+static void reportError(ModuleOp module, StringRef message,
+                        StringRef culprit = "") {
   StringRef clue = culprit.empty() ? message : culprit;
   Location loc = module.getLoc();
   size_t longest = 0;
   for (auto function : module.getOps<LLVM::LLVMFuncOp>()) {
-    size_t length = clue.contains(function.getName())
-                        ? function.getName().size() + 1
-                        : 1;
+    size_t length =
+        clue.contains(function.getName()) ? function.getName().size() + 1 : 1;
     if (!function.isExternal() && length > longest) {
       loc = function.getLoc();
       longest = length;
@@ -77,9 +77,9 @@ public:
   LogicalResult run(OutputKind kind, std::vector<Entry> *entries);
 
   /// The function at which the code generator stopped, if it has begun.
-StringRef findUnfinishedFunction() const;
+  StringRef findUnfinishedFunction() const;
 
-SmallString<0> bytes;
+  SmallString<0> bytes;
 
 private:
   void prepare();
@@ -93,7 +93,7 @@ private:
   std::unique_ptr<llvm::TargetMachine> machine;
   llvm::TargetLibraryInfoImpl library;
   std::unique_ptr<llvm::Module> module;
-Footprint footprint;
+  Footprint footprint;
 };
 } // namespace
 
@@ -230,8 +230,9 @@ FailureOr<std::string> armature::emitOutput(ModuleOp module, OutputKind kind,
   LogicalResult result = failure();
   if (llvm::Error error =
           catchFatalErrors([&] { result = backend->run(kind, entries); })) {
-    reportError(module, llvm::toString(std::move(error)), backend->findUnfinishedFunction());
-llvm::BuryPointer(std::move(backend));
+    reportError(module, llvm::toString(std::move(error)),
+                backend->findUnfinishedFunction());
+    llvm::BuryPointer(std::move(backend));
     return failure();
   }
   if (failed(result))

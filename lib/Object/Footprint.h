@@ -19,7 +19,9 @@ public:
   void record(const llvm::DiagnosticInfoOptimizationBase &remark);
 
   /// Whether the code generator has got as far as the function's frame.
-  bool hasFrame(const llvm::Function &function) const { return frames.contains(function.getName()); }
+  bool hasFrame(const llvm::Function &function) const {
+    return frames.contains(function.getName());
+  }
 
   /// Fills in `stackBytes` and `usesHeap`, once `module` has been emitted.
   void describe(Entry &entry, const llvm::Module &module);

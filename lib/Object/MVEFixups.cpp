@@ -144,6 +144,29 @@ void armature::avoidMVEFloats(Module &module, StringRef features) {
       function.addFnAttr(featuresAttrName, (features + withoutFloats).str());
 }
 
+/// The selector merges a conversion with a multiply by 2^n into one `vcvt`, and
+/// encodes a register in place of n if the block uses that number elsewhere. A
+/// fence keeps the two apart.
+static void separateScaling(Instruction &op) {
+  using namespace PatternMatch;
+  auto scales = [](Value *value) {
+    const APFloat *factor;
+    Value *x;
+    return (match(value, m_c_FMul(m_Value(), m_APFloat(factor))) &&
+            factor->getExactLog2() != INT_MIN) ||
+           match(value, m_FAdd(m_Value(x), m_Deferred(x)));
+  };
+  bool truncates =
+      isa<FPToSIInst, FPToUIInst>(op) ||
+      match(&op, m_CombineOr(m_Intrinsic<Intrinsic::fptosi_sat>(),
+                             m_Intrinsic<Intrinsic::fptoui_sat>()));
+  for (Use &operand : op.operands())
+    if (truncates ? scales(operand)
+                  : scales(&op) && isa<SIToFPInst, UIToFPInst>(operand))
+      operand.set(
+          IRBuilder<>(&op).CreateArithmeticFence(operand, operand->getType()));
+}
+
 void armature::applyMVEFixups(Module &module, bool cpuHasFloats) {
   for (Function &function : module) {
     bool hasFloats = cpuHasFloats && !function.getFnAttribute(featuresAttrName)
@@ -165,6 +188,8 @@ void armature::applyMVEFixups(Module &module, bool cpuHasFloats) {
         expandExtreme(call);
       else if (readsFloats && isa<FCmpInst>(op) && !op.hasNoNaNs())
         fixCompare(cast<FCmpInst>(&op));
+      else if (readsFloats)
+        separateScaling(op);
     }
   }
 }

@@ -42,7 +42,9 @@ def minilm():
     class Embedder(torch.nn.Module):
         def __init__(self):
             super().__init__()
-            self.encoder = transformers.AutoModel.from_pretrained("sentence-transformers/all-MiniLM-L6-v2")
+            self.encoder = transformers.AutoModel.from_pretrained(
+                "sentence-transformers/all-MiniLM-L6-v2"
+            )
             # torch-mlir finds only the buffers that a state dict holds.
             for name, buffer in list(self.encoder.embeddings.named_buffers()):
                 self.encoder.embeddings.register_buffer(name, buffer.contiguous(), persistent=True)
@@ -70,10 +72,14 @@ def attention():
         y = x + mixed.reshape(32, 64) @ wo
         return (y - y.mean(-1, keepdims=True)) * jax.lax.rsqrt(y.var(-1, keepdims=True) + 1e-5)
 
-    inputs = [RANDOM.standard_normal(shape, dtype=np.float32) / 4 for shape in [(32, 64), *[(64, 64)] * 4]]
+    inputs = [
+        RANDOM.standard_normal(shape, dtype=np.float32) / 4 for shape in [(32, 64), *[(64, 64)] * 4]
+    ]
     convert = [tool("iree-opt"), "--iree-stablehlo-input-transformation-pipeline"]
     stablehlo = jax.jit(block).lower(*inputs).as_text()
-    linalg = subprocess.run(convert, input=stablehlo, text=True, stdout=subprocess.PIPE, check=True).stdout
+    linalg = subprocess.run(
+        convert, input=stablehlo, text=True, stdout=subprocess.PIPE, check=True
+    ).stdout
     return linalg, inputs, np.asarray(block(*inputs))
 
 
@@ -83,8 +89,13 @@ def run_tosa_reference(text, sample, folder):
     generic = ["armature-opt", "--mlir-print-op-generic", "-o", folder / "static.mlir"]
     subprocess.run(generic, input=static, text=True, check=True)
     np.save(folder / "sample.npy", sample)
-    serialize = [ "--tosa-attach-target=profiles=pro_int extensions=doubleround,int16", "--tosa-serialize=tosa-flatbuffer-filename=model.tosa"]
-    subprocess.run([tool("tosa-opt"), "static.mlir", *serialize, "-o", os.devnull], cwd=folder, check=True)
+    serialize = [
+        "--tosa-attach-target=profiles=pro_int extensions=doubleround,int16",
+        "--tosa-serialize=tosa-flatbuffer-filename=model.tosa",
+    ]
+    subprocess.run(
+        [tool("tosa-opt"), "static.mlir", *serialize, "-o", os.devnull], cwd=folder, check=True
+    )
     description = {
         "tosa_file": "model.tosa",
         "ifm_name": ["TosaInput_0"],
@@ -103,7 +114,9 @@ def from_litert(name, folder):
     path = Path(os.environ.get("ARMATURE_TFLITE_MODELS", ".")).resolve() / name
     if not path.exists():
         sys.exit(f"set ARMATURE_TFLITE_MODELS to a folder that holds {name}, from MLPerf Tiny")
-    subprocess.run([tool("tosa-converter-for-tflite"), path, "--text", "-o", folder / "model.mlir"], check=True)
+    subprocess.run(
+        [tool("tosa-converter-for-tflite"), path, "--text", "-o", folder / "model.mlir"], check=True
+    )
     text = (folder / "model.mlir").read_text()
 
     # LiteRT's default kernels requantise in floats, and so round otherwise.
@@ -111,7 +124,10 @@ def from_litert(name, folder):
     interpreter.allocate_tensors()
     (source,), (result,) = interpreter.get_input_details(), interpreter.get_output_details()
     zero = source["quantization"][1]
-    samples = [np.clip(RANDOM.normal(zero, spread, source["shape"]), -128, 127).astype(np.int8) for spread in (3, 10, 30, 100)]
+    samples = [
+        np.clip(RANDOM.normal(zero, spread, source["shape"]), -128, 127).astype(np.int8)
+        for spread in (3, 10, 30, 100)
+    ]
     expected = np.concatenate([run_tosa_reference(text, sample, folder) for sample in samples])
     for sample, scores in zip(samples, expected, strict=True):
         interpreter.set_tensor(source["index"], sample)

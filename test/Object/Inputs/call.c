@@ -7,8 +7,10 @@
 #include <stdint.h>
 
 // The test includes the header first, which must agree.
-int32_t armature_repeat(const float *, size_t, ptrdiff_t, float *, size_t, size_t *, void *);
-int32_t armature_positives(const float *, float *, size_t, size_t *, ptrdiff_t *, void *);
+int32_t armature_repeat(const float *, size_t, ptrdiff_t, float *, size_t,
+                        size_t *, void *);
+int32_t armature_positives(const float *, float *, size_t, size_t *,
+                           ptrdiff_t *, void *);
 
 void *__real_malloc(size_t);
 void __real_free(void *);
@@ -33,9 +35,11 @@ int main(void) {
   size_t shape;
   live = calls = 0;
 
-  assert(armature_repeat(in, 4, 3, NULL, 0, &shape, workspace) == 1 && shape == 32 && !live);
+  assert(armature_repeat(in, 4, 3, NULL, 0, &shape, workspace) == 1 &&
+         shape == 32 && !live);
   calls = 0;
-  assert(armature_repeat(in, 4, 3, out, 32, &shape, workspace) == 0 && out[31] == -4 && !live);
+  assert(armature_repeat(in, 4, 3, out, 32, &shape, workspace) == 0 &&
+         out[31] == -4 && !live);
   const int needed = calls;
   assert(needed >= 3);
   for (failAt = 0; failAt < needed; ++failAt) {
@@ -47,7 +51,9 @@ int main(void) {
 
   ptrdiff_t count;
   out[1] = 7;
-  assert(armature_positives(in, out, 1, &shape, &count, workspace) == 1 && shape == 2 && out[1] == 7);
-  assert(armature_positives(in, out, 2, &shape, &count, workspace) == 0 && count == 2 && out[1] == 3);
+  assert(armature_positives(in, out, 1, &shape, &count, workspace) == 1 &&
+         shape == 2 && out[1] == 7);
+  assert(armature_positives(in, out, 2, &shape, &count, workspace) == 0 &&
+         count == 2 && out[1] == 3);
   return 0;
 }

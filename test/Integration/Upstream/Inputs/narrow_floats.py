@@ -42,13 +42,29 @@ def check(name, op, source, inputs, result, expected):
 
 np.seterr(all="ignore")
 for name, dtype in FORMATS.items():
-    codes = np.arange(0, 65536, 127, np.uint16) if name == "bf16" else np.arange(16 if "f4" in name else 256, dtype=np.uint8)
+    codes = (
+        np.arange(0, 65536, 127, np.uint16)
+        if name == "bf16"
+        else np.arange(16 if "f4" in name else 256, dtype=np.uint8)
+    )
     narrow = codes.view(dtype)
     wide = narrow.astype(np.float32)
     check(f"widen_{name}", "arith.extf %x", name, narrow, "f32", wide)
     # The ties between neighbours, and the numbers next to them.
-    ties = (wide.view(np.uint32) + 0x8000).view(np.float32) if name == "bf16" else (wide[:-1] + wide[1:]) / 2
-    probes = np.concatenate([wide, ties, np.nextafter(ties, 0), np.nextafter(ties, 2 * ties), np.float32([1e9, -np.inf])])
+    ties = (
+        (wide.view(np.uint32) + 0x8000).view(np.float32)
+        if name == "bf16"
+        else (wide[:-1] + wide[1:]) / 2
+    )
+    probes = np.concatenate(
+        [
+            wide,
+            ties,
+            np.nextafter(ties, 0),
+            np.nextafter(ties, 2 * ties),
+            np.float32([1e9, -np.inf]),
+        ]
+    )
     check(f"round_{name}", "arith.truncf %x", "f32", probes, name, probes.astype(dtype))
 
 values = np.float32([1 + 2**-11, -1 - 2**-11, 1 + 2**-12, 1e9, -1e-30, 3])
