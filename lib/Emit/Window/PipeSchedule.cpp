@@ -8,12 +8,12 @@
 using namespace armature;
 
 PipeSchedule::Id PipeSchedule::add(Pipe pipe, ArrayRef<Id> inputs,
-                                   Emitter emitter, int latency) {
+                                   Emitter emitter) {
   for (Id input : inputs)
     ++instructions[input].uses;
   order.push_back(instructions.size());
   instructions.push_back(
-      {pipe, llvm::to_vector<3>(inputs), std::move(emitter), latency});
+      {pipe, llvm::to_vector<3>(inputs), std::move(emitter)});
   return order.back();
 }
 
@@ -78,7 +78,7 @@ std::optional<int64_t> PipeSchedule::arrange() {
       ready[rest[0]] = start;
       continue;
     }
-    ready[rest[0]] = start + next.latency;
+    ready[rest[0]] = start + (next.pipe == Multiply ? 2 : 1);
     free[next.pipe] = start + (next.isVector() ? 2 : 1);
     cycle = start + 1;
   }

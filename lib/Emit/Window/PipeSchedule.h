@@ -20,7 +20,7 @@ public:
 
   explicit PipeSchedule(int registers) : registers(registers) {}
 
-  Id add(Pipe pipe, ArrayRef<Id> inputs, Emitter emitter, int latency = 1);
+  Id add(Pipe pipe, ArrayRef<Id> inputs, Emitter emitter);
   /// Marks a result that outlives the code.
   void keep(Id result) { ++instructions[result].uses; }
 
@@ -36,7 +36,6 @@ private:
     Pipe pipe;
     SmallVector<Id, 3> inputs;
     Emitter emitter;
-    int latency;
     int uses = 0;
 
     bool isVector() const { return pipe >= Memory; }

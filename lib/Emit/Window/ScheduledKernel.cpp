@@ -139,19 +139,15 @@ static Id accumulate(KernelBuilder &b, PipeSchedule &schedule,
   // Floats have all their arithmetic in the multiplier's pipe.
   bool isFloat = isa<FloatType>(product.accumulator);
   if (weight && isFloat)
-    return schedule.add(
-        PipeSchedule::Multiply, {term, *weight, sum},
-        [&b](ValueRange in) -> Value {
-          return vector::FMAOp::create(b, in[0], in[1], in[2]);
-        },
-        /*latency=*/3);
+    return schedule.add(PipeSchedule::Multiply, {term, *weight, sum},
+                        [&b](ValueRange in) -> Value {
+                          return vector::FMAOp::create(b, in[0], in[1], in[2]);
+                        });
   if (weight)
-    term = schedule.add(
-        PipeSchedule::Multiply, {term, *weight},
-        [&b](ValueRange in) -> Value {
-          return arith::MulIOp::create(b, in[0], in[1]);
-        },
-        /*latency=*/2);
+    term = schedule.add(PipeSchedule::Multiply, {term, *weight},
+                        [&b](ValueRange in) -> Value {
+                          return arith::MulIOp::create(b, in[0], in[1]);
+                        });
   return schedule.add(isFloat ? PipeSchedule::Multiply : PipeSchedule::Add,
                       {term, sum}, [&b, kind = product.kind](ValueRange in) {
                         return vector::makeArithReduction(b, b.getLoc(), kind,
@@ -248,7 +244,7 @@ std::pair<int64_t, Order> ScheduledKernel::chooseOrder(KernelBuilder &b,
 int64_t ScheduledKernel::chooseOutputs(KernelBuilder &b, const Product &product,
                                        int64_t length) const {
   // What a block spends on its loop and on the operands of its finish.
-  constexpr int64_t overhead = 12;
+  int64_t overhead = product.ends.finish.body ? 12 : 3;
   // The finish needs registers too.
   int64_t most = std::min<int64_t>(length, unit->getRegisterCount() - 3);
   SmallVector<int64_t> cycles = {0};

@@ -74,9 +74,10 @@ SmallVector<TapUse> armature::listTapUses(const Factor &input,
   return uses;
 }
 
-/// Too few columns for a vector are masked, if that is known and cheap.
+/// Columns that are known to be too few for a vector are masked, unless SVE can
+/// do so at no cost.
 Value WindowKernel::isPreferred(KernelBuilder &b, const Product &whole) const {
-  if (whole.columns.isConstant() && unit->getTraits().predicated)
+  if (whole.columns.isConstant() && !unit->getTarget().has("sve"))
     return {};
   return b.lessOrEqual(getType().getNumElements(), whole.columns);
 }

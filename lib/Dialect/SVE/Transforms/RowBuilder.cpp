@@ -265,7 +265,7 @@ ValueRange RowBuilder::forLanes(VectorType type, ValueRange initial,
 void RowBuilder::forEach(VectorType type,
                          function_ref<void(const Position &)> visit) {
   for (Position &position : getPositions(type)) {
-    if (!byLane) {
+    if (!byLane || !type.isScalable()) {
       visit(position);
       continue;
     }

@@ -17,7 +17,8 @@ struct Access {
   VectorType type;
   Value base;
   SmallVector<Value> indices;
-  /// The memref dimension along which each vector dimension runs, if any.
+  /// The memref dimension along which each vector dimension runs, if any. The
+  /// dimensions of the memref's elements, if they are vectors, are left out.
   SmallVector<std::optional<unsigned>> dims = {};
   SmallVector<bool> inBounds = {};
   /// The vector dimension that each dimension of the masks follows.
@@ -56,6 +57,9 @@ static Access describeScattered(VectorType type, Value base, ValueRange indices,
 static Access describeBlock(VectorType type, Value base, ValueRange indices,
                             Value mask = nullptr) {
   Access access = describeScattered(type, base, indices, nullptr, mask);
+  // A memref of vectors is accessed one whole element at a time.
+  if (getElementTypeOrSelf(base) == type)
+    access.dims.clear();
   unsigned dim = indices.size();
   for (auto &mapped : llvm::reverse(access.dims))
     if (dim > 0)
@@ -113,17 +117,17 @@ static void flatten(RowBuilder &b, Place &place, VectorType type,
 static Place locate(RowBuilder &b, const Access &access,
                     const Position &position) {
   Place place{access.base, access.indices, nullptr, nullptr, false};
-  Position inMask;
-  for (unsigned dim : access.maskDims)
-    inMask.push_back(position[dim]);
   for (Value mask : access.masks) {
+    Position inMask;
+    for (unsigned dim : access.maskDims)
+      inMask.push_back(position[dim]);
     // With only broadcast dimensions, the mask has a single element.
     inMask.resize(cast<VectorType>(mask.getType()).getRank(), b.index(0));
     place.active = b.both(place.active, b.at(mask, inMask));
   }
 
   for (auto [step, dim, inBounds] :
-       llvm::zip_equal(position, access.dims, access.inBounds)) {
+       llvm::zip(position, access.dims, access.inBounds)) {
     if (!dim)
       continue;
     Value &index = place.indices[*dim];
@@ -139,7 +143,9 @@ static Place locate(RowBuilder &b, const Access &access,
                                         b.binary<arith::SubIOp>(size, index)));
   }
 
-  std::optional<unsigned> rowDim = access.dims[getScalableDim(access.type)];
+  std::optional<unsigned> rowDim;
+  if (unsigned dim = getScalableDim(access.type); dim < access.dims.size())
+    rowDim = access.dims[dim];
   place.isRow = !b.byLane && (rowDim || access.offsets);
   place.offsets = b.at(access.offsets, position);
   if (!place.isRow) {
@@ -177,7 +183,59 @@ static Value loadElement(RowBuilder &b, const Place &place, Value otherwise) {
       .getResult(0);
 }
 
+static void storeElement(RowBuilder &b, const Place &place, Value element) {
+  OpBuilder::InsertionGuard guard(b);
+  if (place.active)
+    b.setInsertionPointToStart(
+        scf::IfOp::create(b, place.active, false).thenBlock());
+  memref::StoreOp::create(b, element, place.base, place.indices);
+}
+
+/// For a memref of vectors: the dimensions that run over its elements, or null
+/// if its elements are not the last dimensions of the vector accessed.
+static VectorType getOuterType(const Access &access, VectorType element) {
+  VectorType type = access.type;
+  size_t rank = access.dims.size();
+  if (element != VectorType::get(type.getShape().drop_front(rank),
+                                 type.getElementType(),
+                                 type.getScalableDims().drop_front(rank)))
+    return nullptr;
+  return VectorType::get(type.getShape().take_front(rank),
+                         type.getElementType(),
+                         type.getScalableDims().take_front(rank));
+}
+
+static Replacement readVectors(RowBuilder &b, const Access &access,
+                               VectorType element, Value otherwise) {
+  VectorType outer = getOuterType(access, element);
+  if (!outer)
+    return std::nullopt;
+  b.byLane |= outer.isScalable();
+  return replaceWith(b.generate(access.type, [&](const Position &position) {
+    return b.at(loadElement(b, locate(b, access, position), otherwise),
+                ArrayRef(position).drop_front(outer.getRank()));
+  }));
+}
+
+static Replacement writeVectors(RowBuilder &b, const Access &access,
+                                VectorType element, Value source) {
+  VectorType outer = getOuterType(access, element);
+  if (!outer)
+    return std::nullopt;
+  b.byLane |= outer.isScalable();
+  b.forEach(outer, [&](const Position &position) {
+    Value part = b.generate(element, [&](Position inner) {
+      inner.insert(inner.begin(), position.begin(), position.end());
+      return b.at(source, inner);
+    });
+    storeElement(b, locate(b, access, position), part);
+  });
+  return SmallVector<Value>();
+}
+
 static Replacement read(RowBuilder &b, const Access &access, Value otherwise) {
+  if (auto element = dyn_cast<VectorType>(getElementTypeOrSelf(access.base)))
+    return readVectors(b, access, element, otherwise);
   chooseGrain(b, access);
   VectorType row = getRowType(access.type);
   auto readAt = [&](const Position &position) -> Value {
@@ -199,16 +257,14 @@ static Replacement read(RowBuilder &b, const Access &access, Value otherwise) {
 }
 
 static Replacement write(RowBuilder &b, const Access &access, Value source) {
+  if (auto element = dyn_cast<VectorType>(getElementTypeOrSelf(access.base)))
+    return writeVectors(b, access, element, source);
   chooseGrain(b, access);
   b.forEach(access.type, [&](const Position &position) {
     Place place = locate(b, access, position);
     Value part = b.at(source, position);
     if (!place.isRow) {
-      OpBuilder::InsertionGuard guard(b);
-      if (place.active)
-        b.setInsertionPointToStart(
-            scf::IfOp::create(b, place.active, false).thenBlock());
-      memref::StoreOp::create(b, part, place.base, place.indices);
+      storeElement(b, place, part);
     } else if (!place.active) {
       vector::StoreOp::create(b, part, place.base, place.indices);
     } else if (place.offsets) {
@@ -222,15 +278,8 @@ static Replacement write(RowBuilder &b, const Access &access, Value source) {
   return SmallVector<Value>();
 }
 
-static bool accessesScalars(Operation *op) {
-  return llvm::any_of(op->getOperandTypes(), [](Type type) {
-    auto memref = dyn_cast<MemRefType>(type);
-    return memref && !isa<VectorType>(memref.getElementType());
-  });
-}
-
 Replacement sve::unrollAccess(RowBuilder &b, Operation *op, Value mask) {
-  if (!accessesScalars(op))
+  if (llvm::none_of(op->getOperandTypes(), llvm::IsaPred<MemRefType>))
     return std::nullopt;
   using namespace vector;
   return TypeSwitch<Operation *, Replacement>(op)

@@ -208,6 +208,32 @@ for name, shape in [("predicate", "[4]xi1"), ("predicates", "[3]x2xi1"), ("wide"
         "%r = memref.load %slots[%five] : memref<6x$a>",
         "%s = memref.load %slots[%one] : memref<6x$a>",
     )
+for name, element, shape in [("rows", "[3]", "2x[3]"), ("lanes", "2", "[1]x2")]:
+    slots = f"memref<40xvector<{element}xf32>>"
+    case(
+        f"memref_of_{name}",
+        f"{shape}xf32 -> {shape}xf32",
+        f"%slots = memref.alloca() : {slots}",
+        f"%pad = arith.constant dense<0.0> : vector<{element}xf32>",
+        *(
+            # Upstream does not lower these, so the reference is the identity.
+            ["%r = vector.broadcast %a : $a to $a"]
+            if FIXED
+            else [
+                f"vector.transfer_write %a, %slots[%one] : $a, {slots}",
+                f"%r = vector.transfer_read %slots[%one], %pad : {slots}, $a",
+            ]
+        ),
+    )
+case(
+    "packed_predicate",
+    "[4]xi1 -> [4]xi1 i8",
+    "%n = arith.index_cast %five : index to i64",
+    "%slot = llvm.alloca %n x i64 : (i64) -> !llvm.ptr",
+    "llvm.store %a, %slot {alignment = 1} : $a, !llvm.ptr",
+    "%r = llvm.load %slot {alignment = 1} : !llvm.ptr -> $a",
+    "%s = llvm.load %slot : !llvm.ptr -> i8",
+)
 case(
     "carried",
     "[3]x2xi32 -> [3]x2xi32",

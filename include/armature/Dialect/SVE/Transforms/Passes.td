@@ -51,7 +51,7 @@ def LegalizeRowsPass : Pass<"sve-legalize-rows"> {
   let description = [{
     Math functions and remainders that have no instruction, and reductions that
     have none, become loops over their lanes. `vector.create_mask` becomes
-    `sve.while`.
+    `sve.while`, and a narrow predicate is loaded and stored as bytes.
   }];
   let dependentDialects = [
     "::armature::sve::SVEDialect", "::mlir::arith::ArithDialect",
