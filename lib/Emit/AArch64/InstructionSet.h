@@ -90,6 +90,7 @@ public:
   Type getFactorType() const { return factor; }
   int64_t getFactorBytes() const { return factor.getIntOrFloatBitWidth() / 8; }
   int64_t getQuadDepth() const { return quadBytes / getFactorBytes(); }
+  int64_t getQuadGroups() const { return getQuadDepth() / getGroup(); }
   VectorType getSumType() const { return sums; }
   /// The lanes of a vector of sums: at least, and on the CPU as it is built.
   int64_t getLeastLanes() const { return sums.getNumElements(); }

@@ -25,6 +25,39 @@ static int64_t getDotRowLimit(const Product &product, const Multiplier &lanes,
   return std::clamp<int64_t>(groups / 2, 1, hasPairs ? 8 : 64);
 }
 
+/// Whether `factor` lies as [depth / group][lane][group], for `lanes` rows or
+/// columns that are `laneStride` apart.
+static bool isPanel(const Product &product, const Factor &factor, int64_t lanes,
+                    Index laneStride, int64_t group) {
+  if (lanes > 1 && !laneStride.is(group))
+    return false;
+  if (group == 1)
+    return product.runs.is(1) && factor.depthStride.is(lanes);
+  // The driver may call either of the two reduced dimensions the depth.
+  Axes::Axis inner{product.depth, factor.depthStride};
+  Axes::Axis outer{product.runs, factor.runs.getStride()};
+  if (!product.rhs->depthStride.is(1))
+    std::swap(inner, outer);
+  return factor.runs.isLinear() && inner.size.is(group) && inner.stride.is(1) &&
+         outer.stride.is(lanes * group);
+}
+
+/// Whether both factors lie just as one tile reads them.
+static bool isPrepacked(const Product &product, const Multiplier &multiplier) {
+  int64_t rows = product.rows.getConstantOr(0);
+  int64_t columns = product.columns.getConstantOr(0);
+  int64_t group = multiplier.getGroup();
+  bool fillsQuads = rows % multiplier.getQuadGroups() == 0 ||
+                    (rows == 1 && !multiplier.takesPairs());
+  return rows > 0 && rows <= tallestIndexedTile && fillsQuads &&
+         llvm::isPowerOf2_64(columns) &&
+         columns >= multiplier.getLeastLanes() && product.lhs.rows.isLinear() &&
+         isPanel(product, product.lhs, rows, product.lhs.rows.getStride(),
+                 group) &&
+         isPanel(product, *product.rhs, columns, product.rhs->columnStride,
+                 group);
+}
+
 void armature::addAArch64Kernels(const KernelQuery &query,
                                  MicroKernels &kernels) {
   const Product &product = query.product;
@@ -36,12 +69,17 @@ void armature::addAArch64Kernels(const KernelQuery &query,
   std::optional<Multiplier> lanes = Multiplier::find(query, MultiplyAdd::Lanes);
   if (!lanes)
     return;
-  std::optional<Multiplier> pairs;
+  std::optional<Multiplier> pairs = Multiplier::find(query, MultiplyAdd::Pairs);
+  for (const std::optional<Multiplier> &multiplier : {pairs, lanes})
+    if (multiplier && isPrepacked(product, *multiplier))
+      return kernels.push_back(
+          createTileKernel(*multiplier, RhsSource::Prepacked, {}));
+
   // Pairs repay their shuffles only if each side has some length.
-  if (!product.rows.is(1) &&
-      estimate(product.columns) > lanes->getExpectedLanes() &&
-      estimate(product.runs) * estimate(product.depth) > lanes->getQuadDepth())
-    pairs = Multiplier::find(query, MultiplyAdd::Pairs);
+  if (product.rows.is(1) ||
+      estimate(product.columns) <= lanes->getExpectedLanes() ||
+      estimate(product.runs) * estimate(product.depth) <= lanes->getQuadDepth())
+    pairs.reset();
   const Multiplier best = pairs ? *pairs : *lanes;
 
   // After an earlier kernel, only what is too small for that one is left.

@@ -18,6 +18,8 @@ enum class RhsSource {
   RowsOrPacked,
   /// From panels packed at compile time.
   Constant,
+  /// From a panel in memory, beside interleaved rows: a tile of `linalg.mmt4d`.
+  Prepacked,
 };
 
 struct KernelOptions {
@@ -26,6 +28,9 @@ struct KernelOptions {
   /// It sees only small problems, so little code matters more than speed.
   bool compact = false;
 };
+
+/// An indexed instruction of SVE takes its quad from one of eight registers.
+constexpr int64_t tallestIndexedTile = 8;
 
 /// Multiplies vectors of columns by elements of rows.
 std::unique_ptr<MicroKernel> createTileKernel(const Multiplier &multiplier,

@@ -11,19 +11,20 @@ namespace armature::aarch64 {
 /// With fewer independent sums than this, multiply-adds wait for each other.
 constexpr int64_t busySums = 8;
 constexpr int64_t pairStepsPerTrip = 4;
-/// The cursor in packed pairs runs this many quads ahead, since offsets from it
-/// reach eight quads each way.
-constexpr int64_t pairsBias = 8;
+/// The cursor in interleaved rows runs this many quads ahead, since offsets
+/// from it reach eight quads each way.
+constexpr int64_t cursorBias = 8;
 
 namespace {
 /// A place along the depth. Its values are opaque: LLVM would otherwise give
 /// each load an induction variable, and run out of registers.
 struct Cursor {
   Pointer rhs;
-  /// For the left factor, an address in packed pairs or an offset in each row.
-  Pointer pairs = {};
+  /// For the left factor, an address in interleaved rows or an offset in each
+  /// row.
+  Pointer lhs = {};
   Index offset = 0;
-  /// The quads read since `pairs` last moved.
+  /// The quads read since `lhs` last moved.
   int64_t quadsRead = 0;
 };
 
@@ -38,7 +39,7 @@ public:
         height(static_cast<int64_t>(rows.addresses.size())),
         bands(multiplier.takesPairs() ? (height + 1) / 2 : height),
         steps(multiplier.takesPairs() ? pairStepsPerTrip
-                                      : multiplier.getQuadDepth() / group) {
+                                      : multiplier.getQuadGroups()) {
     if (!columns.unrolled)
       steps = 1;
     describeColumns(columns);
@@ -196,10 +197,11 @@ private:
     Type factor = multiplier.getFactorType();
     Values sums(carried.drop_back(2)), quads;
     Cursor cursor{{carried[sums.size()], factor}};
-    if (multiplier.takesPairs()) {
-      cursor.pairs = {carried.back(), factor};
-    } else {
+    if (!multiplier.takesPairs())
       instructions.freeIndexedRegisters(b);
+    if (rows.interleaved) {
+      cursor.lhs = {carried.back(), factor};
+    } else {
       cursor.offset = carried.back();
       quads = loadRows(cursor, depth, count * group);
     }
@@ -209,16 +211,24 @@ private:
       cursor.rhs = b.advance(cursor.rhs, b.mul(rhs.depthStride, group));
       if (!rhs.hasImmediateStride || step + 1 == count)
         cursor.rhs = b.opaque(cursor.rhs);
+      Value quad;
       for (int64_t band = 0; band < bands; ++band) {
-        Value quad = quads.empty() ? loadNextPair(cursor) : quads[band];
+        int64_t lane = step;
+        if (rows.interleaved) {
+          lane =
+              multiplier.takesPairs() ? 0 : band % multiplier.getQuadGroups();
+          quad = lane == 0 ? loadNextQuad(cursor) : quad;
+        } else {
+          quad = quads[band];
+        }
         for (Value operand : operands) {
           Value &sum = sums[next++ % sums.size()];
-          sum = multiplier.multiplyAdd(b, sum, quad, operand, step);
+          sum = multiplier.multiplyAdd(b, sum, quad, operand, lane);
         }
       }
     }
     sums.push_back(cursor.rhs.address);
-    sums.push_back(multiplier.takesPairs()
+    sums.push_back(rows.interleaved
                        ? catchUp(cursor).address
                        : b.get(b.opaque(b.add(cursor.offset, count * group))));
     return sums;
@@ -227,26 +237,27 @@ private:
   Pointer catchUp(Cursor &cursor) {
     int64_t depth =
         std::exchange(cursor.quadsRead, 0) * multiplier.getQuadDepth();
-    return cursor.pairs = b.opaque(b.advance(cursor.pairs, depth));
+    return cursor.lhs = b.opaque(b.advance(cursor.lhs, depth));
   }
 
-  Value loadNextPair(Cursor &cursor) {
-    if (cursor.quadsRead == 2 * pairsBias)
+  Value loadNextQuad(Cursor &cursor) {
+    if (cursor.quadsRead == 2 * cursorBias)
       catchUp(cursor);
     int64_t quad = multiplier.getQuadDepth();
     Pointer at =
-        b.advance(cursor.pairs, (cursor.quadsRead++ - pairsBias) * quad);
+        b.advance(cursor.lhs, (cursor.quadsRead++ - cursorBias) * quad);
     return instructions.loadQuad(b, at, quad, quad);
   }
 
   Values multiplyRun(Index run, Pointer panel, ValueRange sums) {
     Values carried(sums);
     carried.push_back(b.opaque(panel).address);
-    if (multiplier.takesPairs()) {
+    if (rows.interleaved) {
+      // Only pairs come in several runs.
       Index runSpan = b.mul(b.roundUp(block.depth, group), 2 * bands);
       Index offset =
-          b.add(b.mul(run, runSpan), pairsBias * multiplier.getQuadDepth());
-      carried.push_back(b.opaque(b.advance(rows.pairs, offset)).address);
+          b.add(b.mul(run, runSpan), cursorBias * multiplier.getQuadDepth());
+      carried.push_back(b.opaque(b.advance(*rows.interleaved, offset)).address);
     } else {
       carried.push_back(b.get(b.opaque(block.lhs.runs.getOffset(b, run))));
     }

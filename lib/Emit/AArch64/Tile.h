@@ -13,8 +13,9 @@ struct TileRows {
   Index first;
   /// Each row's first element, with a depth stride of 1.
   SmallVector<Pointer> addresses;
-  /// In the Pairs form, where packRowPairs has put them.
-  Pointer pairs;
+  /// The same rows as [depth / group][row][group], in whole quads. The Pairs
+  /// form needs this.
+  std::optional<Pointer> interleaved;
 };
 
 struct TileColumns {

@@ -9,8 +9,6 @@
 using namespace armature;
 using namespace armature::aarch64;
 
-/// An indexed instruction of SVE takes its quad from one of eight registers.
-constexpr int64_t tallestIndexedTile = 8;
 /// The Pairs form loads both operands at every step. Only with 24 sums do the
 /// loads fit in the slots that the multiply-adds leave.
 constexpr int64_t tallestPairsTile = 12;
@@ -33,6 +31,8 @@ public:
                                             : tallestIndexedTile) {}
 
   Presentations getPresentations(const Product &whole) const override {
+    if (source == RhsSource::Prepacked)
+      return {};
     Presentations presentations{presentAlongDepth(whole.lhs), {}};
     if (source == RhsSource::Constant)
       presentations.rhs = {
@@ -43,6 +43,8 @@ public:
 
   Blocking getBlocking(KernelBuilder &b, const Product &whole,
                        int64_t scratchBytes) override {
+    if (source == RhsSource::Prepacked)
+      return {};
     int64_t quad = multiplier.getQuadDepth();
     Blocking blocking{
         0, getCachedColumns(b, whole), 0, tallestTile, widestPanel, quad};
@@ -89,7 +91,9 @@ public:
   }
 
   void multiply(KernelBuilder &b, const Product &block) override {
-    Pointer pairs;
+    if (source == RhsSource::Prepacked)
+      return multiplyPrepacked(b, block);
+    std::optional<Pointer> pairs;
     if (multiplier.takesPairs())
       pairs = b.allocate(multiplier.getFactorType(), lhsElements);
     int64_t tallest = tallestTile;
@@ -109,16 +113,30 @@ public:
             rows.addresses.push_back(
                 b.opaque(block.lhs.getAddress(b, {b.add(first, row)})));
           if (multiplier.takesPairs())
-            packRowPairs(b, multiplier, block, rows.addresses, pairs);
+            packRowPairs(b, multiplier, block, rows.addresses, *pairs);
           multiplyRows(b, block, rows);
         });
   }
 
 private:
   static StringRef getKind(const Multiplier &multiplier, RhsSource source) {
+    if (source == RhsSource::Prepacked)
+      return "prepacked";
     if (multiplier.takesPairs())
       return "mmla";
     return source == RhsSource::Rows ? "unpacked" : "tiles";
+  }
+
+  void multiplyPrepacked(KernelBuilder &b, Product block) {
+    block.depth = b.mul(block.runs, block.depth);
+    block.runs = 1;
+    panels = {block.rhs->base,       block.columns, 0,
+              multiplier.getGroup(), Axes(),        block.columns};
+    TileRows rows{
+        0, SmallVector<Pointer>(block.rows.getConstant(), block.lhs.base), {}};
+    if (!block.rows.is(1))
+      rows.interleaved = block.lhs.base;
+    multiplyRows(b, block, rows);
   }
 
   /// An `i1`, or null for never. Rows in place may be far apart, so they serve

@@ -1,0 +1,25 @@
+// Tiles of linalg.mmt4d that SVE and NEON read in place.
+// RUN: armature run %s --mcpu=neoverse-v2 --check --vector-bits=all --sizes=0/1/7 --remarks 2>&1 | FileCheck %s
+// RUN: armature run %s --mcpu=apple-m2 --check --sizes=0/1/7 --remarks 2>&1 | FileCheck %s
+
+// CHECK-COUNT-4: uses {{sve|neon}}-prepacked
+
+func.func @lanes(%a: memref<2x?x8x1xf32>, %b: memref<2x?x8x1xf32>, %c: memref<2x2x8x8xf32>) {
+  linalg.mmt4d ins(%a, %b : memref<2x?x8x1xf32>, memref<2x?x8x1xf32>) outs(%c : memref<2x2x8x8xf32>)
+  return
+}
+
+func.func @pairs(%a: memref<2x?x8x4xbf16>, %b: memref<2x?x8x4xbf16>, %c: memref<2x2x8x8xf32>) {
+  linalg.mmt4d ins(%a, %b : memref<2x?x8x4xbf16>, memref<2x?x8x4xbf16>) outs(%c : memref<2x2x8x8xf32>)
+  return
+}
+
+func.func @dots(%a: memref<2x?x4x4xi8>, %b: memref<2x?x16x4xi8>, %c: memref<2x2x4x16xi32>) {
+  linalg.mmt4d ins(%a, %b : memref<2x?x4x4xi8>, memref<2x?x16x4xi8>) outs(%c : memref<2x2x4x16xi32>)
+  return
+}
+
+func.func @one_row(%a: memref<2x?x1x4xi8>, %b: memref<2x?x16x4xi8>, %c: memref<2x2x1x16xi32>) {
+  linalg.mmt4d ins(%a, %b : memref<2x?x1x4xi8>, memref<2x?x16x4xi8>) outs(%c : memref<2x2x1x16xi32>)
+  return
+}
