@@ -45,6 +45,24 @@ private:
   bool lhsUnsigned, rhsUnsigned, fuses;
 };
 
+/// As MultiplyAdd, with an instruction that widens its factors itself.
+class WideningMultiplyAdd final : public TapArithmetic {
+public:
+  explicit WideningMultiplyAdd(const aarch64::Multiplier &multiplier)
+      : TapArithmetic("depthwise", multiplier.getSumType(), 1),
+        multiplier(multiplier) {}
+
+  Value mergeInputs(KernelBuilder &, ValueRange taps) const override { return taps[0]; }
+  Value mergeWeights(KernelBuilder &, ValueRange taps) const override { return taps[0]; }
+  Value accumulate(KernelBuilder &b, Value sums, Value inputs,
+                   Value weights) const override {
+    return multiplier.multiplyAdd(b, sums, inputs, weights);
+  }
+
+private:
+  aarch64::Multiplier multiplier;
+};
+
 /// Zips the bytes of four taps, so that a dot product sums them in each lane.
 /// Half a register of bytes gives two of sums, which leaves room for the
 /// weights to stay in registers.
@@ -151,9 +169,12 @@ std::unique_ptr<TapArithmetic> TapArithmetic::create(const VectorUnit &unit,
   const Product &product = query.product;
   if (!product.rhs)
     return createPooling(unit, product);
-  auto dot = aarch64::Multiplier::find(query, aarch64::MultiplyAdd::Lanes,
-                                       /*onlyNeon=*/true);
-  if (dot && dot->getGroup() == 4)
-    return std::make_unique<ByteDot>(*dot);
+  auto found = aarch64::Multiplier::find(query, aarch64::MultiplyAdd::Lanes,
+                                         /*onlyNeon=*/true);
+  if (found && found->getGroup() == 4)
+    return std::make_unique<ByteDot>(*found);
+  // The product of two f16 is exact in f32, so this is strict too.
+  if (found && found->getFactorType().isF16() && product.accumulator.isF32())
+    return std::make_unique<WideningMultiplyAdd>(*found);
   return std::make_unique<MultiplyAdd>(unit, product);
 }

@@ -94,6 +94,12 @@ func.func @multiplier(%x: memref<1x3x4x6xf32>, %k: memref<2x2x6x2xf32>, %y: memr
   return
 }
 
+// CHECK: remark: {{.*}} uses depthwise{{$}}
+func.func @halves(%x: memref<1x3x4x4xf16>, %k: memref<2x2x4xf16>, %y: memref<1x2x3x4xf32>) {
+  linalg.depthwise_conv_2d_nhwc_hwc ins(%x, %k : memref<1x3x4x4xf16>, memref<2x2x4xf16>) outs(%y : memref<1x2x3x4xf32>)
+  return
+}
+
 // CHECK: remark: {{.*}} uses portable
 func.func @three_channels(%x: memref<1x3x5x3xi8>, %k: memref<2x2x3xi8>, %y: memref<1x2x4x3xi32>) {
   linalg.depthwise_conv_2d_nhwc_hwc ins(%x, %k : memref<1x3x5x3xi8>, memref<2x2x3xi8>) outs(%y : memref<1x2x4x3xi32>)
