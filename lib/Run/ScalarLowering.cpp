@@ -228,6 +228,25 @@ static void lowerClassTests(ModuleOp module) {
   });
 }
 
+/// Upstream folds a scalable transfer at constant indices to "in bounds" if it
+/// is so at the shortest length. Indices that do not fold keep the check.
+static void keepBoundsChecks(ModuleOp module) {
+  module.walk([](VectorTransferOpInterface transfer) {
+    if (!transfer.getVectorType().isScalable() || !transfer.hasOutOfBoundsDim())
+      return;
+    Operation *parent = transfer->getParentOp();
+    ImplicitLocOpBuilder b(transfer.getLoc(),
+                           isa<vector::MaskOp>(parent) ? parent : transfer);
+    Value zero = arith::MinUIOp::create(b, vector::VectorScaleOp::create(b),
+                                        arith::ConstantIndexOp::create(b, 1));
+    zero = arith::SubIOp::create(b, zero, arith::ConstantIndexOp::create(b, 1));
+    unsigned first = transfer.getIndices().getBeginOperandIndex();
+    for (OpOperand &index :
+         transfer->getOpOperands().slice(first, transfer.getIndices().size()))
+      index.set(arith::AddIOp::create(b, index.get(), zero));
+  });
+}
+
 static void addBufferization(OpPassManager &pm) {
   pm.addPass(createCanonicalizerPass());
   pm.addPass(createConvertElementwiseToLinalgPass());
@@ -272,6 +291,7 @@ LogicalResult run::lowerToScalarLoops(ModuleOp module) {
                     func::FuncDialect, LLVM::LLVMDialect, linalg::LinalgDialect,
                     math::MathDialect, ub::UBDialect, vector::VectorDialect,
                     tensor::TensorDialect>();
+  keepBoundsChecks(module);
   if (failed(lowerFrontEnds(module)))
     return failure();
   decomposeAggregates(module);

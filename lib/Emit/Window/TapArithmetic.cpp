@@ -52,8 +52,12 @@ public:
       : TapArithmetic("depthwise", multiplier.getSumType(), 1),
         multiplier(multiplier) {}
 
-  Value mergeInputs(KernelBuilder &, ValueRange taps) const override { return taps[0]; }
-  Value mergeWeights(KernelBuilder &, ValueRange taps) const override { return taps[0]; }
+  Value mergeInputs(KernelBuilder &, ValueRange taps) const override {
+    return taps[0];
+  }
+  Value mergeWeights(KernelBuilder &, ValueRange taps) const override {
+    return taps[0];
+  }
   Value accumulate(KernelBuilder &b, Value sums, Value inputs,
                    Value weights) const override {
     return multiplier.multiplyAdd(b, sums, inputs, weights);

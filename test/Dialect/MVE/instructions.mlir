@@ -383,6 +383,14 @@ func.func @fma_f32(%a: !f32, %b: !f32, %c: !f32) -> !f32 {
   return %r : !f32
 }
 
+// CHECK-LABEL: pin:
+// CHECK: vadd.f32 q3
+func.func @pin(%a: !f32, %b: !f32) -> !f32 {
+  %sum = arith.addf %a, %b : !f32
+  %r = mve.pin %sum in 3 : !f32
+  return %r : !f32
+}
+
 // CHECK-LABEL: halves:
 // CHECK: vcvtt.f32.f16
 // CHECK: vcvtb.f16.f32

@@ -97,3 +97,12 @@ func.func private @flags_reference(%a: memref<64xi32>, %b: memref<64xi32>) {
   vector.store %odd, %b[%c0] : memref<64xi32>, vector<4xi32>
   return
 }
+
+// The buffer holds a whole vector only at the shortest length.
+func.func @short_buffer(%a: memref<5xi32>) -> i32 {
+  %c0 = arith.constant 0 : index
+  %pad = arith.constant 1 : i32
+  %v = vector.transfer_read %a[%c0], %pad : memref<5xi32>, vector<[4]xi32>
+  %sum = vector.reduction <add>, %v : vector<[4]xi32> into i32
+  return %sum : i32
+}

@@ -60,7 +60,9 @@ class Value(list):
         if "f" in self.element:
             items = [f"{x:.17e}" for x in self]
         else:
-            items = [str(x if self.element == "index" else wrap(x, bits(self.stored))) for x in self]
+            items = [
+                str(x if self.element == "index" else wrap(x, bits(self.stored))) for x in self
+            ]
         return f"memref.global @{name} : {self.memref} = dense<[{', '.join(items)}]>"
 
 
@@ -103,28 +105,36 @@ def case(instruction, body, inputs, *outputs, only=None):
             lines.append(f"%{letter} = memref.load {source}")
         elif value.element == "i1":
             lines.append(f"%{letter}_bytes = vector.load {source}, {value.in_memory}")
-            lines.append(f"%{letter} = arith.trunci %{letter}_bytes : {value.in_memory} to {value.type}")
+            lines.append(
+                f"%{letter} = arith.trunci %{letter}_bytes : {value.in_memory} to {value.type}"
+            )
         elif value.kind == "vector":
             lines.append(f"%{letter} = vector.load {source}, {value.type}")
     lines.append(body)
     for letter, value in outputs:
         result, place = f"%{letter}", f"%{letter}_out[%zero] : {value.memref}"
         if value.element == "i1":
-            lines.append(f"{result}_bytes = arith.extui {result} : {value.type} to {value.in_memory}")
+            lines.append(
+                f"{result}_bytes = arith.extui {result} : {value.type} to {value.in_memory}"
+            )
             result += "_bytes"
         if value.kind == "scalar":
             lines.append(f"memref.store {result}, {place}")
         else:
             lines.append(f"vector.store {result}, {place}, {value.in_memory}")
         expected.append(buffer(letter, value))
-        expected.append(f"memref.copy %{letter}_data, %{letter}_out : {value.memref} to {value.memref}")
+        expected.append(
+            f"memref.copy %{letter}_data, %{letter}_out : {value.memref} to {value.memref}"
+        )
 
     arguments = ", ".join(f"%{letter}_out: {value.memref}" for letter, value in outputs)
     attributes = "attributes {arm_locally_streaming}" if MODE == "streaming" else ""
     print(f"// CHECK-LABEL: {name}:\n// CHECK: {{{{^[[:space:]]+{instruction}[[:space:]]}}}}")
     print(f"func.func @{name}({arguments}) {attributes} {{", "%zero = arith.constant 0 : index",
           *lines, "return\n}", sep="\n  ")  # fmt: skip
-    print(f"func.func private @{name}_reference({arguments}) {{", *expected, "return\n}", sep="\n  ")
+    print(
+        f"func.func private @{name}_reference({arguments}) {{", *expected, "return\n}", sep="\n  "
+    )
 
 
 def names(letters):
@@ -173,7 +183,9 @@ def predicates():
         case("cntp", "%r = sve.count_active %a : $a", [a], index(sum(a)))
         for lane in (len(b) - 2, len(b)):
             want = Value("i1", [x & b[lane % len(b)] for x in a])
-            case("psel", "%r = sve.select_predicate %a if %b[%c] : $a, $b", [a, b, index(lane)], want)
+            case(
+                "psel", "%r = sve.select_predicate %a if %b[%c] : $a, $b", [a, b, index(lane)], want
+            )
 
     a, b = mask("i8"), mask("i8")
     stop = [x & y for x, y in zip(a, b, strict=True)].index(1)
@@ -202,12 +214,17 @@ def memory():
         quad = a[3 : 3 + count // VSCALE]
         body = "%r = sve.load_quad %a_data[%b]{} : $a, $r"
         case(f"ld1rq{suffix}", body.format(""), [a, index(3)], Value(element, quad * VSCALE))
-        want = Value(element, [x if on else 0 for x, on in zip(quad, active, strict=False)] * VSCALE)
+        want = Value(
+            element, [x if on else 0 for x, on in zip(quad, active, strict=False)] * VSCALE
+        )
         case(f"ld1rq{suffix}", body.format(", %c"), [a, index(3), active], want)
 
         for n in (2, 3, 4):
             results, group, window = names("rstu"[:n]), f"$a, {n} x $r", a[3 : 3 + n * count]
-            fields = [[x if on else 0 for x, on in zip(window[f::n], active, strict=True)] for f in range(n)]
+            fields = [
+                [x if on else 0 for x, on in zip(window[f::n], active, strict=True)]
+                for f in range(n)
+            ]
             case(f"ld{n}{suffix}", f"{results} = sve.load_interleaved %a_data[%b], %c : {group}",
                  [a, index(3), active], *(Value(element, each) for each in fields))  # fmt: skip
 
@@ -241,7 +258,11 @@ def granules(vector):
 
 
 def shuffles():
-    for a, b in [(data("i8"), data("i8")), (data("bf16"), data("bf16")), (mask("i32"), mask("i32"))]:
+    for a, b in [
+        (data("i8"), data("i8")),
+        (data("bf16"), data("bf16")),
+        (mask("i32"), mask("i32")),
+    ]:
         for kind in ("zip1", "zip2", "uzp1", "uzp2", "trn1", "trn2"):
             want = Value(a.element, shuffle_pair(kind, a, b))
             case(kind, f"%r = sve.shuffle {kind} %a, %b : $r", [a, b], want)
@@ -258,24 +279,37 @@ def shuffles():
         units = [granules(each) if quad else [[x] for x in each] for each in sources]
         joined = list(itertools.chain(*units))
         order = interleave(units) if kind == "zip" else [u for f in range(n) for u in joined[f::n]]
-        body = f"{names('rstu'[:n])} = sve.shuffle_multi {kind} {quad} {names('abcd'[:n])} : {n} x $a"
-        case(kind, body, sources, *chunks("f32", list(itertools.chain(*order)), n), only="streaming")
+        body = (
+            f"{names('rstu'[:n])} = sve.shuffle_multi {kind} {quad} {names('abcd'[:n])} : {n} x $a"
+        )
+        case(
+            kind, body, sources, *chunks("f32", list(itertools.chain(*order)), n), only="streaming"
+        )
 
     a, b, active = data("f32"), data("f32"), mask("f32")
     at = Value("i32", [rng.randrange(3 * len(a)) for _ in a])
     for tables, items in [("%a", a), ("%a, %b", a + b)]:
         want = Value("f32", [items[i] if i < len(items) else 0 for i in at])
         case("tbl", f"%r = sve.lookup {tables}[%c] : $r", [a, b, at], want)
-    case("tbl", "%r = sve.broadcast_quad %a[%b] : $r", [a, index(2)], Value("f32", a[8:12] * VSCALE))
+    case(
+        "tbl", "%r = sve.broadcast_quad %a[%b] : $r", [a, index(2)], Value("f32", a[8:12] * VSCALE)
+    )
     want = Value("f32", (a[active.index(1) : -1] + b)[: len(a)])
     case("splice", "%r = sve.splice_active %c, %a, %b : $r", [a, b, active], want)
     kept = list(itertools.compress(a, active))
     want = Value("f32", kept + [0] * (len(a) - len(kept)))
     case("compact", "%r = sve.compact %b, %a : $r", [a, active], want, only="plain")
-    case("lastb", "%r = sve.last_active %b, %a : $a", [a, active], Value("f32", kept[-1:], "scalar"))
+    case(
+        "lastb", "%r = sve.last_active %b, %a : $a", [a, active], Value("f32", kept[-1:], "scalar")
+    )
 
 
-SIGNS = {"signed": (0, 0), "unsigned": (1, 1), "unsigned_by_signed": (1, 0), "signed_by_unsigned": (0, 1)}
+SIGNS = {
+    "signed": (0, 0),
+    "unsigned": (1, 1),
+    "unsigned_by_signed": (1, 0),
+    "signed_by_unsigned": (0, 1),
+}
 
 
 def multiply(sign, narrow, wide, pairs):
@@ -327,7 +361,9 @@ def mmla(instruction, sign, narrow, wide):
 
 
 def products():
-    for element, (word, sign) in itertools.product(FLOATS + INTEGERS[1:], [("", 1), ("subtract", -1)]):
+    for element, (word, sign) in itertools.product(
+        FLOATS + INTEGERS[1:], [("", 1), ("subtract", -1)]
+    ):
         a, b, c, n = data(element), data(element), data(element), 128 // bits(element)
         want = Value(element, [x + sign * b[i] * c[i - i % n + n - 1] for i, x in enumerate(a)])
         name = ("f" if "f" in element else "") + ("mls" if word else "mla")
@@ -337,7 +373,9 @@ def products():
         for sign, letter in [("signed", "s"), ("unsigned", "u")]:
             for narrow, wide in [("i8", "i32"), ("i16", "i64"), ("i16", "i32")]:
                 check_dot(f"{letter}dot", sign, narrow, wide, lane)
-            for (narrow, wide), half in itertools.product(itertools.pairwise(INTEGERS), ("bottom", "top")):
+            for (narrow, wide), half in itertools.product(
+                itertools.pairwise(INTEGERS), ("bottom", "top")
+            ):
                 if lane is None or narrow != "i8":
                     fma_long(f"{letter}mlal", sign, narrow, wide, half, lane)
         check_dot("usdot", "unsigned_by_signed", "i8", "i32", lane)
@@ -361,16 +399,34 @@ def lanewise(instruction, op, inputs, function, unsigned=False):
 def fixed_point(element, unsigned):
     n, letter, word = bits(element), "su"[unsigned], "unsigned" * unsigned
     a, b, c = data(element), data(element), data(element)
-    lanewise(f"{letter}qadd", f"add_sat {word}", [a, b], lambda x, y: saturate(x + y, n, unsigned), unsigned)
-    lanewise(f"{letter}qsub", f"sub_sat {word}", [a, b], lambda x, y: saturate(x - y, n, unsigned), unsigned)
-    lanewise(f"{letter}clamp", f"clamp {word}", [a, b, c], lambda x, y, z: min(max(x, y), z), unsigned)
+    lanewise(
+        f"{letter}qadd",
+        f"add_sat {word}",
+        [a, b],
+        lambda x, y: saturate(x + y, n, unsigned),
+        unsigned,
+    )
+    lanewise(
+        f"{letter}qsub",
+        f"sub_sat {word}",
+        [a, b],
+        lambda x, y: saturate(x - y, n, unsigned),
+        unsigned,
+    )
+    lanewise(
+        f"{letter}clamp", f"clamp {word}", [a, b, c], lambda x, y, z: min(max(x, y), z), unsigned
+    )
     if not unsigned:
-        lanewise("sqdmulh", "doubling_mul_high", [a, b], lambda x, y: saturate(2 * x * y >> n, n, False))
+        lanewise(
+            "sqdmulh", "doubling_mul_high", [a, b], lambda x, y: saturate(2 * x * y >> n, n, False)
+        )
         lanewise("sqrdmulh", "doubling_mul_high round", [a, b],
                  lambda x, y: saturate(round_right(2 * x * y, n), n, False))  # fmt: skip
 
     source, amounts = a.read_as(unsigned), data(element, width=3)
-    shifted = [x << k if k >= 0 else round_right(x, -k) for x, k in zip(source, amounts, strict=True)]
+    shifted = [
+        x << k if k >= 0 else round_right(x, -k) for x, k in zip(source, amounts, strict=True)
+    ]
     body = f"%r = sve.rounding_shift {word} {{}} %a, %b : $r"
     case(f"{letter}rshl", body.format(""), [a, amounts], Value(element, shifted))
     want = Value(element, [saturate(x, n, unsigned) for x in shifted])
@@ -389,7 +445,9 @@ def narrowing(saturation, prefix, suffix):
     from_unsigned, to_unsigned = prefix == "uq", saturation != "signed"
     for shift, into in itertools.product((0, 2), ("", "into %b")):
         a, even = data("i32", width=19), data("i16")
-        values = [saturate(round_right(x, shift), 16, to_unsigned) for x in a.read_as(from_unsigned)]
+        values = [
+            saturate(round_right(x, shift), 16, to_unsigned) for x in a.read_as(from_unsigned)
+        ]
         want = interleave([even[::2], values] if into else [values, [0] * len(a)])
         name = prefix + ("rshr" if shift else "xt") + suffix + ("nt" if into else "nb")
         body = f"%r = sve.narrow {saturation} %a shift {shift} {into} : $a to $r"
@@ -397,7 +455,9 @@ def narrowing(saturation, prefix, suffix):
     for n, mix in itertools.product((2, 4), ("", "interleave")):
         width = 32 // n
         sources = [data("i32", width=width + 2) for _ in range(n)]
-        parts = [[saturate(x, width, to_unsigned) for x in v.read_as(from_unsigned)] for v in sources]
+        parts = [
+            [saturate(x, width, to_unsigned) for x in v.read_as(from_unsigned)] for v in sources
+        ]
         body = f"%r = sve.narrow_multi {saturation} {mix} {names('abcd'[:n])} : {n} x $a to $r"
         want = Value(f"i{width}", interleave(parts) if mix else itertools.chain(*parts))
         only = None if mix and n == 2 else "streaming"

@@ -43,7 +43,9 @@ for name, shape in [("odd", "[3]"), ("single", "[1]"), ("leading", "[2]x3"), ("m
         "%r = arith.divsi %a, %d : $a",
     )
 case("widen", "[12]xi8 -> [12]xf64", "%r = arith.sitofp %a : $a to $r")
-case("two_results", "[3]xi16 [3]xi16 -> [3]xi16 [3]xi16", "%r, %s = arith.mulsi_extended %a, %b : $a")
+case(
+    "two_results", "[3]xi16 [3]xi16 -> [3]xi16 [3]xi16", "%r, %s = arith.mulsi_extended %a, %b : $a"
+)
 case("fma", "[2]x3xf32 [2]x3xf32 -> [2]x3xf32", "%r = vector.fma %a, %b, %a : $a")
 for width in (24, 128):
     case(
@@ -108,7 +110,11 @@ for name, source, result in [
     case(f"bitcast_{name}", f"{source} -> {result}", "%r = vector.bitcast %a : $a to $r")
 case("nibbles", "[8]xi8 -> [16]xi8", "%n = vector.bitcast %a : $a to vector<[16]xi4>",
      "%r = arith.extsi %n : vector<[16]xi4> to $r")  # fmt: skip
-for name, one, two in [("odd", "[3]", "[6]"), ("single", "[1]", "[2]"), ("fixed", "[2]x2", "[2]x4")]:
+for name, one, two in [
+    ("odd", "[3]", "[6]"),
+    ("single", "[1]", "[2]"),
+    ("fixed", "[2]x2", "[2]x4"),
+]:
     case(f"interleave_{name}", f"{one}xi32 {one}xi32 -> {two}xi32",
          "%r = vector.interleave %a, %b : $a -> $r")  # fmt: skip
     case(f"deinterleave_{name}", f"{two}xi32 -> {one}xi32 {one}xi32",
@@ -123,7 +129,11 @@ for kind in ("mul", "and", "minsi", "maxsi", "minui", "xor"):
     case(f"reduce_{kind}_masked", "[3]xi16 [3]xi1 i16 -> i16",
          f"%r = vector.mask %b {{ vector.reduction <{kind}>, %a, %c : $a into $r }} : $b -> $r")  # fmt: skip
 case("reduce_bits", "[4]xi1 -> i1", "%r = vector.reduction <mul>, %a : $a into $r")
-for name, dims, result in [("lanes", "1", "2x3x"), ("rows", "0, 2", "[2]x"), ("all", "0, 1, 2", "")]:
+for name, dims, result in [
+    ("lanes", "1", "2x3x"),
+    ("rows", "0, 2", "[2]x"),
+    ("all", "0, 1, 2", ""),
+]:
     case(
         f"multi_reduce_{name}",
         f"2x[2]x3xi32 {result}i32 2x[2]x3xi1 -> {result}i32",
