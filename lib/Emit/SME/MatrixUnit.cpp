@@ -135,6 +135,36 @@ Values MatrixUnit::read(KernelBuilder &b, Index first, VectorType type,
       b, type, ReadSlicesOp::create(b, tile, b.get(first), size).getVectors());
 }
 
+GroupMask MatrixUnit::getRowMask(KernelBuilder &b, VectorType type,
+                                 unsigned size, Index count) const {
+
+  return getMask(b, vectors->getVectorType(b.getI8Type()), size,
+                 b.mul(count, getByteSize(type.getElementType())));
+}
+
+template <typename SliceOp>
+static void moveSlice(KernelBuilder &b, Value array, Index slice,
+                      Pointer memory, const GroupMask &mask) {
+  Value tile = getByteTile(b, array), index = b.get(slice),
+        bytes = b.view(memory);
+  SliceOp::create(b, tile, index, bytes, b.get(0), mask.lanes.front().mask,
+                  /*vertical=*/false);
+}
+
+void MatrixUnit::loadRow(KernelBuilder &b, Index first, Pointer from,
+                         const GroupMask &mask) const {
+  if (mask.vectors == 1)
+    return moveSlice<LoadSliceOp>(b, array, first, from, mask);
+  write(b, first, load(b, from, mask));
+}
+
+void MatrixUnit::storeRow(KernelBuilder &b, Index first, Pointer to,
+                          const GroupMask &mask) const {
+  if (mask.vectors == 1)
+    return moveSlice<StoreSliceOp>(b, array, first, to, mask);
+  store(b, read(b, first, mask.type, mask.vectors), to, mask);
+}
+
 Values sme::forEachSlice(KernelBuilder &b, Index begin, Index end, int64_t step,
                          ValueRange carried, KernelBuilder::LoopBody body) {
   auto emitLoop = [&] {
@@ -162,8 +192,11 @@ void MatrixUnit::forEachRow(KernelBuilder &b, const Rows &rows, unsigned unroll,
   // A load takes an offset in a register. LLVM would rather form a chain of
   // additions, so it may not see that the offsets are related.
   SmallVector<Index> offsets = {0};
+  Index stride = rows.memory.address
+                     ? b.mul(rows.stride, getByteSize(rows.memory.element))
+                     : 0;
   for (unsigned i = 1; i < unroll && !rows.areStored; ++i)
-    offsets.push_back(b.opaque(b.mul(rows.stride, i)));
+    offsets.push_back(b.opaque(b.mul(stride, i)));
   Values carried;
   if (rows.memory.address)
     carried.push_back(rows.memory.address);
@@ -173,12 +206,12 @@ void MatrixUnit::forEachRow(KernelBuilder &b, const Rows &rows, unsigned unroll,
         b, b.add(b.mul(begin, wordBytes), rows.firstTile),
         b.mul(end, wordBytes), count * wordBytes, carried,
         [&](Index vector, ValueRange address) {
-          Pointer memory = rows.memory;
+          Pointer memory{rows.memory.address, b.getI8Type()};
           if (memory.address)
             memory.address = address.front();
           auto moveOn = [&](unsigned by) {
             if (memory.address)
-              memory = b.opaque(b.advance(memory, b.mul(rows.stride, by)));
+              memory = b.opaque(b.advance(memory, b.mul(stride, by)));
           };
           for (unsigned i = 0; i < count; ++i) {
             bool usesOffset = memory.address && !rows.areStored;
@@ -267,11 +300,12 @@ void GroupFinisher::store(KernelBuilder &b, Index row, Pointer output,
 
 Values sme::loadStart(KernelBuilder &b, const MatrixUnit &unit,
                       const Start &start, Index row, Index first, Index count,
-                      const GroupMask &mask) {
+                      unsigned size) {
   if (start.isPlainLoad(unit.sumType.getElementType()))
-    return unit.load(b, start.matrix.getAddress(b, row, first), mask);
+    return unit.load(b, start.matrix.getAddress(b, row, first),
+                     unit.getMask(b, unit.sumType, size, count));
   Values values;
-  for (const Columns &columns : getColumns(b, unit, first, count, mask.vectors))
+  for (const Columns &columns : getColumns(b, unit, first, count, size))
     values.push_back(start.load(b, unit.getVectors(), row, columns));
   return values;
 }

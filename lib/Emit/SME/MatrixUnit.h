@@ -55,7 +55,17 @@ public:
   Values read(KernelBuilder &b, Index first, VectorType type,
               unsigned size) const;
 
-  /// Takes a row's number, its first vector of ZA, and its address.
+  /// As `load` and then `write`, or `read` and then `store`. A single vector
+  /// needs no register in between.
+  void loadRow(KernelBuilder &b, Index first, Pointer from,
+               const GroupMask &mask) const;
+  void storeRow(KernelBuilder &b, Index first, Pointer to,
+                const GroupMask &mask) const;
+  /// The mask for those two, of `count` elements of `type`.
+  GroupMask getRowMask(KernelBuilder &b, VectorType type, unsigned size,
+                       Index count) const;
+
+  /// Takes a row's number, its first vector of ZA, and its first byte.
   using RowBody = function_ref<void(Index, Index, Pointer)>;
   struct Rows {
     Index count;
@@ -106,9 +116,9 @@ private:
   unsigned joined = 1;
 };
 
-/// The first values of `count` columns from `first`, in the vectors of `mask`.
+/// The first values of `count` columns from `first`, in `size` vectors.
 Values loadStart(KernelBuilder &b, const MatrixUnit &unit, const Start &start,
-                 Index row, Index first, Index count, const GroupMask &mask);
+                 Index row, Index first, Index count, unsigned size);
 
 } // namespace armature::sme
 

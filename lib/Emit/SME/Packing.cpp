@@ -39,20 +39,14 @@ public:
         lanes(b.min(b.sub(panel.lanes, firstLane), unit.words)) {
     if (panel.factor.rows.isLinear())
       return;
-    // Each pixel's offset takes divisions, so all runs share a table of them.
-    offsets = b.view(b.allocate(b.getIndexType(), MatrixUnit::maxWords));
-    b.loop(0, lanes, 1, [&](Index lane) {
-      Value offset =
-          b.get(panel.factor.rows.getOffset(b, b.add(firstLane, lane)));
-      memref::StoreOp::create(b, offset, offsets, b.get(lane));
-    });
+    tabulateOffsets();
   }
 
-  /// Fills the tiles' rows from `depth` of `run` on.
-  void loadRows(Index run, Index depth) const {
+  /// Fills the rows of the first `tiles` from `depth` of `run` on.
+  void loadRows(Index run, Index depth, unsigned tiles) const {
     const Factor &factor = panel.factor;
-    GroupMask mask = unit.getMask(b, unit.factorType, MatrixUnit::tiles,
-                                  b.sub(panel.depth, depth));
+    GroupMask mask =
+        unit.getRowMask(b, unit.factorType, tiles, b.sub(panel.depth, depth));
     MatrixUnit::Rows rows{lanes, panel.lanes.getConstantOr(1) % 4 == 0};
     Pointer origin;
     if (offsets) {
@@ -65,9 +59,9 @@ public:
     }
     unit.forEachRow(b, rows, 4, [&](Index row, Index vector, Pointer from) {
       if (offsets)
-        from = b.advance(origin,
+        from = b.advance({origin.address, b.getI8Type()},
                          Value(memref::LoadOp::create(b, offsets, b.get(row))));
-      unit.write(b, vector, unit.load(b, from, mask));
+      unit.loadRow(b, vector, from, mask);
     });
   }
 
@@ -98,6 +92,26 @@ public:
   }
 
 private:
+  /// Pixels are evenly spaced only within a line of the image, so all runs
+  /// share a table of their offsets in bytes.
+  void tabulateOffsets() {
+    offsets = b.view(b.allocate(b.getIndexType(), MatrixUnit::maxWords));
+    const Axes &rows = panel.factor.rows;
+    int64_t bytes = getByteSize(panel.factor.getElementType());
+    Index lineLength = rows.getAxes().back().size;
+    Index skipped = b.rem(b.add(rows.getFirst(), firstLane), lineLength);
+    b.loop(b.sub(0, skipped), lanes, lineLength, [&](Index line) {
+      Index begin = b.max(line, 0), end = b.min(b.add(line, lineLength), lanes);
+      Value first =
+          b.get(b.mul(rows.getOffset(b, b.add(firstLane, begin)), bytes));
+      b.loop(begin, end, 1, first, [&](Index lane, ValueRange offset) {
+        memref::StoreOp::create(b, offset.front(), offsets, b.get(lane));
+        return Values{
+            b.get(b.add(offset.front(), b.mul(rows.getStride(), bytes)))};
+      });
+    });
+  }
+
   KernelBuilder &b;
   const MatrixUnit &unit;
   const Panel &panel;
@@ -113,7 +127,11 @@ Factor sme::packStrips(KernelBuilder &b, const MatrixUnit &unit,
   Factor packed = describePacked(panel, scratch, b.mul(runLength, panel.runs),
                                  b.mul(runLength, unit.words), unit.words);
 
-  Index chunk = b.mul(unit.words, MatrixUnit::tiles);
+  // Short runs fill fewer tiles.
+  auto tiles = llvm::bit_ceil(static_cast<unsigned>(std::clamp<int64_t>(
+      llvm::divideCeilSigned(estimate(steps), unit.getExpectedWords()), 1,
+      MatrixUnit::tiles)));
+  Index chunk = b.mul(unit.words, tiles);
   b.loop(0, panel.lanes, unit.words, [&](Index lane) {
     StripPacker packer(b, unit, panel, lane);
     b.loop(0, panel.runs, 1, [&](Index run) {
@@ -122,21 +140,23 @@ Factor sme::packStrips(KernelBuilder &b, const MatrixUnit &unit,
           return packed.getAddress(b,
                                    {lane, lane, run, b.mul(first, unit.group)});
         };
-        packer.loadRows(run, b.mul(step, unit.group));
+        packer.loadRows(run, b.mul(step, unit.group), tiles);
         Index left = b.sub(steps, step);
+        auto storeEach = [&] {
+          for (unsigned tile = 0; tile < tiles; ++tile) {
+            Index skipped = b.mul(unit.words, tile);
+            packer.storeColumns(tile, b.min(b.sub(left, skipped), unit.words),
+                                getTarget(b.add(step, skipped)));
+          }
+        };
+        if (tiles < MatrixUnit::tiles)
+          return storeEach();
         b.ifThen(
             b.lessOrEqual(chunk, left),
             [&] {
               packer.storeColumns({0, 1, 2, 3}, unit.words, getTarget(step));
             },
-            [&] {
-              for (unsigned tile = 0; tile < MatrixUnit::tiles; ++tile) {
-                Index skipped = b.mul(unit.words, tile);
-                packer.storeColumns(tile,
-                                    b.min(b.sub(left, skipped), unit.words),
-                                    getTarget(b.add(step, skipped)));
-              }
-            });
+            storeEach);
       });
     });
   });

@@ -17,7 +17,7 @@ public:
               const TileSchedule &schedule, Index column, Index columns)
       : TileSchedule(schedule), b(b), unit(unit), block(block), column(column),
         columns(columns),
-        mask(unit.getMask(b, unit.sumType, shape.getWidth(), columns)) {}
+        mask(unit.getRowMask(b, unit.sumType, shape.getWidth(), columns)) {}
 
   void emit(const Walk &left, const Walk &right) const;
 
@@ -25,6 +25,10 @@ private:
   Stream getStream(const Walk &walk, Index first, Index total,
                    unsigned vectors) const;
   void multiply(ArrayRef<Stream> streams) const;
+  Value getTile(unsigned row, unsigned vector) const {
+    return unit.getTile(b, row * shape.getWidth() + vector);
+  }
+  void startWith(Index row, ValueRange values) const;
   void start(Index row) const;
   void finish(Index row) const;
   bool updatesInPlace() const;
@@ -58,7 +62,8 @@ void BlockColumn::emit(const Walk &left, const Walk &right) const {
   // One loop over the tiles' rows finishes a strip and starts the next, as long
   // as that is a whole one.
   const Matrix &output = block.ends.finish.output;
-  Index nextStrip = b.opaque(b.mul(height, output.rowStride));
+  Index nextStrip =
+      b.opaque(b.mul(b.mul(height, unit.wordBytes), output.rowStride));
   Index lastWhole = b.sub(b.roundDown(block.rows, height), height);
   b.loop(0, block.rows, height, [&](Index row) {
     Value isStarted = b.both(b.less(0, row), b.lessOrEqual(row, lastWhole));
@@ -98,9 +103,8 @@ void BlockColumn::multiply(ArrayRef<Stream> streams) const {
     for (unsigned i = 0; i < shape.rows; ++i) {
       for (unsigned j = 0; j < shape.columns; ++j) {
         Value left = getVector(step, 0, i), right = getVector(step, 1, j);
-        MopaOp::create(b, unit.getTile(b, i * shape.getWidth() + j), left,
-                       right, Value(), Value(), block.lhs.isUnsigned,
-                       block.rhs->isUnsigned);
+        MopaOp::create(b, getTile(i, j), left, right, Value(), Value(),
+                       block.lhs.isUnsigned, block.rhs->isUnsigned);
       }
     }
   };
@@ -122,31 +126,45 @@ void BlockColumn::forEachStrip(
   b.loop(0, b.min(strips, shape.rows), 1, visit);
 }
 
-void BlockColumn::start(Index row) const {
-  block.ends.withStart(b, [&](const Start &start) {
-    if (start.isZero()) {
-      ZeroOp::create(b, unit.array);
-      return Values();
-    }
-    Values shared;
-    if (!start.variesByRow())
-      shared = loadStart(b, unit, start, 0, column, columns, mask);
-    bool isPlain = start.isPlainLoad(block.accumulator) && start.variesByRow();
-    forEachStrip(row, [&](Index first, MatrixUnit::Rows rows) {
-      if (isPlain) {
-        rows.memory = start.matrix.getAddress(b, first, column);
-        rows.stride = start.matrix.rowStride;
-      }
-      unsigned count = isPlain || !shared.empty() ? 4 : 1;
-      unit.forEachRow(b, rows, count, [&](Index i, Index vector, Pointer from) {
-        Values values = shared;
-        if (values.empty())
-          values = isPlain ? unit.load(b, from, mask)
-                           : loadStart(b, unit, start, b.add(first, i), column,
-                                       columns, mask);
+/// Starts every row with the same `values`.
+void BlockColumn::startWith(Index row, ValueRange values) const {
+  // Adding to zero would lose the sign of a floating-point zero.
+  if (isa<FloatType>(block.accumulator))
+    return forEachStrip(row, [&](Index, const MatrixUnit::Rows &rows) {
+      unit.forEachRow(b, rows, 4, [&](Index, Index vector, Pointer) {
         unit.write(b, vector, values);
       });
     });
+  ZeroOp::create(b, unit.array);
+  for (unsigned i = 0; i < shape.rows; ++i)
+    for (unsigned j = 0; j < shape.columns; ++j)
+      AddhaOp::create(b, getTile(i, j), values[j]);
+}
+
+void BlockColumn::start(Index row) const {
+  block.ends.withStart(b, [&](const Start &start) {
+    auto loadValues = [&](Index at) {
+      return loadStart(b, unit, start, at, column, columns, shape.getWidth());
+    };
+    if (start.isZero()) {
+      ZeroOp::create(b, unit.array);
+    } else if (!start.variesByRow()) {
+      startWith(row, loadValues(0));
+    } else if (start.isPlainLoad(block.accumulator)) {
+      forEachStrip(row, [&](Index first, MatrixUnit::Rows rows) {
+        rows.memory = start.matrix.getAddress(b, first, column);
+        rows.stride = start.matrix.rowStride;
+        unit.forEachRow(b, rows, 4, [&](Index, Index vector, Pointer from) {
+          unit.loadRow(b, vector, from, mask);
+        });
+      });
+    } else {
+      forEachStrip(row, [&](Index first, const MatrixUnit::Rows &rows) {
+        unit.forEachRow(b, rows, 1, [&](Index i, Index vector, Pointer) {
+          unit.write(b, vector, loadValues(b.add(first, i)));
+        });
+      });
+    }
     return Values();
   });
 }
@@ -161,9 +179,11 @@ void BlockColumn::finish(Index row) const {
     forEachStrip(row, [&](Index first, MatrixUnit::Rows rows) {
       rows.memory = finish.output.getAddress(b, first, column);
       rows.stride = finish.output.rowStride;
-      rows.areStored = true;
+      rows.areStored = !finish.isPlainStore() || shape.columns > 1;
       unit.forEachRow(b, rows, isShort ? 4 : 1,
                       [&](Index i, Index vector, Pointer to) {
+                        if (finish.isPlainStore())
+                          return unit.storeRow(b, vector, to, mask);
                         finisher.store(b, b.add(first, i), to,
                                        unit.read(b, vector, unit.sumType,
                                                  shape.getWidth()));
@@ -183,8 +203,8 @@ void BlockColumn::exchange(Pointer output, Index nextStrip) const {
   MatrixUnit::Rows rows{
       unit.words, true, 0, output, block.ends.finish.output.rowStride, true};
   unit.forEachRow(b, rows, 4, [&](Index, Index vector, Pointer row) {
-    unit.store(b, unit.read(b, vector, unit.sumType, mask.vectors), row, mask);
-    unit.write(b, vector, unit.load(b, b.advance(row, nextStrip), mask));
+    unit.storeRow(b, vector, row, mask);
+    unit.loadRow(b, vector, b.advance(row, nextStrip), mask);
   });
 }
 

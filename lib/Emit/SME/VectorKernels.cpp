@@ -120,10 +120,9 @@ private:
 
       block.ends.withStart(b, [&](const Start &start) {
         forEachGroup([&](Value slice, Index first, Index columns) {
-          GroupMask mask = unit.getMask(b, unit.sumType, groupSize, columns);
           WriteGroupOp::create(
               b, unit.array, slice,
-              loadStart(b, unit, start, 0, first, columns, mask));
+              loadStart(b, unit, start, 0, first, columns, groupSize));
         });
         return Values();
       });

@@ -3,5 +3,6 @@ target_sources(Armature PRIVATE
   FuseEnds.cpp
   PlanContractions.cpp
   Recognize.cpp
+  Relayout.cpp
   ZeroPoints.cpp
 )

@@ -5,6 +5,7 @@
 
 #include "armature/Input/Constants.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/IR/Matchers.h"
 
 using namespace armature;
@@ -13,6 +14,25 @@ ImplicitLocOpBuilder Draft::getFinishBuilder() const {
   ImplicitLocOpBuilder builder(source->getLoc(), source->getContext());
   builder.setInsertionPointToEnd(finish.get());
   return builder;
+}
+
+AffineExpr armature::getInnermost(const Mapped &operand) {
+  auto type = dyn_cast<ShapedType>(operand.value.getType());
+  if (!type)
+    return {};
+  for (auto [index, size] :
+       llvm::reverse(llvm::zip(operand.map.getResults(), type.getShape())))
+    if (size != 1)
+      return index;
+  return {};
+}
+
+Value Draft::createTemporary(ArrayRef<OpFoldResult> shape, Type element) {
+  ImplicitLocOpBuilder builder(source.getLoc(), source);
+  if (isOnTensors())
+    return tensor::EmptyOp::create(builder, shape, element);
+  return temporaries.emplace_back(
+      memref::AllocOp::create(builder, shape, element));
 }
 
 Value Draft::readInFinish(const Mapped &operand) {
@@ -90,20 +110,26 @@ void Draft::create(RewriterBase &rewriter) {
 
   Operation *last = replaced.back();
   rewriter.setInsertionPoint(last);
+  SmallVector<Type> results(isOnTensors(), output.value.getType());
   auto op = ContractionOp::create(
-      rewriter, source.getLoc(), last->getResultTypes(), lhs.value, rhs.value,
-      start.value, extraValues, output.value, padding, dynamicSizes,
-      staticSizes, rewriter.getAffineMapArrayAttr(maps), kind, lhs.isUnsigned,
+      rewriter, source.getLoc(), results, lhs.value, rhs.value, start.value,
+      extraValues, output.value, padding, dynamicSizes, staticSizes,
+      rewriter.getAffineMapArrayAttr(maps), kind, lhs.isUnsigned,
       rhs.isUnsigned,
       padding ? rewriter.getDenseI64ArrayAttr(lowPadding) : nullptr,
       source->getAttrOfType<StringAttr>(kernelAttrName));
+  Operation *writer = op;
+  if (destination)
+    writer = linalg::TransposeOp::create(
+        rewriter, op.getLoc(), isOnTensors() ? op.getResult() : output.value,
+        destination, destinationOrder);
   for (Value temporary : temporaries)
     memref::DeallocOp::create(rewriter, op.getLoc(), temporary);
   ImplicitLocOpBuilder builder = getFinishBuilder();
   YieldOp::create(builder, finished);
   op.getFinish().push_back(finish.release());
 
-  rewriter.replaceOp(replaced.pop_back_val(), op);
+  rewriter.replaceOp(replaced.pop_back_val(), writer);
   for (Operation *absorbed : llvm::reverse(replaced))
     rewriter.eraseOp(absorbed);
 }

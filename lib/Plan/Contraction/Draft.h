@@ -18,6 +18,10 @@ struct Mapped {
   explicit operator bool() const { return static_cast<bool>(value); }
 };
 
+/// The index along which `operand` is contiguous, or null if it has one
+/// element.
+AffineExpr getInnermost(const Mapped &operand);
+
 struct DraftFactor : Mapped {
   bool isUnsigned = false;
   /// What the linalg op's body subtracts from the factor, if anything.
@@ -44,12 +48,18 @@ struct Draft {
   SmallVector<Operation *> replaced;
   /// Memrefs to free after it.
   Values temporaries;
+  /// If set, the output is a temporary, which is then transposed into this.
+  Value destination;
+  SmallVector<int64_t> destinationOrder;
 
   Type getAccumulatorType() const { return finish->getArgument(0).getType(); }
   bool isOnTensors() const { return isa<TensorType>(output.value.getType()); }
   bool finishIsEmpty() const { return finished == finish->getArgument(0); }
   ImplicitLocOpBuilder getFinishBuilder() const;
 
+  /// A tensor or memref that lasts from before the linalg op to after the new
+  /// op.
+  Value createTemporary(ArrayRef<OpFoldResult> shape, Type element);
   /// The element of `operand`, a scalar or an array, inside the finish.
   Value readInFinish(const Mapped &operand);
   /// Adds `term` to the sum: in its start where that costs nothing.
@@ -65,6 +75,8 @@ std::optional<Draft> recognizeContraction(linalg::LinalgOp op);
 
 /// Starts the sum from what a fill or broadcast would write to the output.
 void absorbStart(Draft &draft);
+/// Transposes the operands if their layout would make the kernels slow.
+void improveLayout(Draft &draft, const Target &target);
 /// Turns the factors' zero points into corrections of the sum.
 void absorbZeroPoints(Draft &draft);
 /// Moves the elementwise op that takes the result into the finish, if there is

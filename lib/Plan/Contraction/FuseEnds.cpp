@@ -55,6 +55,13 @@ static Mapped mapOperand(linalg::LinalgOp op, OpOperand &operand,
   return {operand.get(), op.getMatchingIndexingMap(&operand).compose(toLoops)};
 }
 
+/// Whether the kernel can load `operand` for its columns without a gather.
+static bool followsColumns(const Draft &draft, const Mapped &operand) {
+  auto column = dyn_cast_or_null<AffineDimExpr>(getInnermost(draft.output));
+  return !column || !operand.map.isFunctionOfDim(column.getPosition()) ||
+         getInnermost(operand) == column;
+}
+
 /// What `producer` writes, if it only fills or broadcasts.
 static Mapped getBroadcastSource(const Draft &draft,
                                  linalg::LinalgOp producer) {
@@ -90,22 +97,13 @@ void armature::absorbStart(Draft &draft) {
   if (!isElementwise(producer, draft) ||
       (!draft.isOnTensors() && producer.getDpsInits()[0] != output))
     return;
-  draft.start = getBroadcastSource(draft, producer);
-  if (!draft.start)
+  Mapped start = getBroadcastSource(draft, producer);
+  if (!start || !followsColumns(draft, start))
     return;
+  draft.start = start;
   draft.output.value = producer.getDpsInits()[0];
   if (!draft.isOnTensors())
     draft.replaced.insert(draft.replaced.begin(), producer);
-}
-
-/// The dimension along which `output` is contiguous.
-static AffineExpr getInnermost(const Mapped &output) {
-  ArrayRef<int64_t> shape = cast<ShapedType>(output.value.getType()).getShape();
-  for (auto [index, size] :
-       llvm::reverse(llvm::zip(output.map.getResults(), shape)))
-    if (size != 1)
-      return index;
-  return {};
 }
 
 /// The op that alone takes `result`, which is what `draft` computes so far.
@@ -180,7 +178,10 @@ bool armature::absorbConsumer(Draft &draft, const VectorUnit &unit) {
     return false;
   // A transpose would scatter the columns that the kernel keeps in vectors.
   Mapped output = mapOperand(consumer, *consumer.getDpsInitOperand(0), toLoops);
-  if (getInnermost(output) != getInnermost(draft.output))
+  if (getInnermost(output) != getInnermost(draft.output) ||
+      !llvm::all_of(consumer.getDpsInputOperands(), [&](OpOperand *input) {
+        return followsColumns(draft, mapOperand(consumer, *input, toLoops));
+      }))
     return false;
 
   if (!draft.start)

@@ -50,10 +50,11 @@ static LogicalResult plan(linalg::LinalgOp op, const VectorUnit *unit) {
   for (const Range &range : op.createLoopRanges(rewriter, op.getLoc()))
     draft->sizes.push_back(range.size);
   absorbStart(*draft);
+  improveLayout(*draft, unit->getTarget());
   if (prefersWideSum(*draft, *unit))
     draft->sumInF32();
   absorbZeroPoints(*draft);
-  while (absorbConsumer(*draft, *unit)) {
+  while (!draft->destination && absorbConsumer(*draft, *unit)) {
   }
   absorbPadding(*draft);
   draft->create(rewriter);

@@ -10,8 +10,6 @@
 
 #include "armature/Input/Constants.h"
 #include "mlir/Dialect/Arith/Utils/Utils.h"
-#include "mlir/Dialect/MemRef/IR/MemRef.h"
-#include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/Dialect/Utils/IndexingUtils.h"
 #include "mlir/IR/Matchers.h"
 
@@ -91,13 +89,10 @@ static Mapped foldSums(const Draft &draft, const DraftFactor &factor,
           map};
 }
 
-static Value createTemporary(ImplicitLocOpBuilder &builder, Draft &draft,
-                             AffineMap map) {
-  auto sizes = applyPermutationMap<OpFoldResult>(map, draft.sizes);
-  if (draft.isOnTensors())
-    return tensor::EmptyOp::create(builder, sizes, draft.getAccumulatorType());
-  return draft.temporaries.emplace_back(
-      memref::AllocOp::create(builder, sizes, draft.getAccumulatorType()));
+static Value createSums(Draft &draft, AffineMap map) {
+  return draft.createTemporary(
+      applyPermutationMap<OpFoldResult>(map, draft.sizes),
+      draft.getAccumulatorType());
 }
 
 /// Sums a factor over the reduced dimensions, at run time.
@@ -106,7 +101,7 @@ static Mapped computeSums(Draft &draft, const DraftFactor &factor) {
   Type type = draft.getAccumulatorType();
   AffineMap map = selectDimensions(draft, factor, /*reduced=*/false);
   AffineMap window = selectDimensions(draft, factor, /*reduced=*/true);
-  Value sums = createTemporary(builder, draft, map);
+  Value sums = createSums(draft, map);
   Value zero = arith::ConstantOp::create(builder, builder.getZeroAttr(type));
   auto fill = linalg::FillOp::create(builder, zero, sums);
   if (draft.isOnTensors())
@@ -119,7 +114,7 @@ static Mapped computeSums(Draft &draft, const DraftFactor &factor) {
   if (!llvm::all_of(window.getResults(), [&](AffineExpr d) {
         return factor.map.getResultPosition(d);
       })) {
-    inputs.push_back(createTemporary(builder, draft, window));
+    inputs.push_back(createSums(draft, window));
     maps.push_back(window);
   }
   maps.push_back(map);
