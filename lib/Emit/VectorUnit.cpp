@@ -10,6 +10,8 @@ using namespace armature;
 
 /// The length of a fixed register, and of a scalable one's granule.
 constexpr unsigned kGranuleBits = 128;
+/// A trip of this many vectors may leave too many to finish one at a time.
+constexpr unsigned kLongTrip = 16;
 
 std::unique_ptr<VectorUnit> VectorUnit::create(const Target &target,
                                                bool strictFp) {
@@ -249,8 +251,11 @@ Values VectorUnit::stripMine(KernelBuilder &b, VectorType type, Index count,
       values = body({done, vectors, {}}, values);
       done = b.add(done, vectors * lanes);
     }
-  } else if (options.unroll > 1) {
-    coverWhole(1);
+  } else {
+    if (options.unroll >= kLongTrip)
+      coverWhole(options.unroll / 4);
+    if (options.unroll > 1)
+      coverWhole(1);
   }
 
   Index rest = b.rem(count, lanes);

@@ -13,11 +13,14 @@ constexpr double kTripCost = 2, kLoopCost = 4, kAcrossLanesCost = 8;
 /// A trip should be this many times as long as its overhead, but no longer than
 /// kMaxTripCost instructions.
 constexpr double kWorkPerOverhead = 32, kMaxTripCost = 256;
+constexpr double kLightWork = 4;
 /// Rows share their loads only in bodies up to this cost.
 constexpr unsigned kMaxBlockedBodyCost = 48;
 /// The reach of a load pair's immediate offset.
 constexpr int64_t kNearBytes = 512;
 constexpr unsigned kMaxCursors = 16;
+/// A more elaborate schedule must cost less than this share of a plain one.
+constexpr double kClearGain = 0.95;
 /// Bounds the size of the code.
 constexpr double kMaxVectorsPerTrip = 32;
 constexpr unsigned kMaxUnroll = 8, kMaxRecordFields = 4, kMaxSharedRows = 4;
@@ -173,12 +176,14 @@ unsigned Scheduler::chooseUnroll(const Schedule &schedule) const {
               (blocksParallel ? schedule.blockSize : 1);
   double work = getVectorCost(schedule) * schedule.blockSize;
   double overhead = kTripCost + countCursors(schedule);
+  // Whatever a loop of unknown length leaves over needs code, and runs slower.
+  bool leavesLittle = nest.loops[base.vectorLoop].size.isConstant() ||
+                      (!traits.scalable && work <= kLightWork);
   double limit = std::min<double>(
       {std::min(kWorkPerOverhead * overhead, kMaxTripCost) / work,
        0.75 * traits.registers / std::max(live, 1U),
        kMaxVectorsPerTrip / schedule.blockSize,
-       // A loop of unknown length may be short.
-       kMaxUnroll * (nest.loops[base.vectorLoop].size.isConstant() ? 2.0 : 1.0),
+       kMaxUnroll * (leavesLittle ? 2.0 : 1.0),
        static_cast<double>(getSize(base.vectorLoop)) / lanes});
   // What is left over runs a predicated vector at a time, so keep that short.
   if (traits.scalable)
@@ -258,38 +263,19 @@ static unsigned chooseLaneBits(const LoopNest &nest, const Schedule &schedule,
   return widest;
 }
 
-std::optional<Schedule>
-armature::scheduleAlong(const LoopNest &nest, unsigned vectorLoop,
-                        const VectorUnit &unit, Block &body,
-                        ArrayRef<Fold> folds, Operation *&obstacle) {
-  llvm::SmallBitVector varying;
-  for (const Access &access : nest.operands)
-    varying.push_back(access.movesAlong(vectorLoop));
-  BodySummary summary =
-      summarizeBody(unit, body, varying, nest.loops[vectorLoop].dimension);
-  if (summary.obstacle) {
-    obstacle = summary.obstacle;
-    return std::nullopt;
-  }
-
-  Schedule base;
-  base.unit = &unit;
-  base.body = &body;
-  base.folds = folds;
-  base.vectorLoop = vectorLoop;
-  base.shape = unit.getVectorType(IntegerType::get(
-      body.back().getContext(), chooseLaneBits(nest, base, summary)));
+/// `base` with the block that makes it cheapest, or with none.
+static Schedule chooseBlock(const LoopNest &nest, const Schedule &base,
+                            const BodySummary &summary) {
+  const VectorUnit &unit = *base.unit;
+  unsigned vectorLoop = base.vectorLoop;
   bool acrossLanes = nest.loops[vectorLoop].isReduction;
   SmallVector<unsigned> reductions = nest.getLoops(/*reduction=*/true);
-  base.strip.laneWise = summary.laneWise && (acrossLanes || reductions.empty());
-
   Scheduler scheduler(nest, base, summary);
   Schedule best = scheduler.withBlock(std::nullopt, 1);
   SmallVector<unsigned> blockLoops = nest.getLoops(false, vectorLoop);
   if (!acrossLanes && !reductions.empty())
     blockLoops.push_back(reductions.back());
-  // A block multiplies the code, so it must gain something.
-  double toBeat = 0.95 * best.cost;
+  double toBeat = kClearGain * best.cost;
   for (unsigned loop : llvm::reverse(blockLoops)) {
     int64_t size = nest.loops[loop].expectedSize;
     SmallVector<int64_t> sizes;
@@ -316,5 +302,39 @@ armature::scheduleAlong(const LoopNest &nest, unsigned vectorLoop,
       }
     }
   }
+  return best;
+}
+
+std::optional<Schedule>
+armature::scheduleAlong(const LoopNest &nest, unsigned vectorLoop,
+                        const VectorUnit &unit, Block &body,
+                        ArrayRef<Fold> folds, Operation *&obstacle) {
+  llvm::SmallBitVector varying;
+  for (const Access &access : nest.operands)
+    varying.push_back(access.movesAlong(vectorLoop));
+  BodySummary summary =
+      summarizeBody(unit, body, varying, nest.loops[vectorLoop].dimension);
+  if (summary.obstacle) {
+    obstacle = summary.obstacle;
+    return std::nullopt;
+  }
+
+  Schedule base;
+  base.unit = &unit;
+  base.body = &body;
+  base.folds = folds;
+  base.vectorLoop = vectorLoop;
+  base.strip.laneWise = summary.laneWise && (nest.loops[vectorLoop].isReduction || nest.getLoops(/*reduction=*/true).empty());
+  auto withLanes = [&](unsigned bits) {
+    base.shape = unit.getVectorType(IntegerType::get(body.back().getContext(), bits));
+    return chooseBlock(nest, base, summary);
+  };
+  unsigned bits = chooseLaneBits(nest, base, summary);
+  Schedule best = withLanes(bits);
+  // Half-filled registers transpose smaller tiles, and leave shorter tails.
+  if (unit.getTraits().fastShuffles && bits < 32 && bits == summary.narrowestBits &&
+      llvm::none_of(folds, [](const Fold &fold) { return fold.dot; }))
+    if (Schedule half = withLanes(2 * bits); half.cost < kClearGain * best.cost)
+      best = half;
   return best;
 }

@@ -26,6 +26,8 @@ using linalg::GenericOp;
 constexpr int64_t kFlatMemoryBlockBytes = 4096;
 /// Enough rows to fill vectors with the work that is done once per row.
 constexpr int64_t kMaxBlockRows = 64;
+/// Enough rows to fill one vector.
+constexpr int64_t kMinRowsAcross = 4;
 /// The length taken for a row of unknown length.
 constexpr int64_t kAssumedRowLength = 1024;
 
@@ -70,7 +72,18 @@ static void computeInResult(const RowGroup &group) {
   }
 }
 
-static int64_t chooseBlockRows(const RowGroup &group, const Tuning &tuning) {
+/// Whether some tensor of whole rows has no place in a result.
+static bool needsRowTemporary(const RowGroup &group,
+                              ArrayRef<OpOperand *> destinations) {
+  for (const auto &[op, rowLoops] : group.ops)
+    for (OpOperand &init : cast<GenericOp>(op).getDpsInitsMutable())
+      if (!group.defines(init.get()) && !llvm::is_contained(destinations, &init) &&
+          getLoopsOf(init).count() > rowLoops.size())
+        return true;
+  return false;
+}
+
+static int64_t chooseBlockRows(const RowGroup &group, ArrayRef<OpOperand *> destinations, const Tuning &tuning) {
   int64_t rowLength = 1;
   for (const auto &[op, rowLoops] : group.ops) {
     int64_t length = 1;
@@ -89,8 +102,11 @@ static int64_t chooseBlockRows(const RowGroup &group, const Tuning &tuning) {
   // Where the rows lie side by side, the vectors run across them.
   GenericOp last = group.getLast();
   unsigned loop = group.ops.back().second.back();
-  if (getRepeatingLoops(last).find_last() == static_cast<int>(loop))
+  bool sideBySide = getRepeatingLoops(last).find_last() == static_cast<int>(loop);
+  if (!tuning.l1Bytes && !needsRowTemporary(group, destinations))
     rows = kMaxBlockRows;
+  else if (sideBySide)
+    rows = tuning.l1Bytes ? kMaxBlockRows : std::max(rows, kMinRowsAcross);
 
   rows = llvm::bit_floor<uint64_t>(rows);
   int64_t total = last.getStaticLoopRanges()[loop];
@@ -231,9 +247,6 @@ static void fuseRows(RewriterBase &rewriter, const RowGroup &group,
       while (group.defines(init->get()))
         init = init->get().getDefiningOp<GenericOp>().getTiedOpOperand(
             cast<OpResult>(init->get()));
-      // Two results that start from one tensor cannot both stay in it.
-      if (llvm::is_contained(destinations, init))
-        init = cast<GenericOp>(op).getTiedOpOperand(result);
       results.push_back(result);
       destinations.push_back(init);
       inits.push_back(init->get());
@@ -245,7 +258,7 @@ static void fuseRows(RewriterBase &rewriter, const RowGroup &group,
   // The first op has no operand that is about to disappear.
   const auto &[first, rowLoops] = group.ops.front();
   SmallVector<int64_t> steps(rowLoops.size(), 1);
-  steps.back() = chooseBlockRows(group, tuning);
+  steps.back() = chooseBlockRows(group, destinations, tuning);
   SmallVector<Range> ranges =
       cast<linalg::LinalgOp>(first).createLoopRanges(rewriter, loc);
   SmallVector<Value> lows, highs, strides;

@@ -128,3 +128,20 @@ func.func @rows_meet_columns(%x: tensor<70x70xf32>) -> tensor<70x70xf32> {
   } -> tensor<70x70xf32>
   return %y : tensor<70x70xf32>
 }
+
+// The second result is an update of the first.
+func.func @result_updates_result(%x: tensor<70x70xf32>) -> (tensor<70x70xf32>, tensor<70x70xf32>) {
+  %zero = arith.constant 0.0 : f32
+  %full = tensor.empty() : tensor<70x70xf32>
+  %column = tensor.empty() : tensor<70xf32>
+  %zeros = linalg.fill ins(%zero : f32) outs(%column : tensor<70xf32>) -> tensor<70xf32>
+  %exp = linalg.exp ins(%x : tensor<70x70xf32>) outs(%full : tensor<70x70xf32>) -> tensor<70x70xf32>
+  %sum = linalg.reduce { arith.addf } ins(%exp : tensor<70x70xf32>) outs(%zeros : tensor<70xf32>) dimensions = [1]
+  %y = linalg.generic {indexing_maps = [#row, #ij], iterator_types = ["parallel", "parallel"]}
+      ins(%sum : tensor<70xf32>) outs(%exp : tensor<70x70xf32>) {
+  ^bb0(%s: f32, %e: f32):
+    %r = arith.subf %e, %s : f32
+    linalg.yield %r : f32
+  } -> tensor<70x70xf32>
+  return %exp, %y : tensor<70x70xf32>, tensor<70x70xf32>
+}

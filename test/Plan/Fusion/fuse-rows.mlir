@@ -27,3 +27,4 @@
 
 // CHECK-LABEL: @rows_meet_columns
 // CHECK-NOT: scf.for
+// CHECK: return
