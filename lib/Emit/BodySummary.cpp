@@ -1,6 +1,7 @@
 // Decides whether a scalar block has a vector form, and what that would cost.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "FractionProduct.h"
 #include "LaneSteps.h"
 
 #include "armature/Emit/BodyVectorizer.h"
@@ -39,8 +40,7 @@ static bool appliesToLanes(Operation *op) {
 
 /// Whether running `op` once for a vector is as good as once for each lane.
 static bool isRepeatable(Operation *op) {
-  return isa<cf::AssertOp, memref::LoadOp>(op) || isMemoryEffectFree(op) ||
-         isFractionProduct(op);
+  return isa<cf::AssertOp, memref::LoadOp>(op) || isMemoryEffectFree(op);
 }
 
 namespace {
@@ -100,10 +100,7 @@ public:
     if (onlyIndexesLoads(op))
       return addVectors(op->getOperandTypes());
     summary.cost += estimateCost(op);
-    ValueRange operands = op->getOperands();
-    if (isFractionProduct(op))
-      operands = operands.drop_back();
-    return appliesToLanes(op) && addVectors(operands.getTypes()) &&
+    return appliesToLanes(op) && addVectors(op->getOperandTypes()) &&
            addVectors(op->getResultTypes());
   }
 

@@ -3,6 +3,7 @@
 
 #include "armature/Emit/BodyVectorizer.h"
 
+#include "FractionProduct.h"
 #include "LaneSteps.h"
 
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
@@ -131,6 +132,13 @@ void Vectorizer::emitLaneWise(Operation *op) {
 }
 
 void Vectorizer::emit(Operation *op) {
+  if (isFractionProduct(op)) {
+    Values factors = llvm::map_to_vector(op->getOperands(), [&](Value value) {
+      return steps.staysScalar(op) ? mapping.lookupOrDefault(value) : getVector(value);
+    });
+    mapping.map(op->getResult(0), emitFractionProduct(b, unit, op, factors[0], factors[1]));
+    return;
+  }
   if (steps.staysScalar(op)) {
     b.clone(*op, mapping);
     return;
@@ -160,17 +168,6 @@ void Vectorizer::emit(Operation *op) {
     mapping.map(result, resizeInteger(b, getVector(op->getOperand(0)),
                                       getLaneType(unit, result.getType()),
                                       isa<arith::IndexCastUIOp>(op)));
-  } else if (isFractionProduct(op)) {
-    Value lhs = getVector(op->getOperand(0));
-    Value rhs = getVector(op->getOperand(1));
-    if (lhs.getType() == unit.getVectorType(op->getOperand(0).getType())) {
-      mapping.map(op->getResult(0), unit.multiplyFractions(b, lhs, rhs));
-      return;
-    }
-    // Only whole registers have an instruction.
-    Operation *call = b.clone(*op, mapping);
-    call->setOperands(0, 2, {lhs, rhs});
-    call->getResult(0).setType(lhs.getType());
   } else {
     emitLaneWise(op);
   }

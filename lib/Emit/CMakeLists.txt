@@ -3,6 +3,7 @@ target_sources(Armature PRIVATE
   BodyVectorizer.cpp
   Builder.cpp
   EmitFallback.cpp
+  FractionProduct.cpp
   LaneSteps.cpp
   Layers.cpp
   MVE/BroadcastKernel.cpp

@@ -3,13 +3,10 @@
 
 #include "LaneSteps.h"
 
-#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 using namespace armature;
-
-constexpr StringLiteral kFractionProduct = "llvm.smul.fix.sat";
 
 LaneSteps::LaneSteps(Block &body, const llvm::SmallBitVector &varying,
                      std::optional<unsigned> vectorLoop) {
@@ -113,23 +110,4 @@ Type armature::getLaneType(const VectorUnit &unit, Type type) {
 Type armature::getStorageType(const VectorUnit &unit, Type type) {
   return type.isInteger(1) ? IntegerType::get(type.getContext(), 8)
                            : getLaneType(unit, type);
-}
-
-Value armature::createFractionProduct(KernelBuilder &b, Value lhs, Value rhs) {
-  Type type = lhs.getType();
-  Value scale =
-      arith::ConstantIntOp::create(b, type.getIntOrFloatBitWidth() - 1, 32);
-  return LLVM::CallIntrinsicOp::create(b, type,
-                                       b.getStringAttr(kFractionProduct),
-                                       ValueRange{lhs, rhs, scale})
-      .getResult(0);
-}
-
-bool armature::isFractionProduct(Operation *op) {
-  auto call = dyn_cast<LLVM::CallIntrinsicOp>(op);
-  return call && call.getIntrin() == kFractionProduct &&
-         call.getNumOperands() == 3 &&
-         call.getOperand(0).getType().isInteger() &&
-         getConstantIntValue(call.getOperand(2)) ==
-             call.getOperand(0).getType().getIntOrFloatBitWidth() - 1;
 }

@@ -52,10 +52,6 @@ Type getLaneType(const VectorUnit &unit, Type type);
 /// The type of the lanes that hold such scalars as memory does.
 Type getStorageType(const VectorUnit &unit, Type type);
 
-/// Creates and recognises the saturated `lhs * rhs >> (bits - 1)` of scalars.
-Value createFractionProduct(KernelBuilder &b, Value lhs, Value rhs);
-bool isFractionProduct(Operation *op);
-
 } // namespace armature
 
 #endif // ARMATURE_LIB_EMIT_LANESTEPS_H

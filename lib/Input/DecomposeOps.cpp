@@ -50,19 +50,18 @@ static LogicalResult decomposeSoftmax(linalg::SoftmaxOp op,
     rewriter.replaceOp(op, *results);
     return success();
   }
-  // The decomposition works on tensors. The output may be the input.
+  // The decomposition works on tensors, in the output's own memory. That may be
+  // the input: each element is last read where it is first written.
   auto type = cast<ShapedType>(op.getInput().getType());
   auto tensorType =
       RankedTensorType::get(type.getShape(), type.getElementType());
   Value input = op.getInput();
   if (isa<MemRefType>(type))
-    input = bufferization::ToTensorOp::create(rewriter, loc, tensorType, input);
+    input = bufferization::ToTensorOp::create(rewriter, loc, tensorType, input, /*restrict=*/true);
   Value init = op.getOutput();
   bool toBuffer = isa<MemRefType>(init.getType());
   if (toBuffer)
-    init = tensor::EmptyOp::create(rewriter, loc,
-                                   tensor::getMixedSizes(rewriter, loc, input),
-                                   type.getElementType());
+    init = bufferization::ToTensorOp::create(rewriter, loc, memref::getTensorTypeFromMemRefType(init.getType()), init, /*restrict=*/true, /*writable=*/true);
   Value result = linalg::SoftmaxOp::create(rewriter, loc, init.getType(), input,
                                            init, op.getDimension())
                      .getResult()[0];

@@ -6,6 +6,7 @@ target_sources(Armature PRIVATE
   IntegerNarrower.cpp
   JoinedRows.cpp
   LoopNest.cpp
+  NarrowIdioms.cpp
   NestEmitter.cpp
   NestPlan.cpp
   Overlap.cpp

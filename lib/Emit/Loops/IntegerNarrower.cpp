@@ -5,7 +5,6 @@
 
 #include "../LaneSteps.h"
 
-#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/IR/Matchers.h"
 
@@ -32,6 +31,10 @@ ConstantIntRanges IntegerNarrower::getRange(Value value) {
     int64_t last = size > 0 ? size - 1 : llvm::maxIntN(getWidth(value));
     range =
         ConstantIntRanges::fromUnsigned(APInt(width, 0), APInt(width, last));
+  } else if (auto magnitude = value.getDefiningOp<math::AbsIOp>()) {
+    ConstantIntRanges signs = getRange(magnitude.getOperand());
+    range = ConstantIntRanges::fromUnsigned(
+        APInt(width, 0), llvm::APIntOps::umax(signs.smin().abs(), signs.smax().abs()));
   } else if (source && source->getBlock() == op.getBlock() &&
              op.getBlock()->getOperations().size() < kMaxBodyOps &&
              llvm::all_of(source->getOperandTypes(),
@@ -143,78 +146,11 @@ Value IntegerNarrower::rebuild(Operation *wide, unsigned bits) {
                         ? arith::MinUIOp::getOperationName()
                         : arith::MaxUIOp::getOperationName());
     }
+  if (Value average = halveSum(wide, bits))
+    return average;
+  if (Value distance = measureDistance(wide, bits))
+    return distance;
   return saturate(wide, bits);
-}
-
-/// Narrows a sum, difference or product of fractions that is clamped to, or
-/// within, the range of `bits`.
-Value IntegerNarrower::saturate(Operation *clamp, unsigned bits) {
-  Value result = clamp->getResult(0), core = result;
-  // The bounds of the whole clamp, which is the identity between them.
-  SmallVector<std::pair<APInt, bool>> limits;
-  for (APInt limit;;) {
-    Operation *step = core.getDefiningOp();
-    if (!isa_and_present<arith::MinSIOp, arith::MaxSIOp, arith::MinUIOp>(
-            step) ||
-        !matchPattern(step->getOperand(1), m_ConstantInt(&limit)) ||
-        (isa<arith::MinUIOp>(step) &&
-         (limit.isNegative() ||
-          getRange(step->getOperand(0)).smin().isNegative())))
-      break;
-    limits.emplace_back(limit, isa<arith::MaxSIOp>(step));
-    core = step->getOperand(0);
-  }
-  Operation *wide = core.getDefiningOp();
-  if (!wide || wide->getBlock() != op.getBlock() || result.getType().isIndex())
-    return nullptr;
-
-  bool isSum = isa<arith::AddIOp>(wide);
-  bool isFraction = isa<arith::ShRSIOp>(wide) &&
-                    getConstantIntValue(wide->getOperand(1)) == bits - 1 &&
-                    getWidth(core) >= 2 * bits &&
-                    unit.multipliesFractions(b.getIntegerType(bits));
-  if (isFraction)
-    wide = wide->getOperand(0).getDefiningOp<arith::MulIOp>();
-  // Two more bits hold any sum or difference, signed or not.
-  else if (!isa<arith::AddIOp, arith::SubIOp>(wide) ||
-           getWidth(core) < bits + 2)
-    return nullptr;
-
-  for (bool isUnsigned : {false, true}) {
-    auto fitting = [&](Value v) { return fits(v, bits, isUnsigned); };
-    auto limitFits = [&](const std::pair<APInt, bool> &limit) {
-      return isUnsigned ? limit.first.isIntN(bits)
-                        : limit.first.isSignedIntN(bits);
-    };
-    if (!wide || (isFraction && isUnsigned) || !fitting(result) ||
-        !llvm::all_of(wide->getOperands(), fitting) ||
-        !llvm::all_of(limits, limitFits))
-      continue;
-    Values in = narrowEach(wide->getOperands(), bits);
-    if (in.empty())
-      return nullptr;
-    Value value;
-    if (isFraction)
-      value = createFractionProduct(b, in[0], in[1]);
-    else if (isSum)
-      value = isUnsigned ? Value(LLVM::UAddSat::create(b, in[0], in[1]))
-                         : LLVM::SAddSat::create(b, in[0], in[1]);
-    else
-      value = isUnsigned ? Value(LLVM::USubSat::create(b, in[0], in[1]))
-                         : LLVM::SSubSat::create(b, in[0], in[1]);
-    for (const auto &[limit, isLower] : llvm::reverse(limits)) {
-      Value bound =
-          arith::ConstantIntOp::create(b, value.getType(), limit.trunc(bits));
-      if (isLower)
-        value = isUnsigned ? b.createOrFold<arith::MaxUIOp>(value, bound)
-                           : b.createOrFold<arith::MaxSIOp>(value, bound);
-      else
-        value = isUnsigned ? b.createOrFold<arith::MinUIOp>(value, bound)
-                           : b.createOrFold<arith::MinSIOp>(value, bound);
-    }
-    return value;
-  }
-  return nullptr;
 }
 
 /// Gives `user` operands of `bits`, if it can take them and has wider ones.

@@ -33,7 +33,11 @@ private:
   std::optional<bool> fitAs(ValueRange values, unsigned bits);
   Values narrowEach(ValueRange values, unsigned bits);
   Value rebuild(Operation *wide, unsigned bits);
+  /// Idioms whose middle is wider than their ends. Each gives null on others.
+  Value halveSum(Operation *shift, unsigned bits);
+  Value measureDistance(Operation *magnitude, unsigned bits);
   Value saturate(Operation *clamp, unsigned bits);
+  Value saturateCore(Operation *wide, unsigned bits, bool isUnsigned);
   void narrowOperands(Operation *user, unsigned bits);
 
   linalg::LinalgOp op;

@@ -39,7 +39,7 @@ DenseSet<Value> ScalarBody::getDependents(Value value) const {
 
 void ScalarBody::eraseDeadOps() {
   for (Operation &op : llvm::make_early_inc_range(llvm::reverse(getBlock())))
-    if (isOpTriviallyDead(&op) || (isFractionProduct(&op) && op.use_empty()))
+    if (isOpTriviallyDead(&op))
       op.erase();
 }
 

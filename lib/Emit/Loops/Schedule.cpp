@@ -13,7 +13,7 @@ constexpr double kTripCost = 2, kLoopCost = 4, kAcrossLanesCost = 8;
 /// A trip should be this many times as long as its overhead, but no longer than
 /// kMaxTripCost instructions.
 constexpr double kWorkPerOverhead = 32, kMaxTripCost = 256;
-constexpr double kLightWork = 4;
+constexpr double kLightWork = 5;
 /// Rows share their loads only in bodies up to this cost.
 constexpr unsigned kMaxBlockedBodyCost = 48;
 /// The reach of a load pair's immediate offset.
@@ -285,7 +285,7 @@ static Schedule chooseBlock(const LoopNest &nest, const Schedule &base,
     if (unit.getRegisterCount() >= 4 * kMaxSharedRows)
       sizes.push_back(kMaxSharedRows);
     // With few registers, only the lightest bodies have room for two rows.
-    if (2 * summary.cost < unit.getRegisterCount() && base.strip.laneWise)
+    if (2 * summary.cost <= unit.getRegisterCount() && base.strip.laneWise)
       sizes.push_back(2);
     for (int64_t blockSize : sizes) {
       if (blockSize < 2 || blockSize > size)

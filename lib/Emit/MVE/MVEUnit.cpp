@@ -99,8 +99,9 @@ public:
     return supports(element);
   }
 
-  Value multiplyFractions(KernelBuilder &b, Value lhs,
-                          Value rhs) const override {
+  Value multiplyFractions(KernelBuilder &b, Value lhs, Value rhs, bool round) const override {
+    if (round)
+      return mve::RoundingDoublingMulHighOp::create(b, lhs, rhs);
     return mve::DoublingMulHighOp::create(b, lhs, rhs);
   }
 

@@ -98,9 +98,8 @@ public:
     return element.getWidth() == 16 || element.getWidth() == 32;
   }
 
-  Value multiplyFractions(KernelBuilder &b, Value lhs,
-                          Value rhs) const override {
-    return callIntrinsic(b, "llvm.aarch64.neon.sqdmulh", lhs.getType(),
+  Value multiplyFractions(KernelBuilder &b, Value lhs, Value rhs, bool round) const override {
+    return callIntrinsic(b, round ? "llvm.aarch64.neon.sqrdmulh" : "llvm.aarch64.neon.sqdmulh", lhs.getType(),
                          {lhs, rhs});
   }
 

@@ -72,14 +72,20 @@ static void computeInResult(const RowGroup &group) {
   }
 }
 
-/// Whether some tensor of whole rows has no place in a result.
-static bool needsRowTemporary(const RowGroup &group,
-                              ArrayRef<OpOperand *> destinations) {
-  for (const auto &[op, rowLoops] : group.ops)
-    for (OpOperand &init : cast<GenericOp>(op).getDpsInitsMutable())
+/// Whether, with no cache to fit, small blocks still gain something: a smaller
+/// temporary, or the registers that a loop over rows takes from a math function.
+static bool prefersFewRows(const RowGroup &group,
+                           ArrayRef<OpOperand *> destinations) {
+  for (const auto &[member, rowLoops] : group.ops) {
+    auto op = cast<GenericOp>(member);
+    for (OpOperand &init : op.getDpsInitsMutable())
       if (!group.defines(init.get()) && !llvm::is_contained(destinations, &init) &&
           getLoopsOf(init).count() > rowLoops.size())
         return true;
+    if (getRepeatingLoops(op).count() > rowLoops.size() &&
+        llvm::any_of(*op.getBody(), [](Operation &inner) { return isExpensive(&inner); }))
+      return true;
+  }
   return false;
 }
 
@@ -103,7 +109,7 @@ static int64_t chooseBlockRows(const RowGroup &group, ArrayRef<OpOperand *> dest
   GenericOp last = group.getLast();
   unsigned loop = group.ops.back().second.back();
   bool sideBySide = getRepeatingLoops(last).find_last() == static_cast<int>(loop);
-  if (!tuning.l1Bytes && !needsRowTemporary(group, destinations))
+  if (!tuning.l1Bytes && !prefersFewRows(group, destinations))
     rows = kMaxBlockRows;
   else if (sideBySide)
     rows = tuning.l1Bytes ? kMaxBlockRows : std::max(rows, kMinRowsAcross);

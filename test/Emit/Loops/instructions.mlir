@@ -26,6 +26,16 @@
 // SATURATING-LABEL: multiply_q31:
 // SATURATING: vqdmulh.s32
 // SATURATING: letp
+// SATURATING-LABEL: average:
+// SATURATING: vrhadd.u8
+// SATURATING-LABEL: average_down:
+// SATURATING: vhadd.s16
+// SATURATING-LABEL: distance:
+// SATURATING: vabd.s8
+// SATURATING-LABEL: multiply_q15_rounded:
+// SATURATING: vqrdmulh.s16
+// SATURATING-LABEL: clamp_by_select:
+// SATURATING: vqmovnb.s16
 
 // MVE-LABEL: dot_f32_f32:
 // MVE: vfma.f32

@@ -145,3 +145,8 @@ func.func @result_updates_result(%x: tensor<70x70xf32>) -> (tensor<70x70xf32>, t
   } -> tensor<70x70xf32>
   return %exp, %y : tensor<70x70xf32>, tensor<70x70xf32>
 }
+
+func.func @softmax_in_place(%x: memref<?x?xf32>) attributes {armature.shapes = "MxN"} {
+  linalg.softmax dimension(1) ins(%x : memref<?x?xf32>) outs(%x : memref<?x?xf32>)
+  return
+}

@@ -5,6 +5,7 @@
 // RUN: armature run %s --mcpu=cortex-m55 --check --sizes=N=1/7/16/35/1003 --data=fine,extreme
 
 #i = affine_map<(i) -> (i)>
+#one = affine_map<(i) -> ()>
 
 func.func @add_i8(%A: memref<?xi8>, %B: memref<?xi8>, %OUT: memref<?xi8>)
     attributes {armature.shapes = "N,N,N"} {
@@ -251,6 +252,115 @@ func.func @average(%A: memref<?xi8>, %B: memref<?xi8>, %OUT: memref<?xi8>)
     %h = arith.shrsi %t, %one : i32
     %r = arith.trunci %h : i32 to i8
     linalg.yield %r : i8
+  }
+  return
+}
+
+func.func @average_down(%A: memref<?xi16>, %B: memref<?xi16>, %OUT: memref<?xi16>)
+    attributes {armature.shapes = "N,N,N"} {
+  %one = arith.constant 1 : i32
+  linalg.generic {indexing_maps = [#i, #i, #i], iterator_types = ["parallel"]}
+      ins(%A, %B : memref<?xi16>, memref<?xi16>)
+      outs(%OUT : memref<?xi16>) {
+  ^bb0(%a: i16, %b: i16, %out: i16):
+    %x = arith.extsi %a : i16 to i32
+    %y = arith.extsi %b : i16 to i32
+    %s = arith.addi %x, %y : i32
+    %h = arith.shrsi %s, %one : i32
+    %r = arith.trunci %h : i32 to i16
+    linalg.yield %r : i16
+  }
+  return
+}
+
+func.func @distance(%A: memref<?xi8>, %B: memref<?xi8>, %OUT: memref<?xi8>)
+    attributes {armature.shapes = "N,N,N"} {
+  linalg.generic {indexing_maps = [#i, #i, #i], iterator_types = ["parallel"]}
+      ins(%A, %B : memref<?xi8>, memref<?xi8>)
+      outs(%OUT : memref<?xi8>) {
+  ^bb0(%a: i8, %b: i8, %out: i8):
+    %x = arith.extsi %a : i8 to i32
+    %y = arith.extsi %b : i8 to i32
+    %d = arith.subi %x, %y : i32
+    %m = math.absi %d : i32
+    %r = arith.trunci %m : i32 to i8
+    linalg.yield %r : i8
+  }
+  return
+}
+
+func.func @magnitude(%A: memref<?xi8>, %OUT: memref<?xi8>)
+    attributes {armature.shapes = "N,N"} {
+  %high = arith.constant 127 : i32
+  linalg.generic {indexing_maps = [#i, #i], iterator_types = ["parallel"]}
+      ins(%A : memref<?xi8>)
+      outs(%OUT : memref<?xi8>) {
+  ^bb0(%a: i8, %out: i8):
+    %x = arith.extsi %a : i8 to i32
+    %m = math.absi %x : i32
+    %clamped = arith.minsi %m, %high : i32
+    %r = arith.trunci %clamped : i32 to i8
+    linalg.yield %r : i8
+  }
+  return
+}
+
+func.func @multiply_q15_rounded(%A: memref<?xi16>, %B: memref<?xi16>, %OUT: memref<?xi16>)
+    attributes {armature.shapes = "N,N,N"} {
+  %half = arith.constant 16384 : i64
+  %shift = arith.constant 15 : i64
+  %high = arith.constant 32767 : i64
+  linalg.generic {indexing_maps = [#i, #i, #i], iterator_types = ["parallel"]}
+      ins(%A, %B : memref<?xi16>, memref<?xi16>)
+      outs(%OUT : memref<?xi16>) {
+  ^bb0(%a: i16, %b: i16, %out: i16):
+    %x = arith.extsi %a : i16 to i64
+    %y = arith.extsi %b : i16 to i64
+    %p = arith.muli %x, %y : i64
+    %q = arith.addi %p, %half : i64
+    %s = arith.shrsi %q, %shift : i64
+    %clamped = arith.minsi %s, %high : i64
+    %r = arith.trunci %clamped : i64 to i16
+    linalg.yield %r : i16
+  }
+  return
+}
+
+// The floats leave the fractions half a register.
+func.func @multiply_q15_then_convert(%A: memref<?xi16>, %B: memref<?xi16>, %OUT: memref<?xf32>)
+    attributes {armature.shapes = "N,N,N"} {
+  %half = arith.constant 16384 : i64
+  %shift = arith.constant 15 : i64
+  %high = arith.constant 32767 : i64
+  linalg.generic {indexing_maps = [#i, #i, #i], iterator_types = ["parallel"]}
+      ins(%A, %B : memref<?xi16>, memref<?xi16>)
+      outs(%OUT : memref<?xf32>) {
+  ^bb0(%a: i16, %b: i16, %out: f32):
+    %x = arith.extsi %a : i16 to i64
+    %y = arith.extsi %b : i16 to i64
+    %p = arith.muli %x, %y : i64
+    %q = arith.addi %p, %half : i64
+    %s = arith.shrsi %q, %shift : i64
+    %clamped = arith.minsi %s, %high : i64
+    %r = arith.trunci %clamped : i64 to i16
+    %f = arith.sitofp %r : i16 to f32
+    linalg.yield %f : f32
+  }
+  return
+}
+
+func.func @sum_of_distances(%A: memref<?xi8>, %B: memref<?xi8>, %ACC: memref<i32>)
+    attributes {armature.shapes = "N,N"} {
+  linalg.generic {indexing_maps = [#i, #i, #one], iterator_types = ["reduction"]}
+      ins(%A, %B : memref<?xi8>, memref<?xi8>)
+      outs(%ACC : memref<i32>) {
+  ^bb0(%a: i8, %b: i8, %acc: i32):
+    %x = arith.extui %a : i8 to i32
+    %y = arith.extui %b : i8 to i32
+    %d = arith.subi %x, %y : i32
+    %m = math.absi %d : i32
+    %r = arith.addi %acc, %m : i32
+    linalg.yield %r : i32
   }
   return
 }
