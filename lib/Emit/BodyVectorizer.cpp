@@ -134,9 +134,11 @@ void Vectorizer::emitLaneWise(Operation *op) {
 void Vectorizer::emit(Operation *op) {
   if (isFractionProduct(op)) {
     Values factors = llvm::map_to_vector(op->getOperands(), [&](Value value) {
-      return steps.staysScalar(op) ? mapping.lookupOrDefault(value) : getVector(value);
+      return steps.staysScalar(op) ? mapping.lookupOrDefault(value)
+                                   : getVector(value);
     });
-    mapping.map(op->getResult(0), emitFractionProduct(b, unit, op, factors[0], factors[1]));
+    mapping.map(op->getResult(0),
+                emitFractionProduct(b, unit, op, factors[0], factors[1]));
     return;
   }
   if (steps.staysScalar(op)) {

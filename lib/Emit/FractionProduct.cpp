@@ -13,8 +13,8 @@ constexpr StringLiteral kRoundsAttrName = "armature.fraction_product_rounds";
 
 Value armature::createFractionProduct(KernelBuilder &b, Value lhs, Value rhs,
                                       bool round) {
-  auto product =
-      UnrealizedConversionCastOp::create(b, lhs.getType(), ValueRange{lhs, rhs});
+  auto product = UnrealizedConversionCastOp::create(b, lhs.getType(),
+                                                    ValueRange{lhs, rhs});
   product->setAttr(kRoundsAttrName, b.getBoolAttr(round));
   return product.getResult(0);
 }

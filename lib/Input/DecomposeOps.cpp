@@ -57,11 +57,14 @@ static LogicalResult decomposeSoftmax(linalg::SoftmaxOp op,
       RankedTensorType::get(type.getShape(), type.getElementType());
   Value input = op.getInput();
   if (isa<MemRefType>(type))
-    input = bufferization::ToTensorOp::create(rewriter, loc, tensorType, input, /*restrict=*/true);
+    input = bufferization::ToTensorOp::create(rewriter, loc, tensorType, input,
+                                              /*restrict=*/true);
   Value init = op.getOutput();
   bool toBuffer = isa<MemRefType>(init.getType());
   if (toBuffer)
-    init = bufferization::ToTensorOp::create(rewriter, loc, memref::getTensorTypeFromMemRefType(init.getType()), init, /*restrict=*/true, /*writable=*/true);
+    init = bufferization::ToTensorOp::create(
+        rewriter, loc, memref::getTensorTypeFromMemRefType(init.getType()),
+        init, /*restrict=*/true, /*writable=*/true);
   Value result = linalg::SoftmaxOp::create(rewriter, loc, init.getType(), input,
                                            init, op.getDimension())
                      .getResult()[0];

@@ -146,7 +146,8 @@ public:
   virtual bool multipliesFractions(IntegerType element) const = 0;
   /// The saturated `lhs * rhs >> (bits - 1)` of signed lanes, rounded down or
   /// with `round` to nearest, halves up.
-  virtual Value multiplyFractions(KernelBuilder &b, Value lhs, Value rhs, bool round) const = 0;
+  virtual Value multiplyFractions(KernelBuilder &b, Value lhs, Value rhs,
+                                  bool round) const = 0;
 
 protected:
   VectorUnit(const Target &target, bool strictFp, const Traits &traits)

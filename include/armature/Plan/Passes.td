@@ -20,7 +20,7 @@ def FuseElementwisePass : Pass<"armature-fuse-elementwise"> {
   ];
   let dependentDialects = [
     "::mlir::affine::AffineDialect", "::mlir::arith::ArithDialect",
-    "::mlir::math::MathDialect", "::mlir::tensor::TensorDialect"];
+    "::mlir::tensor::TensorDialect"];
 }
 
 def SplitPadsPass : Pass<"armature-split-pads"> {

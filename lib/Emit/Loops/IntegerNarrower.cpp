@@ -34,7 +34,8 @@ ConstantIntRanges IntegerNarrower::getRange(Value value) {
   } else if (auto magnitude = value.getDefiningOp<math::AbsIOp>()) {
     ConstantIntRanges signs = getRange(magnitude.getOperand());
     range = ConstantIntRanges::fromUnsigned(
-        APInt(width, 0), llvm::APIntOps::umax(signs.smin().abs(), signs.smax().abs()));
+        APInt(width, 0),
+        llvm::APIntOps::umax(signs.smin().abs(), signs.smax().abs()));
   } else if (source && source->getBlock() == op.getBlock() &&
              op.getBlock()->getOperations().size() < kMaxBodyOps &&
              llvm::all_of(source->getOperandTypes(),

@@ -35,7 +35,6 @@ Value IntegerNarrower::halveSum(Operation *shift, unsigned bits) {
   if (!isa<arith::ShRSIOp, arith::ShRUIOp>(shift) ||
       getConstantIntValue(shift->getOperand(1)) != 1)
     return nullptr;
-  // Any operands of `bits` leave the wide sum's sign bit alone.
   Value total = shift->getOperand(0);
   bool round = stripBias(total, 1);
   auto sum = total.getDefiningOp<arith::AddIOp>();
@@ -50,7 +49,8 @@ Value IntegerNarrower::halveSum(Operation *shift, unsigned bits) {
   Value half = *isUnsigned ? Value(arith::ShRUIOp::create(b, differing, one))
                            : arith::ShRSIOp::create(b, differing, one);
   if (round)
-    return arith::SubIOp::create(b, arith::OrIOp::create(b, in[0], in[1]), half);
+    return arith::SubIOp::create(b, arith::OrIOp::create(b, in[0], in[1]),
+                                 half);
   return arith::AddIOp::create(b, arith::AndIOp::create(b, in[0], in[1]), half);
 }
 
@@ -62,7 +62,8 @@ Value IntegerNarrower::measureDistance(Operation *magnitude, unsigned bits) {
   std::optional<bool> isUnsigned;
   if (difference)
     isUnsigned = fitAs(difference->getOperands(), bits);
-  Values in = isUnsigned ? narrowEach(difference->getOperands(), bits) : Values();
+  Values in =
+      isUnsigned ? narrowEach(difference->getOperands(), bits) : Values();
   if (in.empty())
     return nullptr;
   Value high = createExtreme(b, /*greatest=*/true, *isUnsigned, in[0], in[1]);
@@ -91,15 +92,18 @@ Value IntegerNarrower::saturateCore(Operation *wide, unsigned bits,
   }
 
   // Two more bits hold any sum or difference, signed or not.
-  if (!isa<arith::AddIOp, arith::SubIOp, math::AbsIOp>(wide) || width < bits + 2)
+  if (!isa<arith::AddIOp, arith::SubIOp, math::AbsIOp>(wide) ||
+      width < bits + 2)
     return nullptr;
   Values in = narrowFitting(wide);
   if (in.empty())
     return nullptr;
   if (isa<math::AbsIOp>(wide))
-    return isUnsigned ? in[0]
-                      : arith::MaxSIOp::create(
-                            b, in[0], LLVM::SSubSat::create(b, b.zero(in[0].getType()), in[0]));
+    return isUnsigned
+               ? in[0]
+               : arith::MaxSIOp::create(
+                     b, in[0],
+                     LLVM::SSubSat::create(b, b.zero(in[0].getType()), in[0]));
   if (isa<arith::AddIOp>(wide))
     return isUnsigned ? Value(LLVM::UAddSat::create(b, in[0], in[1]))
                       : LLVM::SAddSat::create(b, in[0], in[1]);
@@ -117,7 +121,8 @@ Value IntegerNarrower::saturate(Operation *clamp, unsigned bits) {
   Value result = clamp->getResult(0), core = result;
   for (APInt bound;;) {
     Operation *step = core.getDefiningOp();
-    if (!isa_and_present<arith::MinSIOp, arith::MaxSIOp, arith::MinUIOp>(step) ||
+    if (!isa_and_present<arith::MinSIOp, arith::MaxSIOp, arith::MinUIOp>(
+            step) ||
         !matchPattern(step->getOperand(1), m_ConstantInt(&bound)))
       break;
     core = step->getOperand(0);
@@ -132,7 +137,8 @@ Value IntegerNarrower::saturate(Operation *clamp, unsigned bits) {
 
   for (bool isUnsigned : {false, true}) {
     auto isInRange = [&](const Limit &limit) {
-      return isUnsigned ? limit.bound.isIntN(bits) : limit.bound.isSignedIntN(bits);
+      return isUnsigned ? limit.bound.isIntN(bits)
+                        : limit.bound.isSignedIntN(bits);
     };
     if (!fits(result, bits, isUnsigned) || !llvm::all_of(limits, isInRange))
       continue;
@@ -140,9 +146,9 @@ Value IntegerNarrower::saturate(Operation *clamp, unsigned bits) {
     if (!value)
       continue;
     for (const Limit &limit : llvm::reverse(limits))
-      value = createExtreme(
-          b, limit.isLower, isUnsigned, value,
-          arith::ConstantIntOp::create(b, value.getType(), limit.bound.trunc(bits)));
+      value = createExtreme(b, limit.isLower, isUnsigned, value,
+                            arith::ConstantIntOp::create(
+                                b, value.getType(), limit.bound.trunc(bits)));
     return value;
   }
   return nullptr;

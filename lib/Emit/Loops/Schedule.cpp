@@ -164,14 +164,18 @@ unsigned Scheduler::countCursors(const Schedule &schedule) const {
 unsigned Scheduler::chooseUnroll(const Schedule &schedule) const {
   if (traits.hardwareLoops && schedule.strip.laneWise)
     return 1;
-  // What each vector of a trip keeps in registers. A block's inputs are loaded
-  // a pair of vectors at a time, however many there are.
+  // What each vector of a trip keeps in registers. Its inputs count only where
+  // all of a trip's loads come before its first store.
   bool blocksParallel =
       schedule.blockLoop && !nest.loops[*schedule.blockLoop].isReduction;
+  bool loadsWait = !schedule.blockLoop &&
+                   !llvm::all_of(nest.getOutputs(), [](const Access &output) {
+                     return output.isAccumulator;
+                   });
   unsigned live = 0;
   for (const Access &access : nest.operands)
     if (access.movesAlong(base.vectorLoop) &&
-        (access.isAccumulator || (access.isRead && !schedule.blockLoop)))
+        (access.isAccumulator || (access.isRead && loadsWait)))
       live += getParts(access.base.element.getIntOrFloatBitWidth()) *
               (blocksParallel ? schedule.blockSize : 1);
   double work = getVectorCost(schedule) * schedule.blockSize;
@@ -285,7 +289,7 @@ static Schedule chooseBlock(const LoopNest &nest, const Schedule &base,
     if (unit.getRegisterCount() >= 4 * kMaxSharedRows)
       sizes.push_back(kMaxSharedRows);
     // With few registers, only the lightest bodies have room for two rows.
-    if (2 * summary.cost <= unit.getRegisterCount() && base.strip.laneWise)
+    if (2 * summary.cost < unit.getRegisterCount() && base.strip.laneWise)
       sizes.push_back(2);
     for (int64_t blockSize : sizes) {
       if (blockSize < 2 || blockSize > size)
@@ -324,15 +328,19 @@ armature::scheduleAlong(const LoopNest &nest, unsigned vectorLoop,
   base.body = &body;
   base.folds = folds;
   base.vectorLoop = vectorLoop;
-  base.strip.laneWise = summary.laneWise && (nest.loops[vectorLoop].isReduction || nest.getLoops(/*reduction=*/true).empty());
+  base.strip.laneWise =
+      summary.laneWise && (nest.loops[vectorLoop].isReduction ||
+                           nest.getLoops(/*reduction=*/true).empty());
   auto withLanes = [&](unsigned bits) {
-    base.shape = unit.getVectorType(IntegerType::get(body.back().getContext(), bits));
+    base.shape =
+        unit.getVectorType(IntegerType::get(body.back().getContext(), bits));
     return chooseBlock(nest, base, summary);
   };
   unsigned bits = chooseLaneBits(nest, base, summary);
   Schedule best = withLanes(bits);
   // Half-filled registers transpose smaller tiles, and leave shorter tails.
-  if (unit.getTraits().fastShuffles && bits < 32 && bits == summary.narrowestBits &&
+  if (unit.getTraits().fastShuffles && bits < 32 &&
+      bits == summary.narrowestBits &&
       llvm::none_of(folds, [](const Fold &fold) { return fold.dot; }))
     if (Schedule half = withLanes(2 * bits); half.cost < kClearGain * best.cost)
       best = half;

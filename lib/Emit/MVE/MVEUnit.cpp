@@ -99,7 +99,8 @@ public:
     return supports(element);
   }
 
-  Value multiplyFractions(KernelBuilder &b, Value lhs, Value rhs, bool round) const override {
+  Value multiplyFractions(KernelBuilder &b, Value lhs, Value rhs,
+                          bool round) const override {
     if (round)
       return mve::RoundingDoublingMulHighOp::create(b, lhs, rhs);
     return mve::DoublingMulHighOp::create(b, lhs, rhs);

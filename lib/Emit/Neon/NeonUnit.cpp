@@ -98,9 +98,11 @@ public:
     return element.getWidth() == 16 || element.getWidth() == 32;
   }
 
-  Value multiplyFractions(KernelBuilder &b, Value lhs, Value rhs, bool round) const override {
-    return callIntrinsic(b, round ? "llvm.aarch64.neon.sqrdmulh" : "llvm.aarch64.neon.sqdmulh", lhs.getType(),
-                         {lhs, rhs});
+  Value multiplyFractions(KernelBuilder &b, Value lhs, Value rhs,
+                          bool round) const override {
+    return callIntrinsic(
+        b, round ? "llvm.aarch64.neon.sqrdmulh" : "llvm.aarch64.neon.sqdmulh",
+        lhs.getType(), {lhs, rhs});
   }
 
 private:

@@ -92,7 +92,8 @@ public:
 
   bool multipliesFractions(IntegerType) const override { return hasSVE2(); }
 
-  Value multiplyFractions(KernelBuilder &b, Value lhs, Value rhs, bool round) const override {
+  Value multiplyFractions(KernelBuilder &b, Value lhs, Value rhs,
+                          bool round) const override {
     return sve::DoublingMulHighOp::create(b, lhs, rhs, round);
   }
 

@@ -8,7 +8,6 @@
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Linalg/Transforms/Transforms.h"
-#include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/MemRef/Transforms/Transforms.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/IR/Matchers.h"
@@ -237,13 +236,6 @@ struct FuseElementwisePass
   using Base::Base;
 
   void generalize(IRRewriter &rewriter) {
-    getOperation()->walk([&](linalg::SoftmaxOp op) {
-      if (!op.hasPureTensorSemantics())
-        return;
-      rewriter.setInsertionPoint(op);
-      if (auto results = op.decomposeOperation(rewriter); succeeded(results))
-        rewriter.replaceOp(op, *results);
-    });
     getOperation()->walk([&](linalg::LinalgOp op) {
       if (!op.hasPureTensorSemantics() || isa<linalg::FillOp, GenericOp>(*op) ||
           (op.getNumReductionLoops() &&

@@ -73,23 +73,28 @@ static void computeInResult(const RowGroup &group) {
 }
 
 /// Whether, with no cache to fit, small blocks still gain something: a smaller
-/// temporary, or the registers that a loop over rows takes from a math function.
+/// temporary, or the registers that a loop over rows takes from a math
+/// function.
 static bool prefersFewRows(const RowGroup &group,
                            ArrayRef<OpOperand *> destinations) {
   for (const auto &[member, rowLoops] : group.ops) {
     auto op = cast<GenericOp>(member);
     for (OpOperand &init : op.getDpsInitsMutable())
-      if (!group.defines(init.get()) && !llvm::is_contained(destinations, &init) &&
+      if (!group.defines(init.get()) &&
+          !llvm::is_contained(destinations, &init) &&
           getLoopsOf(init).count() > rowLoops.size())
         return true;
     if (getRepeatingLoops(op).count() > rowLoops.size() &&
-        llvm::any_of(*op.getBody(), [](Operation &inner) { return isExpensive(&inner); }))
+        llvm::any_of(*op.getBody(),
+                     [](Operation &inner) { return isExpensive(&inner); }))
       return true;
   }
   return false;
 }
 
-static int64_t chooseBlockRows(const RowGroup &group, ArrayRef<OpOperand *> destinations, const Tuning &tuning) {
+static int64_t chooseBlockRows(const RowGroup &group,
+                               ArrayRef<OpOperand *> destinations,
+                               const Tuning &tuning) {
   int64_t rowLength = 1;
   for (const auto &[op, rowLoops] : group.ops) {
     int64_t length = 1;
@@ -108,7 +113,8 @@ static int64_t chooseBlockRows(const RowGroup &group, ArrayRef<OpOperand *> dest
   // Where the rows lie side by side, the vectors run across them.
   GenericOp last = group.getLast();
   unsigned loop = group.ops.back().second.back();
-  bool sideBySide = getRepeatingLoops(last).find_last() == static_cast<int>(loop);
+  bool sideBySide =
+      getRepeatingLoops(last).find_last() == static_cast<int>(loop);
   if (!tuning.l1Bytes && !prefersFewRows(group, destinations))
     rows = kMaxBlockRows;
   else if (sideBySide)

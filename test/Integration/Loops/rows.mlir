@@ -150,3 +150,15 @@ func.func @softmax_in_place(%x: memref<?x?xf32>) attributes {armature.shapes = "
   linalg.softmax dimension(1) ins(%x : memref<?x?xf32>) outs(%x : memref<?x?xf32>)
   return
 }
+
+func.func @softmax_in_place_reference(%x: memref<?x?xf32>) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %m = memref.dim %x, %c0 : memref<?x?xf32>
+  %n = memref.dim %x, %c1 : memref<?x?xf32>
+  %copy = memref.alloc(%m, %n) : memref<?x?xf32>
+  memref.copy %x, %copy : memref<?x?xf32> to memref<?x?xf32>
+  func.call @softmax_of_any_size(%copy, %x) : (memref<?x?xf32>, memref<?x?xf32>) -> ()
+  memref.dealloc %copy : memref<?x?xf32>
+  return
+}

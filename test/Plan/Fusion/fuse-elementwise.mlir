@@ -1,5 +1,5 @@
-// RUN: armature-opt %s --armature-fuse-elementwise --cse | FileCheck %s --check-prefixes=CHECK,FIRST
-// RUN: armature-opt %s --armature-fuse-elementwise=reductions=true --cse | FileCheck %s --check-prefixes=CHECK,ALL
+// RUN: armature-opt %s --armature-decompose-ops --armature-fuse-elementwise --cse | FileCheck %s --check-prefixes=CHECK,FIRST
+// RUN: armature-opt %s --armature-decompose-ops --armature-fuse-elementwise=reductions=true --cse | FileCheck %s --check-prefixes=CHECK,ALL
 
 #ij = affine_map<(i, j) -> (i, j)>
 #kept = affine_map<(i, j) -> (i, 0)>

@@ -1,5 +1,5 @@
 // RUN: armature-opt %S/../../Integration/Loops/rows.mlir --armature-set-target=cpu=neoverse-v2 \
-// RUN:   --armature-fuse-elementwise=reductions=true --armature-fuse-rows --canonicalize | FileCheck %s
+// RUN:   --armature-decompose-ops --armature-fuse-elementwise=reductions=true --armature-fuse-rows --canonicalize | FileCheck %s
 
 // The exponentials live in the result, and the unused index is gone.
 // CHECK-LABEL: @softmax_in_five_steps
