@@ -6,8 +6,10 @@ target_sources(Armature PRIVATE
   FoldConstants.cpp
   FoldViews.cpp
   InlineTensorFunctions.cpp
+  LowerVariables.cpp
   MoveChannelsLast.cpp
   NormalizeLayouts.cpp
+  PrepareTosa.cpp
   SetTarget.cpp
   Signature.cpp
   SimplifySizes.cpp

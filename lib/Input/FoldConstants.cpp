@@ -185,6 +185,13 @@ struct FoldStructured : OpInterfaceRewritePattern<linalg::LinalgOp> {
     auto type = cast<RankedTensorType>(op->getResult(0).getType());
     if (!type.hasStaticShape() || !type.getElementType().isSignlessIntOrFloat())
       return failure();
+    // A constant that is to be overwritten would only be copied.
+    if (llvm::any_of(op->getUses(), [](OpOperand &use) {
+          auto user = dyn_cast<linalg::LinalgOp>(use.getOwner());
+          return user && user.isDpsInit(&use) &&
+                 user.payloadUsesValueFromOperand(&use);
+        }))
+      return failure();
     DenseElementsAttr value = evaluateTranspose(op);
     if (!value)
       value = evaluateElementwise(op, type);

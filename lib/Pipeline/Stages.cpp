@@ -33,7 +33,9 @@ static void addCleanup(OpPassManager &pm) {
 }
 
 static void addTosaLowering(OpPassManager &pm) {
+  pm.addPass(createPrepareTosaPass());
   pm.addPass(createTosaToMLProgram());
+  pm.addPass(createLowerVariablesPass());
   OpPassManager &functions = pm.nest<func::FuncOp>();
   functions.addPass(tosa::createTosaOptionalDecompositionsPass());
   functions.addPass(createCanonicalizerPass());

@@ -167,4 +167,26 @@ def CheckInputPass : Pass<"armature-check-input", "::mlir::ModuleOp"> {
   }];
 }
 
+def PrepareTosaPass : Pass<"armature-prepare-tosa", "::mlir::ModuleOp"> {
+  let summary = "Rewrite the forms of TOSA that upstream cannot lower";
+  let description = [{
+    Arithmetic on shapes is done at compile time, and zero points that are not
+    constant are subtracted from their factors.
+  }];
+  let dependentDialects = [
+    "::mlir::tosa::TosaDialect"];
+}
+
+def LowerVariablesPass : Pass<"armature-lower-variables", "::mlir::ModuleOp"> {
+  let summary = "Turn `ml_program` globals into memref globals";
+  let description = [{
+    A load is a snapshot, which later stores leave alone. An immutable global
+    becomes a constant.
+  }];
+  let dependentDialects = [
+    "::mlir::arith::ArithDialect",
+    "::mlir::bufferization::BufferizationDialect",
+    "::mlir::memref::MemRefDialect"];
+}
+
 #endif // ARMATURE_INPUT_PASSES_TD

@@ -1,0 +1,23 @@
+// RUN: armature-opt %s --split-input-file --armature-prepare-tosa --armature-lower-variables --verify-diagnostics | FileCheck %s
+
+// CHECK: memref.global "private" @count : memref<i32> = dense<3>
+ml_program.global private mutable @count(3 : i32) : i32
+
+// CHECK-LABEL: func.func @static
+// CHECK: tosa.const_shape {values = dense<8> : tensor<1xindex>}
+// CHECK: memref.load
+func.func @static(%a: tensor<4x2xf32>) -> (tensor<8xf32>, i32) {
+  %rows = tosa.dim %a {axis = 0 : i32} : (tensor<4x2xf32>) -> !tosa.shape<1>
+  %size = tosa.add_shape %rows, %rows : (!tosa.shape<1>, !tosa.shape<1>) -> !tosa.shape<1>
+  %b = tosa.reshape %a, %size : (tensor<4x2xf32>, !tosa.shape<1>) -> tensor<8xf32>
+  %count = ml_program.global_load @count : i32
+  return %b, %count : tensor<8xf32>, i32
+}
+
+// -----
+
+func.func @dynamic(%a: tensor<?xf32>) {
+  // expected-error @below {{from sizes that are known at compile time}}
+  %size = tosa.dim %a {axis = 0 : i32} : (tensor<?xf32>) -> !tosa.shape<1>
+  return
+}
