@@ -126,6 +126,61 @@ static void keepScalar(PHINode &vector) {
   RecursivelyDeleteTriviallyDeadInstructionsPermissive(splats);
 }
 
+static bool isFourHalves(Type *type) {
+  return type == FixedVectorType::get(Type::getHalfTy(type->getContext()), 4);
+}
+
+/// Four halves belong in the low halves of word lanes, where a load of integers
+/// puts them. LLVM sees that for plain loads and stores alone, and splits the
+/// predicated and gathered ones into lanes.
+static void widenInWords(FPExtInst *extend) {
+  IRBuilder<> builder(extend);
+  auto *shorts = FixedVectorType::get(builder.getInt16Ty(), 4);
+  auto *source = dyn_cast<Instruction>(extend->getOperand(0));
+  Value *pointer = nullptr, *mask = nullptr, *other = nullptr, *bits = nullptr;
+  using namespace PatternMatch;
+  if (!source || !extend->getType()->getScalarType()->isFloatTy())
+    return;
+  if (source->hasOneUse() &&
+      match(source,
+            m_MaskedLoad(m_Value(pointer), m_Value(mask), m_Value(other)))) {
+    IRBuilder<> at(source);
+    bits = at.CreateMaskedLoad(
+        shorts, pointer, cast<CallInst>(source)->getParamAlign(0).valueOrOne(),
+        mask, at.CreateBitCast(other, shorts));
+  } else if (!match(source, m_BitCast(m_Value(bits))) ||
+             bits->getType() != shorts) {
+    return;
+  }
+  Value *halves = builder.CreateBitCast(
+      builder.CreateZExt(bits, FixedVectorType::get(builder.getInt32Ty(), 4)),
+      FixedVectorType::get(builder.getHalfTy(), 8));
+  extend->replaceAllUsesWith(builder.CreateIntrinsic(
+      Intrinsic::arm_mve_vcvt_widen, {}, {halves, builder.getInt32(0)}));
+  extend->eraseFromParent();
+  if (source->use_empty())
+    source->eraseFromParent();
+}
+
+static void narrowInWords(IntrinsicInst *store) {
+  auto *narrow = dyn_cast<FPTruncInst>(store->getArgOperand(0));
+  if (!narrow || !narrow->getSrcTy()->getScalarType()->isFloatTy())
+    return;
+  IRBuilder<> builder(store);
+  Value *floats = narrow->getOperand(0);
+  Value *into = builder.CreateBitCast(
+      floats, FixedVectorType::get(builder.getHalfTy(), 8));
+  Value *words = builder.CreateBitCast(
+      builder.CreateIntrinsic(Intrinsic::arm_mve_vcvt_narrow, {},
+                              {into, floats, builder.getInt32(0)}),
+      FixedVectorType::get(builder.getInt32Ty(), 4));
+  builder.CreateMaskedStore(
+      builder.CreateTrunc(words, FixedVectorType::get(builder.getInt16Ty(), 4)),
+      store->getArgOperand(1), store->getParamAlign(1).valueOrOne(),
+      store->getArgOperand(2));
+  store->eraseFromParent();
+}
+
 static bool needsFloatVectors(Instruction &op) {
   auto *call = dyn_cast<IntrinsicInst>(&op);
   return call && call->getCalledFunction()->isTargetIntrinsic() &&
@@ -181,6 +236,8 @@ void armature::applyMVEFixups(Module &module, bool cpuHasFloats) {
           call ? call->getIntrinsicID() : Intrinsic::not_intrinsic;
       bool readsFloats = hasFloats && op.getNumOperands() > 0 &&
                          isFloatVector(op.getOperand(0)->getType());
+      bool readsHalves =
+          readsFloats && isFourHalves(op.getOperand(0)->getType());
       if (id == Intrinsic::sideeffect)
         pinOrder(call);
       else if (readsFloats &&
@@ -188,6 +245,10 @@ void armature::applyMVEFixups(Module &module, bool cpuHasFloats) {
         expandExtreme(call);
       else if (readsFloats && isa<FCmpInst>(op) && !op.hasNoNaNs())
         fixCompare(cast<FCmpInst>(&op));
+      else if (readsHalves && isa<FPExtInst>(op))
+        widenInWords(cast<FPExtInst>(&op));
+      else if (readsHalves && id == Intrinsic::masked_store)
+        narrowInWords(call);
       else if (readsFloats)
         separateScaling(op);
     }

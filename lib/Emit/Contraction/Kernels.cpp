@@ -67,7 +67,10 @@ static Choices listChoices(ContractionOp op, const Target &target,
 
   for (auto &kernel : listKernels(ask(product)))
     add(std::move(kernel), product);
-  if (choices.empty() && product.isDense()) {
+  auto yields = [](const KernelChoice &choice) {
+    return choice.kernel->yieldsToWidened();
+  };
+  if (llvm::all_of(choices, yields) && product.isDense()) {
     Product wide = widen(product);
     for (auto &kernel : listKernels(ask(wide)))
       add(std::move(kernel), wide);

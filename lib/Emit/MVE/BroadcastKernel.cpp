@@ -5,6 +5,7 @@
 #include "InterleavedLoop.h"
 #include "TiledKernel.h"
 #include "armature/Dialect/MVE/IR/ArithOps.h"
+#include "mlir/Dialect/Arith/Utils/Utils.h"
 
 using namespace armature;
 using namespace armature::mve;
@@ -12,8 +13,9 @@ using namespace armature::mve;
 namespace {
 /// A register block: some rows by some vectors of columns.
 struct RegisterBlock {
-  Index row;
+  Index row, column;
   int rows;
+  /// Counted from `column`, so that their addresses differ by constants.
   SmallVector<Columns> vectors;
 };
 
@@ -103,20 +105,22 @@ BroadcastKernel::BroadcastKernel(const KernelQuery &query, bool forFewRows)
 
 Value BroadcastKernel::isPreferred(KernelBuilder &b,
                                    const Product &whole) const {
-  // Gathering a vector of bytes takes about as long as four rows' multiplies.
+  // Such a copy of a vector takes about as long as four rows' multiplies.
   return forFewRows ? b.less(whole.rows, 4) : Value();
 }
 
 Presentations BroadcastKernel::getPresentations(const Product &whole) const {
   Presentations presentations;
-  if (whole.rhs->columnStride.is(1) || whole.columns.is(1))
-    return presentations;
-  if (whole.rhs->isConstant)
+  bool isContiguous = whole.rhs->columnStride.is(1) || whole.columns.is(1);
+  // Packing also fills the last vector, which then needs no predicate.
+  if (whole.rhs->isConstant &&
+      (!isContiguous || (whole.columns.getConstant() > getLanes() &&
+                         whole.columns.getConstant() % getLanes() != 0)))
     presentations.rhs = {Presentation::Packed,
                          {static_cast<int64_t>(llvm::alignTo(
                               whole.columns.getConstant(), getLanes())),
                           1}};
-  else
+  else if (!isContiguous)
     presentations.rhs = {Presentation::LanesContiguous};
   return presentations;
 }
@@ -160,16 +164,14 @@ Values BroadcastKernel::multiplyRun(KernelBuilder &b, const Product &part,
           for (int step : llvm::seq(unroll)) {
             Value scalar = b.load(b.advance(trip.pointers[pointer],
                                             b.mul(lhs.depthStride, step)));
-            trip.values[scalarOf(step, row)] =
-                scalar.getType() == element
-                    ? scalar
-                    : resizeInteger(b, scalar, element, lhs.isUnsigned);
+            trip.values[scalarOf(step, row)] = convertScalarToDtype(
+                b, b.getLoc(), scalar, element, lhs.isUnsigned);
           }
         });
   }
 
-  from.column = block.vectors.front().first;
-  int spare = std::min({vectorRegisters - rows * vectors, 2, loads});
+  from.column = block.column;
+
   for (int step : llvm::seq(unroll)) {
     Pointer first =
         b.advance(rhs.getAddress(b, from), b.mul(rhs.depthStride, step));
@@ -183,7 +185,10 @@ Values BroadcastKernel::multiplyRun(KernelBuilder &b, const Product &part,
     int64_t skipped = step * rhs.depthStride.getConstantOr(0);
     for (int vector : llvm::seq(vectors)) {
       int number = step * vectors + vector, use = number * rows;
-      int free = use - (rows == 1 ? 0 : spare - 1) * rows - 1;
+      // Loads take two registers in turn, if each trip can start in the same
+      // one.
+      bool overlaps = rows > 1 && loads > 1 && (number > 0 || loads % 2 == 0);
+      int free = use - (overlaps ? rows : 0) - 1;
       loop.addBetween(
           free, use - 1, [&, pointer, skipped, vector, number](auto &trip) {
             Value lanes = unit->load(
@@ -208,16 +213,16 @@ Values BroadcastKernel::multiplyRun(KernelBuilder &b, const Product &part,
 void BroadcastKernel::multiplyBlock(KernelBuilder &b, const Product &part,
                                     const Matrix &sums,
                                     const RegisterBlock &block) const {
-  auto forEachSum = [&](function_ref<void(Index, const Columns &)> body) {
-    for (int row : llvm::seq(block.rows))
-      for (const Columns &columns : block.vectors)
-        body(b.add(block.row, row), columns);
-  };
   Values values = part.ends.withStart(b, [&](const Start &start) {
     Values first;
-    forEachSum([&](Index row, const Columns &columns) {
-      first.push_back(start.load(b, *unit, row, columns));
-    });
+    for (int row : llvm::seq(block.rows)) {
+      Start line = start;
+      if (!start.scalar)
+        line.matrix =
+            start.matrix.slice(b, b.add(block.row, row), block.column);
+      for (const Columns &columns : block.vectors)
+        first.push_back(line.load(b, *unit, 0, columns));
+    }
     return first;
   });
 
@@ -251,10 +256,12 @@ void BroadcastKernel::multiplyBlock(KernelBuilder &b, const Product &part,
   });
 
   const Value *sum = values.begin();
-  forEachSum([&](Index row, const Columns &columns) {
-    unit->store(b, *sum++, sums.getAddress(b, row, columns.first),
-                hasSpareColumns() ? ActiveLanes() : columns.active);
-  });
+  for (int row : llvm::seq(block.rows)) {
+    Pointer line = sums.getAddress(b, b.add(block.row, row), block.column);
+    for (const Columns &columns : block.vectors)
+      unit->store(b, *sum++, b.advance(line, columns.first),
+                  hasSpareColumns() ? ActiveLanes() : columns.active);
+  }
 }
 
 void BroadcastKernel::multiplyBand(KernelBuilder &b, const Product &part,
@@ -263,9 +270,9 @@ void BroadcastKernel::multiplyBand(KernelBuilder &b, const Product &part,
   int64_t lanes = getLanes();
   auto multiplyAt = [&](Index column, int64_t vectors,
                         const ActiveLanes &last) {
-    RegisterBlock block{row, rows, {}};
+    RegisterBlock block{row, column, rows, {}};
     for (int64_t vector : llvm::seq(vectors))
-      block.vectors.push_back({sumType, b.add(column, vector * lanes), {}});
+      block.vectors.push_back({sumType, vector * lanes, {}});
     block.vectors.back().active = last;
     multiplyBlock(b, part, sums, block);
   };
@@ -279,7 +286,7 @@ void BroadcastKernel::multiplyBand(KernelBuilder &b, const Product &part,
   };
   auto finish = [&](int64_t vectors) {
     Index count = b.sub(b.sub(part.columns, done), (vectors - 1) * lanes);
-    multiplyAt(done, vectors, unit->getFirstLanes(b, sumType, count));
+    multiplyAt(done, vectors, getFirstLanes(b, sumType, count));
   };
 
   int vectors = rows == height ? width : chooseWidth(rows, part.columns).second;
@@ -310,11 +317,8 @@ void BroadcastKernel::accumulate(KernelBuilder &b, const Product &part,
 std::unique_ptr<MicroKernel>
 mve::createBroadcastKernel(const KernelQuery &query, bool forFewRows) {
   const Product &product = query.product;
-  // Integers widen as they load; floats do not.
   for (const Factor *factor : {&product.lhs, &*product.rhs})
-    if (factor->getElementType() != product.accumulator &&
-        !(factor->getElementType().isInteger() &&
-          product.accumulator.isInteger()))
+    if (factor->getElementType().isInteger() != product.accumulator.isInteger())
       return nullptr;
   return std::make_unique<BroadcastKernel>(query, forFewRows);
 }

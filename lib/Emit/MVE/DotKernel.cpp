@@ -260,7 +260,7 @@ void DotKernel::forEachSweep(KernelBuilder &b, const Product &part, Index row,
                              int rows,
                              function_ref<void(const Sweep &)> body) const {
   auto getLast = [&](Index depth, int64_t vectors) {
-    return unit->getFirstLanes(
+    return getFirstLanes(
         b, laneType, b.sub(b.sub(part.depth, depth), (vectors - 1) * lanes));
   };
   int vectors = llvm::divideCeil(part.depth.getConstantOr(0), lanes);

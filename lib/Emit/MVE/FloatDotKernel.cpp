@@ -62,21 +62,27 @@ private:
 
   Values multiplyRun(KernelBuilder &b, const Product &part,
                      const Position &from, ValueRange sums) const {
+    // Hidden, so that each column steps a pointer of its own.
+    SmallVector<Pointer> columns;
+    for (int64_t column : llvm::seq<int64_t>(sums.size()))
+      columns.push_back(b.opaque(
+          part.rhs->getAddress(b, {0, b.add(from.column, column), from.run})));
+    Pointer row = part.lhs.getAddress(b, from);
+
     auto trip = [&](OpBuilder &, Location, Value depth, Value mask,
                     ValueRange old) {
-      auto load = [&](const Factor &factor, int64_t column) {
-        Position run = from;
-        run.column = b.add(from.column, column);
-        Value lanes =
-            unit->load(b, sumType, b.advance(factor.getAddress(b, run), depth),
-                       {mask, b.sub(part.depth, depth)});
+      auto load = [&](Pointer first) {
+        Value lanes = unit->load(b, sumType.cloneWith({}, first.element),
+                                 b.advance(first, depth),
+                                 {mask, b.sub(part.depth, depth)});
         ScheduleBarrierOp::create(b);
-        return lanes;
+        return convertElements(b, lanes, sumType.getElementType(),
+                               /*isUnsigned=*/false);
       };
-      Value left = load(part.lhs, 0);
+      Value left = load(row);
       Values next;
-      for (auto [column, sum] : llvm::enumerate(old)) {
-        next.push_back(FmaOp::create(b, left, load(*part.rhs, column), sum));
+      for (auto [column, sum] : llvm::zip_equal(columns, old)) {
+        next.push_back(FmaOp::create(b, left, load(column), sum));
         ScheduleBarrierOp::create(b);
       }
       return next;
@@ -120,8 +126,8 @@ mve::createFloatDotKernel(const KernelQuery &query) {
                   (rhs.columnStride.is(1) ||
                    (rhs.isConstant && estimate(product.columns) >= 4));
   if (!isa<FloatType>(product.accumulator) || query.strictFp || hasLanes ||
-      !rhs.depthStride.is(1) || rhs.getElementType() != product.accumulator ||
-      product.lhs.getElementType() != product.accumulator)
+      !rhs.depthStride.is(1) || rhs.getElementType().isInteger() ||
+      product.lhs.getElementType().isInteger())
     return nullptr;
   return std::make_unique<FloatDotKernel>(query);
 }

@@ -3,6 +3,8 @@
 
 #include "TiledKernel.h"
 
+#include "armature/Dialect/Armature/IR/PointerOps.h"
+
 #include <numeric>
 
 using namespace armature;
@@ -10,7 +12,14 @@ using namespace armature::mve;
 
 TiledKernel::TiledKernel(const KernelQuery &query)
     : unit(VectorUnit::create(query.target, query.strictFp)),
-      sumType(unit->getVectorType(query.product.accumulator)) {}
+      sumType(unit->getVectorType(query.product.accumulator)),
+      convertsFloats(hasNarrowFloats(query.product)) {}
+
+bool mve::hasNarrowFloats(const Product &product) {
+  return isa<FloatType>(product.accumulator) &&
+         (product.lhs.getElementType() != product.accumulator ||
+          product.rhs->getElementType() != product.accumulator);
+}
 
 /// A multiple of `unit` up to `limit` that splits `size` evenly, if one is
 /// near.
@@ -58,6 +67,14 @@ void TiledKernel::enter(KernelBuilder &b, function_ref<void()> body) {
     tile = {b.allocate(sumType.getElementType(), tileRows * tileColumns),
             tileColumns, 1};
   body();
+}
+
+ActiveLanes TiledKernel::getFirstLanes(KernelBuilder &b, VectorType type,
+                                       Index count) const {
+  // LLVM would set a constant predicate afresh in each trip of a loop.
+  if (count.getConstantOr(type.getNumElements()) < type.getNumElements())
+    count = OpaqueOp::create(b, b.get(count)).getResult();
+  return unit->getFirstLanes(b, type, count);
 }
 
 void TiledKernel::forEachBand(KernelBuilder &b, Index rows, int64_t height,
@@ -169,18 +186,19 @@ void TiledKernel::multiply(KernelBuilder &b, const Product &block) {
 void armature::addMVEKernels(const KernelQuery &query, MicroKernels &kernels) {
   if (query.target.getVectorISA() != VectorISA::MVE || !query.product.isDense())
     return;
-  std::unique_ptr<MicroKernel> dot = createDotKernel(query);
-  // Where the right factor must be transposed for a dot kernel, few rows do
-  // better without.
-  const Factor &rhs = *query.product.rhs;
-  bool transposes = !rhs.isConstant && !rhs.depthStride.is(1);
-  std::unique_ptr<MicroKernel> candidates[] = {
-      dot ? nullptr : createFloatDotKernel(query),
-      !dot || (transposes && rhs.columnStride.is(1))
-          ? createBroadcastKernel(query, /*forFewRows=*/dot != nullptr)
-          : nullptr,
-      std::move(dot)};
-  for (std::unique_ptr<MicroKernel> &kernel : candidates)
+  auto add = [&](std::unique_ptr<MicroKernel> kernel) {
     if (kernel)
       kernels.push_back(std::move(kernel));
+  };
+  // Where the right factor must be copied first, few rows do better without.
+  const Factor &rhs = *query.product.rhs;
+  if (std::unique_ptr<MicroKernel> dot = createDotKernel(query)) {
+    if (!rhs.isConstant && !rhs.depthStride.is(1) && rhs.columnStride.is(1))
+      add(createBroadcastKernel(query, /*forFewRows=*/true));
+    return add(std::move(dot));
+  }
+  add(createFloatDotKernel(query));
+  bool converts = hasNarrowFloats(query.product);
+  if (!converts || rhs.isConstant || rhs.columnStride.is(1))
+    add(createBroadcastKernel(query, /*forFewRows=*/converts));
 }

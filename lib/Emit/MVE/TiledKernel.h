@@ -18,6 +18,7 @@ public:
   const VectorUnit &getUnit() const final { return *unit; }
   Blocking getBlocking(KernelBuilder &b, const Product &whole,
                        int64_t scratchBytes) final;
+  bool yieldsToWidened() const final { return convertsFloats; }
   void enter(KernelBuilder &b, function_ref<void()> body) final;
   void multiply(KernelBuilder &b, const Product &block) final;
 
@@ -44,12 +45,18 @@ protected:
   /// Rows that are left over go one by one, unless their number is known.
   void forEachBand(KernelBuilder &b, Index rows, int64_t height,
                    function_ref<void(Index, int64_t)> body) const;
+  /// As the unit's, but with a predicate that stays in its register.
+  ActiveLanes getFirstLanes(KernelBuilder &b, VectorType type,
+                            Index count) const;
   /// Whether sums may be written up to the next multiple of a vector.
   bool hasSpareColumns() const { return !isDirect; }
 
   std::unique_ptr<VectorUnit> unit;
   /// A register of sums.
   VectorType sumType;
+  /// Whether factors are narrower floats, whose conversion takes the
+  /// multiplier.
+  bool convertsFloats;
 
 private:
   void multiplyPart(KernelBuilder &b, const Product &part, const Matrix &sums);
@@ -66,11 +73,14 @@ private:
   Matrix tile;
 };
 
+/// Whether a factor is a narrower float than the sum.
+bool hasNarrowFloats(const Product &product);
+
 /// Each is null if the kernel does not take the product's types and strides.
 std::unique_ptr<MicroKernel> createDotKernel(const KernelQuery &query);
 std::unique_ptr<MicroKernel> createFloatDotKernel(const KernelQuery &query);
-/// With `forFewRows`, it is preferred only where copying the right factor for a
-/// dot kernel would not pay.
+/// With `forFewRows`, it is preferred only where a copy of the right factor,
+/// transposed or converted, would not pay.
 std::unique_ptr<MicroKernel> createBroadcastKernel(const KernelQuery &query,
                                                    bool forFewRows);
 

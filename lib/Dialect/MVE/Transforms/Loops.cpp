@@ -28,11 +28,18 @@ static SmallVector<Value> moveTrip(RewriterBase &rewriter, LoopOp loop,
   SmallVector<Value> next = yield->getOperands();
   rewriter.eraseOp(yield);
 
+  for (auto [value, old] : llvm::zip_equal(next, carried)) {
+    if (getPredicateType(value.getType()) != mask.getType())
+      continue;
+    // The select joins the instruction before it, and gives it its own place.
+    Operation *source = value.getDefiningOp();
+    if (source && source->getBlock() == block)
+      rewriter.setInsertionPointAfter(source);
+    else
+      rewriter.setInsertionPointToEnd(block);
+    value = arith::SelectOp::create(rewriter, loop.getLoc(), mask, value, old);
+  }
   rewriter.setInsertionPointToEnd(block);
-  for (auto [value, old] : llvm::zip_equal(next, carried))
-    if (getPredicateType(value.getType()) == mask.getType())
-      value =
-          arith::SelectOp::create(rewriter, loop.getLoc(), mask, value, old);
   return next;
 }
 
