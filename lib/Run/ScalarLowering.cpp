@@ -5,6 +5,7 @@
 
 #include "mlir/Conversion/Passes.h"
 #include "mlir/Dialect/Arith/Transforms/Passes.h"
+#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/Bufferization/Transforms/Passes.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
@@ -107,6 +108,25 @@ static LogicalResult lowerFrontEnds(ModuleOp module) {
   return success();
 }
 
+/// Upstream decomposes a softmax of tensors only.
+static linalg::SoftmaxOp moveToTensors(RewriterBase &rewriter,
+                                       linalg::SoftmaxOp op) {
+  Location loc = op.getLoc();
+  Value input = bufferization::ToTensorOp::create(
+      rewriter, loc, memref::getTensorTypeFromMemRefType(op.getInput().getType()),
+      op.getInput(), /*restrict=*/true);
+  Value empty = tensor::EmptyOp::create(
+      rewriter, loc, tensor::getMixedSizes(rewriter, loc, input),
+      getElementTypeOrSelf(input));
+  auto moved = linalg::SoftmaxOp::create(rewriter, loc, empty.getType(), input,
+                                         empty, op.getDimension());
+  bufferization::MaterializeInDestinationOp::create(
+      rewriter, loc, Type(), moved->getResult(0), op.getOutput(),
+      /*restrict=*/false, /*writable=*/true);
+  rewriter.eraseOp(op);
+  return moved;
+}
+
 /// Expands the linalg ops that no upstream pass turns into loops.
 static void decomposeAggregates(ModuleOp module) {
   module.walk([](Operation *op) {
@@ -115,11 +135,12 @@ static void decomposeAggregates(ModuleOp module) {
       std::ignore = linalg::lowerPack(rewriter, pack);
     } else if (auto unpack = dyn_cast<linalg::UnPackOp>(op)) {
       std::ignore = linalg::lowerUnPack(rewriter, unpack);
-    } else if (auto softmax = dyn_cast<linalg::SoftmaxOp>(op);
-               softmax && softmax.hasPureTensorSemantics()) {
+    } else if (auto softmax = dyn_cast<linalg::SoftmaxOp>(op)) {
+      if (softmax.hasPureBufferSemantics())
+        softmax = moveToTensors(rewriter, softmax);
       if (auto results = softmax.decomposeOperation(rewriter);
           succeeded(results))
-        rewriter.replaceOp(op, *results);
+        rewriter.replaceOp(softmax, *results);
     }
   });
 }
@@ -287,7 +308,7 @@ static void addLoweringToLLVM(OpPassManager &pm, bool hasVectors) {
 
 LogicalResult run::lowerToScalarLoops(ModuleOp module) {
   module.getContext()
-      ->loadDialect<affine::AffineDialect, arith::ArithDialect,
+      ->loadDialect<affine::AffineDialect, arith::ArithDialect, bufferization::BufferizationDialect,
                     func::FuncDialect, LLVM::LLVMDialect, linalg::LinalgDialect,
                     math::MathDialect, ub::UBDialect, vector::VectorDialect,
                     tensor::TensorDialect>();

@@ -32,3 +32,9 @@ func.func @widening(%a: memref<2x4xi8>, %b: memref<4xi8>, %c: memref<2xi32>) {
   vector.store %new, %c[%c0] : memref<2xi32>, vector<2xi32>
   return
 }
+
+func.func @softmax(%a: memref<3x?xf32>, %b: memref<3x?xf32>) {
+  linalg.softmax dimension(1) ins(%a : memref<3x?xf32>) outs(%b : memref<3x?xf32>)
+  linalg.softmax dimension(0) ins(%a : memref<3x?xf32>) outs(%a : memref<3x?xf32>)
+  return
+}
