@@ -2,6 +2,7 @@
 
 # SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+import contextlib
 from collections.abc import Sequence
 from itertools import combinations
 from typing import Any
@@ -19,6 +20,10 @@ def view(value: object) -> NDArray[Any]:
     """Returns an array that shares the memory of `value`."""
     if isinstance(value, np.ndarray | np.generic):
         return np.asarray(value)
+    # DLPack may not say that a tensor is immutable, as JAX's are, where its NumPy view does.
+    with contextlib.suppress(TypeError, RuntimeError):
+        if hasattr(value, "__array__") and not (own := np.asarray(value)).flags.writeable:
+            return own
     imported = _native.view_as_numpy(value) if hasattr(value, "__dlpack__") else None
     if imported is None:
         raise TypeError(

@@ -99,6 +99,18 @@ def test_arguments_are_checked(program):
         program.run("add", x, x, np.broadcast_to(np.float32(0), 3))
 
 
+def test_an_immutable_tensor_is_not_written(program):
+    x = np.ones(3, np.float32)
+
+    class Immutable(Tensor):
+        def __array__(self, dtype=None, copy=None):
+            return np.broadcast_to(x, 3)
+
+    with pytest.raises(ValueError, match="read-only"):
+        program.run("add", x.copy(), x.copy(), Immutable(x))
+    assert x.tolist() == [1, 1, 1]
+
+
 def test_a_crash_is_an_exception_and_the_program_lives_on(program):
     a = np.array([1, 2, 3], np.int8)
     with pytest.raises(armature.RunError, match="just past the end of argument 0"):
