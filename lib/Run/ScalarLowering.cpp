@@ -113,7 +113,8 @@ static linalg::SoftmaxOp moveToTensors(RewriterBase &rewriter,
                                        linalg::SoftmaxOp op) {
   Location loc = op.getLoc();
   Value input = bufferization::ToTensorOp::create(
-      rewriter, loc, memref::getTensorTypeFromMemRefType(op.getInput().getType()),
+      rewriter, loc,
+      memref::getTensorTypeFromMemRefType(op.getInput().getType()),
       op.getInput(), /*restrict=*/true);
   Value empty = tensor::EmptyOp::create(
       rewriter, loc, tensor::getMixedSizes(rewriter, loc, input),
@@ -308,9 +309,10 @@ static void addLoweringToLLVM(OpPassManager &pm, bool hasVectors) {
 
 LogicalResult run::lowerToScalarLoops(ModuleOp module) {
   module.getContext()
-      ->loadDialect<affine::AffineDialect, arith::ArithDialect, bufferization::BufferizationDialect,
-                    func::FuncDialect, LLVM::LLVMDialect, linalg::LinalgDialect,
-                    math::MathDialect, ub::UBDialect, vector::VectorDialect,
+      ->loadDialect<affine::AffineDialect, arith::ArithDialect,
+                    bufferization::BufferizationDialect, func::FuncDialect,
+                    LLVM::LLVMDialect, linalg::LinalgDialect, math::MathDialect,
+                    ub::UBDialect, vector::VectorDialect,
                     tensor::TensorDialect>();
   keepBoundsChecks(module);
   if (failed(lowerFrontEnds(module)))

@@ -8,26 +8,50 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from .measure import CPUS
+from . import report, suite
+from .measure import CPUS, ToolError
 from .sweep import sweep
+
+MODES = """suite (the default): measure every kernel and its rivals, and record the results.
+update: the same, but keep the rivals' recorded costs.
+check: fail if a kernel costs 2%% more than its record.
+sweep: measure seeded contractions against their floors."""
 
 
 def main() -> bool:
     parser = argparse.ArgumentParser("./dev bench", description=__doc__)
-    parser.add_argument("mode", nargs="?", choices=["sweep"])
-    parser.add_argument("--cpu", action="append", choices=CPUS, help="by default, all")
+    modes = ["suite", "update", "check", "sweep"]
+    parser.add_argument("mode", nargs="?", choices=modes, default="suite", help=MODES)
     parser.add_argument("--folder", type=Path, default=Path("build/bench"), help="for programs")
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
-    parser.add_argument("--first", type=int, default=0, help="the sweep's first seed")
-    parser.add_argument("--count", type=int, default=200, help="the sweep's programs for each CPU")
-    parser.add_argument("--worst", type=int, default=20, help="how many of them to list")
+    swept = parser.add_argument_group("sweep")
+    swept.add_argument("--cpu", action="append", choices=CPUS, help="by default, all")
+    swept.add_argument("--first", type=int, default=0, help="the first seed")
+    swept.add_argument("--count", type=int, default=200, help="programs for each CPU")
+    swept.add_argument("--worst", type=int, default=20, help="how many of them to list")
     options = parser.parse_args()
-    options.folder.mkdir(parents=True, exist_ok=True)
-    cpus = options.cpu or CPUS
+    folder = options.folder
+    folder.mkdir(parents=True, exist_ok=True)
 
     with ThreadPoolExecutor(options.jobs) as pool:
-        seeds = range(options.first, options.first + options.count)
-        return sweep(cpus, seeds, options.worst, options.folder, pool)
+        if options.mode == "sweep":
+            seeds = range(options.first, options.first + options.count)
+            return sweep(options.cpu or CPUS, seeds, options.worst, folder, pool)
+        results = suite.measure_costs(folder, pool, with_rivals=options.mode == "suite")
+
+    if options.mode == "check":
+        regressions = suite.find_regressions(results, suite.load())
+        print("\n".join(regressions) or f"{len(results)} kernels are within 2% of their records")
+        return not regressions
+    if options.mode == "update":
+        suite.recall_rivals(results)
+    suite.measure_compiles(results, folder)
+    suite.save(results)
+    print(report.write(results))
+    return True
 
 
-sys.exit(not main())
+try:
+    sys.exit(not main())
+except ToolError as error:
+    sys.exit(f"error: {error}")

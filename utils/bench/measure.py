@@ -15,12 +15,19 @@ class ToolError(Exception):
 
 
 def call(*command: str | Path, text: str | None = None) -> str:
-    done = subprocess.run(command, input=text, capture_output=True, text=True, check=False)
+    done = subprocess.run(
+        command, input=text, capture_output=True, text=True, check=False, timeout=600
+    )
     if done.returncode:
         lines = (done.stderr + done.stdout).splitlines() or [f"status {done.returncode}"]
         cause = next((line for line in lines if re.search("error|FAIL", line)), lines[0])
         raise ToolError(f"{command[0]}: {cause}")
     return done.stdout
+
+
+def allow_rounding(accumulator: str) -> list[str]:
+    """Sums in 16 bits round, and differently in each order."""
+    return ["--tolerance=0.05,1"] * (accumulator in ("f16", "bf16"))
 
 
 def profile(source: Path, cpu: str, *flags: str) -> dict[str, int]:

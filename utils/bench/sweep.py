@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from .floors import floor
-from .measure import MVE, UNITS, ToolError, profile
+from .measure import MVE, UNITS, ToolError, allow_rounding, profile
 from .nests import Form, Nest, matmul, window
 
 LARGE = 100_000
@@ -96,8 +96,7 @@ def measure(cpu: str, seed: int, folder: Path) -> Row:
     source = folder / f"{cpu}-{seed}.mlir"
     source.write_text(f"// {nest}\n{nest.mlir()}")
     row = Row(seed, nest, floor(nest, cpu))
-    # Sums in 16 bits round, and differently in each order.
-    slack = ["--tolerance=0.05,1"] if nest.accumulator in ("f16", "bf16") else []
+    slack = allow_rounding(nest.accumulator)
     try:
         return replace(row, cost=profile(source, cpu, f"--mcpu={cpu}", *slack)["total"])
     except ToolError as error:
