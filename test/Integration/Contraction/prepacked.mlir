@@ -19,7 +19,7 @@ func.func @dots(%a: memref<2x?x4x4xi8>, %b: memref<2x?x16x4xi8>, %c: memref<2x2x
   return
 }
 
-func.func @one_row(%a: memref<2x?x1x4xi8>, %b: memref<2x?x16x4xi8>, %c: memref<2x2x1x16xi32>) {
-  linalg.mmt4d ins(%a, %b : memref<2x?x1x4xi8>, memref<2x?x16x4xi8>) outs(%c : memref<2x2x1x16xi32>)
+func.func @one_row(%a: memref<1x?x1x4xi8>, %b: memref<2x?x16x4xi8>, %c: memref<1x2x1x16xi32>) {
+  linalg.mmt4d ins(%a, %b : memref<1x?x1x4xi8>, memref<2x?x16x4xi8>) outs(%c : memref<1x2x1x16xi32>)
   return
 }
