@@ -101,6 +101,10 @@ StringRef armature::findNestObstacle(linalg::LinalgOp op) {
              .isProjectedPermutation() ||
         (standing.any() && standing != getReductionLoops(op)))
       return "it returns to its outputs' elements irregularly";
+    auto type = cast<MemRefType>(output.get().getType());
+    for (auto [size, stride] : llvm::zip(type.getShape(), type.getStridesAndOffset().first))
+      if (stride == 0 && size != 1)
+        return "an output overlaps itself";
   }
   return mayOverlapOutput(op) ? "an output may overlap another operand" : "";
 }

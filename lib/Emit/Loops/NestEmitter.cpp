@@ -321,7 +321,36 @@ void NestEmitter::emit() {
                });
 }
 
+/// How many indices of the vector loop to finish before the next, or 0 for all.
+/// A transposed block takes only part of a cache line at each, so those lines
+/// must last until the following blocks have taken the rest.
+static int64_t getBandSize(const LoopNest &nest, const Schedule &schedule) {
+  constexpr int64_t kLineBytes = 64, kCacheShare = 4;
+  int64_t band = schedule.unit->getTarget().getTuning().l1Bytes / kCacheShare / kLineBytes;
+  const NestLoop &loop = nest.loops[schedule.vectorLoop];
+  bool transposes = llvm::any_of(nest.operands, [&](const Access &access) {
+    return schedule.getRoute(nest, access) == Route::Transposed;
+  });
+  return transposes && !loop.isReduction && !loop.dimension &&
+                 !nest.loops[*schedule.blockLoop].isReduction &&
+                 loop.size.getConstantOr(INT64_MAX) > 2 * band
+             ? band
+             : 0;
+}
+
 void armature::emitNest(KernelBuilder &b, const LoopNest &nest,
                         const Schedule &schedule) {
-  NestEmitter(b, nest, schedule).emit();
+  int64_t band = getBandSize(nest, schedule);
+  if (!band)
+    return NestEmitter(b, nest, schedule).emit();
+  Index count = nest.loops[schedule.vectorLoop].size;
+  bool isEven = count.getConstantOr(1) % band == 0;
+  b.loop(0, count, band, [&](Index first) {
+    LoopNest part = nest;
+    part.loops[schedule.vectorLoop].size =
+        isEven ? band : b.min(band, b.sub(count, first));
+    for (Access &access : part.operands)
+      access.base = b.advance(access.base, b.mul(first, access.strides[schedule.vectorLoop]));
+    NestEmitter(b, part, schedule).emit();
+  });
 }

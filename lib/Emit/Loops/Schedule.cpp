@@ -13,6 +13,7 @@ constexpr double kTripCost = 2, kLoopCost = 4, kAcrossLanesCost = 8;
 /// A trip should be this many times as long as its overhead, but no longer than
 /// kMaxTripCost instructions.
 constexpr double kWorkPerOverhead = 32, kMaxTripCost = 256;
+/// A vector of at most this many instructions is cheap to unroll further.
 constexpr double kLightWork = 5;
 /// Rows share their loads only in bodies up to this cost.
 constexpr unsigned kMaxBlockedBodyCost = 48;

@@ -45,6 +45,8 @@ static std::string emitCheapest(KernelBuilder &b, linalg::LinalgOp op,
 static bool vectorize(linalg::LinalgOp op, const Units &units) {
   KernelBuilder b(op);
   IRRewriter rewriter(b);
+  if (llvm::is_contained(op.getStaticLoopRanges(), 0))
+    return true;
   if (llvm::all_of(op.getStaticLoopRanges(), [](int64_t n) { return n == 1; }))
     return succeeded(linalg::linalgOpToLoops(rewriter, op));
   if (StringRef obstacle = findNestObstacle(op); !obstacle.empty()) {

@@ -145,6 +145,16 @@ func.func @transpose_f32(%a: memref<?x?xf32>, %b: memref<?x?xf32>)
   return
 }
 
+func.func @transpose_in_bands(%a: memref<1100x5xf32>, %b: memref<5x1100xf32>) {
+  linalg.transpose ins(%a : memref<1100x5xf32>) outs(%b : memref<5x1100xf32>) permutation = [1, 0]
+  return
+}
+
+func.func @transpose_nothing(%a: memref<0x5xf32>, %b: memref<5x0xf32>) {
+  linalg.transpose ins(%a : memref<0x5xf32>) outs(%b : memref<5x0xf32>) permutation = [1, 0]
+  return
+}
+
 func.func @transpose_i8(%a: memref<35x18xi8>, %b: memref<18x35xi8>) {
   linalg.transpose ins(%a : memref<35x18xi8>) outs(%b : memref<18x35xi8>) permutation = [1, 0]
   return
