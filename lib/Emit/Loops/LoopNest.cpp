@@ -102,7 +102,8 @@ StringRef armature::findNestObstacle(linalg::LinalgOp op) {
         (standing.any() && standing != getReductionLoops(op)))
       return "it returns to its outputs' elements irregularly";
     auto type = cast<MemRefType>(output.get().getType());
-    for (auto [size, stride] : llvm::zip(type.getShape(), type.getStridesAndOffset().first))
+    for (auto [size, stride] :
+         llvm::zip(type.getShape(), type.getStridesAndOffset().first))
       if (stride == 0 && size != 1)
         return "an output overlaps itself";
   }

@@ -326,7 +326,8 @@ void NestEmitter::emit() {
 /// must last until the following blocks have taken the rest.
 static int64_t getBandSize(const LoopNest &nest, const Schedule &schedule) {
   constexpr int64_t kLineBytes = 64, kCacheShare = 4;
-  int64_t band = schedule.unit->getTarget().getTuning().l1Bytes / kCacheShare / kLineBytes;
+  int64_t band =
+      schedule.unit->getTarget().getTuning().l1Bytes / kCacheShare / kLineBytes;
   const NestLoop &loop = nest.loops[schedule.vectorLoop];
   bool transposes = llvm::any_of(nest.operands, [&](const Access &access) {
     return schedule.getRoute(nest, access) == Route::Transposed;
@@ -350,7 +351,8 @@ void armature::emitNest(KernelBuilder &b, const LoopNest &nest,
     part.loops[schedule.vectorLoop].size =
         isEven ? band : b.min(band, b.sub(count, first));
     for (Access &access : part.operands)
-      access.base = b.advance(access.base, b.mul(first, access.strides[schedule.vectorLoop]));
+      access.base = b.advance(
+          access.base, b.mul(first, access.strides[schedule.vectorLoop]));
     NestEmitter(b, part, schedule).emit();
   });
 }

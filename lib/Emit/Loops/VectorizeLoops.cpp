@@ -7,6 +7,7 @@
 
 #include "armature/Dialect/Armature/IR/ArmatureAttrs.h"
 #include "armature/Dialect/MVE/IR/MVEDialect.h"
+#include "armature/Dialect/SME/IR/FunctionState.h"
 #include "armature/Dialect/SVE/IR/SVEDialect.h"
 #include "armature/Emit/Passes.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
@@ -41,8 +42,28 @@ static std::string emitCheapest(KernelBuilder &b, linalg::LinalgOp op,
   return plan.describe(nest);
 }
 
+/// The units that the mode of `op` has. Code that must run in either mode can
+/// count on none.
+static Units getUnits(Operation *op, const Target &target) {
+  bool strictFp = getOptions(op).strictFp;
+  sme::Mode mode = sme::getMode(op);
+  Units units;
+  if (mode == sme::Mode::Streaming && target.has("sme")) {
+    units.push_back(VectorUnit::createStreaming(target, strictFp));
+  } else if (mode == sme::Mode::NonStreaming &&
+             target.getVectorISA() != VectorISA::None) {
+    units.push_back(VectorUnit::create(target, strictFp));
+    if (units.front()->getTraits().scalable)
+      units.push_back(VectorUnit::createFixed(target, strictFp));
+  }
+  return units;
+}
+
 /// Returns whether `op` has been emitted, and can be erased.
-static bool vectorize(linalg::LinalgOp op, const Units &units) {
+static bool vectorize(linalg::LinalgOp op, const Target &target) {
+  Units units = getUnits(op, target);
+  if (units.empty())
+    return false;
   KernelBuilder b(op);
   IRRewriter rewriter(b);
   if (llvm::is_contained(op.getStaticLoopRanges(), 0))
@@ -86,13 +107,6 @@ struct VectorizeLoopsPass
     FailureOr<Target> target = getTarget(getOperation());
     if (failed(target))
       return signalPassFailure();
-    bool strictFp = getOptions(getOperation()).strictFp;
-    Units units;
-    units.push_back(VectorUnit::create(*target, strictFp));
-    if (!units.front())
-      return;
-    if (units.front()->getTraits().scalable)
-      units.push_back(VectorUnit::createFixed(*target, strictFp));
 
     SmallVector<linalg::LinalgOp> ops;
     getOperation()->walk<WalkOrder::PreOrder>([&](linalg::LinalgOp op) {
@@ -101,7 +115,7 @@ struct VectorizeLoopsPass
       return WalkResult::skip();
     });
     for (linalg::LinalgOp op : ops)
-      if (vectorize(op, units))
+      if (vectorize(op, *target))
         op->erase();
   }
 };

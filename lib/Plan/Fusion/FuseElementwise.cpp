@@ -83,6 +83,14 @@ struct Scope {
 struct ScopedPattern : OpRewritePattern<GenericOp> {
   ScopedPattern(MLIRContext *context, Scope scope)
       : OpRewritePattern(context), scope(scope) {}
+
+  LogicalResult matchAndRewrite(GenericOp op,
+                                PatternRewriter &rewriter) const final {
+    return scope.includes(op) ? rewriteInputs(op, rewriter) : failure();
+  }
+  virtual LogicalResult rewriteInputs(GenericOp op,
+                                      PatternRewriter &rewriter) const = 0;
+
   Scope scope;
 };
 
@@ -90,10 +98,8 @@ struct ScopedPattern : OpRewritePattern<GenericOp> {
 struct InlineSplatInput : ScopedPattern {
   using ScopedPattern::ScopedPattern;
 
-  LogicalResult matchAndRewrite(GenericOp op,
-                                PatternRewriter &rewriter) const override {
-    if (!scope.includes(op))
-      return failure();
+  LogicalResult rewriteInputs(GenericOp op,
+                              PatternRewriter &rewriter) const override {
     for (OpOperand *input : op.getDpsInputOperands()) {
       Value argument = op.getMatchingBlockArgument(input);
       if (argument.use_empty())
@@ -119,10 +125,8 @@ struct InlineSplatInput : ScopedPattern {
 struct ReadThroughUnitReshape : ScopedPattern {
   using ScopedPattern::ScopedPattern;
 
-  LogicalResult matchAndRewrite(GenericOp op,
-                                PatternRewriter &rewriter) const override {
-    if (!scope.includes(op))
-      return failure();
+  LogicalResult rewriteInputs(GenericOp op,
+                              PatternRewriter &rewriter) const override {
     for (OpOperand *input : op.getDpsInputOperands()) {
       Operation *reshape = input->get().getDefiningOp();
       if (!isa_and_present<tensor::ExpandShapeOp, tensor::CollapseShapeOp>(
@@ -207,10 +211,8 @@ struct FuseProducer : ScopedPattern {
                : Fusion::None;
   }
 
-  LogicalResult matchAndRewrite(GenericOp op,
-                                PatternRewriter &rewriter) const override {
-    if (!scope.includes(op))
-      return failure();
+  LogicalResult rewriteInputs(GenericOp op,
+                              PatternRewriter &rewriter) const override {
     for (OpOperand *input : op.getDpsInputOperands()) {
       Fusion fusion = choose(*input);
       if (fusion == Fusion::None)
