@@ -6,6 +6,7 @@
 #include "Guard.h"
 #include "LineTables.h"
 #include "MVEFixups.h"
+#include "SMEFixups.h"
 #include "SVEFixups.h"
 #include "armature/Object/Compile.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
@@ -193,6 +194,7 @@ LogicalResult Backend::run(OutputKind kind, std::vector<Entry> *entries) {
   if (target.isMProfile())
     expandFloatIntrinsics(*module);
   applySVEFixups(*module);
+  applySMEFixups(*module);
   if (kind == OutputKind::LLVMIR) {
     module->print(stream, nullptr);
     if (!entries)

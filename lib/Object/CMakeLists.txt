@@ -8,5 +8,6 @@ target_sources(Armature PRIVATE
   Header.cpp
   LineTables.cpp
   MVEFixups.cpp
+  SMEFixups.cpp
   SVEFixups.cpp
 )

@@ -2,6 +2,7 @@ target_sources(Armature PRIVATE
   CacheBlocks.cpp
   Constants.cpp
   Copies.cpp
+  Decoder.cpp
   Elements.cpp
   EmitContractions.cpp
   Ends.cpp

@@ -98,6 +98,13 @@ bool CacheBlocks::chooseBlocks(KernelBuilder &b, int64_t scratchBytes) {
   rowUnit = std::min(rowUnit, fitUnits(whole.rows.getConstantOr(rowUnit), 1));
   columnUnit = std::min(columnUnit,
                         fitUnits(whole.columns.getConstantOr(columnUnit), 1));
+  if (whole.encoding) {
+    depthUnit = std::lcm(depthUnit, whole.encoding->getDepthUnit());
+    if (whole.encoding->pairs == Encoding::Columns) {
+      columnUnit = std::lcm(columnUnit, 2);
+      step.column = b.roundUp(step.column, 2);
+    }
+  }
 
   int64_t lhsBytes = getByteSize(whole.lhs.getElementType());
   int64_t rhsBytes = whole.rhs ? getByteSize(whole.rhs->getElementType()) : 0;
@@ -152,8 +159,15 @@ bool CacheBlocks::chooseBlocks(KernelBuilder &b, int64_t scratchBytes) {
 }
 
 bool CacheBlocks::mergesRuns() const {
-  return isCopied(presentations.lhs) &&
-         presentations.rhs.form != Presentation::InPlace;
+  if (isCopied(presentations.lhs))
+    return isCopied(presentations.rhs) ||
+           presentations.rhs.form == Presentation::Packed;
+  // Runs that only the parameters told apart are one again once decoded.
+  const Factor &lhs = whole.lhs;
+  return whole.encoding && isCopied(presentations.rhs) &&
+         presentations.lhs.form == Presentation::InPlace &&
+         lhs.runs.isLinear() && step.depth.is(0) &&
+         lhs.runs.getStride().isProductOf(whole.depth, lhs.depthStride);
 }
 
 int64_t CacheBlocks::getRunsPerGroup() const {
@@ -167,6 +181,9 @@ void CacheBlocks::allocate(KernelBuilder &b) {
     lhsCopy.memory = b.allocate(whole.lhs.getElementType(), lhsCopy.elements);
   if (isCopied(presentations.rhs))
     rhsCopy.memory = b.allocate(whole.rhs->getElementType(), rhsCopy.elements);
+  if (whole.encoding && isCopied(presentations.rhs))
+    decoder = kernel.createDecoder(b, whole, presentations.rhs.form,
+                                   whole.rhs->getElementType());
   if (partialSums.elements)
     partialSums.memory = b.allocate(whole.accumulator, partialSums.elements);
 }
@@ -221,9 +238,14 @@ void CacheBlocks::emitRowBlocks(KernelBuilder &b, Product block) const {
     return product;
   };
 
-  if (isCopied(presentations.rhs))
+  if (decoder) {
+    block.rhs = decodeFactor(b, *decoder, block, presentations.rhs.form,
+                             rhsCopy.memory);
+    block.encoding.reset();
+  } else if (isCopied(presentations.rhs)) {
     block.rhs = copyFactor(b, unit, block, Side::Right, presentations.rhs.form,
                            rhsCopy.memory);
+  }
   kernel.prepareRhs(b, present(block));
   forEachBlock(b, block.rows, step.row, [&](Index row, Index rows) {
     Product part =

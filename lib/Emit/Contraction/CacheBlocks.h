@@ -44,6 +44,8 @@ private:
     Pointer memory;
   };
   Scratch lhsCopy, rhsCopy, partialSums;
+  /// Set if the right factor is decoded as it is copied.
+  std::unique_ptr<Decoder> decoder;
   /// Partial sums wait in scratch if the output cannot hold them.
   bool buffersPartialSums = false;
   Index partialRows;

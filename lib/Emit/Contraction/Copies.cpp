@@ -46,9 +46,8 @@ void armature::fillLine(KernelBuilder &b, const VectorUnit &unit, Value element,
                 });
 }
 
-Factor armature::copyFactor(KernelBuilder &b, const VectorUnit &unit,
-                            const Product &block, Side side,
-                            Presentation::Form form, Pointer scratch) {
+Factor armature::describeCopy(KernelBuilder &b, const Product &block, Side side,
+                              Presentation::Form form, Pointer scratch) {
   bool left = side == Side::Left;
   const Factor &source = left ? block.lhs : *block.rhs;
   Index lanes = left ? block.rows : block.columns;
@@ -64,6 +63,17 @@ Factor armature::copyFactor(KernelBuilder &b, const VectorUnit &unit,
     copy.rows = Axes(laneStride);
   else
     copy.columnStride = laneStride;
+  return copy;
+}
+
+Factor armature::copyFactor(KernelBuilder &b, const VectorUnit &unit,
+                            const Product &block, Side side,
+                            Presentation::Form form, Pointer scratch) {
+  bool left = side == Side::Left;
+  const Factor &source = left ? block.lhs : *block.rhs;
+  Index lanes = left ? block.rows : block.columns;
+  bool alongDepth = form == Presentation::DepthContiguous;
+  Factor copy = describeCopy(b, block, side, form, scratch);
 
   auto copyFrom = [&](const Position &at, Index from, Index to, Index count) {
     Line sourceLine{source.getAddress(b, at), from};

@@ -23,6 +23,15 @@ void fillLine(KernelBuilder &b, const VectorUnit &unit, Value element,
 
 enum class Side { Left, Right };
 
+/// A dense copy of one factor of `block`, at `scratch`.
+Factor describeCopy(KernelBuilder &b, const Product &block, Side side,
+                    Presentation::Form form, Pointer scratch);
+
+/// As copyFactor, for a right factor that is encoded.
+Factor decodeFactor(KernelBuilder &b, const Decoder &decoder,
+                    const Product &block, Presentation::Form form,
+                    Pointer scratch);
+
 /// Copies one factor of `block` to `scratch`, densely, and describes the copy.
 Factor copyFactor(KernelBuilder &b, const VectorUnit &unit,
                   const Product &block, Side side, Presentation::Form form,

@@ -1,6 +1,7 @@
 // The element types that contractions take, and conversions between them.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "armature/Emit/BodyVectorizer.h"
 #include "armature/Emit/Contraction/MicroKernel.h"
 
 using namespace armature;
@@ -26,6 +27,11 @@ bool armature::canContract(const VectorUnit &unit, TypeRange factors,
            return (shiftsIntoPlace || canHoldInVectors(unit, factor)) &&
                   converts;
          });
+}
+
+bool armature::canDecode(const VectorUnit &unit, Block &body) {
+  return canHoldInVectors(unit, body.getArgumentTypes()) &&
+         canVectorizeBody(unit, body);
 }
 
 Value armature::convertElements(KernelBuilder &b, Value vector, Type element,

@@ -64,6 +64,10 @@ static std::string describe(const Product &product,
   if (presentations.lhs.form == Presentation::Packed ||
       presentations.rhs.form == Presentation::Packed)
     text += ", with packed weights";
+  if (product.encoding)
+    text += product.encoding->pairs == Encoding::None
+                ? ", with quantised weights"
+                : ", with 4-bit weights";
   if (product.ends.finish.body)
     text += ", with a fused finish";
   return text;
@@ -89,7 +93,7 @@ LogicalResult Driver::emit() {
   Batches batches = findProduct(b, nest);
   Product &product = batches.product;
   product.lhs.isConstant = packer.canPack(batches, Side::Left);
-  if (product.rhs)
+  if (product.rhs && !product.encoding)
     product.rhs->isConstant = packer.canPack(batches, Side::Right);
   auto choices = chooseKernels(b, op, target, product);
   if (failed(choices))
@@ -182,7 +186,9 @@ static void specializeUnitStrides(ContractionOp op) {
 static bool canEmit(const VectorUnit &unit, ContractionOp op) {
   SmallVector<Type> factors = {getElementTypeOrSelf(op.getLhs())};
   if (op.getRhs())
-    factors.push_back(getElementTypeOrSelf(op.getRhs()));
+    factors.push_back(op.getRhsElementType());
+  if (op.isEncoded() && !canDecode(unit, op.getDecode().front()))
+    return false;
   return canContract(unit, factors, op.getAccumulatorType()) &&
          canHoldInVectors(unit, op.getBody()->getArgumentTypes()) &&
          canHoldInVectors(unit, getElementTypeOrSelf(op.getOutput())) &&

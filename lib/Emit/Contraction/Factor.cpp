@@ -55,6 +55,15 @@ Factor Factor::slice(KernelBuilder &b, const Position &origin) const {
   return part;
 }
 
+Pointer Encoding::getCodes(KernelBuilder &b, const Factor &codes,
+                           Position position) const {
+  if (pairs != None) {
+    Index &paired = pairs == Depth ? position.depth : position.column;
+    paired = b.div(paired, 2);
+  }
+  return codes.getAddress(b, position);
+}
+
 Product Product::slice(KernelBuilder &b, const Position &origin,
                        const Position &sizes) const {
   Product part = *this;
@@ -63,8 +72,16 @@ Product Product::slice(KernelBuilder &b, const Position &origin,
   part.runs = sizes.run;
   part.depth = sizes.depth;
   part.lhs = lhs.slice(b, origin);
-  if (rhs)
+  if (encoding) {
+    part.rhs->base =
+        encoding->getCodes(b, *rhs, {0, origin.column, 0, origin.depth});
+    part.rhs = part.rhs->slice(b, {0, 0, origin.run});
+    for (Factor &parameter : part.encoding->parameters)
+      parameter = parameter.slice(b, {0, origin.column, origin.run});
+    part.encoding->firstDepth = b.add(encoding->firstDepth, origin.depth);
+  } else if (rhs) {
     part.rhs = rhs->slice(b, origin);
+  }
   part.ends = ends.slice(b, origin.row, origin.column);
   return part;
 }

@@ -41,17 +41,21 @@ static Product widen(Product product) {
   return product;
 }
 
-/// A factor that changes type is converted as it is copied.
+/// A factor that changes type, or is encoded, is converted as it is copied.
 static void copyIfConverted(Presentation &presentation, const Factor &stored,
-                            const Factor &taken) {
+                            const Factor &taken, bool isEncoded = false) {
   if (presentation.form == Presentation::InPlace &&
-      stored.getElementType() != taken.getElementType())
+      (isEncoded || stored.getElementType() != taken.getElementType()))
     presentation.form = taken.depthStride.is(1) ? Presentation::DepthContiguous
                                                 : Presentation::LanesContiguous;
 }
 
 static Choices listChoices(ContractionOp op, const Target &target,
-                           const Product &product) {
+                           Product product) {
+  if (product.encoding) {
+    product.rhs->base.element = product.encoding->getElementType();
+    product.rhs->isConstant = false;
+  }
   auto ask = [&](const Product &about) {
     return KernelQuery{target, getOptions(op).strictFp, about,
                        sme::getMode(op) != sme::Mode::NonStreaming};
@@ -61,7 +65,8 @@ static Choices listChoices(ContractionOp op, const Target &target,
     Presentations presentations = kernel->getPresentations(taken);
     copyIfConverted(presentations.lhs, product.lhs, taken.lhs);
     if (product.rhs)
-      copyIfConverted(presentations.rhs, *product.rhs, *taken.rhs);
+      copyIfConverted(presentations.rhs, *product.rhs, *taken.rhs,
+                      product.encoding.has_value());
     choices.push_back({std::move(kernel), taken, presentations, Value()});
   };
 

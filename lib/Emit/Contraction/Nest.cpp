@@ -5,6 +5,7 @@
 #include "Nest.h"
 
 #include "armature/Dialect/Armature/IR/ArmatureAttrs.h"
+#include "armature/Dialect/Armature/IR/Decoding.h"
 #include "armature/Emit/Contraction/MicroKernel.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 
@@ -34,6 +35,12 @@ Nest::Nest(KernelBuilder &b, ContractionOp op) : op(op) {
     dimensions.push_back(
         {size, !op.getOutputMap().isFunctionOfDim(position), {}});
 
+  for (Dimension &dimension : llvm::reverse(dimensions)) {
+    dimension.isLastReduced = dimension.isReduced;
+    if (dimension.isReduced)
+      break;
+  }
+
   auto addOperand = [&](Value buffer, AffineMap map) {
     while (auto cast = buffer.getDefiningOp<memref::CastOp>()) {
       if (!memref::CastOp::canFoldIntoConsumerOp(cast))
@@ -42,9 +49,15 @@ Nest::Nest(KernelBuilder &b, ContractionOp op) : op(op) {
     }
     for (Dimension &dimension : dimensions)
       dimension.strides.push_back(0);
+    if (std::optional<Division> division = findDivision(map)) {
+      Dimension &divided = dimensions[division->dimension];
+      (bases.size() == 1 ? divided.codesDivisor : divided.parametersDivisor) =
+          division->divisor;
+    }
     Index offset = 0;
-    for (auto [index, stride] : llvm::zip_equal(
-             *getLinearIndices(map), getStrides(b, buffer, map, dimensions))) {
+    for (auto [index, stride] :
+         llvm::zip_equal(*getLinearIndices(dropDivision(map)),
+                         getStrides(b, buffer, map, dimensions))) {
       offset = b.add(offset, b.mul(stride, index.constant));
       for (auto [dimension, factor] :
            llvm::zip_equal(dimensions, index.coefficients))
@@ -65,7 +78,7 @@ Nest::Nest(KernelBuilder &b, ContractionOp op) : op(op) {
     return;
   auto startFromOutput = [&](auto &operands) {
     auto output = operands.back();
-    operands.insert(operands.begin() + (op.getRhs() ? 2 : 1), output);
+    operands.insert(operands.begin() + op.getNumFactorOperands(), output);
   };
   startFromOutput(buffers);
   startFromOutput(bases);
@@ -76,7 +89,8 @@ Nest::Nest(KernelBuilder &b, ContractionOp op) : op(op) {
 /// Whether `outer` goes on where `inner` ends, in the operands from `first` on.
 static bool continues(const Dimension &outer, const Dimension &inner,
                       size_t first = 0) {
-  return outer.isReduced == inner.isReduced &&
+  return outer.isReduced == inner.isReduced && !outer.isDivided() &&
+         !inner.isDivided() &&
          llvm::all_of(llvm::seq(first, outer.strides.size()), [&](size_t i) {
            return outer.strides[i].isProductOf(inner.strides[i], inner.size);
          });
@@ -88,8 +102,9 @@ class Dimensions {
 public:
   Dimensions(KernelBuilder &b, const Nest &nest)
       : b(b), operands(nest.bases.size()) {
-    llvm::copy_if(nest.dimensions, std::back_inserter(left),
-                  [](const Dimension &d) { return !d.size.is(1); });
+    llvm::copy_if(
+        nest.dimensions, std::back_inserter(left),
+        [](const Dimension &d) { return !d.size.is(1) || d.isDivided(); });
   }
 
   /// Takes the dimension with the highest positive score, the innermost among
@@ -191,10 +206,41 @@ static int64_t scoreAsColumns(const Dimension &dimension) {
   return far + 1 - std::abs(dimension.strides.back().getConstantOr(far));
 }
 
+/// Weights are decoded along their own dimension, whatever the output's layout.
+static int64_t scoreAsDecodedColumns(const Dimension &dimension) {
+  if (dimension.strides[1].is(0) || !dimension.strides[0].is(0))
+    return 0;
+  return scoreAsColumns(dimension) * (dimension.isDivided() ? 4 : 1);
+}
+
+static Encoding getEncoding(ContractionOp op, const Dimension &column,
+                            const Dimension &depth) {
+  auto isMultiple = [](Index size, int64_t unit) {
+    return size.getConstantOr(1) % unit == 0;
+  };
+  // Blocks are not made to hold a group that is longer than this.
+  constexpr int64_t longGroup = 128;
+  Encoding encoding;
+  encoding.body = &op.getDecode().front();
+  encoding.highFirst = op.getHighFirst();
+  if (depth.parametersDivisor > 1) {
+    encoding.group = depth.parametersDivisor;
+    encoding.hasWholeGroups =
+        encoding.group <= longGroup && isMultiple(depth.size, encoding.group);
+  }
+  if (depth.codesDivisor > 1 || column.codesDivisor > 1) {
+    encoding.pairs =
+        depth.codesDivisor > 1 ? Encoding::Depth : Encoding::Columns;
+    encoding.hasWholePairs =
+        isMultiple(depth.codesDivisor > 1 ? depth.size : column.size, 2);
+  }
+  return encoding;
+}
+
 static Ends getEnds(const Nest &nest, const Dimension &row,
                     const Dimension &column) {
   ContractionOp op = nest.op;
-  size_t operand = op.getRhs() ? 2 : 1;
+  size_t operand = op.getNumFactorOperands();
   auto takeMatrix = [&] {
     size_t i = operand++;
     return Matrix{nest.bases[i], row.strides[i], column.strides[i]};
@@ -259,9 +305,10 @@ Batches armature::findProduct(KernelBuilder &b, Nest nest) {
 
   // The right factor is the one that varies along the columns, or a filter.
   Dimension first = Dimensions(b, nest).take(scoreAsColumns);
-  if (hasRhs && (isPlaneFilter(nest, first, 0) ||
-                 (first.strides[1].is(0) && !first.strides[0].is(0) &&
-                  !isPlaneFilter(nest, first, 1)))) {
+  if (hasRhs && !op.isEncoded() &&
+      (isPlaneFilter(nest, first, 0) ||
+       (first.strides[1].is(0) && !first.strides[0].is(0) &&
+        !isPlaneFilter(nest, first, 1)))) {
     swapFactors(nest);
     std::swap(isUnsigned[0], isUnsigned[1]);
     std::swap(first.strides[0], first.strides[1]);
@@ -269,6 +316,8 @@ Batches armature::findProduct(KernelBuilder &b, Nest nest) {
 
   Dimensions dimensions(b, nest);
   Dimension column = dimensions.take([&](const Dimension &d) {
+    if (op.isEncoded())
+      return scoreAsDecodedColumns(d);
     return hasRhs && outranksMultiplier(nest, d, first)
                ? std::numeric_limits<int64_t>::max()
                : scoreAsColumns(d);
@@ -284,7 +333,12 @@ Batches armature::findProduct(KernelBuilder &b, Nest nest) {
   // Long runs are best, and those that the left factor holds contiguously.
   // Strict order leaves no choice.
   Dimension depth;
-  if (getOptions(op).strictFp && isa<FloatType>(op.getAccumulatorType())) {
+  if (op.isEncoded()) {
+    depth = dimensions.take([](const Dimension &d) { return d.isLastReduced; });
+    if (!getOptions(op).strictFp)
+      depth = dimensions.grow(depth);
+  } else if (getOptions(op).strictFp &&
+             isa<FloatType>(op.getAccumulatorType())) {
     depth = dimensions.take([](const Dimension &d) { return d.isReduced; });
   } else {
     depth = dimensions.grow(dimensions.take([&](const Dimension &d) {
@@ -304,7 +358,7 @@ Batches armature::findProduct(KernelBuilder &b, Nest nest) {
   auto getFactor = [&](size_t i) {
     Factor factor;
     factor.base = nest.bases[i];
-    factor.isUnsigned = isUnsigned[i];
+    factor.isUnsigned = i < 2 && isUnsigned[i];
     factor.rows = dimensions.getAxes(rows, i);
     factor.columnStride = column.strides[i];
     factor.runs = dimensions.getAxes(runs, i);
@@ -317,6 +371,16 @@ Batches armature::findProduct(KernelBuilder &b, Nest nest) {
               hasRhs ? std::optional(getFactor(1)) : std::nullopt, op.getKind(),
               op.getAccumulatorType(), getEnds(nest, row, column)},
       nest.outer, Values(ArrayRef(nest.buffers).take_front(1 + hasRhs))};
+  if (op.isEncoded()) {
+    // Integers narrower than a byte take one in memory.
+    Encoding &encoding =
+        batches.product.encoding.emplace(getEncoding(op, column, depth));
+    batches.product.rhs->base.element = b.getI8Type();
+    for (BlockArgument parameter : encoding.body->getArguments().drop_front()) {
+      encoding.parameters.push_back(getFactor(1 + parameter.getArgNumber()));
+      encoding.parameters.back().base.element = parameter.getType();
+    }
+  }
   llvm::append_range(batches.loops, dimensions.takeAll(/*reduced=*/false));
   return batches;
 }
@@ -326,6 +390,9 @@ Product Batches::advance(KernelBuilder &b, Product from, const Dimension &loop,
   SmallVector<Pointer *> bases = {&from.lhs.base};
   if (from.rhs)
     bases.push_back(&from.rhs->base);
+  if (from.encoding)
+    for (Factor &parameter : from.encoding->parameters)
+      bases.push_back(&parameter.base);
   if (!from.ends.start.scalar)
     bases.push_back(&from.ends.start.matrix.base);
   for (Matrix &extra : from.ends.finish.extras)

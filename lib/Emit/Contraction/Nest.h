@@ -14,10 +14,17 @@ struct Dimension {
   Index size;
   bool isReduced = false;
   SmallVector<Index> strides;
+  /// Whether it is the last reduced dimension.
+  bool isLastReduced = false;
+  /// What codes and parameters divide it by, before their strides apply.
+  int64_t codesDivisor = 1, parametersDivisor = 1;
+
+  bool isDivided() const { return codesDivisor > 1 || parametersDivisor > 1; }
 };
 
 /// A contraction on buffers, as pointers and strides. Its operands are the
-/// factors, the start unless that is a scalar, the extras, and the output.
+/// factors, the parameters, the start unless that is a scalar, the extras, and
+/// the output.
 struct Nest {
   Nest(KernelBuilder &b, ContractionOp op);
 

@@ -5,5 +5,6 @@ target_sources(Armature PRIVATE
   SMEKernel.cpp
   Streams.cpp
   TileBlocks.cpp
+  TableDecoder.cpp
   VectorKernels.cpp
 )

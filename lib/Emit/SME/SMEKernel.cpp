@@ -3,6 +3,7 @@
 
 #include "SMEKernel.h"
 
+#include "TableDecoder.h"
 #include "armature/Target/Requirement.h"
 #include "mlir/Support/DebugStringHelper.h"
 
@@ -55,10 +56,21 @@ void armature::addSMEKernels(const KernelQuery &query, MicroKernels &kernels) {
   if (query.target.has("sme2") && !mixedHalves) {
     bool alongDepth =
         !rhs.isConstant && rhs.depthStride.is(1) && !rhs.columnStride.is(1);
-    kernels.push_back(alongDepth ? createDotKernel(query)
-                                 : createRowKernel(query));
+    std::unique_ptr<MicroKernel> decoding = createDecodingRowKernel(query);
+    kernels.push_back(decoding     ? std::move(decoding)
+                      : alongDepth ? createDotKernel(query)
+                                   : createRowKernel(query));
   }
   kernels.push_back(createOuterProductKernel(query));
+}
+
+std::unique_ptr<Decoder> SMEKernel::createDecoder(KernelBuilder &b,
+                                                  const Product &whole,
+                                                  Presentation::Form form,
+                                                  Type element) const {
+  if (TableDecoder::takes(unit, whole, form == Presentation::DepthContiguous))
+    return std::make_unique<TableDecoder>(b, unit, whole, element);
+  return MicroKernel::createDecoder(b, whole, form, element);
 }
 
 Value SMEKernel::repaysModeSwitch(KernelBuilder &b,

@@ -17,6 +17,9 @@ public:
   void enter(KernelBuilder &b, function_ref<void()> body) override {
     unit.enter(b, body);
   }
+  std::unique_ptr<Decoder> createDecoder(KernelBuilder &b, const Product &whole,
+                                         Presentation::Form form,
+                                         Type element) const override;
 
 protected:
   /// Whether the product is large enough to pay for the change of mode.
@@ -36,6 +39,10 @@ std::unique_ptr<MicroKernel> createOuterProductKernel(const KernelQuery &query);
 /// For a single row, and a right factor that is constant or has contiguous
 /// columns: multiply-adds into vector groups. It needs SME2.
 std::unique_ptr<MicroKernel> createRowKernel(const KernelQuery &query);
+
+/// For a single row of f32, and 4-bit weights that it decodes in its loop; or
+/// null if they do not lie as it needs.
+std::unique_ptr<MicroKernel> createDecodingRowKernel(const KernelQuery &query);
 
 /// For a single row, and a right factor that is contiguous in depth: a dot
 /// product in a vector group for each column. It needs SME2.

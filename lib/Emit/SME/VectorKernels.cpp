@@ -1,10 +1,13 @@
 // The SME2 micro-kernels for a single row. An outer product would use one row
 // of each tile, so these multiply four vectors at a time into ZA's vector
-// groups. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// groups.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "SMEKernel.h"
 #include "Streams.h"
+#include "TableDecoder.h"
 #include "armature/Dialect/SME/IR/SME.h"
+#include "armature/Dialect/SVE/IR/MemoryOps.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 
 using namespace armature;
@@ -57,7 +60,7 @@ protected:
   }
 };
 
-class RowKernel final : public SingleRowKernel {
+class RowKernel : public SingleRowKernel {
 public:
   using SingleRowKernel::SingleRowKernel;
 
@@ -81,7 +84,7 @@ public:
   void multiply(KernelBuilder &b, const Product &block) override {
     int64_t expected = llvm::divideCeilSigned(
         estimate(block.columns), groupSize * unit.getExpectedWords());
-    unsigned most = std::min<int64_t>(expected, groups);
+    unsigned most = std::min<int64_t>(expected, getMostGroups());
     unsigned rest = block.columns.isConstant() ? expected % most : 1;
     Index width = b.mul(unit.words, most * groupSize);
     Index wideEnd = rest ? b.roundDown(block.columns, width) : block.columns;
@@ -94,21 +97,46 @@ public:
     });
   }
 
-private:
-  /// Computes columns [begin, end), `count` groups at a time.
-  void cover(KernelBuilder &b, const Product &block, unsigned count,
-             Index begin, Index end) const {
+protected:
+  virtual unsigned getMostGroups() const { return groups; }
+
+  /// Adds all products of the columns from the given one to the first groups.
+  using Summation = std::function<void(Index)>;
+  virtual Summation prepareSums(KernelBuilder &b, const Product &block,
+                                unsigned count, Index end) const {
     Index groupWidth = b.mul(unit.words, groupSize);
     bool hasWords = unit.group == 1 || block.rhs->packed;
     Walk vector(b, unit, Layout::Quads, block.lhs);
     Walk matrix(b, unit, hasWords ? Layout::Rows : Layout::SplitRows,
                 *block.rhs);
-    b.loop(begin, end, b.mul(groupWidth, count), [&](Index column) {
+    return [=, &b, &block](Index column) mutable {
       Stream streams[] = {{vector, {{0}}}, {matrix, {}}};
       for (unsigned i = 0; i < count; ++i) {
         Index first = b.add(column, b.mul(groupWidth, i));
         streams[1].parts.push_back({first, b.sub(end, first), groupSize});
       }
+      unsigned unroll = hasWords ? 8 : 4;
+      b.loop(0, block.runs, 1, [&](Index run) {
+        forEachStep(
+            b, unit, streams, run, block.depth, unroll, [&](const Step &step) {
+              for (unsigned i = 0; i < count; ++i) {
+                Values quad = step.get(0, 0);
+                accumulate(
+                    b, block, i, step.get(1, i), quad,
+                    b.getI32IntegerAttr(static_cast<int32_t>(step.quadLane)));
+              }
+            });
+      });
+    };
+  }
+
+private:
+  /// Computes columns [begin, end), `count` groups at a time.
+  void cover(KernelBuilder &b, const Product &block, unsigned count,
+             Index begin, Index end) const {
+    Index groupWidth = b.mul(unit.words, groupSize);
+    Summation sum = prepareSums(b, block, count, end);
+    b.loop(begin, end, b.mul(groupWidth, count), [&](Index column) {
       // The ends take little time, so they are a loop over the groups.
       Index used = b.min(b.ceilDiv(b.sub(end, column), groupWidth), count);
       auto forEachGroup = [&](function_ref<void(Value, Index, Index)> body) {
@@ -126,18 +154,7 @@ private:
         });
         return Values();
       });
-      unsigned unroll = hasWords ? 8 : 4;
-      b.loop(0, block.runs, 1, [&](Index run) {
-        forEachStep(
-            b, unit, streams, run, block.depth, unroll, [&](const Step &step) {
-              for (unsigned i = 0; i < count; ++i) {
-                Values quad = step.get(0, 0);
-                accumulate(
-                    b, block, i, step.get(1, i), quad,
-                    b.getI32IntegerAttr(static_cast<int32_t>(step.quadLane)));
-              }
-            });
-      });
+      sum(column);
       block.ends.withFinish(b, [&](const Finish &finish) {
         forEachGroup([&](Value slice, Index first, Index columns) {
           GroupFinisher finisher(b, unit, finish, first, columns, groupSize);
@@ -147,6 +164,128 @@ private:
       });
     });
   }
+};
+
+class DecodingRowKernel final : public RowKernel {
+public:
+  using RowKernel::RowKernel;
+
+  /// One load gives the left factor for this many steps.
+  static constexpr unsigned quad = 4;
+
+  StringRef getName() const override { return "sme-decoding-row"; }
+
+  bool takes(const Product &whole) const {
+    const Encoding &encoding = *whole.encoding;
+    return unit.factorType.getElementType().isF32() &&
+           TableDecoder::takes(unit, whole, /*alongDepth=*/false) &&
+           whole.depth.getConstantOr(1) % quad == 0 &&
+           encoding.group % quad == 0;
+  }
+
+  Presentations getPresentations(const Product &whole) const override {
+    return {SingleRowKernel::getPresentations(whole).lhs,
+            {Presentation::Encoded}};
+  }
+
+  Blocking getBlocking(KernelBuilder &b, const Product &whole,
+                       int64_t scratchBytes) override {
+    Blocking blocking = RowKernel::getBlocking(b, whole, scratchBytes);
+    blocking.depthUnit = quad;
+    return blocking;
+  }
+
+  void multiply(KernelBuilder &b, const Product &block) override {
+    table.emplace(b, unit, block, block.accumulator);
+    RowKernel::multiply(b, block);
+  }
+
+private:
+  /// A register of codes fills two groups. The other two hold unscaled sums.
+  unsigned getMostGroups() const override { return groups / 2; }
+
+  Summation prepareSums(KernelBuilder &b, const Product &block, unsigned count,
+                        Index end) const override {
+    return [=, &b, &block](Index column) {
+      Strip strip{column, count * groupSize,
+                  getUnit().getFirstLanes(b, unit.sumType, b.sub(end, column))};
+      b.loop(0, block.runs, 1, [&](Index run) {
+        forEachGroup(b, block, [&](Index first, Index depth, Index group) {
+          Position at{0, column, run, first};
+          if (table->scalesSums() &&
+              block.encoding->parameters[0].columnStride.is(1))
+            sumThenScale(b, block, strip, at, depth, group);
+          else
+            sum(b, block, strip, at, depth, 0,
+                loadParameters(b, *table, block, run, group, strip));
+        });
+      });
+    };
+  }
+
+  void sumThenScale(KernelBuilder &b, const Product &block, const Strip &strip,
+                    const Position &at, Index depth, Index group) const {
+    unsigned count = strip.vectors / groupSize, spare = getMostGroups();
+    Values zeros(groupSize, b.zero(unit.sumType));
+    for (unsigned i = 0; i < count; ++i)
+      WriteGroupOp::create(b, unit.array, b.get(spare + i), zeros);
+    sum(b, block, strip, at, depth, spare, {});
+    for (unsigned i = 0; i < count; ++i) {
+      Index skipped = b.mul(unit.words, i * groupSize);
+      Pointer first = block.encoding->parameters[0].getAddress(
+          b, {0, b.add(at.column, skipped), at.run, group});
+      Values scales =
+          unit.load(b, first,
+                    unit.getMask(b, unit.sumType, groupSize,
+                                 b.sub(strip.active.count, skipped)));
+      accumulate(b, block, i, readGroup(b, b.get(spare + i)), scales);
+    }
+  }
+
+  /// Adds `depth` steps from `at` to the groups from `firstGroup` on. Without
+  /// `parameters`, the weights are the table's own entries.
+  void sum(KernelBuilder &b, const Product &block, const Strip &strip,
+           const Position &at, Index depth, unsigned firstGroup,
+           ArrayRef<Values> parameters) const {
+    unsigned steps =
+        depth.getConstantOr(quad) % (2 * quad) == 0 ? 2 * quad : quad;
+    // See MatrixUnit::forEachRow for why the offsets are hidden.
+    SmallVector<Index> offsets = {0};
+    for (unsigned i = 1; i < steps; ++i)
+      offsets.push_back(b.opaque(b.mul(block.rhs->depthStride, i)));
+    Pointer row = block.lhs.getAddress(b, {0, 0, at.run, at.depth});
+    Pointer codes = block.encoding->getCodes(b, *block.rhs, at);
+
+    b.repeat(
+        b.div(depth, steps), {row.address, codes.address},
+        [&](ValueRange addresses) {
+          row.address = addresses[0];
+          codes.address = addresses[1];
+          Value elements;
+          for (unsigned step = 0; step < steps; ++step) {
+            if (step % quad == 0) {
+              Value memory = b.view(row);
+              elements = sve::LoadQuadOp::create(b, unit.factorType, memory,
+                                                 b.get(step), Value());
+            }
+            Values weights = table->lookUp(b, b.advance(codes, offsets[step]),
+                                           strip.vectors, strip.active.count);
+            for (auto [weight, own] : llvm::zip(weights, parameters))
+              weight = table->applyParameters(b, weight, own, {});
+            for (unsigned i = 0; i < strip.vectors / groupSize; ++i)
+              accumulate(
+                  b, block, firstGroup + i,
+                  ArrayRef(weights).slice(i * groupSize, groupSize), elements,
+                  b.getI32IntegerAttr(static_cast<int32_t>(step % quad)));
+          }
+          return Values{
+              b.advance(row, steps).address,
+              b.opaque(b.advance(codes, b.mul(block.rhs->depthStride, steps)))
+                  .address};
+        });
+  }
+
+  std::optional<TableDecoder> table;
 };
 
 class DotKernel final : public SingleRowKernel {
@@ -232,4 +371,12 @@ std::unique_ptr<MicroKernel> sme::createRowKernel(const KernelQuery &query) {
 
 std::unique_ptr<MicroKernel> sme::createDotKernel(const KernelQuery &query) {
   return std::make_unique<DotKernel>(query);
+}
+
+std::unique_ptr<MicroKernel>
+sme::createDecodingRowKernel(const KernelQuery &query) {
+  if (!query.product.encoding)
+    return nullptr;
+  auto kernel = std::make_unique<DecodingRowKernel>(query);
+  return kernel->takes(query.product) ? std::move(kernel) : nullptr;
 }

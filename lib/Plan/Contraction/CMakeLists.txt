@@ -1,5 +1,7 @@
 target_sources(Armature PRIVATE
   Draft.cpp
+  Encoding.cpp
+  ExtractDecoding.cpp
   FuseEnds.cpp
   PlanContractions.cpp
   Recognize.cpp

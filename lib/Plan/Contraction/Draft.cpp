@@ -97,9 +97,17 @@ void Draft::create(RewriterBase &rewriter) {
       getElementTypeOrSelf(output.value) == getAccumulatorType())
     start = {};
   SmallVector<AffineMap> maps;
-  for (const Mapped &operand : {Mapped(lhs), Mapped(rhs), start})
+  for (const Mapped &operand : {Mapped(lhs), Mapped(rhs)})
     if (operand)
       maps.push_back(operand.map);
+  Values parameters;
+  for (const EncodedInput &parameter :
+       decoding ? ArrayRef(decoding->parameters) : ArrayRef<EncodedInput>()) {
+    parameters.push_back(parameter.value);
+    maps.push_back(parameter.map);
+  }
+  if (start)
+    maps.push_back(start.map);
   Values extraValues;
   for (const Mapped &extra : extras) {
     extraValues.push_back(extra.value);
@@ -112,12 +120,15 @@ void Draft::create(RewriterBase &rewriter) {
   rewriter.setInsertionPoint(last);
   SmallVector<Type> results(isOnTensors(), output.value.getType());
   auto op = ContractionOp::create(
-      rewriter, source.getLoc(), results, lhs.value, rhs.value, start.value,
-      extraValues, output.value, padding, dynamicSizes, staticSizes,
-      rewriter.getAffineMapArrayAttr(maps), kind, lhs.isUnsigned,
+      rewriter, source.getLoc(), results, lhs.value, rhs.value, parameters,
+      start.value, extraValues, output.value, padding, dynamicSizes,
+      staticSizes, rewriter.getAffineMapArrayAttr(maps), kind, lhs.isUnsigned,
       rhs.isUnsigned,
       padding ? rewriter.getDenseI64ArrayAttr(lowPadding) : nullptr,
-      source->getAttrOfType<StringAttr>(kernelAttrName));
+      source->getAttrOfType<StringAttr>(kernelAttrName),
+      decoding && decoding->highFirst);
+  if (decoding)
+    op.getDecode().push_back(decoding->body.release());
   Operation *writer = op;
   if (destination)
     writer = linalg::TransposeOp::create(

@@ -4,6 +4,7 @@
 #ifndef ARMATURE_LIB_PLAN_CONTRACTION_DRAFT_H
 #define ARMATURE_LIB_PLAN_CONTRACTION_DRAFT_H
 
+#include "Encoding.h"
 #include "armature/Dialect/Armature/IR/ContractionOps.h"
 #include "armature/Emit/VectorUnit.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
@@ -32,6 +33,8 @@ struct DraftFactor : Mapped {
 struct Draft {
   linalg::LinalgOp source;
   DraftFactor lhs, rhs;
+  /// Set if `rhs` is yet to be decoded; then it stands for the codes.
+  std::optional<Decoding> decoding;
   vector::CombiningKind kind;
   SmallVector<OpFoldResult> sizes;
   Mapped start, output;
@@ -83,6 +86,9 @@ void absorbZeroPoints(Draft &draft);
 /// one that `unit` can compute.
 bool absorbConsumer(Draft &draft, const VectorUnit &unit);
 void absorbPadding(Draft &draft);
+
+/// Builds the operands that the decoding reads, if there is one.
+void absorbDecoding(Draft &draft, const Target &target);
 
 } // namespace armature
 

@@ -29,8 +29,11 @@ static bool suitsTarget(Draft &draft, const VectorUnit &unit) {
       (draft.lhs.zeroPoint || draft.rhs.zeroPoint))
     return false;
   SmallVector<Type> factors = {getElementTypeOrSelf(draft.lhs.value)};
+  if (draft.decoding && !canDecode(unit, *draft.decoding->body))
+    return false;
   if (draft.rhs)
-    factors.push_back(getElementTypeOrSelf(draft.rhs.value));
+    factors.push_back(draft.decoding ? draft.decoding->getElementType()
+                                     : getElementTypeOrSelf(draft.rhs.value));
   return canContract(unit, factors, draft.getAccumulatorType());
 }
 
@@ -49,6 +52,7 @@ static LogicalResult plan(linalg::LinalgOp op, const VectorUnit *unit) {
   IRRewriter rewriter(op);
   for (const Range &range : op.createLoopRanges(rewriter, op.getLoc()))
     draft->sizes.push_back(range.size);
+  absorbDecoding(*draft, unit->getTarget());
   absorbStart(*draft);
   improveLayout(*draft, unit->getTarget());
   if (prefersWideSum(*draft, *unit))

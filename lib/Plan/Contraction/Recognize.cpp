@@ -16,7 +16,8 @@ static std::optional<DraftFactor> matchElement(linalg::LinalgOp op,
     if (argument.getOwner() != op.getBlock())
       return std::nullopt;
     OpOperand *input = op.getMatchingOpOperand(argument);
-    if (!op.isDpsInput(input) || op.isScalar(input))
+    if (!op.isDpsInput(input) || op.isScalar(input) ||
+        !getLinearIndices(op.getMatchingIndexingMap(input)))
       return std::nullopt;
     return DraftFactor{
         {input->get(), op.getMatchingIndexingMap(input)}, false, {}};
@@ -49,7 +50,9 @@ static bool isZeroPoint(linalg::LinalgOp op, Value value) {
     OpOperand *input = op.getMatchingOpOperand(argument);
     SmallVector<unsigned> reduced;
     op.getReductionDims(reduced);
-    return op.isDpsInput(input) && llvm::none_of(reduced, [&](unsigned d) {
+    return op.isDpsInput(input) &&
+           getLinearIndices(op.getMatchingIndexingMap(input)) &&
+           llvm::none_of(reduced, [&](unsigned d) {
              return op.getMatchingIndexingMap(input).isFunctionOfDim(d);
            });
   }
@@ -71,8 +74,75 @@ static std::optional<DraftFactor> matchFactor(linalg::LinalgOp op,
   return factor;
 }
 
+/// The dimension along which only the decoded factor varies.
+static std::optional<unsigned> findColumns(const Draft &draft, AffineMap lhs,
+                                           AffineMap codes) {
+  std::optional<Division> pairs = findDivision(codes);
+  auto isOwn = [&](unsigned d) {
+    return codes.isFunctionOfDim(d) && !lhs.isFunctionOfDim(d);
+  };
+  if (pairs && draft.output.map.isFunctionOfDim(pairs->dimension))
+    return isOwn(pairs->dimension) ? std::optional(pairs->dimension)
+                                   : std::nullopt;
+  for (AffineExpr index : llvm::reverse(draft.output.map.getResults()))
+    if (auto d = dyn_cast<AffineDimExpr>(index); d && isOwn(d.getPosition()))
+      return d.getPosition();
+  return std::nullopt;
+}
+
+/// Matches a product of `plain` and quantised weights, which are decoded in the
+/// body or by the op that makes them.
+static bool matchDecoding(linalg::LinalgOp op, Value plain, Value weight,
+                          Draft &draft) {
+  std::optional<DraftFactor> lhs = matchElement(op, plain);
+  if (!lhs || getElementTypeOrSelf(lhs->value).getIntOrFloatBitWidth() < 8)
+    return false;
+  std::optional<DraftFactor> stored = matchElement(op, weight);
+  OpOperand *input = nullptr;
+  if (stored &&
+      getElementTypeOrSelf(stored->value).getIntOrFloatBitWidth() >= 8)
+    input = &*llvm::find_if(op->getOpOperands(), [&](OpOperand &operand) {
+      return operand.get() == stored->value &&
+             op.getMatchingIndexingMap(&operand) == stored->map;
+    });
+  std::optional<Decoding> decoding = matchEncodedFactor(op, weight, input);
+  if (!decoding || !findColumns(draft, lhs->map, decoding->codes.map))
+    return false;
+
+  bool isUnsigned = input && stored->isUnsigned;
+  if (!isUnsigned)
+    narrowDecoding(*decoding, getElementTypeOrSelf(lhs->value));
+  draft.lhs = *lhs;
+  draft.rhs = {{decoding->codes.value, dropDivision(decoding->codes.map)},
+               isUnsigned,
+               {}};
+  draft.decoding = std::move(decoding);
+  return true;
+}
+
+void armature::absorbDecoding(Draft &draft, const Target &target) {
+  if (!draft.decoding)
+    return;
+  SmallVector<unsigned> reduced;
+  draft.source.getReductionDims(reduced);
+  EncodedInput &codes = draft.decoding->codes;
+  OpBuilder builder(draft.source);
+  layOutEncoding(builder, *draft.decoding, target,
+                 *findColumns(draft, draft.lhs.map, codes.map), reduced.back());
+  draft.rhs.value = codes.value;
+  draft.rhs.map = codes.map;
+}
+
 static bool matchFactors(linalg::LinalgOp op, Operation *product,
                          Draft &draft) {
+  Value first = product->getOperand(0), second = product->getOperand(1);
+  // A product that is widened afterwards could wrap.
+  if (product->getResult(0).getType() ==
+          getElementTypeOrSelf(draft.output.value) &&
+      (matchDecoding(op, first, second, draft) ||
+       matchDecoding(op, second, first, draft)))
+    return true;
+
   std::optional<DraftFactor> lhs = matchFactor(op, product->getOperand(0));
   std::optional<DraftFactor> rhs = matchFactor(op, product->getOperand(1));
   if (!lhs || !rhs)
@@ -153,8 +223,7 @@ static bool hasPlainOperands(linalg::LinalgOp op) {
   return llvm::all_of(op->getOpOperands(), [&](OpOperand &operand) {
     auto buffer = dyn_cast<MemRefType>(operand.get().getType());
     return (!buffer || buffer.isStrided()) &&
-           getElementTypeOrSelf(operand.get()).isSignlessIntOrFloat() &&
-           getLinearIndices(op.getMatchingIndexingMap(&operand));
+           getElementTypeOrSelf(operand.get()).isSignlessIntOrFloat();
   });
 }
 

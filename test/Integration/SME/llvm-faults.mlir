@@ -62,3 +62,30 @@ func.func @predicate_spill() -> i32 attributes {arm_locally_streaming} {
   %wrong = arith.subi %count, %expected : i32
   return %wrong : i32
 }
+
+// A rotation by a constant becomes XAR with a zero that NEON makes.
+func.func @rotation() -> (i32, i64) attributes {arm_locally_streaming} {
+  %c1 = arith.constant 1 : index
+  %one = armature.opaque %c1 : index
+  %lanes = vector.step : vector<[4]xindex>
+  %ones = vector.broadcast %one : index to vector<[4]xindex>
+  %numbers = arith.addi %lanes, %ones : vector<[4]xindex>
+  %x = arith.index_cast %numbers : vector<[4]xindex> to vector<[4]xi32>
+  %c31 = arith.constant dense<31> : vector<[4]xi32>
+  %by1 = arith.constant dense<1> : vector<[4]xi32>
+  %high = arith.shli %x, %c31 : vector<[4]xi32>
+  %low = arith.shrui %x, %by1 : vector<[4]xi32>
+  %rotated = arith.ori %high, %low : vector<[4]xi32>
+  %least = vector.reduction <minsi>, %rotated : vector<[4]xi32> into i32
+  %expected = arith.constant 0x80000000 : i32
+  %wrong = arith.xori %least, %expected : i32
+
+  %head = vector.scalable.extract %numbers[0] : vector<2xindex> from vector<[4]xindex>
+  %y = arith.index_cast %head : vector<2xindex> to vector<2xi64>
+  %by4 = arith.constant dense<4> : vector<2xi64>
+  %turned = llvm.intr.fshl(%y, %y, %by4) : (vector<2xi64>, vector<2xi64>, vector<2xi64>) -> vector<2xi64>
+  %most = vector.reduction <maxui>, %turned : vector<2xi64> into i64
+  %c32 = arith.constant 32 : i64
+  %fixed = arith.xori %most, %c32 : i64
+  return %wrong, %fixed : i32, i64
+}

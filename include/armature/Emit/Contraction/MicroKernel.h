@@ -4,7 +4,7 @@
 #ifndef ARMATURE_EMIT_CONTRACTION_MICROKERNEL_H
 #define ARMATURE_EMIT_CONTRACTION_MICROKERNEL_H
 
-#include "armature/Emit/Contraction/Product.h"
+#include "armature/Emit/Contraction/Decoder.h"
 
 namespace armature {
 
@@ -19,6 +19,8 @@ struct Presentation {
     LanesContiguous,
     /// Rearranged at compile time into `layout`. Only for a constant factor.
     Packed,
+    /// As codes, for a kernel that decodes them itself.
+    Encoded,
   };
   Form form = InPlace;
   PackedLayout layout = {};
@@ -79,6 +81,15 @@ public:
 
   /// Emits `body` in the mode, and with the state, that the kernel needs.
   virtual void enter(KernelBuilder &b, function_ref<void()> body) { body(); }
+  /// What decodes blocks of `whole` into copies of `element` in `form`. It is
+  /// called inside `enter`.
+  virtual std::unique_ptr<Decoder> createDecoder(KernelBuilder &b,
+                                                 const Product &whole,
+                                                 Presentation::Form form,
+                                                 Type element) const {
+    return std::make_unique<Decoder>(getUnit(), whole, element);
+  }
+
   /// Work on the right factor that the following blocks of rows share. Only
   /// `columns`, `runs`, `depth` and `rhs` are those of the blocks.
   virtual void prepareRhs(KernelBuilder &b, const Product &block) {}
@@ -116,6 +127,9 @@ std::unique_ptr<MicroKernel> createPortableKernel(const KernelQuery &query);
 bool canHoldInVectors(const VectorUnit &unit, TypeRange elements);
 /// Whether the portable kernel takes these element types.
 bool canContract(const VectorUnit &unit, TypeRange factors, Type accumulator);
+/// Whether `unit` can run the decode region of a contraction.
+bool canDecode(const VectorUnit &unit, Block &body);
+
 /// Converts a vector of factors to an element type that `canContract` allows.
 Value convertElements(KernelBuilder &b, Value vector, Type element,
                       bool isUnsigned);

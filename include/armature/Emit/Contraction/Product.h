@@ -10,6 +10,33 @@
 
 namespace armature {
 
+/// How a right factor is decoded from the byte codes that its `Factor` locates.
+struct Encoding {
+  /// Takes a code and an element of each parameter.
+  mlir::Block *body = nullptr;
+  /// Their depth counts groups, from the start of the whole run.
+  SmallVector<Factor, 2> parameters;
+  /// The depths that share parameters, or 0 for all of a run.
+  int64_t group = 0;
+  /// The axis along which neighbours share a byte. Strides count bytes.
+  enum Axis { None, Depth, Columns };
+  Axis pairs = None;
+  bool highFirst = false;
+  /// Whether no block ends inside a group, or inside a pair.
+  bool hasWholeGroups = false, hasWholePairs = false;
+  /// Where this part begins in its run.
+  Index firstDepth = 0;
+
+  Type getElementType() const { return body->back().getOperand(0).getType(); }
+  /// What the depth of every block but the last must be a multiple of.
+  int64_t getDepthUnit() const {
+    return hasWholeGroups ? group : pairs == Depth ? 2 : 1;
+  }
+  /// The byte of the code at `position`, which is the first of a pair.
+  Pointer getCodes(KernelBuilder &b, const Factor &codes,
+                   Position position) const;
+};
+
 /// A whole contraction, its batch dimensions aside, or one block of it:
 ///
 ///     for each row and column:
@@ -30,6 +57,8 @@ struct Product {
   vector::CombiningKind kind;
   Type accumulator;
   Ends ends;
+  /// Set while `rhs` holds codes.
+  std::optional<Encoding> encoding = std::nullopt;
 
   /// Whether the left factor is the same for all columns, as in a matmul, a
   /// dense convolution or a FIR filter. In the others, which are depthwise

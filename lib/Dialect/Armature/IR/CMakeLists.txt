@@ -3,5 +3,6 @@ target_sources(Armature PRIVATE
   ArmatureDialect.cpp
   ContractionBufferization.cpp
   ContractionOps.cpp
+  Decoding.cpp
   PointerOps.cpp
 )

@@ -46,8 +46,8 @@ struct ContractionBufferization
     auto onTensors = cast<ContractionOp>(op);
     auto onBuffers = ContractionOp::create(rewriter, op->getLoc(), TypeRange(),
                                            operands, onTensors.getProperties());
-    rewriter.inlineRegionBefore(onTensors.getFinish(), onBuffers.getFinish(),
-                                onBuffers.getFinish().end());
+    for (auto [from, to] : llvm::zip(op->getRegions(), onBuffers->getRegions()))
+      rewriter.inlineRegionBefore(from, to, to.end());
     replaceOpWithBufferizedValues(
         rewriter, op,
         onTensors.getResult() ? ValueRange(operands).slice(

@@ -3,6 +3,7 @@
 
 #include "armature/Dialect/Armature/IR/ContractionOps.h"
 
+#include "armature/Dialect/Armature/IR/Decoding.h"
 #include "mlir/Dialect/Utils/StaticValueUtils.h"
 #include "mlir/IR/AffineExprVisitor.h"
 #include "mlir/IR/TypeUtilities.h"
@@ -36,6 +37,40 @@ armature::getLinearIndices(AffineMap map) {
   return indices;
 }
 
+bool armature::areEncodingMaps(AffineMap codes, ArrayRef<AffineMap> parameters,
+                               ArrayRef<unsigned> reduced) {
+  auto isPlain = [](AffineMap map) {
+    return dropDivision(map).isProjectedPermutation(
+        /*allowZeroInResults=*/true);
+  };
+  std::optional<Division> pairs = findDivision(codes), group;
+  if (reduced.empty() || !isPlain(codes) ||
+      (pairs && (pairs->divisor != 2 ||
+                 llvm::is_contained(reduced.drop_back(), pairs->dimension))))
+    return false;
+
+  unsigned depth = reduced.back();
+  for (AffineMap map : parameters) {
+    std::optional<Division> own = findDivision(map);
+    if (!isPlain(map) || (own && own->dimension != depth) ||
+        (!own && map.isFunctionOfDim(depth)) ||
+        (own && group && !(own == group)))
+      return false;
+    for (unsigned d : llvm::seq(map.getNumDims()))
+      if (map.isFunctionOfDim(d) && !codes.isFunctionOfDim(d))
+        return false;
+    if (own)
+      group = own;
+  }
+  return !pairs || !group || pairs->dimension != depth ||
+         group->divisor % 2 == 0;
+}
+
+Type ContractionOp::getRhsElementType() {
+  return isEncoded() ? getDecode().front().back().getOperand(0).getType()
+                     : getElementTypeOrSelf(getRhs());
+}
+
 SmallVector<OpFoldResult> ContractionOp::getMixedSizes() {
   return getMixedValues(getStaticSizes(), getSizes(), getContext());
 }
@@ -63,13 +98,16 @@ static LogicalResult verifyMaps(ContractionOp op) {
   AffineMap outputMap = op.getOutputMap();
   if (!outputMap.isProjectedPermutation(/*allowZeroInResults=*/true))
     return op.emitOpError("needs an output map that only selects dimensions");
-  size_t factors = op.getRhs() ? 2 : 1, dimensions = op.getStaticSizes().size();
+  size_t factors = op.getNumFactorOperands(),
+         dimensions = op.getStaticSizes().size();
   for (auto [position, operand, map] : llvm::enumerate(
            operands, op.getIndexingMaps().getAsValueRange<AffineMapAttr>())) {
     auto type = dyn_cast<ShapedType>(operand.getType());
     if (map.getNumDims() != dimensions ||
         map.getNumResults() != (type ? type.getRank() : 0) ||
-        !getLinearIndices(map))
+        !getLinearIndices(op.isEncoded() && position > 0 && position < factors
+                              ? dropDivision(map)
+                              : map))
       return op.emitOpError("needs map ")
              << position << " to be linear, from " << dimensions
              << " dimensions to its operand's";
@@ -105,7 +143,48 @@ LogicalResult ContractionOp::verify() {
   return verifyMaps(*this);
 }
 
+static LogicalResult verifyDecoding(ContractionOp op) {
+  if (!op.isEncoded())
+    return op.getParameters().empty()
+               ? success()
+               : op.emitOpError("has parameters, but nothing to decode");
+  // Integers narrower than a byte take one in memory.
+  auto getStoredType = [&](Value array) {
+    Type type = getElementTypeOrSelf(array);
+    return type.isInteger() && !type.isInteger(1) &&
+                   type.getIntOrFloatBitWidth() < 8
+               ? IntegerType::get(op.getContext(), 8)
+               : type;
+  };
+  Block &body = op.getDecode().front();
+  if (!op.getRhs() || !getStoredType(op.getRhs()).isInteger(8) ||
+      !llvm::equal(body.getArgumentTypes(),
+                   llvm::map_range(op->getOperands().slice(
+                                       1, op.getNumFactorOperands() - 1),
+                                   getStoredType)) ||
+      !isa<YieldOp>(body.back()) || !llvm::all_of(body, [](Operation &inner) {
+        return isMemoryEffectFree(&inner);
+      }))
+    return op.emitOpError(
+        "needs a decode region without effects, that takes an i8 "
+        "code and an element of each parameter");
+
+  auto maps =
+      llvm::to_vector(op.getIndexingMaps().getAsValueRange<AffineMapAttr>());
+  auto reduced = llvm::filter_to_vector(
+      llvm::seq<unsigned>(op.getStaticSizes().size()),
+      [&](unsigned d) { return !op.getOutputMap().isFunctionOfDim(d); });
+  if (!areEncodingMaps(
+          maps[1], ArrayRef(maps).slice(2, op.getParameters().size()), reduced))
+    return op.emitOpError(
+        "needs parameters that are alike within groups of the last "
+        "reduced dimension, and pairs of codes within a group");
+  return success();
+}
+
 LogicalResult ContractionOp::verifyRegions() {
+  if (failed(verifyDecoding(*this)))
+    return failure();
   Block *body = getBody();
   if (body->getNumArguments() != getExtras().size() + 1 ||
       !getAccumulatorType().isSignlessIntOrFloat() ||

@@ -25,6 +25,11 @@ struct LinearIndex {
 /// One index per result of `map`, or nothing if any has another form.
 std::optional<SmallVector<LinearIndex>> getLinearIndices(AffineMap map);
 
+/// Whether these may be the maps of a contraction's codes and parameters.
+/// `reduced` lists its reduced dimensions in order.
+bool areEncodingMaps(AffineMap codes, ArrayRef<AffineMap> parameters,
+                     ArrayRef<unsigned> reduced);
+
 void registerContractionBufferization(DialectRegistry &registry);
 
 } // namespace armature

@@ -31,8 +31,15 @@ def Armature_ContractionOp : Op<Armature_Dialect, "contraction", [
     3. The region takes it and one element of each of `extras`, and yields the
        output's element.
 
-    `indexing_maps` has a map for each of `lhs`, `rhs`, `start`, `extras` and
-    the output that is present. With `padding`, `lhs` is read as if it had
+    With a `decode` region, `rhs` holds the codes of quantised weights. The region
+    takes a code as an i8 and an element of each of `parameters`, such as a
+    scale, and yields the factor. A parameter's map may divide the last reduced
+    dimension by the size of a group. The map of `rhs` may halve that dimension
+    or an unreduced one: a byte then holds two codes, the even one in its low
+    half unless `high_first`.
+
+    `indexing_maps` has a map for each of `lhs`, `rhs`, `parameters`, `start`,
+    `extras` and the output that is present. With `padding`, `lhs` is read as if it had
     `low_padding` more elements in front of each dimension, and any number
     behind. `kernel` names the micro-kernel to use, in place of the target's
     own choice.
@@ -50,6 +57,7 @@ def Armature_ContractionOp : Op<Armature_Dialect, "contraction", [
   }];
   let arguments = (ins
     Armature_Array:$lhs, Optional<Armature_Array>:$rhs,
+    Variadic<Armature_Array>:$parameters,
     Optional<AnyTypeOf<[Armature_Array, Armature_Number]>>:$start,
     Variadic<Armature_Array>:$extras, Armature_Array:$output,
     Optional<Armature_Number>:$padding, Variadic<Index>:$sizes,
@@ -57,22 +65,29 @@ def Armature_ContractionOp : Op<Armature_Dialect, "contraction", [
     DefaultValuedAttr<Vector_CombiningKindAttr,
                       "::mlir::vector::CombiningKind::ADD">:$kind,
     UnitAttr:$lhs_unsigned, UnitAttr:$rhs_unsigned,
-    OptionalAttr<DenseI64ArrayAttr>:$low_padding, OptionalAttr<StrAttr>:$kernel);
+    OptionalAttr<DenseI64ArrayAttr>:$low_padding, OptionalAttr<StrAttr>:$kernel,
+    UnitAttr:$high_first);
   let results = (outs Optional<AnyRankedTensor>:$result);
-  let regions = (region SizedRegion<1>:$finish);
+  let regions = (region SizedRegion<1>:$finish, AnyRegion:$decode);
   let assemblyFormat = [{
     `sizes` custom<DynamicIndexList>($sizes, $static_sizes)
     `factors` `(` $lhs `:` type($lhs) (`,` $rhs^ `:` type($rhs))? `)`
+    (`parameters` `(` $parameters^ `:` type($parameters) `)`)?
     (`padding` `(` $padding^ `:` type($padding) `)`)?
     (`start` `(` $start^ `:` type($start) `)`)?
     (`extras` `(` $extras^ `:` type($extras) `)`)?
     `into` `(` $output `:` type($output) `)` (`->` type($result)^)?
-    attr-dict-with-keyword $finish
+    attr-dict-with-keyword $finish (`decode` $decode^)?
   }];
   let extraClassDeclaration = [{
     MutableOperandRange getDpsInitsMutable() { return getOutputMutable(); }
 
     Type getAccumulatorType() { return getBody()->getArgument(0).getType(); }
+    bool isEncoded() { return !getDecode().empty(); }
+    /// The element type of the right factor, once it is decoded.
+    Type getRhsElementType();
+    /// How many of the mapped operands make up the factors.
+    size_t getNumFactorOperands() { return getRhs() ? 2 + getParameters().size() : 1; }
     SmallVector<OpFoldResult> getMixedSizes();
     /// The operands that `indexing_maps` describes, in its order.
     OperandRange getMappedOperands();
@@ -86,7 +101,7 @@ def Armature_ContractionOp : Op<Armature_Dialect, "contraction", [
 
 def Armature_YieldOp : Op<Armature_Dialect, "yield",
     [HasParent<"ContractionOp">, Pure, ReturnLike, Terminator]> {
-  let summary = "Gives an element of a contraction's output";
+  let summary = "Gives an element of a contraction's output, or of its decoded factor";
   let arguments = (ins Armature_Number:$value);
   let assemblyFormat = "$value attr-dict `:` type($value)";
 }

@@ -1,0 +1,63 @@
+// Turns the codes of quantised weights into vectors of a factor's elements.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#ifndef ARMATURE_EMIT_CONTRACTION_DECODER_H
+#define ARMATURE_EMIT_CONTRACTION_DECODER_H
+
+#include "armature/Emit/Contraction/Product.h"
+
+namespace armature {
+
+/// Decodes with ordinary vector arithmetic. A target may do better.
+class Decoder {
+public:
+  /// Decodes the right factor of `product` to `element`.
+  Decoder(const VectorUnit &unit, const Product &product, Type element);
+  virtual ~Decoder() = default;
+
+  const VectorUnit &getUnit() const { return unit; }
+  /// The type of the vectors that it gives.
+  VectorType getType() const { return type; }
+
+  /// Decodes a vector of codes. A parameter is a vector, or a scalar for all.
+  Value decode(KernelBuilder &b, Value codes, ValueRange parameters,
+               const ActiveLanes &active) const;
+
+  /// The codes that come first or second in a vector of bytes.
+  Value getNibbles(KernelBuilder &b, Value bytes, bool second) const;
+
+  /// Decodes `strip` of a line that has two codes in each byte, with a set of
+  /// parameters for each vector. The strip's first byte is at `from`.
+  virtual Values decodePairs(KernelBuilder &b, Pointer from, Index stride,
+                             const Strip &strip,
+                             ArrayRef<Values> parameters) const;
+
+  virtual void store(KernelBuilder &b, ValueRange vectors, Pointer to,
+                     const ActiveLanes &active) const;
+
+protected:
+  /// Runs `block` on vectors, and converts its result to the decoded type.
+  Value apply(KernelBuilder &b, Block &block, Value first,
+              ValueRange parameters, const ActiveLanes &active) const;
+  /// Gives the vectors as many lanes as the widest value in `block` allows.
+  void fitType(Block &block);
+
+  const VectorUnit &unit;
+  Block &body;
+  VectorType type;
+  bool highFirst, isUnsigned;
+};
+
+/// Calls `body` for each stretch of a run of `block` that shares parameters,
+/// with its first depth, its length, and the parameters' depth.
+void forEachGroup(KernelBuilder &b, const Product &block,
+                  function_ref<void(Index, Index, Index)> body);
+
+/// The parameters of `block` for each vector of a strip of its columns.
+SmallVector<Values> loadParameters(KernelBuilder &b, const Decoder &decoder,
+                                   const Product &block, Index run, Index group,
+                                   const Strip &strip);
+
+} // namespace armature
+
+#endif // ARMATURE_EMIT_CONTRACTION_DECODER_H

@@ -1,0 +1,118 @@
+// Takes apart the region with which a contraction decodes its weights.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "armature/Dialect/Armature/IR/Decoding.h"
+
+#include "mlir/IR/IRMapping.h"
+#include "mlir/IR/Matchers.h"
+#include "mlir/IR/OwningOpRef.h"
+#include "llvm/ADT/SmallVectorExtras.h"
+
+using namespace armature;
+
+static std::optional<Division> matchDivision(AffineExpr index) {
+  if (index.getKind() != AffineExprKind::FloorDiv)
+    return std::nullopt;
+  auto quotient = cast<AffineBinaryOpExpr>(index);
+  auto dimension = dyn_cast<AffineDimExpr>(quotient.getLHS());
+  auto divisor = dyn_cast<AffineConstantExpr>(quotient.getRHS());
+  if (!dimension || !divisor || divisor.getValue() < 2)
+    return std::nullopt;
+  return Division{dimension.getPosition(), divisor.getValue()};
+}
+
+std::optional<Division> armature::findDivision(AffineMap map) {
+  for (AffineExpr index : map.getResults())
+    if (std::optional<Division> division = matchDivision(index))
+      return division;
+  return std::nullopt;
+}
+
+AffineMap armature::dropDivision(AffineMap map) {
+  SmallVector<AffineExpr> indices(map.getResults());
+  AffineExpr *divided = llvm::find_if(indices, matchDivision);
+  if (divided != indices.end())
+    *divided = cast<AffineBinaryOpExpr>(*divided).getLHS();
+  return AffineMap::get(map.getNumDims(), map.getNumSymbols(), indices,
+                        map.getContext());
+}
+
+DecodingSteps::DecodingSteps(Block &body)
+    : body(body), entry(body.getArgument(0)) {
+  llvm::SetVector<Value> known;
+  known.insert(entry);
+  for (Operation &op : body.without_terminator()) {
+    auto isKnown = [&](Value value) { return known.contains(value); };
+    if (op.getNumResults() == 1 && llvm::any_of(op.getOperands(), isKnown) &&
+        llvm::all_of(op.getOperands(), [&](Value value) {
+          return isKnown(value) || matchPattern(value, m_Constant());
+        })) {
+      firstStep.insert(&op);
+      known.insert(op.getResult(0));
+    }
+  }
+
+  SmallVector<Value> passedOn = llvm::filter_to_vector(known, [&](Value value) {
+    return llvm::any_of(value.getUsers(), [&](Operation *user) {
+      return !firstStep.contains(user);
+    });
+  });
+  if (passedOn.size() == 1 && passedOn.front().getType().isIntOrFloat())
+    entry = passedOn.front();
+  else
+    firstStep.clear();
+}
+
+std::optional<SmallVector<APInt>>
+DecodingSteps::tabulate(unsigned count) const {
+  DenseMap<Value, Attribute> values;
+  auto get = [&](Value value) {
+    Attribute constant = values.lookup(value);
+    if (!constant)
+      matchPattern(value, m_Constant(&constant));
+    return constant;
+  };
+
+  SmallVector<APInt> table;
+  Value code = body.getArgument(0);
+  for (unsigned number : llvm::seq(count)) {
+    values[code] = IntegerAttr::get(code.getType(), APInt(8, number));
+    for (Operation *op : firstStep) {
+      // A folder may change its op, so it gets a copy.
+      OwningOpRef<Operation *> copy = op->clone();
+      SmallVector<OpFoldResult> folded;
+      if (failed(copy.get()->fold(llvm::map_to_vector(op->getOperands(), get),
+                                  folded)))
+        return std::nullopt;
+      // One that changes in place, as an extension of an extension does, then
+      // has other operands.
+      if (folded.empty() &&
+          (failed(copy.get()->fold(
+               llvm::map_to_vector(copy.get()->getOperands(), get), folded)) ||
+           folded.empty()))
+        return std::nullopt;
+      Attribute result = isa<Value>(folded[0]) ? get(cast<Value>(folded[0]))
+                                               : cast<Attribute>(folded[0]);
+      if (!isa_and_present<IntegerAttr, FloatAttr>(result))
+        return std::nullopt;
+      values[op->getResult(0)] = result;
+    }
+    auto real = dyn_cast<FloatAttr>(values[entry]);
+    table.push_back(real ? real.getValue().bitcastToAPInt()
+                         : cast<IntegerAttr>(values[entry]).getValue());
+  }
+  return table;
+}
+
+std::unique_ptr<Block> DecodingSteps::cloneSecondStep() const {
+  auto second = std::make_unique<Block>();
+  IRMapping mapping;
+  SmallVector<Value> inputs(body.getArguments());
+  inputs.front() = entry;
+  for (Value input : inputs)
+    mapping.map(input, second->addArgument(input.getType(), input.getLoc()));
+  for (Operation &op : body)
+    if (!firstStep.contains(&op))
+      second->push_back(op.clone(mapping));
+  return second;
+}

@@ -1,0 +1,59 @@
+// Keeps rotations of vectors away from LLVM 22's instruction selector in
+// streaming code. It selects XAR with a zero, and makes the zero with a NEON
+// instruction that streaming mode lacks. The optimiser finds rotations in any
+// pair of shifts, so this comes after it.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "SMEFixups.h"
+
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InlineAsm.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Module.h"
+#include "llvm/IR/PatternMatch.h"
+
+using namespace llvm;
+using namespace llvm::PatternMatch;
+
+static bool mayBeStreaming(const Function &function) {
+  return function.hasFnAttribute("aarch64_pstate_sm_enabled") ||
+         function.hasFnAttribute("aarch64_pstate_sm_body") ||
+         function.hasFnAttribute("aarch64_pstate_sm_compatible");
+}
+
+/// Whether `op` rotates its first operand, or is the left half of a rotation.
+static bool mayRotate(Instruction &op) {
+  Value *source;
+  if (match(&op, m_FShl(m_Value(source), m_Deferred(source), m_Constant())) ||
+      match(&op, m_FShr(m_Value(source), m_Deferred(source), m_Constant())))
+    return true;
+  const APInt *left;
+  return match(&op, m_Shl(m_Value(source), m_APInt(left))) &&
+         !isa<Constant>(source) && any_of(source->users(), [&](User *user) {
+           const APInt *right;
+           return match(user, m_Shr(m_Specific(source), m_APInt(right))) &&
+                  *left + *right == left->getBitWidth();
+         });
+}
+
+static void hideSource(Instruction &op) {
+  IRBuilder<> builder(&op);
+  Type *word = builder.getInt64Ty();
+  CallInst *zero = builder.CreateCall(
+      InlineAsm::get(FunctionType::get(word, word, false), "", "=r,0",
+                     /*hasSideEffects=*/false),
+      builder.getInt64(0));
+  zero->setDoesNotAccessMemory();
+  auto *type = cast<VectorType>(op.getType());
+  Value *zeros = builder.CreateVectorSplat(
+      type->getElementCount(),
+      builder.CreateZExtOrTrunc(zero, type->getElementType()));
+  op.setOperand(0, builder.CreateXor(op.getOperand(0), zeros));
+}
+
+void armature::applySMEFixups(Module &module) {
+  for (Function &function : make_filter_range(module, mayBeStreaming))
+    for (Instruction &op : instructions(function))
+      if (op.getType()->isVectorTy() && mayRotate(op))
+        hideSource(op);
+}
