@@ -7,6 +7,7 @@
 #include "LineTables.h"
 #include "MVEFixups.h"
 #include "SMEFixups.h"
+#include "MaskedAccessFixups.h"
 #include "SVEFixups.h"
 #include "armature/Object/Compile.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
@@ -195,6 +196,7 @@ LogicalResult Backend::run(OutputKind kind, std::vector<Entry> *entries) {
     expandFloatIntrinsics(*module);
   applySVEFixups(*module);
   applySMEFixups(*module);
+  applyMaskedAccessFixups(*module, target.has("mve"));
   if (kind == OutputKind::LLVMIR) {
     module->print(stream, nullptr);
     if (!entries)

@@ -7,6 +7,7 @@ target_sources(Armature PRIVATE
   Guard.cpp
   Header.cpp
   LineTables.cpp
+  MaskedAccessFixups.cpp
   MVEFixups.cpp
   SMEFixups.cpp
   SVEFixups.cpp

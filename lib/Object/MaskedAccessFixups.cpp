@@ -1,0 +1,73 @@
+// Works around LLVM's code generation for masked loads, gathers and scatters.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "MaskedAccessFixups.h"
+
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+
+/// When the selector makes an extending load of integers that do not fill a
+/// register, it forgets to extend the pass-through in the same way.
+static void selectPassthru(IntrinsicInst *load) {
+  auto *type = cast<VectorType>(load->getType());
+  Value *passthru = load->getArgOperand(2),
+        *zero = Constant::getNullValue(type);
+  if (!type->isIntOrIntVectorTy() || isa<UndefValue>(passthru) ||
+      passthru == zero ||
+      type->getPrimitiveSizeInBits().getKnownMinValue() % 128 == 0)
+    return;
+  load->setArgOperand(2, zero);
+  auto *merged = SelectInst::Create(load->getArgOperand(1), zero, passthru, "",
+                                    std::next(load->getIterator()));
+  load->replaceAllUsesWith(merged);
+  merged->setTrueValue(load);
+}
+
+/// MVE's lowering of gathers and scatters narrows the offsets to the type of
+/// the data, and crashes if that is `half`.
+static void accessHalvesAsShorts(IntrinsicInst *call) {
+  bool gathers = call->getIntrinsicID() == Intrinsic::masked_gather;
+  Value *data = call->getArgOperand(gathers ? 2 : 0);
+  auto *type = cast<VectorType>(data->getType());
+  if (!type->getElementType()->isHalfTy())
+    return;
+  IRBuilder<> builder(call);
+  unsigned address = gathers ? 0 : 1;
+  Value *pointers = call->getArgOperand(address),
+        *mask = call->getArgOperand(address + 1);
+  Align alignment = call->getParamAlign(address).valueOrOne();
+  Value *shorts = builder.CreateBitCast(data, VectorType::getInteger(type));
+  if (gathers)
+    call->replaceAllUsesWith(builder.CreateBitCast(
+        builder.CreateMaskedGather(shorts->getType(), pointers, alignment, mask,
+                                   shorts),
+        type));
+  else
+    builder.CreateMaskedScatter(shorts, pointers, alignment, mask);
+  call->eraseFromParent();
+}
+
+static SmallVector<IntrinsicInst *> findCalls(Module &module,
+                                              ArrayRef<Intrinsic::ID> ids) {
+  SmallVector<IntrinsicInst *> calls;
+  for (Function &function : module)
+    for (Instruction &op : instructions(function))
+      if (auto *call = dyn_cast<IntrinsicInst>(&op);
+          call && is_contained(ids, call->getIntrinsicID()))
+        calls.push_back(call);
+  return calls;
+}
+
+void armature::applyMaskedAccessFixups(Module &module, bool hasMVE) {
+  if (hasMVE)
+    for_each(findCalls(module,
+                       {Intrinsic::masked_gather, Intrinsic::masked_scatter}),
+             accessHalvesAsShorts);
+  for_each(
+      findCalls(module, {Intrinsic::masked_load, Intrinsic::masked_gather}),
+      selectPassthru);
+}

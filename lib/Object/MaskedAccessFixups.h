@@ -1,0 +1,18 @@
+// Works around LLVM's code generation for masked loads, gathers and scatters.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#ifndef ARMATURE_LIB_OBJECT_MASKEDACCESSFIXUPS_H
+#define ARMATURE_LIB_OBJECT_MASKEDACCESSFIXUPS_H
+
+namespace llvm {
+class Module;
+} // namespace llvm
+
+namespace armature {
+
+/// Must follow the optimiser, which would undo it.
+void applyMaskedAccessFixups(llvm::Module &module, bool hasMVE);
+
+} // namespace armature
+
+#endif // ARMATURE_LIB_OBJECT_MASKEDACCESSFIXUPS_H
