@@ -170,6 +170,8 @@ def window(g: Graph) -> Array:
     choose = g.choose
     x, element = summable(g, (4,))
     kind = choose.pick(["conv", "nchw", "depthwise", "max", "sum"])
+    if isinstance(g, TensorGraph) and choose.chance(0.5):
+        x = pad_dims(g, x, (2, 3) if kind == "nchw" else (1, 2))
     batch, channels, *extent = project(x.shape, (0, 1, 2, 3) if kind == "nchw" else (0, 3, 1, 2))
     strides, dilations = ([choose.pick([1, 1, 2]) for _ in extent] for _ in "sd")
     taps = [
@@ -208,7 +210,13 @@ def transpose(g: Graph) -> Array:
 
 def pad(g: TensorGraph) -> Array:
     x = g.any()
-    low, high = ([g.choose.pick([0, 0, 1, 2]) for _ in x.shape] for _ in "lh")
+    return pad_dims(g, x, range(len(x.shape)))
+
+
+def pad_dims(g: TensorGraph, x: Array, dims: Sequence[int]) -> Array:
+    low, high = (
+        [g.choose.pick([0, 0, 1, 2]) * (dim in dims) for dim in range(len(x.shape))] for _ in "lh"
+    )
     shape = tuple(map(sum, zip(x.shape, low, high, strict=True)))
     filler = g.text.constant(g.choose.pick([0, 0, -1]), x.element)
     indices = commas(f"{g.text.name()}: index" for _ in shape)
