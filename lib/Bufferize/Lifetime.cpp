@@ -17,8 +17,7 @@ static bool isReference(Type type) {
 
 static bool storesAddress(OpOperand &use) {
   return use.getOperandNumber() == 0 &&
-         isa<memref::StoreOp, LLVM::StoreOp>(use.getOwner()) &&
-         isReference(use.get().getType());
+         isa<memref::StoreOp, LLVM::StoreOp>(use.getOwner());
 }
 
 Lifetime armature::findLifetime(Operation *allocation) {

@@ -188,8 +188,8 @@ void FunctionPlacer::admit(MutableArrayRef<Buffer *> candidates,
 
 void FunctionPlacer::spillScratch(SmallVectorImpl<Buffer *> &stack,
                                   SmallVectorImpl<Buffer *> &workspace) {
-  SmallVector<Buffer *> scratch = std::move(stack);
-  stack.clear();
+  SmallVector<Buffer *> scratch;
+  scratch.swap(stack);
   admit(scratch, stack);
   llvm::append_range(workspace, ArrayRef(scratch).drop_front(stack.size()));
 }

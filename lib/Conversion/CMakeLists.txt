@@ -30,4 +30,5 @@ target_sources(Armature PRIVATE
   Tiles/SplitIntoTiles.cpp
   Tiles/Transfers.cpp
   Tiles/UpdateInPlace.cpp
+  VectorPatterns.cpp
 )

@@ -100,6 +100,16 @@ static LogicalResult expandExtendedMultiply(Op op, PatternRewriter &rewriter) {
   return success();
 }
 
+/// Apart, each is inlined, and neither needs a `sincos` in the C library.
+static LogicalResult splitSincos(math::SincosOp op, PatternRewriter &rewriter) {
+  Value sine = math::SinOp::create(rewriter, op.getLoc(), op.getOperand(),
+                                   op.getFastmath());
+  rewriter.replaceOp(
+      op, {sine, math::CosOp::create(rewriter, op.getLoc(), op.getOperand(),
+                                     op.getFastmath())});
+  return success();
+}
+
 /// Whether the magnitude of `value` compares so with `bound`.
 static Value compareMagnitude(ImplicitLocOpBuilder &b, Value value,
                               arith::CmpFPredicate predicate,
@@ -182,7 +192,7 @@ struct EmulateFloats : RewritePattern {
             arith::ScalingExtFOp, arith::ScalingTruncFOp>(op) ||
         isa<vector::MaskOp>(op->getParentOp()))
       return failure();
-    auto widens = [&](Type type) { return isEmulated(type); };
+    auto widens = [this](Type type) { return isEmulated(type); };
     if (llvm::none_of(op->getOperandTypes(), widens) &&
         llvm::none_of(op->getResultTypes(), widens))
       return failure();
@@ -226,6 +236,7 @@ struct ExpandArith : armature::impl::ExpandArithPassBase<ExpandArith> {
     RewritePatternSet patterns(&getContext());
     patterns.add<EmulateFloats>(&getContext(), target->isMProfile());
     patterns.add(expandDirectedRounding);
+    patterns.add(splitSincos);
     patterns.add(expandClassTest<math::IsInfOp>, /*benefit=*/2);
     patterns.add(expandClassTest<math::IsNormalOp>, /*benefit=*/2);
     patterns.add(

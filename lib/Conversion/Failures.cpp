@@ -159,7 +159,8 @@ static void bindAllocation(LLVM::LLVMFuncOp function, CLibrary &library,
                            std::optional<HeapTable> &table) {
   SmallVector<LLVM::CallOp> allocations =
       findCalls(function, "_mlir_memref_to_llvm_alloc");
-  if (!allocations.empty() && function->hasAttr(workspaceAttrName))
+  if (!function->removeAttr(sharesHeapAttrName) && !allocations.empty() &&
+      function->hasAttr(workspaceAttrName))
     table.emplace(function, allocations.size(), library);
   Type pointer = LLVM::LLVMPointerType::get(function.getContext());
   for (LLVM::CallOp call : allocations) {

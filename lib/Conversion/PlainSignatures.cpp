@@ -2,9 +2,11 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Runtime.h"
+#include "armature/Bufferize/Passes.h"
 #include "armature/Input/Signature.h"
 #include "mlir/Conversion/LLVMCommon/MemRefBuilder.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
 
 using namespace armature;
 
@@ -70,6 +72,11 @@ static LogicalResult createPlainSignature(func::FuncOp function,
   for (unsigned i : exclusive)
     function.setArgAttr(i, LLVM::LLVMDialect::getNoAliasAttrName(),
                         b.getUnitAttr());
+
+  for (auto alloc : function.getOps<memref::AllocOp>())
+    if (alloc->hasAttr(explicitAttrName) &&
+        llvm::none_of(alloc->getUsers(), llvm::IsaPred<memref::DeallocOp>))
+      function->setAttr(sharesHeapAttrName, b.getUnitAttr());
 
   for (auto exit : function.getOps<func::ReturnOp>()) {
     b.setInsertionPoint(exit);

@@ -13,6 +13,10 @@
 
 namespace armature {
 
+/// On an entry that hands memory to others, who may keep or free it. A failure
+/// must then free nothing.
+constexpr StringLiteral sharesHeapAttrName = "armature.shares_heap";
+
 /// Gives each function that has a workspace its plain C signature. Comes before
 /// the conversion.
 LogicalResult createPlainSignatures(ModuleOp module,

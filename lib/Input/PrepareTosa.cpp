@@ -128,6 +128,11 @@ struct PrepareTosa : armature::impl::PrepareTosaPassBase<PrepareTosa> {
       if (isa<tosa::MatMulOp, tosa::Conv2DOp, tosa::Conv3DOp,
               tosa::DepthwiseConv2DOp, tosa::TransposeConv2DOp>(op))
         subtractZeroPoints(op);
+      // The exact result is among those that this mode allows.
+      if (auto rescale = dyn_cast<tosa::RescaleOp>(op);
+          rescale &&
+          rescale.getRoundingMode() == tosa::RoundingMode::INEXACT_ROUND)
+        rescale.setRoundingMode(tosa::RoundingMode::SINGLE_ROUND);
       if (!isa_and_present<tosa::TosaDialect>(op->getDialect()) ||
           op->getNumOperands() == 0 || op->getNumResults() != 1 ||
           !isa<tosa::shapeType>(op->getResult(0).getType()) ||

@@ -97,6 +97,49 @@ func.func @row_dots(%a: memref<3x4xi8>, %c: memref<3xi32>) {
   return
 }
 
+#ik = affine_map<(i, j, k) -> (k, i)>
+#jk = affine_map<(i, j, k) -> (j, i, k)>
+#ji = affine_map<(i, j, k) -> (j, i)>
+func.func @largest_products(%a: memref<4x2xi32>, %b: memref<3x2x4xi32>, %c: memref<3x2xi32>) {
+  %c0 = arith.constant 0 : index
+  %x = vector.load %a[%c0, %c0] : memref<4x2xi32>, vector<4x2xi32>
+  %y = vector.load %b[%c0, %c0, %c0] : memref<3x2x4xi32>, vector<3x2x4xi32>
+  %z = vector.load %c[%c0, %c0] : memref<3x2xi32>, vector<3x2xi32>
+  %r = vector.contract {indexing_maps = [#ik, #jk, #ji], iterator_types = ["parallel", "parallel", "reduction"], kind = #vector.kind<maxsi>}
+      %x, %y, %z : vector<4x2xi32>, vector<3x2x4xi32> into vector<3x2xi32>
+  vector.store %r, %c[%c0, %c0] : memref<3x2xi32>, vector<3x2xi32>
+  return
+}
+func.func @largest_products_reference(%a: memref<4x2xi32>, %b: memref<3x2x4xi32>, %c: memref<3x2xi32>) {
+  linalg.generic {indexing_maps = [#ik, #jk, #ji], iterator_types = ["parallel", "parallel", "reduction"]}
+      ins(%a, %b : memref<4x2xi32>, memref<3x2x4xi32>) outs(%c : memref<3x2xi32>) {
+  ^bb0(%x: i32, %y: i32, %z: i32):
+    %product = arith.muli %x, %y : i32
+    %max = arith.maxsi %product, %z : i32
+    linalg.yield %max : i32
+  }
+  return
+}
+
+!spaced = memref<4xf32, strided<[3]>>
+func.func @strided_gather(%m: !spaced) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %zeros = arith.constant dense<0.0> : vector<2xf32>
+  %offsets = arith.constant dense<[2, 0]> : vector<2xi8>
+  %all = arith.constant dense<true> : vector<2xi1>
+  %v = vector.gather %m[%c1][%offsets], %all, %zeros : !spaced, vector<2xi8>, vector<2xi1>, vector<2xf32> into vector<2xf32>
+  vector.scatter %m[%c0][%offsets], %all, %v : !spaced, vector<2xi8>, vector<2xi1>, vector<2xf32>
+  return
+}
+func.func @strided_gather_reference(%m: !spaced) {
+  affine.for %i = 0 to 4 step 2 {
+    %x = affine.load %m[%i + 1] : !spaced
+    affine.store %x, %m[%i] : !spaced
+  }
+  return
+}
+
 func.func @reductions(%in: memref<2x3x4xi32>, %out: memref<3xi32>, %scanned: memref<2x3x4xi32>, %h: memref<5xf16>) -> (i32, f16, f16) {
   %c0 = arith.constant 0 : index
   %zero = arith.constant 0 : i32

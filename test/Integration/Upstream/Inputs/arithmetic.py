@@ -5,16 +5,58 @@
 import sys
 
 LANES = 6
-INTEGER_OPS = """addi subi muli andi ori xori maxsi maxui minsi minui""".split()
-DIVISIONS = """divsi divui remsi remui ceildivsi ceildivui floordivsi""".split()
-FLOAT_OPS = """arith.addf arith.subf arith.mulf arith.divf arith.remf arith.maximumf arith.minimumf arith.maxnumf
-    arith.minnumf math.atan2 math.copysign math.powf""".split()
-UNARY_MATH = """absf acos asin asinh atan atanh cbrt ceil cos cosh erf erfc exp exp2 expm1 floor log log10 log1p log2
-    round roundeven sin sinh sqrt tan tanh trunc""".split()
+INTEGER_OPS = ["addi", "subi", "muli", "andi", "ori", "xori", "maxsi", "maxui", "minsi", "minui"]
+DIVISIONS = ["divsi", "divui", "remsi", "remui", "ceildivsi", "ceildivui", "floordivsi"]
+FLOAT_OPS = [
+    "arith.addf",
+    "arith.subf",
+    "arith.mulf",
+    "arith.divf",
+    "arith.remf",
+    "arith.maximumf",
+    "arith.minimumf",
+    "arith.maxnumf",
+    "arith.minnumf",
+    "math.atan2",
+    "math.copysign",
+    "math.powf",
+]
+UNARY_MATH = [
+    "absf",
+    "acos",
+    "asin",
+    "asinh",
+    "atan",
+    "atanh",
+    "cbrt",
+    "ceil",
+    "cos",
+    "cosh",
+    "erf",
+    "erfc",
+    "exp",
+    "exp2",
+    "expm1",
+    "floor",
+    "log",
+    "log10",
+    "log1p",
+    "log2",
+    "round",
+    "roundeven",
+    "sin",
+    "sinh",
+    "sqrt",
+    "tan",
+    "tanh",
+    "trunc",
+]
 
 
 def constant(name, value, element, shaped):
-    return f"%{name} = arith.constant {value if shaped == element else f'dense<{value}>'} : {shaped}"
+    return (
+        f"%{name} = arith.constant {value if shaped == element else f'dense<{value}>'} : {shaped}"
+    )
 
 
 def function(name, element, lanes, cases):
@@ -61,7 +103,10 @@ def float_cases(element):
             f"%r = math.fma %x, %y, %x : {t}",
             f"{constant('k', 2.0, element, t)}\n%s = arith.addf %x, %k : {t}\n%r = math.acosh %s : {t}",
             f"%c = arith.cmpf olt, %x, %y : {t}\n%r = arith.uitofp %c : {flags} to {t}",
-            *(f"%c = math.{op} %x : {t}\n%r = arith.sitofp %c : {flags} to {t}" for op in ["isnan", "isinf", "isfinite"]),
+            *(
+                f"%c = math.{op} %x : {t}\n%r = arith.sitofp %c : {flags} to {t}"
+                for op in ["isnan", "isinf", "isfinite"]
+            ),
             f"{constant('k', 3, 'i64', integers)}\n%r = math.fpowi %x, %k : {t}, {integers}",
         ]
 

@@ -3,36 +3,38 @@
 """Each case is an op, its operands, its attributes and its results. An operand is the type of an argument, a constant
 written TYPE=VALUES, or a list that stands for a shape."""
 
-F, I, B = "2x5xf32", "2x5xi32", "2x5xi1"
+F, N, B = "2x5xf32", "2x5xi32", "2x5xi1"
 ZERO, ZERO_I8 = "1xf32=0.0", "1xi8=0"
 WINDOW = "pad = array<i64: 1, 0, 1, 1>, stride = array<i64: 2, 1>"
 CONV = f"{WINDOW}, dilation = array<i64: 1, 2>"
 POOL = f"{WINDOW}, kernel = array<i64: 2, 3>"
-RESCALE = "rounding_mode = {}, scale32 = {}, per_channel = {}, input_unsigned = {}, output_unsigned = {}"
+RESCALE = (
+    "rounding_mode = {}, scale32 = {}, per_channel = {}, input_unsigned = {}, output_unsigned = {}"
+)
 SHIFTS = "1x5xi32=[[0, 1, 7, 16, 31]]"
 CASES = [
-    *((op, [F], "", F) for op in "abs ceil cos erf exp floor identity reciprocal sigmoid sin tanh log".split()),
-    *((op, [F, "1x5xf32"], "", F) for op in "add sub maximum minimum pow".split()),
-    *((op, [I], "", I) for op in "abs bitwise_not clz".split()),
-    *((op, [I, "2x1xi32"], "", I) for op in "add bitwise_and bitwise_or bitwise_xor".split()),
-    *((op, [I, SHIFTS], "", I) for op in "logical_left_shift logical_right_shift".split()),
-    *((op, [F, F], "", B) for op in "equal greater greater_equal".split()),
-    *((op, [B, B], "", B) for op in "logical_and logical_or logical_xor".split()),
-    *((f"reduce_{op}", [F], "axis = 1 : i32", "2x1xf32") for op in "max min product sum".split()),
-    *((f"reduce_{op}", [B], "axis = 0 : i32", "1x5xi1") for op in "all any".split()),
-    *(("cast", [a], "", b) for a, b in [(F, "2x5xi8"), (I, "2x5xf16"), (B, F), (I, B), (F, "2x5xbf16"), (I, "2x5xi8")]),
+    *((op, [F], "", F) for op in ["abs", "ceil", "cos", "erf", "exp", "floor", "identity", "reciprocal", "sigmoid", "sin", "tanh", "log"]),
+    *((op, [F, "1x5xf32"], "", F) for op in ["add", "sub", "maximum", "minimum", "pow"]),
+    *((op, [N], "", N) for op in ["abs", "bitwise_not", "clz"]),
+    *((op, [N, "2x1xi32"], "", N) for op in ["add", "bitwise_and", "bitwise_or", "bitwise_xor"]),
+    *((op, [N, SHIFTS], "", N) for op in ["logical_left_shift", "logical_right_shift"]),
+    *((op, [F, F], "", B) for op in ["equal", "greater", "greater_equal"]),
+    *((op, [B, B], "", B) for op in ["logical_and", "logical_or", "logical_xor"]),
+    *((f"reduce_{op}", [F], "axis = 1 : i32", "2x1xf32") for op in ["max", "min", "product", "sum"]),
+    *((f"reduce_{op}", [B], "axis = 0 : i32", "1x5xi1") for op in ["all", "any"]),
+    *(("cast", [a], "", b) for a, b in [(F, "2x5xi8"), (N, "2x5xf16"), (B, F), (N, B), (F, "2x5xbf16"), (N, "2x5xi8")]),
     ("logical_not", [B], "", B),
-    ("arithmetic_right_shift", [I, SHIFTS], "round = true", I),
-    ("intdiv", [I, "1x5xi32=[[3, -7, 1, 100, 2]]"], "", I),
-    ("mul", [I, I, "1xi8=31"], "", I),
-    ("mul", ["2x5xi8", "2x5xi8", ZERO_I8], "", I),
+    ("arithmetic_right_shift", [N, SHIFTS], "round = true", N),
+    ("intdiv", [N, "1x5xi32=[[3, -7, 1, 100, 2]]"], "", N),
+    ("mul", [N, N, "1xi8=31"], "", N),
+    ("mul", ["2x5xi8", "2x5xi8", ZERO_I8], "", N),
     ("negate", ["2x5xi8", "1xi8=3", "1xi8=-9"], "", "2x5xi8"),
     ("select", [B, F, "1x1xf32"], "", F),
     ("clamp", [F], "min_val = -0.5 : f32, max_val = 1.0 : f32, nan_mode = IGNORE", F),
     ("clamp", ["2x5xui8"], "min_val = 20 : ui8, max_val = 200 : ui8", "2x5xui8"),
     ("argmax", [F], "axis = 1 : i32", "2xi32"),
     ("table", ["2x5xi8", "256xi8"], "", "2x5xi8"),
-    ("table", ["2x5xi16", "513xi16=" + str([i * 61 - 9000 for i in range(513)])], "", I),
+    ("table", ["2x5xi16", "513xi16=" + str([i * 61 - 9000 for i in range(513)])], "", N),
     ("rescale", ["2x5xi8", "1xi32=1234567890", "1xi8=32", "1xi8=-128", "1xi8=5"],
      RESCALE.format("SINGLE_ROUND", "true", "false", "true", "false"), "2x5xi8"),
     ("rescale", ["2x2xi48", "2xi16=[20000, 12345]", "2xi8=[40, 50]", "1xi48=0", "1xi16=0"],
@@ -77,12 +79,16 @@ for number, (op, operands, attributes, results) in enumerate(CASES):
         shape, _, values = operand.partition("=")
         types.append(f"tensor<{shape}>")
         if values:
-            constants.append(f'%v{i} = "tosa.const"() {{values = dense<{values}> : {types[-1]}}} : () -> {types[-1]}')
+            constants.append(
+                f'%v{i} = "tosa.const"() {{values = dense<{values}> : {types[-1]}}} : () -> {types[-1]}'
+            )
         else:
             arguments.append(f"%v{i}: {types[-1]}")
     outputs = ", ".join(f"tensor<{shape}>" for shape in results.split(","))
     names = ", ".join(f"%r{i}" for i in range(results.count(",") + 1))
     inputs = ", ".join(f"%v{i}" for i in range(len(operands)))
-    print(f"func.func @{op}_{number}({', '.join(arguments)}) -> ({outputs}) {{", *constants, sep="\n")
+    print(
+        f"func.func @{op}_{number}({', '.join(arguments)}) -> ({outputs}) {{", *constants, sep="\n"
+    )
     print(f"{names} = tosa.{op} {inputs} {{{attributes}}} : ({', '.join(types)}) -> ({outputs})")
     print(f"return {names} : {outputs}\n}}")

@@ -1,0 +1,291 @@
+// The lowerings of vector ops that upstream lacks.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "VectorPatterns.h"
+
+#include "armature/Dialect/Armature/IR/PointerOps.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/UB/IR/UBOps.h"
+#include "mlir/Dialect/Utils/IndexingUtils.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
+
+using namespace armature;
+
+/// Splits a memory op on an n-D vector into one for each row. A gather or
+/// scatter keeps its base; the others move it to the row.
+template <typename Op>
+static LogicalResult unrollRows(Op op, PatternRewriter &rewriter) {
+  VectorType type = op.getVectorType();
+  if (type.getRank() < 2 || type.getScalableDims().front() ||
+      !isa<MemRefType>(op.getBase().getType()) ||
+      isa<VectorType>(op.getBase().getType().getElementType()))
+    return failure();
+  Location loc = op.getLoc();
+  Value result =
+      op->getNumResults() ? ub::PoisonOp::create(rewriter, loc, type) : Value();
+  for (int64_t row = 0; row < type.getDimSize(0); ++row) {
+    SmallVector<Value> operands = op->getOperands();
+    for (Value &operand : operands)
+      if (isa<VectorType>(operand.getType()))
+        operand = vector::ExtractOp::create(rewriter, loc, operand, row);
+    if constexpr (!llvm::is_one_of<Op, vector::ScatterOp,
+                                   vector::GatherOp>::value) {
+      OperandRange indices = op.getIndices();
+      if (indices.size() >= size_t(type.getRank())) {
+        Value &index = operands[indices.getBeginOperandIndex() +
+                                indices.size() - type.getRank()];
+        index = rewriter.createOrFold<arith::AddIOp>(
+            loc, index, arith::ConstantIndexOp::create(rewriter, loc, row));
+      }
+    }
+    SmallVector<Type, 1> types(
+        op->getNumResults(), VectorType(VectorType::Builder(type).dropDim(0)));
+    Operation *part = clone(rewriter, op, types, operands);
+    // Only the first row has the whole's alignment.
+    part->removeAttr("alignment");
+    if (result)
+      result = vector::InsertOp::create(rewriter, loc, part->getResult(0),
+                                        result, row);
+  }
+  rewriter.replaceOp(op, result ? ValueRange(result) : ValueRange());
+  return success();
+}
+
+/// A memref gives a whole byte to each integer of under 8 bits, where LLVM
+/// would pack a vector of them.
+template <typename Op>
+static LogicalResult accessAsBytes(Op op, PatternRewriter &rewriter) {
+  VectorType type = op.getVectorType();
+  auto buffer = dyn_cast<MemRefType>(op.getBase().getType());
+  if (type.getRank() != 1 || type.isScalable() || !buffer ||
+      !buffer.getElementType().isSignlessInteger() ||
+      buffer.getElementTypeBitWidth() >= 8)
+    return failure();
+  ImplicitLocOpBuilder b(op.getLoc(), rewriter);
+  VectorType bytes = type.clone(b.getI8Type());
+  SmallVector<Value> operands = op->getOperands();
+  OperandRange indices = op.getIndices();
+  Value address = AddressOp::create(b, op.getBase(), indices);
+  operands[op.getBaseMutable().getOperandNumber()] = ViewOp::create(
+      b, MemRefType::get({ShapedType::kDynamic}, b.getI8Type()), address);
+  Value *first = operands.begin() + op.getBaseMutable().getOperandNumber() + 1;
+  operands.insert(operands.erase(first, first + indices.size()),
+                  arith::ConstantIndexOp::create(b, 0));
+  if constexpr (!std::is_same_v<Op, vector::LoadOp>) {
+    Value &data = std::is_same_v<Op, vector::StoreOp> ? operands.front()
+                                                      : operands.back();
+    data = arith::ExtUIOp::create(b, bytes, data);
+  }
+  Operation *wide =
+      clone(b, op, SmallVector<Type>(op->getNumResults(), bytes), operands);
+  if (op->getNumResults())
+    rewriter.replaceOpWithNewOp<arith::TruncIOp>(op, type, wide->getResult(0));
+  else
+    rewriter.eraseOp(op);
+  return success();
+}
+
+/// LLVM can index only the lanes of a row at run time, so a row is chosen by
+/// trying each.
+template <typename Op>
+static LogicalResult selectRow(Op op, PatternRewriter &rewriter) {
+  VectorType type;
+  if constexpr (std::is_same_v<Op, vector::ExtractOp>)
+    type = op.getSourceVectorType();
+  else
+    type = op.getDestVectorType();
+  SmallVector<OpFoldResult> position = op.getMixedPosition();
+  int64_t dim =
+      llvm::find_if(position, llvm::IsaPred<Value>) - position.begin();
+  if (dim == int64_t(position.size()) || dim + 1 == type.getRank() ||
+      type.getScalableDims()[dim])
+    return failure();
+  ImplicitLocOpBuilder b(op.getLoc(), rewriter);
+  auto wanted = cast<Value>(position[dim]);
+  Value result;
+  for (int64_t row = 0; row < type.getDimSize(dim); ++row) {
+    position[dim] = b.getIndexAttr(row);
+    Value candidate;
+    if constexpr (std::is_same_v<Op, vector::ExtractOp>)
+      candidate = Op::create(b, op.getSource(), position);
+    else
+      candidate = Op::create(b, op.getValueToStore(), op.getDest(), position);
+    Value isWanted =
+        arith::CmpIOp::create(b, arith::CmpIPredicate::eq, wanted,
+                              arith::ConstantIndexOp::create(b, row));
+    result = result ? arith::SelectOp::create(b, isWanted, candidate, result)
+                    : candidate;
+  }
+  rewriter.replaceOp(op, result);
+  return success();
+}
+
+/// Compares lane numbers in 32 bits, which holds any bound once it is clamped.
+static LogicalResult materializeMask(vector::CreateMaskOp op,
+                                     PatternRewriter &rewriter) {
+  VectorType type = op.getType();
+  if (type.getRank() != 1 || type.isScalable())
+    return failure();
+  ImplicitLocOpBuilder b(op.getLoc(), rewriter);
+  int32_t lanes = type.getNumElements();
+  Value bound = arith::MaxSIOp::create(b, op.getOperand(0),
+                                       arith::ConstantIndexOp::create(b, 0));
+  bound = arith::MinSIOp::create(b, bound,
+                                 arith::ConstantIndexOp::create(b, lanes));
+  Value numbers = arith::ConstantOp::create(
+      b, b.getI32VectorAttr(llvm::to_vector(llvm::seq(lanes))));
+  bound = vector::BroadcastOp::create(
+      b, numbers.getType(),
+      arith::IndexCastOp::create(b, b.getI32Type(), bound));
+  rewriter.replaceOpWithNewOp<arith::CmpIOp>(op, arith::CmpIPredicate::slt,
+                                             numbers, bound);
+  return success();
+}
+
+/// Not every one of upstream's patterns widens a contraction's factors.
+static LogicalResult widenFactors(vector::ContractionOp op,
+                                  PatternRewriter &rewriter) {
+  Type wide = getElementTypeOrSelf(op.getAcc());
+  if (op.isMasked())
+    rewriter.setInsertionPoint(op.getMaskingOp());
+  for (OpOperand &factor : op->getOpOperands().take_front(2)) {
+    auto type = cast<VectorType>(factor.get().getType());
+    if (type.getElementType() == wide || !wide.isIntOrFloat() ||
+        !type.getElementType().isIntOrFloat())
+      continue;
+
+    if (isa<FloatType>(wide) != isa<FloatType>(type.getElementType()) ||
+        wide.getIntOrFloatBitWidth() <= type.getElementTypeBitWidth())
+      continue;
+    StringRef extend = isa<FloatType>(wide)
+                           ? arith::ExtFOp::getOperationName()
+                           : arith::ExtSIOp::getOperationName();
+    Operation *widened =
+        rewriter.create(op.getLoc(), rewriter.getStringAttr(extend),
+                        factor.get(), type.clone(wide));
+    rewriter.modifyOpInPlace(op, [&] { factor.set(widened->getResult(0)); });
+    return success();
+  }
+  return failure();
+}
+
+/// Serves the contractions that upstream's patterns do not: it forms every
+/// product, and reduces them.
+static LogicalResult reduceProducts(vector::ContractionOp op,
+                                    PatternRewriter &rewriter) {
+  Type element = getElementTypeOrSelf(op.getAcc());
+  if (op.getLhsType().isScalable() || op.getRhsType().isScalable() ||
+      op.getLhsType().getElementType() != element ||
+      op.getRhsType().getElementType() != element)
+    return failure();
+  Operation *root = op.isMasked() ? op.getMaskingOp() : op.getOperation();
+  rewriter.setInsertionPoint(root);
+  ImplicitLocOpBuilder b(op.getLoc(), rewriter);
+  SmallVector<int64_t> bounds;
+  op.getIterationBounds(bounds);
+  // The loops that `map` leaves out, and then its own.
+  auto listLoops = [&](AffineMap map) {
+    auto loops = llvm::filter_to_vector(
+        llvm::seq<int64_t>(bounds.size()),
+        [&](int64_t loop) { return !map.isFunctionOfDim(loop); });
+    for (unsigned i = 0; i < map.getNumResults(); ++i)
+      loops.push_back(map.getDimPosition(i));
+    return loops;
+  };
+  SmallVector<AffineMap> maps = op.getIndexingMapsArray();
+  SmallVector<int64_t> order = listLoops(maps[2]);
+  auto spread = [&](Value factor, AffineMap map) -> Value {
+    SmallVector<int64_t> loops = listLoops(map);
+    factor = vector::BroadcastOp::create(
+        b, VectorType::get(applyPermutation(bounds, loops), element), factor);
+    return vector::TransposeOp::create(
+        b, factor, applyPermutation(invertPermutationVector(loops), order));
+  };
+  Value lhs = spread(op.getLhs(), maps[0]), rhs = spread(op.getRhs(), maps[1]);
+  Value products = isa<FloatType>(element)
+                       ? Value(arith::MulFOp::create(b, lhs, rhs))
+                       : arith::MulIOp::create(b, lhs, rhs);
+  Value mask =
+      op.isMasked()
+          ? vector::TransposeOp::create(b, op.getMaskingOp().getMask(), order)
+          : Value();
+  SmallVector<bool> isReduced(bounds.size() - maps[2].getNumResults(), true);
+  isReduced.resize(bounds.size());
+  rewriter.replaceOp(
+      root, vector::maskOperation(
+                b,
+                vector::MultiDimReductionOp::create(b, products, op.getAcc(),
+                                                    isReduced, op.getKind()),
+                mask));
+  return success();
+}
+
+/// Multiplies the offsets of a gather or scatter by its memref's stride.
+template <typename Op>
+static LogicalResult scaleOffsets(Op op, PatternRewriter &rewriter) {
+  auto buffer = dyn_cast<MemRefType>(op.getBase().getType());
+  if (!buffer || !buffer.isStrided() || buffer.isLastDimUnitStride() ||
+      buffer.getMemorySpace())
+    return failure();
+  ImplicitLocOpBuilder b(op.getLoc(), rewriter);
+  VectorType type = op.getIndexVectorType().clone(b.getIndexType());
+  Value stride = memref::ExtractStridedMetadataOp::create(b, op.getBase())
+                     .getStrides()
+                     .back();
+  Value offsets = op.getIndices().getType() == type
+                      ? Value(op.getIndices())
+                      : arith::IndexCastOp::create(b, type, op.getIndices());
+  offsets = arith::MulIOp::create(b, offsets,
+                                  vector::BroadcastOp::create(b, type, stride));
+  Value flat = ViewOp::create(
+      b, MemRefType::get({ShapedType::kDynamic}, buffer.getElementType()),
+      AddressOp::create(b, op.getBase(), op.getOffsets()));
+  Value zero = arith::ConstantIndexOp::create(b, 0);
+  rewriter.modifyOpInPlace(op, [&] {
+    op.getBaseMutable().assign(flat);
+    op.getIndicesMutable().assign(offsets);
+    op.getOffsetsMutable().assign(zero);
+  });
+  return success();
+}
+
+/// An elementwise op under a mask has no effect but its result.
+static LogicalResult unmaskElementwise(vector::MaskOp op,
+                                       PatternRewriter &rewriter) {
+  Operation *masked = op.getMaskableOp();
+  if (!masked || !masked->hasTrait<OpTrait::Elementwise>() ||
+      op.getNumResults() != 1)
+    return failure();
+  Operation *plain = rewriter.clone(*masked);
+  Value result = plain->getResult(0);
+  if (op.getPassthru())
+    result = arith::SelectOp::create(rewriter, op.getLoc(), op.getMask(),
+                                     result, op.getPassthru());
+  rewriter.replaceOp(op, result);
+  return success();
+}
+
+void armature::populateStructuredVectorPatterns(RewritePatternSet &patterns) {
+  patterns.add(unmaskElementwise);
+  patterns.add(reduceProducts, /*benefit=*/0);
+  patterns.add(scaleOffsets<vector::GatherOp>);
+  patterns.add(scaleOffsets<vector::ScatterOp>);
+  patterns.add(widenFactors, /*benefit=*/10);
+}
+
+void armature::populateVectorRowPatterns(RewritePatternSet &patterns) {
+  patterns.add(materializeMask, /*benefit=*/2);
+  patterns.add(accessAsBytes<vector::LoadOp>);
+  patterns.add(accessAsBytes<vector::StoreOp>);
+  patterns.add(accessAsBytes<vector::MaskedLoadOp>);
+  patterns.add(accessAsBytes<vector::MaskedStoreOp>);
+  patterns.add(selectRow<vector::ExtractOp>);
+  patterns.add(selectRow<vector::InsertOp>);
+  patterns.add(unrollRows<vector::LoadOp>);
+  patterns.add(unrollRows<vector::StoreOp>);
+  patterns.add(unrollRows<vector::MaskedLoadOp>);
+  patterns.add(unrollRows<vector::MaskedStoreOp>);
+  patterns.add(unrollRows<vector::GatherOp>);
+  patterns.add(unrollRows<vector::ScatterOp>);
+}
