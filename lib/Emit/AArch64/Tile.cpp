@@ -68,6 +68,12 @@ public:
   }
 
 private:
+  /// A vector of a row of the right factor.
+  struct Load {
+    Index offset;
+    ActiveLanes active;
+  };
+
   bool interleaves() const { return rhs.group != group; }
 
   void describeColumns(const TileColumns &tile) {
@@ -88,7 +94,7 @@ private:
     bool isPadded = !type.isScalable() && rhs.width.getConstantOr(0) != 0;
     VectorType operand = multiplier.getOperandType();
     Index elements = unit.getLaneCount(b, operand);
-    int64_t loadCount = tile.vectors * (multiplier.takesPairs() ? 2 : 1) /
+    int64_t loadCount = static_cast<int64_t>(getOperandCount()) /
                         getVectorUnit(multiplier, rhs);
     for (int64_t i = 0; i < loadCount; ++i) {
       Index before = b.mul(elements, i);
@@ -146,20 +152,17 @@ private:
     }
   }
 
-  /// The right factor's operands for a step of `depth`, at most a group.
-  Values loadRhs(Pointer from, Index depth) {
-    Values operands;
-    for (const Load &load : loads) {
-      Pointer at = b.advance(from, load.offset);
-      if (interleaves())
-        llvm::append_range(operands,
-                           loadInterleaved(b, multiplier, at, rhs.depthStride,
-                                           depth, load.active));
-      else
-        operands.push_back(
-            unit.load(b, multiplier.getOperandType(), at, load.active));
-    }
-    return operands;
+  /// Appends the operands that `load` gives in a step of `depth`, at most a
+  /// group.
+  void loadRhs(Pointer from, const Load &load, Index depth, Values &operands) {
+    Pointer at = b.advance(from, load.offset);
+    if (interleaves())
+      llvm::append_range(operands,
+                         loadInterleaved(b, multiplier, at, rhs.depthStride,
+                                         depth, load.active));
+    else
+      operands.push_back(
+          unit.load(b, multiplier.getOperandType(), at, load.active));
   }
 
   /// A quad for each row, of which `most` elements are used and `count` exist.
@@ -191,6 +194,38 @@ private:
                                    Multiplier::getIdentity(b, type));
   }
 
+  size_t getOperandCount() const {
+    return vectors.size() * (multiplier.takesPairs() ? 2 : 1);
+  }
+
+  /// One side is held in registers, and the other is loaded just before its
+  /// use: LLVM keeps that order, and would spill if both were loaded first.
+  void multiplyStep(MutableArrayRef<Value> sums, Cursor &cursor,
+                    ValueRange quads, int64_t step, Index depth) {
+    Values operands;
+    auto multiply = [&](int64_t band, Value quad, int64_t lane, size_t first) {
+      for (size_t i = first; i < operands.size(); ++i) {
+        Value &sum = sums[band * getOperandCount() + i];
+        sum = multiplier.multiplyAdd(b, sum, quad, operands[i], lane);
+      }
+    };
+    for (const Load &load : loads) {
+      size_t first = operands.size();
+      loadRhs(cursor.rhs, load, depth, operands);
+      for (auto [band, quad] : llvm::enumerate(quads))
+        multiply(static_cast<int64_t>(band), quad, step, first);
+    }
+    if (!rows.interleaved)
+      return;
+    int64_t bandsPerQuad =
+        multiplier.takesPairs() ? 1 : multiplier.getQuadGroups();
+    for (int64_t band = 0; band < bands; band += bandsPerQuad) {
+      Value quad = loadNextQuad(cursor);
+      for (int64_t lane = 0; lane < bandsPerQuad; ++lane)
+        multiply(band + lane, quad, lane, 0);
+    }
+  }
+
   /// Takes `count` steps, which cover `depth` elements. The sums are followed
   /// by the two values of a cursor.
   Values multiplyTrip(ValueRange carried, int64_t count, Index depth) {
@@ -205,27 +240,14 @@ private:
       cursor.offset = carried.back();
       quads = loadRows(cursor, depth, count * group);
     }
-    size_t next = 0;
+    size_t perSet = bands * getOperandCount();
     for (int64_t step = 0; step < count; ++step) {
-      Values operands = loadRhs(cursor.rhs, count == 1 ? depth : group);
+      multiplyStep(
+          MutableArrayRef(sums).slice(step * perSet % sums.size(), perSet),
+          cursor, quads, step, count == 1 ? depth : group);
       cursor.rhs = b.advance(cursor.rhs, b.mul(rhs.depthStride, group));
       if (!rhs.hasImmediateStride || step + 1 == count)
         cursor.rhs = b.opaque(cursor.rhs);
-      Value quad;
-      for (int64_t band = 0; band < bands; ++band) {
-        int64_t lane = step;
-        if (rows.interleaved) {
-          lane =
-              multiplier.takesPairs() ? 0 : band % multiplier.getQuadGroups();
-          quad = lane == 0 ? loadNextQuad(cursor) : quad;
-        } else {
-          quad = quads[band];
-        }
-        for (Value operand : operands) {
-          Value &sum = sums[next++ % sums.size()];
-          sum = multiplier.multiplyAdd(b, sum, quad, operand, lane);
-        }
-      }
     }
     sums.push_back(cursor.rhs.address);
     sums.push_back(rows.interleaved
@@ -276,12 +298,6 @@ private:
     carried.pop_back_n(2);
     return carried;
   }
-
-  /// A vector of a row of the right factor.
-  struct Load {
-    Index offset;
-    ActiveLanes active;
-  };
 
   KernelBuilder &b;
   const Multiplier &multiplier;
