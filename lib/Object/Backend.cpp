@@ -190,8 +190,10 @@ LogicalResult Backend::run(OutputKind kind, std::vector<Entry> *entries) {
   if (target.has("mve.fp") && getOptions(source).strictFp)
     avoidMVEFloats(*module, machine->getTargetFeatureString());
   optimize();
-  if (target.has("mve"))
+  if (target.has("mve")) {
     applyMVEFixups(*module, target.has("mve.fp"));
+    scheduleMVELoops(*module);
+  }
   if (target.isMProfile())
     expandFloatIntrinsics(*module);
   applySVEFixups(*module);

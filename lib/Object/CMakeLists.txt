@@ -10,5 +10,6 @@ target_sources(Armature PRIVATE
   MaskedAccessFixups.cpp
   MVEFixups.cpp
   SMEFixups.cpp
+  MVESchedule.cpp
   SVEFixups.cpp
 )

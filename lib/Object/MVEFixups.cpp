@@ -1,16 +1,14 @@
-// Works around MVE's instruction selector and schedulers.
+// Works around MVE's instruction selector, which mishandles floats.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "MVEFixups.h"
 
-#include "llvm/Analysis/VectorUtils.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/IntrinsicsARM.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/PatternMatch.h"
-#include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
 
@@ -83,47 +81,6 @@ static void expandExtreme(IntrinsicInst *call) {
           builder.CreateSelect(isNumber(builder, operand), result, operand);
   call->replaceAllUsesWith(result);
   call->eraseFromParent();
-}
-
-/// `mve.schedule_barrier` arrives as `llvm.sideeffect`, which the selector
-/// drops. An annotation becomes a label: no scheduler moves code across it, and
-/// unlike inline assembly it leaves hardware loops alone.
-static void pinOrder(IntrinsicInst *barrier) {
-  LLVMContext &context = barrier->getContext();
-  IRBuilder<>(barrier).CreateIntrinsic(
-      Intrinsic::codeview_annotation, {},
-      {MetadataAsValue::get(context, MDNode::get(context, {}))});
-  barrier->eraseFromParent();
-}
-
-static bool isOrdered(BasicBlock &block) {
-  return any_of(block, [](Instruction &op) {
-    return PatternMatch::match(
-        &op, PatternMatch::m_Intrinsic<Intrinsic::sideeffect>());
-  });
-}
-
-/// The optimiser merges the broadcasts of a scalar where paths join, and so
-/// moves it from a scalar register to one of the few vector registers.
-static void keepScalar(PHINode &vector) {
-  if (!all_of(vector.incoming_values(), [](Value *value) {
-        return isa<ShuffleVectorInst>(value) && getSplatValue(value);
-      }))
-    return;
-  IRBuilder<> builder(&vector);
-  auto *type = cast<VectorType>(vector.getType());
-  PHINode *scalar =
-      builder.CreatePHI(type->getElementType(), vector.getNumIncomingValues());
-  SmallVector<WeakTrackingVH> splats;
-  for (Value *value : vector.incoming_values())
-    splats.emplace_back(value);
-  for (auto [value, block] : zip_equal(splats, vector.blocks()))
-    scalar->addIncoming(getSplatValue(value), block);
-  builder.SetInsertPoint(vector.getParent()->getFirstInsertionPt());
-  vector.replaceAllUsesWith(
-      builder.CreateVectorSplat(type->getElementCount(), scalar));
-  vector.eraseFromParent();
-  RecursivelyDeleteTriviallyDeadInstructionsPermissive(splats);
 }
 
 static bool isFourHalves(Type *type) {
@@ -227,9 +184,6 @@ void armature::applyMVEFixups(Module &module, bool cpuHasFloats) {
     bool hasFloats = cpuHasFloats && !function.getFnAttribute(featuresAttrName)
                                           .getValueAsString()
                                           .ends_with(withoutFloats);
-    for (BasicBlock &block : make_filter_range(function, isOrdered))
-      for (PHINode &phi : make_early_inc_range(block.phis()))
-        keepScalar(phi);
     for (Instruction &op : make_early_inc_range(instructions(function))) {
       auto *call = dyn_cast<IntrinsicInst>(&op);
       Intrinsic::ID id =
@@ -238,9 +192,7 @@ void armature::applyMVEFixups(Module &module, bool cpuHasFloats) {
                          isFloatVector(op.getOperand(0)->getType());
       bool readsHalves =
           readsFloats && isFourHalves(op.getOperand(0)->getType());
-      if (id == Intrinsic::sideeffect)
-        pinOrder(call);
-      else if (readsFloats &&
+      if (readsFloats &&
                (id == Intrinsic::maximum || id == Intrinsic::minimum))
         expandExtreme(call);
       else if (readsFloats && isa<FCmpInst>(op) && !op.hasNoNaNs())

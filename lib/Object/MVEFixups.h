@@ -16,8 +16,9 @@ namespace armature {
 /// that has no float op of the dialect. `features` are the CPU's.
 void avoidMVEFloats(llvm::Module &module, llvm::StringRef features);
 
-/// Runs after the optimiser, which would undo the changes.
+/// These two run after the optimiser, which would undo the changes.
 void applyMVEFixups(llvm::Module &module, bool cpuHasFloats);
+void scheduleMVELoops(llvm::Module &module);
 
 } // namespace armature
 

@@ -68,7 +68,8 @@ static int64_t getStepCost(int rows, int64_t vectors) {
 /// The cost of a band, and the width in vectors of its cheapest blocks.
 std::pair<int64_t, int> BroadcastKernel::chooseWidth(int rows,
                                                      Index columns) const {
-  int most = getMostVectors(rows);
+  // A narrow scalar converts in a vector register.
+  int most = getMostVectors(rows) - (convertsFloats && rows == 1);
   if (!columns.isConstant())
     return {getStepCost(rows, most) * estimate(columns) / most, most};
   int64_t vectors = llvm::divideCeil(columns.getConstant(), getLanes());

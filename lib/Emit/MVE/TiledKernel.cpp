@@ -4,6 +4,7 @@
 #include "TiledKernel.h"
 
 #include "armature/Dialect/Armature/IR/PointerOps.h"
+#include "armature/Dialect/MVE/IR/LoopOps.h"
 
 #include <numeric>
 
@@ -50,21 +51,23 @@ Blocking TiledKernel::getBlocking(KernelBuilder &, const Product &whole,
 
   wholeRows = whole.rows;
 
-  // Finishing runs down the tile's columns, so it wants a dozen rows or so.
-  constexpr int64_t ampleBytes = 4096, wantedRows = 12;
+  // Finishing runs down the tile's columns, so it wants many rows.
+  constexpr int64_t ampleBytes = 6656, wantedRows = 16;
   int64_t room =
       std::min(scratchBytes, ampleBytes) * 8 / sumType.getElementTypeBitWidth();
-  int64_t rows = std::clamp<int64_t>(estimate(whole.rows), 1, wantedRows);
+  int64_t rows = std::clamp<int64_t>(estimate(whole.rows), 1, wantedRows) + 1;
   tileColumns =
       splitEvenly(whole.columns, room / rows,
                   std::lcm(units.columnUnit, sumType.getNumElements()));
-  tileRows = splitEvenly(whole.rows, room / tileColumns, units.rowUnit);
+  tileRows = splitEvenly(whole.rows, room / tileColumns - 1, units.rowUnit);
   return units;
 }
 
 void TiledKernel::enter(KernelBuilder &b, function_ref<void()> body) {
+  // Finishing reads a row ahead.
+  int64_t rows = tileRows + !wholeRows.is(1);
   if (!isDirect)
-    tile = {b.allocate(sumType.getElementType(), tileRows * tileColumns),
+    tile = {b.allocate(sumType.getElementType(), rows * tileColumns),
             tileColumns, 1};
   body();
 }
@@ -115,6 +118,10 @@ void TiledKernel::fill(KernelBuilder &b, const Product &part,
   });
 }
 
+static Value add(KernelBuilder &b, Value sums, Value start) {
+  return vector::makeArithReduction(b, b.getLoc(), vector::CombiningKind::ADD, sums, start);
+}
+
 void TiledKernel::drain(KernelBuilder &b, const Product &part,
                         const Finish &finish, const Start *start) const {
   forEachColumnVector(b, part, part.rows.is(1), [&](const Columns &columns) {
@@ -122,14 +129,23 @@ void TiledKernel::drain(KernelBuilder &b, const Product &part,
     Value shared = start && !start->variesByRow()
                        ? start->load(b, *unit, 0, columns)
                        : Value();
-    b.loop(0, part.rows, 1, [&](Index row) {
-      Value sums =
-          unit->load(b, sumType, tile.getAddress(b, row, columns.first));
-      if (start)
-        sums = vector::makeArithReduction(
-            b, b.getLoc(), vector::CombiningKind::ADD, sums,
-            shared ? shared : start->load(b, *unit, row, columns));
-      finisher.store(b, row, sums);
+    auto loadSums = [&](Index row) {
+      Value sums = unit->load(b, sumType, tile.getAddress(b, row, columns.first));
+      return shared ? add(b, sums, shared) : sums;
+    };
+    // Each row's sums load during the row before, whose work is one long chain.
+    // The pin keeps LLVM from moving the add back to the head of the chain.
+    Value first = loadSums(0);
+    if (shared && !part.rows.is(1))
+      first = PinOp::create(b, first, /*number=*/0);
+    b.loop(0, part.rows, 1, first, [&](Index row, ValueRange loaded) -> Values {
+      Value sums = loaded.front();
+      if (start && !shared)
+        sums = add(b, sums, start->load(b, *unit, row, columns));
+      Value elements = finisher.apply(b, row, sums);
+      Value next = loadSums(b.add(row, 1));
+      unit->storeStrided(b, elements, finish.output.getAddress(b, row, columns.first), finish.output.columnStride, columns.active);
+      return {next};
     });
   });
 }

@@ -21,3 +21,18 @@ func.func @scale(%x: memref<?xf16>, %by: f32) {
   }
   return
 }
+
+// CHECK-LABEL: swap_pairs:
+// CHECK: vldrh.u16 {{.*}}, uxtw #1]
+// CHECK: vstrh.16 {{.*}}, uxtw #1]
+func.func @swap_pairs(%x: memref<8xf16>, %y: memref<16xf16>) {
+  %c0 = arith.constant 0 : index
+  %all = arith.constant dense<true> : vector<8xi1>
+  %zeros = arith.constant dense<0.0> : vector<8xf16>
+  %from = arith.constant dense<[1, 0, 3, 2, 5, 4, 7, 6]> : vector<8xi32>
+  %to = arith.constant dense<[0, 2, 4, 6, 8, 10, 12, 15]> : vector<8xi32>
+  %v = vector.gather %x[%c0] [%from], %all, %zeros
+      : memref<8xf16>, vector<8xi32>, vector<8xi1>, vector<8xf16> into vector<8xf16>
+  vector.scatter %y[%c0] [%to], %all, %v : memref<16xf16>, vector<8xi32>, vector<8xi1>, vector<8xf16>
+  return
+}

@@ -1,4 +1,5 @@
-// Expands the maxima and minima that propagate NaN, which MVE lacks.
+// Expands the reductions to a maximum or minimum that propagate NaN, which MVE
+// lacks.
 //
 // VMAXNM already orders the two zeros, so only NaN needs a second look. LLVM's
 // own expansion tests for zeros too, and takes fifteen instructions.
@@ -7,7 +8,6 @@
 #include "PassDetail.h"
 #include "armature/Dialect/Armature/IR/ArmatureAttrs.h"
 #include "armature/Dialect/MVE/IR/ReductionOps.h"
-#include "mlir/IR/Matchers.h"
 
 namespace armature::mve {
 #define GEN_PASS_DEF_EXPANDEXTREMAPASS
@@ -21,24 +21,6 @@ static bool holdsFloats(Type type) {
          isa<Float16Type, Float32Type>(vector.getElementType());
 }
 
-/// `otherwise`, but `source` in the lanes where that is NaN.
-static Value keepNaN(ImplicitLocOpBuilder &b, Value source, Value otherwise) {
-  APFloat constant(0.0);
-  if (matchPattern(source, m_ConstantFloat(&constant)) && !constant.isNaN())
-    return otherwise;
-  Value isNumber =
-      arith::CmpFOp::create(b, arith::CmpFPredicate::OEQ, source, source);
-  return arith::SelectOp::create(b, isNumber, otherwise, source);
-}
-
-static Value expandLaneWise(ImplicitLocOpBuilder &b, Operation *op) {
-  Value lhs = op->getOperand(0), rhs = op->getOperand(1);
-  Value number = isa<arith::MaximumFOp>(op)
-                     ? Value(arith::MaxNumFOp::create(b, lhs, rhs))
-                     : arith::MinNumFOp::create(b, lhs, rhs);
-  return keepNaN(b, rhs, keepNaN(b, lhs, number));
-}
-
 /// Adds the sum of the NaN lanes, which is -0.0 if there are none.
 static Value expandReduction(ImplicitLocOpBuilder &b, vector::ReductionOp op) {
   Value lanes = op.getVector();
@@ -50,8 +32,8 @@ static Value expandReduction(ImplicitLocOpBuilder &b, vector::ReductionOp op) {
   Value nothing = arith::ConstantOp::create(
       b, DenseElementsAttr::get(op.getSourceVectorType(),
                                 Attribute(b.getFloatAttr(type, -0.0))));
-  return vector::ReductionOp::create(b, vector::CombiningKind::ADD,
-                                     keepNaN(b, lanes, nothing), number,
+  Value isNumber = arith::CmpFOp::create(b, arith::CmpFPredicate::OEQ, lanes, lanes);
+  return vector::ReductionOp::create(b, vector::CombiningKind::ADD, arith::SelectOp::create(b, isNumber, nothing, lanes), number,
                                      arith::FastMathFlags::reassoc);
 }
 
@@ -63,21 +45,15 @@ struct ExpandExtrema : impl::ExpandExtremaPassBase<ExpandExtrema> {
         getOptions(getOperation()).strictFp)
       return markAllAnalysesPreserved();
 
-    getOperation().walk([](Operation *op) {
-      if (!isa<arith::MaximumFOp, arith::MinimumFOp, vector::ReductionOp>(op) ||
-          !holdsFloats(op->getOperand(0).getType()) ||
-          isa<vector::MaskOp>(op->getParentOp()))
+    getOperation().walk([](vector::ReductionOp op) {
+      if (!holdsFloats(op.getSourceVectorType()) || op.getAcc() ||
+          isa<vector::MaskOp>(op->getParentOp()) ||
+          (op.getKind() != vector::CombiningKind::MAXIMUMF &&
+           op.getKind() != vector::CombiningKind::MINIMUMF))
         return;
-      ImplicitLocOpBuilder b(op->getLoc(), op);
-      auto reduction = dyn_cast<vector::ReductionOp>(op);
-      if (reduction &&
-          (reduction.getAcc() ||
-           (reduction.getKind() != vector::CombiningKind::MAXIMUMF &&
-            reduction.getKind() != vector::CombiningKind::MINIMUMF)))
-        return;
-      op->getResult(0).replaceAllUsesWith(
-          reduction ? expandReduction(b, reduction) : expandLaneWise(b, op));
-      op->erase();
+      ImplicitLocOpBuilder b(op.getLoc(), op);
+      op.getResult().replaceAllUsesWith(expandReduction(b, op));
+      op.erase();
     });
   }
 };

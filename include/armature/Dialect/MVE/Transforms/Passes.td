@@ -23,10 +23,10 @@ def OpenLoopsPass : MVE_Pass<"mve-open-loops"> {
 }
 
 def ExpandExtremaPass : MVE_Pass<"mve-expand-extrema"> {
-  let summary = "Expand the float maxima and minima that propagate NaN";
+  let summary = "Expand the float reductions that propagate NaN";
   let description = [{
-    `arith.maximumf`, `arith.minimumf` and their reductions become `vmaxnm` or
-    `vminnm` and a test for NaN.
+    A `maximumf` or `minimumf` reduction becomes `vmaxnmv` or `vminnmv` and a
+    test for NaN.
   }];
 }
 
