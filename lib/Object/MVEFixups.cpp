@@ -192,8 +192,7 @@ void armature::applyMVEFixups(Module &module, bool cpuHasFloats) {
                          isFloatVector(op.getOperand(0)->getType());
       bool readsHalves =
           readsFloats && isFourHalves(op.getOperand(0)->getType());
-      if (readsFloats &&
-               (id == Intrinsic::maximum || id == Intrinsic::minimum))
+      if (readsFloats && (id == Intrinsic::maximum || id == Intrinsic::minimum))
         expandExtreme(call);
       else if (readsFloats && isa<FCmpInst>(op) && !op.hasNoNaNs())
         fixCompare(cast<FCmpInst>(&op));

@@ -55,7 +55,8 @@ static void keepScalar(PHINode &vector) {
 
 static bool isIntegerRegister(Type *type) {
   return type->isVectorTy() && type->isIntOrIntVectorTy() &&
-         type->getPrimitiveSizeInBits() == 128 && type->getScalarSizeInBits() <= 32;
+         type->getPrimitiveSizeInBits() == 128 &&
+         type->getScalarSizeInBits() <= 32;
 }
 
 /// Whether `op` may run on the pipe that multiplies, compares and does floats.
@@ -63,19 +64,26 @@ static bool mayUseMultiplier(Instruction &op) {
   if (auto *call = dyn_cast<IntrinsicInst>(&op))
     return call->getCalledFunction()->isTargetIntrinsic()
                ? !op.mayReadOrWriteMemory() &&
-                     !is_contained({Intrinsic::arm_mve_vshl_vector, Intrinsic::arm_mve_vrshr_imm,
-                                    Intrinsic::arm_mve_vctp8, Intrinsic::arm_mve_vctp16, Intrinsic::arm_mve_vctp32},
+                     !is_contained({Intrinsic::arm_mve_vshl_vector,
+                                    Intrinsic::arm_mve_vrshr_imm,
+                                    Intrinsic::arm_mve_vctp8,
+                                    Intrinsic::arm_mve_vctp16,
+                                    Intrinsic::arm_mve_vctp32},
                                    call->getIntrinsicID())
                : isa<FPMathOperator>(op);
   return op.getType()->isVectorTy() &&
-         (op.getOpcode() == Instruction::Mul || isa<CmpInst, FPMathOperator, SIToFPInst, UIToFPInst, FPToSIInst, FPToUIInst>(op));
+         (op.getOpcode() == Instruction::Mul ||
+          isa<CmpInst, FPMathOperator, SIToFPInst, UIToFPInst, FPToSIInst,
+              FPToUIInst>(op));
 }
 
 /// An add of two vectors, other than one that LLVM merges with a multiply.
 static bool isPlainAdd(Instruction &op) {
-  return op.getOpcode() == Instruction::Add && isIntegerRegister(op.getType()) &&
+  return op.getOpcode() == Instruction::Add &&
+         isIntegerRegister(op.getType()) &&
          none_of(op.operands(), [](Value *term) {
-           return isSplatValue(term) || match(term, m_Mul(m_Value(), m_Value()));
+           return isSplatValue(term) ||
+                  match(term, m_Mul(m_Value(), m_Value()));
          });
 }
 
@@ -102,14 +110,18 @@ static void balancePipes(BasicBlock &loop, BasicBlock &before) {
       continue;
     IRBuilder<> builder(before.getTerminator());
     if (!one) {
-      auto *type = FunctionType::get(builder.getInt32Ty(), builder.getInt32Ty(), /*isVarArg=*/false);
-      one = builder.CreateCall(InlineAsm::get(type, "", "=r,0", /*hasSideEffects=*/false), builder.getInt32(1));
+      auto *type = FunctionType::get(builder.getInt32Ty(), builder.getInt32Ty(),
+                                     /*isVarArg=*/false);
+      one = builder.CreateCall(
+          InlineAsm::get(type, "", "=r,0", /*hasSideEffects=*/false),
+          builder.getInt32(1));
     }
     auto *type = cast<VectorType>(op.getType());
     Value *factor = builder.CreateTrunc(one, type->getElementType());
     builder.SetInsertPoint(&op);
     Use &term = op.getOperandUse(1 - sum->getOperandNo());
-    term.set(builder.CreateMul(term, builder.CreateVectorSplat(type->getElementCount(), factor)));
+    term.set(builder.CreateMul(
+        term, builder.CreateVectorSplat(type->getElementCount(), factor)));
     excess -= 2;
   }
 }
@@ -123,7 +135,8 @@ void armature::scheduleMVELoops(Module &module) {
         for (Instruction &op : make_early_inc_range(block))
           if (isBarrier(op))
             pinOrder(cast<IntrinsicInst>(&op));
-      } else if (block.hasNPredecessors(2) && is_contained(successors(&block), &block)) {
+      } else if (block.hasNPredecessors(2) &&
+                 is_contained(successors(&block), &block)) {
         for (BasicBlock *before : predecessors(&block))
           if (before != &block)
             balancePipes(block, *before);

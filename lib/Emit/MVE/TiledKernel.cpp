@@ -119,7 +119,8 @@ void TiledKernel::fill(KernelBuilder &b, const Product &part,
 }
 
 static Value add(KernelBuilder &b, Value sums, Value start) {
-  return vector::makeArithReduction(b, b.getLoc(), vector::CombiningKind::ADD, sums, start);
+  return vector::makeArithReduction(b, b.getLoc(), vector::CombiningKind::ADD,
+                                    sums, start);
 }
 
 void TiledKernel::drain(KernelBuilder &b, const Product &part,
@@ -130,7 +131,8 @@ void TiledKernel::drain(KernelBuilder &b, const Product &part,
                        ? start->load(b, *unit, 0, columns)
                        : Value();
     auto loadSums = [&](Index row) {
-      Value sums = unit->load(b, sumType, tile.getAddress(b, row, columns.first));
+      Value sums =
+          unit->load(b, sumType, tile.getAddress(b, row, columns.first));
       return shared ? add(b, sums, shared) : sums;
     };
     // Each row's sums load during the row before, whose work is one long chain.
@@ -139,12 +141,10 @@ void TiledKernel::drain(KernelBuilder &b, const Product &part,
     if (shared && !part.rows.is(1))
       first = PinOp::create(b, first, /*number=*/0);
     b.loop(0, part.rows, 1, first, [&](Index row, ValueRange loaded) -> Values {
-      Value sums = loaded.front();
+      Value sums = loaded.front(), next = loadSums(b.add(row, 1));
       if (start && !shared)
         sums = add(b, sums, start->load(b, *unit, row, columns));
-      Value elements = finisher.apply(b, row, sums);
-      Value next = loadSums(b.add(row, 1));
-      unit->storeStrided(b, elements, finish.output.getAddress(b, row, columns.first), finish.output.columnStride, columns.active);
+      finisher.store(b, row, sums);
       return {next};
     });
   });

@@ -32,9 +32,12 @@ static Value expandReduction(ImplicitLocOpBuilder &b, vector::ReductionOp op) {
   Value nothing = arith::ConstantOp::create(
       b, DenseElementsAttr::get(op.getSourceVectorType(),
                                 Attribute(b.getFloatAttr(type, -0.0))));
-  Value isNumber = arith::CmpFOp::create(b, arith::CmpFPredicate::OEQ, lanes, lanes);
-  return vector::ReductionOp::create(b, vector::CombiningKind::ADD, arith::SelectOp::create(b, isNumber, nothing, lanes), number,
-                                     arith::FastMathFlags::reassoc);
+  Value isNumber =
+      arith::CmpFOp::create(b, arith::CmpFPredicate::OEQ, lanes, lanes);
+  return vector::ReductionOp::create(
+      b, vector::CombiningKind::ADD,
+      arith::SelectOp::create(b, isNumber, nothing, lanes), number,
+      arith::FastMathFlags::reassoc);
 }
 
 namespace {
