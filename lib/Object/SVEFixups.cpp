@@ -1,7 +1,5 @@
-// Keeps the lowest bit of vscale away from LLVM 22's instruction selector. It
-// takes vscale truncated to one bit for a power of two, and so for 1, which is
-// wrong at every length but the shortest. Loop strength reduction makes such a
-// truncation out of any mask or remainder that leaves one bit of vscale.
+// Takes out of optimised code what LLVM 22's instruction selector gets wrong
+// about scalable vectors.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "SVEFixups.h"
@@ -43,6 +41,10 @@ static void hideOperands(Instruction &op) {
   }
 }
 
+/// The selector takes vscale truncated to one bit for a power of two, and so
+/// for 1, which is wrong at every length but the shortest. Loop strength
+/// reduction makes such a truncation out of any mask or remainder that leaves
+/// one bit of vscale.
 static void hideLowBits(Function &function) {
   TargetLibraryInfoImpl libraryNames(function.getParent()->getTargetTriple());
   TargetLibraryInfo library(libraryNames);
@@ -60,10 +62,51 @@ static void hideLowBits(Function &function) {
   }
 }
 
+/// The optimiser folds an interleave of two constant predicates to a bitcast
+/// from two-bit integers, which the selector cannot compile. Undoes that, in
+/// ops before `start`.
+static Value *unfoldPredicate(Value *value, Instruction &start) {
+  auto *folded = dyn_cast<ConstantExpr>(value);
+  if (!folded || !value->getType()->isScalableTy() ||
+      !value->getType()->isIntOrIntVectorTy(1))
+    return value;
+  Constant *first = folded->getOperand(0);
+  if (folded->getOpcode() == Instruction::Xor)
+    return BinaryOperator::CreateXor(
+        unfoldPredicate(first, start),
+        unfoldPredicate(folded->getOperand(1), start), "", start.getIterator());
+
+  const APInt *pair = nullptr;
+  if (!folded->isCast() || !first->getType()->isIntOrIntVectorTy(2) ||
+      !PatternMatch::match(first, PatternMatch::m_APInt(pair)))
+    return value;
+  Type *half = first->getType()->getWithNewBitWidth(1);
+  return IRBuilder<>(&start).CreateVectorInterleave(
+      {ConstantInt::getBool(half, (*pair)[0]),
+       ConstantInt::getBool(half, (*pair)[1])});
+}
+
+static void unfoldPredicates(Function &function) {
+  // A phi that lists a block twice must have the same value for both.
+  DenseMap<Value *, Value *> unfolded;
+  for (Instruction &op : instructions(function)) {
+    for (Use &operand : op.operands()) {
+      if (!isa<ConstantExpr>(operand))
+        continue;
+      Value *&replacement = unfolded[operand];
+      if (!replacement)
+        replacement = unfoldPredicate(operand, function.front().front());
+      operand.set(replacement);
+    }
+  }
+}
+
 void armature::applySVEFixups(Module &module) {
-  for (Function &function : module)
+  for (Function &function : module) {
+    unfoldPredicates(function);
     if (any_of(instructions(function), [](Instruction &op) {
           return PatternMatch::match(&op, PatternMatch::m_VScale());
         }))
       hideLowBits(function);
+  }
 }

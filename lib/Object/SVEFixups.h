@@ -1,4 +1,4 @@
-// Steers LLVM around a miscompile of scalable code.
+// Steers LLVM around its faults in scalable code.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #ifndef ARMATURE_LIB_OBJECT_SVEFIXUPS_H
