@@ -7,6 +7,7 @@
 #include "ScalarLowering.h"
 #include "Support.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/IR/BuiltinDialect.h"
 #include "mlir/IR/Diagnostics.h"
 #include "mlir/IR/SymbolTable.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
@@ -140,6 +141,19 @@ llvm::Error Reference::prepare() {
   return llvm::Error::success();
 }
 
+/// Names an op that upstream left, where translation would blame a cast.
+static LogicalResult checkLowered(ModuleOp module) {
+  WalkResult walk = module.getBodyRegion().walk([](Operation *op) {
+    if (isa_and_present<LLVM::LLVMDialect, BuiltinDialect>(op->getDialect()))
+      return WalkResult::advance();
+    op->emitOpError("has no lowering in this form; write a plain twin of its "
+                    "function, with the suffix ")
+        << referenceSuffix;
+    return WalkResult::interrupt();
+  });
+  return failure(walk.wasInterrupted());
+}
+
 static llvm::Expected<std::string> compileForHost(ModuleOp module) {
   std::string firstError;
   ScopedDiagnosticHandler handler(module.getContext(), [&](Diagnostic &found) {
@@ -148,7 +162,7 @@ static llvm::Expected<std::string> compileForHost(ModuleOp module) {
   });
   llvm::LLVMContext context;
   std::unique_ptr<llvm::Module> translated;
-  if (succeeded(lowerToScalarLoops(module)))
+  if (succeeded(lowerToScalarLoops(module)) && succeeded(checkLowered(module)))
     translated = translateModuleToLLVMIR(module, context);
   if (!translated)
     return makeError("upstream MLIR cannot compile the reference: {0}",
