@@ -66,6 +66,11 @@ namespace {
 struct ExposeCopies : armature::impl::ExposeCopiesPassBase<ExposeCopies> {
   void runOnOperation() override {
     getOperation().walk([](memref::CopyOp copy) {
+      // Casts through an unknown rank fold, even in a branch for another rank.
+      for (OpOperand &buffer : copy->getOpOperands())
+        if (auto cast = buffer.get().getDefiningOp<memref::CastOp>();
+            cast && !cast.getType().hasRank())
+          buffer.set(cast.getSource());
       auto source = dyn_cast<MemRefType>(copy.getSource().getType());
       auto target = dyn_cast<MemRefType>(copy.getTarget().getType());
       if (source && target && isContiguous(source) && isContiguous(target))

@@ -26,6 +26,17 @@ func.func @unranked_copy_reference(%in: memref<3x4xi16>, %out: memref<4x3xi16>) 
   return
 }
 
+func.func @copy_of_casts(%in: memref<3x4xi16>, %out: memref<3x4xi16>) {
+  %from = memref.cast %in : memref<3x4xi16> to memref<*xi16>
+  %to = memref.cast %out : memref<3x4xi16> to memref<*xi16>
+  memref.copy %from, %to : memref<*xi16> to memref<*xi16>
+  return
+}
+func.func @copy_of_casts_reference(%in: memref<3x4xi16>, %out: memref<3x4xi16>) {
+  memref.copy %in, %out : memref<3x4xi16> to memref<3x4xi16>
+  return
+}
+
 func.func @views(%in: memref<4x6xi32>, %bytes: memref<32xi8>) -> (i32, i32, i32, index) {
   %c1 = arith.constant 1 : index
   %c2 = arith.constant 2 : index
