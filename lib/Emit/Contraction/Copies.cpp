@@ -56,7 +56,7 @@ Factor armature::describeCopy(KernelBuilder &b, const Product &block, Side side,
 
   Factor copy;
   copy.base = scratch;
-  copy.isUnsigned = source.isUnsigned;
+  copy.isUnsigned = source.isUnsigned && isa<IntegerType>(scratch.element);
   copy.depthStride = alongDepth ? 1 : lanes;
   copy.runs = Axes(b.mul(block.depth, copy.depthStride));
   if (left)

@@ -100,6 +100,10 @@ void armature::absorbStart(Draft &draft) {
   Mapped start = getBroadcastSource(draft, producer);
   if (!start || !followsColumns(draft, start))
     return;
+  // A broadcast from a part of the output is read before any sum is stored.
+  if (isa<MemRefType>(start.value.getType()) &&
+      LocalAliasAnalysis().alias(start.value, output).isMust())
+    return;
   draft.start = start;
   draft.output.value = producer.getDpsInits()[0];
   if (!draft.isOnTensors())

@@ -79,3 +79,16 @@ func.func @constant_lhs(%x: tensor<3x301xi8>, %sums: tensor<5x301xi32>) -> tenso
       outs(%sums : tensor<5x301xi32>) -> tensor<5x301xi32>
   return %y : tensor<5x301xi32>
 }
+
+func.func @unsigned_pixels(%a: memref<18x13xi8>, %b: memref<13x19xf32>, %c: memref<18x19xf32>) {
+  linalg.matmul {cast = #linalg.type_fn<cast_unsigned>}
+      ins(%a, %b : memref<18x13xi8>, memref<13x19xf32>) outs(%c : memref<18x19xf32>)
+  return
+}
+
+func.func @bias_in_first_row(%a: memref<18x9xf32>, %b: memref<9x70xf32>, %c: memref<18x70xf32>) {
+  %bias = memref.subview %c[0, 0] [1, 70] [1, 1] : memref<18x70xf32> to memref<70xf32, strided<[1]>>
+  linalg.broadcast ins(%bias : memref<70xf32, strided<[1]>>) outs(%c : memref<18x70xf32>) dimensions = [0]
+  linalg.matmul ins(%a, %b : memref<18x9xf32>, memref<9x70xf32>) outs(%c : memref<18x70xf32>)
+  return
+}
