@@ -3,6 +3,7 @@ target_sources(Armature PRIVATE
   BufferSize.cpp
   Bufferize.cpp
   CreateEntries.cpp
+  EarlyWrites.cpp
   ExpandDMA.cpp
   ExposeCopies.cpp
   HoistAllocas.cpp

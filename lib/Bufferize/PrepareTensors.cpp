@@ -2,6 +2,7 @@
 // lives, and few copies.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "EarlyWrites.h"
 #include "armature/Bufferize/Passes.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
@@ -224,6 +225,7 @@ struct PrepareTensors : armature::impl::PrepareTensorsPassBase<PrepareTensors> {
           if (isInitializer(op) && op->use_empty())
             op->erase();
         });
+    forbidUnsafeEarlyWrites(getOperation());
   }
 };
 } // namespace

@@ -38,6 +38,31 @@ func.func @elements(%a: tensor<2x3xf32>, %x: f32) -> (tensor<3x2xf32>, tensor<2x
   return %reshaped, %pair, %old, %a, %size : tensor<3x2xf32>, tensor<2xf32>, f32, tensor<2x3xf32>, tensor<2x3xf32>
 }
 
+// One result is the initial value of another.
+func.func @chained_results(%x: tensor<9xi32>) -> (tensor<9xi32>, tensor<9xi32>) {
+  %empty = tensor.empty() : tensor<9xi32>
+  %a = linalg.mul ins(%x, %x : tensor<9xi32>, tensor<9xi32>) outs(%empty : tensor<9xi32>) -> tensor<9xi32>
+  %b = linalg.generic {indexing_maps = [#id, #id], iterator_types = ["parallel"]} ins(%x : tensor<9xi32>) outs(%a : tensor<9xi32>) {
+  ^bb0(%v: i32, %old: i32):
+    %sum = arith.addi %v, %old : i32
+    linalg.yield %sum : i32
+  } -> tensor<9xi32>
+  return %b, %a : tensor<9xi32>, tensor<9xi32>
+}
+
+// The destination is read after the result is computed, and the result changed after it is written.
+func.func @busy_destination(%x: tensor<9xi32>, %first: memref<9xi32>, %second: memref<9xi32>) -> tensor<9xi32> {
+  %c0 = arith.constant 0 : index
+  %empty = tensor.empty() : tensor<9xi32>
+  %a = linalg.mul ins(%x, %x : tensor<9xi32>, tensor<9xi32>) outs(%empty : tensor<9xi32>) -> tensor<9xi32>
+  %old = memref.load %first[%c0] : memref<9xi32>
+  bufferization.materialize_in_destination %a in restrict writable %first : (tensor<9xi32>, memref<9xi32>) -> ()
+  %b = linalg.add ins(%x, %x : tensor<9xi32>, tensor<9xi32>) outs(%empty : tensor<9xi32>) -> tensor<9xi32>
+  bufferization.materialize_in_destination %b in restrict writable %second : (tensor<9xi32>, memref<9xi32>) -> ()
+  %c = tensor.insert %old into %b[%c0] : tensor<9xi32>
+  return %c : tensor<9xi32>
+}
+
 func.func @bitcast(%a: tensor<5xf32>) -> tensor<5xi32> {
   %bits = tensor.bitcast %a : tensor<5xf32> to tensor<5xi32>
   return %bits : tensor<5xi32>

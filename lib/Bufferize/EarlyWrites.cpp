@@ -1,0 +1,94 @@
+// Decides which results may be computed in the buffers that they end up in.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "EarlyWrites.h"
+
+#include "armature/Input/Signature.h"
+#include "mlir/Dialect/Bufferization/IR/BufferizableOpInterface.h"
+#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/IR/Matchers.h"
+
+using namespace armature;
+using namespace mlir::bufferization;
+
+/// The tensors that may share the buffer in which `result` is computed.
+static SetVector<Value> findSharers(Value result, const AnalysisState &state) {
+  SetVector<Value> sharers;
+  sharers.insert(result);
+  for (size_t next = 0; next < sharers.size(); ++next) {
+    Value tensor = sharers[next];
+    if (!isa<TensorType>(tensor.getType()))
+      continue;
+    for (AliasingOpOperand alias : state.getAliasingOpOperands(tensor))
+      sharers.insert(alias.opOperand->get());
+    // What is inserted may be computed in place too.
+    if (auto insertion = tensor.getDefiningOp<SubsetInsertionOpInterface>();
+        insertion &&
+        isa<TensorType>(insertion.getSourceOperand().get().getType()) &&
+        !insertion.getSourceOperand().get().getDefiningOp<ToTensorOp>() &&
+        !matchPattern(insertion.getSourceOperand().get(), m_Constant()))
+      sharers.insert(insertion.getSourceOperand().get());
+    for (OpOperand &use : tensor.getUses())
+      for (AliasingValue alias : state.getAliasingValues(use))
+        sharers.insert(alias.value);
+  }
+  return sharers;
+}
+
+/// Whether `op` accesses a buffer that may be some other op's destination.
+static bool accessesSharedBuffer(Operation *op) {
+  if (auto read = dyn_cast<ToTensorOp>(op))
+    return !read.getRestrict();
+  if (auto write = dyn_cast<MaterializeInDestinationOp>(op))
+    return !write.getRestrict() &&
+           isa<BaseMemRefType>(write.getDest().getType());
+  if (auto store = dyn_cast<memref::StoreOp>(op))
+    if (auto output = dyn_cast<BlockArgument>(store.getMemref()))
+      if (auto function =
+              dyn_cast<FunctionOpInterface>(output.getOwner()->getParentOp());
+          function && output.getOwner()->isEntryBlock() &&
+          function.getArgAttr(output.getArgNumber(), bareAttrName))
+        return false;
+  return llvm::any_of(op->getOperandTypes(), llvm::IsaPred<BaseMemRefType>) &&
+         !isMemoryEffectFree(op);
+}
+
+static bool isSafe(MaterializeInDestinationOp write,
+                   const AnalysisState &state) {
+  Block *block = write->getBlock();
+  Operation *first = write;
+  for (Value tensor : findSharers(write.getSource(), state)) {
+    Operation *definition = tensor.getDefiningOp()
+                                ? tensor.getDefiningOp()
+                                : tensor.getParentBlock()->getParentOp();
+    definition = block->findAncestorOpInBlock(*definition);
+    if (!definition)
+      return false;
+    if (definition->isBeforeInBlock(first))
+      first = definition;
+    for (Operation *user : tensor.getUsers())
+      if (Operation *top = block->findAncestorOpInBlock(*user);
+          !top || write->isBeforeInBlock(top))
+        return false;
+  }
+  return !block
+              ->walk(first->getIterator(), write->getIterator(),
+                     [](Operation *op) {
+                       return accessesSharedBuffer(op) ? WalkResult::interrupt()
+                                                       : WalkResult::advance();
+                     })
+              .wasInterrupted();
+}
+
+void armature::forbidUnsafeEarlyWrites(Operation *root) {
+  BufferizationOptions options;
+  AnalysisState state(options);
+  SmallVector<MaterializeInDestinationOp> unsafe;
+  root->walk([&](MaterializeInDestinationOp write) {
+    if (write.getRestrict() && !isSafe(write, state))
+      unsafe.push_back(write);
+  });
+  for (MaterializeInDestinationOp write : unsafe)
+    write.setRestrict(false);
+}
