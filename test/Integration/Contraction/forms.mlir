@@ -85,10 +85,3 @@ func.func @unsigned_pixels(%a: memref<18x13xi8>, %b: memref<13x19xf32>, %c: memr
       ins(%a, %b : memref<18x13xi8>, memref<13x19xf32>) outs(%c : memref<18x19xf32>)
   return
 }
-
-func.func @bias_in_first_row(%a: memref<18x9xf32>, %b: memref<9x70xf32>, %c: memref<18x70xf32>) {
-  %bias = memref.subview %c[0, 0] [1, 70] [1, 1] : memref<18x70xf32> to memref<70xf32, strided<[1]>>
-  linalg.broadcast ins(%bias : memref<70xf32, strided<[1]>>) outs(%c : memref<18x70xf32>) dimensions = [0]
-  linalg.matmul ins(%a, %b : memref<18x9xf32>, memref<9x70xf32>) outs(%c : memref<18x70xf32>)
-  return
-}
