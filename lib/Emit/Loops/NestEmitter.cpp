@@ -90,11 +90,12 @@ Values NestEmitter::forEachBlock(bool reduction, const Block &outer,
       return body({position, outer.rows}, values);
     Index size = nest.loops[*schedule.blockLoop].size, done = 0;
     Values current(values);
+    bool overlaps = schedule.overlapsLastStep(nest, *schedule.blockLoop, schedule.blockSize);
     for (unsigned rows : {schedule.blockSize, 1U}) {
-      Index end = b.roundDown(size, rows);
+      Index end = overlaps ? size : b.roundDown(size, rows);
       current = b.loop(done, end, rows, current, [&](Index i, ValueRange in) {
         Block block = {position, rows};
-        block.position[*schedule.blockLoop] = i;
+        block.position[*schedule.blockLoop] = overlaps ? b.min(i, b.sub(size, rows)) : i;
         return body(block, in);
       });
       done = end;
@@ -236,8 +237,13 @@ Values NestEmitter::emitStrips(const Block &block, ValueRange carried) {
           next.push_back((isMain ? b.opaque(cursor) : cursor).address);
     return next;
   };
-  values = unit.stripMine(b, schedule.shape, count, schedule.strip, values,
-                          emitStrip);
+  int64_t lanes = schedule.shape.getNumElements();
+  bool overlaps = schedule.overlapsLastStep(nest, vectorLoop, lanes);
+  values = unit.stripMine(b, schedule.shape, overlaps ? b.roundDown(count, lanes) : count, schedule.strip, values, emitStrip);
+  if (overlaps) {
+    cursors.assign(cursors.size(), {});
+    emitStrip({b.sub(count, lanes), 1, {}}, {});
+  }
   values.truncate(carried.size());
   return values;
 }
@@ -329,10 +335,7 @@ static int64_t getBandSize(const LoopNest &nest, const Schedule &schedule) {
   int64_t band =
       schedule.unit->getTarget().getTuning().l1Bytes / kCacheShare / kLineBytes;
   const NestLoop &loop = nest.loops[schedule.vectorLoop];
-  bool transposes = llvm::any_of(nest.operands, [&](const Access &access) {
-    return schedule.getRoute(nest, access) == Route::Transposed;
-  });
-  return transposes && !loop.isReduction && !loop.dimension &&
+  return schedule.transposes(nest) && !loop.isReduction && !loop.dimension &&
                  !nest.loops[*schedule.blockLoop].isReduction &&
                  loop.size.getConstantOr(INT64_MAX) > 2 * band
              ? band

@@ -41,6 +41,26 @@ Route Schedule::getRoute(const LoopNest &nest, const Access &access) const {
                                              : Route::Strided;
 }
 
+bool Schedule::transposes(const LoopNest &nest) const {
+  return llvm::any_of(nest.operands, [&](const Access &access) {
+    return getRoute(nest, access) == Route::Transposed;
+  });
+}
+
+bool Schedule::overlapsLastStep(const LoopNest &nest, unsigned loop,
+                                int64_t step) const {
+  int64_t size = nest.loops[loop].size.getConstantOr(0);
+  if (size < step || size % step == 0 || !transposes(nest) ||
+      nest.getOutputs().size() != 1)
+    return false;
+  // An input that is walked as the output is may be the output.
+  const Access &output = nest.operands.back();
+  return !output.isAccumulator &&
+         llvm::none_of(nest.operands, [&](const Access &access) {
+           return access.isRead && getRoute(nest, access) == getRoute(nest, output);
+         });
+}
+
 unsigned Schedule::countCursors(const LoopNest &nest, const Access &access,
                                 unsigned rows) const {
   if (!access.base.address)
@@ -224,7 +244,8 @@ Schedule Scheduler::withBlock(std::optional<unsigned> loop,
   else if (!nest.loops[base.vectorLoop].size.isConstant() &&
            !traits.hardwareLoops)
     overhead += 2 * kLoopCost + kTripCost * schedule.strip.unroll;
-  if (!traits.predicated)
+  if (!traits.predicated &&
+ !schedule.overlapsLastStep(nest, base.vectorLoop, lanes))
     row += (nest.loops[base.vectorLoop].size.isConstant() ? 1 : 3) *
            llvm::popcount<uint64_t>(count % lanes) * nest.operands.size();
   row += overhead / size;
@@ -236,8 +257,10 @@ Schedule Scheduler::withBlock(std::optional<unsigned> loop,
   }
   schedule.cost = row / count;
 
-  // The indices that fill no block run one at a time.
-  if (loop) {
+  // The indices that fill no block take a whole one, or run one at a time.
+  if (loop && schedule.overlapsLastStep(nest, *loop, size)) {
+    schedule.cost *= static_cast<double>(llvm::alignTo(getSize(*loop), size)) / getSize(*loop);
+  } else if (loop) {
     double rest = static_cast<double>(getSize(*loop) % size) / getSize(*loop);
     schedule.cost += rest * (withBlock(std::nullopt, 1).cost - schedule.cost);
   }

@@ -96,6 +96,18 @@ func.func @add_transposed(%A: memref<?x?xf32>, %B: memref<?x?xf32>, %OUT: memref
   return
 }
 
+// No element may be updated twice.
+func.func @subtract_transposed(%A: memref<7x6xf32>, %OUT: memref<6x7xf32>) {
+  linalg.generic {indexing_maps = [#ji, #ij], iterator_types = ["parallel", "parallel"]}
+      ins(%A : memref<7x6xf32>)
+      outs(%OUT : memref<6x7xf32>) {
+  ^bb0(%a: f32, %out: f32):
+    %r = arith.subf %out, %a : f32
+    linalg.yield %r : f32
+  }
+  return
+}
+
 func.func @any_strides(%A: memref<?x?xf32, strided<[?, ?], offset: ?>>, %B: memref<?x?xf32, strided<[?, 1], offset: ?>>, %OUT: memref<?x?xf32, strided<[?, ?], offset: ?>>)
     attributes {armature.shapes = "MxN,MxN,MxN"} {
   linalg.generic {indexing_maps = [#ij, #ij, #ij], iterator_types = ["parallel", "parallel"]}
