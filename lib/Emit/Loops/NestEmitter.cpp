@@ -90,12 +90,14 @@ Values NestEmitter::forEachBlock(bool reduction, const Block &outer,
       return body({position, outer.rows}, values);
     Index size = nest.loops[*schedule.blockLoop].size, done = 0;
     Values current(values);
-    bool overlaps = schedule.overlapsLastStep(nest, *schedule.blockLoop, schedule.blockSize);
+    bool overlaps = schedule.overlapsLastStep(nest, *schedule.blockLoop,
+                                              schedule.blockSize);
     for (unsigned rows : {schedule.blockSize, 1U}) {
       Index end = overlaps ? size : b.roundDown(size, rows);
       current = b.loop(done, end, rows, current, [&](Index i, ValueRange in) {
         Block block = {position, rows};
-        block.position[*schedule.blockLoop] = overlaps ? b.min(i, b.sub(size, rows)) : i;
+        block.position[*schedule.blockLoop] =
+            overlaps ? b.min(i, b.sub(size, rows)) : i;
         return body(block, in);
       });
       done = end;
@@ -239,7 +241,9 @@ Values NestEmitter::emitStrips(const Block &block, ValueRange carried) {
   };
   int64_t lanes = schedule.shape.getNumElements();
   bool overlaps = schedule.overlapsLastStep(nest, vectorLoop, lanes);
-  values = unit.stripMine(b, schedule.shape, overlaps ? b.roundDown(count, lanes) : count, schedule.strip, values, emitStrip);
+  values = unit.stripMine(b, schedule.shape,
+                          overlaps ? b.roundDown(count, lanes) : count,
+                          schedule.strip, values, emitStrip);
   if (overlaps) {
     cursors.assign(cursors.size(), {});
     emitStrip({b.sub(count, lanes), 1, {}}, {});

@@ -57,7 +57,8 @@ bool Schedule::overlapsLastStep(const LoopNest &nest, unsigned loop,
   const Access &output = nest.operands.back();
   return !output.isAccumulator &&
          llvm::none_of(nest.operands, [&](const Access &access) {
-           return access.isRead && getRoute(nest, access) == getRoute(nest, output);
+           return access.isRead &&
+                  getRoute(nest, access) == getRoute(nest, output);
          });
 }
 
@@ -245,9 +246,15 @@ Schedule Scheduler::withBlock(std::optional<unsigned> loop,
            !traits.hardwareLoops)
     overhead += 2 * kLoopCost + kTripCost * schedule.strip.unroll;
   if (!traits.predicated &&
- !schedule.overlapsLastStep(nest, base.vectorLoop, lanes))
+      !schedule.overlapsLastStep(nest, base.vectorLoop, lanes)) {
+    // The tail moves in pieces, and lane by lane where whole vectors shuffle.
+    int64_t tail = count % lanes;
     row += (nest.loops[base.vectorLoop].size.isConstant() ? 1 : 3) *
-           llvm::popcount<uint64_t>(count % lanes) * nest.operands.size();
+           llvm::popcount<uint64_t>(tail) * nest.operands.size();
+    for (const Access &access : nest.operands)
+      if (schedule.getRoute(nest, access) > Route::Strided)
+        row += getAccessCost(base, access) * tail / lanes;
+  }
   row += overhead / size;
   if (acrossLanes) {
     double finish = base.folds.size() * (kAcrossLanesCost + 2 * schedule.slots);
@@ -259,7 +266,8 @@ Schedule Scheduler::withBlock(std::optional<unsigned> loop,
 
   // The indices that fill no block take a whole one, or run one at a time.
   if (loop && schedule.overlapsLastStep(nest, *loop, size)) {
-    schedule.cost *= static_cast<double>(llvm::alignTo(getSize(*loop), size)) / getSize(*loop);
+    schedule.cost *= static_cast<double>(llvm::alignTo(getSize(*loop), size)) /
+                     getSize(*loop);
   } else if (loop) {
     double rest = static_cast<double>(getSize(*loop) % size) / getSize(*loop);
     schedule.cost += rest * (withBlock(std::nullopt, 1).cost - schedule.cost);

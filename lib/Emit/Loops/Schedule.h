@@ -44,7 +44,8 @@ struct Schedule {
   bool transposes(const LoopNest &nest) const;
   /// Whether `loop`, covered `step` at a time, ends with a whole step that
   /// repeats some elements, and so leaves no edge to move lane by lane.
-  bool overlapsLastStep(const LoopNest &nest, unsigned loop, int64_t step) const;
+  bool overlapsLastStep(const LoopNest &nest, unsigned loop,
+                        int64_t step) const;
   /// The pointers with which a block of `rows` reaches `access`.
   unsigned countCursors(const LoopNest &nest, const Access &access,
                         unsigned rows) const;
