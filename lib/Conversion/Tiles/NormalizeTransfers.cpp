@@ -23,10 +23,13 @@ Values getDynamicSizes(KernelBuilder &b, VectorType type) {
   });
 }
 
-Value allocateLike(FunctionOpInterface function, VectorType type) {
-  KernelBuilder b(&function.front().front());
-  return memref::AllocaOp::create(b, getMemRefLike(type),
-                                  getDynamicSizes(b, type));
+Value Scratch::take(VectorType type) {
+  Values &available = memrefs[type];
+  if (taken[type] == available.size()) {
+    KernelBuilder b(&function.front().front());
+    available.push_back(memref::AllocaOp::create(b, getMemRefLike(type), getDynamicSizes(b, type)));
+  }
+  return available[taken[type]++];
 }
 
 namespace {
@@ -79,9 +82,9 @@ void writeWhole(OpBuilder &b, Location loc, Value vector, Value memref,
 }
 
 /// Moves elements between rows by way of memory.
-static Value reshape(KernelBuilder &b, vector::ShapeCastOp op) {
-  Value memory = allocateLike(op->getParentOfType<FunctionOpInterface>(),
-                              op.getSourceVectorType());
+static Value reshape(KernelBuilder &b, Scratch &scratch, vector::ShapeCastOp op) {
+  scratch.release();
+  Value memory = scratch.take(op.getSourceVectorType());
   writeWhole(b, op.getLoc(), op.getSource(), memory);
   VectorType type = op.getResultVectorType();
   SmallVector<OpFoldResult> sizes(type.getRank()), strides(type.getRank());
@@ -168,6 +171,7 @@ void normalizeTransfers(FunctionOpInterface function) {
     if (op.getMaskableOp() && touchesTiles(op.getMaskableOp()))
       absorbMask(rewriter, op);
   });
+  Scratch scratch(function);
   function.walk([&](Operation *any) {
     if (!touchesTiles(any) ||
         llvm::any_of(any->getOperandTypes(), [](Type type) {
@@ -217,7 +221,7 @@ void normalizeTransfers(FunctionOpInterface function) {
         })
         .Case([&](vector::ShapeCastOp op) {
           if (!getView(op))
-            replace(reshape(b, op));
+            replace(reshape(b, scratch, op));
         });
   });
 }

@@ -80,21 +80,21 @@ static void rewriteFunction(func::FuncOp function) {
   (void)function.eraseResults(moved);
 }
 
-static void rewriteCall(func::CallOp call) {
-  auto caller = call->getParentOfType<func::FuncOp>();
+static void rewriteCall(func::CallOp call, Scratch &scratch) {
+  scratch.release();
   IRRewriter b(call);
   Values operands;
   for (Value operand : call.getOperands()) {
     operands.push_back(operand);
     if (!isTiled(operand.getType()))
       continue;
-    operands.back() = allocateLike(caller, cast<VectorType>(operand.getType()));
+    operands.back() = scratch.take(cast<VectorType>(operand.getType()));
     writeWhole(b, call.getLoc(), operand, operands.back());
   }
   SmallVector<Type> types;
   for (Type type : call.getResultTypes())
     if (isTiled(type))
-      operands.push_back(allocateLike(caller, cast<VectorType>(type)));
+      operands.push_back(scratch.take(cast<VectorType>(type)));
     else
       types.push_back(type);
 
@@ -143,11 +143,12 @@ struct PassTilesInMemory
       return signalPassFailure();
 
     getOperation().walk([](func::FuncOp function) {
-      function.walk([&](func::CallOp call) {
+      Scratch scratch(function);
+ function.walk([&](func::CallOp call) {
         if (!passesTiles(call.getCalleeType()))
           return;
         requireStreamingBody(function);
-        rewriteCall(call);
+        rewriteCall(call, scratch);
       });
       if (passesTiles(function.getFunctionType())) {
         requireStreamingBody(function);

@@ -214,9 +214,7 @@ bool ReductionConverter::orientAsOuterProduct() {
   if (!element.isInteger(32) && !element.isInteger(64) &&
       !ProductKind{element, element}.isAvailable(op))
     return false;
-  // The bf16 instruction does not round as IEEE 754 says.
-  if (element.isBF16() && getOptions(op).strictFp)
-    return false;
+  
 
   TileGrid grid = *TileGrid::get(cast<VectorType>(op->getResult(0).getType()));
   int row = reduction.resultDims[grid.getRowDim()];

@@ -58,8 +58,21 @@ void expandRareOps(FunctionOpInterface function);
 /// Rewrites all other loads, stores and reshapes of 2-D scalable vectors as
 /// transfers that have no `vector.mask` around them and do not broadcast.
 void normalizeTransfers(FunctionOpInterface function);
-/// Allocates memory in the shape of `type` at the start of `function`.
-Value allocateLike(FunctionOpInterface function, VectorType type);
+
+/// Stack memory through which the ops of one function pass vectors in turn.
+class Scratch {
+public:
+  explicit Scratch(FunctionOpInterface function) : function(function) {}
+  /// A memref in the shape of `type`, other than those taken since `release`.
+  Value take(VectorType type);
+  void release() { taken.clear(); }
+
+private:
+  FunctionOpInterface function;
+  DenseMap<Type, Values> memrefs;
+  DenseMap<Type, size_t> taken;
+};
+
 MemRefType getMemRefLike(VectorType type);
 Values getDynamicSizes(KernelBuilder &b, VectorType type);
 /// These access all of the dimensions of `memref` that follow the `leading`.

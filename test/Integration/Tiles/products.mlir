@@ -1,10 +1,11 @@
 // Outer products, contractions and reductions of 2-D scalable vectors, against
 // the same program on vectors of a fixed length. The second CPU lacks the f64
-// and the 16-bit integer instructions.
+// and the 16-bit integer instructions; only the third sums in f16.
 // RUN: armature run %s --mcpu=apple-m4 --check --vector-bits=128,256 \
 // RUN:   --sizes=M=0/3/20,N=2/13,K=1/2/3/5
 // RUN: armature run %s --mcpu=c1-ultra --mattr=-sme2 --check --vector-bits=256:128 \
-// RUN:   --sizes=M=3,N=5,K=3 --entry=f64_minus_zero --entry=shorts
+// RUN:   --sizes=M=3,N=5,K=3 --entry=f64_minus_zero --entry=shorts --entry=half_sums
+// RUN: armature run %s --mcpu=apple-m5 --check --vector-bits=128 --sizes=M=3,N=5,K=3 --entry=half_sums
 
 #matmul = {iterator_types = ["parallel", "parallel", "reduction"], indexing_maps = [
   affine_map<(m, n, k) -> (m, k)>, affine_map<(m, n, k) -> (k, n)>, affine_map<(m, n, k) -> (m, n)>]}
@@ -151,4 +152,14 @@ func.func @reductions(%a: memref<8x16xi32>, %rows: memref<8xi32>, %columns: memr
   vector.store %product, %rows[%c0] : memref<8xi32>, vector<[4]xi32>
   vector.store %least, %columns[%c0] : memref<16xi32>, vector<[8]xi32>
   return %total : i32
+}
+
+func.func @half_sums(%a: memref<16xf16>, %c: memref<16x16xf16>) {
+  %c0 = arith.constant 0 : index
+  %pad = arith.constant 0.0 : f16
+  %x = vector.load %a[%c0] : memref<16xf16>, vector<[8]xf16>
+  %z = vector.transfer_read %c[%c0, %c0], %pad : memref<16x16xf16>, vector<[8]x[8]xf16>
+  %t = vector.outerproduct %x, %x, %z : vector<[8]xf16>, vector<[8]xf16>
+  vector.transfer_write %t, %c[%c0, %c0] : vector<[8]x[8]xf16>, memref<16x16xf16>
+  return
 }
