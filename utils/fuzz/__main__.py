@@ -23,7 +23,6 @@ FAMILIES: dict[str, Callable[[Choices], Program]] = {
     "overlaps": graph_programs.generate_on_memrefs,
     "loops": loop_programs.generate,
 }
-TIME_LIMIT = 60
 
 
 @dataclass(frozen=True)
@@ -51,15 +50,15 @@ def save(program: Program, path: Path) -> None:
     path.write_text(f"// RUN: {pipeline}\n{program.text}")
 
 
-def check(program: Program, path: Path) -> str | None:
+def check(program: Program, path: Path, seconds: int) -> str | None:
     """Gives the output of the command that fails, if one does."""
     save(program, path)
     piped = b""
     for command in get_commands(program, str(path)):
         try:
-            result = subprocess.run(command, input=piped, capture_output=True, timeout=TIME_LIMIT)
+            result = subprocess.run(command, input=piped, capture_output=True, timeout=seconds)
         except subprocess.TimeoutExpired:
-            return f"{command[0]} did not finish in {TIME_LIMIT} s"
+            return f"{command[0]} did not finish in {seconds} s"
         if result.returncode:
             output = (result.stderr + result.stdout).decode(errors="replace")
             return output or f"{command[0]} ended with status {result.returncode}"
@@ -73,7 +72,7 @@ def get_symptom(output: str) -> str:
     return "FAIL" if first.startswith("FAIL") else re.sub(r"0x\w+|\d+", "", first)
 
 
-def shrink(case: Case, output: str, path: Path) -> str:
+def shrink(case: Case, output: str, path: Path, seconds: int) -> str:
     """Leaves in `path` a program with the same symptom, none of whose steps can go."""
     symptom = get_symptom(output)
     progress = True
@@ -83,7 +82,7 @@ def shrink(case: Case, output: str, path: Path) -> str:
             if step not in case.generate()[1]:
                 continue
             smaller = Case(case.family, case.seed, (*case.omitted, step))
-            found = check(smaller.generate()[0], path)
+            found = check(smaller.generate()[0], path, seconds)
             if found and get_symptom(found) == symptom:
                 case, output, progress = smaller, found, True
     save(case.generate()[0], path)
@@ -92,12 +91,12 @@ def shrink(case: Case, output: str, path: Path) -> str:
 
 def fuzz(case: Case, options: argparse.Namespace) -> bool:
     path = options.output / f"{case.family}-{case.seed}.mlir"
-    output = check(case.generate()[0], path)
+    output = check(case.generate()[0], path, options.timeout)
     if output is None:
         path.unlink()
         return True
     if options.shrink:
-        output = shrink(case, output, path)
+        output = shrink(case, output, path, options.timeout)
     print(f"{path}:", *(line[:200] for line in output.splitlines()[:4]), sep="\n  ", flush=True)
     return False
 
@@ -110,6 +109,7 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--first", type=int, default=0, help="the first seed")
     parser.add_argument("--count", type=int, default=250, help="programs of each family")
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
+    parser.add_argument("--timeout", type=int, default=60, help="seconds for each program")
     parser.add_argument("--output", type=Path, default=Path("build/fuzz"), help="for failures")
     parser.add_argument("--shrink", action=argparse.BooleanOptionalAction, default=True)
     return parser.parse_args()

@@ -27,7 +27,8 @@ Value Scratch::take(VectorType type) {
   Values &available = memrefs[type];
   if (taken[type] == available.size()) {
     KernelBuilder b(&function.front().front());
-    available.push_back(memref::AllocaOp::create(b, getMemRefLike(type), getDynamicSizes(b, type)));
+    available.push_back(memref::AllocaOp::create(b, getMemRefLike(type),
+                                                 getDynamicSizes(b, type)));
   }
   return available[taken[type]++];
 }
@@ -82,7 +83,8 @@ void writeWhole(OpBuilder &b, Location loc, Value vector, Value memref,
 }
 
 /// Moves elements between rows by way of memory.
-static Value reshape(KernelBuilder &b, Scratch &scratch, vector::ShapeCastOp op) {
+static Value reshape(KernelBuilder &b, Scratch &scratch,
+                     vector::ShapeCastOp op) {
   scratch.release();
   Value memory = scratch.take(op.getSourceVectorType());
   writeWhole(b, op.getLoc(), op.getSource(), memory);

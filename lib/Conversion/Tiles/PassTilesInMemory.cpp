@@ -144,7 +144,7 @@ struct PassTilesInMemory
 
     getOperation().walk([](func::FuncOp function) {
       Scratch scratch(function);
- function.walk([&](func::CallOp call) {
+      function.walk([&](func::CallOp call) {
         if (!passesTiles(call.getCalleeType()))
           return;
         requireStreamingBody(function);

@@ -214,7 +214,6 @@ bool ReductionConverter::orientAsOuterProduct() {
   if (!element.isInteger(32) && !element.isInteger(64) &&
       !ProductKind{element, element}.isAvailable(op))
     return false;
-  
 
   TileGrid grid = *TileGrid::get(cast<VectorType>(op->getResult(0).getType()));
   int row = reduction.resultDims[grid.getRowDim()];
