@@ -81,7 +81,10 @@ LogicalResult Driver::emit() {
   Nest nest(b, op);
   if (op.getPadding()) {
     // Without a cache to fill, the band shares the stack with the scratch.
-    int64_t bandBytes = target.getTuning().l2Bytes / 2;
+    // With one, it is a few times the first level: enough pixels for a
+    // product's blocks, and small beside the tensors.
+    int64_t bandBytes =
+        int64_t(target.getTuning().l1Bytes) * (op.getRhs() ? 4 : 1);
     if (bandBytes == 0) {
       bandBytes = stackLimit / 4;
       scratchBytes -= bandBytes;

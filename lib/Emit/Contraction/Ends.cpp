@@ -6,7 +6,6 @@
 #include "armature/Emit/BodyVectorizer.h"
 #include "armature/Emit/Contraction/MicroKernel.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
-#include "mlir/IR/IRMapping.h"
 #include "mlir/IR/Matchers.h"
 
 using namespace armature;
@@ -53,32 +52,11 @@ Value Start::load(KernelBuilder &b, const VectorUnit &unit, Index row,
                          /*isUnsigned=*/false);
 }
 
-Value Start::loadScalar(KernelBuilder &b, Index row, Index column) const {
-  return scalar ? scalar : loadElement(b, matrix, row, column);
-}
-
 unsigned Finish::getCost(const VectorUnit &unit) const {
   if (!body)
     return 0;
   llvm::SmallBitVector varying(body->getNumArguments(), true);
   return summarizeBody(unit, *body, varying).cost;
-}
-
-void Finish::storeScalar(KernelBuilder &b, Index row, Index column,
-                         Value accumulator) const {
-  Value element = accumulator;
-  if (body) {
-    IRMapping mapping;
-    mapping.map(body->getArgument(0), accumulator);
-    for (auto [argument, extra] :
-         llvm::zip_equal(body->getArguments().drop_front(), extras))
-      mapping.map(argument, loadElement(b, extra, row, column));
-    for (Operation &op : body->without_terminator())
-      b.clone(op, mapping);
-    element = mapping.lookupOrDefault(body->getTerminator()->getOperand(0));
-  }
-  Value elements = b.view(output.getAddress(b, row, column));
-  memref::StoreOp::create(b, element, elements, b.get(0));
 }
 
 ColumnFinisher::ColumnFinisher(KernelBuilder &b, const VectorUnit &unit,

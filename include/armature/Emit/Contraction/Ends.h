@@ -42,7 +42,6 @@ struct Start {
   bool variesByRow() const { return !scalar && matrix.variesByRow(); }
   Value load(KernelBuilder &b, const VectorUnit &unit, Index row,
              const Columns &columns) const;
-  Value loadScalar(KernelBuilder &b, Index row, Index column) const;
 };
 
 /// What turns complete accumulators into the output.
@@ -57,9 +56,6 @@ struct Finish {
   bool isPlainStore() const { return !body && output.columnStride.is(1); }
   /// About how many instructions `body` takes per vector.
   unsigned getCost(const VectorUnit &unit) const;
-  /// Finishes and stores a single accumulator, with scalar instructions.
-  void storeScalar(KernelBuilder &b, Index row, Index column,
-                   Value accumulator) const;
 };
 
 /// Finishes the vectors of some columns, row by row. Construction loads the

@@ -3,23 +3,13 @@
 
 #include "armature/Dialect/Armature/IR/ArmatureDialect.h"
 
+#include "armature/Dialect/AlwaysInline.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
-#include "mlir/Transforms/InliningUtils.h"
 
 #include "armature/Dialect/Armature/IR/ArmatureDialect.cpp.inc"
 
 using namespace armature;
-
-namespace {
-struct AlwaysInline : DialectInlinerInterface {
-  using DialectInlinerInterface::DialectInlinerInterface;
-
-  bool isLegalToInline(Operation *, Region *, bool, IRMapping &) const final {
-    return true;
-  }
-};
-} // namespace
 
 void ArmatureDialect::initialize() {
   registerAttributes();

@@ -1,25 +1,15 @@
 // Registers the `mve` dialect, and defines the type rules of its ops.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "armature/Dialect/AlwaysInline.h"
 #include "armature/Dialect/MVE/IR/MVEBase.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
-#include "mlir/Transforms/InliningUtils.h"
 
 #include "armature/Dialect/MVE/IR/MVEBase.cpp.inc"
 #include "armature/Dialect/MVE/IR/MVEDialect.cpp.inc"
 
 using namespace armature;
 using namespace armature::mve;
-
-namespace {
-struct AlwaysInline : DialectInlinerInterface {
-  using DialectInlinerInterface::DialectInlinerInterface;
-
-  bool isLegalToInline(Operation *, Region *, bool, IRMapping &) const final {
-    return true;
-  }
-};
-} // namespace
 
 void MVEDialect::initialize() {
   registerArithOps();
