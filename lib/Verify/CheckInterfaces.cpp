@@ -150,6 +150,31 @@ static LogicalResult checkCall(CallOpInterface call,
   return success();
 }
 
+/// A streaming region has storage of its own. Refuses the ops in it that would
+/// be taken to reach the storage of the function around it.
+static LogicalResult checkOwnStorage(StreamingOp region,
+                                     const FunctionState &outer) {
+  Operation *array = nullptr, *tableReader = nullptr;
+  bool fillsTable = false;
+  walkOwnOps(region.getRegion(), [&](Operation *op) {
+    if (!array && isa<GetArrayOp>(op))
+      array = op;
+    if (!tableReader && isa<StoreTableOp, Luti2Op, Luti4Op>(op))
+      tableReader = op;
+    fillsTable |= isa<ZeroTableOp, LoadTableOp>(op);
+  });
+  auto refuse = [](Operation *op, StringRef storage, StringRef ownWay) {
+    return op->emitOpError("would not reach the function's ")
+           << storage << ", since sme.streaming has its own; mark the function "
+           << "arm_locally_streaming in place of the region, or " << ownWay;
+  };
+  if (array && outer.za != Sharing::None)
+    return refuse(array, "ZA", "use sme.alloc_array");
+  if (tableReader && !fillsTable && outer.zt0 != Sharing::None)
+    return refuse(tableReader, "ZT0", "load the table inside it");
+  return success();
+}
+
 namespace {
 class Checker {
 public:
@@ -191,9 +216,12 @@ private:
   }
 
   LogicalResult check(Operation *op, const FunctionState &state) {
-    if (auto streaming = dyn_cast<StreamingOp>(op))
+    if (auto streaming = dyn_cast<StreamingOp>(op)) {
+      if (failed(checkOwnStorage(streaming, state)))
+        return failure();
       return check(streaming.getRegion(),
                    getOwnState(streaming.getRegion(), Mode::Streaming));
+    }
     auto call = dyn_cast<CallOpInterface>(op);
     if (!call || !getIntrinsicName(op).empty())
       return checkStorageUse(op, state);

@@ -93,3 +93,20 @@ func.func @indirect(%callee: () -> ()) -> (() -> ()) attributes {arm_new_za} {
   call_indirect %callee() : () -> ()
   return %address : () -> ()
 }
+
+func.func @region_in_shared_za() attributes {arm_inout_za} {
+  sme.streaming {
+    // expected-error @+1 {{would not reach the function's ZA, since sme.streaming has its own}}
+    %za = sme.get_array : !sme.array
+  }
+  return
+}
+
+func.func @table_loaded_outside_region(%table: memref<16xi32>, %i: index) attributes {arm_new_zt0} {
+  sme.load_table %table[%i] : memref<16xi32>
+  sme.streaming {
+    // expected-error @+1 {{would not reach the function's ZT0, since sme.streaming has its own}}
+    sme.store_table %table[%i] : memref<16xi32>
+  }
+  return
+}
