@@ -6,6 +6,7 @@
 #include "armature/Bufferize/Passes.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/Linalg/Transforms/Transforms.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -13,6 +14,7 @@
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/Dialect/Tensor/Transforms/Transforms.h"
 #include "mlir/Dialect/Tensor/Utils/Utils.h"
+#include "mlir/Dialect/UB/IR/UBOps.h"
 #include "mlir/IR/Iterators.h"
 #include "mlir/Interfaces/LoopLikeInterface.h"
 #include "mlir/Transforms/GreedyPatternRewriteDriver.h"
@@ -199,6 +201,19 @@ static void privatizeInitializer(OpOperand &use) {
       privatizeInitializer(operand);
 }
 
+/// Upstream's analysis refuses a module in which any function never returns.
+/// Gives such a function a return that nothing reaches.
+static void addDeadReturn(func::FuncOp function) {
+  if (function.isExternal() || !function.getOps<func::ReturnOp>().empty())
+    return;
+  ImplicitLocOpBuilder builder(function.getLoc(), function.getContext());
+  builder.setInsertionPointToStart(function.addBlock());
+  SmallVector<Value> results;
+  for (Type type : function.getResultTypes())
+    results.push_back(ub::PoisonOp::create(builder, type));
+  func::ReturnOp::create(builder, results);
+}
+
 namespace {
 struct PrepareTensors : armature::impl::PrepareTensorsPassBase<PrepareTensors> {
   void runOnOperation() override {
@@ -225,6 +240,7 @@ struct PrepareTensors : armature::impl::PrepareTensorsPassBase<PrepareTensors> {
           if (isInitializer(op) && op->use_empty())
             op->erase();
         });
+    getOperation().walk(addDeadReturn);
     forbidUnsafeEarlyWrites(getOperation());
   }
 };

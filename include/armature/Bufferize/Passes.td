@@ -29,7 +29,7 @@ def PrepareTensorsPass : Pass<"armature-prepare-tensors", "::mlir::ModuleOp"> {
   let dependentDialects = [
     "::mlir::affine::AffineDialect", "::mlir::arith::ArithDialect",
     "::mlir::linalg::LinalgDialect", "::mlir::memref::MemRefDialect",
-    "::mlir::tensor::TensorDialect"];
+    "::mlir::tensor::TensorDialect", "::mlir::ub::UBDialect"];
 }
 
 def BufferizePass : Pass<"armature-bufferize-tensors", "::mlir::ModuleOp"> {
