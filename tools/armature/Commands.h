@@ -14,6 +14,7 @@ llvm::cl::SubCommand &getRunCommand();
 llvm::cl::OptionCategory &getCategory();
 
 /// What the flags that `compile` and `run` share say.
+StringRef getInputPath();
 TargetRequest getTargetRequest();
 Options getCompileOptions();
 

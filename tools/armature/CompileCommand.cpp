@@ -84,6 +84,11 @@ LogicalResult tool::compile() {
     if (prefix.empty() || toIdentifier(prefix) != prefix ||
         llvm::isDigit(prefix.front()))
       return emitError(nowhere, "--prefix must be a C identifier");
+    for (StringRef path : {StringRef(outputPath), StringRef(headerPath)})
+      if (path != "-" && llvm::sys::fs::is_regular_file(path) &&
+          llvm::sys::fs::equivalent(path, getInputPath()))
+        return emitError(nowhere, "the output '")
+               << path << "' would overwrite the input";
     if (prefix.getNumOccurrences())
       module->setAttr(entryPrefixAttrName,
                       StringAttr::get(module.getContext(), prefix));

@@ -40,6 +40,8 @@ SharedFlag<uint64_t> stackLimit("stack-limit", cl::value_desc("bytes"),
                                 cl::desc("The most stack for temporaries"));
 } // namespace
 
+StringRef tool::getInputPath() { return inputPath; }
+
 TargetRequest tool::getTargetRequest() {
   return {cpu, features, triple, sveBits, streamingBits};
 }
@@ -54,6 +56,15 @@ tool::withInputModule(function_ref<LogicalResult(ModuleOp)> action) {
   context.printOpOnDiagnostic(false);
   llvm::SourceMgr sources;
   SourceMgrDiagnosticHandler handler(sources, &context);
+  // An error in the command line has no place in the file.
+  ScopedDiagnosticHandler placeless(&context, [](Diagnostic &found) {
+    if (!isa<UnknownLoc>(found.getLocation()) ||
+        found.getSeverity() != DiagnosticSeverity::Error ||
+        !found.getNotes().empty())
+      return failure();
+    llvm::errs() << "error: " << found << "\n";
+    return success();
+  });
 
   std::string error;
   std::unique_ptr<llvm::MemoryBuffer> file = openInputFile(inputPath, &error);
