@@ -2,9 +2,9 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "OpSupport.h"
+#include "armature/Dialect/AlwaysInline.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/IR/DialectImplementation.h"
-#include "mlir/Transforms/InliningUtils.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 using namespace armature;
@@ -16,16 +16,6 @@ using namespace armature::sve;
 #define GET_TYPEDEF_CLASSES
 #include "armature/Dialect/SVE/IR/SVETypes.cpp.inc"
 
-namespace {
-struct SVEInliner : DialectInlinerInterface {
-  using DialectInlinerInterface::DialectInlinerInterface;
-
-  bool isLegalToInline(Operation *, Region *, bool, IRMapping &) const final {
-    return true;
-  }
-};
-} // namespace
-
 void SVEDialect::initialize() {
   addTypes<CountType>();
   registerArithOps();
@@ -34,7 +24,7 @@ void SVEDialect::initialize() {
   registerMultiplyOps();
   registerPredicateOps();
   registerShuffleOps();
-  addInterfaces<SVEInliner>();
+  addInterfaces<AlwaysInline>();
 }
 
 Operation *SVEDialect::materializeConstant(OpBuilder &builder, Attribute value,
