@@ -128,7 +128,8 @@ static DenseElementsAttr evaluateElementwise(linalg::LinalgOp op,
                                   inputs,
                                   [&](DenseElementsAttr input) {
                                     return input.getElementType() ==
-                                           type.getElementType();
+                                               type.getElementType() &&
+                                           input.getNumElements() == count;
                                   })))
     return {};
 

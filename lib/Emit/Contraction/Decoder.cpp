@@ -41,6 +41,15 @@ Value Decoder::decode(KernelBuilder &b, Value codes, ValueRange parameters,
   return apply(b, body, codes, parameters, active);
 }
 
+bool Decoder::scalesSums() const {
+  auto product = body.back().getOperand(0).getDefiningOp<arith::MulFOp>();
+  return product && product.getType() == type.getElementType() &&
+         body.getNumArguments() == 2 && body.getArgument(1).hasOneUse() &&
+         llvm::is_contained(product.getOperands(), body.getArgument(1)) &&
+         bitEnumContainsAll(product.getFastmath(),
+                            arith::FastMathFlags::reassoc);
+}
+
 Value Decoder::getNibbles(KernelBuilder &b, Value bytes, bool second) const {
   auto constant = [&](int8_t number) {
     return arith::ConstantOp::create(
@@ -95,27 +104,35 @@ void Decoder::store(KernelBuilder &b, ValueRange vectors, Pointer to,
     unit.store(b, vector, b.advance(to, b.mul(lanes, unsigned(i))), active);
 }
 
-void armature::forEachGroup(KernelBuilder &b, const Product &block,
-                            function_ref<void(Index, Index, Index)> body) {
+Values
+armature::forEachGroup(KernelBuilder &b, const Product &block,
+                       ValueRange carried,
+                       function_ref<Values(const Group &, ValueRange)> body) {
   const Encoding &encoding = *block.encoding;
   int64_t size = encoding.group;
-  if (size == 0)
-    return body(0, block.depth, 0);
   Index origin = encoding.firstDepth, end = b.add(origin, block.depth);
-  b.loop(b.div(origin, size), b.ceilDiv(end, size), 1, [&](Index group) {
-    Index first = b.mul(group, size);
-    if (encoding.hasWholeGroups)
-      return body(b.sub(first, origin), size, group);
-    Index last = b.min(b.add(first, size), end);
-    first = b.max(first, origin);
-    body(b.sub(first, origin), b.sub(last, first), group);
+  return b.loop(0, block.runs, 1, carried, [&](Index run, ValueRange before) {
+    if (size == 0)
+      return body({run, 0, block.depth, 0}, before);
+    return b.loop(
+        b.div(origin, size), b.ceilDiv(end, size), 1, before,
+        [&](Index number, ValueRange values) {
+          Index first = b.mul(number, size);
+          if (encoding.hasWholeGroups)
+            return body({run, b.sub(first, origin), size, number}, values);
+          Index last = b.min(b.add(first, size), end);
+          first = b.max(first, origin);
+          return body({run, b.sub(first, origin), b.sub(last, first), number},
+                      values);
+        });
   });
 }
 
 SmallVector<Values> armature::loadParameters(KernelBuilder &b,
                                              const Decoder &decoder,
-                                             const Product &block, Index run,
-                                             Index group, const Strip &strip) {
+                                             const Product &block,
+                                             const Group &group,
+                                             const Strip &strip) {
   const VectorUnit &unit = decoder.getUnit();
   Index lanes = unit.getLaneCount(b, decoder.getType());
   SmallVector<Values> loaded(strip.vectors);
@@ -127,7 +144,7 @@ SmallVector<Values> armature::loadParameters(KernelBuilder &b,
                                   b.sub(active.count, skipped));
     for (const Factor &parameter : block.encoding->parameters) {
       Pointer first = parameter.getAddress(
-          b, {0, b.add(strip.offset, skipped), run, group});
+          b, {0, b.add(strip.offset, skipped), group.run, group.number});
       loaded[i].push_back(
           parameter.columnStride.is(0)
               ? b.load(first)
@@ -138,120 +155,113 @@ SmallVector<Values> armature::loadParameters(KernelBuilder &b,
   return loaded;
 }
 
-namespace {
-/// Decodes one run of a block into a dense copy, whose *lines* go along either
-/// the columns or the depth.
-class RunDecoder {
-public:
-  RunDecoder(KernelBuilder &b, const Decoder &decoder, const Product &block,
-             const Factor &copy, bool alongDepth, Index run)
-      : b(b), decoder(decoder), unit(decoder.getUnit()), block(block),
-        encoding(*block.encoding), copy(copy), alongDepth(alongDepth),
-        run(run) {}
+static Values loadBytes(KernelBuilder &b, const Decoder &decoder, Pointer from,
+                        Index stride, const Strip &strip) {
+  const VectorUnit &unit = decoder.getUnit();
+  VectorType type = decoder.getType().clone(b.getI8Type());
+  Index step = b.mul(unit.getLaneCount(b, type), stride);
+  Values bytes;
+  for (unsigned i = 0; i < strip.vectors; ++i)
+    bytes.push_back(unit.loadStrided(b, type, b.advance(from, b.mul(step, i)),
+                                     stride, strip.active));
+  return bytes;
+}
 
-  void decodeGroup(Index first, Index depth, Index group) {
-    Index count = alongDepth ? depth : block.columns;
-    unit.stripMine(
-        b, decoder.getType(), count, {getUnroll(count)}, {},
-        [&](const Strip &strip, ValueRange) {
-          if (alongDepth) {
-            forEachLine(0, block.columns, strip, first, [&](Index column) {
-              Values scalars;
-              for (const Factor &parameter : encoding.parameters)
-                scalars.push_back(
-                    b.load(parameter.getAddress(b, {0, column, run, group})));
-              return SmallVector<Values>(strip.vectors, scalars);
-            });
-          } else {
-            auto shared = loadParameters(b, decoder, block, run, group, strip);
-            forEachLine(first, depth, strip, 0, [&](Index) { return shared; });
-          }
-          return Values();
-        });
-  }
+Values
+armature::decodeLines(KernelBuilder &b, const Decoder &decoder,
+                      const Product &block, const Lines &lines,
+                      function_ref<SmallVector<Values>(Index)> getParameters,
+                      ValueRange carried, LineBody body) {
+  const Encoding &encoding = *block.encoding;
+  const Strip &strip = lines.strip;
+  Encoding::Axis along = lines.alongDepth ? Encoding::Depth : Encoding::Columns;
+  bool pairsLines = encoding.pairs != Encoding::None && encoding.pairs != along;
+  Index stride =
+      lines.alongDepth ? block.rhs->depthStride : block.rhs->columnStride;
+  auto locate = [&](Index line) {
+    return lines.alongDepth ? Position{0, line, lines.run, strip.offset}
+                            : Position{0, strip.offset, lines.run, line};
+  };
 
-private:
-  unsigned getUnroll(Index count) const {
-    // The parameters of each vector stay in registers.
-    int64_t most = unit.getRegisterCount() < 16 ? 2 : 4;
-    int64_t lanes =
-        decoder.getType().getDimSize(0) * unit.getTraits().expectedBits / 128;
-    return llvm::bit_floor<uint64_t>(
-        std::clamp<int64_t>(estimate(count) / lanes, 1, most));
-  }
+  Index end = b.add(lines.first, lines.count);
+  return b.loop(
+      lines.first, end, pairsLines ? 2 : 1, carried,
+      [&](Index line, ValueRange values) {
+        Pointer from = encoding.getCodes(b, *block.rhs, locate(line));
+        if (encoding.pairs == along)
+          return body(
+              locate(line),
+              decoder.decodePairs(b, from, stride, strip, getParameters(line)),
+              values);
 
-  /// Decodes `strip`, counted from `start`, of `count` lines from `first`.
-  void forEachLine(Index first, Index count, const Strip &strip, Index start,
-                   function_ref<SmallVector<Values>(Index)> getParameters) {
-    Encoding::Axis along = alongDepth ? Encoding::Depth : Encoding::Columns;
-    bool pairsLines =
-        encoding.pairs != Encoding::None && encoding.pairs != along;
-    Index stride =
-        alongDepth ? block.rhs->depthStride : block.rhs->columnStride;
-    Index offset = b.add(start, strip.offset), end = b.add(first, count);
-    auto locate = [&](Index line) {
-      return alongDepth ? Position{0, line, run, offset}
-                        : Position{0, offset, run, line};
-    };
-    auto store = [&](Index line, ValueRange vectors) {
-      decoder.store(b, vectors, copy.getAddress(b, locate(line)), strip.active);
-    };
+        Values bytes = loadBytes(b, decoder, from, stride, strip);
+        auto decodeLine = [&](bool second, ValueRange before) {
+          Index at = b.add(line, second ? 1 : 0);
+          Values vectors;
+          for (auto [codes, parameters] :
+               llvm::zip_equal(bytes, getParameters(at)))
+            vectors.push_back(decoder.decode(
+                b, pairsLines ? decoder.getNibbles(b, codes, second) : codes,
+                parameters, strip.active));
+          return body(locate(at), vectors, before);
+        };
+        Values next = decodeLine(false, values);
+        if (!pairsLines)
+          return next;
+        if (encoding.hasWholePairs)
+          return decodeLine(true, next);
+        return b.ifElse(
+            b.less(b.add(line, 1), end), [&] { return decodeLine(true, next); },
+            [&] { return next; });
+      });
+}
 
-    b.loop(first, end, pairsLines ? 2 : 1, [&](Index line) {
-      Pointer from = encoding.getCodes(b, *block.rhs, locate(line));
-      if (encoding.pairs == along)
-        return store(line, decoder.decodePairs(b, from, stride, strip,
-                                               getParameters(line)));
-      Values bytes = loadBytes(from, stride, strip);
-      auto decodeLine = [&](bool second) {
-        Index at = b.add(line, second ? 1 : 0);
-        Values vectors;
-        for (auto [codes, parameters] :
-             llvm::zip_equal(bytes, getParameters(at)))
-          vectors.push_back(decoder.decode(
-              b, pairsLines ? decoder.getNibbles(b, codes, second) : codes,
-              parameters, strip.active));
-        store(at, vectors);
-      };
-      decodeLine(false);
-      if (pairsLines)
-        b.ifThen(b.less(encoding.hasWholePairs ? 0 : b.add(line, 1),
-                        encoding.hasWholePairs ? 1 : end),
-                 [&] { decodeLine(true); });
-    });
-  }
-
-  Values loadBytes(Pointer from, Index stride, const Strip &strip) {
-    VectorType type = decoder.getType().clone(b.getI8Type());
-    Index step = b.mul(unit.getLaneCount(b, type), stride);
-    Values bytes;
-    for (unsigned i = 0; i < strip.vectors; ++i)
-      bytes.push_back(unit.loadStrided(b, type, b.advance(from, b.mul(step, i)),
-                                       stride, strip.active));
-    return bytes;
-  }
-
-  KernelBuilder &b;
-  const Decoder &decoder;
-  const VectorUnit &unit;
-  const Product &block;
-  const Encoding &encoding;
-  const Factor &copy;
-  bool alongDepth;
-  Index run;
-};
-} // namespace
+unsigned Decoder::chooseUnroll(Index count) const {
+  // The parameters of each vector stay in registers.
+  int64_t most = unit.getRegisterCount() < 16 ? 2 : 4;
+  int64_t lanes = getType().getDimSize(0) * unit.getTraits().expectedBits / 128;
+  return llvm::bit_floor<uint64_t>(
+      std::clamp<int64_t>(estimate(count) / lanes, 1, most));
+}
 
 Factor armature::decodeFactor(KernelBuilder &b, const Decoder &decoder,
                               const Product &block, Presentation::Form form,
                               Pointer scratch) {
   Factor copy = describeCopy(b, block, Side::Right, form, scratch);
-  b.loop(0, block.runs, 1, [&](Index run) {
-    RunDecoder lines(b, decoder, block, copy,
-                     form == Presentation::DepthContiguous, run);
-    forEachGroup(b, block, [&](Index first, Index depth, Index group) {
-      lines.decodeGroup(first, depth, group);
-    });
+  auto decode = [&](const Lines &lines,
+                    function_ref<SmallVector<Values>(Index)> getParameters) {
+    decodeLines(b, decoder, block, lines, getParameters, {},
+                [&](const Position &at, ValueRange vectors, ValueRange) {
+                  decoder.store(b, vectors, copy.getAddress(b, at),
+                                lines.strip.active);
+                  return Values();
+                });
+  };
+
+  bool alongDepth = form == Presentation::DepthContiguous;
+  forEachGroup(b, block, {}, [&](const Group &group, ValueRange) {
+    auto decodeStrip = [&](Strip strip, ValueRange) {
+      if (!alongDepth) {
+        auto shared = loadParameters(b, decoder, block, group, strip);
+        decode({alongDepth, group.run, group.first, group.depth, strip},
+               [&](Index) { return shared; });
+        return Values();
+      }
+      strip.offset = b.add(group.first, strip.offset);
+      decode({alongDepth, group.run, 0, block.columns, strip},
+             [&](Index column) {
+               Values scalars;
+               for (const Factor &parameter : block.encoding->parameters)
+                 scalars.push_back(b.load(parameter.getAddress(
+                     b, {0, column, group.run, group.number})));
+               return SmallVector<Values>(strip.vectors, scalars);
+             });
+      return Values();
+    };
+    Index count = alongDepth ? group.depth : block.columns;
+    decoder.getUnit().stripMine(b, decoder.getType(), count,
+                                {decoder.chooseUnroll(count)}, {}, decodeStrip);
+    return Values();
   });
   return copy;
 }

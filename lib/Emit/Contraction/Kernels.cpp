@@ -15,9 +15,13 @@ using Choices = SmallVector<KernelChoice, 1>;
 static MicroKernels listKernels(const KernelQuery &query) {
   MicroKernels kernels;
   addSMEKernels(query, kernels);
+  bool hasMatrixUnit = !kernels.empty();
   addAArch64Kernels(query, kernels);
   addWindowKernels(query, kernels);
   addMVEKernels(query, kernels);
+  // It takes only single rows, so the others must not know of it.
+  if (auto decoding = hasMatrixUnit ? nullptr : createDecodingKernel(query))
+    kernels.insert(kernels.begin(), std::move(decoding));
   return kernels;
 }
 

@@ -49,15 +49,13 @@ TableDecoder::TableDecoder(KernelBuilder &b, const MatrixUnit &matrices,
   LoadTableOp::create(b, memory, b.get(0));
 }
 
-bool TableDecoder::scalesSums() const {
-  auto product =
-      secondStep->back().getOperand(0).getDefiningOp<arith::MulFOp>();
-  return product && product.getType() == type.getElementType() &&
-         secondStep->getNumArguments() == 2 &&
-         std::is_permutation(product->operand_begin(), product->operand_end(),
-                             secondStep->args_begin()) &&
-         bitEnumContainsAll(product.getFastmath(),
-                            arith::FastMathFlags::reassoc);
+bool TableDecoder::scalesEntries() const {
+  return scalesSums() && secondStep->getNumArguments() == 2 &&
+         llvm::all_of(
+             secondStep->back().getOperand(0).getDefiningOp()->getOperands(),
+             [&](Value operand) {
+               return llvm::is_contained(secondStep->getArguments(), operand);
+             });
 }
 
 Values TableDecoder::lookUp(KernelBuilder &b, Pointer from, unsigned vectors,

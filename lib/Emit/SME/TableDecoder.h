@@ -31,8 +31,8 @@ public:
     return apply(b, *secondStep, entries, parameters, active);
   }
 
-  /// Whether the one parameter is a scale that may as well multiply a sum.
-  bool scalesSums() const;
+  /// Whether a sum of the entries themselves needs only the scale.
+  bool scalesEntries() const;
 
   Values decodePairs(KernelBuilder &b, Pointer from, Index stride,
                      const Strip &strip,

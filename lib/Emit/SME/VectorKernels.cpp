@@ -209,16 +209,15 @@ private:
     return [=, &b, &block](Index column) {
       Strip strip{column, count * groupSize,
                   getUnit().getFirstLanes(b, unit.sumType, b.sub(end, column))};
-      b.loop(0, block.runs, 1, [&](Index run) {
-        forEachGroup(b, block, [&](Index first, Index depth, Index group) {
-          Position at{0, column, run, first};
-          if (table->scalesSums() &&
-              block.encoding->parameters[0].columnStride.is(1))
-            sumThenScale(b, block, strip, at, depth, group);
-          else
-            sum(b, block, strip, at, depth, 0,
-                loadParameters(b, *table, block, run, group, strip));
-        });
+      forEachGroup(b, block, {}, [&](const Group &group, ValueRange) {
+        Position at{0, column, group.run, group.first};
+        if (table->scalesEntries() &&
+            block.encoding->parameters[0].columnStride.is(1))
+          sumThenScale(b, block, strip, at, group.depth, group.number);
+        else
+          sum(b, block, strip, at, group.depth, 0,
+              loadParameters(b, *table, block, group, strip));
+        return Values();
       });
     };
   }

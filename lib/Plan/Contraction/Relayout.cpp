@@ -106,6 +106,9 @@ static DraftFactor *chooseColumns(Draft &draft, const Target &target) {
 
   if (!needsLongColumns)
     return nullptr;
+  // Quantised weights are decoded along their own dimension.
+  if (draft.decoding)
+    return roles.isOwnedBy(column, draft.lhs) ? &draft.rhs : nullptr;
   constexpr int64_t wideTile = 64;
   for (DraftFactor *factor : {&draft.lhs, &draft.rhs}) {
     if (!roles.isOwnedBy(column, *factor) || roles.getSize(column) >= wideTile)
@@ -163,7 +166,7 @@ void armature::improveLayout(Draft &draft, const Target &target) {
            indices.begin();
   };
   // The driver packs a constant global from any layout.
-  if (!columns->value.getDefiningOp<memref::GetGlobalOp>())
+  if (!draft.decoding && !columns->value.getDefiningOp<memref::GetGlobalOp>())
     static_cast<Mapped &>(*columns) =
         permute(draft, *columns, sortDimensions(*columns, rankInColumns));
 

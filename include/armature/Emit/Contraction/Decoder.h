@@ -19,6 +19,12 @@ public:
   /// The type of the vectors that it gives.
   VectorType getType() const { return type; }
 
+  /// How many vectors to take at a time from a line of `count` elements.
+  unsigned chooseUnroll(Index count) const;
+
+  /// Whether the one parameter is a scale that may as well multiply a sum.
+  bool scalesSums() const;
+
   /// Decodes a vector of codes. A parameter is a vector, or a scalar for all.
   Value decode(KernelBuilder &b, Value codes, ValueRange parameters,
                const ActiveLanes &active) const;
@@ -48,15 +54,37 @@ protected:
   bool highFirst, isUnsigned;
 };
 
-/// Calls `body` for each stretch of a run of `block` that shares parameters,
-/// with its first depth, its length, and the parameters' depth.
-void forEachGroup(KernelBuilder &b, const Product &block,
-                  function_ref<void(Index, Index, Index)> body);
+/// The depths of a block's run that share parameters.
+struct Group {
+  Index run, first, depth;
+  /// The parameters' own depth.
+  Index number;
+};
+
+Values forEachGroup(KernelBuilder &b, const Product &block, ValueRange carried,
+                    function_ref<Values(const Group &, ValueRange)> body);
 
 /// The parameters of `block` for each vector of a strip of its columns.
 SmallVector<Values> loadParameters(KernelBuilder &b, const Decoder &decoder,
-                                   const Product &block, Index run, Index group,
+                                   const Product &block, const Group &group,
                                    const Strip &strip);
+
+/// The same strip of neighbouring lines of one run of a block. Lines go along
+/// the columns, or along the depth.
+struct Lines {
+  bool alongDepth;
+  Index run, first, count;
+  Strip strip;
+};
+
+/// Takes where a line's strip begins, its vectors, and the carried values.
+using LineBody = function_ref<Values(const Position &, ValueRange, ValueRange)>;
+
+/// Decodes `lines` in order. `getParameters` gives a line's, for each vector.
+Values decodeLines(KernelBuilder &b, const Decoder &decoder,
+                   const Product &block, const Lines &lines,
+                   function_ref<SmallVector<Values>(Index)> getParameters,
+                   ValueRange carried, LineBody body);
 
 } // namespace armature
 

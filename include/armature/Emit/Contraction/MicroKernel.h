@@ -120,6 +120,9 @@ void addMVEKernels(const KernelQuery &query, MicroKernels &kernels);
 
 constexpr StringLiteral portableKernelName = "portable";
 
+/// The kernel that decodes weights as it multiplies one row, or null.
+std::unique_ptr<MicroKernel> createDecodingKernel(const KernelQuery &query);
+
 /// The kernel that computes any product, on any CPU.
 std::unique_ptr<MicroKernel> createPortableKernel(const KernelQuery &query);
 

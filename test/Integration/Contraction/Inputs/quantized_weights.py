@@ -32,7 +32,9 @@ class Function:
     def array(self, name, shape, element, indices, values=None):
         """Floats are powers of two, so that every order of summing gives the same."""
         type = tensor(shape, element)
-        values = values or {"i4": range(-8, 8), "i8": range(-128, 128)}.get(element, (0.5, 1.0, -2.0))
+        values = values or {"i4": range(-8, 8), "i8": range(-128, 128)}.get(
+            element, (0.5, 1.0, -2.0)
+        )
         if self.constant or prod(shape) == 2:
             data = "[0, 4]" if prod(shape) == 2 else nest(shape, values)
             self.lines.append(f"%{name} = arith.constant dense<{data}> : {type}")
@@ -42,7 +44,9 @@ class Function:
 
     def generic(self, result, loops, reduced, inputs, output, body):
         maps = ", ".join(f"affine_map<({loops}) -> ({x[3]})>" for x in (*inputs, output))
-        kinds = ", ".join('"reduction"' if d in reduced else '"parallel"' for d in loops.split(", "))
+        kinds = ", ".join(
+            '"reduction"' if d in reduced else '"parallel"' for d in loops.split(", ")
+        )
         names = ", ".join(f"%{x[0]}" for x in inputs)
         elements = ", ".join(f"%{x[0]}_: {x[2]}" for x in (*inputs, output))
         self.lines.append(
@@ -56,7 +60,14 @@ class Function:
         type = tensor(shape, self.element)
         self.lines.append(f"%blank = tensor.empty() : {type}")
         body += f"\nlinalg.yield %weight : {self.element}"
-        self.generic("whole" if collapse else "w", loops, "", inputs, ("blank", type, self.element, loops), body)
+        self.generic(
+            "whole" if collapse else "w",
+            loops,
+            "",
+            inputs,
+            ("blank", type, self.element, loops),
+            body,
+        )
         if collapse:
             flat = tensor((N, K), self.element)
             self.lines.append(f"%w = tensor.collapse_shape %whole {collapse} : {type} into {flat}")
@@ -155,7 +166,9 @@ if K % G == 0:
     f = Function("zero_points")
     f.lines.append(f"%c = arith.constant 0 : index\n%rows = tensor.dim %flat, %c : {f.x}")
     f.arguments, flat, f.x = [f"%flat: {f.x}"], f.x, tensor(("?", GROUPS, G), "f32")
-    f.lines.append(f"%x = tensor.expand_shape %flat [[0], [1, 2]] output_shape [%rows, {GROUPS}, {G}] : {flat} into {f.x}")
+    f.lines.append(
+        f"%x = tensor.expand_shape %flat [[0], [1, 2]] output_shape [%rows, {GROUPS}, {G}] : {flat} into {f.x}"
+    )
     inputs = [
         f.array("q", (N, GROUPS, G), "i4", "n, g, j"),
         f.array("s", (N, GROUPS), "f32", "n, g"),
@@ -165,7 +178,9 @@ if K % G == 0:
 %real = arith.uitofp %wide : i32 to f32
 %centred = arith.subf %real, %z_ : f32
 %weight = arith.mulf %centred, %s_ : f32"""
-    f.multiply(f.dequantize("n, g, j", (N, GROUPS, G), inputs, body), loops="m, n, g, j", x="m, g, j")
+    f.multiply(
+        f.dequantize("n, g, j", (N, GROUPS, G), inputs, body), loops="m, n, g, j", x="m, g, j"
+    )
 
     # A pair has a loop of its own: the innermost, or one that parts a group's halves.
     for name, constant, loops, shape in (
