@@ -156,3 +156,52 @@ func.func @after_decrement(%a: !words, %b: !words)
   }
   return
 }
+
+// From an odd start, an `or` of the lane numbers is no sum.
+// CHECK-LABEL: ored_unaligned:
+// REMARK: loop is not tail-predicated: none of its masks is proven
+func.func @ored_unaligned(%a: !words, %b: !words, %n: i32)
+    attributes {armature.shapes = "N+4,N+4,N"} {
+  %w1 = arith.constant 1 : i32
+  %w4 = arith.constant 4 : i32
+  %zeros = arith.constant dense<0> : !v
+  %iota = arith.constant dense<[0, 1, 2, 3]> : !v
+  %limit = vector.broadcast %n : i32 to !v
+  scf.for %at = %w1 to %n step %w4 : i32 {
+    %base = vector.broadcast %at : i32 to !v
+    %lanes = arith.ori %base, %iota : !v
+    %m = arith.cmpi ult, %lanes, %limit : !v
+    %i = arith.index_cast %at : i32 to index
+    %x = vector.maskedload %a[%i], %m, %zeros : !words, !m, !v into !v
+    vector.maskedstore %b[%i], %m, %x : !words, !m, !v
+  }
+  return
+}
+
+// A hardware loop is one block.
+// CHECK-LABEL: branches:
+// REMARK: loop is not tail-predicated: its body branches
+func.func @branches(%a: !words, %b: !words) attributes {armature.shapes = "N,N+1"} {
+  %c0 = arith.constant 0 : index
+  %c4 = arith.constant 4 : index
+  %w0 = arith.constant 0 : i32
+  %zeros = arith.constant dense<0> : !v
+  %n = memref.dim %a, %c0 : !words
+  cf.br ^body(%c0 : index)
+^body(%i: index):
+  %left = arith.subi %n, %i : index
+  %m = vector.create_mask %left : !m
+  %x = vector.maskedload %a[%i], %m, %zeros : !words, !m, !v into !v
+  %sum = vector.reduction <add>, %x : !v into i32
+  %positive = arith.cmpi sgt, %sum, %w0 : i32
+  cf.cond_br %positive, ^store, ^latch
+^store:
+  memref.store %sum, %b[%i] : !words
+  cf.br ^latch
+^latch:
+  %next = arith.addi %i, %c4 : index
+  %more = arith.cmpi slt, %next, %n : index
+  cf.cond_br %more, ^body(%next : index), ^exit
+^exit:
+  return
+}

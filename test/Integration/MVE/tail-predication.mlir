@@ -653,3 +653,28 @@ func.func @conditional_store(%a: !words, %b: !words)
   }
   return
 }
+
+// LLVM's spelling: an insert and a shuffle broadcast, and an `or` adds the lanes.
+// CHECK-LABEL: shuffled_and_ored:
+// CHECK: lstp.32
+// CHECK-NOT: {{vctp|vpst|vcmp|vpt}}
+// CHECK: letp
+func.func @shuffled_and_ored(%a: !words, %b: !words, %n: i32)
+    attributes {armature.shapes = "N,N,N"} {
+  %w0 = arith.constant 0 : i32
+  %w4 = arith.constant 4 : i32
+  %zeros = arith.constant dense<0> : !v
+  %iota = arith.constant dense<[0, 1, 2, 3]> : !v
+  %limit = vector.broadcast %n : i32 to !v
+  scf.for %at = %w0 to %n step %w4 : i32 {
+    %first = vector.insert %at, %zeros[0] : i32 into !v
+    %base = vector.shuffle %first, %zeros [0, 0, 0, 0] : !v, !v
+    %lanes = arith.ori %base, %iota : !v
+    %m = arith.cmpi ult, %lanes, %limit : !v
+    %i = arith.index_cast %at : i32 to index
+    %x = vector.maskedload %a[%i], %m, %zeros : !words, !m, !v into !v
+    %y = arith.addi %x, %lanes : !v
+    vector.maskedstore %b[%i], %m, %y : !words, !m, !v
+  }
+  return
+}

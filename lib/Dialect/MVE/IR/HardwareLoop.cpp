@@ -68,6 +68,8 @@ static StringRef findReason(Operation *op, Value mask) {
     return "calls other code";
   if (isa<LoopLikeOpInterface, LoopOp>(op))
     return "runs an inner loop";
+  if (isa<vector::MaskOp>(op))
+    return "masks an op that has no predicated instruction";
   if (op->getNumRegions() > 0)
     return "branches";
 

@@ -62,6 +62,21 @@ Linearizer::expandConstant(DenseIntElementsAttr lanes) const {
   return form;
 }
 
+/// An `or` adds the lane numbers to a multiple of their count.
+std::optional<LinearForm>
+Linearizer::addDisjoint(LinearForm base, LinearForm lanes, Type type) const {
+  auto vector = dyn_cast<VectorType>(type);
+  if (base.lane)
+    std::swap(base, lanes);
+  uint64_t anyBits = base.constant | base.trip | base.lane;
+  for (uint64_t multiple : llvm::make_second_range(base.terms))
+    anyBits |= multiple;
+  if (!vector || !areEqual(lanes, {0, 0, 1}) ||
+      anyBits % vector.getNumElements())
+    return std::nullopt;
+  return base.plus(lanes);
+}
+
 std::optional<LinearForm> Linearizer::expand(Value value, unsigned depth) {
   auto read = [&](Value operand) { return get(operand, depth + 1); };
   if (value == loop.inductionVar)
@@ -96,6 +111,9 @@ std::optional<LinearForm> Linearizer::expand(Value value, unsigned depth) {
   if (isa<arith::AddIOp, arith::SubIOp>(op))
     return read(op->getOperand(0))
         .plus(read(op->getOperand(1)), isa<arith::AddIOp>(op) ? 1 : -1);
+  if (isa<arith::OrIOp>(op))
+    return addDisjoint(read(op->getOperand(0)), read(op->getOperand(1)),
+                       value.getType());
   if (!isa<arith::MulIOp, arith::ShLIOp>(op) ||
       !matchPattern(op->getOperand(1), m_ConstantInt(&number)))
     return std::nullopt;

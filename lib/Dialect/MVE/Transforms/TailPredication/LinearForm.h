@@ -39,6 +39,8 @@ public:
 private:
   std::optional<LinearForm> expand(Value value, unsigned depth);
   std::optional<LinearForm> expandConstant(DenseIntElementsAttr lanes) const;
+  std::optional<LinearForm> addDisjoint(LinearForm base, LinearForm lanes,
+                                        Type type) const;
   Value getRepresentative(Value value);
 
   const CountedLoop &loop;

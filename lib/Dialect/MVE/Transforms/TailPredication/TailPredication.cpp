@@ -58,26 +58,76 @@ static bool mayHaveMaskedLoop(func::FuncOp function) {
       .wasInterrupted();
 }
 
+/// LLVM spells a broadcast as an insert and a shuffle.
+static LogicalResult raiseBroadcast(vector::ShuffleOp op,
+                                    PatternRewriter &rewriter) {
+  auto insert = op.getV1().getDefiningOp<vector::InsertOp>();
+  if (!insert || op.getType().getRank() != 1 || insert.hasDynamicPosition() ||
+      isa<VectorType>(insert.getValueToStoreType()) ||
+      insert.getDestVectorType().getRank() != 1 ||
+      !llvm::all_equal(op.getMask()) ||
+      op.getMask().front() != insert.getStaticPosition().front())
+    return failure();
+  rewriter.replaceOpWithNewOp<vector::BroadcastOp>(op, op.getType(),
+                                                   insert.getValueToStore());
+  return success();
+}
+
+/// Whether `block` accesses memory under a mask of its own making. A loop that
+/// only selects by its masks is no candidate, and gets no remark.
+static bool masksMemory(Block &block) {
+  return llvm::any_of(block, [&](Operation &op) {
+    return !isMemoryEffectFree(&op) && op.getNumRegions() == 0 &&
+           (makesMask(op) || llvm::any_of(op.getOperands(), [&](Value operand) {
+              Operation *source = operand.getDefiningOp();
+              return source && source->getBlock() == &block &&
+                     makesMask(*source);
+            }));
+  });
+}
+
+static void refuse(Operation *op, const Twine &reason) {
+  remark(op, "loop is not tail-predicated: " + reason);
+}
+
+/// Explains the masked loops that are too complex to be looked at.
+static void refuseComplexLoops(func::FuncOp function) {
+  function.walk([](Block *block) {
+    if (!masksMemory(*block))
+      return;
+    Operation *parent = block->getParentOp();
+    if (!block->isEntryBlock() && block->isReachable(block))
+      refuse(block->getTerminator(), "its body branches");
+    else if (isa<scf::ForOp, scf::WhileOp>(parent) &&
+             !block->getOps<LoopLikeOpInterface>().empty())
+      refuse(parent, "it has an inner loop");
+  });
+}
+
 static void convert(Operation *op) {
-  StringRef refusal = "loop is not tail-predicated: ";
+  auto refuseIfMasked = [&](const Twine &reason) {
+    if (llvm::any_of(op->getRegions(), [](Region &region) {
+          return masksMemory(region.front());
+        }))
+      refuse(op, reason);
+  };
   std::optional<CountedLoop> loop = CountedLoop::match(op);
   if (!loop)
-    return remark(op, refusal + "no counter with a constant step ends it");
+    return refuseIfMasked("no counter with a constant step ends it");
   SmallVector<BoundsMask> boundsMasks = expandTransfers(*loop->body);
   // Expanding a transfer may have replaced a carried value.
   loop = CountedLoop::match(op);
   std::optional<TailMasks> masks = findTailMasks(*loop, boundsMasks);
   if (!masks)
-    return remark(op, refusal + "none of its masks is proven to cover just the "
-                                "elements that remain, in 4, 8 or 16 lanes");
+    return refuseIfMasked("none of its masks is proven to cover just the "
+                          "elements that remain, in 4, 8 or 16 lanes");
 
   TailLoop tail = replaceTailMasks(*loop, *masks);
   formReductions(tail);
   Operation *next = tail.loop->getNextNode();
   if (std::optional<Obstacle> obstacle = formHardwareLoop(tail))
-    return remark(tail.loop, refusal + "'" +
-                                 obstacle->op->getName().getStringRef() + "' " +
-                                 obstacle->reason);
+    return refuse(tail.loop, "'" + obstacle->op->getName().getStringRef() +
+                                 "' " + obstacle->reason);
   remark(next->getPrevNode(),
          "loop is tail-predicated, with " + Twine(masks->lanes) + " lanes");
 }
@@ -107,6 +157,7 @@ struct TailPredication : impl::TailPredicationPassBase<TailPredication> {
         raiseBranchLoops(op->getRegion(0), makesMask);
     });
     RewritePatternSet patterns(&getContext());
+    patterns.add(raiseBroadcast);
     vector::populateVectorMaskLoweringPatternsForSideEffectingOps(patterns);
     if (failed(applyPatternsGreedily(function, std::move(patterns))) ||
         failed(runPipeline(cleanup, function)))
@@ -116,6 +167,8 @@ struct TailPredication : impl::TailPredicationPassBase<TailPredication> {
       moveLoopInvariantCode(loop);
     if (failed(runPipeline(cleanup, function)))
       return failure();
+    if (getOptions(function).remarks)
+      refuseComplexLoops(function);
     for (LoopLikeOpInterface loop : findMaskedLoops(function))
       convert(loop);
     return runPipeline(cleanup, function);
