@@ -58,6 +58,15 @@ Values InterleavedLoop::emit(Index trips, Values sums) {
   // The loop starts at a trip's first step. The steps that do not fit in one
   // turn from there are its tail, and overlap the head of the next trip.
   int turn = 2 * multiplies, cut = steps.front().time + turn;
+  // Pointers step in the turn's last gap but one, if that is free.
+  Values stepped;
+  bool isFree =
+      cut % 2 != 0 && crowds[llvm::mod((cut - 3) / 2, multiplies)] == 0;
+  place(isFree ? cut - 2 : cut - 1, [&](Trip &trip) {
+    stepped.clear();
+    for (auto [pointer, stride] : llvm::zip_equal(trip.pointers, strides))
+      stepped.push_back(keepStep(b, advanceBytes(b, pointer, stride)));
+  });
   ArrayRef<Placed> head = ArrayRef(steps).take_while(
       [&](const Placed &placed) { return placed.time < cut; });
   ArrayRef<Placed> tail = ArrayRef(steps).drop_front(head.size());
@@ -71,8 +80,7 @@ Values InterleavedLoop::emit(Index trips, Values sums) {
   SmallVector<unsigned> crossing;
   auto pack = [&](const Trip &trip) {
     Values state = sums;
-    for (auto [pointer, stride] : llvm::zip_equal(trip.pointers, strides))
-      state.push_back(keepStep(b, advanceBytes(b, pointer, stride)));
+    state.append(stepped);
     for (unsigned number : crossing)
       state.push_back(trip.values[number]);
     return state;
