@@ -64,6 +64,12 @@ struct ConvertToLLVM : impl::ConvertToLLVMPassBase<ConvertToLLVM> {
     options.overrideIndexBitwidth(target->getIndexBitwidth());
     options.useGenericFunctions = true;
     LLVMTypeConverter converter(&getContext(), options);
+    // Memory spaces that have a name and no number are all the CPU's one.
+    converter.addTypeAttributeConversion([](BaseMemRefType, Attribute space) {
+      return isa<IntegerAttr>(space)
+                 ? space
+                 : Builder(space.getContext()).getI64IntegerAttr(0);
+    });
     if (failed(createPlainSignatures(module, converter)))
       return signalPassFailure();
     DenseSet<StringAttr> converted, neverInlined;
