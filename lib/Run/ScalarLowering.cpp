@@ -269,12 +269,37 @@ static void keepBoundsChecks(ModuleOp module) {
   });
 }
 
-static void addBufferization(OpPassManager &pm) {
+/// The host has one address space, and upstream would free from another.
+static void dropMemorySpaces(ModuleOp module) {
+  AttrTypeReplacer replacer;
+  replacer.addReplacement([](MemRefType type) -> Type {
+    return MemRefType::Builder(type).setMemorySpace({});
+  });
+  replacer.recursivelyReplaceElementsIn(module, /*replaceAttrs=*/true,
+                                        /*replaceLocs=*/false,
+                                        /*replaceTypes=*/true);
+}
+
+/// Upstream's analysis lets a loop of branches overwrite a tensor that the next
+/// trip still reads.
+static bool branchesWithTensors(ModuleOp module) {
+  return module
+      .walk([](BranchOpInterface branch) {
+        return llvm::any_of(branch->getOperandTypes(),
+                            llvm::IsaPred<TensorType>)
+                   ? WalkResult::interrupt()
+                   : WalkResult::advance();
+      })
+      .wasInterrupted();
+}
+
+static void addBufferization(OpPassManager &pm, bool copyBeforeWrite) {
   pm.addPass(createCanonicalizerPass());
   pm.addPass(createConvertElementwiseToLinalgPass());
   bufferization::OneShotBufferizePassOptions options;
   options.bufferizeFunctionBoundaries = true;
   options.allowReturnAllocsFromLoops = true;
+  options.copyBeforeWrite = copyBeforeWrite;
   options.functionBoundaryTypeConversion =
       bufferization::LayoutMapOption::IdentityLayoutMap;
   pm.addPass(bufferization::createOneShotBufferizePass(options));
@@ -318,7 +343,10 @@ LogicalResult run::lowerToScalarLoops(ModuleOp module) {
   if (failed(lowerFrontEnds(module)))
     return failure();
   decomposeAggregates(module);
-  if (failed(runPasses(module, addBufferization)))
+  dropMemorySpaces(module);
+  if (failed(runPasses(module, [&](OpPassManager &pm) {
+        addBufferization(pm, branchesWithTensors(module));
+      })))
     return failure();
   avoidRuntime(module);
   expandVectorOps(module);

@@ -38,3 +38,20 @@ func.func @softmax(%a: memref<3x?xf32>, %b: memref<3x?xf32>) {
   linalg.softmax dimension(0) ins(%a : memref<3x?xf32>) outs(%a : memref<3x?xf32>)
   return
 }
+
+// Every trip must read the argument as it was.
+func.func @loop_with_two_entries(%a: tensor<4xi32>, %first: i1) -> tensor<4xi32> {
+  %c0 = arith.constant 0 : i32
+  %c1 = arith.constant 1 : i32
+  %c3 = arith.constant 3 : i32
+  cf.cond_br %first, ^add(%c0, %a : i32, tensor<4xi32>), ^test(%c1, %a : i32, tensor<4xi32>)
+^add(%i: i32, %sum: tensor<4xi32>):
+  %more = arith.addi %sum, %a : tensor<4xi32>
+  %next = arith.addi %i, %c1 : i32
+  cf.br ^test(%next, %more : i32, tensor<4xi32>)
+^test(%count: i32, %result: tensor<4xi32>):
+  %again = arith.cmpi slt, %count, %c3 : i32
+  cf.cond_br %again, ^add(%count, %result : i32, tensor<4xi32>), ^done
+^done:
+  return %result : tensor<4xi32>
+}
