@@ -24,6 +24,8 @@ using linalg::GenericOp;
 /// Larger generics spill registers, and make fusion quadratic in a chain.
 constexpr size_t kMaxBodyOps = 160;
 constexpr unsigned kMaxOperands = 12;
+/// How far to look back for the contraction that a chain follows.
+constexpr unsigned kMaxEpilogueOps = 8;
 /// As many ops as storing and reloading their result would cost.
 constexpr size_t kMaxRecomputedOps = 2;
 
@@ -51,12 +53,25 @@ static bool isCheapToRecompute(GenericOp op) {
          }) <= 1;
 }
 
-/// Whether `op` could become the epilogue of a contraction.
-static bool readsReduction(GenericOp op) {
-  return llvm::any_of(op.getDpsInputOperands(), [](OpOperand *input) {
+/// The last contraction whose epilogue `op` could become, alone or with a chain
+/// of up to `depth` ops before it; or null.
+static Operation *getFinishedReduction(GenericOp op, unsigned depth) {
+  Operation *last = nullptr;
+  for (OpOperand *input : op.getDpsInputOperands()) {
     auto source = input->get().getDefiningOp<linalg::LinalgOp>();
-    return source && source.getNumReductionLoops() && isVisitedOnce(*input);
-  });
+    if (!source || source->getBlock() != op->getBlock() ||
+        !isVisitedOnce(*input))
+      continue;
+    Operation *found = nullptr;
+    if (source.getNumReductionLoops())
+      found = source;
+    else if (depth && isa<GenericOp>(*source) &&
+             llvm::all_equal(source->getUsers()))
+      found = getFinishedReduction(cast<GenericOp>(*source), depth - 1);
+    if (found && (!last || last->isBeforeInBlock(found)))
+      last = found;
+  }
+  return last;
 }
 
 static bool isReadInOutputOrder(OpOperand &operand) {
@@ -66,6 +81,16 @@ static bool isReadInOutputOrder(OpOperand &operand) {
         .dropZeroResults();
   };
   return order(&operand) == order(op.getDpsInitOperand(0));
+}
+
+/// Whether fusing through `input` would cost a contraction its epilogue: by
+/// permuting it, or by giving it to a later contraction.
+static bool spoilsEpilogue(OpOperand &input) {
+  Operation *own =
+      getFinishedReduction(input.get().getDefiningOp<GenericOp>(), 0);
+  return own && (!isReadInOutputOrder(input) ||
+                 own != getFinishedReduction(cast<GenericOp>(input.getOwner()),
+                                             kMaxEpilogueOps));
 }
 
 namespace {
@@ -186,8 +211,7 @@ struct FuseProducer : ScopedPattern {
         countOps(producer) + countOps(consumer) > kMaxBodyOps ||
         producer->getNumOperands() + consumer->getNumOperands() > kMaxOperands)
       return Fusion::None;
-    if (!scope.reductions && readsReduction(producer) &&
-        !isReadInOutputOrder(input))
+    if (!scope.reductions && spoilsEpilogue(input))
       return Fusion::None;
     if (llvm::all_equal(producer->getUsers()))
       return Fusion::Inline;
@@ -227,6 +251,9 @@ struct FuseProducer : ScopedPattern {
           op, fused->fusedOp->getResults().take_back(op.getNumResults()));
       if (fusion == Fusion::InlineAndStore)
         rewriter.replaceAllUsesWith(produced, stored);
+      // While it lingers, its own producers seem to be shared.
+      if (produced.use_empty())
+        rewriter.eraseOp(produced.getDefiningOp());
       return success();
     }
     return failure();

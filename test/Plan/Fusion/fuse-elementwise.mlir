@@ -32,6 +32,23 @@ func.func @chain_behind_product(%a: tensor<8x4xf32>, %b: tensor<4x32xf32>, %bias
   return %relu : !matrix
 }
 
+// Each product keeps an epilogue, so that neither is stored in full width.
+// CHECK-LABEL: @two_products_meet
+// FIRST: linalg.matmul
+// FIRST-NEXT: linalg.generic
+// FIRST: linalg.matmul
+// FIRST-NEXT: linalg.generic
+// FIRST-NOT: linalg.generic
+func.func @two_products_meet(%a: tensor<8x8xi8>, %b: tensor<8x8xi8>, %init: tensor<8x8xi32>) -> tensor<8x8xi8> {
+  %empty = tensor.empty() : tensor<8x8xi8>
+  %ab = linalg.matmul ins(%a, %b : tensor<8x8xi8>, tensor<8x8xi8>) outs(%init : tensor<8x8xi32>) -> tensor<8x8xi32>
+  %left = linalg.copy ins(%ab : tensor<8x8xi32>) outs(%empty : tensor<8x8xi8>) -> tensor<8x8xi8>
+  %ba = linalg.matmul ins(%b, %a : tensor<8x8xi8>, tensor<8x8xi8>) outs(%init : tensor<8x8xi32>) -> tensor<8x8xi32>
+  %right = linalg.copy ins(%ba : tensor<8x8xi32>) outs(%empty : tensor<8x8xi8>) -> tensor<8x8xi8>
+  %sum = linalg.add ins(%left, %right : tensor<8x8xi8>, tensor<8x8xi8>) outs(%empty : tensor<8x8xi8>) -> tensor<8x8xi8>
+  return %sum : tensor<8x8xi8>
+}
+
 // CHECK-LABEL: @per_channel_work
 // CHECK: %[[SCALE:.*]] = linalg.generic {{.*}} ins(%arg1 : tensor<32xf32>)
 // CHECK: math.rsqrt
