@@ -106,8 +106,18 @@ BroadcastKernel::BroadcastKernel(const KernelQuery &query, bool forFewRows)
 
 Value BroadcastKernel::isPreferred(KernelBuilder &b,
                                    const Product &whole) const {
-  // Such a copy of a vector takes about as long as four rows' multiplies.
-  return forFewRows ? b.less(whole.rows, 4) : Value();
+  if (!forFewRows)
+    return {};
+  // A converted copy takes about as long as four rows' conversions. A
+  // transposed one too, and as much again to start each column, which shows if
+  // it is short.
+  Value isFew = b.less(whole.rows, 4);
+  if (convertsFloats)
+    return isFew;
+  Value isShort =
+      b.both(b.lessOrEqual(whole.runs, 1),
+             b.both(b.less(whole.rows, 12), b.less(whole.depth, 12)));
+  return b.createOrFold<arith::OrIOp>(isFew, isShort);
 }
 
 Presentations BroadcastKernel::getPresentations(const Product &whole) const {
