@@ -61,6 +61,7 @@ def check(program: Program, path: Path, seconds: int) -> str | None:
             return f"{command[0]} did not finish in {seconds} s"
         if result.returncode:
             output = (result.stderr + result.stdout).decode(errors="replace")
+            output = re.sub(r"(?m)^PASS .*\n", "", output)
             return output or f"{command[0]} ended with status {result.returncode}"
         piped = result.stdout
     return None
