@@ -7,6 +7,8 @@
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
+#include "llvm/IR/PassInstrumentation.h"
+#include "llvm/Transforms/InstCombine/InstCombine.h"
 
 using namespace llvm;
 
@@ -51,23 +53,48 @@ static void accessHalvesAsShorts(IntrinsicInst *call) {
   call->eraseFromParent();
 }
 
-static SmallVector<IntrinsicInst *> findCalls(Module &module,
+static SmallVector<IntrinsicInst *> findCalls(Function &function,
                                               ArrayRef<Intrinsic::ID> ids) {
   SmallVector<IntrinsicInst *> calls;
-  for (Function &function : module)
-    for (Instruction &op : instructions(function))
-      if (auto *call = dyn_cast<IntrinsicInst>(&op);
-          call && is_contained(ids, call->getIntrinsicID()))
-        calls.push_back(call);
+  for (Instruction &op : instructions(function))
+    if (auto *call = dyn_cast<IntrinsicInst>(&op);
+        call && is_contained(ids, call->getIntrinsicID()))
+      calls.push_back(call);
   return calls;
 }
 
+/// InstCombine merges a select into the masked load that feeds only it, and
+/// puts the new load where the select was (llvm-project issue 215453). So while
+/// that pass runs, each masked load has a second use.
+void armature::pinMaskedLoads(PassInstrumentationCallbacks &callbacks) {
+  auto pins = std::make_shared<SmallVector<WeakVH>>();
+  callbacks.registerBeforeNonSkippedPassCallback([pins](StringRef pass,
+                                                        Any unit) {
+    if (pass != InstCombinePass::name())
+      return;
+    auto *function = const_cast<Function *>(any_cast<const Function *>(unit));
+    for (IntrinsicInst *load : findCalls(*function, Intrinsic::masked_load))
+      pins->push_back(
+          CallInst::Create(Intrinsic::getOrInsertDeclaration(
+                               function->getParent(), Intrinsic::fake_use),
+                           {load}, "", std::next(load->getIterator())));
+  });
+  callbacks.registerAfterPassCallback(
+      [pins](StringRef, Any, const PreservedAnalyses &) {
+        for (Value *pin : std::exchange(*pins, {}))
+          if (pin)
+            cast<Instruction>(pin)->eraseFromParent();
+      });
+}
+
 void armature::applyMaskedAccessFixups(Module &module, bool hasMVE) {
-  if (hasMVE)
-    for_each(findCalls(module,
-                       {Intrinsic::masked_gather, Intrinsic::masked_scatter}),
-             accessHalvesAsShorts);
-  for_each(
-      findCalls(module, {Intrinsic::masked_load, Intrinsic::masked_gather}),
-      selectPassthru);
+  for (Function &function : module) {
+    if (hasMVE)
+      for_each(findCalls(function,
+                         {Intrinsic::masked_gather, Intrinsic::masked_scatter}),
+               accessHalvesAsShorts);
+    for_each(
+        findCalls(function, {Intrinsic::masked_load, Intrinsic::masked_gather}),
+        selectPassthru);
+  }
 }

@@ -6,9 +6,13 @@
 
 namespace llvm {
 class Module;
+class PassInstrumentationCallbacks;
 } // namespace llvm
 
 namespace armature {
+
+/// Keeps InstCombine from moving a masked load past a store.
+void pinMaskedLoads(llvm::PassInstrumentationCallbacks &callbacks);
 
 /// Must follow the optimiser, which would undo it.
 void applyMaskedAccessFixups(llvm::Module &module, bool hasMVE);

@@ -1,6 +1,6 @@
 // Masked accesses that LLVM 22 gets wrong unaided.
 // RUN: armature run %s --mcpu=neoverse-v2 --check --vector-bits=128,512 --sizes=2
-// RUN: armature run %s --mcpu=cortex-m55 --check --sizes=2 --entry=fixed_passthru --entry=halves
+// RUN: armature run %s --mcpu=cortex-m55 --check --sizes=2 --entry=fixed_passthru --entry=halves --entry=load_before_store
 
 // The load extends the signs of its bytes; the pass-through must follow.
 func.func @fixed_passthru(%a: memref<64xi8>, %out: memref<64xi32>, %n: index) {
@@ -35,5 +35,18 @@ func.func @scalable_passthru(%a: memref<64xi8>, %out: memref<64xi32>, %n: index)
   %less = arith.cmpi sle, %x, %y : vector<[4]xi8>
   %flags = arith.extui %less : vector<[4]xi1> to vector<[4]xi32>
   vector.store %flags, %out[%c0] : memref<64xi32>, vector<[4]xi32>
+  return
+}
+
+// The select must not take the load with it past the store.
+func.func @load_before_store(%a: memref<64xi32>, %out: memref<64xi32>, %n: index) {
+  %c0 = arith.constant 0 : index
+  %mask = vector.create_mask %n : vector<4xi1>
+  %zeros = arith.constant dense<0> : vector<4xi32>
+  %sevens = arith.constant dense<7> : vector<4xi32>
+  %x = vector.maskedload %a[%c0], %mask, %zeros : memref<64xi32>, vector<4xi1>, vector<4xi32> into vector<4xi32>
+  vector.store %sevens, %a[%c0] : memref<64xi32>, vector<4xi32>
+  %y = arith.select %mask, %x, %sevens : vector<4xi1>, vector<4xi32>
+  vector.store %y, %out[%c0] : memref<64xi32>, vector<4xi32>
   return
 }
