@@ -6,7 +6,9 @@
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Affine/Utils.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/Linalg/Transforms/Transforms.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/IR/AttrTypeSubElements.h"
 
 namespace armature {
@@ -30,10 +32,29 @@ static void applyLayout(Access op) {
   op.getIndicesMutable().assign(*indices);
 }
 
+/// Turns a copy or a structured op on such a memref into loads and stores.
+static void expandToAccesses(Operation *op) {
+  if (llvm::none_of(op->getOperandTypes(), isIrregular))
+    return;
+  IRRewriter rewriter(op);
+  if (auto copy = dyn_cast<memref::CopyOp>(op);
+      copy && llvm::all_of(op->getOperandTypes(), llvm::IsaPred<MemRefType>)) {
+    op = linalg::makeMemRefCopyOp(rewriter, op->getLoc(), copy.getSource(),
+                                  copy.getTarget());
+    rewriter.eraseOp(copy);
+    rewriter.setInsertionPoint(op);
+  }
+  auto structured = dyn_cast<linalg::LinalgOp>(op);
+  if (structured && structured.hasPureBufferSemantics() &&
+      succeeded(linalg::linalgOpToLoops(rewriter, structured)))
+    rewriter.eraseOp(op);
+}
+
 namespace {
 struct NormalizeLayouts
     : armature::impl::NormalizeLayoutsPassBase<NormalizeLayouts> {
   void runOnOperation() override {
+    getOperation().walk(expandToAccesses);
     bool found = false;
     WalkResult result = getOperation().walk([&](Operation *op) {
       for (Type type :
@@ -52,7 +73,8 @@ struct NormalizeLayouts
               op->hasTrait<OpTrait::IsTerminator>())) {
           op->emitOpError() << "uses " << type
                             << "; a layout without strides needs a static "
-                               "shape, and allows only loads, stores and calls";
+                               "shape, and allows only loads, stores, copies, "
+                               "linalg ops and calls";
           return WalkResult::interrupt();
         }
         if (auto load = dyn_cast<memref::LoadOp>(op))

@@ -156,7 +156,8 @@ def NormalizeLayoutsPass : Pass<"armature-normalize-layouts", "::mlir::ModuleOp"
     A tiled memref becomes a row-major one with the same bytes.
   }];
   let dependentDialects = [
-    "::mlir::arith::ArithDialect"];
+    "::mlir::affine::AffineDialect", "::mlir::arith::ArithDialect",
+    "::mlir::linalg::LinalgDialect", "::mlir::scf::SCFDialect"];
 }
 
 def CheckInputPass : Pass<"armature-check-input", "::mlir::ModuleOp"> {

@@ -284,3 +284,15 @@ func.func @branches(%n: index) -> i32 {
 ^exit(%result: i32):
   return %result : i32
 }
+
+!blocked = memref<6x6xi32, affine_map<(i, j) -> (i floordiv 2, j floordiv 3, i mod 2, j mod 3)>>
+func.func @product_in_blocks(%a: memref<6x6xi32>, %c: memref<6x6xi32>) {
+  %blocks = memref.alloca() : !blocked
+  memref.copy %a, %blocks : memref<6x6xi32> to !blocked
+  linalg.matmul ins(%blocks, %a : !blocked, memref<6x6xi32>) outs(%c : memref<6x6xi32>)
+  return
+}
+func.func @product_in_blocks_reference(%a: memref<6x6xi32>, %c: memref<6x6xi32>) {
+  linalg.matmul ins(%a, %a : memref<6x6xi32>, memref<6x6xi32>) outs(%c : memref<6x6xi32>)
+  return
+}
