@@ -1,6 +1,7 @@
 // Moves NCHW convolutions and poolings, and the ops between them, to NHWC.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "armature/Dialect/Armature/IR/ArmatureAttrs.h"
 #include "armature/Input/Passes.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/Linalg/Transforms/Transforms.h"
@@ -84,6 +85,10 @@ private:
   Value moveWindowAs(Operation *op, ArrayRef<int64_t> filterPermutation = {}) {
     auto window = dyn_cast<From>(op);
     if (!window || !window.hasPureTensorSemantics())
+      return {};
+    // A sum over channels would go from outermost to innermost.
+    if (isa<linalg::Conv2DNchwFchwOp>(op) && getOptions(op).strictFp &&
+        isa<FloatType>(getElementTypeOrSelf(op->getResult(0))))
       return {};
     Location loc = op->getLoc();
     SmallVector<Value> inputs = window.getDpsInputs();
