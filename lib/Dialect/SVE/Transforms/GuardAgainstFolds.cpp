@@ -41,8 +41,18 @@ static void maskScalableBounds(Transfer op) {
   AffineMap map = op.getPermutationMap();
   SmallVector<bool> inBounds = op.getInBoundsValues();
   auto isAtRisk = [&](unsigned dim) {
-    return type.getScalableDims()[dim] && !inBounds[dim] &&
-           isa<AffineDimExpr>(map.getResult(dim));
+    auto axis = dyn_cast<AffineDimExpr>(map.getResult(dim));
+    if (!axis || !type.getScalableDims()[dim])
+      return false;
+    if (!op.isDimInBounds(dim))
+      return true;
+    // The claim may come from a fold that has run already.
+    constexpr int64_t maxVScale = 16;
+    int64_t size = op.getShapedType().getDimSize(axis.getPosition());
+    std::optional<int64_t> first =
+        getConstantIntValue(op.getIndices()[axis.getPosition()]);
+    return first && ShapedType::isStatic(size) &&
+           *first + maxVScale * type.getDimSize(dim) > size;
   };
   if (llvm::none_of(llvm::seq(map.getNumResults()), isAtRisk))
     return;

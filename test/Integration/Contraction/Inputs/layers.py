@@ -22,12 +22,16 @@ def constant(name, shape, element, draw):
     return f'  %{name} = "tosa.const"() {{values = dense<{literal(shape, draw)}> : {kind}}} : () -> {kind}\n'
 
 
-def convolution(name, element, image, filters, kernel, stride=1, dilation=1, pad=(0, 0, 0, 0), weight_zero=0):
+def convolution(
+    name, element, image, filters, kernel, stride=1, dilation=1, pad=(0, 0, 0, 0), weight_zero=0
+):
     """A convolution and its bias; then a rescale, or a residual and a clamp."""
     batch, height, width, channels = image
     sizes = [
         (size + before + after - dilation * (taps - 1) - 1) // stride + 1
-        for size, taps, before, after in zip((height, width), kernel, pad[::2], pad[1::2], strict=True)
+        for size, taps, before, after in zip(
+            (height, width), kernel, pad[::2], pad[1::2], strict=True
+        )
     ]
     weights, output = [filters, *kernel, channels], [batch, *sizes, filters]
     quantised = element == "i8"
@@ -73,7 +77,14 @@ LAYERS = {
         ("banded", "i8", (1, 30, 26, 17), 6, (3, 3), {"pad": (1, 1, 1, 1)}),
         ("first_layer", "i8", (1, 19, 10, 1), 33, (10, 4), {"stride": 2, "pad": (4, 5, 1, 1)}),
         ("pointwise", "i8", (1, 5, 7, 37), 66, (1, 1), {}),
-        ("both_zero_points", "i8", (1, 6, 6, 9), 17, (3, 3), {"weight_zero": 11, "pad": (1, 0, 0, 1)}),
+        (
+            "both_zero_points",
+            "i8",
+            (1, 6, 6, 9),
+            17,
+            (3, 3),
+            {"weight_zero": 11, "pad": (1, 0, 0, 1)},
+        ),
         ("deep", "i8", (1, 3, 3, 4099), 5, (1, 1), {}),
         ("one_pixel", "i8", (1, 1, 1, 77), 131, (1, 1), {}),
     ],
