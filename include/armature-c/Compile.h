@@ -24,6 +24,7 @@ typedef struct {
   bool strictFp;
   bool remarks;
   uint64_t stackLimit;
+  MlirStringRef prefix;
 } ArmatureOptions;
 
 typedef enum {

@@ -24,6 +24,12 @@ static Options getOptions(const ArmatureOptions &options) {
   return {options.strictFp, options.remarks, options.stackLimit};
 }
 
+static LogicalResult setPrefix(MlirModule module,
+                               const ArmatureOptions &options) {
+  StringRef prefix = unwrap(options.prefix);
+  return prefix.empty() ? success() : setEntryPrefix(unwrap(module), prefix);
+}
+
 void armatureRegisterAllPasses() {
   registerAllPasses();
   registerPasses();
@@ -31,6 +37,8 @@ void armatureRegisterAllPasses() {
 
 MlirLogicalResult armatureSetTarget(MlirModule module,
                                     const ArmatureOptions *options) {
+  if (failed(setPrefix(module, *options)))
+    return mlirLogicalResultFailure();
   return wrap(
       setTarget(unwrap(module), getRequest(*options), getOptions(*options)));
 }
@@ -52,6 +60,8 @@ MlirLogicalResult armatureAddStage(MlirOpPassManager passManager,
 
 MlirLogicalResult armatureLower(MlirModule module,
                                 const ArmatureOptions *options) {
+  if (failed(setPrefix(module, *options)))
+    return mlirLogicalResultFailure();
   return wrap(lowerToLLVMDialect(unwrap(module), getRequest(*options),
                                  getOptions(*options)));
 }

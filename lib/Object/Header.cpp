@@ -330,6 +330,16 @@ void HeaderWriter::write(const Entry &entry) {
     declareCInterface(entry);
 }
 
+LogicalResult armature::setEntryPrefix(ModuleOp module, StringRef prefix) {
+  MLIRContext *context = module.getContext();
+  if (prefix.empty() || toIdentifier(prefix) != prefix ||
+      llvm::isDigit(prefix.front()))
+    return emitError(UnknownLoc::get(context), "the prefix '")
+           << prefix << "' must be a C identifier";
+  module->setAttr(entryPrefixAttrName, StringAttr::get(context, prefix));
+  return success();
+}
+
 std::string armature::writeHeader(ArrayRef<Entry> entries) {
   std::string body;
   llvm::raw_string_ostream stream(body);

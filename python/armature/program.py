@@ -77,6 +77,7 @@ def compile(
     strict_fp: bool = False,
     remarks: bool = False,
     stack_limit: int = 0,
+    prefix: str | None = None,
 ) -> Program:
     """Compiles text, bytecode, a file or a module, which stays as it is.
 
@@ -84,7 +85,8 @@ def compile(
     """
     contents, name = _read(source)
     target = (cpu, features, triple, sve_vector_bits, streaming_vector_bits)
-    return Program(_native.Compiled(contents, name, *target, strict_fp, remarks, stack_limit))
+    options = (strict_fp, remarks, stack_limit, prefix)
+    return Program(_native.Compiled(contents, name, *target, *options))
 
 
 class Program:

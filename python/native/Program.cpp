@@ -48,13 +48,14 @@ struct Trial {
 class Compiled {
 public:
   Compiled(const nb::bytes &text, const std::string &name,
-           const TargetRequest &request, const Options &options)
+           const TargetRequest &request, const Options &options,
+           const std::optional<std::string> &prefix)
       : request(request), options(options) {
     StringRef contents(text.c_str(), text.size());
     diagnostics = checked(&state.context, "compilation failed", [&] {
       nb::gil_scoped_release unlocked;
       source = parseSource(contents, name, &state.context);
-      if (!source)
+      if (!source || (prefix && failed(setEntryPrefix(*source, *prefix))))
         return failure();
       lowered = source->clone();
       if (failed(lowerToLLVMDialect(*lowered, request, options)))
@@ -226,15 +227,19 @@ void python::bindProgram(nb::module_ &module) {
   using Text = const std::string &;
   using Bounds = std::optional<std::pair<double, double>>;
   nb::class_<Compiled>(module, "Compiled")
-      .def("__init__",
-           [](Compiled *self, const nb::bytes &source, Text name, Text cpu,
-              Text features, Text triple, unsigned sveBits,
-              unsigned streamingBits, bool strictFp, bool remarks,
-              uint64_t stackLimit) {
-             new (self) Compiled(
-                 source, name, {cpu, features, triple, sveBits, streamingBits},
-                 {strictFp, remarks, stackLimit});
-           })
+      .def(
+          "__init__",
+          [](Compiled *self, const nb::bytes &source, Text name, Text cpu,
+             Text features, Text triple, unsigned sveBits,
+             unsigned streamingBits, bool strictFp, bool remarks,
+             uint64_t stackLimit, const std::optional<std::string> &prefix) {
+            new (self) Compiled(source, name,
+                                {cpu, features, triple, sveBits, streamingBits},
+                                {strictFp, remarks, stackLimit}, prefix);
+          },
+          "source"_a, "name"_a, "cpu"_a, "features"_a, "triple"_a,
+          "sve_vector_bits"_a, "streaming_vector_bits"_a, "strict_fp"_a,
+          "remarks"_a, "stack_limit"_a, "prefix"_a.none())
       .def_ro("entries", &Compiled::entries)
       .def_ro("diagnostics", &Compiled::diagnostics)
       .def("object",

@@ -191,3 +191,14 @@ def test_import_is_quick():
     subprocess.run([sys.executable, "-c", "import armature"], check=True)
     after = os.times()
     assert sum(after[2:4]) - sum(before[2:4]) < 0.3
+
+
+def test_prefix_names_the_entries():
+    source = "func.func @f(%a: tensor<2xi32>) -> tensor<2xi32> { return %a : tensor<2xi32> }"
+    program = armature.compile(source, "cortex-m55", prefix="kws_")
+    assert program.entries["f"].symbol == "kws_f"
+    assert "int32_t kws_f(" in program.header
+    assert program.run("f", np.array([3, 4], np.int32)).tolist() == [3, 4]
+    assert program.check("f")
+    with pytest.raises(armature.MLIRError, match="'a-b' must be a C identifier"):
+        armature.compile(source, "cortex-m55", prefix="a-b")

@@ -81,17 +81,13 @@ static llvm::Error writeTogether(ArrayRef<File> files) {
 LogicalResult tool::compile() {
   return withInputModule([](ModuleOp module) -> LogicalResult {
     Location nowhere = UnknownLoc::get(module.getContext());
-    if (prefix.empty() || toIdentifier(prefix) != prefix ||
-        llvm::isDigit(prefix.front()))
-      return emitError(nowhere, "--prefix must be a C identifier");
+    if (prefix.getNumOccurrences() && failed(setEntryPrefix(module, prefix)))
+      return failure();
     for (StringRef path : {StringRef(outputPath), StringRef(headerPath)})
       if (path != "-" && llvm::sys::fs::is_regular_file(path) &&
           llvm::sys::fs::equivalent(path, getInputPath()))
         return emitError(nowhere, "the output '")
                << path << "' would overwrite the input";
-    if (prefix.getNumOccurrences())
-      module->setAttr(entryPrefixAttrName,
-                      StringAttr::get(module.getContext(), prefix));
     std::optional<Progress> progress(std::in_place, module.getContext(),
                                      "compiling");
     if (failed(lowerToLLVMDialect(module, getTargetRequest(),

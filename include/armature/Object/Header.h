@@ -9,6 +9,10 @@
 
 namespace armature {
 
+/// Sets what the symbols of the functions on tensors in `module` begin with.
+/// Call it before the stages run. Fails unless `prefix` is a C identifier.
+LogicalResult setEntryPrefix(ModuleOp module, StringRef prefix);
+
 /// A header, valid as C99 and as C++, that declares `entries`.
 std::string writeHeader(ArrayRef<Entry> entries);
 

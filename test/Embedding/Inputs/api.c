@@ -55,12 +55,14 @@ static void testPipelines(void) {
   MlirContext context = mlirContextCreateWithRegistry(registry, false);
   MlirModule module = mlirModuleCreateParse(
       context, TEXT("func.func @add(%a: f32, %b: f32) -> f32 {"
-                    "  %c = arith.addf %a, %b : f32 return %c : f32 }"));
+                    "  %c = arith.addf %a, %b : f32 return %c : f32 }"
+                    "func.func @copy(%a: tensor<f32>) -> tensor<f32> {"
+                    "  return %a : tensor<f32> }"));
 
   // CHECK-NEXT: error: {{.*}}cortex-m55
   // CHECK-NEXT: targets: 0 1
   ArmatureOptions wrong = {.cpu = TEXT("cortex-m555")};
-  ArmatureOptions options = {.cpu = TEXT("cortex-m55")};
+  ArmatureOptions options = {.cpu = TEXT("cortex-m55"), .prefix = TEXT("my_")};
   int refused = armatureSetTarget(module, &wrong).value;
   fprintf(stderr, "targets: %d %d\n", refused,
           armatureSetTarget(module, &options).value);
@@ -77,6 +79,7 @@ static void testPipelines(void) {
   armatureAddPipeline(passes);
 
   // CHECK: vadd.f32 s0, s0, s1
+  // CHECK: my_copy:
   // CHECK: fadd {{.*}}float
   mlirPassManagerRunOnOp(manager, mlirModuleGetOperation(module));
   armatureEmit(module, ArmatureOutputAssembly, print, 0);
