@@ -40,6 +40,18 @@ static const char *findDeepNesting(StringRef text) {
   return nullptr;
 }
 
+LogicalResult armature::checkNesting(StringRef text, StringRef name,
+                                     MLIRContext *context) {
+  const char *deep = findDeepNesting(text);
+  if (!deep)
+    return success();
+  StringRef before = text.take_front(deep - text.data());
+  size_t lineStart = before.rfind('\n') + 1;
+  return emitError(FileLineColLoc::get(context, name, before.count('\n') + 1,
+                                       before.size() - lineStart + 1))
+         << "brackets nest more than " << limits::maxNesting << " deep";
+}
+
 /// The tool that wrote some bytecode. Its name follows the magic number and a
 /// one-byte version.
 static StringRef getProducer(StringRef bytecode) {
@@ -80,13 +92,8 @@ OwningOpRef<ModuleOp> armature::parseSource(StringRef contents, StringRef name,
                      "tosa-converter-for-tflite");
     return nullptr;
   }
-  if (const char *deep = isBinary ? nullptr : findDeepNesting(contents)) {
-    auto [line, column] =
-        sources->getLineAndColumn(llvm::SMLoc::getFromPointer(deep));
-    emitError(FileLineColLoc::get(context, name, line, column))
-        << "brackets nest more than " << limits::maxNesting << " deep";
+  if (!isBinary && failed(checkNesting(contents, name, context)))
     return nullptr;
-  }
 
   ScopedDiagnosticHandler explain(context, [&](Diagnostic &diagnostic) {
     if (diagnostic.getSeverity() != DiagnosticSeverity::Error)

@@ -3,6 +3,7 @@
 
 #include "Handles.h"
 
+#include "armature/Input/Source.h"
 #include "mlir/AsmParser/AsmParser.h"
 #include "mlir/IR/BuiltinAttributes.h"
 #include "mlir/IR/BuiltinTypes.h"
@@ -55,7 +56,8 @@ static PyAttribute parse(const PyMlirContext &context,
                          const std::string &text) {
   PyAttribute parsed{context, {}};
   checked(context.get(), "cannot parse the attribute", [&] {
-    parsed.value = parseAttribute(text, context.get());
+    if (succeeded(checkNesting(text, "-", context.get())))
+      parsed.value = parseAttribute(text, context.get());
     return success(parsed.value != nullptr);
   });
   return parsed;

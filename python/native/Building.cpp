@@ -3,6 +3,7 @@
 
 #include "Handles.h"
 
+#include "armature/Input/Source.h"
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/IR/IRMapping.h"
 #include "mlir/IR/OwningOpRef.h"
@@ -152,7 +153,8 @@ static PyOperation createFromAssembly(const std::string &assembly,
       if (complaint.empty())
         complaint = found.str();
     });
-    holder = parseSourceString<ModuleOp>(source, context);
+    if (succeeded(checkNesting(source, "-", context)))
+      holder = parseSourceString<ModuleOp>(source, context);
   }
   checked(context, "cannot build the op", [&]() -> LogicalResult {
     return holder ? success() : emitError(site.getLocation(), complaint);

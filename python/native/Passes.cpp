@@ -3,6 +3,7 @@
 
 #include "Handles.h"
 
+#include "armature/Input/Source.h"
 #include "armature/Pipeline/Registration.h"
 #include "mlir/InitAllPasses.h"
 #include "mlir/Pass/PassManager.h"
@@ -41,9 +42,16 @@ struct PyPassManager {
 };
 } // namespace
 
+static void requireShallow(const PyPassManager &self, StringRef pipeline) {
+  MLIRContext *context = self.context.get();
+  checked(context, "invalid pipeline",
+          [&] { return checkNesting(pipeline, "-", context); });
+}
+
 static PyPassManager parse(const std::string &pipeline,
                            const std::optional<PyMlirContext> &context) {
   PyPassManager result(PassManager::getAnyOpAnchorName().str(), context);
+  requireShallow(result, pipeline);
   std::string message;
   llvm::raw_string_ostream stream(message);
   FailureOr<OpPassManager> parsed = parsePassPipeline(pipeline, stream);
@@ -54,6 +62,7 @@ static PyPassManager parse(const std::string &pipeline,
 }
 
 static void add(PyPassManager &self, const std::string &pipeline) {
+  requireShallow(self, pipeline);
   std::string message;
   llvm::raw_string_ostream stream(message);
   // Parsing into a copy leaves no half of a bad pipeline behind.

@@ -3,6 +3,7 @@
 
 #include "Handles.h"
 
+#include "armature/Input/Source.h"
 #include "mlir/AsmParser/AsmParser.h"
 #include "mlir/IR/BuiltinTypes.h"
 #include "llvm/ADT/TypeSwitch.h"
@@ -179,7 +180,8 @@ void python::bindTypes(nb::module_ &module) {
       [](const std::string &text, MaybeContext given) {
         PyType parsed{resolve(given), {}};
         checked(parsed.context.get(), "cannot parse the type", [&] {
-          parsed.value = parseType(text, parsed.context.get());
+          if (succeeded(checkNesting(text, "-", parsed.context.get())))
+            parsed.value = parseType(text, parsed.context.get());
           return success(parsed.value != nullptr);
         });
         return toPython(parsed);

@@ -212,3 +212,18 @@ def test_every_builder_survives_arguments_of_the_wrong_types(name):
 
 def test_builders_carry_their_docs():
     assert "Loads two or four consecutive vectors" in sve.load_multi.__doc__
+
+
+@pytest.mark.parametrize(
+    ("parse", "opening"),
+    [
+        (ir.Attribute.parse, "["),
+        (ir.Type.parse, "tuple<"),
+        (ir.Module.parse, "module {"),
+        (PassManager.parse, "any("),
+        (lambda text: PassManager().add(text), "any("),
+    ],
+)
+def test_deep_nesting_is_refused(parse, opening):
+    with pytest.raises(ir.MLIRError, match="brackets nest"):
+        parse(opening * 100_000)

@@ -10,6 +10,11 @@
 
 namespace armature {
 
+/// Fails, with an error in the file `name`, if `text` nests so deeply that a
+/// recursive parser might overflow the stack.
+LogicalResult checkNesting(StringRef text, StringRef name,
+                           MLIRContext *context);
+
 /// Parses and verifies text or bytecode. Locations refer to the file `name`.
 /// Returns null after a diagnostic.
 OwningOpRef<ModuleOp> parseSource(StringRef contents, StringRef name,
