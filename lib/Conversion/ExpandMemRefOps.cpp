@@ -2,9 +2,12 @@
 // wrong.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "Runtime.h"
+#include "armature/Bufferize/BufferSize.h"
 #include "armature/Conversion/Passes.h"
 #include "armature/Dialect/Armature/IR/PointerOps.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
@@ -94,10 +97,42 @@ static LogicalResult expandTypeCast(vector::TypeCastOp op,
   return success();
 }
 
+/// Upstream lets the count of bytes wrap, so that `malloc` gives too few.
+static void checkSize(memref::AllocOp op) {
+  if (op.getDynamicSizes().empty())
+    return;
+  uint64_t fixedBytes = getElementBytes(op.getType().getElementType(), op);
+  for (int64_t size : op.getType().getShape())
+    if (ShapedType::isStatic(size))
+      fixedBytes *= size;
+  ImplicitLocOpBuilder b(op.getLoc(), op);
+  Value zero = arith::ConstantIndexOp::create(b, 0);
+  Value largest = arith::ConstantIndexOp::create(b, -1);
+  Value bytes =
+      arith::ConstantIndexOp::create(b, static_cast<int64_t>(fixedBytes));
+  // The product saturates, as a later size may be zero.
+  for (Value size : op.getDynamicSizes()) {
+    auto product = arith::MulUIExtendedOp::create(b, bytes, size);
+    Value fits = arith::CmpIOp::create(b, arith::CmpIPredicate::eq,
+                                       product.getHigh(), zero);
+    bytes = arith::SelectOp::create(b, fits, product.getLow(), largest);
+  }
+  cf::AssertOp::create(
+      b, arith::CmpIOp::create(b, arith::CmpIPredicate::sge, bytes, zero),
+      "out of memory")
+      ->setAttr(sizeCheckAttrName, b.getUnitAttr());
+}
+
 namespace {
 struct ExpandMemRefOps
     : armature::impl::ExpandMemRefOpsPassBase<ExpandMemRefOps> {
+  void getDependentDialects(DialectRegistry &registry) const override {
+    Base::getDependentDialects(registry);
+    registry.insert<cf::ControlFlowDialect>();
+  }
+
   void runOnOperation() override {
+    getOperation().walk(checkSize);
     RewritePatternSet patterns(&getContext());
     patterns.add(expandAtomic);
     patterns.add(expandGenericAtomic);

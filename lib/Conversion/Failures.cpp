@@ -37,8 +37,9 @@ struct ConvertAssert : ConvertOpToLLVMPattern<cf::AssertOp> {
   matchAndRewrite(cf::AssertOp op, OpAdaptor adaptor,
                   ConversionPatternRewriter &rewriter) const override {
     failUnless(rewriter, op.getLoc(), adaptor.getArg(),
-               op->hasAttr(capacityAttrName) ? EntryStatus::OutputTooSmall
-                                             : EntryStatus::AssertionFailed,
+               op->hasAttr(capacityAttrName)    ? EntryStatus::OutputTooSmall
+               : op->hasAttr(sizeCheckAttrName) ? EntryStatus::OutOfMemory
+                                                : EntryStatus::AssertionFailed,
                op.getMsg());
     rewriter.eraseOp(op);
     return success();

@@ -17,6 +17,9 @@ namespace armature {
 /// must then free nothing.
 constexpr StringLiteral sharesHeapAttrName = "armature.shares_heap";
 
+/// On a `cf.assert`: it checks that an allocation's size does not overflow.
+constexpr StringLiteral sizeCheckAttrName = "armature.size_check";
+
 /// Gives each function that has a workspace its plain C signature. Comes before
 /// the conversion.
 LogicalResult createPlainSignatures(ModuleOp module,

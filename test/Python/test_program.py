@@ -202,3 +202,26 @@ def test_prefix_names_the_entries():
     assert program.check("f")
     with pytest.raises(armature.MLIRError, match="'a-b' must be a C identifier"):
         armature.compile(source, "cortex-m55", prefix="a-b")
+
+
+def test_a_size_that_overflows_is_out_of_memory():
+    program = armature.compile(
+        """
+        func.func @f(%m: index, %n: index) -> tensor<f32> {
+          %empty = tensor.empty(%m, %n) : tensor<?x?xf32>
+          %one = arith.constant 1.0 : f32
+          %ones = linalg.fill ins(%one : f32) outs(%empty : tensor<?x?xf32>) -> tensor<?x?xf32>
+          %zero = arith.constant dense<0.0> : tensor<f32>
+          %c0 = arith.constant 0 : index
+          %b = tensor.insert %one into %ones[%c0, %c0] : tensor<?x?xf32>
+          %sum = linalg.reduce { arith.addf }
+              ins(%b : tensor<?x?xf32>) outs(%zero : tensor<f32>) dimensions = [0, 1]
+          return %sum : tensor<f32>
+        }
+        """,
+        "neoverse-v2",
+    )
+    assert program.run("f", 3, 5) == 15
+    for sizes in [(2**50, 1), (2**62 + 1, 1), (2**32, 2**32), (2**62 - 1, 1)]:
+        with pytest.raises(armature.RunError, match="out of heap memory"):
+            program.run("f", *sizes)
