@@ -6,6 +6,7 @@ target_sources(Armature PRIVATE
   FoldConstants.cpp
   FoldViews.cpp
   InlineTensorFunctions.cpp
+  KernelRequests.cpp
   LowerVariables.cpp
   MoveChannelsLast.cpp
   NormalizeLayouts.cpp

@@ -4,6 +4,7 @@
 
 #include "armature/Bufferize/BufferSize.h"
 #include "armature/Dialect/Armature/IR/ArmatureAttrs.h"
+#include "armature/Input/KernelRequests.h"
 #include "armature/Input/Limits.h"
 #include "armature/Input/Passes.h"
 #include "mlir/IR/DialectResourceBlobManager.h"
@@ -137,7 +138,8 @@ namespace {
 struct CheckInput : armature::impl::CheckInputPassBase<CheckInput> {
   void runOnOperation() override {
     FailureOr<Target> target = getTarget(getOperation());
-    if (failed(target) || failed(Checker(*target).check(getOperation(), 0)))
+    if (failed(target) || failed(Checker(*target).check(getOperation(), 0)) ||
+        failed(saveKernelRequests(getOperation())))
       signalPassFailure();
   }
 };

@@ -29,3 +29,11 @@ func.func @short_weights() {
   return
 }
 {-# dialect_resources: {builtin: {w: "0x0400000000000000"}} #-}
+
+// -----
+
+func.func @kernel_for_a_sum(%a: memref<4xf32>) {
+  // expected-error @below {{armature.kernel is for the products, convolutions and poolings}}
+  linalg.add {armature.kernel = "portable"} ins(%a, %a : memref<4xf32>, memref<4xf32>) outs(%a : memref<4xf32>)
+  return
+}

@@ -5,6 +5,7 @@
 
 #include "armature/Dialect/Armature/IR/ArmatureAttrs.h"
 #include "armature/Emit/Contraction/MicroKernel.h"
+#include "armature/Input/KernelRequests.h"
 #include "armature/Plan/Passes.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
@@ -74,6 +75,8 @@ struct PlanContractions
       return signalPassFailure();
     std::unique_ptr<VectorUnit> unit =
         VectorUnit::create(*target, getOptions(getOperation()).strictFp);
+
+    restoreKernelRequests(getOperation());
 
     // Only ops without a reduction are absorbed, so these stay valid. The later
     // of two that share a consumer takes it, and moves the least.
