@@ -13,6 +13,12 @@ namespace armature::mve {
 /// Marks the copy of a loop that runs when the run-time tests fail.
 constexpr StringLiteral generalCaseAttrName = "mve.general_case";
 
+/// Whether all dimensions of `type` but the last are 1.
+bool isOneRow(VectorType type);
+
+/// Rewrites masks, reductions and vectors of one row into their plainest forms.
+LogicalResult respell(Operation *function);
+
 /// Turns the contiguous 1-D transfers in `body` into loads and stores, and
 /// returns the masks that it made for their bounds.
 SmallVector<BoundsMask> expandTransfers(Block &body);

@@ -7,9 +7,9 @@
 #include "armature/Dialect/MVE/IR/LoopOps.h"
 #include "mlir/Conversion/AffineToStandard/AffineToStandard.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
-#include "mlir/Dialect/Vector/Transforms/LoweringPatterns.h"
+#include "mlir/Dialect/SCF/Transforms/Transforms.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "mlir/Pass/PassManager.h"
-#include "mlir/Transforms/GreedyPatternRewriteDriver.h"
 #include "mlir/Transforms/LoopInvariantCodeMotionUtils.h"
 #include "mlir/Transforms/Passes.h"
 
@@ -17,13 +17,13 @@ namespace armature::mve {
 #define GEN_PASS_DEF_TAILPREDICATIONPASS
 #include "armature/Dialect/MVE/Transforms/Passes.h.inc"
 
-/// Whether `op` makes a 1-D mask, openly or for its bounds.
+/// Whether `op` makes a mask of one row, openly or for its bounds.
 static bool makesMask(Operation &op) {
   if (auto transfer = dyn_cast<VectorTransferOpInterface>(op))
     return transfer.hasOutOfBoundsDim();
   return llvm::any_of(op.getResultTypes(), [](Type type) {
     auto vector = dyn_cast<VectorType>(type);
-    return vector && vector.getRank() == 1 &&
+    return vector && isOneRow(vector) &&
            vector.getElementType().isInteger(1);
   });
 }
@@ -56,21 +56,6 @@ static bool mayHaveMaskedLoop(func::FuncOp function) {
                                          : WalkResult::advance();
       })
       .wasInterrupted();
-}
-
-/// LLVM spells a broadcast as an insert and a shuffle.
-static LogicalResult raiseBroadcast(vector::ShuffleOp op,
-                                    PatternRewriter &rewriter) {
-  auto insert = op.getV1().getDefiningOp<vector::InsertOp>();
-  if (!insert || op.getType().getRank() != 1 || insert.hasDynamicPosition() ||
-      isa<VectorType>(insert.getValueToStoreType()) ||
-      insert.getDestVectorType().getRank() != 1 ||
-      !llvm::all_equal(op.getMask()) ||
-      op.getMask().front() != insert.getStaticPosition().front())
-    return failure();
-  rewriter.replaceOpWithNewOp<vector::BroadcastOp>(op, op.getType(),
-                                                   insert.getValueToStore());
-  return success();
 }
 
 /// Whether `block` accesses memory under a mask of its own making. A loop that
@@ -156,10 +141,13 @@ struct TailPredication : impl::TailPredicationPassBase<TailPredication> {
       if (isa<func::FuncOp, scf::ExecuteRegionOp>(op))
         raiseBranchLoops(op->getRegion(0), makesMask);
     });
-    RewritePatternSet patterns(&getContext());
-    patterns.add(raiseBroadcast);
-    vector::populateVectorMaskLoweringPatternsForSideEffectingOps(patterns);
-    if (failed(applyPatternsGreedily(function, std::move(patterns))) ||
+    // One core runs parallel loops in order.
+    function.walk([](scf::ParallelOp loop) {
+      IRRewriter rewriter(loop);
+      if (loop.getNumResults() == 0 && llvm::any_of(*loop.getBody(), makesMask))
+        (void)scf::parallelForToNestedFors(rewriter, loop);
+    });
+    if (failed(respell(function)) ||
         failed(runPipeline(cleanup, function)))
       return failure();
 
