@@ -25,14 +25,14 @@ static MicroKernels listKernels(const KernelQuery &query) {
   return kernels;
 }
 
-/// `product` as it is once its factors are copied in the accumulator's type.
+/// `product` as it is once its factors are copied as `element`.
 /// Constants stay narrow in memory, as their author meant.
-static Product widen(Product product) {
+static Product widen(Product product, Type element) {
   Index apart = std::numeric_limits<int32_t>::max();
   for (Factor *factor : {&product.lhs, &*product.rhs}) {
-    if (factor->getElementType() == product.accumulator)
+    if (factor->getElementType() == element)
       continue;
-    factor->base.element = product.accumulator;
+    factor->base.element = element;
     factor->isConstant = false;
     factor->runs = Axes(apart);
     bool alongColumns = factor->columnStride.is(1);
@@ -43,6 +43,17 @@ static Product widen(Product product) {
       factor->columnStride = apart;
   }
   return product;
+}
+
+/// The wider of two signed integer factors' types, if they differ and it is
+/// narrower than the sum.
+static Type getCommonFactorType(const Product &product) {
+  auto lhs = dyn_cast<IntegerType>(product.lhs.getElementType());
+  auto rhs = dyn_cast<IntegerType>(product.rhs->getElementType());
+  if (!lhs || !rhs || lhs == rhs || product.lhs.isUnsigned || product.rhs->isUnsigned)
+    return {};
+  Type wider = lhs.getWidth() > rhs.getWidth() ? lhs : rhs;
+  return wider == product.accumulator ? Type() : wider;
 }
 
 /// A factor that changes type, or is encoded, is converted as it is copied.
@@ -79,11 +90,16 @@ static Choices listChoices(ContractionOp op, const Target &target,
   auto yields = [](const KernelChoice &choice) {
     return choice.kernel->yieldsToWidened();
   };
-  if (llvm::all_of(choices, yields) && product.isDense()) {
-    Product wide = widen(product);
+  auto addWidened = [&](Type element) {
+    Product wide = widen(product, element);
     for (auto &kernel : listKernels(ask(wide)))
       add(std::move(kernel), wide);
-  }
+  };
+  if (choices.empty() && product.isDense())
+    if (Type common = getCommonFactorType(product))
+      addWidened(common);
+  if (llvm::all_of(choices, yields) && product.isDense())
+    addWidened(product.accumulator);
   add(createPortableKernel(ask(product)), product);
   return choices;
 }
