@@ -140,6 +140,24 @@ static LogicalResult expandClassTest(Op op, PatternRewriter &rewriter) {
   return success();
 }
 
+/// Whether `op` gives one of its operands, up to sign, so that nothing rounds.
+static bool picksOperand(Operation *op) {
+  return isa<arith::MaximumFOp, arith::MinimumFOp, arith::MaxNumFOp,
+             arith::MinNumFOp, arith::NegFOp, math::AbsFOp, math::CopySignOp>(
+      op);
+}
+
+/// Narrows an f32 that bf16 holds exactly.
+static Value takeHighHalf(ImplicitLocOpBuilder &b, Value wide, Type type) {
+  Type words = withElement(type, b.getI32Type());
+  Value bits = arith::BitcastOp::create(b, words, wide);
+  bits = arith::ShRUIOp::create(
+      b, bits, createScalarOrSplatConstant(b, b.getLoc(), words, 16));
+  return arith::BitcastOp::create(
+      b, type,
+      arith::TruncIOp::create(b, withElement(type, b.getI16Type()), bits));
+}
+
 namespace {
 /// Computes in f32 on the floats that the target has no arithmetic for.
 struct EmulateFloats : RewritePattern {
@@ -180,16 +198,32 @@ struct EmulateFloats : RewritePattern {
     return success();
   }
 
+  /// LLVM would select each lane of bf16 apart.
+  LogicalResult selectBits(arith::SelectOp op, ImplicitLocOpBuilder &b,
+                           PatternRewriter &rewriter) const {
+    auto type = dyn_cast<VectorType>(op.getType());
+    if (!isMProfile || !type || !type.getElementType().isBF16())
+      return failure();
+    Type bits = type.clone(b.getI16Type());
+    Value taken = arith::BitcastOp::create(b, bits, op.getTrueValue());
+    Value other = arith::BitcastOp::create(b, bits, op.getFalseValue());
+    rewriter.replaceOpWithNewOp<arith::BitcastOp>(
+        op, type, arith::SelectOp::create(b, op.getCondition(), taken, other));
+    return success();
+  }
+
   LogicalResult matchAndRewrite(Operation *op,
                                 PatternRewriter &rewriter) const override {
     ImplicitLocOpBuilder b(op->getLoc(), rewriter);
     if (isa<arith::ExtFOp, arith::TruncFOp>(op))
       return convert(op, b, rewriter);
+    if (auto select = dyn_cast<arith::SelectOp>(op))
+      return selectBits(select, b, rewriter);
     if (!isa<arith::ArithDialect, math::MathDialect>(op->getDialect()) &&
         !isa<vector::FMAOp, vector::ReductionOp, vector::PrintOp>(op))
       return failure();
-    if (isa<arith::ConstantOp, arith::BitcastOp, arith::SelectOp,
-            arith::ScalingExtFOp, arith::ScalingTruncFOp>(op) ||
+    if (isa<arith::ConstantOp, arith::BitcastOp, arith::ScalingExtFOp,
+            arith::ScalingTruncFOp>(op) ||
         isa<vector::MaskOp>(op->getParentOp()))
       return failure();
     auto widens = [this](Type type) { return isEmulated(type); };
@@ -218,7 +252,9 @@ struct EmulateFloats : RewritePattern {
             ->getResults();
     for (auto [result, type] : llvm::zip(results, op->getResultTypes()))
       if (result.getType() != type)
-        result = arith::TruncFOp::create(b, type, result);
+        result = picksOperand(op) && getElementTypeOrSelf(type).isBF16()
+                     ? takeHighHalf(b, result, type)
+                     : arith::TruncFOp::create(b, type, result);
     rewriter.replaceOp(op, results);
     return success();
   }

@@ -56,6 +56,9 @@ public:
       return false;
     if (!type.isInteger(1))
       addWidth(type.getIntOrFloatBitWidth());
+    // M-profile computes on bf16 in f32.
+    if (type.isBF16() && unit.getTarget().isMProfile())
+      addWidth(32);
     return true;
   }
 
@@ -99,6 +102,11 @@ public:
     }
     if (onlyIndexesLoads(op))
       return addVectors(op->getOperandTypes());
+    // To round only once, this goes through f64, which MVE lacks.
+    if (isa<arith::SIToFPOp, arith::UIToFPOp>(op) &&
+        unit.getTarget().isMProfile() && op->getResult(0).getType().isBF16() &&
+        op->getOperand(0).getType().getIntOrFloatBitWidth() > 24)
+      return false;
     summary.cost += estimateCost(op);
     return appliesToLanes(op) && addVectors(op->getOperandTypes()) &&
            addVectors(op->getResultTypes());

@@ -50,7 +50,8 @@ static Product widen(Product product, Type element) {
 static Type getCommonFactorType(const Product &product) {
   auto lhs = dyn_cast<IntegerType>(product.lhs.getElementType());
   auto rhs = dyn_cast<IntegerType>(product.rhs->getElementType());
-  if (!lhs || !rhs || lhs == rhs || product.lhs.isUnsigned || product.rhs->isUnsigned)
+  if (!lhs || !rhs || lhs == rhs || product.lhs.isUnsigned ||
+      product.rhs->isUnsigned)
     return {};
   Type wider = lhs.getWidth() > rhs.getWidth() ? lhs : rhs;
   return wider == product.accumulator ? Type() : wider;

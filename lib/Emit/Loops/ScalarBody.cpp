@@ -88,7 +88,9 @@ void ScalarBody::useStorageTypes(const VectorUnit &unit) {
   bool onlyMoves = getBlock().without_terminator().empty();
   KernelBuilder b(copy.get()->getLoc(), copy.get()->getContext());
   auto getStorage = [&](Type type) -> Type {
-    if (isa<FloatType>(type) && onlyMoves && !unit.supports(type))
+    bool isEmulated = type.isBF16() && unit.getTarget().isMProfile();
+    if (isa<FloatType>(type) && onlyMoves &&
+        (isEmulated || !unit.supports(type)))
       return b.getIntegerType(type.getIntOrFloatBitWidth());
     return getStorageType(unit, type);
   };

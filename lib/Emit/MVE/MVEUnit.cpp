@@ -16,8 +16,9 @@ public:
       : VectorUnit(target, strictFp, describe()) {}
 
   /// MVE's float arithmetic flushes denormals, which strict code must not.
+  /// bf16 is moved as integers, and computed in f32.
   bool supports(Type element) const override {
-    if (isa<Float16Type, Float32Type>(element))
+    if (isa<BFloat16Type, Float16Type, Float32Type>(element))
       return getTarget().has("mve.fp") && !isStrictFp();
     return VectorUnit::supports(element) && element.isInteger() &&
            element.getIntOrFloatBitWidth() <= 32;
@@ -129,6 +130,27 @@ private:
   Value createMask(KernelBuilder &b, VectorType type,
                    Index count) const override {
     return mve::VctpOp::create(b, type.clone(b.getI1Type()), b.get(count));
+  }
+
+  /// LLVM splits a predicated access to bf16 into lanes.
+  Value loadFirst(KernelBuilder &b, VectorType type, Pointer from,
+                  const ActiveLanes &active) const override {
+    if (!from.element.isBF16())
+      return VectorUnit::loadFirst(b, type, from, active);
+    from = asIntegers(from);
+    return arith::BitcastOp::create(
+        b, type,
+        VectorUnit::loadFirst(b, type.clone(from.element), from, active));
+  }
+
+  void storeFirst(KernelBuilder &b, Value vector, Pointer to,
+                  const ActiveLanes &active) const override {
+    if (to.element.isBF16()) {
+      to = asIntegers(to);
+      vector = b.createOrFold<arith::BitcastOp>(
+          cast<VectorType>(vector.getType()).clone(to.element), vector);
+    }
+    VectorUnit::storeFirst(b, vector, to, active);
   }
 
   bool reaches(VectorType type, Index stride) const {

@@ -80,6 +80,8 @@ std::optional<Draft> recognizeContraction(linalg::LinalgOp op);
 void absorbStart(Draft &draft);
 /// Transposes the operands if their layout would make the kernels slow.
 void improveLayout(Draft &draft, const Target &target);
+/// Whether correcting for zero points takes temporaries of dynamic size.
+bool needsDynamicSums(Draft &draft);
 /// Turns the factors' zero points into corrections of the sum.
 void absorbZeroPoints(Draft &draft);
 /// Moves the elementwise op that takes the result into the finish, if there is

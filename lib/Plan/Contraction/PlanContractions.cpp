@@ -25,9 +25,12 @@ static bool prefersWideSum(const Draft &draft, const VectorUnit &unit) {
 }
 
 static bool suitsTarget(Draft &draft, const VectorUnit &unit) {
-  // The sums that zero points need would have no bound, and there is no heap.
-  if (unit.getTarget().isMProfile() && draft.source.hasDynamicShape() &&
-      (draft.lhs.zeroPoint || draft.rhs.zeroPoint))
+  // There is no heap for sums of unknown size.
+  if (unit.getTarget().isMProfile() && needsDynamicSums(draft))
+    return false;
+  // MVE's kernels cannot keep sums in bf16.
+  if (unit.getTarget().isMProfile() && draft.getAccumulatorType().isBF16() &&
+      !prefersWideSum(draft, unit))
     return false;
   SmallVector<Type> factors = {getElementTypeOrSelf(draft.lhs.value)};
   if (draft.decoding && !canDecode(unit, *draft.decoding->body))

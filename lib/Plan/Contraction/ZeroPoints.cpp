@@ -137,6 +137,34 @@ static Mapped computeSums(Draft &draft, const DraftFactor &factor) {
   return {draft.isOnTensors() ? reduction.getResult(0) : sums, map};
 }
 
+static bool isZero(linalg::LinalgOp op, Value value) {
+  if (isa_and_present<arith::ExtSIOp, arith::ExtUIOp>(value.getDefiningOp()))
+    return isZero(op, value.getDefiningOp()->getOperand(0));
+  auto argument = dyn_cast<BlockArgument>(value);
+  if (argument && argument.getOwner() == op.getBlock())
+    value = op.getMatchingOpOperand(argument)->get();
+  return value.getType().isInteger() && matchPattern(value, m_Zero());
+}
+
+bool armature::needsDynamicSums(Draft &draft) {
+  SmallVector<int64_t> sizes = draft.source.getStaticLoopRanges();
+  auto needs = [&](Value zeroPoint, const DraftFactor &summed) {
+    if (!zeroPoint || isZero(draft.source, zeroPoint))
+      return false;
+    // A reduced dimension that indexes the factor directly needs no memory.
+    return llvm::any_of(llvm::seq<unsigned>(sizes.size()), [&](unsigned d) {
+      if (ShapedType::isStatic(sizes[d]))
+        return false;
+      if (draft.output.map.isFunctionOfDim(d))
+        return summed.map.isFunctionOfDim(d);
+      return !summed.map.isProjectedPermutation() ||
+             !summed.map.isFunctionOfDim(d);
+    });
+  };
+  return needs(draft.lhs.zeroPoint, draft.rhs) ||
+         needs(draft.rhs.zeroPoint, draft.lhs);
+}
+
 void armature::absorbZeroPoints(Draft &draft) {
   auto getZeroPoint = [&](const DraftFactor &factor) {
     Value zero =

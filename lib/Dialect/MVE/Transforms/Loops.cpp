@@ -118,16 +118,24 @@ SmallVector<Value> buildPredicatedLoop(OpBuilder &builder, Location loc,
   return rewriteAsFor(rewriter, loop);
 }
 
+/// Whether `op` will be replaced by ops that a hardware loop may not admit.
+static bool isExpandedLater(Operation &op) {
+  if (isa_and_present<math::MathDialect, tosa::TosaDialect>(op.getDialect()) ||
+      isa<arith::DivFOp, arith::RemFOp>(op))
+    return true;
+  auto isBF16 = [](Type type) { return getElementTypeOrSelf(type).isBF16(); };
+  return isa_and_present<arith::ArithDialect>(op.getDialect()) &&
+         !isa<arith::ExtFOp, arith::BitcastOp>(op) &&
+         (llvm::any_of(op.getOperandTypes(), isBF16) ||
+          llvm::any_of(op.getResultTypes(), isBF16));
+}
+
 namespace {
 struct OpenLoops : impl::OpenLoopsPassBase<OpenLoops> {
   void runOnOperation() override {
     IRRewriter rewriter(&getContext());
     getOperation().walk([&](LoopOp loop) {
-      if (llvm::any_of(*loop.getBody(), [](Operation &op) {
-            return isa_and_present<math::MathDialect, tosa::TosaDialect>(
-                       op.getDialect()) ||
-                   isa<arith::DivFOp, arith::RemFOp>(op);
-          }))
+      if (llvm::any_of(*loop.getBody(), isExpandedLater))
         rewriteAsFor(rewriter, loop);
     });
   }

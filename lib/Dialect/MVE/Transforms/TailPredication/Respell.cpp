@@ -65,16 +65,18 @@ static LogicalResult lowerDotProduct(vector::ContractionOp op,
                                      PatternRewriter &rewriter) {
   auto fits = [&](VectorType type) {
     return type.getElementType().isInteger() &&
-           type.getElementTypeBitWidth() <= op.getType().getIntOrFloatBitWidth();
+           type.getElementTypeBitWidth() <=
+               op.getType().getIntOrFloatBitWidth();
   };
   if (op.getIteratorTypes().size() != 1 || !op.getType().isInteger() ||
-      op.getKind() != vector::CombiningKind::ADD ||
-      !fits(op.getLhsType()) || !fits(op.getRhsType()))
+      op.getKind() != vector::CombiningKind::ADD || !fits(op.getLhsType()) ||
+      !fits(op.getRhsType()))
     return failure();
   auto extend = [&](Value factor) {
     ImplicitLocOpBuilder b(op.getLoc(), rewriter);
     VectorType wide = op.getLhsType().clone(op.getType());
-    return factor.getType() == wide ? factor : arith::ExtSIOp::create(b, wide, factor);
+    return factor.getType() == wide ? factor
+                                    : arith::ExtSIOp::create(b, wide, factor);
   };
   replaceWithReduction(rewriter, op, op.getKind(), op.getAcc(), [&] {
     Value lhs = extend(op.getLhs()), rhs = extend(op.getRhs());

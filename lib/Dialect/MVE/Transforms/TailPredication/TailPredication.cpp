@@ -23,8 +23,7 @@ static bool makesMask(Operation &op) {
     return transfer.hasOutOfBoundsDim();
   return llvm::any_of(op.getResultTypes(), [](Type type) {
     auto vector = dyn_cast<VectorType>(type);
-    return vector && isOneRow(vector) &&
-           vector.getElementType().isInteger(1);
+    return vector && isOneRow(vector) && vector.getElementType().isInteger(1);
   });
 }
 
@@ -147,8 +146,7 @@ struct TailPredication : impl::TailPredicationPassBase<TailPredication> {
       if (loop.getNumResults() == 0 && llvm::any_of(*loop.getBody(), makesMask))
         (void)scf::parallelForToNestedFors(rewriter, loop);
     });
-    if (failed(respell(function)) ||
-        failed(runPipeline(cleanup, function)))
+    if (failed(respell(function)) || failed(runPipeline(cleanup, function)))
       return failure();
 
     for (LoopLikeOpInterface loop : findMaskedLoops(function))
