@@ -167,6 +167,13 @@ void python::bindContext(nb::module_ &module) {
            [](const PyMlirContext &self) {
              return size_t(llvm::hash_value(self.state.get()));
            })
+      .def_prop_ro_static(
+          "current",
+          [](nb::handle) {
+            return getDefault<PyMlirContext>({}, ContextField);
+          },
+          nb::for_getter(nb::sig("def current(/) -> Context | None")),
+          "The context of the enclosing `with` statement, or None.")
       .def_static(
           "get_current", [] { return resolve(std::optional<PyMlirContext>()); },
           "The context of the enclosing `with` statement.");

@@ -80,6 +80,13 @@ static void bindIntegerType(nb::module_ &module) {
                    [](Self &self) { return self.getSpecific().isUnsigned(); });
 }
 
+static int64_t getDimSize(PyShaped &self, int64_t dim) {
+  ShapedType type = self.getSpecific();
+  if (!type.hasRank() || dim < 0 || dim >= type.getRank())
+    throw nb::index_error("the type has no such dimension");
+  return type.getDimSize(dim);
+}
+
 static void bindShapedTypes(nb::module_ &module) {
   using Shape = const std::vector<int64_t> &;
   bindSpecific<ShapedType, PyType>(module, "ShapedType")
@@ -95,6 +102,18 @@ static void bindShapedTypes(nb::module_ &module) {
                        throw nb::value_error("the type has no rank");
                      return self.getSpecific().getShape().vec();
                    })
+      .def_prop_ro("has_rank",
+                   [](PyShaped &self) { return self.getSpecific().hasRank(); })
+      .def_prop_ro(
+          "has_static_shape",
+          [](PyShaped &self) { return self.getSpecific().hasStaticShape(); })
+      .def("get_dim_size", getDimSize, "dim"_a)
+      .def(
+          "is_dynamic_dim",
+          [](PyShaped &self, int64_t dim) {
+            return ShapedType::isDynamic(getDimSize(self, dim));
+          },
+          "dim"_a)
       .def_prop_ro("rank", [](nb::handle_t<PyShaped> self) {
         return nb::len(nb::object(self.attr("shape")));
       });

@@ -227,3 +227,12 @@ def test_builders_carry_their_docs():
 def test_deep_nesting_is_refused(parse, opening):
     with pytest.raises(ir.MLIRError, match="brackets nest"):
         parse(opening * 100_000)
+
+
+def test_queries_have_upstream_names(context):
+    assert ir.Context.current == context
+    shaped = ir.Type.parse("memref<?x3xf32>")
+    assert shaped.has_rank and not shaped.has_static_shape
+    assert shaped.is_dynamic_dim(0) and shaped.get_dim_size(1) == 3
+    with pytest.raises(IndexError):
+        shaped.get_dim_size(2)
