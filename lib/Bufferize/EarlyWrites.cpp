@@ -20,8 +20,11 @@ static SetVector<Value> findSharers(Value result, const AnalysisState &state) {
     Value tensor = sharers[next];
     if (!isa<TensorType>(tensor.getType()))
       continue;
-    for (AliasingOpOperand alias : state.getAliasingOpOperands(tensor))
-      sharers.insert(alias.opOperand->get());
+    // For an op that it cannot bufferize, upstream assumes a result.
+    if (isa<OpResult>(tensor) ||
+        state.getOptions().dynCastBufferizableOp(tensor))
+      for (AliasingOpOperand alias : state.getAliasingOpOperands(tensor))
+        sharers.insert(alias.opOperand->get());
     // What is inserted may be computed in place too.
     if (auto insertion = tensor.getDefiningOp<SubsetInsertionOpInterface>();
         insertion &&
