@@ -5,6 +5,7 @@
 
 #include "armature/Input/Limits.h"
 #include "mlir/Bytecode/BytecodeReader.h"
+#include "mlir/IR/Verifier.h"
 #include "mlir/Parser/Parser.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ConvertUTF.h"
@@ -68,6 +69,18 @@ static bool suggestsOtherVersion(StringRef message) {
          message.contains("invalid properties");
 }
 
+/// Upstream's verifier crashes on a shaped condition that selects scalars.
+static WalkResult checkSelect(Operation *op) {
+  if (op->getName().getStringRef() != "arith.select" ||
+      op->getNumOperands() == 0 ||
+      !isa<ShapedType>(op->getOperand(0).getType()) ||
+      llvm::all_of(op->getResultTypes(), llvm::IsaPred<ShapedType>))
+    return WalkResult::advance();
+  // Printing the op in a note would verify it.
+  return emitError(op->getLoc(), "a select of scalars needs an i1 condition, not ")
+         << op->getOperand(0).getType();
+}
+
 OwningOpRef<ModuleOp> armature::parseSource(StringRef contents, StringRef name,
                                             MLIRContext *context) {
   bool isBinary = isBytecode(llvm::MemoryBufferRef(contents, name));
@@ -108,5 +121,10 @@ OwningOpRef<ModuleOp> armature::parseSource(StringRef contents, StringRef name,
                     "may be another dialect, or IR from another version";
     return failure();
   });
-  return parseSourceFile<ModuleOp>(sources, context);
+  OwningOpRef<ModuleOp> module = parseSourceFile<ModuleOp>(
+      sources, ParserConfig(context, /*verifyAfterParse=*/false));
+  if (!module || module->walk(checkSelect).wasInterrupted() ||
+      failed(verify(*module)))
+    return nullptr;
+  return module;
 }
