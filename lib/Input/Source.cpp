@@ -77,7 +77,8 @@ static WalkResult checkSelect(Operation *op) {
       llvm::all_of(op->getResultTypes(), llvm::IsaPred<ShapedType>))
     return WalkResult::advance();
   // Printing the op in a note would verify it.
-  return emitError(op->getLoc(), "a select of scalars needs an i1 condition, not ")
+  return emitError(op->getLoc(),
+                   "a select of scalars needs an i1 condition, not ")
          << op->getOperand(0).getType();
 }
 

@@ -1,0 +1,230 @@
+"""Feeds the tools damaged and misplaced input. Each run must end in a result or an error."""
+
+import argparse
+import os
+import random
+import re
+import resource
+import struct
+import subprocess
+import sys
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+TESTS = Path(__file__).resolve().parent.parent / "test"
+CPUS = ["apple-m4", "neoverse-v2", "cortex-m55", "cortex-a76"]
+SPLIT = "\n// -----\n"
+MEMORY_BYTES = 4_000_000 << 10
+CPU_SECONDS = 10
+SHORT_BYTES = 2000
+LOCATED_ERROR = re.compile(r":\d+:\d+: error: |error: argument \d+, |^input\S*: error: ", re.M)
+
+# Valid ops of dialects that Armature does not compile, and one of no dialect.
+FOREIGN = [
+    "%id = gpu.thread_id x",
+    "%t = async.execute { async.yield }",
+    "omp.parallel { omp.terminator }",
+    "%s = shape.const_shape [1, 2] : !shape.shape",
+    "%c = spirv.Constant 1 : i32",
+    'emitc.verbatim "x"',
+    "nvvm.barrier0",
+    "%z = amx.tile_zero : !amx.tile<16x16xbf16>",
+    "%u = builtin.unrealized_conversion_cast to !async.token",
+    "%v = shape.from_extent_tensor %e : tensor<2xindex>",
+    "%t, %v = async.execute -> !async.value<tensor<4xf32>> { async.yield %r : tensor<4xf32> }",
+    "omp.parallel { %v = math.exp %r : tensor<4xf32>\nomp.terminator }",
+    "%v = sparse_tensor.convert %r : tensor<4xf32> to tensor<?xf32>",
+    "%p = ptr.constant #ptr.null : !ptr.ptr<#ptr.generic_space>",
+    "%v = gpu.alloc() : memref<4xf32>",
+    "%v = smt.constant true",
+    "builtin.module { func.func @inner() { return } }",
+    '"unknown.op"() : () -> ()',
+]
+HOST = """func.func @f(%a: tensor<4xf32>, %e: tensor<2xindex>) -> tensor<4xf32> {
+  %r = arith.negf %a : tensor<4xf32>
+  OP
+  return %r : tensor<4xf32>
+}"""
+
+# A mutation swaps a token for another of its kind: from the same program, or from this list.
+TOKENS = {
+    r"%\w+": [],
+    r"@\w+": ["@missing"],
+    r"(?<![\w%#.^@])\d+": ["0", "1", "3", "17", "64"],
+    r"(?<=[ x<(])(?:[if]\d+|bf16|index)\b": ["i1", "i7", "i128", "f16", "f64", "index"],
+    r"(?<=[<x])(?:\?|\[\d+\]|\d+)(?=x)": ["?", "0", "1", "[1]", "[3]", "2x2"],
+    r"\b(?:sme|sve|mve|armature|arith|math|vector)\.[\w.]+": [],
+    r"(?:vector|memref|tensor|!\w+\.\w+)<[^<>]*>": ["i32", "vector<f32>", "memref<*xf32>"],
+    r"\b[a-z_]{3,}\b|[][(){}<>,:=]": [""],
+}
+
+
+@dataclass
+class Case:
+    """A command, and the file `input` that it reads."""
+
+    command: list[str]
+    contents: bytes
+
+
+def limit_resources() -> None:
+    resource.setrlimit(resource.RLIMIT_AS, (MEMORY_BYTES, MEMORY_BYTES))
+    resource.setrlimit(resource.RLIMIT_CPU, (CPU_SECONDS, CPU_SECONDS))
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+
+
+def capture(*command: str, stdin: bytes = b"") -> bytes:
+    return subprocess.run(command, input=stdin, capture_output=True, check=True).stdout
+
+
+def read_programs() -> list[str]:
+    """The tests' short modules, and each function of the long ones with the aliases before it."""
+    programs = []
+    for path in sorted(TESTS.rglob("*.mlir")):
+        for part in re.split(r"// ?--- ?.*", path.read_text()):
+            module = re.sub(r"^\s*//.*\n", "", part, flags=re.M)
+            if len(module) < SHORT_BYTES:
+                programs.append(module)
+                continue
+            for function in re.finditer(r"^func\.func .*?^}$", module, re.M | re.S):
+                aliases = re.findall(r"^[#!].*\n(?:[ }\]].*\n)*", module[: function.start()], re.M)
+                if len(function[0]) < SHORT_BYTES:
+                    programs.append("".join(aliases) + function[0])
+    return [program for program in programs if "func" in program]
+
+
+def optimize(rng: random.Random, passes: list[str], programs: list[str]) -> Case:
+    command = ["armature-opt", "input", "--split-input-file", "--mlir-disable-threading"]
+    if cpu := rng.choice([*CPUS, None]):
+        command.append(f"--armature-set-target=cpu={cpu}")
+    return Case(command + passes, SPLIT.join(programs).encode())
+
+
+def compile_file(rng: random.Random, contents: bytes) -> Case:
+    return Case(["armature", "compile", "input", f"--mcpu={rng.choice(CPUS)}", "-o=out"], contents)
+
+
+def mutate(rng: random.Random, program: str) -> str:
+    pattern, extras = rng.choice(list(TOKENS.items()))
+    tokens = list(re.finditer(pattern, program))
+    if not tokens:
+        return program
+    old = rng.choice(tokens)
+    new = rng.choice(extras + [rng.choice(tokens)[0] for _ in range(3)])
+    if rng.random() < 0.5:
+        # Replacing every occurrence tends to keep the program valid.
+        return re.sub(pattern, lambda token: new if token[0] == old[0] else token[0], program)
+    return program[: old.start()] + new + program[old.end() :]
+
+
+def misplaced_passes(rng: random.Random) -> Iterator[Case]:
+    """Each pass and stage alone, and then in random orders."""
+    programs = read_programs()
+    usage = capture("armature-opt", "--help").decode()
+    passes = re.findall(r"^ {4,}(--(?:armature|sme|sve|mve)-[\w-]+) ", usage, re.M)
+    passes.remove("--armature-set-target")
+    for name in passes:
+        yield optimize(rng, [name], rng.sample(programs, 8))
+    while True:
+        yield optimize(rng, rng.sample(passes, 5), rng.sample(programs, 8))
+
+
+def mutated_programs(rng: random.Random) -> Iterator[Case]:
+    """Most mutants stop in a parser or a verifier, so many share a process."""
+    programs = read_programs()
+    while True:
+        mutants = [mutate(rng, program) for program in rng.sample(programs, 8)]
+        yield optimize(rng, ["--armature-pipeline"], mutants)
+        yield compile_file(rng, mutate(rng, rng.choice(programs)).encode())
+
+
+def truncated_bytecode(rng: random.Random) -> Iterator[Case]:
+    names = ["Armature/ops", "SME/ops", "SVE/roundtrip"]
+    paths = [TESTS / "Dialect" / f"{name}.mlir" for name in names]
+    files = [capture("armature-opt", "-", "--emit-bytecode", stdin=p.read_bytes()) for p in paths]
+    while True:
+        file = rng.choice(files)
+        yield compile_file(rng, file[: rng.randrange(len(file))])
+
+
+def foreign_ops(rng: random.Random) -> Iterator[Case]:
+    while True:
+        for op in FOREIGN:
+            yield compile_file(rng, HOST.replace("OP", op).encode())
+
+
+def damaged_arrays(rng: random.Random) -> Iterator[Case]:
+    header = b"{'descr': '<f4', 'fortran_order': True, 'shape': (2, 3), }\n"
+    pieces = [b"", b"0", b"-1", b"9" * 18, b"0," + b"9" * 18, b"1," * 70, b"'", b"\xff", b">c8"]
+    command = ["armature", "run", "arrays.mlir", "--mcpu=neoverse-v2", "--input=input"]
+    while True:
+        token = rng.choice(list(re.finditer(rb"<?\w+|\S", header)))
+        text = header[: token.start()] + rng.choice(pieces) + header[token.end() :]
+        data = bytes(rng.choice([0, 24, 48]))
+        file = bytearray(b"\x93NUMPY\1\0" + struct.pack("<H", len(text)) + text + data)
+        if rng.random() < 0.3:
+            file[rng.randrange(12)] = rng.randrange(256)
+        if rng.random() < 0.2:
+            del file[rng.randrange(len(file)) :]
+        yield Case(command, bytes(file))
+
+
+FAMILIES: dict[str, Callable[[random.Random], Iterator[Case]]] = {
+    "passes": misplaced_passes,
+    "mutants": mutated_programs,
+    "bytecode": truncated_bytecode,
+    "foreign": foreign_ops,
+    "npy": damaged_arrays,
+}
+
+
+def find_symptom(case: Case, folder: Path) -> str | None:
+    (folder / "input").write_bytes(case.contents)
+    done = subprocess.run(
+        case.command,
+        cwd=folder,
+        env={**os.environ, "LLVM_DISABLE_SYMBOLIZATION": "1"},
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.PIPE,
+        errors="replace",
+        preexec_fn=limit_resources,
+        timeout=30 * CPU_SECONDS,
+    )
+    if done.returncode == 0 or (done.returncode == 1 and LOCATED_ERROR.search(done.stderr)):
+        return None
+    cause = re.search(r".*(Assertion|LLVM ERROR|UNREACHABLE).*", done.stderr)
+    return f"status {done.returncode}: {cause[0] if cause else done.stderr[:100]}"
+
+
+def shrink(case: Case, folder: Path) -> Case:
+    """Keeps the first program that fails alone."""
+    parts = (Case(case.command, part) for part in case.contents.split(SPLIT.encode()))
+    return next((part for part in parts if find_symptom(part, folder)), case)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--family", choices=FAMILIES, action="append")
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--count", type=int, default=200, help="runs of each family")
+    parser.add_argument("--output", type=Path, default=Path("build/hostile"))
+    options = parser.parse_args()
+    folder = options.output
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / "arrays.mlir").write_text("func.func @f(%a: memref<?x?xf32>) { return }")
+    failures = 0
+    for family in options.family or FAMILIES:
+        cases = FAMILIES[family](random.Random(options.seed))
+        for number, case in zip(range(options.count), cases, strict=False):
+            if symptom := find_symptom(case, folder):
+                failures += 1
+                saved = folder / f"{family}-{options.seed}-{number}"
+                saved.write_bytes(shrink(case, folder).contents)
+                print(f"{saved}: {' '.join(case.command)}\n  {symptom}", flush=True)
+    print(f"{failures} failures")
+    return int(failures > 0)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
