@@ -16,6 +16,15 @@ static bool isCopied(const Presentation &presentation) {
          presentation.form == Presentation::LanesContiguous;
 }
 
+/// It cannot if it is narrower, or if the finish still has to read it.
+static bool outputHoldsPartialSums(const Product &product) {
+  const Finish &finish = product.ends.finish;
+  return finish.output.base.element == product.accumulator &&
+         llvm::none_of(finish.extras, [&](const Matrix &extra) {
+           return extra.base.address == finish.output.base.address;
+         });
+}
+
 /// The most whole units that fit in `room`, and at least one.
 static int64_t fitUnits(int64_t room, int64_t unit) {
   return std::max(room / unit, int64_t(1)) * unit;
@@ -114,8 +123,7 @@ bool CacheBlocks::chooseBlocks(KernelBuilder &b, int64_t scratchBytes) {
   if (copiesRhs)
     depthLimit = std::min(depthLimit, share / (columnUnit * rhsBytes));
   chooseDepth(b, depthLimit, depthUnit);
-  if (splitsDepth() && !buffersPartialSums &&
-      whole.ends.finish.output.base.element != whole.accumulator)
+  if (splitsDepth() && !buffersPartialSums && !outputHoldsPartialSums(whole))
     return false;
 
   int64_t depth = std::min(

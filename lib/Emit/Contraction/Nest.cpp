@@ -41,6 +41,7 @@ Nest::Nest(KernelBuilder &b, ContractionOp op) : op(op) {
       break;
   }
 
+  DenseMap<Value, Pointer> origins;
   auto addOperand = [&](Value buffer, AffineMap map) {
     while (auto cast = buffer.getDefiningOp<memref::CastOp>()) {
       if (!memref::CastOp::canFoldIntoConsumerOp(cast))
@@ -64,8 +65,12 @@ Nest::Nest(KernelBuilder &b, ContractionOp op) : op(op) {
         dimension.strides.back() =
             b.add(dimension.strides.back(), b.mul(stride, factor));
     }
+    // One pointer for each buffer shows where the finish reads the output.
+    Pointer &origin = origins[buffer];
+    if (!origin.address)
+      origin = b.getPointer(buffer);
     buffers.push_back(buffer);
-    bases.push_back(b.advance(b.getPointer(buffer), offset));
+    bases.push_back(b.advance(origin, offset));
   };
 
   for (auto [operand, map] :

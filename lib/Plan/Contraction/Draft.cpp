@@ -80,6 +80,24 @@ void Draft::addToSum(const Mapped &term) {
                                         finished, readInFinish(term));
 }
 
+Mapped Draft::startAtZero() {
+  Mapped old = start ? start : output;
+  ImplicitLocOpBuilder builder(source.getLoc(), source);
+  start = {arith::ConstantOp::create(builder,
+                                     builder.getZeroAttr(getAccumulatorType())),
+           output.map.getSubMap({})};
+  return old;
+}
+
+void Draft::subtractFrom(const Mapped &minuend) {
+  ImplicitLocOpBuilder builder = getFinishBuilder();
+  Value element = readInFinish(minuend);
+  if (isa<FloatType>(element.getType()))
+    finished = arith::SubFOp::create(builder, element, finished);
+  else
+    finished = arith::SubIOp::create(builder, element, finished);
+}
+
 void Draft::sumInF32() {
   ImplicitLocOpBuilder builder = getFinishBuilder();
   Type narrow = getAccumulatorType(), wide = builder.getF32Type();

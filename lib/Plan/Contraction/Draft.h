@@ -36,6 +36,8 @@ struct Draft {
   /// Set if `rhs` is yet to be decoded; then it stands for the codes.
   std::optional<Decoding> decoding;
   vector::CombiningKind kind;
+  /// Whether the products are taken from the output rather than added to it.
+  bool subtracts = false;
   SmallVector<OpFoldResult> sizes;
   Mapped start, output;
   SmallVector<Mapped> extras;
@@ -67,6 +69,10 @@ struct Draft {
   Value readInFinish(const Mapped &operand);
   /// Adds `term` to the sum: in its start where that costs nothing.
   void addToSum(const Mapped &term);
+  /// Starts the sum at zero, and returns what it would have started from.
+  Mapped startAtZero();
+  /// Makes the finish subtract what it has reached from `minuend`.
+  void subtractFrom(const Mapped &minuend);
   /// Takes a sum of 16-bit floats in f32, and rounds it once at the end.
   void sumInF32();
   /// Creates the op, and erases those that it stands for.

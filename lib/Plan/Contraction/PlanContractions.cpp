@@ -25,6 +25,10 @@ static bool prefersWideSum(const Draft &draft, const VectorUnit &unit) {
 }
 
 static bool suitsTarget(Draft &draft, const VectorUnit &unit) {
+  // Subtracting the whole sum at the end changes the order.
+  if (draft.subtracts && unit.isStrictFp() &&
+      isa<FloatType>(draft.getAccumulatorType()))
+    return false;
   // There is no heap for sums of unknown size.
   if (unit.getTarget().isMProfile() && needsDynamicSums(draft))
     return false;
@@ -59,9 +63,12 @@ static LogicalResult plan(linalg::LinalgOp op, const VectorUnit *unit) {
   absorbDecoding(*draft, unit->getTarget());
   absorbStart(*draft);
   improveLayout(*draft, unit->getTarget());
+  Mapped minuend = draft->subtracts ? draft->startAtZero() : Mapped();
   if (prefersWideSum(*draft, *unit))
     draft->sumInF32();
   absorbZeroPoints(*draft);
+  if (minuend)
+    draft->subtractFrom(minuend);
   while (!draft->destination && absorbConsumer(*draft, *unit)) {
   }
   absorbPadding(*draft);

@@ -186,6 +186,13 @@ static bool matchBody(linalg::LinalgOp op, Draft &draft) {
     return fma.getC() == sum && matchFactors(op, fma, draft);
   }
 
+  if (isa<arith::SubFOp, arith::SubIOp>(update)) {
+    draft.kind = vector::CombiningKind::ADD;
+    draft.subtracts = true;
+    return update->getOperand(0) == sum &&
+           matchProduct(op, update->getOperand(1), draft);
+  }
+
   std::optional<vector::CombiningKind> kind = linalg::getCombinerOpKind(update);
   if (!kind)
     return false;

@@ -85,3 +85,15 @@ func.func @filter(%x: !vector, %taps: !vector, %y: !vector)
   linalg.conv_1d ins(%x, %taps : !vector, !vector) outs(%y : !vector)
   return
 }
+
+func.func @subtracted(%a: !matrix, %b: !matrix, %c: !matrix)
+    attributes {armature.shapes = "MxK,KxN,MxN"} {
+  linalg.generic {indexing_maps = [#mk, #kn, #mn], iterator_types = ["parallel", "parallel", "reduction"]}
+      ins(%a, %b : !matrix, !matrix) outs(%c : !matrix) {
+  ^bb0(%x: f32, %y: f32, %rest: f32):
+    %product = arith.mulf %x, %y : f32
+    %next = arith.subf %rest, %product : f32
+    linalg.yield %next : f32
+  }
+  return
+}
