@@ -76,3 +76,10 @@ void armature::expandFloatIntrinsics(Module &module) {
       }
     }
 }
+
+void armature::keepBFloatsScalar(Module &module) {
+  for (Function &function : module)
+    if (any_of(instructions(function),
+               [](Instruction &op) { return op.getType()->isBFloatTy(); }))
+      function.addFnAttr(Attribute::NoImplicitFloat);
+}

@@ -15,6 +15,10 @@ namespace armature {
 /// which would form them again.
 void expandFloatIntrinsics(llvm::Module &module);
 
+/// Keeps LLVM's vectorisers out of functions that handle bf16, since the code
+/// generator cannot split such vectors. Runs before the optimiser.
+void keepBFloatsScalar(llvm::Module &module);
+
 } // namespace armature
 
 #endif // ARMATURE_LIB_OBJECT_ARM32FIXUPS_H

@@ -192,6 +192,8 @@ LogicalResult Backend::run(OutputKind kind, std::vector<Entry> *entries) {
   }
   if (target.has("mve.fp") && getOptions(source).strictFp)
     avoidMVEFloats(*module, machine->getTargetFeatureString());
+  if (target.isMProfile())
+    keepBFloatsScalar(*module);
   optimize();
   if (target.has("mve")) {
     applyMVEFixups(*module, target.has("mve.fp"));
