@@ -7,6 +7,7 @@
 #include "armature/Input/KernelRequests.h"
 #include "armature/Input/Limits.h"
 #include "armature/Input/Passes.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/IR/DialectResourceBlobManager.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
 #include "llvm/Support/MathExtras.h"
@@ -27,6 +28,13 @@ static uint64_t countElements(ShapedType type) {
   return count;
 }
 
+/// Whether `op` declares something, as opposed to being code that runs.
+static bool belongsInModule(Operation *op) {
+  return op->hasAttr(SymbolTable::getSymbolAttrName()) ||
+         isa<LLVM::GlobalCtorsOp, LLVM::GlobalDtorsOp, LLVM::LinkerOptionsOp,
+             LLVM::ModuleFlagsOp>(op);
+}
+
 namespace {
 class Checker {
 public:
@@ -43,6 +51,8 @@ public:
     if (depth && isa<ModuleOp>(op))
       return op->emitError(
           "a module cannot hold another; compile each on its own");
+    if (depth == 1 && !belongsInModule(op))
+      return op->emitOpError("must be inside a function");
     for (Type type : op->getResultTypes())
       if (failed(checkType(op, type)))
         return failure();

@@ -37,3 +37,8 @@ func.func @kernel_for_a_sum(%a: memref<4xf32>) {
   linalg.add {armature.kernel = "portable"} ins(%a, %a : memref<4xf32>, memref<4xf32>) outs(%a : memref<4xf32>)
   return
 }
+
+// -----
+
+// expected-error @+1 {{must be inside a function}}
+%buffer = memref.alloc() : memref<4xf32>
