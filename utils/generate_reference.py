@@ -29,7 +29,7 @@ def run_tablegen(prefix: Path, sources: list[Path], *flags: str) -> str:
 
 
 def generate_pages(prefix: Path) -> Iterator[tuple[str, str]]:
-    for folder in sorted((INCLUDE / "armature/Dialect").iterdir()):
+    for folder in sorted(INCLUDE.glob("armature/Dialect/*/")):
         name = folder.name.lower()
         sources = sorted(folder.glob("IR/*.td"))
         yield name, run_tablegen(prefix, sources, "-gen-dialect-doc", f"-dialect={name}")

@@ -2,6 +2,7 @@ target_sources(Armature PRIVATE
   CheckInput.cpp
   Constants.cpp
   DecomposeOps.cpp
+  Evaluate.cpp
   FoldBatchNorm.cpp
   FoldConstants.cpp
   FoldViews.cpp

@@ -2,11 +2,11 @@
 // larger.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "Evaluate.h"
 #include "Views.h"
 #include "armature/Input/Constants.h"
 #include "armature/Input/Passes.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
-#include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/Dialect/Utils/IndexingUtils.h"
 #include "mlir/IR/DialectResourceBlobManager.h"
@@ -18,10 +18,6 @@ namespace armature {
 } // namespace armature
 
 using namespace armature;
-
-/// Evaluation makes an attribute of every value, so it suits only small
-/// tensors, such as those with a value for each channel.
-constexpr int64_t maxEvaluatedElements = 8192;
 
 template <typename Reshape>
 static LogicalResult reshapeResource(Reshape op, PatternRewriter &rewriter) {
@@ -69,38 +65,6 @@ static LogicalResult narrowComparison(arith::CmpFOp op,
   return success();
 }
 
-/// Runs a body whose arguments `values` holds. Returns null if an op does not
-/// fold.
-static Attribute evaluate(Block &body, DenseMap<Value, Attribute> &values) {
-  auto get = [&](Value value) {
-    Attribute attr = values.lookup(value);
-    if (!attr)
-      matchPattern(value, m_Constant(&attr));
-    return attr;
-  };
-  for (Operation &op : body.without_terminator()) {
-    auto operands = llvm::map_to_vector(op.getOperands(), get);
-    if (op.getNumResults() != 1 ||
-        !isa<arith::ArithDialect, math::MathDialect>(op.getDialect()) ||
-        llvm::is_contained(operands, nullptr))
-      return {};
-    Attribute result;
-    SmallVector<OpFoldResult> folded;
-    if (auto rsqrt = dyn_cast<math::RsqrtOp>(op);
-        rsqrt && isa<FloatAttr>(operands[0]))
-      result = FloatAttr::get(
-          rsqrt.getType(),
-          1 / std::sqrt(cast<FloatAttr>(operands[0]).getValueAsDouble()));
-    else if (succeeded(op.fold(operands, folded)) && !folded.empty())
-      result = isa<Value>(folded[0]) ? get(cast<Value>(folded[0]))
-                                     : cast<Attribute>(folded[0]);
-    if (!isa_and_present<IntegerAttr, FloatAttr>(result))
-      return {};
-    values[op.getResult(0)] = result;
-  }
-  return get(body.getTerminator()->getOperand(0));
-}
-
 static DenseElementsAttr evaluateElementwise(linalg::LinalgOp op,
                                              RankedTensorType type) {
   int64_t count = type.getNumElements();
@@ -139,7 +103,7 @@ static DenseElementsAttr evaluateElementwise(linalg::LinalgOp op,
   SmallVector<AffineMap> maps = op.getIndexingMapsArray();
   SmallVector<int64_t> strides = computeStrides(type.getShape());
   SmallVector<Attribute> results;
-  DenseMap<Value, Attribute> values;
+  Evaluator evaluator;
   for (int64_t i = 0; i < count; ++i) {
     SmallVector<int64_t> point = delinearize(i, strides);
     for (auto [input, map, argument] :
@@ -148,9 +112,12 @@ static DenseElementsAttr evaluateElementwise(linalg::LinalgOp op,
       for (auto [index, size] :
            llvm::zip(map.compose(point), input.getType().getShape()))
         position = position * size + index;
-      values[argument] = *(input.value_begin<Attribute>() + position);
+      evaluator.set(argument, *(input.value_begin<Attribute>() + position));
     }
-    results.push_back(evaluate(body, values));
+    for (Operation &inner : body.without_terminator())
+      if (failed(evaluator.run(inner)))
+        return {};
+    results.push_back(evaluator.get(body.getTerminator()->getOperand(0)));
     if (!results.back())
       return {};
   }
@@ -213,6 +180,7 @@ struct FoldConstants : armature::impl::FoldConstantsPassBase<FoldConstants> {
     patterns.add(reshapeResource<tensor::ExpandShapeOp>);
     patterns.add(roundConstant);
     patterns.add(narrowComparison);
+    patterns.add(tabulateIndexWork);
     (void)applyPatternsGreedily(getOperation(), std::move(patterns),
                                 GreedyRewriteConfig().setUseTopDownTraversal());
   }

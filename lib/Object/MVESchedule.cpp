@@ -77,10 +77,13 @@ static bool mayUseMultiplier(Instruction &op) {
               FPToUIInst>(op));
 }
 
-/// An add of two vectors, other than one that LLVM merges with a multiply.
+/// An add of two vectors, other than one that LLVM merges with a multiply, or
+/// into a halving add.
 static bool isPlainAdd(Instruction &op) {
   return op.getOpcode() == Instruction::Add &&
          isIntegerRegister(op.getType()) &&
+         !match(&op, m_c_Add(m_And(m_Value(), m_Value()),
+                             m_Shr(m_Xor(m_Value(), m_Value()), m_One()))) &&
          none_of(op.operands(), [](Value *term) {
            return isSplatValue(term) ||
                   match(term, m_Mul(m_Value(), m_Value()));
