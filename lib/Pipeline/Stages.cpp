@@ -27,9 +27,11 @@
 
 using namespace armature;
 
+/// A function at a time stays in the cache, where a whole model would not.
 static void addCleanup(OpPassManager &pm) {
-  pm.addPass(createCanonicalizerPass());
-  pm.addPass(createCSEPass());
+  OpPassManager &functions = pm.nestAny();
+  functions.addPass(createCanonicalizerPass());
+  functions.addPass(createCSEPass());
 }
 
 static void addTosaLowering(OpPassManager &pm) {
