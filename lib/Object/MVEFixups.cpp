@@ -179,6 +179,26 @@ static void separateScaling(Instruction &op) {
           IRBuilder<>(&op).CreateArithmeticFence(operand, operand->getType()));
 }
 
+/// Without float vectors, their compares are split by lane, and the selector
+/// then has no select of 64-bit lanes. So such a select is split too.
+static void selectByLane(SelectInst *select) {
+  auto *type = dyn_cast<FixedVectorType>(select->getType());
+  if (!type || type->getScalarSizeInBits() != 64 ||
+      !select->getCondition()->getType()->isVectorTy())
+    return;
+  IRBuilder<> builder(select);
+  Value *result = PoisonValue::get(type);
+  for (unsigned i = 0; i < type->getNumElements(); ++i) {
+    auto lane = map_to_vector(select->operands(), [&](Value *vector) {
+      return builder.CreateExtractElement(vector, i);
+    });
+    result = builder.CreateInsertElement(
+        result, builder.CreateSelect(lane[0], lane[1], lane[2]), i);
+  }
+  select->replaceAllUsesWith(result);
+  select->eraseFromParent();
+}
+
 void armature::applyMVEFixups(Module &module, bool cpuHasFloats) {
   for (Function &function : module) {
     bool hasFloats = cpuHasFloats && !function.getFnAttribute(featuresAttrName)
@@ -202,6 +222,8 @@ void armature::applyMVEFixups(Module &module, bool cpuHasFloats) {
         narrowInWords(call);
       else if (readsFloats)
         separateScaling(op);
+      else if (!hasFloats && isa<SelectInst>(op))
+        selectByLane(cast<SelectInst>(&op));
     }
   }
 }

@@ -117,6 +117,46 @@ static void insertByMask(vector::InsertOp op) {
   op.erase();
 }
 
+/// A reduction over `[1]` alone would be taken for a change of shape. So it
+/// gains a reduced dimension of two, whose second half is masked off.
+static void reduceWithPair(vector::MultiDimReductionOp op) {
+  VectorType type = op.getSourceVectorType();
+  ArrayRef<int64_t> reduced = op.getReductionDims();
+  if (type.getNumScalableDims() < 2 ||
+      !llvm::all_of(reduced,
+                    [&](int64_t dim) { return type.getDimSize(dim) == 1; }) ||
+      llvm::none_of(reduced,
+                    [&](int64_t dim) { return type.getScalableDims()[dim]; }))
+    return;
+
+  auto masking = dyn_cast<vector::MaskOp>(op->getParentOp());
+  Operation *root = masking ? masking : op.getOperation();
+  RowBuilder b(op.getContext());
+  b.startAt(root);
+  SmallVector<int64_t> shape = {2};
+  SmallVector<bool> scalable = {false};
+  llvm::append_range(shape, type.getShape());
+  llvm::append_range(scalable, type.getScalableDims());
+  auto pair = VectorType::get(shape, type.getElementType(), scalable);
+  VectorType maskType = pair.clone(b.getI1Type());
+  SmallVector<Value> bounds = {b.index(1)};
+  SmallVector<int64_t> dims = {0};
+  for (unsigned dim : llvm::seq<unsigned>(type.getRank())) {
+    bounds.push_back(b.getSize(type, dim));
+    if (op.isReducedDim(dim))
+      dims.push_back(dim + 1);
+  }
+  Value mask;
+  if (masking)
+    mask = vector::BroadcastOp::create(b, maskType, masking.getMask());
+  mask = limitMask(b, maskType, mask, bounds);
+  Value source = vector::BroadcastOp::create(b, pair, op.getSource());
+  auto wider = vector::MultiDimReductionOp::create(b, op.getKind(), source,
+                                                   op.getAcc(), dims);
+  root->replaceAllUsesWith(vector::maskOperation(b, wider, mask));
+  root->erase();
+}
+
 namespace {
 struct GuardAgainstFolds
     : sve::impl::GuardAgainstFoldsPassBase<GuardAgainstFolds> {
@@ -124,6 +164,10 @@ struct GuardAgainstFolds
     getOperation()->walk(maskScalableBounds<vector::TransferReadOp>);
     getOperation()->walk(maskScalableBounds<vector::TransferWriteOp>);
     getOperation()->walk(insertByMask);
+    SmallVector<vector::MultiDimReductionOp> reductions;
+    getOperation()->walk(
+        [&](vector::MultiDimReductionOp op) { reductions.push_back(op); });
+    llvm::for_each(reductions, reduceWithPair);
     unrollOps(getOperation(),
               [](VectorType type) { return getBaseLanes(type) == 1; });
   }
