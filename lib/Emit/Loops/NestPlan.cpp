@@ -45,7 +45,8 @@ void NestPlan::consider(const LoopNest &nest, const VectorUnit &unit,
     Block &whole = keep({std::move(body), {}}).body.getBlock();
     tryLoop(reductions.front(), keep(std::move(*key)), &whole);
   }
-  for (unsigned loop : llvm::reverse(nest.getLoops(/*reduction=*/false)))
+  SmallVector<unsigned> parallel = nest.getLoops(/*reduction=*/false);
+  for (unsigned loop : llvm::reverse(parallel))
     tryLoop(loop, plain);
 }
 

@@ -22,7 +22,7 @@ static bool canTile(GenericOp op, ArrayRef<unsigned> rowLoops) {
   return llvm::all_of(rowLoops, [&](unsigned loop) {
     return linalg::isParallelIterator(op.getIteratorTypesArray()[loop]) &&
            llvm::all_of(op.getDpsInitsMutable(), [&](OpOperand &init) {
-             return getLoopsOf(init)[loop];
+             return getLoopsOf(init).test(loop);
            });
   });
 }
