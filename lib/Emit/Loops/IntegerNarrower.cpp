@@ -163,7 +163,8 @@ void IntegerNarrower::narrowOperands(Operation *user, unsigned bits) {
     LaneSteps steps(*op.getBlock(), all, op.getNumLoops() - 1);
     for (auto [index, size] :
          llvm::zip(load.getIndicesMutable(), load.getMemRefType().getShape()))
-      if (!steps.get(index.get()) && llvm::isUIntN(bits, size - 1) &&
+      if (!steps.get(index.get()) && size > 0 &&
+          llvm::isUIntN(bits, size - 1) &&
           getWidth(GatherIndex(index.get()).value) > bits)
         if (Value offset = narrow(index.get(), bits))
           index.set(arith::IndexCastUIOp::create(b, b.getIndexType(), offset));
