@@ -4,6 +4,7 @@
 #include "armature/Bufferize/BufferSize.h"
 
 #include "armature/Dialect/Armature/IR/ArmatureAttrs.h"
+#include "armature/Dialect/SVE/IR/SVEBase.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
@@ -12,8 +13,6 @@
 #include "mlir/Interfaces/ValueBoundsOpInterface.h"
 
 using namespace armature;
-
-constexpr uint64_t maxVScale = 16;
 
 uint64_t armature::getElementBytes(Type element, Operation *op) {
   std::optional<Target> target = findTarget(op);
@@ -30,7 +29,7 @@ uint64_t armature::getElementBytes(Type element, Operation *op) {
   // LLVM pads each scalar, and each row of a vector, to a power of two.
   uint64_t row = llvm::PowerOf2Ceil(llvm::divideCeil(bits * lanes, 8));
   return vector ? row * (vector.getNumElements() / lanes) *
-                      (vector.isScalable() ? maxVScale : 1)
+                      (vector.isScalable() ? sve::maxVScale : 1)
                 : row;
 }
 
@@ -45,7 +44,7 @@ static ConstantIntRanges inferRange(Value value,
   auto op = value.getDefiningOp<InferIntRangeInterface>();
   if (value.getDefiningOp<vector::VectorScaleOp>()) {
     range = ConstantIntRanges::fromUnsigned(APInt(width, 1),
-                                            APInt(width, maxVScale));
+                                            APInt(width, sve::maxVScale));
   } else if (op && depth) {
     auto operands = llvm::map_to_vector(op->getOperands(), [&](Value operand) {
       return IntegerValueRange(inferRange(operand, known, depth - 1));

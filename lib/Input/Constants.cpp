@@ -10,16 +10,20 @@
 
 using namespace armature;
 
+ArrayRef<char> armature::getStoredBytes(Attribute attr) {
+  if (auto resource = dyn_cast_or_null<DenseResourceElementsAttr>(attr))
+    return resource.getData();
+  if (auto dense = dyn_cast_or_null<DenseElementsAttr>(attr))
+    return dense.getRawData();
+  return {};
+}
+
 std::optional<ArrayRef<char>> armature::getConstantData(Value value) {
   ElementsAttr attr;
   if (!matchPattern(value, m_Constant(&attr)) ||
       !attr.getElementType().isIntOrFloat())
     return std::nullopt;
-  ArrayRef<char> data;
-  if (auto resource = dyn_cast<DenseResourceElementsAttr>(attr))
-    data = resource.getData();
-  else if (auto dense = dyn_cast<DenseElementsAttr>(attr))
-    data = dense.getRawData();
+  ArrayRef<char> data = getStoredBytes(attr);
   unsigned bits = attr.getElementType().getIntOrFloatBitWidth();
   if (bits % 8 || data.empty() ||
       data.size() != size_t(attr.getNumElements()) * (bits / 8))

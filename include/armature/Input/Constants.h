@@ -10,6 +10,9 @@
 
 namespace armature {
 
+/// The bytes that a dense or resource attribute stores; none for any other.
+ArrayRef<char> getStoredBytes(Attribute attr);
+
 /// The row-major bytes of a constant tensor whose elements are whole bytes.
 /// There are none for a splat, or for a resource that was left out of its file.
 std::optional<ArrayRef<char>> getConstantData(Value value);

@@ -3,8 +3,8 @@
 
 #include "Constants.h"
 
+#include "armature/Input/Constants.h"
 #include "mlir/Dialect/Utils/IndexingUtils.h"
-#include "mlir/IR/DialectResourceBlobManager.h"
 
 using namespace armature;
 
@@ -65,12 +65,7 @@ ArrayRef<char> ConstantPacker::getBytes(Value buffer) {
   if (!global || ShapedType::isDynamic(offset))
     return {};
 
-  ArrayRef<char> bytes;
-  Attribute value = global.getConstantInitValue();
-  if (auto dense = dyn_cast_or_null<DenseElementsAttr>(value))
-    bytes = dense.getRawData();
-  else if (auto resource = dyn_cast_or_null<DenseResourceElementsAttr>(value))
-    bytes = resource.getData();
+  ArrayRef<char> bytes = getStoredBytes(global.getConstantInitValue());
   int64_t elementBytes = getByteSize(type.getElementType());
   if (static_cast<int64_t>(bytes.size()) !=
       global.getType().getNumElements() * elementBytes)

@@ -2,6 +2,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Unroll.h"
+#include "armature/Dialect/SVE/IR/SVEBase.h"
 #include "armature/Dialect/SVE/IR/SVEDialect.h"
 #include "armature/Dialect/SVE/Transforms/Passes.h"
 #include "mlir/Dialect/Arith/Utils/Utils.h"
@@ -47,7 +48,6 @@ static void maskScalableBounds(Transfer op) {
     if (!op.isDimInBounds(dim))
       return true;
     // The claim may come from a fold that has run already.
-    constexpr int64_t maxVScale = 16;
     int64_t size = op.getShapedType().getDimSize(axis.getPosition());
     std::optional<int64_t> first =
         getConstantIntValue(op.getIndices()[axis.getPosition()]);
