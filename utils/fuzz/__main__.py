@@ -7,22 +7,29 @@ import re
 import shlex
 import subprocess
 import sys
+from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
 import graph_programs
+import handle_programs
+import kernel_programs
 import loop_programs
 import tile_programs
 from program import Choices, Program, StepId
 
 FAMILIES: dict[str, Callable[[Choices], Program]] = {
     "tiles": tile_programs.generate,
+    "handles": handle_programs.generate,
     "graphs": graph_programs.generate_on_tensors,
     "overlaps": graph_programs.generate_on_memrefs,
+    "kernels": kernel_programs.generate,
     "loops": loop_programs.generate,
 }
+REMARK = re.compile(r"^.*\bremark: (.*)\n(?: .*\n|.*\bnote: .*\n)*", re.MULTILINE)
+KERNEL = re.compile(r"(?:uses|by size,|vectorised with) (?!a )([\w-]+)")
 
 
 @dataclass(frozen=True)
@@ -38,7 +45,7 @@ class Case:
 
 def get_commands(program: Program, file: str) -> list[list[str]]:
     """A pipeline that fails unless the program is right."""
-    run = ["armature", "run", "--check", *program.flags]
+    run = ["armature", "run", "--check", "--remarks", *program.flags]
     if not program.passes:
         return [[*run, file]]
     return [["armature-opt", file, *program.passes], [*run, f"--reference-file={file}", "-"]]
@@ -50,8 +57,8 @@ def save(program: Program, path: Path) -> None:
     path.write_text(f"// RUN: {pipeline}\n{program.text}")
 
 
-def check(program: Program, path: Path, seconds: int) -> str | None:
-    """Gives the output of the command that fails, if one does."""
+def check(program: Program, path: Path, seconds: int, kernels: set[str]) -> str | None:
+    """Gives the output of the command that fails, if one does. Adds those used to `kernels`."""
     save(program, path)
     piped = b""
     for command in get_commands(program, str(path)):
@@ -59,8 +66,10 @@ def check(program: Program, path: Path, seconds: int) -> str | None:
             result = subprocess.run(command, input=piped, capture_output=True, timeout=seconds)
         except subprocess.TimeoutExpired:
             return f"{command[0]} did not finish in {seconds} s"
+        messages = result.stderr.decode(errors="replace")
+        kernels.update(KERNEL.findall("\n".join(REMARK.findall(messages))))
         if result.returncode:
-            output = (result.stderr + result.stdout).decode(errors="replace")
+            output = REMARK.sub("", messages) + result.stdout.decode(errors="replace")
             output = re.sub(r"(?m)^PASS .*\n", "", output)
             return output or f"{command[0]} ended with status {result.returncode}"
         piped = result.stdout
@@ -83,16 +92,16 @@ def shrink(case: Case, output: str, path: Path, seconds: int) -> str:
             if step not in case.generate()[1]:
                 continue
             smaller = Case(case.family, case.seed, (*case.omitted, step))
-            found = check(smaller.generate()[0], path, seconds)
+            found = check(smaller.generate()[0], path, seconds, set())
             if found and get_symptom(found) == symptom:
                 case, output, progress = smaller, found, True
     save(case.generate()[0], path)
     return output
 
 
-def fuzz(case: Case, options: argparse.Namespace) -> bool:
+def fuzz(case: Case, options: argparse.Namespace, kernels: set[str]) -> bool:
     path = options.output / f"{case.family}-{case.seed}.mlir"
-    output = check(case.generate()[0], path, options.timeout)
+    output = check(case.generate()[0], path, options.timeout, kernels)
     if output is None:
         path.unlink()
         return True
@@ -123,8 +132,12 @@ def main() -> int:
     os.environ["LLVM_DISABLE_SYMBOLIZATION"] = "1"
     seeds = range(options.first, options.first + options.count)
     cases = [Case(family, seed) for seed in seeds for family in options.family or FAMILIES]
+    kernels: dict[Case, set[str]] = {case: set() for case in cases}
     with ThreadPoolExecutor(options.jobs) as pool:
-        passed = sum(pool.map(lambda case: fuzz(case, options), cases))
+        passed = sum(pool.map(lambda case: fuzz(case, options, kernels[case]), cases))
+    uses = Counter(kernel for each in kernels.values() for kernel in each)
+    if uses:
+        print("kernels:", ", ".join(f"{name} {count}" for name, count in sorted(uses.items())))
     print(f"{passed} of {len(cases)} programs passed")
     return int(passed != len(cases))
 

@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from program import Choices, Text, commas, is_float, shaped
+from program import Choices, Text, bits, commas, is_float, shaped
 
 Shape = tuple[int, ...]
 SIZES = (1, 2, 3, 4, 5, 7, 8, 13, 16, 17, 31, 33, 40, 67)
@@ -61,8 +61,11 @@ class Graph(ABC):
             return True
         return not rounds and all(map(self.is_exact, inputs))
 
+    def input(self, shape: Shape, element: str) -> Array:
+        return self.argument(shape, element)
+
     @abstractmethod
-    def input(self, shape: Shape, element: str) -> Array: ...
+    def argument(self, shape: Shape, element: str) -> Array: ...
 
     @abstractmethod
     def output(self, shape: Shape, element: str, inputs: Sequence[Array], is_read: bool) -> Array:
@@ -117,20 +120,25 @@ class TensorGraph(Graph):
         return self.text.constant(size)
 
     def input(self, shape: Shape, element: str) -> Array:
+        is_small = not self.dynamic and math.prod(shape) <= 300 and shape
+        make = self.constant if is_small and self.choose.chance(0.25) else self.argument
+        return make(shape, element)
+
+    def argument(self, shape: Shape, element: str) -> Array:
+        self.parameters.append(self.array(self.text.name(), shape, element))
+        return self.parameters[-1]
+
+    def constant(self, shape: Shape, element: str) -> Array:
         value = self.array(self.text.name(), shape, element)
-        if not self.dynamic and math.prod(shape) <= 300 and shape and self.choose.chance(0.25):
-            self.text.add(
-                f"{value.name} = arith.constant dense<{self.weights(value)}> : {value.type}"
-            )
-        else:
-            self.parameters.append(value)
+        self.text.add(f"{value.name} = arith.constant dense<{self.weights(value)}> : {value.type}")
         return value
 
     def weights(self, value: Array, dim: int = 0) -> str:
         if dim < len(value.shape):
             return f"[{commas(self.weights(value, dim + 1) for _ in range(value.shape[dim]))}]"
-        number = self.choose.between(-100, 100)
-        return str(number / 64 if is_float(value.element) else number)
+        half = 2 ** (min(bits(value.element), 8) - 1)
+        number = self.choose.between(-half, half - 1)
+        return str(number / 128 if is_float(value.element) else number)
 
     def output(self, shape: Shape, element: str, inputs: Sequence[Array], is_read: bool) -> Array:
         if is_read:
@@ -203,7 +211,7 @@ class MemRefGraph(Graph):
     def is_exact(self, value: Array) -> bool:
         return value.element not in self.inexact
 
-    def input(self, shape: Shape, element: str) -> Array:
+    def argument(self, shape: Shape, element: str) -> Array:
         return self.view(shape, element, [])
 
     def output(self, shape: Shape, element: str, inputs: Sequence[Array], is_read: bool) -> Array:

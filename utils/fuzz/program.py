@@ -11,7 +11,8 @@ from typing import TypeVar
 T = TypeVar("T")
 StepId = tuple[int, ...]
 VECTOR_BITS = (128, 256, 512, 1024, 2048)
-CPUS = (("apple-m4", "c1-ultra"), ("neoverse-v2", "neoverse-v1"), ("cortex-m55", "cortex-m85"))
+SME_CPUS = ("apple-m4", "c1-ultra")
+CPUS = (SME_CPUS, ("neoverse-v2", "neoverse-v1"), ("cortex-m55", "cortex-m85"))
 
 
 class Choices:
@@ -102,9 +103,9 @@ class Text:
         self.close(tail)
 
 
-def pick_target(choose: Choices) -> tuple[str, list[str]]:
+def pick_target(choose: Choices, favours_sme: bool = False) -> tuple[str, list[str]]:
     """A CPU of one of the three kinds, and the flags that run on it."""
-    cpu = choose.pick(choose.pick(CPUS))
+    cpu = choose.pick(choose.pick([*CPUS, *[SME_CPUS] * 3 * favours_sme]))
     flags = [f"--mcpu={cpu}", f"--seed={choose.between(0, 999)}"]
     if not cpu.startswith("cortex-m"):
         flags.append(f"--vector-bits={choose.pick(VECTOR_BITS)}:{choose.pick(VECTOR_BITS)}")

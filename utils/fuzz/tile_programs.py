@@ -18,6 +18,7 @@ TILE_PASSES = [
 ]
 ELEMENTS = ["f32", "f32", "f32", "i32", "i32", "f64", "i64", "f16", "bf16", "i16", "i8"]
 OWN_ZA = "arm_locally_streaming, arm_new_za"
+SHARES_ZA = "arm_streaming, arm_inout_za"
 # Stands for the buffers, which are known only once the whole program is.
 BUFFERS, BUFFER_TYPES, BUFFER_PARAMETERS = "$buffers", "$types", "$parameters"
 
@@ -38,17 +39,42 @@ class Generator:
         s = self.state
         return [s.operand(s.choose.pick(s.types)) for _ in range(s.choose.pick([1, 1, 2, 3, 5]))]
 
+    def pick_results(self, wanted: Sequence[Tile], given: Sequence[Tile]) -> list[Tile]:
+        """What a block passes on. `given` holds the tiles that it started with."""
+        return [self.state.operand(tile.type) for tile in wanted]
+
+    def pick_arguments(self) -> list[Tile]:
+        return list(dict.fromkeys(self.pick_tiles())) if self.state.choose.chance(0.5) else []
+
+    def pick_interface(self) -> str:
+        if self.states_za:
+            return self.state.choose.pick([OWN_ZA, SHARES_ZA])
+        # Otherwise a callee whose tiles all fold away would not be streaming.
+        return "arm_locally_streaming"
+
+    def begin(self) -> None:
+        """Runs at the start of the entry function."""
+
+    def add_op(self) -> list[Tile]:
+        s = self.state
+        return [s.choose.pick(OPS)(s, s.choose.pick(s.types))]
+
     def renamed(self, tiles: Sequence[Tile]) -> list[Tile]:
         return [Tile(self.state.code.name(), tile.type) for tile in tiles]
 
-    def body(self, given: Sequence[Tile], wanted: Sequence[Tile], index: str = "") -> list[Tile]:
+    def body(
+        self, given: Sequence[Tile], wanted: Sequence[Tile], index: str = "", writes: bool = False
+    ) -> list[Tile]:
         """Writes a nested block, and picks the tiles that it gives."""
         s = self.state
         outer = s.tiles, s.indices
-        s.tiles, s.indices = [*s.tiles, *given], [*s.indices, index] if index else s.indices
+        s.tiles = known = [*s.tiles, *given]
+        s.indices = [*s.indices, index] if index else s.indices
         self.depth += 1
         self.steps(0, 4)
-        results = [s.operand(tile.type) for tile in wanted]
+        if writes:
+            s.write(s.operand(s.choose.pick(s.types)), plain=True)
+        results = self.pick_results(wanted, known)
         self.depth -= 1
         s.tiles, s.indices = outer
         return results
@@ -139,14 +165,9 @@ class Generator:
     def call(self) -> list[Tile]:
         """The reference has the callee's body in place of the call."""
         s = self.state
-        passed = list(dict.fromkeys(self.pick_tiles())) if s.choose.chance(0.5) else []
+        passed = self.pick_arguments()
         index, types = s.choose.pick(s.indices), [str(tile.type) for tile in passed]
-        attributes = ["no_inline"] * s.choose.chance(0.7)
-        if self.states_za:
-            attributes.append(s.choose.pick([OWN_ZA, "arm_streaming, arm_inout_za"]))
-        else:
-            # Otherwise a callee whose tiles all fold away would not be streaming.
-            attributes.append("arm_locally_streaming")
+        attributes = ["no_inline"] * s.choose.chance(0.7) + [self.pick_interface()]
 
         name, outer = f"@callee{next(s.code.names)}", (s.code, s.tiles, s.indices)
         s.code, s.tiles, s.indices = Text(s.code.names), [], [index]
@@ -158,8 +179,7 @@ class Generator:
             f"func.func private {name}({parameters}) -> ({commas(types)}) "
             f"attributes {{{commas(attributes)}}}"
         )
-        *returned, written = self.body(passed, [*passed, Tile("", s.choose.pick(s.types))])
-        s.write(written, plain=True)
+        returned = self.body(passed, passed, writes=True)
         s.code.add(f"return {commas(names(returned))} : {commas(types)}" if passed else "return")
         s.code.close()
 
@@ -185,7 +205,7 @@ class Generator:
                 s.write(s.operand(s.choose.pick(s.types)))
                 results = []
             else:
-                results = [s.choose.pick(OPS)(s, s.choose.pick(s.types))]
+                results = self.add_op()
             s.tiles = [*s.tiles, *results]
 
 
@@ -224,13 +244,18 @@ def generate(choose: Choices) -> Program:
     vector_bits, cpu = choose.pick(VECTOR_BITS), choose.pick(["apple-m4", "apple-m4", "c1-ultra"])
     code = Text()
     s = TileState(choose, vector_bits // 128, pick_types(choose), code, Text(code.names))
+    return write_program(Generator(s), cpu)
+
+
+def write_program(generator: Generator, cpu: str) -> Program:
+    s = generator.state
+    choose, code, vector_bits = s.choose, s.code, 128 * s.vscale
     strict, seed = choose.chance(0.3), choose.between(0, 999)
     stop = choose.between(1, len(TILE_PASSES)) if choose.chance(0.4) else 0
     target = [f"--mcpu={cpu}"] + ["--strict-fp"] * strict
     lengths = f"{choose.pick(VECTOR_BITS)}:{vector_bits}"
     options = ["--dormant-za"] * choose.chance(0.3)
 
-    generator = Generator(s)
     s.buffer(s.types[0].element)
     s.indices = ["%n"]
     signature = f"({BUFFER_PARAMETERS}, %n: index)"
@@ -239,6 +264,7 @@ def generate(choose: Choices) -> Program:
         f"{{{OWN_ZA if generator.states_za else 'arm_locally_streaming'}}}"
     )
     s.reference.open(f"func.func @main_reference{signature}")
+    generator.begin()
     generator.steps(2, 12)
     for _ in choose.steps(3, 7):
         s.write(choose.pick(s.tiles) if s.tiles else s.read(s.types[0]), choose.chance(0.7))
