@@ -14,9 +14,15 @@ using namespace armature;
 using namespace armature::sme;
 
 MatrixUnit::MatrixUnit(const KernelQuery &query)
-    : vectors(VectorUnit::createStreaming(query.target, query.strictFp)) {
-  factorType = vectors->getVectorType(query.product.lhs.getElementType());
-  sumType = vectors->getVectorType(query.product.accumulator);
+    : MatrixUnit(query.target, query.strictFp,
+                 query.product.lhs.getElementType(),
+                 query.product.accumulator) {}
+
+MatrixUnit::MatrixUnit(const Target &target, bool strictFp, Type factor,
+                       Type sum)
+    : vectors(VectorUnit::createStreaming(target, strictFp)) {
+  factorType = vectors->getVectorType(factor);
+  sumType = vectors->getVectorType(sum);
   wordBytes = getByteSize(sumType.getElementType());
   group = wordBytes / getByteSize(factorType.getElementType());
 }

@@ -32,6 +32,7 @@ public:
   static constexpr int64_t maxWords = 64;
 
   explicit MatrixUnit(const KernelQuery &query);
+  MatrixUnit(const Target &target, bool strictFp, Type factor, Type sum);
 
   const VectorUnit &getVectors() const { return *vectors; }
   bool hasGroups() const { return vectors->getTarget().has("sme2"); }
