@@ -51,15 +51,14 @@ def get_commands(program: Program, file: str) -> list[list[str]]:
     return [["armature-opt", file, *program.passes], [*run, f"--reference-file={file}", "-"]]
 
 
-def save(program: Program, path: Path) -> None:
-    """Writes the program as a lit test."""
+def as_lit_test(program: Program) -> str:
     pipeline = " | ".join(map(shlex.join, get_commands(program, "%s")))
-    path.write_text(f"// RUN: {pipeline}\n{program.text}")
+    return f"// RUN: {pipeline}\n{program.text}"
 
 
 def check(program: Program, path: Path, seconds: int, kernels: set[str]) -> str | None:
     """Gives the output of the command that fails, if one does. Adds those used to `kernels`."""
-    save(program, path)
+    path.write_text(as_lit_test(program))
     piped = b""
     for command in get_commands(program, str(path)):
         try:
@@ -95,7 +94,7 @@ def shrink(case: Case, output: str, path: Path, seconds: int) -> str:
             found = check(smaller.generate()[0], path, seconds, set())
             if found and get_symptom(found) == symptom:
                 case, output, progress = smaller, found, True
-    save(case.generate()[0], path)
+    path.write_text(as_lit_test(case.generate()[0]))
     return output
 
 
@@ -118,6 +117,7 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--family", action="append", choices=FAMILIES, help="default: all")
     parser.add_argument("--first", type=int, default=0, help="the first seed")
     parser.add_argument("--count", type=int, default=250, help="programs of each family")
+    parser.add_argument("--match", help="skip programs whose RUN line and text lack this pattern")
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
     parser.add_argument("--timeout", type=int, default=60, help="seconds for each program")
     parser.add_argument("--output", type=Path, default=Path("build/fuzz"), help="for failures")
@@ -132,6 +132,9 @@ def main() -> int:
     os.environ["LLVM_DISABLE_SYMBOLIZATION"] = "1"
     seeds = range(options.first, options.first + options.count)
     cases = [Case(family, seed) for seed in seeds for family in options.family or FAMILIES]
+    if options.match:
+        pattern = re.compile(options.match, re.DOTALL)
+        cases = [case for case in cases if pattern.search(as_lit_test(case.generate()[0]))]
     kernels: dict[Case, set[str]] = {case: set() for case in cases}
     with ThreadPoolExecutor(options.jobs) as pool:
         passed = sum(pool.map(lambda case: fuzz(case, options, kernels[case]), cases))
