@@ -11,14 +11,15 @@ def VectorizeLoopsPass : Pass<"armature-vectorize-loops"> {
   let description = [{
     The one loop driver for elementwise ops, broadcasts, reductions, transposes
     and copies, on SVE, NEON and MVE. It merges contiguous loops, picks the loop
-    that the lanes run along, and unrolls for the CPU's pipes. An op that it
-    cannot vectorise is left as it is, with a remark that says why.
+    that the lanes run along, and unrolls for the CPU's pipes. Large permuting
+    copies and sums go to SME. An op that it cannot vectorise is left as it is,
+    with a remark that says why.
   }];
   let dependentDialects = [
     "::armature::ArmatureDialect", "::armature::mve::MVEDialect",
-    "::armature::sve::SVEDialect", "::mlir::affine::AffineDialect",
-    "::mlir::arith::ArithDialect", "::mlir::memref::MemRefDialect",
-    "::mlir::scf::SCFDialect"];
+    "::armature::sme::SMEDialect", "::armature::sve::SVEDialect",
+    "::mlir::affine::AffineDialect", "::mlir::arith::ArithDialect",
+    "::mlir::memref::MemRefDialect", "::mlir::scf::SCFDialect"];
 }
 
 def EmitFallbackPass : Pass<"armature-emit-fallback", "::mlir::ModuleOp"> {

@@ -34,7 +34,7 @@ static Value concatenate(KernelBuilder &b, Value low, Value high) {
 
 Cursors armature::locateRows(KernelBuilder &b, const LoopNest &nest,
                              const Schedule &schedule, const Access &access,
-                             const Position &position, unsigned rows) {
+                             const NestPosition &position, unsigned rows) {
   Cursors cursors;
   for (unsigned row : llvm::seq(schedule.countCursors(nest, access, rows))) {
     Pointer first = access.locate(b, position);

@@ -14,7 +14,7 @@ using Cursors = SmallVector<Pointer, 4>;
 /// The cursors of `access` for the block of `rows` that starts at `position`.
 Cursors locateRows(KernelBuilder &b, const LoopNest &nest,
                    const Schedule &schedule, const Access &access,
-                   const Position &position, unsigned rows);
+                   const NestPosition &position, unsigned rows);
 
 /// An operand's part of a trip: `rows` indices of the block loop, with the
 /// vectors of a strip in each.

@@ -10,6 +10,9 @@ target_sources(Armature PRIVATE
   NestEmitter.cpp
   NestPlan.cpp
   Overlap.cpp
+  SME/EmitCopy.cpp
+  SME/PlanCopy.cpp
+  SME/Plans.cpp
   ScalarBody.cpp
   Schedule.cpp
   Search.cpp

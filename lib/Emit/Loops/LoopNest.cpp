@@ -39,13 +39,13 @@ SmallVector<Index> LoopNest::getIndices(ArrayRef<Index> position) const {
 }
 
 Values LoopNest::emitLoops(KernelBuilder &b, ArrayRef<unsigned> which,
-                           const Position &position, ValueRange carried,
+                           const NestPosition &position, ValueRange carried,
                            Body body) const {
   if (which.empty())
     return body(position, carried);
   return b.loop(0, loops[which[0]].size, 1, carried,
                 [&](Index index, ValueRange values) {
-                  Position inner = position;
+                  NestPosition inner = position;
                   inner[which[0]] = index;
                   return emitLoops(b, which.drop_front(), inner, values, body);
                 });

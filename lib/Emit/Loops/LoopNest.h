@@ -20,7 +20,7 @@ struct NestLoop {
 };
 
 /// An index for each loop of a nest.
-using Position = SmallVector<Index>;
+using NestPosition = SmallVector<Index>;
 
 /// An operand, which is the body's argument of the same number.
 struct Access {
@@ -56,10 +56,10 @@ struct LoopNest {
   /// What `linalg.index` gives for each dimension at `position`.
   SmallVector<Index> getIndices(ArrayRef<Index> position) const;
 
-  using Body = function_ref<Values(const Position &, ValueRange)>;
+  using Body = function_ref<Values(const NestPosition &, ValueRange)>;
   /// Emits the loops `which`, outermost first, that start from `position`.
   Values emitLoops(KernelBuilder &b, ArrayRef<unsigned> which,
-                   const Position &position, ValueRange carried,
+                   const NestPosition &position, ValueRange carried,
                    Body body) const;
 };
 

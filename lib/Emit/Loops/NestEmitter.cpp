@@ -32,7 +32,7 @@ public:
 private:
   /// A block's first element, and its number of rows.
   struct Block {
-    Position position;
+    NestPosition position;
     unsigned rows;
   };
   using Accesses = std::vector<BlockAccess>;
@@ -41,7 +41,7 @@ private:
   bool blocksReduction() const {
     return schedule.blockLoop && nest.loops[*schedule.blockLoop].isReduction;
   }
-  Position getRow(const Block &block, unsigned row) const;
+  NestPosition getRow(const Block &block, unsigned row) const;
   Values forEachBlock(bool reduction, const Block &outer, ValueRange carried,
                       BlockBody body);
   void preloadUniforms(const Block &block, ArrayRef<unsigned> innerLoops);
@@ -74,8 +74,8 @@ private:
 };
 } // namespace
 
-Position NestEmitter::getRow(const Block &block, unsigned row) const {
-  Position position = block.position;
+NestPosition NestEmitter::getRow(const Block &block, unsigned row) const {
+  NestPosition position = block.position;
   if (row)
     position[*schedule.blockLoop] = b.add(position[*schedule.blockLoop], row);
   return position;
@@ -85,7 +85,7 @@ Position NestEmitter::getRow(const Block &block, unsigned row) const {
 /// block loop is among them, it is innermost.
 Values NestEmitter::forEachBlock(bool reduction, const Block &outer,
                                  ValueRange carried, BlockBody body) {
-  auto coverBlockLoop = [&](const Position &position, ValueRange values) {
+  auto coverBlockLoop = [&](const NestPosition &position, ValueRange values) {
     if (!schedule.blockLoop || blocksReduction() != reduction)
       return body({position, outer.rows}, values);
     Index size = nest.loops[*schedule.blockLoop].size, done = 0;
@@ -162,7 +162,7 @@ void NestEmitter::emitVectors(const Block &block, const Strip &strip,
     if (schedule.folds.empty())
       for (auto [number, value] : llvm::zip(accumulators, running))
         arguments[number] = value;
-    Position position = getRow(block, row);
+    NestPosition position = getRow(block, row);
     position[vectorLoop] =
         b.add(position[vectorLoop],
               b.mul(unit.getLaneCount(b, schedule.shape), vector));
@@ -321,7 +321,7 @@ void NestEmitter::emitAlongReduction(const Block &block) {
 }
 
 void NestEmitter::emit() {
-  forEachBlock(/*reduction=*/false, {Position(nest.loops.size()), 1}, {},
+  forEachBlock(/*reduction=*/false, {NestPosition(nest.loops.size()), 1}, {},
                [&](const Block &block, ValueRange) {
                  if (nest.loops[vectorLoop].isReduction)
                    emitAlongReduction(block);

@@ -31,7 +31,7 @@ namespace {
 class RowSearch {
 public:
   RowSearch(KernelBuilder &b, const LoopNest &nest, const Schedule &schedule,
-            const Position &row)
+            const NestPosition &row)
       : b(b), nest(nest), schedule(schedule), unit(*schedule.unit),
         fold(schedule.folds.front()), row(row),
         count(nest.loops[schedule.vectorLoop].size) {}
@@ -39,8 +39,8 @@ public:
   void emit();
 
 private:
-  Position at(Index offset) const {
-    Position position = row;
+  NestPosition at(Index offset) const {
+    NestPosition position = row;
     position[schedule.vectorLoop] = offset;
     return position;
   }
@@ -55,7 +55,7 @@ private:
   const Schedule &schedule;
   const VectorUnit &unit;
   const Fold &fold;
-  const Position &row;
+  const NestPosition &row;
   Index count;
 };
 } // namespace
@@ -122,7 +122,7 @@ Value RowSearch::holdsContender(const Strip &strip, Value best) {
 
 Values RowSearch::runBody(Index offset, ValueRange state) {
   Block &body = *schedule.searchBody;
-  Position position = at(offset);
+  NestPosition position = at(offset);
   IRMapping mapping;
   mapping.map(body.getArguments().drop_front(nest.numInputs), state);
   for (auto [argument, access] :
@@ -167,8 +167,8 @@ void RowSearch::emit() {
 void armature::emitSearch(KernelBuilder &b, const LoopNest &nest,
                           const Schedule &schedule) {
   nest.emitLoops(b, nest.getLoops(/*reduction=*/false),
-                 Position(nest.loops.size()), {},
-                 [&](const Position &row, ValueRange) {
+                 NestPosition(nest.loops.size()), {},
+                 [&](const NestPosition &row, ValueRange) {
                    RowSearch(b, nest, schedule, row).emit();
                    return Values();
                  });

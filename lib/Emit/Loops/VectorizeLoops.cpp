@@ -4,10 +4,12 @@
 
 #include "JoinedRows.h"
 #include "NestPlan.h"
+#include "SME/Plans.h"
 
 #include "armature/Dialect/Armature/IR/ArmatureAttrs.h"
 #include "armature/Dialect/MVE/IR/MVEDialect.h"
 #include "armature/Dialect/SME/IR/FunctionState.h"
+#include "armature/Dialect/SME/IR/SMEDialect.h"
 #include "armature/Dialect/SVE/IR/SVEDialect.h"
 #include "armature/Emit/Passes.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
@@ -86,17 +88,26 @@ static bool vectorize(linalg::LinalgOp op, const Target &target) {
       op->getPrevNode()->erase();
     return false;
   }
-  b.ifThen(
-      hasUnitInnerStrides(b, op),
-      [&] { armature::remark(op, emitCheapest(b, op, nest, plan, units)); },
-      [&] {
-        nest =
-            buildLoopNest(b, op, body.getBlock(), /*unitInnerStrides=*/false);
-        if (NestPlan strided{op, nest, units})
-          strided.emit(b, nest);
-        else
-          b.clone(*op);
-      });
+  auto emitContiguous = [&] {
+    std::optional<sme::StreamingPlan> streaming =
+        sme::planStreaming(b, op, nest, target);
+    SmallVector<std::string, 2> remarks;
+    b.ifThen(
+        streaming ? streaming->pays : b.equal(0, 1),
+        [&] {
+          streaming->emit(b);
+          remarks.push_back("vectorised with SME: " + streaming->description);
+        },
+        [&] { remarks.push_back(emitCheapest(b, op, nest, plan, units)); });
+    armature::remark(op, llvm::join(remarks, "; at small sizes, "));
+  };
+  b.ifThen(hasUnitInnerStrides(b, op), emitContiguous, [&] {
+    nest = buildLoopNest(b, op, body.getBlock(), /*unitInnerStrides=*/false);
+    if (NestPlan strided{op, nest, units})
+      strided.emit(b, nest);
+    else
+      b.clone(*op);
+  });
   return true;
 }
 
