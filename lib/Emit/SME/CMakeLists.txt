@@ -1,4 +1,5 @@
 target_sources(Armature PRIVATE
+  DotKernel.cpp
   MatrixUnit.cpp
   OuterProductKernel.cpp
   Packing.cpp
@@ -6,5 +7,6 @@ target_sources(Armature PRIVATE
   Streams.cpp
   TileBlocks.cpp
   TableDecoder.cpp
+  VectorGroups.cpp
   VectorKernels.cpp
 )

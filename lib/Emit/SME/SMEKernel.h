@@ -44,8 +44,8 @@ std::unique_ptr<MicroKernel> createRowKernel(const KernelQuery &query);
 /// null if they do not lie as it needs.
 std::unique_ptr<MicroKernel> createDecodingRowKernel(const KernelQuery &query);
 
-/// For a single row, and a right factor that is contiguous in depth: a dot
-/// product in a vector group for each column. It needs SME2.
+/// For a few rows, and a right factor that is contiguous in depth: a dot
+/// product in a row of a tile for each output. It needs SME2.
 std::unique_ptr<MicroKernel> createDotKernel(const KernelQuery &query);
 
 } // namespace armature::sme

@@ -6,20 +6,20 @@
 #include "SMEKernel.h"
 #include "Streams.h"
 #include "TableDecoder.h"
+#include "VectorGroups.h"
 #include "armature/Dialect/SME/IR/SME.h"
 #include "armature/Dialect/SVE/IR/MemoryOps.h"
-#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "armature/Dialect/SVE/IR/ShuffleOps.h"
 
 using namespace armature;
 using namespace armature::sme;
 
-/// The vectors of a group, and the groups that ZA has at any vector length.
-constexpr unsigned groupSize = 4, groups = 4;
-
 namespace {
-class SingleRowKernel : public SMEKernel {
+class RowKernel : public SMEKernel {
 public:
   using SMEKernel::SMEKernel;
+
+  StringRef getName() const override { return "sme-row"; }
 
   Value isPreferred(KernelBuilder &b, const Product &whole) const override {
     Value isOneRow = b.equal(whole.rows, 1);
@@ -30,44 +30,6 @@ public:
     Presentations presentations;
     if (!whole.lhs.depthStride.is(1))
       presentations.lhs.form = Presentation::DepthContiguous;
-    return presentations;
-  }
-
-protected:
-  /// Adds the products of `matrix` and `vector` to group `number`.
-  void accumulate(KernelBuilder &b, const Product &block, unsigned number,
-                  ValueRange matrix, ValueRange vector,
-                  IntegerAttr lane = {}) const {
-    Value slice = b.get(number);
-    bool matrixUnsigned = block.rhs->isUnsigned;
-    bool vectorUnsigned = block.lhs.isUnsigned;
-    if (unit.group == 1) {
-      FmlaOp::create(b, unit.array, slice, matrix, vector, lane);
-      return;
-    }
-    // Between two groups, only the first may be the unsigned one.
-    if (!lane && vectorUnsigned) {
-      std::swap(matrix, vector);
-      std::swap(matrixUnsigned, vectorUnsigned);
-    }
-    DotOp::create(b, unit.array, slice, matrix, vector, block.accumulator, lane,
-                  matrixUnsigned, vectorUnsigned);
-  }
-
-  Values readGroup(KernelBuilder &b, Value slice) const {
-    SmallVector<Type> types(groupSize, unit.sumType);
-    return ReadGroupOp::create(b, types, unit.array, slice).getVectors();
-  }
-};
-
-class RowKernel : public SingleRowKernel {
-public:
-  using SingleRowKernel::SingleRowKernel;
-
-  StringRef getName() const override { return "sme-row"; }
-
-  Presentations getPresentations(const Product &whole) const override {
-    Presentations presentations = SingleRowKernel::getPresentations(whole);
     if (whole.rhs->isConstant)
       presentations.rhs = packColumns(whole);
     else if (!whole.rhs->columnStride.is(1))
@@ -100,6 +62,17 @@ public:
 protected:
   virtual unsigned getMostGroups() const { return groups; }
 
+  /// Move the sums of four consecutive vectors of columns.
+  virtual void writeGroup(KernelBuilder &b, Index number,
+                          ValueRange sums) const {
+    WriteGroupOp::create(b, unit.array, b.get(number), sums);
+  }
+  virtual Values readGroup(KernelBuilder &b, Index number) const {
+    SmallVector<Type> types(groupSize, unit.sumType);
+    return ReadGroupOp::create(b, types, unit.array, b.get(number))
+        .getVectors();
+  }
+
   /// Adds all products of the columns from the given one to the first groups.
   using Summation = std::function<void(Index)>;
   virtual Summation prepareSums(KernelBuilder &b, const Product &block,
@@ -117,15 +90,14 @@ protected:
       }
       unsigned unroll = hasWords ? 8 : 4;
       b.loop(0, block.runs, 1, [&](Index run) {
-        forEachStep(
-            b, unit, streams, run, block.depth, unroll, [&](const Step &step) {
-              for (unsigned i = 0; i < count; ++i) {
-                Values quad = step.get(0, 0);
-                accumulate(
-                    b, block, i, step.get(1, i), quad,
-                    b.getI32IntegerAttr(static_cast<int32_t>(step.quadLane)));
-              }
-            });
+        forEachStep(b, unit, streams, run, block.depth, unroll,
+                    [&](const Step &step) {
+                      for (unsigned i = 0; i < count; ++i) {
+                        Values quad = step.get(0, 0);
+                        multiplyIntoGroup(b, unit, block, i, step.get(1, i),
+                                          quad, step.quadLane);
+                      }
+                    });
       });
     };
   }
@@ -139,29 +111,146 @@ private:
     b.loop(begin, end, b.mul(groupWidth, count), [&](Index column) {
       // The ends take little time, so they are a loop over the groups.
       Index used = b.min(b.ceilDiv(b.sub(end, column), groupWidth), count);
-      auto forEachGroup = [&](function_ref<void(Value, Index, Index)> body) {
+      auto forEachGroup = [&](function_ref<void(Index, Index, Index)> body) {
         b.loop(0, count == 1 ? 1 : used, 1, [&](Index i) {
           Index first = b.add(column, b.mul(groupWidth, i));
-          body(b.get(i), first, b.sub(end, first));
+          body(i, first, b.sub(end, first));
         });
       };
 
       block.ends.withStart(b, [&](const Start &start) {
-        forEachGroup([&](Value slice, Index first, Index columns) {
-          WriteGroupOp::create(
-              b, unit.array, slice,
-              loadStart(b, unit, start, 0, first, columns, groupSize));
+        forEachGroup([&](Index number, Index first, Index columns) {
+          writeGroup(b, number,
+                     loadStart(b, unit, start, 0, first, columns, groupSize));
         });
         return Values();
       });
       sum(column);
       block.ends.withFinish(b, [&](const Finish &finish) {
-        forEachGroup([&](Value slice, Index first, Index columns) {
+        forEachGroup([&](Index number, Index first, Index columns) {
           GroupFinisher finisher(b, unit, finish, first, columns, groupSize);
-          Values sums = readGroup(b, slice);
+          Values sums = readGroup(b, number);
           finisher.store(b, 0, finish.output.getAddress(b, 0, first), sums);
         });
       });
+    });
+  }
+};
+
+/// For narrow factors that lie row by row. Vertical dot products take them as
+/// they are, and leave neighbouring columns in different vectors of a group.
+class VerticalRowKernel final : public RowKernel {
+public:
+  using RowKernel::RowKernel;
+
+private:
+  /// One load gives the left factor for this many steps.
+  static constexpr unsigned quad = 4;
+  /// The rows that one pointer reaches.
+  static constexpr unsigned reach = 8;
+
+  /// Four vectors of sums make this many of the instruction's groups.
+  unsigned getSlices() const { return groupSize / unit.group; }
+
+  void writeGroup(KernelBuilder &b, Index number,
+                  ValueRange sums) const override {
+    for (unsigned i = 0; i < getSlices(); ++i) {
+      auto apart =
+          sve::ShuffleMultiOp::create(b, sve::GroupShuffleKind::Unzip,
+                                      sums.slice(i * unit.group, unit.group));
+      RowKernel::writeGroup(b, b.add(b.mul(number, getSlices()), i),
+                            apart.getVectors());
+    }
+  }
+
+  Values readGroup(KernelBuilder &b, Index number) const override {
+    SmallVector<Type> types(unit.group, unit.sumType);
+    Values sums;
+    for (unsigned i = 0; i < getSlices(); ++i) {
+      Value slice = b.get(b.add(b.mul(number, getSlices()), i));
+      auto apart = ReadGroupOp::create(b, types, unit.array, slice);
+      llvm::append_range(sums, unit.zip(b, apart.getVectors()));
+    }
+    return sums;
+  }
+
+  Summation prepareSums(KernelBuilder &b, const Product &block, unsigned count,
+                        Index end) const override {
+    // See MatrixUnit::forEachRow for why the offsets are hidden.
+    SmallVector<Index> offsets = {0};
+    for (unsigned i = 1; i < reach; ++i)
+      offsets.push_back(b.opaque(b.mul(block.rhs->depthStride, i)));
+    return [=, &b, &block](Index column) {
+      b.loop(0, block.runs, 1, [&](Index run) {
+        sumRun(b, block, {0, column, run}, b.sub(end, column),
+               count * getSlices(), offsets);
+      });
+    };
+  }
+
+  /// Sums a run of `columns` columns, whose factors fill up to `vectors`.
+  void sumRun(KernelBuilder &b, const Product &block, const Position &at,
+              Index columns, unsigned vectors, ArrayRef<Index> offsets) const {
+    const Factor &rhs = *block.rhs;
+    Index partWidth = b.mul(unit.words, unit.group * groupSize);
+    // A pointer for each load of a row of the right factor, and the left's.
+    Values pointers;
+    unsigned parts = llvm::divideCeil(vectors, groupSize);
+    for (unsigned part = 0; part < parts; ++part)
+      pointers.push_back(
+          b.advance(rhs.getAddress(b, at), b.mul(partWidth, part)).address);
+    pointers.push_back(block.lhs.getAddress(b, at).address);
+
+    // A trip takes `depth` rows, of which `existing` are there.
+    auto emitTrip = [&](ValueRange addresses, unsigned depth, Index existing) {
+      Values next(addresses);
+      Pointer row{next.back(), rhs.getElementType()};
+      Value memory = b.view(row), mask;
+      if (!existing.is(quad * unit.group))
+        mask = getUnit().getFirstLanes(b, unit.factorType, existing).mask;
+      Value lhs =
+          sve::LoadQuadOp::create(b, unit.factorType, memory, b.get(0), mask);
+      next.back() = b.advance(row, depth).address;
+
+      for (unsigned k = 0; k < depth; k += unit.group) {
+        for (unsigned part = 0; part < parts; ++part) {
+          unsigned used = std::min(vectors - part * groupSize, groupSize);
+          Index count = b.sub(columns, b.mul(partWidth, part));
+          Pointer first{next[part], rhs.getElementType()};
+          SmallVector<Pointer, groupSize> lines;
+          SmallVector<GroupMask, groupSize> masks;
+          for (unsigned i = k; i < k + unit.group; ++i) {
+            lines.push_back(b.advance(first, offsets[i % reach]));
+            masks.push_back(
+                unit.getMask(b, unit.factorType, getAcrossSize(used),
+                             b.select(b.less(i, existing), count, 0)));
+          }
+          for (auto [i, group] : llvm::enumerate(
+                   loadAcross(b, unit, lines, masks, used, part == 1))) {
+            Value slice = b.get(static_cast<int64_t>(part * groupSize + i));
+            VdotOp::create(
+                b, unit.array, slice, group, lhs, block.accumulator,
+                b.getI32IntegerAttr(static_cast<int32_t>(k / unit.group)),
+                rhs.isUnsigned, block.lhs.isUnsigned);
+          }
+          unsigned passed = std::min(depth, reach);
+          if ((k + unit.group) % passed == 0)
+            next[part] =
+                b.opaque(b.advance(first, b.mul(rhs.depthStride, passed)))
+                    .address;
+        }
+      }
+      return next;
+    };
+    unsigned trip = quad * unit.group;
+    pointers =
+        b.repeat(b.div(block.depth, trip), pointers,
+                 [&](ValueRange from) { return emitTrip(from, trip, trip); });
+    Index left = b.rem(block.depth, trip);
+    bool isEven = left.getConstantOr(1) % unit.group == 0;
+    b.loop(0, left, unit.group, pointers, [&](Index k, ValueRange from) {
+      return emitTrip(from, unit.group,
+                      isEven ? unit.group : b.min(b.sub(left, k), unit.group));
     });
   }
 };
@@ -184,8 +273,7 @@ public:
   }
 
   Presentations getPresentations(const Product &whole) const override {
-    return {SingleRowKernel::getPresentations(whole).lhs,
-            {Presentation::Encoded}};
+    return {RowKernel::getPresentations(whole).lhs, {Presentation::Encoded}};
   }
 
   Blocking getBlocking(KernelBuilder &b, const Product &whole,
@@ -227,7 +315,7 @@ private:
     unsigned count = strip.vectors / groupSize, spare = getMostGroups();
     Values zeros(groupSize, b.zero(unit.sumType));
     for (unsigned i = 0; i < count; ++i)
-      WriteGroupOp::create(b, unit.array, b.get(spare + i), zeros);
+      writeGroup(b, spare + i, zeros);
     sum(b, block, strip, at, depth, spare, {});
     for (unsigned i = 0; i < count; ++i) {
       Index skipped = b.mul(unit.words, i * groupSize);
@@ -237,7 +325,7 @@ private:
           unit.load(b, first,
                     unit.getMask(b, unit.sumType, groupSize,
                                  b.sub(strip.active.count, skipped)));
-      accumulate(b, block, i, readGroup(b, b.get(spare + i)), scales);
+      multiplyIntoGroup(b, unit, block, i, readGroup(b, spare + i), scales);
     }
   }
 
@@ -272,10 +360,10 @@ private:
             for (auto [weight, own] : llvm::zip(weights, parameters))
               weight = table->applyParameters(b, weight, own, {});
             for (unsigned i = 0; i < strip.vectors / groupSize; ++i)
-              accumulate(
-                  b, block, firstGroup + i,
+              multiplyIntoGroup(
+                  b, unit, block, firstGroup + i,
                   ArrayRef(weights).slice(i * groupSize, groupSize), elements,
-                  b.getI32IntegerAttr(static_cast<int32_t>(step % quad)));
+                  step % quad);
           }
           return Values{
               b.advance(row, steps).address,
@@ -287,89 +375,15 @@ private:
   std::optional<TableDecoder> table;
 };
 
-class DotKernel final : public SingleRowKernel {
-public:
-  using SingleRowKernel::SingleRowKernel;
-
-  StringRef getName() const override { return "sme-dots"; }
-
-  void multiply(KernelBuilder &b, const Product &block) override {
-    // The last group of dot products may reach past the last vector's end.
-    Pointer totals =
-        b.allocate(block.accumulator, MatrixUnit::maxWords + groups);
-    b.loop(0, block.rows, 1, [&](Index row) {
-      b.loop(0, block.columns, unit.words, [&](Index column) {
-        Index count = b.min(b.sub(block.columns, column), unit.words);
-        Product part =
-            block.slice(b, {row}, {1, block.columns, block.runs, block.depth});
-        b.loop(0, count, groups, [&](Index i) {
-          sumColumns(b, part, b.add(column, i), b.advance(totals, i));
-        });
-
-        const VectorUnit &vectors = getUnit();
-        Columns columns{unit.sumType, column,
-                        vectors.getFirstLanes(b, unit.sumType, count)};
-        Values first = part.ends.withStart(b, [&](const Start &start) {
-          return Values{start.load(b, vectors, 0, columns)};
-        });
-        Value sums = add(b, first.front(),
-                         vectors.load(b, unit.sumType, totals, columns.active));
-        part.ends.withFinish(b, [&](const Finish &finish) {
-          ColumnFinisher(b, vectors, finish, columns).store(b, 0, sums);
-        });
-      });
-    });
-  }
-
-private:
-  static Value add(KernelBuilder &b, Value x, Value y) {
-    return vector::makeArithReduction(b, b.getLoc(), vector::CombiningKind::ADD,
-                                      x, y);
-  }
-
-  /// Stores the dot products of the columns from `first` on, one for each
-  /// group, in `totals`.
-  void sumColumns(KernelBuilder &b, const Product &block, Index first,
-                  Pointer totals) const {
-    ZeroOp::create(b, unit.array);
-    Index chunk = b.mul(unit.words, groupSize * unit.group);
-    b.loop(0, block.runs, 1, [&](Index run) {
-      Pointer vector = b.opaque(block.lhs.getAddress(b, {0, 0, run}));
-      SmallVector<Pointer, groups> columns;
-      for (unsigned i = 0; i < groups; ++i) {
-        Index column = b.min(b.add(first, i), b.sub(block.columns, 1));
-        columns.push_back(b.opaque(block.rhs->getAddress(b, {0, column, run})));
-      }
-      b.loop(0, block.depth, chunk, [&](Index depth) {
-        GroupMask mask = unit.getMask(b, unit.factorType, groupSize,
-                                      b.sub(block.depth, depth));
-        Index offset = b.opaque(depth);
-        Values shared = unit.load(b, b.advance(vector, offset), mask);
-        for (auto [i, column] : llvm::enumerate(columns))
-          accumulate(b, block, i, unit.load(b, b.advance(column, offset), mask),
-                     shared);
-      });
-    });
-
-    for (unsigned i = 0; i < groups; ++i) {
-      Values parts = readGroup(b, b.get(i));
-      Value low = add(b, parts[0], parts[1]);
-      Value lanes = add(b, low, add(b, parts[2], parts[3]));
-      Value total = vector::ReductionOp::create(
-          b, vector::CombiningKind::ADD, lanes, arith::FastMathFlags::reassoc);
-      Value memory = b.view(totals);
-      memref::StoreOp::create(b, total, memory, b.get(i));
-    }
-  }
-};
 } // namespace
 
 std::unique_ptr<MicroKernel> sme::createRowKernel(const KernelQuery &query) {
+  const Product &product = query.product;
+  // Undoing the order of 64-bit sums takes vectors of at least 256 bits.
+  if (!product.rhs->isConstant && getByteSize(product.accumulator) == 4 &&
+      getByteSize(product.rhs->getElementType()) < 4)
+    return std::make_unique<VerticalRowKernel>(query);
   return std::make_unique<RowKernel>(query);
-}
-
-std::unique_ptr<MicroKernel> sme::createDotKernel(const KernelQuery &query) {
-  return std::make_unique<DotKernel>(query);
 }
 
 std::unique_ptr<MicroKernel>

@@ -1,0 +1,286 @@
+// The SME2 micro-kernel for a few rows, and a right factor that is contiguous
+// in depth. Each output has one row of a tile for its partial sums. A vector
+// group is four such rows, so one instruction serves four columns, and a tile's
+// vertical slices add up to a whole vector of outputs.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "SMEKernel.h"
+#include "VectorGroups.h"
+#include "armature/Dialect/SME/IR/SME.h"
+#include "armature/Dialect/SVE/IR/ShuffleOps.h"
+
+using namespace armature;
+using namespace armature::sme;
+
+static Value add(KernelBuilder &b, Value x, Value y) {
+  return vector::makeArithReduction(b, b.getLoc(), vector::CombiningKind::ADD,
+                                    x, y);
+}
+
+namespace {
+/// The outputs that ZA holds at once: a tile for each row and strip.
+struct Patch {
+  Index row, column;
+  unsigned rows, strips;
+  /// The columns of each strip, which fill a vector unless it is the only one.
+  Index columns;
+};
+
+class DotKernel final : public SMEKernel {
+public:
+  explicit DotKernel(const KernelQuery &query)
+      : SMEKernel(query), allColumns(query.product.columns) {}
+
+  StringRef getName() const override { return "sme-dots"; }
+  Value isPreferred(KernelBuilder &b, const Product &whole) const override;
+  Presentations getPresentations(const Product &whole) const override {
+    Presentations presentations;
+    if (!whole.lhs.depthStride.is(1))
+      presentations.lhs.form = Presentation::DepthContiguous;
+    return presentations;
+  }
+  Blocking getBlocking(KernelBuilder &b, const Product &whole,
+                       int64_t scratchBytes) override;
+  void multiply(KernelBuilder &b, const Product &block) override;
+
+private:
+  /// The columns of a group. A tile of 64-bit words may have only two rows,
+  /// which are the first and third vectors of a group.
+  Index getGroupColumns(KernelBuilder &b) const {
+    return unit.wordBytes == 8 ? b.min(unit.words, groupSize) : groupSize;
+  }
+  unsigned chooseChunk(Index depth) const;
+  void sumRows(KernelBuilder &b, const Product &block, Index row,
+               unsigned rows) const;
+  void sumPatch(KernelBuilder &b, const Product &block,
+                const Patch &patch) const;
+  void storeTotals(KernelBuilder &b, const Product &block,
+                   const Patch &patch) const;
+  void finishRow(KernelBuilder &b, const Product &block, Index row,
+                 Pointer sums) const;
+
+  Index allColumns;
+  /// Where the sums of a few rows wait to be finished.
+  Pointer totals;
+  int64_t pitch = 0;
+};
+} // namespace
+
+Value DotKernel::isPreferred(KernelBuilder &b, const Product &whole) const {
+  // In quarters of an instruction for each column: a row takes one for each
+  // vector of depth and eight to add up. Outer products transpose each vector.
+  constexpr int64_t addingUp = 8, transposing = 9;
+  Index vectors = b.mul(
+      whole.runs, b.ceilDiv(whole.depth, unit.getExpectedWords() * unit.group));
+  Value isCheaper = b.lessOrEqual(b.mul(whole.rows, b.add(vectors, addingUp)),
+                                  b.add(b.mul(vectors, transposing), addingUp));
+  return b.both(isCheaper, repaysModeSwitch(b, whole));
+}
+
+Blocking DotKernel::getBlocking(KernelBuilder &, const Product &whole,
+                                int64_t scratchBytes) {
+  constexpr int64_t ampleColumns = 1024, strip = MatrixUnit::maxWords;
+  int64_t fitting = scratchBytes / (MatrixUnit::tiles * unit.wordBytes);
+  pitch = std::clamp<int64_t>(fitting / strip * strip, strip, ampleColumns);
+  pitch = std::min<int64_t>(
+      pitch,
+      llvm::alignTo(std::max<int64_t>(whole.columns.getConstantOr(pitch), 1),
+                    strip));
+  Blocking blocking;
+  blocking.columns = pitch;
+  blocking.columnUnit = unit.getExpectedWords();
+  return blocking;
+}
+
+/// The vectors of depth that one load should cover, so that few are empty.
+unsigned DotKernel::chooseChunk(Index depth) const {
+  if (depth.getConstantOr(0) == 0)
+    return groupSize;
+  int64_t vectors = llvm::divideCeilSigned(
+      depth.getConstant(), unit.getExpectedWords() * unit.group);
+  return llvm::divideCeil(vectors, llvm::divideCeil(vectors, groupSize));
+}
+
+void DotKernel::sumPatch(KernelBuilder &b, const Product &block,
+                         const Patch &patch) const {
+  const Factor &rhs = *block.rhs;
+  Index each = getGroupColumns(b);
+  Index slices = b.mul(b.div(patch.columns, each), unit.wordBytes);
+  Index left = b.rem(patch.columns, each);
+  if (patch.strips > 1 || allColumns.getConstantOr(1) % groupSize == 0)
+    left = 0;
+  // Columns past the last repeat it. See MatrixUnit::forEachRow for why the
+  // offsets are hidden.
+  auto getOffsets = [&](Index count) {
+    SmallVector<Index, groupSize> offsets = {0};
+    for (unsigned i = 1; i < groupSize; ++i) {
+      Index column = b.min(b.div(b.mul(each, i), groupSize), b.sub(count, 1));
+      offsets.push_back(b.opaque(b.mul(column, rhs.columnStride)));
+    }
+    return offsets;
+  };
+  SmallVector<Index, groupSize> offsets = getOffsets(each);
+  unsigned chunk = chooseChunk(block.depth);
+
+  auto sumChunk = [&](Index run, Index depth) {
+    GroupMask mask = unit.getMask(b, unit.factorType, getAcrossSize(chunk),
+                                  b.sub(block.depth, depth));
+    SmallVector<GroupMask, groupSize> masks(groupSize, mask);
+    SmallVector<Values, MatrixUnit::tiles> rows;
+    for (unsigned i = 0; i < patch.rows; ++i) {
+      Pointer row = block.lhs.getAddress(b, {b.add(patch.row, i), 0, run});
+      rows.push_back(unit.load(b, b.advance(b.opaque(row), depth), mask));
+    }
+    auto sumGroups = [&](Index slice, ValueRange firsts,
+                         ArrayRef<Index> apart) {
+      Values next;
+      for (auto [strip, address] : llvm::enumerate(firsts)) {
+        Pointer first{address, rhs.getElementType()};
+        auto lines = llvm::map_to_vector(
+            apart, [&](Index offset) { return b.advance(first, offset); });
+        for (auto [i, columns] :
+             llvm::enumerate(loadAcross(b, unit, lines, masks, chunk)))
+          for (auto [row, vectors] : llvm::enumerate(rows))
+            multiplyIntoGroup(
+                b, unit, block,
+                b.add(slice, static_cast<int64_t>(row * patch.strips + strip)),
+                columns, vectors[i]);
+        next.push_back(
+            b.opaque(b.advance(first, b.mul(each, rhs.columnStride))).address);
+      }
+      return next;
+    };
+
+    Values firsts;
+    for (unsigned i = 0; i < patch.strips; ++i) {
+      Index column = b.add(patch.column, b.mul(unit.words, i));
+      Pointer line = b.opaque(rhs.getAddress(b, {0, column, run}));
+      firsts.push_back(b.advance(line, depth).address);
+    }
+    firsts = forEachSlice(b, 0, slices, unit.wordBytes, firsts,
+                          [&](Index slice, ValueRange addresses) {
+                            return sumGroups(slice, addresses, offsets);
+                          });
+    b.ifThen(b.less(0, left),
+             [&] { sumGroups(b.opaque(slices), firsts, getOffsets(left)); });
+  };
+
+  ZeroOp::create(b, unit.array);
+  Index step = b.mul(unit.words, chunk * unit.group);
+  b.loop(0, block.runs, 1, [&](Index run) {
+    // One trip covers so short a depth at any vector length.
+    if (block.depth.getConstantOr(INT64_MAX) <=
+        chunk * unit.factorType.getNumElements())
+      return sumChunk(run, 0);
+    b.loop(0, block.depth, step,
+           [&](Index depth) { sumChunk(run, b.opaque(depth)); });
+  });
+  storeTotals(b, block, patch);
+}
+
+void DotKernel::storeTotals(KernelBuilder &b, const Product &block,
+                            const Patch &patch) const {
+  unsigned together = unit.sumType.getNumElements();
+  Index used = b.min(b.ceilDiv(block.depth, unit.group), unit.words);
+  Values sums = forEachSlice(
+      b, 0, used, together,
+      Values(size_t(patch.rows) * patch.strips, b.zero(unit.sumType)),
+      [&](Index slice, ValueRange before) {
+        Values next;
+        for (auto [number, sum] : llvm::enumerate(before)) {
+          Value tile = unit.getTile(b, number), index = b.get(slice);
+          Values parts = ReadSlicesOp::create(b, tile, index, together,
+                                              /*vertical=*/true)
+                             .getVectors();
+          for (size_t half = together / 2; half > 0; half /= 2)
+            for (size_t i = 0; i < half; ++i)
+              parts[i] = add(b, parts[i], parts[i + half]);
+          next.push_back(add(b, sum, parts[0]));
+        }
+        return next;
+      });
+
+  // The columns of a group are a quarter of the tile apart.
+  VectorType integers =
+      unit.sumType.cloneWith({}, b.getIntegerType(8 * unit.wordBytes));
+  auto spread = [&](Index value) {
+    return splat(b, integers,
+                 resizeInteger(b, b.get(value), integers.getElementType()));
+  };
+  Value columns = getLaneNumbers(b, integers);
+  Value member = arith::RemUIOp::create(b, columns, spread(groupSize));
+  Value group = arith::DivUIOp::create(b, columns, spread(groupSize));
+  Value quarter = spread(b.ceilDiv(unit.words, groupSize));
+  Value lanes = add(b, group, arith::MulIOp::create(b, member, quarter));
+
+  Pointer first = b.advance(totals, patch.column);
+  for (auto [number, sum] : llvm::enumerate(sums)) {
+    auto row = static_cast<int64_t>(number / patch.strips);
+    auto strip = static_cast<int64_t>(number % patch.strips);
+    getUnit().store(b, sve::LookupOp::create(b, sum, Value(), lanes),
+                    b.advance(b.opaque(b.advance(first, row * pitch)),
+                              b.mul(unit.words, strip)));
+  }
+}
+
+void DotKernel::sumRows(KernelBuilder &b, const Product &block, Index row,
+                        unsigned rows) const {
+  unsigned strips = MatrixUnit::tiles / rows;
+  Index width = b.mul(unit.words, strips), done = 0;
+  if (strips > 1 &&
+      estimate(block.columns) >= strips * unit.getExpectedWords()) {
+    done = b.roundDown(block.columns, width);
+    b.loop(0, done, width, [&](Index column) {
+      sumPatch(b, block, {row, b.opaque(column), rows, strips, unit.words});
+    });
+  }
+  b.loop(done, block.columns, unit.words, [&](Index column) {
+    column = b.opaque(column);
+    Index count = b.min(b.sub(block.columns, column), unit.words);
+    sumPatch(b, block, {row, column, rows, 1, count});
+  });
+}
+
+void DotKernel::finishRow(KernelBuilder &b, const Product &block, Index row,
+                          Pointer sums) const {
+  b.loop(0, block.columns, b.mul(unit.words, groupSize), [&](Index column) {
+    column = b.opaque(column);
+    Index count = b.sub(block.columns, column);
+    Values values = unit.load(b, b.advance(sums, column),
+                              unit.getMask(b, unit.sumType, groupSize, count));
+    // No total is -0.0, so a start of zero changes none.
+    if (block.ends.isFirst || !block.ends.start.isZero()) {
+      Values starts = block.ends.withStart(b, [&](const Start &start) {
+        return loadStart(b, unit, start, row, column, count, groupSize);
+      });
+      for (auto [value, start] : llvm::zip_equal(values, starts))
+        value = add(b, start, value);
+    }
+    block.ends.withFinish(b, [&](const Finish &finish) {
+      GroupFinisher(b, unit, finish, column, count, groupSize)
+          .store(b, row, finish.output.getAddress(b, row, column), values);
+    });
+  });
+}
+
+void DotKernel::multiply(KernelBuilder &b, const Product &block) {
+  constexpr unsigned tallest = MatrixUnit::tiles;
+  int64_t most = std::min<int64_t>(block.rows.getConstantOr(tallest), tallest);
+  totals = b.allocate(block.accumulator, most * pitch);
+  b.loop(0, block.rows, tallest, [&](Index first) {
+    Index rows = b.min(b.sub(block.rows, first), tallest);
+    for (unsigned height = 1; height <= most; ++height)
+      if (height == most ||
+          block.rows.getConstantOr(height) % tallest == height)
+        b.ifThen(b.equal(rows, height),
+                 [&] { sumRows(b, block, first, height); });
+    b.loop(0, rows, 1, [&](Index row) {
+      finishRow(b, block, b.add(first, row),
+                b.advance(totals, b.mul(row, pitch)));
+    });
+  });
+}
+
+std::unique_ptr<MicroKernel> sme::createDotKernel(const KernelQuery &query) {
+  return std::make_unique<DotKernel>(query);
+}
