@@ -7,12 +7,14 @@
 #include "LineTables.h"
 #include "MVEFixups.h"
 #include "MaskedAccessFixups.h"
+#include "MultiVectorAddressing.h"
 #include "SMEFixups.h"
 #include "SVEFixups.h"
 #include "armature/Object/Compile.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Target/LLVMIR/Export.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/CodeGen/Passes.h"
 #include "llvm/IR/DiagnosticHandler.h"
 #include "llvm/IR/DiagnosticPrinter.h"
 #include "llvm/IR/LegacyPassManager.h"
@@ -70,6 +72,23 @@ struct DiagnosticForwarder : llvm::DiagnosticHandler {
 
   ModuleOp module;
   Footprint *footprint = nullptr;
+};
+
+/// The code generator's passes, with ours after instruction selection.
+class CodeGenPasses : public llvm::legacy::PassManager {
+public:
+  explicit CodeGenPasses(bool hasMultiVectors)
+      : hasMultiVectors(hasMultiVectors) {}
+
+  void add(llvm::Pass *pass) override {
+    bool endsSelection = pass->getPassID() == &llvm::FinalizeISelID;
+    PassManager::add(pass);
+    if (endsSelection && hasMultiVectors)
+      PassManager::add(createMultiVectorAddressingPass());
+  }
+
+private:
+  bool hasMultiVectors;
 };
 
 /// One module's way through LLVM.
@@ -162,7 +181,7 @@ void Backend::optimize() {
 }
 
 void Backend::generateCode(raw_pwrite_stream &stream, OutputKind kind) {
-  llvm::legacy::PassManager passes;
+  CodeGenPasses passes(target.has("sme2") || target.has("sve2p1"));
   passes.add(new llvm::TargetLibraryInfoWrapperPass(library));
   passes.add(createHideLineTablesPass());
   machine->addPassesToEmitFile(passes, stream, nullptr,

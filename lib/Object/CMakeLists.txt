@@ -8,6 +8,7 @@ target_sources(Armature PRIVATE
   Header.cpp
   LineTables.cpp
   MaskedAccessFixups.cpp
+  MultiVectorAddressing.cpp
   MVEFixups.cpp
   SMEFixups.cpp
   MVESchedule.cpp

@@ -34,6 +34,7 @@ static Product widen(Product product, Type element) {
       continue;
     factor->base.element = element;
     factor->isConstant = false;
+    factor->isConverted = true;
     factor->runs = Axes(apart);
     bool alongColumns = factor->columnStride.is(1);
     factor->depthStride = alongColumns ? apart : 1;
@@ -71,6 +72,7 @@ static Choices listChoices(ContractionOp op, const Target &target,
   if (product.encoding) {
     product.rhs->base.element = product.encoding->getElementType();
     product.rhs->isConstant = false;
+    product.rhs->isConverted = true;
   }
   auto ask = [&](const Product &about) {
     return KernelQuery{target, getOptions(op).strictFp, about,

@@ -3,10 +3,14 @@ target_sources(Armature PRIVATE
   MatrixUnit.cpp
   OuterProductKernel.cpp
   Packing.cpp
+  SharedLines.cpp
+  Slices.cpp
   SMEKernel.cpp
   Streams.cpp
-  TileBlocks.cpp
   TableDecoder.cpp
   VectorGroups.cpp
+  TileBlocks.cpp
+  TileCover.cpp
+  Transposer.cpp
   VectorKernels.cpp
 )

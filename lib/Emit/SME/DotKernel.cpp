@@ -5,6 +5,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "SMEKernel.h"
+#include "Slices.h"
 #include "VectorGroups.h"
 #include "armature/Dialect/SME/IR/SME.h"
 #include "armature/Dialect/SVE/IR/ShuffleOps.h"

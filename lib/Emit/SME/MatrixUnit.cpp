@@ -7,8 +7,8 @@
 #include "armature/Dialect/SVE/IR/MemoryOps.h"
 #include "armature/Dialect/SVE/IR/PredicateOps.h"
 #include "armature/Dialect/SVE/IR/ShuffleOps.h"
-#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/UB/IR/UBOps.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace armature;
 using namespace armature::sme;
@@ -41,10 +41,39 @@ void MatrixUnit::enter(KernelBuilder &b, function_ref<void()> body) {
   });
 }
 
+void MatrixUnit::forEachLength(KernelBuilder &b, function_ref<void()> body) {
+  auto emitTuned = [&] {
+    llvm::SaveAndRestore known(words, Index(getExpectedWords()));
+    body();
+  };
+  if (vectors->getTarget().streamingVectorBits)
+    return emitTuned();
+  // If LLVM saw the test, it would replace vscale in `getDistance` as well.
+  b.ifThen(b.equal(b.opaque(words), getExpectedWords()), emitTuned, body);
+}
+
+Index MatrixUnit::getDistance(KernelBuilder &b, VectorType type,
+                              int64_t count) const {
+  return b.mul(vectors->getLaneCount(b, type), count);
+}
+
+bool MatrixUnit::fills(Index count, VectorType type, unsigned size) const {
+  return isTuned() && count.getConstantOr(0) * sumType.getDimSize(0) >=
+                          words.getConstant() * type.getDimSize(0) * size;
+}
+
+ActiveLanes MatrixUnit::getFirstLanes(KernelBuilder &b, VectorType type,
+                                      Index count) const {
+  return fills(count, type, 1) ? ActiveLanes()
+                               : vectors->getFirstLanes(b, type, count);
+}
+
 GroupMask MatrixUnit::getMask(KernelBuilder &b, VectorType type, unsigned size,
                               std::optional<Index> count) const {
   GroupMask mask{type, size, Value(), {}};
   unsigned bits = type.getElementTypeBitWidth();
+  if (count && fills(*count, type, size))
+    count.reset();
   if (size > 1 && hasGroups() && count) {
     Value zero = b.get(0);
     mask.counter = sve::WhileCountOp::create(b, sve::Condition::Lt, zero,
@@ -143,7 +172,6 @@ Values MatrixUnit::read(KernelBuilder &b, Index first, VectorType type,
 
 GroupMask MatrixUnit::getRowMask(KernelBuilder &b, VectorType type,
                                  unsigned size, Index count) const {
-
   return getMask(b, vectors->getVectorType(b.getI8Type()), size,
                  b.mul(count, getByteSize(type.getElementType())));
 }
@@ -171,75 +199,6 @@ void MatrixUnit::storeRow(KernelBuilder &b, Index first, Pointer to,
   store(b, read(b, first, mask.type, mask.vectors), to, mask);
 }
 
-Values sme::forEachSlice(KernelBuilder &b, Index begin, Index end, int64_t step,
-                         ValueRange carried, KernelBuilder::LoopBody body) {
-  auto emitLoop = [&] {
-    Values inits = {b.get(begin)};
-    llvm::append_range(inits, carried);
-    auto loop = scf::WhileOp::create(
-        b, TypeRange(inits), inits,
-        [&](OpBuilder &, Location, ValueRange values) {
-          Index slice = b.opaque(values.front());
-          Values next = body(slice, values.drop_front());
-          next.insert(next.begin(), b.get(b.add(slice, step)));
-          scf::ConditionOp::create(b, b.less(next.front(), end), next);
-        },
-        [&](OpBuilder &, Location, ValueRange values) {
-          scf::YieldOp::create(b, values);
-        });
-    return Values(loop.getResults().drop_front());
-  };
-  return b.ifElse(b.less(begin, end), emitLoop,
-                  [&] { return Values(carried); });
-}
-
-void MatrixUnit::forEachRow(KernelBuilder &b, const Rows &rows, unsigned unroll,
-                            RowBody body) const {
-  // A load takes an offset in a register. LLVM would rather form a chain of
-  // additions, so it may not see that the offsets are related.
-  SmallVector<Index> offsets = {0};
-  Index stride = rows.memory.address
-                     ? b.mul(rows.stride, getByteSize(rows.memory.element))
-                     : 0;
-  for (unsigned i = 1; i < unroll && !rows.areStored; ++i)
-    offsets.push_back(b.opaque(b.mul(stride, i)));
-  Values carried;
-  if (rows.memory.address)
-    carried.push_back(rows.memory.address);
-
-  auto visit = [&](Index begin, Index end, unsigned count) {
-    carried = forEachSlice(
-        b, b.add(b.mul(begin, wordBytes), rows.firstTile),
-        b.mul(end, wordBytes), count * wordBytes, carried,
-        [&](Index vector, ValueRange address) {
-          Pointer memory{rows.memory.address, b.getI8Type()};
-          if (memory.address)
-            memory.address = address.front();
-          auto moveOn = [&](unsigned by) {
-            if (memory.address)
-              memory = b.opaque(b.advance(memory, b.mul(stride, by)));
-          };
-          for (unsigned i = 0; i < count; ++i) {
-            bool usesOffset = memory.address && !rows.areStored;
-            body(b.add(b.div(vector, wordBytes), i),
-                 b.add(vector, i * wordBytes),
-                 usesOffset ? b.advance(memory, offsets[i]) : memory);
-            if (rows.areStored)
-              moveOn(1);
-          }
-          if (!rows.areStored)
-            moveOn(count);
-          return memory.address ? Values{memory.address} : Values();
-        });
-  };
-  // A tile of 64-bit words may have only two rows.
-  bool even = unroll == 1 || (rows.inFours && unroll * wordBytes <= 16);
-  Index whole = even ? rows.count : b.roundDown(rows.count, unroll);
-  visit(0, whole, unroll);
-  if (!even)
-    visit(whole, rows.count, 1);
-}
-
 /// The columns of each of `size` vectors that cover `count` from `first`.
 static SmallVector<Columns, 4> getColumns(KernelBuilder &b,
                                           const MatrixUnit &unit, Index first,
@@ -247,9 +206,9 @@ static SmallVector<Columns, 4> getColumns(KernelBuilder &b,
   SmallVector<Columns, 4> columns;
   for (unsigned i = 0; i < size; ++i) {
     Index offset = b.mul(unit.words, i);
-    columns.push_back({unit.sumType, b.add(first, offset),
-                       unit.getVectors().getFirstLanes(b, unit.sumType,
-                                                       b.sub(count, offset))});
+    columns.push_back(
+        {unit.sumType, b.add(first, offset),
+         unit.getFirstLanes(b, unit.sumType, b.sub(count, offset))});
   }
   return columns;
 }

@@ -41,6 +41,19 @@ public:
   /// Emits `body` in streaming mode, with all of ZA.
   void enter(KernelBuilder &b, function_ref<void()> body);
 
+  /// Emits `body` twice, and lets the vector length choose. In the *tuned*
+  /// copy, for the length that the CPU is built with, `words` is a constant, so
+  /// that loops over a tile unroll. The copy for all other lengths should be
+  /// short.
+  void forEachLength(KernelBuilder &b, function_ref<void()> body);
+  bool isTuned() const { return words.isConstant(); }
+  /// The elements of `type` in `count` vectors, in terms of vscale even where
+  /// tuned: only such a distance is an access's immediate offset.
+  Index getDistance(KernelBuilder &b, VectorType type, int64_t count) const;
+
+  /// The first `count` lanes of a vector of `type`.
+  ActiveLanes getFirstLanes(KernelBuilder &b, VectorType type,
+                            Index count) const;
   /// The first `count` elements of `size` vectors of `type`, or all of them.
   GroupMask getMask(KernelBuilder &b, VectorType type, unsigned size,
                     std::optional<Index> count = std::nullopt) const;
@@ -66,23 +79,6 @@ public:
   GroupMask getRowMask(KernelBuilder &b, VectorType type, unsigned size,
                        Index count) const;
 
-  /// Takes a row's number, its first vector of ZA, and its first byte.
-  using RowBody = function_ref<void(Index, Index, Pointer)>;
-  struct Rows {
-    Index count;
-    /// Whether `count` is known to be a multiple of four.
-    bool inFours = false;
-    Index firstTile = 0;
-    /// Null if the body needs no address.
-    Pointer memory = {};
-    Index stride = 0;
-    /// LLVM gives a multi-vector store no offset, so each gets its own pointer.
-    bool areStored = false;
-  };
-  /// Visits the first rows of the tiles, `unroll` to a trip.
-  void forEachRow(KernelBuilder &b, const Rows &rows, unsigned unroll,
-                  RowBody body) const;
-
   VectorType factorType, sumType;
   int64_t wordBytes, group;
   /// Valid inside `enter`: the words in a vector, and the handle to ZA.
@@ -90,13 +86,11 @@ public:
   Value array;
 
 private:
+  /// Whether `count` elements are known to fill `size` vectors of `type`.
+  bool fills(Index count, VectorType type, unsigned size) const;
+
   std::unique_ptr<VectorUnit> vectors;
 };
-
-/// A loop whose index selects slices of ZA. The index is opaque, as a slice's
-/// must be, so that it can stay in the register that selects them.
-Values forEachSlice(KernelBuilder &b, Index begin, Index end, int64_t step,
-                    ValueRange carried, KernelBuilder::LoopBody body);
 
 /// Finishes the sums of up to four consecutive vectors of columns.
 class GroupFinisher {

@@ -1,8 +1,8 @@
 // The SME micro-kernel for matrices: outer products into four tiles.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "Packing.h"
 #include "SMEKernel.h"
+#include "SharedLines.h"
 #include "TileBlocks.h"
 
 using namespace armature;
@@ -18,6 +18,8 @@ struct Source {
   bool isPacked = false;
   int64_t scratchWords = 0;
   Pointer scratch = {};
+  /// Set if it is packed that way, in place of strips.
+  std::optional<SharedLines> lines = std::nullopt;
 };
 
 class OuterProductKernel final : public SMEKernel {
@@ -44,28 +46,28 @@ public:
     });
   }
   void prepareRhs(KernelBuilder &b, const Product &block) override {
-    preparedRhs = prepare(
-        b, rhs, {*block.rhs, false, block.columns, block.runs, block.depth});
+    if (rhs.isPacked)
+      unit.forEachLength(b, [&] { pack(b, rhs, getPanel(block, false)); });
   }
   void multiply(KernelBuilder &b, const Product &block) override;
 
 private:
-  /// Panels grow by one strip of the greatest vector length.
-  static constexpr int64_t panelUnit = MatrixUnit::maxWords;
-
   Source chooseSource(const Factor &factor, bool contiguousLanes,
                       bool isReused) const;
-  Factor prepare(KernelBuilder &b, const Source &source,
-                 const Panel &panel) const;
-  Shape chooseShape(int64_t rows, int64_t columns) const;
+  Panel getPanel(const Product &block, bool isLeft) const;
+  void pack(KernelBuilder &b, const Source &source, const Panel &panel) const;
+  /// What the inner loop reads once `panel` is packed, and how.
+  std::pair<Factor, Layout> describe(KernelBuilder &b, const Source &source,
+                                     const Panel &panel) const;
+
   Source lhs, rhs;
-  Factor preparedRhs;
   /// The whole product's.
   Index allRows, allColumns;
-  /// The rows of a usual block.
-  int64_t expectedRows = 0;
 };
 } // namespace
+
+/// Panels grow by one strip of the greatest vector length.
+constexpr int64_t panelUnit = MatrixUnit::maxWords;
 
 Source OuterProductKernel::chooseSource(const Factor &factor,
                                         bool contiguousLanes,
@@ -90,8 +92,12 @@ OuterProductKernel::OuterProductKernel(const KernelQuery &query)
   const Axes &rows = whole.lhs.rows;
   lhs = chooseSource(whole.lhs, rows.isLinear() && rows.getStride().is(1),
                      /*isReused=*/true);
+  // With few columns, one register block takes several strips of rows.
+  int64_t vectors = llvm::divideCeilSigned(estimate(whole.columns), words);
+  int64_t strips =
+      MatrixUnit::tiles / std::clamp<int64_t>(vectors, 1, MatrixUnit::tiles);
   rhs = chooseSource(*whole.rhs, whole.rhs->columnStride.is(1),
-                     estimate(whole.rows) > words);
+                     estimate(whole.rows) > strips * words);
   if (whole.rhs->isConstant)
     rhs = {packColumns(whole), Layout::Rows};
   else if (whole.lhs.isConstant)
@@ -102,7 +108,7 @@ OuterProductKernel::OuterProductKernel(const KernelQuery &query)
 
 Blocking OuterProductKernel::getBlocking(KernelBuilder &b, const Product &whole,
                                          int64_t scratchBytes) {
-  constexpr int64_t usualSteps = 512, mostRows = 256;
+  constexpr int64_t usualSteps = 512;
   // The left panel gets all of the scratch, or a third if both are packed.
   int64_t room = scratchBytes / unit.wordBytes;
   int64_t steps = room / (rhs.isPacked ? 3 : 1) / panelUnit;
@@ -122,9 +128,21 @@ Blocking OuterProductKernel::getBlocking(KernelBuilder &b, const Product &whole,
     return b.roundDown(b.div(words, used), panelUnit);
   };
   Index rows = panelUnit;
+  int64_t rowUnit = unit.getExpectedWords();
   if (lhs.isPacked)
-    rows = b.min(fitLanes(lhs, whole.rows, panelUnit * steps), mostRows);
-  expectedRows = std::min(estimate(whole.rows), rows.getConstantOr(panelUnit));
+    rows = fitLanes(lhs, whole.rows, panelUnit * steps);
+
+  // The driver cuts the depth of what it copies, which lines cannot take.
+  lhs.lines.reset();
+  if (lhs.isPacked && lhs.presentation.form == Presentation::InPlace &&
+      rhs.presentation.form != Presentation::DepthContiguous &&
+      !whole.rhs->isConverted && needed.getConstantOr(steps + 1) <= steps)
+    lhs.lines = SharedLines::plan(unit, whole, panelUnit * steps);
+  if (lhs.lines) {
+    lhs.scratchWords = lhs.lines->getScratchWords();
+    rows = lhs.lines->getBlockRows();
+    rowUnit = lhs.lines->getLineLength();
+  }
 
   // A block of the right factor stays in its scratch, or else in the cache,
   // while all rows pass it.
@@ -134,84 +152,60 @@ Blocking OuterProductKernel::getBlocking(KernelBuilder &b, const Product &whole,
       fitLanes(rhs, whole.columns,
                std::max(rhs.isPacked ? room - lhs.scratchWords : cached,
                         panelUnit * steps));
-  return {rows,      columns,       steps * unit.group, unit.getExpectedWords(),
-          panelUnit, 4 * unit.group};
+  return {rows,    columns,   steps * unit.group,
+          rowUnit, panelUnit, 4 * unit.group};
 }
 
-Factor OuterProductKernel::prepare(KernelBuilder &b, const Source &source,
-                                   const Panel &panel) const {
-  if (!source.isPacked)
-    return panel.factor;
-  return source.layout == Layout::Strips
-             ? packStrips(b, unit, panel, source.scratch)
-             : packRows(b, unit, panel, source.scratch);
+Panel OuterProductKernel::getPanel(const Product &block, bool isLeft) const {
+  return {isLeft ? block.lhs : *block.rhs,
+          isLeft,
+          isLeft ? block.rows : block.columns,
+          block.runs,
+          block.depth,
+          getLastLanes(unit, isLeft ? allRows : allColumns)};
 }
 
-/// The shape that takes the fewest instructions at the expected vector length.
-Shape OuterProductKernel::chooseShape(int64_t rows, int64_t columns) const {
-  constexpr Shape shapes[] = {{1, 4}, {2, 2}, {4, 1}, {1, 3},
-                              {3, 1}, {1, 2}, {2, 1}, {1, 1}};
-  int64_t words = unit.getExpectedWords();
-  auto countLoads = [](const Source &source, unsigned vectors) {
-    return source.layout == Layout::Strips ? vectors : 4;
-  };
-  // For four steps. Loads weigh double, since they also cost bandwidth.
-  auto getCost = [&](Shape shape) {
-    int64_t loads =
-        countLoads(lhs, shape.rows) + countLoads(rhs, shape.columns);
-    return llvm::divideCeil(rows, words * shape.rows) *
-           llvm::divideCeil(columns, words * shape.columns) *
-           (4 * shape.rows * shape.columns + 2 * loads);
-  };
-  return *llvm::min_element(
-      shapes, [&](Shape x, Shape y) { return getCost(x) < getCost(y); });
+void OuterProductKernel::pack(KernelBuilder &b, const Source &source,
+                              const Panel &panel) const {
+  if (source.lines)
+    source.lines->pack(b, unit, panel, source.scratch);
+  else if (source.isPacked && source.layout == Layout::Strips)
+    packStrips(b, unit, panel, source.scratch);
+  else if (source.isPacked)
+    packRows(b, unit, panel, source.scratch);
 }
 
-void OuterProductKernel::multiply(KernelBuilder &b, const Product &original) {
-  Product block = original;
-  block.lhs = prepare(
-      b, lhs, {original.lhs, true, block.rows, block.runs, block.depth});
-  block.rhs = preparedRhs;
-  auto cover = [&](Shape shape, Index begin, Index end) {
-    // Edges of unknown size get less code, and known long runs more.
-    unsigned unroll = allColumns.isConstant() || shape.columns == 4 ? 16 : 4;
-    if (shape.columns == 4 && block.depth.getConstantOr(0) >= 128 * unit.group)
-      unroll = 32;
-    bool rowsInFours = allRows.getConstantOr(1) % 4 == 0;
-    emitTileBlocks(b, unit, block,
-                   {shape, lhs.layout, rhs.layout, unroll, rowsInFours}, begin,
-                   end);
-  };
+std::pair<Factor, Layout>
+OuterProductKernel::describe(KernelBuilder &b, const Source &source,
+                             const Panel &panel) const {
+  if (source.lines)
+    return {source.lines->describe(unit, panel, source.scratch), Layout::Rows};
+  if (source.layout == Layout::Strips)
+    return {describeStrips(b, unit, panel, source.scratch), Layout::Strips};
+  Factor factor = source.isPacked ? describeRows(b, unit, panel, source.scratch)
+                                  : panel.factor;
+  // Rows of exactly one vector are a strip, if all of it may be read.
+  bool isPadded = source.isPacked || factor.packed;
+  int64_t words = unit.words.getConstantOr(-1);
+  int64_t lanes = panel.lanes.getConstantOr(words + 1);
+  bool isStrip = source.layout == Layout::Rows &&
+                 factor.depthStride.is(words) &&
+                 (isPadded ? lanes <= words : lanes == words);
+  return {factor, isStrip ? Layout::Strips : source.layout};
+}
 
-  // Most columns go four vectors at a time. The last few would leave tiles idle
-  // that way, so they take more rows at once.
-  constexpr Shape wide = {1, 4};
-  Index blockWidth = b.mul(unit.words, wide.columns);
-  Index wideEnd = b.roundDown(block.columns, blockWidth);
-  int64_t words = unit.getExpectedWords();
-  int64_t rows = expectedRows;
-  if (allColumns.isConstant()) {
-    int64_t columns = allColumns.getConstant();
-    int64_t rest = columns % (wide.columns * words);
-    Shape main = columns == rest ? chooseShape(rows, rest)
-                                 : chooseShape(rows, columns - rest);
-    Shape last = rest == 0 ? main : chooseShape(rows, rest);
-    if (last.rows == main.rows && last.columns == main.columns)
-      return cover(main, 0, block.columns);
-    cover(main, 0, wideEnd);
-    return cover(last, wideEnd, block.columns);
-  }
-
-  Index rest = b.sub(block.columns, wideEnd), twoVectors = b.mul(unit.words, 2);
-  wideEnd = b.select(b.less(twoVectors, rest), block.columns, wideEnd);
-  cover(wide, 0, wideEnd);
-  if (rows <= words)
-    return cover({1, 2}, wideEnd, block.columns);
-  Value isTall =
-      b.both(b.lessOrEqual(rest, unit.words), b.less(twoVectors, block.rows));
-  b.ifThen(
-      isTall, [&] { cover({4, 1}, wideEnd, block.columns); },
-      [&] { cover({2, 2}, wideEnd, block.columns); });
+void OuterProductKernel::multiply(KernelBuilder &b, const Product &block) {
+  unit.forEachLength(b, [&] {
+    pack(b, lhs, getPanel(block, true));
+    // Blocks of lines end anywhere in a vector.
+    ReadyBlock ready{
+        block, {}, {}, lhs.lines ? block.rows : allRows, allColumns};
+    std::tie(ready.product.lhs, ready.lhs) =
+        describe(b, lhs, getPanel(block, true));
+    std::tie(*ready.product.rhs, ready.rhs) =
+        describe(b, rhs, getPanel(block, false));
+    coverWithTiles(b, unit, ready);
+  });
 }
 
 std::unique_ptr<MicroKernel>

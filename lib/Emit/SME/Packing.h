@@ -13,19 +13,33 @@ struct Panel {
   const Factor &factor;
   bool isLeft;
   Index lanes, runs, depth;
+  /// `lanes` modulo the expected words, if that is known.
+  std::optional<int64_t> lastLanes = std::nullopt;
+
+  /// The copy of this panel at `scratch`.
+  Factor describeCopy(Pointer scratch, Index laneStride, Axes runs,
+                      Index depthStride) const;
 };
 
 /// The steps that a run of `depth` takes in a packed panel.
 Index getPaddedSteps(KernelBuilder &b, const MatrixUnit &unit, Index depth);
 
+/// The lanes that a step takes in `Rows`. Where they nearly fill one vector of
+/// the expected length they are padded to it, and can be read as a strip.
+int64_t padLanes(const MatrixUnit &unit, int64_t lanes);
+
 /// Transposes a panel that is contiguous in depth, through ZA, into `Strips`.
 /// `scratch` holds whole strips.
-Factor packStrips(KernelBuilder &b, const MatrixUnit &unit, const Panel &panel,
-                  Pointer scratch);
+void packStrips(KernelBuilder &b, const MatrixUnit &unit, const Panel &panel,
+                Pointer scratch);
+Factor describeStrips(KernelBuilder &b, const MatrixUnit &unit,
+                      const Panel &panel, Pointer scratch);
 
 /// Interleaves a panel in `SplitRows` into `Rows`.
-Factor packRows(KernelBuilder &b, const MatrixUnit &unit, const Panel &panel,
-                Pointer scratch);
+void packRows(KernelBuilder &b, const MatrixUnit &unit, const Panel &panel,
+              Pointer scratch);
+Factor describeRows(KernelBuilder &b, const MatrixUnit &unit,
+                    const Panel &panel, Pointer scratch);
 
 } // namespace armature::sme
 

@@ -3,6 +3,7 @@
 
 #include "SMEKernel.h"
 
+#include "Packing.h"
 #include "TableDecoder.h"
 #include "armature/Target/Requirement.h"
 #include "mlir/Support/DebugStringHelper.h"
@@ -91,5 +92,6 @@ Presentation SMEKernel::packColumns(const Product &whole) const {
   int64_t columns = whole.columns.getConstant();
   bool wastesLittle =
       llvm::alignTo(columns, panel) * 16 <= uint64_t(columns) * 17;
-  return {Presentation::Packed, {wastesLittle ? panel : columns, unit.group}};
+  return {Presentation::Packed,
+          {wastesLittle ? panel : padLanes(unit, columns), unit.group}};
 }

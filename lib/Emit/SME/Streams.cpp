@@ -1,9 +1,4 @@
 // The inner loop of the SME micro-kernels.
-//
-// LLVM folds no immediate offset into a multi-vector load, and rewrites related
-// register offsets as a chain of additions, one for each load. So the loop
-// keeps a few opaque offsets in registers, and moves its opaque pointers only
-// when those run out.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Streams.h"
@@ -24,13 +19,15 @@ Walk::Walk(KernelBuilder &b, const MatrixUnit &unit, Layout layout,
     stepsPerLoad = 16 / unit.wordBytes;
   else if (layout == Layout::SplitRows)
     loadsPerStep = unit.group;
-  stride = b.mul(factor.depthStride, unit.group * stepsPerLoad / loadsPerStep);
-
-  // A quad load takes an immediate offset.
-  for (unsigned i = 0; i < reach; ++i)
-    offsets.push_back(i == 0 || layout == Layout::Quads
-                          ? b.mul(stride, i)
-                          : b.opaque(b.mul(stride, i)));
+  Index elements =
+      b.mul(factor.depthStride, unit.group * stepsPerLoad / loadsPerStep);
+  if (layout == Layout::Strips)
+    stride = Stride::getImmediate(
+        b, unit.getDistance(b, unit.factorType, stepsPerLoad));
+  else if (layout == Layout::Quads)
+    stride = Stride::getImmediate(b, elements);
+  else
+    stride = Stride(b, elements);
 }
 
 namespace {
@@ -38,7 +35,8 @@ namespace {
 class Reader : Walk {
 public:
   Reader(KernelBuilder &b, const MatrixUnit &unit, const Stream &stream)
-      : Walk(stream.walk), b(b), unit(unit), parts(stream.parts) {
+      : Walk(stream.walk), b(b), unit(unit), walk(stream.walk),
+        parts(stream.parts) {
     for (const Stream::Part &part : parts)
       masks.push_back(getMask(part, part.lanes));
   }
@@ -57,7 +55,8 @@ public:
     loaded.clear();
     cursors.clear();
     for (Value address : pointers.take_front(parts.size()))
-      cursors.push_back({{address, factor.getElementType()}, 0});
+      cursors.emplace_back(b, Pointer{address, factor.getElementType()},
+                           walk.stride);
     pointers = pointers.drop_front(parts.size());
   }
 
@@ -71,47 +70,29 @@ public:
   }
 
   void appendNextPointers(Values &pointers) const {
-    for (const Cursor &cursor : cursors) {
-      Index trip = b.mul(factor.depthStride, unit.group * tripSteps);
-      Index rest = cursor.loads == 0
-                       ? trip
-                       : b.mul(stride, tripSteps * loadsPerStep / stepsPerLoad -
-                                           cursor.loads);
-      pointers.push_back(b.opaque(b.advance(cursor.pointer, rest)).address);
-    }
+    unsigned loads = tripSteps * loadsPerStep / stepsPerLoad;
+    Index rest =
+        b.mul(factor.depthStride, unit.group * (tripSteps % stepsPerLoad));
+    for (const Cursor &cursor : cursors)
+      pointers.push_back(b.advance(cursor.leave(loads), rest).address);
   }
 
 private:
-  struct Cursor {
-    Pointer pointer;
-    /// How far into the trip the pointer is.
-    unsigned loads;
-  };
-
   GroupMask getMask(const Stream::Part &part, Index lanes) const {
     if (layout == Layout::Rows)
       return unit.getMask(b, unit.factorType, part.vectors,
                           b.mul(lanes, unit.group));
     if (layout == Layout::SplitRows)
-      return unit.getMask(b, unit.factorType,
-                          llvm::divideCeil(part.vectors, unit.group), lanes);
+      return unit.getMask(
+          b, unit.factorType,
+          llvm::bit_ceil(llvm::divideCeil(part.vectors, unit.group)), lanes);
     return unit.getMask(b, unit.factorType, 4);
-  }
-
-  Pointer getAddress(unsigned part, unsigned load) {
-    Cursor &cursor = cursors[part];
-    if (load - cursor.loads >= reach) {
-      cursor.pointer =
-          b.opaque(b.advance(cursor.pointer, b.mul(stride, reach)));
-      cursor.loads += reach;
-    }
-    return b.advance(cursor.pointer, offsets[load - cursor.loads]);
   }
 
   Values load(unsigned part, unsigned number) {
     if (layout == Layout::SplitRows)
       return loadInterleaved(part, number);
-    Pointer address = getAddress(part, number);
+    Pointer address = cursors[part].get(number);
     unsigned steps = std::min(tripSteps - number * stepsPerLoad, stepsPerLoad);
     if (layout == Layout::Quads) {
       Value mask;
@@ -124,8 +105,14 @@ private:
       return {
           sve::LoadQuadOp::create(b, unit.factorType, memory, b.get(0), mask)};
     }
-    if (layout == Layout::Strips && steps == 1)
-      return unit.load(b, address, unit.getMask(b, unit.factorType, 1));
+    if (layout == Layout::Strips && steps < stepsPerLoad) {
+      std::optional<Index> count;
+      if (!llvm::has_single_bit(steps))
+        count = b.mul(unit.words, steps * unit.group);
+      return unit.load(
+          b, address,
+          unit.getMask(b, unit.factorType, llvm::bit_ceil(steps), count));
+    }
     return unit.load(b, address, masks[part]);
   }
 
@@ -137,7 +124,7 @@ private:
       if (lastDepth && i > 0)
         mask = getMask(lanes, b.select(b.less(i, *lastDepth), lanes.lanes, 0));
       depths.push_back(
-          unit.load(b, getAddress(part, step * loadsPerStep + i), mask));
+          unit.load(b, cursors[part].get(step * loadsPerStep + i), mask));
     }
     Values words;
     for (size_t i = 0; i < depths.front().size(); ++i)
@@ -151,12 +138,13 @@ private:
 
   KernelBuilder &b;
   const MatrixUnit &unit;
+  const Walk &walk;
   ArrayRef<Stream::Part> parts;
   SmallVector<GroupMask, 4> masks;
 
   unsigned tripSteps = 0;
   std::optional<Index> lastDepth;
-  SmallVector<Cursor, 4> cursors;
+  std::vector<Cursor> cursors;
   std::map<std::pair<unsigned, unsigned>, Values> loaded;
 };
 } // namespace

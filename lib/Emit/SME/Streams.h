@@ -4,7 +4,7 @@
 #ifndef ARMATURE_LIB_EMIT_SME_STREAMS_H
 #define ARMATURE_LIB_EMIT_SME_STREAMS_H
 
-#include "MatrixUnit.h"
+#include "Slices.h"
 
 namespace armature::sme {
 
@@ -15,12 +15,11 @@ enum class Layout {
   Rows,
   /// Each depth is contiguous across lanes; a step interleaves its depths.
   SplitRows,
-  /// A strip holds one vector of lanes, step after step, in runs that are
-  /// padded to four steps. One load then serves four steps.
+  /// A strip holds one vector of lanes, step after step, so that one load
+  /// serves four steps.
   Strips,
   /// A single lane, contiguous in depth. Each 128 bits of a vector get the
-  /// words
-  /// of consecutive steps.
+  /// words of consecutive steps.
   Quads,
 };
 
@@ -30,15 +29,11 @@ struct Walk {
   Walk(KernelBuilder &b, const MatrixUnit &unit, Layout layout,
        const Factor &factor);
 
-  /// The loads that one pointer reaches.
-  static constexpr unsigned reach = 8;
-
   Layout layout;
   const Factor &factor;
   unsigned stepsPerLoad = 1, loadsPerStep = 1;
-  /// The elements between consecutive loads, and its first multiples.
-  Index stride;
-  SmallVector<Index, reach> offsets;
+  /// The elements between consecutive loads.
+  Stride stride;
 };
 
 /// The part of a factor that one register block reads.

@@ -4,137 +4,199 @@
 
 #include "TileBlocks.h"
 
+#include "Transposer.h"
 #include "armature/Dialect/SME/IR/SME.h"
 
 using namespace armature;
 using namespace armature::sme;
 
+/// The rows in a straight line of code, where each takes a move or two.
+constexpr unsigned plainUnroll = Transposer::unroll;
+
 namespace {
-/// The register blocks that share some columns.
-class BlockColumn : TileSchedule {
+/// The offsets that all register blocks share.
+class Strides {
 public:
-  BlockColumn(KernelBuilder &b, const MatrixUnit &unit, const Product &block,
-              const TileSchedule &schedule, Index column, Index columns)
-      : TileSchedule(schedule), b(b), unit(unit), block(block), column(column),
+  Strides(KernelBuilder &b, const MatrixUnit &unit, const ReadyBlock &block)
+      : left(b, unit, block.lhs, block.product.lhs),
+        right(b, unit, block.rhs, *block.product.rhs) {
+    const Ends &ends = block.product.ends;
+    if (ends.start.isPlainLoad(block.product.accumulator))
+      add(b, ends.start.matrix, unit.wordBytes);
+    if (ends.isFirst || ends.isLast)
+      add(b, ends.partial, unit.wordBytes);
+    add(b, ends.finish.output, unit.wordBytes);
+    add(b, ends.finish.output, 1);
+  }
+
+  /// The stride of `matrix`'s rows, times `scale`.
+  const Stride *get(const Matrix &matrix, int64_t scale) const {
+    return &llvm::find_if(rows, [&](const Row &row) {
+              return row.elements == matrix.rowStride && row.scale == scale;
+            })->stride;
+  }
+
+  Walk left, right;
+
+private:
+  void add(KernelBuilder &b, const Matrix &matrix, int64_t scale) {
+    rows.push_back(
+        {matrix.rowStride, scale, Stride(b, b.mul(matrix.rowStride, scale))});
+  }
+
+  struct Row {
+    Index elements;
+    int64_t scale;
+    Stride stride;
+  };
+  SmallVector<Row, 4> rows;
+};
+
+/// The register blocks that share some columns.
+class BlockColumn {
+public:
+  BlockColumn(KernelBuilder &b, const MatrixUnit &unit, const ReadyBlock &ready,
+              const Strides &strides, Shape shape, Span rows, Index column,
+              Index columns)
+      : b(b), unit(unit), block(ready.product), strides(strides), shape(shape),
+        rows(rows), lastRows(getLastLanes(unit, ready.allRows)), column(column),
         columns(columns),
         mask(unit.getRowMask(b, unit.sumType, shape.getWidth(), columns)) {}
 
-  void emit(const Walk &left, const Walk &right) const;
+  void emit(unsigned unroll, Span allColumns) const;
 
 private:
-  Stream getStream(const Walk &walk, Index first, Index total,
+  Stream getStream(const Walk &walk, Index first, Span span,
                    unsigned vectors) const;
-  void multiply(ArrayRef<Stream> streams) const;
+  void multiply(ArrayRef<Stream> streams, unsigned unroll) const;
   Value getTile(unsigned row, unsigned vector) const {
     return unit.getTile(b, row * shape.getWidth() + vector);
   }
-  void startWith(Index row, ValueRange values) const;
+  void startWith(ValueRange values) const;
   void start(Index row) const;
   void finish(Index row) const;
-  bool updatesInPlace() const;
-  void exchange(Pointer output, Index nextStrip) const;
-  /// Calls `body` with the first row, and the rows, of each row of tiles.
-  void forEachStrip(Index row,
-                    function_ref<void(Index, MatrixUnit::Rows)> body) const;
+  /// Visits the rows of the register block at `row`. Their addresses are in
+  /// `matrix`, if there is one, and to bytes if `inBytes`.
+  void forEachBlockRow(Index row, unsigned unroll, const Matrix *matrix,
+                       bool inBytes, RowBody body) const;
 
   KernelBuilder &b;
   const MatrixUnit &unit;
   const Product &block;
+  const Strides &strides;
+  Shape shape;
+  Span rows;
+  std::optional<int64_t> lastRows;
   Index column, columns;
   GroupMask mask;
 };
 } // namespace
 
-void BlockColumn::emit(const Walk &left, const Walk &right) const {
-  Stream rhsStream = getStream(right, column, block.columns, shape.columns);
-  auto multiplyRows = [&](Index row) {
-    multiply({getStream(left, row, block.rows, shape.rows), rhsStream});
-  };
-
-  Index height = b.mul(unit.words, shape.rows);
-  if (!updatesInPlace())
-    return b.loop(0, block.rows, height, [&](Index row) {
-      start(row);
-      multiplyRows(row);
-      finish(row);
-    });
-
-  // One loop over the tiles' rows finishes a strip and starts the next, as long
-  // as that is a whole one.
-  const Matrix &output = block.ends.finish.output;
-  Index nextStrip =
-      b.opaque(b.mul(b.mul(height, unit.wordBytes), output.rowStride));
-  Index lastWhole = b.sub(b.roundDown(block.rows, height), height);
-  b.loop(0, block.rows, height, [&](Index row) {
-    Value isStarted = b.both(b.less(0, row), b.lessOrEqual(row, lastWhole));
-    b.ifThen(isStarted, nullptr, [&] { start(row); });
-    multiplyRows(row);
-    b.ifThen(
-        b.less(row, lastWhole),
-        [&] { exchange(output.getAddress(b, row, column), nextStrip); },
-        [&] { finish(row); });
+void BlockColumn::emit(unsigned unroll, Span allColumns) const {
+  Stream right = getStream(strides.right, column, allColumns, shape.columns);
+  b.loop(rows.begin, rows.end, b.mul(unit.words, shape.rows), [&](Index row) {
+    start(row);
+    multiply({getStream(strides.left, row, rows, shape.rows), right}, unroll);
+    finish(row);
   });
 }
 
-Stream BlockColumn::getStream(const Walk &walk, Index first, Index total,
+Stream BlockColumn::getStream(const Walk &walk, Index first, Span span,
                               unsigned vectors) const {
+  Index width = b.mul(unit.words, vectors), size = b.sub(span.end, span.begin);
   Stream stream{walk, {}};
   if (walk.layout != Layout::Strips) {
-    stream.parts.push_back(
-        {first, b.sub(total, first), llvm::bit_ceil(vectors)});
+    bool isEven = unit.isTuned() && b.rem(size, width).is(0);
+    stream.parts.push_back({first, isEven ? width : b.sub(span.end, first),
+                            llvm::bit_ceil(vectors)});
     return stream;
   }
   // A tile past the edge repeats the first strip, and is never stored.
+  bool fillsTiles = b.rem(b.ceilDiv(size, unit.words), vectors).is(0);
   for (unsigned i = 0; i < vectors; ++i) {
     Index lane = b.add(first, b.mul(unit.words, i));
-    stream.parts.push_back(
-        {i == 0 ? lane : b.select(b.less(lane, total), lane, first)});
+    if (i > 0 && !fillsTiles)
+      lane = b.select(b.less(lane, span.end), lane, first);
+    stream.parts.push_back({lane});
   }
   return stream;
 }
 
-void BlockColumn::multiply(ArrayRef<Stream> streams) const {
+void BlockColumn::multiply(ArrayRef<Stream> streams, unsigned unroll) const {
   auto getVector = [&](const Step &step, unsigned side, unsigned number) {
     return streams[side].walk.layout == Layout::Strips
                ? step.get(side, number).front()
                : step.get(side, 0)[number];
   };
-  auto multiplyStep = [&](const Step &step) {
-    for (unsigned i = 0; i < shape.rows; ++i) {
-      for (unsigned j = 0; j < shape.columns; ++j) {
-        Value left = getVector(step, 0, i), right = getVector(step, 1, j);
-        MopaOp::create(b, getTile(i, j), left, right, Value(), Value(),
-                       block.lhs.isUnsigned, block.rhs->isUnsigned);
-      }
-    }
+  auto multiplyRun = [&](Index run) {
+    forEachStep(
+        b, unit, streams, run, block.depth, unroll, [&](const Step &step) {
+          for (unsigned i = 0; i < shape.rows; ++i) {
+            for (unsigned j = 0; j < shape.columns; ++j) {
+              Value left = getVector(step, 0, i), right = getVector(step, 1, j);
+              MopaOp::create(b, getTile(i, j), left, right, Value(), Value(),
+                             block.lhs.isUnsigned, block.rhs->isUnsigned);
+            }
+          }
+        });
   };
-  b.loop(0, block.runs, 1, [&](Index run) {
-    forEachStep(b, unit, streams, run, block.depth, unroll, multiplyStep);
-  });
+  Index steps = b.mul(block.runs, b.ceilDiv(block.depth, unit.group));
+  if (!block.runs.isConstant() || steps.getConstantOr(unroll + 1) > unroll)
+    return b.loop(0, block.runs, 1, multiplyRun);
+  for (int64_t run : llvm::seq(block.runs.getConstant()))
+    multiplyRun(run);
 }
 
-void BlockColumn::forEachStrip(
-    Index row, function_ref<void(Index, MatrixUnit::Rows)> body) const {
-  auto visit = [&](Index strip) {
+void BlockColumn::forEachBlockRow(Index row, unsigned unroll,
+                                  const Matrix *matrix, bool inBytes,
+                                  RowBody body) const {
+  auto visit = [&](Index strip, Index count) {
     Index first = b.add(row, b.mul(strip, unit.words));
-    body(first, {b.min(b.sub(block.rows, first), unit.words), rowsInFours,
-                 b.mul(strip, shape.getWidth())});
+    TileRows tileRows{count, b.mul(strip, shape.getWidth())};
+    if (matrix) {
+      tileRows.memory = matrix->getAddress(b, first, column);
+      if (inBytes)
+        tileRows.memory = asBytes(b, tileRows.memory);
+      tileRows.stride = strides.get(*matrix, inBytes ? unit.wordBytes : 1);
+    }
+    forEachRow(b, unit, tileRows, unroll,
+               [&](Index i, Index vector, Pointer address) {
+                 body(b.add(first, i), vector, address);
+               });
   };
-  if (shape.rows == 1)
-    return visit(0);
-  Index strips = b.ceilDiv(b.sub(block.rows, row), unit.words);
-  b.loop(0, b.min(strips, shape.rows), 1, visit);
+
+  Index total = b.sub(rows.end, rows.begin), offset = b.sub(row, rows.begin);
+  if (unit.isTuned() && total.isConstant() && unroll == plainUnroll) {
+    int64_t words = unit.words.getConstant();
+    return Pieces{total, words * shape.rows}.withSize(
+        b, offset, [&](Index count) {
+          for (int64_t i = 0; i < count.getConstant(); i += words)
+            visit(i / words, std::min(count.getConstant() - i, words));
+        });
+  }
+  Index strips = b.ceilDiv(b.sub(total, offset), unit.words);
+  b.loop(0, shape.rows == 1 ? 1 : b.min(strips, shape.rows), 1,
+         [&](Index strip) {
+           Index first = b.add(offset, b.mul(strip, unit.words));
+           if (unroll == 1)
+             return visit(strip, b.min(b.sub(total, first), unit.words));
+           Pieces{total, unit.words, lastRows}.withSize(
+               b, first, [&](Index count) { visit(strip, count); });
+         });
 }
 
 /// Starts every row with the same `values`.
-void BlockColumn::startWith(Index row, ValueRange values) const {
+void BlockColumn::startWith(ValueRange values) const {
   // Adding to zero would lose the sign of a floating-point zero.
-  if (isa<FloatType>(block.accumulator))
-    return forEachStrip(row, [&](Index, const MatrixUnit::Rows &rows) {
-      unit.forEachRow(b, rows, 4, [&](Index, Index vector, Pointer) {
-        unit.write(b, vector, values);
-      });
-    });
+  if (isa<FloatType>(block.accumulator)) {
+    Values all;
+    for (unsigned i = 0; i < llvm::bit_ceil(shape.rows); ++i)
+      llvm::append_range(all, values);
+    Index count = b.min(b.sub(rows.end, rows.begin), unit.words);
+    return forEachRow(
+        b, unit, {count.isConstant() ? count : unit.words}, plainUnroll,
+        [&](Index, Index vector, Pointer) { unit.write(b, vector, all); });
+  }
   ZeroOp::create(b, unit.array);
   for (unsigned i = 0; i < shape.rows; ++i)
     for (unsigned j = 0; j < shape.columns; ++j)
@@ -146,79 +208,61 @@ void BlockColumn::start(Index row) const {
     auto loadValues = [&](Index at) {
       return loadStart(b, unit, start, at, column, columns, shape.getWidth());
     };
-    if (start.isZero()) {
+    if (start.isZero())
       ZeroOp::create(b, unit.array);
-    } else if (!start.variesByRow()) {
-      startWith(row, loadValues(0));
-    } else if (start.isPlainLoad(block.accumulator)) {
-      forEachStrip(row, [&](Index first, MatrixUnit::Rows rows) {
-        rows.memory = start.matrix.getAddress(b, first, column);
-        rows.stride = start.matrix.rowStride;
-        unit.forEachRow(b, rows, 4, [&](Index, Index vector, Pointer from) {
-          unit.loadRow(b, vector, from, mask);
-        });
-      });
-    } else {
-      forEachStrip(row, [&](Index first, const MatrixUnit::Rows &rows) {
-        unit.forEachRow(b, rows, 1, [&](Index i, Index vector, Pointer) {
-          unit.write(b, vector, loadValues(b.add(first, i)));
-        });
-      });
-    }
+    else if (!start.variesByRow())
+      startWith(loadValues(0));
+    else if (start.isPlainLoad(block.accumulator))
+      forEachBlockRow(row, plainUnroll, &start.matrix, /*inBytes=*/true,
+                      [&](Index, Index vector, Pointer from) {
+                        unit.loadRow(b, vector, from, mask);
+                      });
+    else
+      forEachBlockRow(row, 4, nullptr, false,
+                      [&](Index at, Index vector, Pointer) {
+                        unit.write(b, vector, loadValues(at));
+                      });
     return Values();
   });
 }
 
 void BlockColumn::finish(Index row) const {
   block.ends.withFinish(b, [&](const Finish &finish) {
+    if (finish.isPlainStore())
+      return forEachBlockRow(row, plainUnroll, &finish.output, /*inBytes=*/true,
+                             [&](Index, Index vector, Pointer to) {
+                               unit.storeRow(b, vector, to, mask);
+                             });
+
     GroupFinisher finisher(b, unit, finish, column, columns, shape.columns);
     constexpr unsigned shortRow = 8;
     bool isShort =
         finish.output.columnStride.is(1) &&
         finish.getCost(unit.getVectors()) * shape.columns <= shortRow;
-    forEachStrip(row, [&](Index first, MatrixUnit::Rows rows) {
-      rows.memory = finish.output.getAddress(b, first, column);
-      rows.stride = finish.output.rowStride;
-      rows.areStored = !finish.isPlainStore() || shape.columns > 1;
-      unit.forEachRow(b, rows, isShort ? 4 : 1,
-                      [&](Index i, Index vector, Pointer to) {
-                        if (finish.isPlainStore())
-                          return unit.storeRow(b, vector, to, mask);
-                        finisher.store(b, b.add(first, i), to,
-                                       unit.read(b, vector, unit.sumType,
-                                                 shape.getWidth()));
-                      });
-    });
-  });
-}
-
-/// Whether this is the main shape of a product that adds to its output.
-bool BlockColumn::updatesInPlace() const {
-  const Ends &ends = block.ends;
-  return shape.columns == MatrixUnit::tiles && !ends.isFirst && !ends.isLast &&
-         ends.finish.isPlainStore() && ends.startsInOutput;
-}
-
-void BlockColumn::exchange(Pointer output, Index nextStrip) const {
-  MatrixUnit::Rows rows{
-      unit.words, true, 0, output, block.ends.finish.output.rowStride, true};
-  unit.forEachRow(b, rows, 4, [&](Index, Index vector, Pointer row) {
-    unit.storeRow(b, vector, row, mask);
-    unit.loadRow(b, vector, b.advance(row, nextStrip), mask);
+    forEachBlockRow(row, isShort ? 4 : 1, &finish.output, /*inBytes=*/false,
+                    [&](Index at, Index vector, Pointer to) {
+                      finisher.store(
+                          b, at, to,
+                          unit.read(b, vector, unit.sumType, shape.getWidth()));
+                    });
   });
 }
 
 void sme::emitTileBlocks(KernelBuilder &b, const MatrixUnit &unit,
-                         const Product &block, const TileSchedule &schedule,
-                         Index begin, Index end) {
-  Shape shape = schedule.shape;
+                         const ReadyBlock &block, Shape shape, unsigned unroll,
+                         Span rows, Span columns) {
   Index width = b.mul(unit.words, shape.columns);
-  b.loop(begin, end, width, [&](Index column) {
-    Index columns = b.sub(end, column);
-    if (shape.columns != shape.getWidth())
-      columns = b.min(columns, width);
-    Walk left(b, unit, schedule.lhs, block.lhs);
-    Walk right(b, unit, schedule.rhs, *block.rhs);
-    BlockColumn(b, unit, block, schedule, column, columns).emit(left, right);
+  bool isEven = b.rem(b.sub(columns.end, columns.begin), width).is(0);
+  Value hasWork =
+      b.both(b.less(rows.begin, rows.end), b.less(columns.begin, columns.end));
+  b.ifThen(hasWork, [&] {
+    Strides strides(b, unit, block);
+    b.loop(columns.begin, columns.end, width, [&](Index column) {
+      Index count = isEven ? width : b.sub(columns.end, column);
+      if (shape.columns != shape.getWidth())
+        count = b.min(count, width);
+      BlockColumn(b, unit, block, strides, shape, rows, column, count)
+          .emit(unroll, columns);
+    });
   });
 }

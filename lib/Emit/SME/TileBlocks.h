@@ -14,21 +14,39 @@ struct Shape {
 
   /// Vectors are loaded and moved in ones, twos and fours.
   unsigned getWidth() const { return llvm::bit_ceil(columns); }
+  bool operator==(Shape other) const {
+    return rows == other.rows && columns == other.columns;
+  }
 };
 
-struct TileSchedule {
-  Shape shape;
+/// A cache block whose factors are ready to read.
+struct ReadyBlock {
+  Product product;
   Layout lhs, rhs;
-  /// The steps to a trip of the inner loop.
-  unsigned unroll;
-  /// Whether the number of rows is known to be a multiple of four.
-  bool rowsInFours;
+  /// The whole product's. Where tuned, other blocks than the last along an axis
+  /// are whole vectors; or else these are not constant.
+  Index allRows, allColumns;
 };
 
-/// Computes columns [begin, end) of `block`, whose factors are ready to read.
+/// Some of a block's rows or columns, from the start of a vector on.
+struct Span {
+  Index begin, end;
+};
+
+/// Computes part of `block`, with `unroll` steps to a trip of the inner loop.
 void emitTileBlocks(KernelBuilder &b, const MatrixUnit &unit,
-                    const Product &block, const TileSchedule &schedule,
-                    Index begin, Index end);
+                    const ReadyBlock &block, Shape shape, unsigned unroll,
+                    Span rows, Span columns);
+
+/// Computes all of `block`, in the shapes that suit its sizes.
+void coverWithTiles(KernelBuilder &b, const MatrixUnit &unit, ReadyBlock block);
+
+/// `size` modulo the expected words, if it is known.
+inline std::optional<int64_t> getLastLanes(const MatrixUnit &unit, Index size) {
+  if (!size.isConstant())
+    return std::nullopt;
+  return size.getConstant() % unit.getExpectedWords();
+}
 
 } // namespace armature::sme
 

@@ -336,7 +336,7 @@ private:
            ArrayRef<Values> parameters) const {
     unsigned steps =
         depth.getConstantOr(quad) % (2 * quad) == 0 ? 2 * quad : quad;
-    // See MatrixUnit::forEachRow for why the offsets are hidden.
+    // See `Stride` for why the offsets are hidden.
     SmallVector<Index> offsets = {0};
     for (unsigned i = 1; i < steps; ++i)
       offsets.push_back(b.opaque(b.mul(block.rhs->depthStride, i)));

@@ -77,6 +77,8 @@ struct Factor {
 
   /// Whether the elements are known at compile time, so that it can be packed.
   bool isConstant = false;
+  /// Whether the driver converts or decodes it, and so cuts it into blocks.
+  bool isConverted = false;
   std::optional<PackedLayout> packed;
   Index panelStride = 0;
 

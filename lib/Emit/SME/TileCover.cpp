@@ -1,0 +1,152 @@
+// Chooses the shapes of the register blocks that cover a cache block.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "TileBlocks.h"
+
+using namespace armature;
+using namespace armature::sme;
+
+constexpr Shape wide = {1, 4}, square = {2, 2}, tall = {4, 1};
+
+namespace {
+/// Covers a block at the expected vector length.
+class TunedCover {
+public:
+  TunedCover(KernelBuilder &b, const MatrixUnit &unit, const ReadyBlock &block)
+      : b(b), unit(unit), block(block), product(block.product),
+        words(unit.getExpectedWords()) {}
+
+  void coverKnownColumns() const;
+  void coverAnyColumns() const;
+
+private:
+  double getLoadsPerStep(Layout layout, unsigned vectors) const;
+  Shape chooseShape(int64_t columns) const;
+  void cover(Shape shape, Span columns, bool isMain) const;
+
+  KernelBuilder &b;
+  const MatrixUnit &unit;
+  const ReadyBlock &block;
+  const Product &product;
+  int64_t words;
+};
+} // namespace
+
+double TunedCover::getLoadsPerStep(Layout layout, unsigned vectors) const {
+  if (layout == Layout::SplitRows)
+    return double(unit.group + llvm::divideCeilSigned(vectors, unit.group));
+  return layout == Layout::Strips ? vectors / 4.0 : 1;
+}
+
+/// The shape that takes the fewest instructions for so many columns.
+Shape TunedCover::chooseShape(int64_t columns) const {
+  constexpr Shape shapes[] = {wide, square, tall, {1, 3}};
+  constexpr double blockOverhead = 12, addressing = 0.4;
+  int64_t rows = product.rows.getConstantOr(estimate(block.allRows));
+  int64_t strips = llvm::divideCeilSigned(rows, words);
+  auto steps =
+      double(product.runs.getConstantOr(1) *
+             llvm::divideCeilSigned(estimate(product.depth), unit.group));
+  int ends = 1 + product.ends.start.variesByRow();
+
+  auto getBlockCost = [&](Shape shape) {
+    return blockOverhead + steps * (shape.rows * shape.columns +
+                                    getLoadsPerStep(block.lhs, shape.rows) +
+                                    getLoadsPerStep(block.rhs, shape.columns));
+  };
+  auto getCost = [&](Shape shape) {
+    bool isDirect = shape.columns == 1 && product.ends.finish.isPlainStore();
+    int64_t whole = strips / shape.rows;
+    double cost = double(whole) * getBlockCost(shape) +
+                  double(rows * ends) * ((isDirect ? 1 : 2) + addressing);
+    if (unsigned edge = strips % shape.rows)
+      cost += getBlockCost(
+          {product.rows.isConstant() ? edge : shape.rows, shape.columns});
+    return cost *
+           double(llvm::divideCeilSigned(columns, words * shape.columns));
+  };
+  return *llvm::min_element(
+      shapes, [&](Shape x, Shape y) { return getCost(x) < getCost(y); });
+}
+
+void TunedCover::cover(Shape shape, Span columns, bool isMain) const {
+  // Edges of unknown size get less code, and known long runs more.
+  int64_t steps = product.depth.getConstantOr(0) / unit.group;
+  unsigned unroll = !isMain ? (steps ? 16 : 8) : steps >= 64 ? 32 : 16;
+  if (!product.rows.isConstant())
+    return emitTileBlocks(b, unit, block, shape, unroll, {0, product.rows},
+                          columns);
+
+  // The last strips leave tiles idle, and not multiplying.
+  int64_t rows = product.rows.getConstant();
+  int64_t strips = llvm::divideCeilSigned(rows, words);
+  unsigned edge = strips % shape.rows;
+  int64_t mainEnd = std::min((strips - edge) * words, rows);
+  emitTileBlocks(b, unit, block, shape, unroll, {0, mainEnd}, columns);
+  if (edge)
+    emitTileBlocks(b, unit, block, {edge, shape.columns}, 16, {mainEnd, rows},
+                   columns);
+}
+
+/// Most columns go four vectors at a time. The last few would leave tiles idle
+/// that way, so they take more rows at once.
+void TunedCover::coverKnownColumns() const {
+  int64_t columns =
+      product.columns.getConstantOr(block.allColumns.getConstantOr(0));
+  int64_t width = wide.columns * words, rest = columns % width;
+  Shape main = chooseShape(columns == rest ? rest : columns - rest);
+  Shape last = rest == 0 ? main : chooseShape(rest);
+  if (last == main)
+    return cover(main, {0, product.columns}, /*isMain=*/true);
+  Index mainEnd = b.roundDown(product.columns, width);
+  cover(main, {0, mainEnd}, /*isMain=*/true);
+  cover(last, {mainEnd, product.columns}, /*isMain=*/false);
+}
+
+void TunedCover::coverAnyColumns() const {
+  Index rest = b.rem(product.columns, wide.columns * words);
+  Index mainEnd = b.select(b.less(2 * words, rest), product.columns,
+                           b.sub(product.columns, rest));
+  cover(wide, {0, mainEnd}, /*isMain=*/true);
+
+  auto coverRest = [&](Shape shape) {
+    cover(shape, {mainEnd, product.columns}, /*isMain=*/false);
+  };
+  Value isTall =
+      b.both(b.lessOrEqual(rest, words), b.less(2 * words, product.rows));
+  b.ifThen(
+      b.lessOrEqual(product.rows, words), [&] { coverRest({1, 2}); },
+      [&] {
+        b.ifThen(isTall, [&] { coverRest(tall); }, [&] { coverRest(square); });
+      });
+}
+
+/// Exchanges rows and columns.
+static void transpose(ReadyBlock &block) {
+  Product &product = block.product;
+  std::swap(block.lhs, block.rhs);
+  std::swap(block.allRows, block.allColumns);
+  std::swap(product.rows, product.columns);
+  std::swap(product.lhs, *product.rhs);
+  Ends &ends = product.ends;
+  SmallVector<Matrix *> matrices = {&ends.start.matrix, &ends.partial,
+                                    &ends.finish.output};
+  llvm::append_range(matrices, llvm::make_pointer_range(ends.finish.extras));
+  for (Matrix *matrix : matrices)
+    std::swap(matrix->rowStride, matrix->columnStride);
+}
+
+void sme::coverWithTiles(KernelBuilder &b, const MatrixUnit &unit,
+                         ReadyBlock block) {
+  const Product &product = block.product;
+  const Matrix &output = product.ends.finish.output;
+  if (output.rowStride.is(1) && !output.columnStride.is(1))
+    transpose(block);
+  if (!unit.isTuned())
+    return emitTileBlocks(b, unit, block, square, 4, {0, product.rows},
+                          {0, product.columns});
+  TunedCover cover(b, unit, block);
+  if (product.columns.isConstant() || block.allColumns.isConstant())
+    return cover.coverKnownColumns();
+  cover.coverAnyColumns();
+}
