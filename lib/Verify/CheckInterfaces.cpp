@@ -63,9 +63,12 @@ static bool isPinned(Value handle) {
     Value value = pending.pop_back_val();
     if (!seen.insert(value).second)
       continue;
-    if (getFootprint(value))
+    auto tile = value.getDefiningOp<AllocTileOp>();
+    if (value.getDefiningOp<GetArrayOp>() || (tile && tile.getNumber()))
       return true;
-    if (auto sources = getControlFlowPredecessors(value))
+    if (auto view = value.getDefiningOp<TileViewOp>())
+      pending.push_back(view.getArray());
+    else if (auto sources = getControlFlowPredecessors(value))
       llvm::append_range(pending, *sources);
   }
   return false;

@@ -62,6 +62,9 @@ func.func @changes_through_call() attributes {arm_in_za} {
 func.func @changes_za(%c: i1) attributes {arm_preserves_za} {
   %private = sme.alloc_tile : !sme.tile<f32>
   sme.zero %private : !sme.tile<f32>
+  %scratch = sme.alloc_array : !sme.array
+  %part = sme.tile_view %scratch[1] : !sme.tile<f32>
+  sme.zero %scratch, %part : !sme.array, !sme.tile<f32>
   %pinned = sme.alloc_tile 0 : !sme.tile<f32>
   %either = arith.select %c, %private, %pinned : !sme.tile<f32>
   // expected-error @below {{changes ZA, which the function must return unchanged}}
