@@ -1,3 +1,4 @@
+add_subdirectory(common)
 add_subdirectory(armature)
 add_subdirectory(armature-opt)
 add_subdirectory(armature-lsp-server)

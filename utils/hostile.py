@@ -1,5 +1,7 @@
 """Feeds the tools damaged and misplaced input. Each run must end in a result or an error."""
 
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
 import argparse
 import os
 import random
@@ -55,7 +57,15 @@ TOKENS = {
     r"(?<=[ x<(])(?:[if]\d+|bf16|index)\b": ["i1", "i7", "i128", "f16", "f64", "index"],
     r"(?<=[<x])(?:\?|\[\d+\]|\d+)(?=x)": ["?", "0", "1", "[1]", "[3]", "2x2"],
     r"\b(?:sme|sve|mve|armature|arith|math|vector)\.[\w.]+": [],
-    r"(?:vector|memref|tensor|!\w+\.\w+)<[^<>]*>": ["i32", "vector<f32>", "memref<*xf32>"],
+    r"(?:vector|memref|tensor|!\w+\.\w+)<[^<>]*>": [
+        "i32",
+        "vector<4xi1>",
+        "tensor<2xf32>",
+        "vector<f32>",
+        "memref<*xf32>",
+    ],
+    r"\b\w+ = (?:array|dense|#[\w.]+)<[^<>]*>,?|\b\w+ = -?\d+ : \w+,?": [""],
+    r"(?<=array<i\d\d)[^>]*": ["", ": 0", ": -1, 9"],
     r"\b[a-z_]{3,}\b|[][(){}<>,:=]": [""],
 }
 
@@ -68,30 +78,52 @@ class Case:
     contents: bytes
 
 
+@dataclass
+class Corpus:
+    """What the inputs are made from."""
+
+    programs: list[str]
+    bytecode: list[bytes]
+
+
 def limit_resources() -> None:
-    resource.setrlimit(resource.RLIMIT_AS, (MEMORY_BYTES, MEMORY_BYTES))
-    resource.setrlimit(resource.RLIMIT_CPU, (CPU_SECONDS, CPU_SECONDS))
+    # ASan reserves terabytes of addresses, runs slower, and has a cap of its own.
+    sanitized = "ASAN_OPTIONS" in os.environ
+    seconds = CPU_SECONDS * (5 if sanitized else 1)
+    if not sanitized:
+        resource.setrlimit(resource.RLIMIT_AS, (MEMORY_BYTES, MEMORY_BYTES))
+    resource.setrlimit(resource.RLIMIT_CPU, (seconds, seconds))
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
 
 
-def capture(*command: str, stdin: bytes = b"") -> bytes:
-    return subprocess.run(command, input=stdin, capture_output=True, check=True).stdout
+def split_programs(text: str) -> Iterator[str]:
+    """The short modules, and each function of the long ones with the aliases before it."""
+    for part in re.split(r"// ?--- ?.*", text):
+        module = re.sub(r"^\s*//.*\n", "", part, flags=re.M)
+        if len(module) < SHORT_BYTES:
+            yield module
+            continue
+        for function in re.finditer(r'^( *)"?func\.func\b.*?^\1}[^\n]*', module, re.M | re.S):
+            aliases = re.findall(r"^[#!].*\n(?:[ }\]].*\n)*", module[: function.start()], re.M)
+            if len(function[0]) < SHORT_BYTES:
+                yield "".join(aliases) + function[0]
 
 
-def read_programs() -> list[str]:
-    """The tests' short modules, and each function of the long ones with the aliases before it."""
-    programs = []
-    for path in sorted(TESTS.rglob("*.mlir")):
-        for part in re.split(r"// ?--- ?.*", path.read_text()):
-            module = re.sub(r"^\s*//.*\n", "", part, flags=re.M)
-            if len(module) < SHORT_BYTES:
-                programs.append(module)
-                continue
-            for function in re.finditer(r"^func\.func .*?^}$", module, re.M | re.S):
-                aliases = re.findall(r"^[#!].*\n(?:[ }\]].*\n)*", module[: function.start()], re.M)
-                if len(function[0]) < SHORT_BYTES:
-                    programs.append("".join(aliases) + function[0])
-    return [program for program in programs if "func" in program]
+def read_corpus(folders: list[Path]) -> Corpus:
+    def find(pattern: str) -> list[Path]:
+        return [path for folder in folders for path in sorted(folder.rglob(pattern))]
+
+    programs = (program for path in find("*.mlir") for program in split_programs(path.read_text()))
+    return Corpus(
+        [program for program in programs if "func" in program],
+        [path.read_bytes() for path in find("*.mlirbc")],
+    )
+
+
+def list_passes() -> list[str]:
+    usage = subprocess.check_output(["armature-opt", "--help"], text=True)
+    passes = re.findall(r"^ {4,}(--(?:armature|sme|sve|mve)-[\w-]+) ", usage, re.M)
+    return [name for name in passes if name != "--armature-set-target"]
 
 
 def optimize(rng: random.Random, passes: list[str], programs: list[str]) -> Case:
@@ -118,43 +150,62 @@ def mutate(rng: random.Random, program: str) -> str:
     return program[: old.start()] + new + program[old.end() :]
 
 
-def misplaced_passes(rng: random.Random) -> Iterator[Case]:
-    """Each pass and stage alone, and then in random orders."""
-    programs = read_programs()
-    usage = capture("armature-opt", "--help").decode()
-    passes = re.findall(r"^ {4,}(--(?:armature|sme|sve|mve)-[\w-]+) ", usage, re.M)
-    passes.remove("--armature-set-target")
-    for name in passes:
-        yield optimize(rng, [name], rng.sample(programs, 8))
+def lone_passes(rng: random.Random, corpus: Corpus) -> Iterator[Case]:
+    """Each draws from a stream of its own, so a new pass changes no other's input."""
+    seed = rng.random()
+    for name in list_passes():
+        own = random.Random(f"{seed} {name}")
+        yield optimize(own, [name], own.sample(corpus.programs, 8))
+
+
+def shuffled_passes(rng: random.Random, corpus: Corpus) -> Iterator[Case]:
+    """A new pass changes only the orders that it comes into."""
+    passes = list_passes()
     while True:
-        yield optimize(rng, rng.sample(passes, 5), rng.sample(programs, 8))
+        seed = rng.random()
+        ranks = {name: random.Random(f"{seed} {name}").random() for name in passes}
+        order = sorted(passes, key=ranks.__getitem__)[:5]
+        yield optimize(rng, order, rng.sample(corpus.programs, 8))
 
 
-def mutated_programs(rng: random.Random) -> Iterator[Case]:
+def mutated_programs(rng: random.Random, corpus: Corpus) -> Iterator[Case]:
     """Most mutants stop in a parser or a verifier, so many share a process."""
-    programs = read_programs()
     while True:
-        mutants = [mutate(rng, program) for program in rng.sample(programs, 8)]
+        mutants = [mutate(rng, program) for program in rng.sample(corpus.programs, 8)]
         yield optimize(rng, ["--armature-pipeline"], mutants)
-        yield compile_file(rng, mutate(rng, rng.choice(programs)).encode())
+        yield compile_file(rng, mutate(rng, rng.choice(corpus.programs)).encode())
 
 
-def truncated_bytecode(rng: random.Random) -> Iterator[Case]:
-    names = ["Armature/ops", "SME/ops", "SVE/roundtrip"]
-    paths = [TESTS / "Dialect" / f"{name}.mlir" for name in names]
-    files = [capture("armature-opt", "-", "--emit-bytecode", stdin=p.read_bytes()) for p in paths]
+def mutated_syntax(rng: random.Random, corpus: Corpus) -> Iterator[Case]:
+    """Only parses, verifies and prints, which is quick. The generic form gets past the parsers."""
     while True:
-        file = rng.choice(files)
-        yield compile_file(rng, file[: rng.randrange(len(file))])
+        programs = rng.sample(corpus.programs, 50)
+        if rng.random() < 0.5:
+            command = ["armature-opt", "--split-input-file", "--mlir-print-op-generic"]
+            text = SPLIT.join(programs)
+            printed = subprocess.run(command, input=text, capture_output=True, text=True).stdout
+            programs = printed.split(SPLIT)
+        yield optimize(rng, [], [mutate(rng, program) for program in programs])
 
 
-def foreign_ops(rng: random.Random) -> Iterator[Case]:
+def damaged_bytecode(rng: random.Random, corpus: Corpus) -> Iterator[Case]:
     while True:
-        for op in FOREIGN:
-            yield compile_file(rng, HOST.replace("OP", op).encode())
+        file = bytearray(rng.choice(corpus.bytecode))
+        if rng.random() < 0.5:
+            del file[rng.randrange(len(file)) :]
+        else:
+            file[rng.randrange(len(file))] ^= 1 << rng.randrange(8)
+        yield rng.choice(
+            [compile_file(rng, bytes(file)), Case(["armature-opt", "input"], bytes(file))]
+        )
 
 
-def damaged_arrays(rng: random.Random) -> Iterator[Case]:
+def foreign_ops(rng: random.Random, corpus: Corpus) -> Iterator[Case]:
+    for op in FOREIGN:
+        yield compile_file(rng, HOST.replace("OP", op).encode())
+
+
+def damaged_arrays(rng: random.Random, corpus: Corpus) -> Iterator[Case]:
     header = b"{'descr': '<f4', 'fortran_order': True, 'shape': (2, 3), }\n"
     pieces = [b"", b"0", b"-1", b"9" * 18, b"0," + b"9" * 18, b"1," * 70, b"'", b"\xff", b">c8"]
     command = ["armature", "run", "arrays.mlir", "--mcpu=neoverse-v2", "--input=input"]
@@ -170,10 +221,12 @@ def damaged_arrays(rng: random.Random) -> Iterator[Case]:
         yield Case(command, bytes(file))
 
 
-FAMILIES: dict[str, Callable[[random.Random], Iterator[Case]]] = {
-    "passes": misplaced_passes,
+FAMILIES: dict[str, Callable[[random.Random, Corpus], Iterator[Case]]] = {
+    "passes": lone_passes,
+    "orders": shuffled_passes,
     "mutants": mutated_programs,
-    "bytecode": truncated_bytecode,
+    "syntax": mutated_syntax,
+    "bytecode": damaged_bytecode,
     "foreign": foreign_ops,
     "npy": damaged_arrays,
 }
@@ -191,9 +244,13 @@ def find_symptom(case: Case, folder: Path) -> str | None:
         preexec_fn=limit_resources,
         timeout=30 * CPU_SECONDS,
     )
-    if done.returncode == 0 or (done.returncode == 1 and LOCATED_ERROR.search(done.stderr)):
+    # A sanitizer's report also ends in status 1.
+    cause = re.search(
+        r".*(Assertion|LLVM ERROR|UNREACHABLE|Sanitizer|runtime error).*", done.stderr
+    )
+    refused = done.returncode == 1 and LOCATED_ERROR.search(done.stderr) and not cause
+    if done.returncode == 0 or refused:
         return None
-    cause = re.search(r".*(Assertion|LLVM ERROR|UNREACHABLE).*", done.stderr)
     return f"status {done.returncode}: {cause[0] if cause else done.stderr[:100]}"
 
 
@@ -207,15 +264,17 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--family", choices=FAMILIES, action="append")
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--count", type=int, default=200, help="runs of each family")
+    parser.add_argument("--count", type=int, default=200, help="the most runs of each family")
+    parser.add_argument("--corpus", type=Path, action="append", help="folders; default: test/")
     parser.add_argument("--output", type=Path, default=Path("build/hostile"))
     options = parser.parse_args()
     folder = options.output
     folder.mkdir(parents=True, exist_ok=True)
     (folder / "arrays.mlir").write_text("func.func @f(%a: memref<?x?xf32>) { return }")
+    corpus = read_corpus(options.corpus or [TESTS])
     failures = 0
     for family in options.family or FAMILIES:
-        cases = FAMILIES[family](random.Random(options.seed))
+        cases = FAMILIES[family](random.Random(options.seed), corpus)
         for number, case in zip(range(options.count), cases, strict=False):
             if symptom := find_symptom(case, folder):
                 failures += 1

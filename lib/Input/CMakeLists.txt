@@ -1,4 +1,5 @@
 target_sources(Armature PRIVATE
+  AttributeNames.cpp
   CheckInput.cpp
   Constants.cpp
   DecomposeOps.cpp

@@ -4,6 +4,7 @@
 
 #include "armature/Bufferize/BufferSize.h"
 #include "armature/Dialect/Armature/IR/ArmatureAttrs.h"
+#include "armature/Input/AttributeNames.h"
 #include "armature/Input/KernelRequests.h"
 #include "armature/Input/Limits.h"
 #include "armature/Input/Passes.h"
@@ -150,7 +151,8 @@ struct CheckInput : armature::impl::CheckInputPassBase<CheckInput> {
     FailureOr<Target> target = getTarget(getOperation());
     if (failed(target) || failed(Checker(*target).check(getOperation(), 0)) ||
         failed(saveKernelRequests(getOperation())))
-      signalPassFailure();
+      return signalPassFailure();
+    warnOfIgnoredAttributes(getOperation());
   }
 };
 } // namespace

@@ -82,23 +82,28 @@ static WalkResult checkSelect(Operation *op) {
          << op->getOperand(0).getType();
 }
 
-OwningOpRef<ModuleOp> armature::parseSource(StringRef contents, StringRef name,
-                                            MLIRContext *context) {
-  bool isBinary = isBytecode(llvm::MemoryBufferRef(contents, name));
+std::unique_ptr<llvm::MemoryBuffer>
+armature::decodeSource(llvm::MemoryBufferRef file) {
   // Some editors start UTF-8 with a byte-order mark, and PowerShell saves a
   // command's output as UTF-16.
+  StringRef contents = file.getBuffer();
   contents.consume_front("\xEF\xBB\xBF");
   std::string converted;
   ArrayRef<char> bytes(contents.data(), contents.size());
   if (llvm::hasUTF16ByteOrderMark(bytes) &&
       llvm::convertUTF16ToUTF8String(bytes, converted))
     contents = converted;
+  return llvm::MemoryBuffer::getMemBufferCopy(contents,
+                                              file.getBufferIdentifier());
+}
 
+OwningOpRef<ModuleOp> armature::parseSource(StringRef contents, StringRef name,
+                                            MLIRContext *context) {
+  bool isBinary = isBytecode(llvm::MemoryBufferRef(contents, name));
   // Resources in bytecode keep their buffer alive, and need no copy of their
   // own.
   auto sources = std::make_shared<llvm::SourceMgr>();
-  sources->AddNewSourceBuffer(
-      llvm::MemoryBuffer::getMemBufferCopy(contents, name), llvm::SMLoc());
+  sources->AddNewSourceBuffer(decodeSource({contents, name}), llvm::SMLoc());
   contents = sources->getMemoryBuffer(sources->getMainFileID())->getBuffer();
   auto start = FileLineColLoc::get(context, name, 1, 1);
   if (contents.substr(4, 4) == "TFL3") {

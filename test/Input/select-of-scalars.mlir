@@ -1,4 +1,3 @@
-// Not an .mlir file, as those seed the fuzzing of armature-opt, which crashes on this op.
 // RUN: not armature compile %s --mcpu=cortex-m55 -o %t.o 2>&1 | FileCheck %s
 
 func.func @f(%mask: vector<4xi1>, %a: i32) -> i32 {

@@ -7,5 +7,5 @@ add_executable(armature
   Source.cpp
   armature.cpp
 )
-target_link_libraries(armature PRIVATE Armature)
+target_link_libraries(armature PRIVATE ArmatureToolSupport)
 target_precompile_headers(armature REUSE_FROM Armature)

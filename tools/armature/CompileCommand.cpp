@@ -2,12 +2,12 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Commands.h"
+#include "Files.h"
 #include "Progress.h"
 #include "armature/Input/Signature.h"
 #include "armature/Object/Compile.h"
 #include "armature/Object/Header.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Path.h"
 
 using namespace armature;
 using namespace armature::tool;
@@ -34,49 +34,6 @@ static cl::opt<std::string>
     prefix("prefix", cl::init(defaultEntryPrefix.str()), cl::value_desc("name"),
            cl::desc("What the names of tensor functions begin with in C"),
            cl::sub(getCompileCommand()), cl::cat(getCategory()));
-
-using File = std::pair<StringRef, StringRef>;
-
-static std::error_code writeAll(llvm::raw_fd_ostream &stream,
-                                StringRef contents) {
-  stream << contents;
-  stream.flush();
-  std::error_code error = stream.error();
-  stream.clear_error();
-  return error;
-}
-
-/// Writes every file beside its destination, and only then moves any into
-/// place, so that a failure leaves the old ones whole and matching.
-static llvm::Error writeTogether(ArrayRef<File> files) {
-  namespace fs = llvm::sys::fs;
-  if (files.empty())
-    return llvm::Error::success();
-  auto [path, contents] = files.front();
-  if (path == "-" || (fs::exists(path) && !fs::is_regular_file(path))) {
-    std::error_code error;
-    llvm::raw_fd_ostream device(path, error);
-    if (error || (error = writeAll(device, contents)))
-      return llvm::createFileError(path, error);
-    return writeTogether(files.drop_front());
-  }
-
-  SmallString<128> destination;
-  if (fs::real_path(path, destination))
-    destination = path;
-  llvm::Expected<fs::TempFile> draft = fs::TempFile::create(
-      llvm::sys::path::parent_path(destination) +
-      (llvm::sys::path::has_parent_path(destination) ? "/" : "") +
-      ".armature-%%%%%%");
-  if (!draft)
-    return llvm::createFileError(path, draft.takeError());
-  llvm::raw_fd_ostream stream(draft->FD, /*shouldClose=*/false);
-  std::error_code failed = writeAll(stream, contents);
-  if (llvm::Error error = failed ? llvm::createFileError(path, failed)
-                                 : writeTogether(files.drop_front()))
-    return llvm::joinErrors(std::move(error), draft->discard());
-  return draft->keep(destination);
-}
 
 LogicalResult tool::compile() {
   return withInputModule([](ModuleOp module) -> LogicalResult {

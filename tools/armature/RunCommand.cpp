@@ -2,6 +2,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Commands.h"
+#include "ParserCrashes.h"
 #include "Progress.h"
 #include "RunFlags.h"
 #include "RunReport.h"
@@ -15,6 +16,7 @@
 #include "mlir/Support/FileUtilities.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/MemoryBuffer.h"
 
 using namespace armature;
@@ -197,8 +199,10 @@ private:
       auto file = openInputFile(flags.referenceFile, &error);
       if (!file)
         return emitError(UnknownLoc::get(module.getContext()), error);
-      other = parseSource(file->getBuffer(), flags.referenceFile,
-                          module.getContext());
+      MLIRContext *context = module.getContext();
+      parseOrExit(*file, context->getDialectRegistry(), [&] {
+        other = parseSource(file->getBuffer(), flags.referenceFile, context);
+      });
       if (!other)
         return failure();
     }
@@ -207,11 +211,37 @@ private:
     return success();
   }
 
+  llvm::Error checkInputShapes(const Entry &entry, ArrayRef<Array> arguments) {
+    StringRef given = flags.shapeLists.front();
+    StringRef shapes = given.empty() ? getOwnShapes(*source, entry) : given;
+    StringRef origin = given.empty() ? "armature.shapes" : "--shapes";
+    llvm::Expected<std::vector<ShapeConflict>> conflicts =
+        findShapeConflicts(entry, shapes, arguments);
+    if (!conflicts)
+      return conflicts.takeError();
+    for (const ShapeConflict &conflict : *conflicts) {
+      std::string message = llvm::formatv(
+          "argument {0}, '{1}': {2}; {3} is '{4}'", conflict.argument,
+          flags.inputs[conflict.argument], conflict.message, origin, shapes);
+      // A number in the attribute may be no more than an example.
+      if (!given.empty())
+        return createStringError(message);
+      if (conflict.isNamed)
+        return createStringError(message + ", and --shapes overrides it");
+      llvm::errs() << "warning: " << message << "\n";
+    }
+    return llvm::Error::success();
+  }
+
   llvm::Error runEntry(const Entry &entry) {
     if (!flags.inputs.empty()) {
       llvm::Expected<std::vector<Array>> arguments =
           readInputs(entry, flags.inputs);
-      return arguments ? runCall(entry, *arguments) : arguments.takeError();
+      if (!arguments)
+        return arguments.takeError();
+      if (llvm::Error error = checkInputShapes(entry, *arguments))
+        return error;
+      return runCall(entry, *arguments);
     }
 
     // Sizes that an entry does not use would only repeat a call.

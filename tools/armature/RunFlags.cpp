@@ -91,9 +91,9 @@ llvm::Expected<RunFlags> tool::getRunFlags() {
   flags.shapeLists = shapes;
   if (shapes.empty())
     flags.shapeLists.emplace_back();
-  if (!inputs.empty() && !(shapes.empty() && sizes.empty()))
-    return llvm::createStringError(
-        "--input gives the shapes, so it does not go with --shapes or --sizes");
+  if (!inputs.empty() && (shapes.size() > 1 || !sizes.empty()))
+    return llvm::createStringError("--input gives the sizes, so it does not go "
+                                   "with --sizes or with several --shapes");
 
   for (const std::string &text : sizes) {
     llvm::Expected<std::vector<run::Sizes>> parsed = run::parseSizes(text);

@@ -2,6 +2,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Commands.h"
+#include "ParserCrashes.h"
 #include "armature/Pipeline/Registration.h"
 
 #include "armature/Input/Source.h"
@@ -70,8 +71,11 @@ tool::withInputModule(function_ref<LogicalResult(ModuleOp)> action) {
   std::unique_ptr<llvm::MemoryBuffer> file = openInputFile(inputPath, &error);
   if (!file)
     return emitError(UnknownLoc::get(&context), error);
-  OwningOpRef<ModuleOp> module =
-      parseSource(file->getBuffer(), file->getBufferIdentifier(), &context);
+  OwningOpRef<ModuleOp> module;
+  parseOrExit(*file, registry, [&] {
+    module =
+        parseSource(file->getBuffer(), file->getBufferIdentifier(), &context);
+  });
   // Diagnostics quote the file, reading it again if they must.
   if (inputPath == "-")
     sources.AddNewSourceBuffer(std::move(file), llvm::SMLoc());

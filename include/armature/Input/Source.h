@@ -7,6 +7,7 @@
 #include "armature/Namespace.h"
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/IR/OwningOpRef.h"
+#include "llvm/Support/MemoryBuffer.h"
 
 namespace armature {
 
@@ -14,6 +15,9 @@ namespace armature {
 /// recursive parser might overflow the stack.
 LogicalResult checkNesting(StringRef text, StringRef name,
                            MLIRContext *context);
+
+/// Copies `file`, with its text as UTF-8 that has no byte-order mark.
+std::unique_ptr<llvm::MemoryBuffer> decodeSource(llvm::MemoryBufferRef file);
 
 /// Parses and verifies text or bytecode. Locations refer to the file `name`.
 /// Returns null after a diagnostic.

@@ -6,6 +6,7 @@
 
 #include "armature/Namespace.h"
 #include "armature/Object/Entry.h"
+#include "armature/Run/Array.h"
 #include "llvm/Support/Error.h"
 
 #include <map>
@@ -41,6 +42,20 @@ struct ArgumentSize {
 /// argument, or one for each argument of dynamic shape, and may be empty.
 llvm::Expected<std::vector<ArgumentSize>>
 resolveSizes(const Entry &entry, StringRef shapes, const Sizes &sizes);
+
+/// A way in which an argument differs from its item in a shape list.
+struct ShapeConflict {
+  size_t argument;
+  std::string message;
+  /// Whether the size has a name, as opposed to being a plain number.
+  bool isNamed;
+};
+
+/// Gives each name in `shapes` the value that it first has in `arguments`, and
+/// lists the sizes that then disagree.
+llvm::Expected<std::vector<ShapeConflict>>
+findShapeConflicts(const Entry &entry, StringRef shapes,
+                   ArrayRef<Array> arguments);
 
 } // namespace armature::run
 

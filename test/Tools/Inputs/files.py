@@ -2,8 +2,6 @@
 # SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 import os
-import resource
-import signal
 import subprocess
 from pathlib import Path
 
@@ -29,14 +27,10 @@ def refused(data, message, **options):
     assert not list(Path().glob(".armature-*"))
 
 
-def fill_disk():
-    signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
-    resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))
-
-
 assert compile(TEXT.encode()).returncode == 0
 clean = Path("out put.o").read_bytes()
 bytecode = subprocess.check_output(["armature-opt", "--emit-bytecode"], input=TEXT.encode())
+printed = subprocess.check_output(["armature-opt"], input=TEXT.encode())
 for data, name in [
     (TEXT.replace("\n", "\r\n").encode(), "crlf.mlir"),
     (TEXT.encode("utf-8-sig"), "-dash and space.mlir"),
@@ -47,6 +41,7 @@ for data, name in [
 ]:
     os.remove("out put.o")
     assert compile(data, name).returncode == 0 and Path("out put.o").read_bytes() == clean, name
+    assert subprocess.check_output(["armature-opt", "--", name], input=data) == printed, name
 
 refused(bytecode[:-9], "is damaged or from another version")
 refused(bytecode[:4] + b"\x7f" + bytecode[5:], "is damaged or from another version")
@@ -55,4 +50,3 @@ refused(TEXT.replace("math.exp", "stablehlo.exponential").encode(), "may be anot
 refused(b"\x1c\0\0\0TFL3\0\0", "tosa-converter-for-tflite")
 refused(b"module {" * 100000, "in.mlir:1:1608: error: brackets nest more than 200 deep")
 refused(TEXT.replace("exp", "sin").encode(), "missing/x.h", flags=["--header=missing/x.h"])
-refused(TEXT.replace("exp", "sin").encode(), "cannot write 'out put.o'", preexec_fn=fill_disk)

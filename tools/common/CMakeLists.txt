@@ -1,0 +1,3 @@
+add_library(ArmatureToolSupport OBJECT Files.cpp ParserCrashes.cpp)
+target_include_directories(ArmatureToolSupport PUBLIC .)
+target_link_libraries(ArmatureToolSupport PUBLIC Armature)
