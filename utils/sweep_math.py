@@ -71,6 +71,13 @@ FUNCTIONS = {
     "sin": unary("sin", np.sin),
     "cos": unary("cos", np.cos),
     "rsqrt": unary("rsqrt", lambda x: 1 / np.sqrt(x)),
+    "1 + exp": Function(
+        "%e = math.exp %x : !t\n%r = arith.addf %e, %one : !t", lambda x, _: 1 + np.exp(x)
+    ),
+    "1 + exp(-x)": Function(
+        "%n = arith.negf %x : !t\n%e = math.exp %n : !t\n%r = arith.addf %one, %e : !t",
+        lambda x, _: 1 + np.exp(-x),
+    ),
     "sigmoid": Function(
         "%n = arith.negf %x : !t\n%e = math.exp %n : !t\n%s = arith.addf %e, %one : !t\n%r = arith.divf %one, %s : !t",
         lambda x, _: 1 / (1 + np.exp(-x)),

@@ -56,17 +56,22 @@ static bool computesInF32(Operation *op) {
   return isa<Float32Type, Float16Type, BFloat16Type>(type);
 }
 
-/// The x of `1 / (1 + exp(x))`, if nothing else needs the steps.
-static Value matchMirroredSigmoid(arith::DivFOp divide) {
-  auto sum = divide.getRhs().getDefiningOp<arith::AddFOp>();
-  if (!sum || !sum->hasOneUse() || !matchPattern(divide.getLhs(), m_OneFloat()))
-    return nullptr;
+/// The x of `1 + exp(x)`, if nothing else needs the exponential.
+static Value matchOnePlusExp(arith::AddFOp sum) {
   bool oneIsFirst = matchPattern(sum.getLhs(), m_OneFloat());
   auto exp = sum->getOperand(oneIsFirst ? 1 : 0).getDefiningOp<math::ExpOp>();
   if (!exp || !exp->hasOneUse() ||
       !(oneIsFirst || matchPattern(sum.getRhs(), m_OneFloat())))
     return nullptr;
   return exp.getOperand();
+}
+
+/// The x of `1 / (1 + exp(x))`, if nothing else needs the steps.
+static Value matchMirroredSigmoid(arith::DivFOp divide) {
+  auto sum = divide.getRhs().getDefiningOp<arith::AddFOp>();
+  if (!sum || !sum->hasOneUse() || !matchPattern(divide.getLhs(), m_OneFloat()))
+    return nullptr;
+  return matchOnePlusExp(sum);
 }
 
 /// The scalar in every lane of `vector`, if there is one.
@@ -104,6 +109,8 @@ public:
   std::optional<Lanes> run() {
     if (auto divide = dyn_cast<arith::DivFOp>(op))
       return expandDivision(divide);
+    if (auto sum = dyn_cast<arith::AddFOp>(op))
+      return expandSum(sum);
     if (isa<math::PowFOp, math::FPowIOp>(op))
       return expandPower(widen(op->getOperand(0)), op->getOperand(1));
     return getUnaryFunction(op)(widen(op->getOperand(0)));
@@ -111,6 +118,15 @@ public:
 
 private:
   Lanes widen(Value value) { return Lanes(site, value).toFloat(); }
+
+  std::optional<Lanes> expandSum(arith::AddFOp sum) {
+    Value x = matchOnePlusExp(sum);
+    if (!x || getOptions(op).strictFp)
+      return std::nullopt;
+    auto negation = x.getDefiningOp<arith::NegFOp>();
+    return onePlusExp(widen(negation ? negation.getOperand() : x),
+                      /*negate=*/negation != nullptr);
+  }
 
   std::optional<Lanes> expandDivision(arith::DivFOp divide) {
     if (getOptions(op).strictFp)
@@ -158,7 +174,7 @@ struct ExpandMathPass : armature::impl::ExpandMathPassBase<ExpandMathPass> {
     getOperation()->walk([&](Operation *op) {
       if (computesInF32(op) &&
           (getUnaryFunction(op) ||
-           isa<arith::DivFOp, math::PowFOp, math::FPowIOp>(op)))
+           isa<arith::AddFOp, arith::DivFOp, math::PowFOp, math::FPowIOp>(op)))
         ops.push_back(op);
     });
     OpBuilder builder(&getContext());

@@ -37,6 +37,8 @@ using llvm::numbers::ln2;
 using llvm::numbers::log2e;
 
 constexpr int exponentBias = 127;
+/// The bias of a sum of two exponents.
+constexpr int scaleBias = 2 * exponentBias;
 /// Like roundingOffset, but it keeps the six fraction bits of the table.
 constexpr double tableOffset = 0x1p17;
 constexpr int raisedBits = 65;
@@ -46,39 +48,42 @@ static Lanes clamp(Lanes x, const Limits &limits) {
   return atMost(atLeast(x, limits.roundsToZero), limits.overflows);
 }
 
-static Reduced reduce(Lanes x, int bias = 0) {
-  Lanes rounded = fma(x, log2e, roundingOffset + bias);
+/// Reduces `sign * x`, and gives `sign` times its remainder.
+static Reduced reduceSigned(Lanes x, int bias, double sign) {
+  Lanes rounded = fma(x, sign * log2e, roundingOffset + bias);
   Lanes n = rounded - (roundingOffset + bias);
-  return {rounded,
-          fma(n, -coefficients::ln2[1], fma(n, -coefficients::ln2[0], x))};
+  auto [head, tail] = coefficients::ln2;
+  return {rounded, fma(n, -sign * tail, fma(n, -sign * head, x))};
 }
+
+static Reduced reduce(Lanes x, int bias) { return reduceSigned(x, bias, 1); }
 
 /// The float whose exponent field is the low bits of `biased`.
 static Lanes fromExponentField(Lanes biased) {
   return (biased << mantissaBits).asFloat();
 }
 
-/// x * 2^n, where `rounded` is n + roundingOffset and |n| < 250.
+/// x * 2^n, where `rounded` is n + roundingOffset + scaleBias and |n| < 250.
 static Lanes scale(Lanes x, Lanes rounded) {
+  Lanes biased = rounded.asBits();
   if (Instruction instruction = x.getPrimitives().scale)
     return apply(instruction,
-                 {x, rounded.asBits() - x.constant(roundingOffset).asBits()});
+                 {x, biased - x.constant(roundingOffset + scaleBias).asBits()});
   // 2^n may not be a float, but its two halves are.
-  Lanes biased = rounded.asBits() + 2 * exponentBias;
   Lanes half = shiftInZeros(biased, 1);
   return x * fromExponentField(half) * fromExponentField(biased - half);
 }
 
 /// The shared course of exp and exp2.
 static Lanes exponential(Lanes x, const Limits &limits,
-                         function_ref<Reduced(Lanes)> reduction,
+                         function_ref<Reduced(Lanes, int bias)> reduction,
                          ArrayRef<float> terms) {
   if (!x.getPrimitives().flushesDenormals) {
-    auto [rounded, remainder] = reduction(clamp(x, limits));
+    auto [rounded, remainder] = reduction(clamp(x, limits), scaleBias);
     return scale(polynomial(remainder, terms), rounded);
   }
   // With no denormal results, n can go straight into the exponent field.
-  auto [rounded, remainder] = reduction(x);
+  auto [rounded, remainder] = reduction(x, 0);
   Lanes result = (polynomial(remainder, terms).asBits() +
                   (rounded.asBits() << mantissaBits))
                      .asFloat();
@@ -107,41 +112,62 @@ static Lanes expByTable(Lanes x) {
 Lanes exp(Lanes x) {
   if (x.getPrimitives().expTable)
     return expByTable(x);
-  return exponential(
-      x, expLimits, [](Lanes value) { return reduce(value); },
-      coefficients::exp);
+  return exponential(x, expLimits, reduce, coefficients::exp);
+}
+
+/// Splits `sign * x`, for a power that is normal once `raised` is added to its
+/// exponent.
+static Raised reduceRaised(Lanes x, int raised, double sign = 1) {
+  int bias = exponentBias + raised;
+  Instruction table = x.getPrimitives().expTable;
+  if (!table) {
+    auto [rounded, remainder] = reduceSigned(x, bias, sign);
+    return {fromExponentField(rounded.asBits()), remainder};
+  }
+  // n times the count of steps is exact, so one subtraction is enough.
+  double offset = tableOffset + bias;
+  auto [count, step] = coefficients::ln2Steps;
+  Lanes rounded = fma(x, sign * log2e, offset);
+  return {apply(table, rounded.asBits()),
+          fma(fma(rounded, count, -offset * count), -sign * step, x)};
 }
 
 /// With no large results, 2^n can be raised clear of the denormals.
 static Raised reduceNonPositive(Lanes x) {
-  constexpr int bias = exponentBias + raisedBits;
-  x = atLeast(x, expLimits.roundsToZero);
-  Instruction table = x.getPrimitives().expTable;
-  if (!table) {
-    auto [rounded, remainder] = reduce(x, bias);
-    return {fromExponentField(rounded.asBits()), remainder};
-  }
-  // n times the count of steps is exact, so one subtraction is enough.
-  constexpr double offset = tableOffset + bias;
-  auto [count, step] = coefficients::ln2Steps;
-  Lanes rounded = fma(x, log2e, offset);
-  return {apply(table, rounded.asBits()),
-          fma(fma(rounded, count, -offset * count), -step, x)};
+  return reduceRaised(atLeast(x, expLimits.roundsToZero), raisedBits);
+}
+
+/// The polynomial for the remainder of `reduceRaised`.
+static ArrayRef<float> getTerms(Lanes x) {
+  if (x.getPrimitives().expTable)
+    return coefficients::expNearZero;
+  return coefficients::exp;
 }
 
 Lanes expOfNonPositive(Lanes x) {
   auto [power, r] = reduceNonPositive(x);
-  ArrayRef<float> terms = coefficients::exp;
-  if (x.getPrimitives().expTable)
-    terms = coefficients::expNearZero;
-  return polynomial(r, terms, 1 / raise) * power;
+  return polynomial(r, getTerms(x), 1 / raise) * power;
+}
+
+Lanes onePlusExp(Lanes x, bool negate) {
+  // No power is denormal, as the sum is 1 long before. It is lowered,
+  // as 2^128 is no float, to a bias of few bits, which keeps the steps exact.
+  constexpr double roundsToOne = -18;
+  constexpr int lowered = 31;
+  double sign = negate ? -1 : 1;
+  auto [low, high] = std::minmax({sign * roundsToOne, sign * expLimits.overflows});
+  auto [power, r] = reduceRaised(atMost(atLeast(x, low), high), -lowered, sign);
+  SmallVector<float> terms(getTerms(x));
+  for (size_t odd = 1; negate && odd < terms.size(); odd += 2)
+    terms[odd] = -terms[odd];
+  return fma(polynomial(r, terms, 1U << lowered), power, 1);
 }
 
 Lanes exp(Wide x) {
   Lanes head = clamp(x.head, expLimits);
   Lanes tail = select(equal(head, x.head), x.tail, 0);
-  Lanes rounded = fma(head, log2e, roundingOffset);
-  Lanes n = rounded - roundingOffset;
+  Lanes rounded = fma(head, log2e, roundingOffset + scaleBias);
+  Lanes n = rounded - (roundingOffset + scaleBias);
   Wide r = addExactly(fma(n, -coefficients::ln2[0], head),
                       fma(n, -coefficients::ln2[1], tail));
   Wide sum = addExactly(head.constant(1), r.head);
@@ -152,9 +178,9 @@ Lanes exp(Wide x) {
 }
 
 Lanes exp2(Lanes x) {
-  auto reduction = [](Lanes value) -> Reduced {
-    Lanes rounded = value + roundingOffset;
-    return {rounded, value - (rounded - roundingOffset)};
+  auto reduction = [](Lanes value, int bias) -> Reduced {
+    Lanes rounded = value + (roundingOffset + bias);
+    return {rounded, value - (rounded - (roundingOffset + bias))};
   };
   return exponential(x, exp2Limits, reduction, coefficients::exp2);
 }

@@ -36,6 +36,8 @@ Lanes expOfNonPositive(Lanes x);
 Lanes exp(Wide x);
 Lanes exp2(Lanes x);
 Lanes expm1(Lanes x);
+/// 1 + e^x, or with `negate`, 1 + e^-x.
+Lanes onePlusExp(Lanes x, bool negate);
 /// 1 / (1 + e^x), the sigmoid of -x.
 Lanes mirroredSigmoid(Lanes x);
 

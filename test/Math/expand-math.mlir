@@ -52,6 +52,19 @@ func.func @sigmoid(%x: vector<4xf32>) -> vector<4xf32> {
   return %r : vector<4xf32>
 }
 
+// The negation goes into the constants, and the sum into the last multiply.
+// CHECK-LABEL: @one_plus_exp
+// CHECK: %[[SUM:.*]] = math.fma {{.*}}{{[[:space:]]+}}return %[[SUM]]
+// STRICT-LABEL: @one_plus_exp
+// STRICT: %[[SUM:.*]] = arith.addf {{.*}}{{[[:space:]]+}}return %[[SUM]]
+func.func @one_plus_exp(%x: vector<4xf32>) -> vector<4xf32> {
+  %one = arith.constant dense<1.0> : vector<4xf32>
+  %minus = arith.negf %x : vector<4xf32>
+  %e = math.exp %minus : vector<4xf32>
+  %sum = arith.addf %one, %e : vector<4xf32>
+  return %sum : vector<4xf32>
+}
+
 // CHECK-LABEL: @divide_by_scalar
 // A64: arith.divf {{.*}} : vector<4xf32>
 // MVE: arith.divf {{.*}} : f32
