@@ -191,7 +191,7 @@ Values NestEmitter::emitTrip(const Block &block, const Strip &strip,
                              Accesses &accesses, ValueRange carried) {
   Values state(carried);
   size_t perRow = state.size() / (blocksReduction() ? 1 : block.rows);
-  unsigned together = block.rows > 1 ? 2 : strip.vectors;
+  unsigned together = block.rows > 1 ? 2 : schedule.together;
   for (unsigned first = 0; first < strip.vectors; first += together) {
     auto vectors = llvm::to_vector(
         llvm::seq(first, std::min(first + together, strip.vectors)));

@@ -119,6 +119,7 @@ private:
   double getAccessCost(const Schedule &schedule, const Access &access) const;
   double getVectorCost(const Schedule &schedule) const;
   unsigned countCursors(const Schedule &schedule) const;
+  unsigned countRoom(const Schedule &schedule) const;
   unsigned chooseUnroll(const Schedule &schedule) const;
 
   const LoopNest &nest;
@@ -183,9 +184,8 @@ unsigned Scheduler::countCursors(const Schedule &schedule) const {
   return cursors;
 }
 
-unsigned Scheduler::chooseUnroll(const Schedule &schedule) const {
-  if (traits.hardwareLoops && schedule.strip.laneWise)
-    return 1;
+/// How many vectors of a row the registers hold at once.
+unsigned Scheduler::countRoom(const Schedule &schedule) const {
   // What each vector of a trip keeps in registers. Its inputs count only where
   // all of a trip's loads come before its first store.
   bool blocksParallel =
@@ -200,6 +200,17 @@ unsigned Scheduler::chooseUnroll(const Schedule &schedule) const {
         (access.isAccumulator || (access.isRead && loadsWait)))
       live += getParts(access.base.element.getIntOrFloatBitWidth()) *
               (blocksParallel ? schedule.blockSize : 1);
+  return llvm::bit_floor(
+      std::max(3 * traits.registers / 4 / std::max(live, 1U), 1U));
+}
+
+unsigned Scheduler::chooseUnroll(const Schedule &schedule) const {
+  if (traits.hardwareLoops && schedule.strip.laneWise)
+    return 1;
+  // With nothing carried, a trip can fill the registers a second time.
+  bool refills = !traits.predicated && !schedule.blockLoop &&
+                 nest.getLoops(/*reduction=*/true).empty() &&
+                 nest.loops[base.vectorLoop].size.isConstant();
   double work = getVectorCost(schedule) * schedule.blockSize;
   double overhead = kTripCost + countCursors(schedule);
   // Whatever a loop of unknown length leaves over needs code, and runs slower.
@@ -207,7 +218,7 @@ unsigned Scheduler::chooseUnroll(const Schedule &schedule) const {
                       (!traits.scalable && work <= kLightWork);
   double limit = std::min<double>(
       {std::min(kWorkPerOverhead * overhead, kMaxTripCost) / work,
-       0.75 * traits.registers / std::max(live, 1U),
+       countRoom(schedule) * (refills ? 2.0 : 1.0),
        kMaxVectorsPerTrip / schedule.blockSize,
        kMaxUnroll * (leavesLittle ? 2.0 : 1.0),
        static_cast<double>(getSize(base.vectorLoop)) / lanes});
@@ -223,6 +234,7 @@ Schedule Scheduler::withBlock(std::optional<unsigned> loop,
   schedule.blockLoop = loop;
   schedule.blockSize = size;
   schedule.strip.unroll = chooseUnroll(schedule);
+  schedule.together = countRoom(schedule);
   if (countCursors(schedule) > kMaxCursors && size <= kMaxSharedRows && loop)
     return withBlock(std::nullopt, 1);
   // Enough independent sums to keep each pipe busy with a two-cycle step.

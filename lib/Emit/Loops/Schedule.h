@@ -31,6 +31,8 @@ struct Schedule {
   unsigned vectorLoop = 0;
   VectorType shape;
   StripOptions strip;
+  /// How many vectors of a row are loaded before the first is stored.
+  unsigned together = 1;
   /// A trip also covers `blockSize` consecutive indices of `blockLoop`.
   std::optional<unsigned> blockLoop;
   unsigned blockSize = 1;
