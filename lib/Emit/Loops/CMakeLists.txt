@@ -11,7 +11,9 @@ target_sources(Armature PRIVATE
   NestPlan.cpp
   Overlap.cpp
   SME/EmitCopy.cpp
+  SME/EmitSum.cpp
   SME/PlanCopy.cpp
+  SME/PlanSum.cpp
   SME/Plans.cpp
   ScalarBody.cpp
   Schedule.cpp

@@ -14,6 +14,10 @@ static Value combine(KernelBuilder &b, CombiningKind kind, Value lhs, Value rhs,
   return vector::makeArithReduction(b, b.getLoc(), kind, lhs, rhs, flags);
 }
 
+Value Fold::combine(KernelBuilder &b, Value lhs, Value rhs) const {
+  return ::combine(b, kind, lhs, rhs);
+}
+
 Value Fold::getIdentity(KernelBuilder &b) const {
   using Kind = arith::AtomicRMWKind;
   auto upstream = [&](Kind atomic) {
@@ -107,7 +111,7 @@ void Fold::add(KernelBuilder &b, const VectorUnit &unit,
                                              partial[0]);
   } else {
     partial[0] = ifActive(
-        combine(b, kind, term, partial[0], !unit.isStrictFp()), partial[0]);
+        ::combine(b, kind, term, partial[0], !unit.isStrictFp()), partial[0]);
   }
   if (watchesNaN)
     partial[1] =
@@ -126,10 +130,15 @@ static Value combineAll(KernelBuilder &b, CombiningKind kind, ValueRange values,
   auto type = dyn_cast<VectorType>(queue.back().getType());
   if (!type)
     return queue.back();
-  return vector::ReductionOp::create(b, kind, queue.back(),
-                                     type.getElementType().isInteger()
-                                         ? arith::FastMathFlags::none
-                                         : arith::FastMathFlags::reassoc);
+  Type element = type.getElementType();
+  if (element.isInteger())
+    return vector::ReductionOp::create(b, kind, queue.back());
+  // Upstream would start a sum at +0.0.
+  Value start;
+  if (kind == CombiningKind::ADD)
+    start = arith::ConstantOp::create(b, b.getFloatAttr(element, -0.0));
+  return vector::ReductionOp::create(b, kind, queue.back(), start,
+                                     arith::FastMathFlags::reassoc);
 }
 
 Value Fold::finish(KernelBuilder &b, ValueRange partials, Value old) const {
@@ -142,5 +151,5 @@ Value Fold::finish(KernelBuilder &b, ValueRange partials, Value old) const {
   }
   if (isOrdered || isIdempotent())
     return total;
-  return combine(b, kind, resizeInteger(b, total, type), old);
+  return combine(b, resizeInteger(b, total, type), old);
 }

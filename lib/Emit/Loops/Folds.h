@@ -31,6 +31,7 @@ struct Fold {
 
   /// The term that changes nothing.
   Value getIdentity(KernelBuilder &b) const;
+  Value combine(KernelBuilder &b, Value lhs, Value rhs) const;
   /// Whether taking a term twice changes nothing.
   bool isIdempotent() const;
   /// How many values make up a partial result.

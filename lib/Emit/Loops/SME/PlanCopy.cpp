@@ -162,7 +162,7 @@ std::optional<StreamingPlan> sme::planCopy(KernelBuilder &b,
                                            const NestQuery &query) {
   linalg::LinalgOp op = query.op;
   OpOperand *source = findSource(op);
-  if (!source || query.nest.operands.back().isAccumulator)
+  if (!source)
     return std::nullopt;
   LoopNest nest = query.nest;
   nest.operands = {query.nest.operands[source->getOperandNumber()],

@@ -3,6 +3,7 @@
 
 #include "Plans.h"
 
+#include "armature/Dialect/Armature/IR/ArmatureAttrs.h"
 #include "armature/Dialect/SME/IR/FunctionState.h"
 #include "armature/Dialect/SME/IR/SME.h"
 #include "armature/Target/Requirement.h"
@@ -56,9 +57,9 @@ std::optional<StreamingPlan> sme::planStreaming(KernelBuilder &b,
   bool isStreaming = getMode(op) == Mode::Streaming;
   bool switches = !isStreaming && !adjoinsRegion(op, /*forwards=*/true) &&
                   !adjoinsRegion(op, /*forwards=*/false);
-  NestQuery query = {op, nest, target, isStreaming,
+  NestQuery query = {op, nest, target, getOptions(op).strictFp, isStreaming,
                      switches ? kSwitchCycles : kTakeZACycles};
-  std::optional<StreamingPlan> plan = planCopy(b, query);
+  std::optional<StreamingPlan> plan = nest.operands.back().isAccumulator ? planSum(b, query) : planCopy(b, query);
   if (plan && matchPattern(plan->pays, m_Zero()))
     return std::nullopt;
   return plan;

@@ -23,6 +23,7 @@ struct NestQuery {
   linalg::LinalgOp op;
   const LoopNest &nest;
   const Target &target;
+  bool strictFp;
   /// The op is in streaming code, where the core's vectors are not to be had.
   bool isStreaming;
   /// What entering and leaving the region costs, in cycles.
@@ -37,6 +38,9 @@ std::optional<StreamingPlan> planStreaming(KernelBuilder &b,
 
 /// For transposes and other permuting copies.
 std::optional<StreamingPlan> planCopy(KernelBuilder &b, const NestQuery &query);
+
+/// For sums of elements, squares, products and squared differences.
+std::optional<StreamingPlan> planSum(KernelBuilder &b, const NestQuery &query);
 
 /// The product of the sizes of `loops`.
 Index countTrips(KernelBuilder &b, const LoopNest &nest,

@@ -1,0 +1,326 @@
+// Emits sums that run in ZA's vector groups, four vectors to an instruction.
+//
+// Arithmetic on single vectors is slow in streaming mode, so ZA also combines
+// as many of the partial sums as it can.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "Sum.h"
+
+#include "../Folds.h"
+
+#include "armature/Dialect/SME/IR/SME.h"
+#include "armature/Dialect/SVE/IR/GroupOps.h"
+#include "armature/Dialect/SVE/IR/ShuffleOps.h"
+
+using namespace armature;
+using namespace armature::sme;
+
+namespace {
+/// Where the term's operands are.
+using Operands = SmallVector<Pointer, 2>;
+
+/// The elements that one instruction adds.
+struct Chunk {
+  GroupMask mask;
+  /// If set, a signed minimum with these turns inactive lanes into -0.0.
+  Values ceilings;
+};
+
+class SumEmitter {
+public:
+  SumEmitter(KernelBuilder &b, const MatrixUnit &unit, const Sum &sum);
+
+  void emitLongRow(const NestPosition &position) const;
+  void emitManyRows(const NestPosition &position) const;
+  void emitColumns(const NestPosition &position) const;
+
+private:
+  Chunk getLastChunk(Index count) const;
+  Operands locate(const NestPosition &position) const;
+  Operands advance(Operands operands, Index elements) const;
+  void forEachReduction(const NestPosition &position,
+                        function_ref<void(const NestPosition &)> body) const;
+
+  void write(Index group, ValueRange vectors) const {
+    WriteGroupOp::create(b, unit.array, b.get(group), vectors);
+  }
+  void add(Index group, ValueRange vectors) const {
+    AddGroupOp::create(b, unit.array, b.get(group), vectors);
+  }
+  Values read(Index group) const {
+    SmallVector<Type> types(Sum::groupSize, unit.sumType);
+    return ReadGroupOp::create(b, types, unit.array, b.get(group)).getVectors();
+  }
+  void addTerms(Index group, const Operands &at, const Chunk &chunk) const;
+  void addRest(ArrayRef<Operands> rows, Index firstGroup, Index done) const;
+  void sumFourRows(NestPosition position, Index group) const;
+  Value sumTileRows() const;
+
+  KernelBuilder &b;
+  const MatrixUnit &unit;
+  const Sum &sum;
+  const LoopNest &nest;
+  Fold fold;
+  Values identity;
+  /// The vector loop's size, and the elements of a chunk.
+  Index length, step;
+  Chunk whole;
+  /// Along a reduction loop: where its whole chunks end, and the rest.
+  Index wholeLength;
+  Chunk last;
+};
+} // namespace
+
+static Values bitcast(KernelBuilder &b, Type type, ValueRange vectors) {
+  return llvm::map_to_vector<6>(vectors, [&](Value vector) {
+    return b.createOrFold<arith::BitcastOp>(type, vector);
+  });
+}
+
+SumEmitter::SumEmitter(KernelBuilder &b, const MatrixUnit &unit, const Sum &sum)
+    : b(b), unit(unit), sum(sum), nest(sum.nest),
+      fold(Fold::create(vector::CombiningKind::ADD, sum.getSumType(), 0,
+                        unit.getVectors())),
+      identity(Sum::groupSize, splat(b, unit.sumType, fold.getIdentity(b))),
+      length(nest.loops[sum.vectorLoop].size),
+      step(b.mul(unit.words, Sum::groupSize * unit.group)),
+      whole{unit.getMask(b, unit.factorType, Sum::groupSize), {}} {
+  if (sum.shape == Sum::Shape::Columns)
+    return;
+  wholeLength = b.roundDown(length, step);
+  last = getLastChunk(b.sub(length, wholeLength));
+}
+
+Chunk SumEmitter::getLastChunk(Index count) const {
+  Chunk chunk = {unit.getMask(b, unit.factorType, Sum::groupSize, count), {}};
+  if (!sum.keepsNegativeZero())
+    return chunk;
+  unsigned bits = unit.factorType.getElementTypeBitWidth();
+  VectorType type = unit.factorType.cloneWith(std::nullopt, b.getIntegerType(bits));
+  auto spread = [&](const APInt &number) {
+    return splat(b, type,
+                 arith::ConstantIntOp::create(b, type.getElementType(), number));
+  };
+  Value keeps = spread(APInt::getSignedMaxValue(bits)),
+        negativeZero = spread(APInt::getSignMask(bits));
+  for (unsigned i = 0; i < Sum::groupSize; ++i) {
+    Index left = b.sub(count, b.mul(unit.words, i * unit.group));
+    chunk.ceilings.push_back(arith::SelectOp::create(
+        b, unit.getVectors().getFirstLanes(b, type, left).mask, keeps,
+        negativeZero));
+  }
+  return chunk;
+}
+
+Operands SumEmitter::locate(const NestPosition &position) const {
+  return llvm::map_to_vector<2>(sum.getInputs(), [&](const Access &input) {
+    return b.opaque(input.locate(b, position));
+  });
+}
+
+Operands SumEmitter::advance(Operands operands, Index elements) const {
+  for (Pointer &pointer : operands)
+    pointer = b.advance(pointer, elements);
+  return operands;
+}
+
+/// Emits the reduction loops but for the vector loop.
+void SumEmitter::forEachReduction(
+    const NestPosition &position,
+    function_ref<void(const NestPosition &)> body) const {
+  nest.emitLoops(b, nest.getLoops(true, sum.vectorLoop), position, {},
+                 [&](const NestPosition &inner, ValueRange) {
+                   body(inner);
+                   return Values();
+                 });
+}
+
+void SumEmitter::addTerms(Index group, const Operands &at,
+                          const Chunk &chunk) const {
+  Values x = unit.load(b, at.front(), chunk.mask);
+  Values y = at.size() > 1 ? unit.load(b, at.back(), chunk.mask) : x;
+  if (!chunk.ceilings.empty()) {
+    Values bits = bitcast(b, chunk.ceilings.front().getType(), x);
+    x = bitcast(b, unit.factorType,
+                sve::MinMultiOp::create(b, TypeRange(bits), bits, chunk.ceilings)
+                    .getVectors());
+  }
+  if (sum.term == Sum::Term::SquaredDifference) {
+    Index spare = b.add(group, Sum::groups / 2);
+    write(spare, x);
+    SubGroupOp::create(b, unit.array, b.get(spare), y);
+    x = y = read(spare);
+  }
+  if (sum.term == Sum::Term::Element) {
+    if (unit.group == 1)
+      return add(group, x);
+    y = {splat(b, unit.factorType,
+               arith::ConstantOp::create(b, b.getOneAttr(sum.getFactorType())))};
+  }
+  Value slice = b.get(group);
+  if (unit.group == 1)
+    FmlaOp::create(b, unit.array, slice, x, y, IntegerAttr());
+  else
+    DotOp::create(b, unit.array, slice, x, y, sum.getSumType(), IntegerAttr(),
+                  sum.firstUnsigned, sum.secondUnsigned);
+}
+
+/// Adds the terms of each of `rows`, from `done` on, to a group of its own.
+void SumEmitter::addRest(ArrayRef<Operands> rows, Index firstGroup,
+                         Index done) const {
+  auto addChunks = [&](Index offset, const Chunk &chunk) {
+    // One register then serves all loads as their offset.
+    offset = b.opaque(offset);
+    for (auto [number, row] : llvm::enumerate(rows))
+      addTerms(b.add(firstGroup, static_cast<unsigned>(number)),
+               advance(row, offset), chunk);
+  };
+  b.loop(done, wholeLength, step,
+         [&](Index offset) { addChunks(offset, whole); });
+  b.ifThen(b.less(wholeLength, length), [&] { addChunks(wholeLength, last); });
+}
+
+void SumEmitter::emitLongRow(const NestPosition &position) const {
+  // Two sums hide the latency.
+  constexpr unsigned partials = 2, unroll = 4;
+  for (unsigned group = 0; group < partials; ++group)
+    write(group, identity);
+  Index trip = b.mul(step, unroll), unrolled = b.roundDown(length, trip);
+  forEachReduction(position, [&](const NestPosition &inner) {
+    Operands row = locate(inner);
+    b.loop(0, unrolled, trip, [&](Index offset) {
+      Operands at = advance(row, offset);
+      for (Pointer &pointer : at)
+        pointer = b.opaque(pointer);
+      for (unsigned i = 0; i < unroll; ++i)
+        addTerms(i % partials, advance(at, b.mul(step, i)), whole);
+    });
+    addRest(row, 0, unrolled);
+  });
+  add(0, read(1));
+  Pointer output = sum.getOutput().locate(b, position);
+  Values vectors = read(0);
+  b.store(fold.finish(b, vectors, b.load(output)), output);
+}
+
+/// Leaves the partial sums of four rows in the four vectors of `group`, which
+/// is a multiple of four. The three groups after it are overwritten.
+void SumEmitter::sumFourRows(NestPosition position, Index group) const {
+  Index first = position[sum.rowLoop], rows = nest.loops[sum.rowLoop].size;
+  bool isEven = rows.getConstantOr(1) % Sum::groups == 0;
+  if (sum.keepsNegativeZero())
+    for (unsigned i = 0; i < Sum::groups; ++i)
+      write(b.add(group, i), identity);
+  forEachReduction(position, [&](NestPosition inner) {
+    SmallVector<Operands, Sum::groups> operands;
+    for (unsigned i = 0; i < Sum::groups; ++i) {
+      // Rows past the last repeat it.
+      Index &row = inner[sum.rowLoop] = b.add(first, i);
+      if (!isEven && i > 0)
+        row = b.min(row, b.sub(rows, 1));
+      operands.push_back(locate(inner));
+    }
+    addRest(operands, group, 0);
+  });
+  // Four neighbouring vectors of ZA are the same quarter of each row's group.
+  SmallVector<Values, Sum::groupSize> quarters;
+  for (unsigned i = 0; i < Sum::groupSize; ++i)
+    quarters.push_back(unit.read(b, b.add(group, b.mul(unit.words, i)),
+                                 unit.sumType, Sum::groups));
+  write(group, quarters.front());
+  for (const Values &quarter : llvm::drop_begin(quarters))
+    add(group, quarter);
+}
+
+/// The sum of each row of the first tile, which holds the groups that
+/// `sumFourRows` left.
+Value SumEmitter::sumTileRows() const {
+  constexpr unsigned spare = 1;
+  write(spare, identity);
+  forEachSlice(b, 0, unit.words, Sum::groupSize, {},
+               [&](Index column, ValueRange) {
+                 Value tile = unit.getTile(b, 0);
+                 add(spare, ReadSlicesOp::create(b, tile, b.get(column),
+                                                 Sum::groupSize,
+                                                 /*vertical=*/true)
+                                .getVectors());
+                 return Values();
+               });
+  Values parts = read(spare);
+  Value low = fold.combine(b, parts[0], parts[1]),
+        high = fold.combine(b, parts[2], parts[3]);
+  // Row 4q + k of the nest is in row q + k * vscale of the tile.
+  VectorType numbers = unit.sumType.cloneWith(std::nullopt, b.getI32Type());
+  auto spread = [&](Index index) {
+    return splat(b, numbers, resizeInteger(b, b.get(index), b.getI32Type()));
+  };
+  Value row = getLaneNumbers(b, numbers), four = spread(Sum::groups);
+  Value q = arith::DivUIOp::create(b, row, four),
+        k = arith::RemUIOp::create(b, row, four);
+  Value lanes = arith::AddIOp::create(
+      b, q, arith::MulIOp::create(b, k, spread(b.div(unit.words, 4))));
+  return sve::LookupOp::create(b, unit.sumType, fold.combine(b, low, high),
+                               Value(), lanes);
+}
+
+void SumEmitter::emitManyRows(const NestPosition &position) const {
+  const VectorUnit &vectors = unit.getVectors();
+  Index rows = nest.loops[sum.rowLoop].size;
+  b.loop(0, rows, unit.words, [&](Index first) {
+    Index count = b.min(b.sub(rows, first), unit.words);
+    NestPosition at = position;
+    if (!sum.keepsNegativeZero())
+      ZeroOp::create(b, unit.array);
+    forEachSlice(b, 0, count, Sum::groups, {}, [&](Index group, ValueRange) {
+      at[sum.rowLoop] = b.add(first, group);
+      sumFourRows(at, group);
+      return Values();
+    });
+    at[sum.rowLoop] = first;
+    Pointer output = sum.getOutput().locate(b, at);
+    ActiveLanes active = vectors.getFirstLanes(b, unit.sumType, count);
+    Value old = vectors.load(b, unit.sumType, output, active);
+    vectors.store(b, fold.combine(b, sumTileRows(), old), output, active);
+  });
+}
+
+void SumEmitter::emitColumns(const NestPosition &position) const {
+  b.loop(0, length, b.mul(step, sum.width), [&](Index first) {
+    NestPosition at = position;
+    at[sum.vectorLoop] = first;
+    Pointer output = b.opaque(sum.getOutput().locate(b, at));
+    SmallVector<Chunk, Sum::groups> chunks;
+    for (unsigned i = 0; i < sum.width; ++i) {
+      Index offset = b.mul(step, i);
+      GroupMask mask = unit.getMask(b, unit.sumType, Sum::groupSize,
+                                    b.sub(b.sub(length, first), offset));
+      write(i, unit.load(b, b.advance(output, offset), mask));
+      chunks.push_back({mask, {}});
+    }
+    forEachReduction(at, [&](const NestPosition &inner) {
+      Operands row = locate(inner);
+      for (unsigned i = 0; i < sum.width; ++i)
+        addTerms(i, advance(row, b.mul(step, i)), chunks[i]);
+    });
+    for (unsigned i = 0; i < sum.width; ++i)
+      unit.store(b, read(i), b.advance(output, b.mul(step, i)), chunks[i].mask);
+  });
+}
+
+void sme::emitSum(KernelBuilder &b, const MatrixUnit &unit, const Sum &sum) {
+  SumEmitter emitter(b, unit, sum);
+  const LoopNest &nest = sum.nest;
+  bool hasManyRows = sum.shape == Sum::Shape::ManyRows;
+  nest.emitLoops(
+      b, nest.getLoops(false, hasManyRows ? sum.rowLoop : sum.vectorLoop),
+      NestPosition(nest.loops.size()), {},
+      [&](const NestPosition &position, ValueRange) {
+        if (hasManyRows)
+          emitter.emitManyRows(position);
+        else if (sum.shape == Sum::Shape::LongRows)
+          emitter.emitLongRow(position);
+        else
+          emitter.emitColumns(position);
+        return Values();
+      });
+}
