@@ -1,7 +1,7 @@
 // The same loop on each vector unit.
 
 // RUN: armature-opt %s --armature-set-target=cpu=neoverse-v1 --armature-vectorize-loops --canonicalize | FileCheck %s --check-prefix=SVE
-// RUN: armature-opt %s --armature-set-target=cpu=apple-m4 --armature-vectorize-loops --canonicalize | FileCheck %s --check-prefix=NEON --implicit-check-not=sve.
+// RUN: armature-opt %s --armature-set-target=cpu=apple-m2 --armature-vectorize-loops --canonicalize | FileCheck %s --check-prefix=NEON --implicit-check-not=sve.
 // RUN: armature-opt %s --armature-set-target=cpu=cortex-m55 --armature-vectorize-loops --canonicalize | FileCheck %s --check-prefix=MVE
 // RUN: not armature-opt %s --armature-vectorize-loops 2>&1 | FileCheck %s --check-prefix=NO-TARGET
 

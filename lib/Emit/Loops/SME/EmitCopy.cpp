@@ -7,118 +7,65 @@
 
 #include "Copy.h"
 
+#include "../../SME/Transposer.h"
+
 #include "armature/Dialect/SME/IR/SME.h"
 #include "armature/Dialect/SVE/IR/MemoryOps.h"
 
 using namespace armature;
 using namespace armature::sme;
 
-/// Emits `body` with the bytes of a vector, once as a constant if it can.
-static void forEachLength(KernelBuilder &b, const MatrixUnit &unit,
-                          function_ref<void(Index)> body) {
-  int64_t usual = unit.getExpectedWords();
-  if (unit.getVectors().getTarget().streamingVectorBits)
-    return body(usual);
-  b.ifThen(
-      b.equal(unit.words, usual), [&] { body(usual); },
-      [&] { body(unit.words); });
-}
+/// The lines of memory that a trip takes, and that need no loop at all.
+constexpr int64_t kUnroll = 4, kMaxStraight = 64;
 
-/// Emits `body` with the first index and the size of each block of `count`.
-static void forEachBlock(KernelBuilder &b, Index count, Index step,
-                         function_ref<void(Index, Index)> body) {
-  if (!count.isConstant() || !step.isConstant())
-    return b.loop(0, count, step, [&](Index first) {
-      body(first, b.min(b.sub(count, first), step));
-    });
-  Index whole = b.roundDown(count, step);
-  b.loop(0, whole, step, [&](Index first) { body(first, step); });
-  if (!(whole == count))
-    body(whole, b.sub(count, whole));
-}
-
-namespace {
-/// Walks evenly spaced lines of memory.
-class Spacing {
-public:
-  /// Fills registers with offsets, so it belongs outside all loops. LLVM would
-  /// rather form a chain of additions, so it may not see how they are related.
-  Spacing(KernelBuilder &b, Index stride, unsigned reach) : b(b) {
-    for (unsigned i = 0; i <= reach; ++i)
-      offsets.push_back(i ? b.opaque(b.mul(stride, i)) : 0);
-  }
-
-  unsigned getReach() const { return offsets.size() - 1; }
-  Pointer get(Pointer first, unsigned line) const {
-    return b.advance(first, offsets[line]);
-  }
-
-private:
-  KernelBuilder &b;
-  SmallVector<Index> offsets;
-};
-
-/// A place among some lines.
-struct Place {
-  const Spacing *lines;
-  Pointer pointer;
-};
-using SliceBody = function_ref<void(Index, ArrayRef<Pointer>)>;
-} // namespace
-
-/// Emits `body` for `count` lines, with a line's number times `scale` and its
-/// address under each cursor. Leaves the cursors after the last line.
+/// Emits `body` for `count` lines of memory, with a line's number times `scale`
+/// and its address from each of `firsts` on.
 static void forEachLine(KernelBuilder &b, Index count, int64_t scale,
-                        MutableArrayRef<Place> cursors, SliceBody body) {
-  constexpr int64_t maxUnrolled = 64;
-  unsigned reach = cursors.front().lines->getReach();
-  auto visit = [&](Index slice, unsigned lines) {
-    for (unsigned line = 0; line < lines; ++line)
+                        ArrayRef<Pointer> firsts,
+                        ArrayRef<const Stride *> strides,
+                        function_ref<void(Index, ArrayRef<Pointer>)> body) {
+  auto visit = [&](Index slice, ValueRange addresses, int64_t lines) {
+    SmallVector<Cursor, 4> cursors;
+    for (auto [address, first, stride] : llvm::zip(addresses, firsts, strides))
+      cursors.emplace_back(b, Pointer{address, first.element}, *stride);
+    for (int64_t line = 0; line < lines; ++line)
       body(b.add(slice, line * scale),
-           llvm::map_to_vector(cursors, [&](const Place &cursor) {
-             return cursor.lines->get(cursor.pointer, line);
-           }));
-    for (Place &cursor : cursors)
-      cursor.pointer = b.opaque(cursor.lines->get(cursor.pointer, lines));
+           llvm::map_to_vector(
+               cursors, [&](Cursor &cursor) { return cursor.get(line); }));
+    return llvm::map_to_vector<6>(cursors, [&](const Cursor &cursor) {
+      return cursor.leave(lines).address;
+    });
   };
-  for (Place &cursor : cursors)
-    cursor.pointer = b.opaque(cursor.pointer);
-  if (count.getConstantOr(INT64_MAX) <= maxUnrolled) {
-    auto known = static_cast<unsigned>(count.getConstant());
-    for (unsigned first = 0; first < known; first += reach)
-      visit(first * scale, std::min(reach, known - first));
+  Values addresses = llvm::map_to_vector<6>(
+      firsts, [](Pointer first) { return first.address; });
+  if (count.getConstantOr(INT64_MAX) <= kMaxStraight) {
+    visit(0, addresses, count.getConstant());
     return;
   }
-
-  auto getAddresses = [&] {
-    return llvm::map_to_vector<6>(
-        cursors, [](const Place &cursor) { return cursor.pointer.address; });
-  };
-  auto setAddresses = [&](ValueRange addresses) {
-    for (auto [cursor, address] : llvm::zip_equal(cursors, addresses))
-      cursor.pointer.address = address;
-  };
   Index done = 0;
-  for (unsigned lines : {reach, 1U}) {
+  for (int64_t lines : {kUnroll, int64_t(1)}) {
     Index end = b.mul(b.roundDown(count, lines), scale);
-    setAddresses(forEachSlice(b, done, end, lines * scale, getAddresses(),
-                              [&](Index slice, ValueRange addresses) {
-                                setAddresses(addresses);
-                                visit(slice, lines);
-                                return getAddresses();
-                              }));
+    addresses = forEachSlice(b, done, end, lines * scale, addresses,
+                             [&](Index slice, ValueRange current) {
+                               return visit(slice, current, lines);
+                             });
     done = end;
   }
 }
 
-static Pointer asBytes(KernelBuilder &b, Pointer pointer) {
-  return {pointer.address, b.getI8Type()};
+/// Offsets for as many of `count` lines as one pointer should reach.
+static Stride getStride(KernelBuilder &b, const MatrixUnit &unit,
+                        Index elements, Index count) {
+  constexpr int64_t far = 8;
+  int64_t reach = unit.isTuned() ? far : kUnroll;
+  return {b, elements,
+          static_cast<unsigned>(std::min(count.getConstantOr(far), reach))};
 }
 
 /// How many vectors one load should take of a line of `bytes`, up to `most`.
 static unsigned chooseGroup(const MatrixUnit &unit, Index bytes, int64_t most) {
   int64_t vectors = llvm::divideCeilSigned(bytes.getConstantOr(INT32_MAX),
-                                           unit.getExpectedWords());
+                                           unit.getExpectedWords() * unit.wordBytes);
   return unit.hasGroups()
              ? llvm::bit_ceil<uint64_t>(std::clamp<int64_t>(vectors, 1, most))
              : 1;
@@ -129,131 +76,122 @@ namespace {
 /// them all, and each column is stored straight from its tile.
 class TileTransposer {
 public:
-  TileTransposer(KernelBuilder &b, const MatrixUnit &unit, const Copy &copy,
-                 Index vectorBytes)
-      : b(b), unit(unit), copy(copy), bytes(getByteSize(copy.getElement())),
-        side(b.div(vectorBytes, bytes)), tiles(chooseTiles(copy.getColumns())),
-        rowStride(copy.getSource().strides[copy.rowLoop]),
-        columnStride(copy.getTarget().strides[copy.columnLoop]),
-        rows(b, b.mul(rowStride, bytes), chooseReach(copy.getRows())),
-        columns(b, columnStride, chooseReach(copy.getColumns())) {}
+  TileTransposer(KernelBuilder &b, const MatrixUnit &unit, const Copy &copy)
+      : b(b), unit(unit), copy(copy), side(unit.words),
+        tiles(chooseTiles(copy.getColumns())),
+        rows(getStride(
+            b, unit,
+            b.mul(copy.getSource().strides[copy.rowLoop], unit.wordBytes),
+            copy.getRows())),
+        columns(getStride(b, unit, copy.getTarget().strides[copy.columnLoop],
+                          copy.getColumns())) {}
 
   void transpose(Pointer from, Pointer to) const {
-    forEachBlock(
-        b, copy.getColumns(), b.mul(side, tiles),
-        [&](Index column, Index width) {
-          GroupMask mask = unit.getMask(b, unit.sumType, chooseTiles(width),
-                                        b.mul(width, bytes));
-          Pointer source = b.advance(from, column);
-          Pointer target = b.advance(to, b.mul(column, columnStride));
-          forEachBlock(b, copy.getRows(), side, [&](Index row, Index height) {
-            loadRows(b.advance(source, b.mul(row, rowStride)), height, mask);
-            storeColumns(b.advance(target, row), width, getFirstLanes(height));
-          });
+    Pieces{copy.getColumns(), b.mul(side, tiles)}.forEach(
+        b, [&](Index column, Index width) {
+          transposePanel(asBytes(b, b.advance(from, column)),
+                         b.advance(to, b.mul(column, columns.get())), width);
         });
   }
 
 private:
   unsigned chooseTiles(Index width) const {
-    return chooseGroup(unit, b.mul(width, bytes),
-                       std::min<int64_t>(bytes, MatrixUnit::tiles));
+    return chooseGroup(unit, b.mul(width, unit.wordBytes),
+                       std::min<int64_t>(unit.wordBytes, MatrixUnit::tiles));
   }
 
-  /// A trip of a loop must be short enough to run at all.
-  unsigned chooseReach(Index count) const {
-    constexpr int64_t far = 8, near = 4;
-    bool isUnrolled = side.isConstant() && count.isConstant();
-    return std::clamp<int64_t>(count.getConstantOr(far), 2,
-                               isUnrolled || bytes < 4 ? far : near);
+  /// Calls `body` with `count` or a tile's side, whichever is less, as a
+  /// constant if that is the side of a tuned one.
+  void upToSide(Index count, function_ref<void(Index)> body) const {
+    if (!unit.isTuned())
+      return body(b.min(count, side));
+    b.ifThen(
+        b.lessOrEqual(side, count), [&] { body(side); }, [&] { body(count); });
+  }
+
+  void transposePanel(Pointer from, Pointer to, Index width) const {
+    GroupMask mask =
+        unit.getRowMask(b, unit.sumType, chooseTiles(width), width);
+    auto transposeBlock = [&](Index row, Index height) {
+      upToSide(height, [&](Index count) {
+        forEachLine(b, count, unit.wordBytes,
+                    b.advance(from, b.mul(row, rows.get())), &rows,
+                    [&](Index vector, ArrayRef<Pointer> addresses) {
+                      unit.loadRow(b, vector, addresses.front(), mask);
+                    });
+      });
+      storeColumns(b.advance(to, row), width, getFirstLanes(height));
+    };
+    // Blocks of unknown height share their stores, under a mask.
+    Index count = copy.getRows();
+    if (count.isConstant())
+      return Pieces{count, side}.forEach(b, transposeBlock);
+    b.loop(0, count, side,
+           [&](Index row) { transposeBlock(row, b.sub(count, row)); });
   }
 
   Value getFirstLanes(Index count) const {
-    if (count == side)
-      return nullptr;
     // A mask has two lanes for each element of 128 bits.
-    int64_t laneBytes = std::min<int64_t>(bytes, 8);
-    const VectorUnit &vectors = unit.getVectors();
-    VectorType type = vectors.getVectorType(b.getIntegerType(8 * laneBytes));
-    return vectors.getFirstLanes(b, type, b.mul(count, bytes / laneBytes)).mask;
-  }
-
-  void loadRows(Pointer from, Index height, const GroupMask &mask) const {
-    auto load = [&](Index count) {
-      Place cursor = {&rows, asBytes(b, from)};
-      forEachLine(b, count, bytes, cursor,
-                  [&](Index vector, ArrayRef<Pointer> row) {
-                    unit.loadRow(b, vector, row.front(), mask);
-                  });
-    };
-    if (!side.isConstant())
-      return load(height);
-    b.ifThen(b.equal(height, side), [&] { load(side); }, [&] { load(height); });
+    int64_t laneBytes = std::min<int64_t>(unit.wordBytes, 8);
+    VectorType type =
+        unit.getVectors().getVectorType(b.getIntegerType(8 * laneBytes));
+    return unit.getFirstLanes(b, type, b.mul(count, unit.wordBytes / laneBytes))
+        .mask;
   }
 
   void storeColumns(Pointer to, Index width, Value mask) const {
-    auto store = [&](unsigned number, Index column, Pointer address) {
-      Value tile = TileViewOp::create(
-          b, TileType::get(b.getContext(), copy.getElement()), unit.array,
-          number);
-      Value slice = b.get(column), memory = b.view(address);
-      StoreSliceOp::create(b, tile, slice, memory, b.get(0), mask,
-                           /*vertical=*/true);
-    };
-    auto storeInTurn = [&](Index count) {
-      Place cursor = {&columns, to};
-      for (unsigned tile = 0; tile < chooseTiles(count); ++tile) {
-        Index left = b.sub(count, b.mul(side, tile));
-        forEachLine(b, b.min(tile ? b.max(left, 0) : left, side), 1, cursor,
-                    [&](Index column, ArrayRef<Pointer> addresses) {
-                      store(tile, column, addresses.front());
-                    });
-      }
-    };
-    // Whole tiles share one loop, if they need one.
-    auto storeTogether = [&] {
-      if (side.isConstant())
-        return storeInTurn(b.mul(side, tiles));
-      SmallVector<Place> cursors;
-      for (unsigned tile = 0; tile < tiles; ++tile)
-        cursors.push_back(
-            {&columns, b.advance(to, b.mul(b.mul(side, tile), columnStride))});
-      forEachLine(b, side, 1, cursors,
+    auto storeTiles = [&](unsigned first, unsigned count, Index lines) {
+      SmallVector<Pointer, MatrixUnit::tiles> targets;
+      for (unsigned tile = first; tile < first + count; ++tile)
+        targets.push_back(
+            b.advance(to, b.mul(b.mul(side, tile), columns.get())));
+      forEachLine(b, lines, 1, targets,
+                  SmallVector<const Stride *>(count, &columns),
                   [&](Index column, ArrayRef<Pointer> addresses) {
-                    for (auto [tile, address] : llvm::enumerate(addresses))
-                      store(tile, column, address);
+                    for (auto [i, address] : llvm::enumerate(addresses)) {
+                      Value tile = unit.getTile(b, first + i),
+                            slice = b.get(column), memory = b.view(address);
+                      StoreSliceOp::create(b, tile, slice, memory, b.get(0),
+                                           mask, /*vertical=*/true);
+                    }
                   });
     };
-    if (tiles == 1 && !side.isConstant())
-      return storeInTurn(width);
-    b.ifThen(b.equal(width, b.mul(side, tiles)), storeTogether,
-             [&] { storeInTurn(width); });
+    auto storeInTurn = [&] {
+      for (unsigned tile = 0; tile < chooseTiles(width); ++tile)
+        upToSide(b.max(b.sub(width, b.mul(side, tile)), 0),
+                 [&](Index lines) { storeTiles(tile, 1, lines); });
+    };
+    if (tiles == 1 || unit.isTuned())
+      return storeInTurn();
+    // Whole tiles share one loop.
+    b.ifThen(
+        b.equal(width, b.mul(side, tiles)), [&] { storeTiles(0, tiles, side); },
+        storeInTurn);
   }
 
   KernelBuilder &b;
   const MatrixUnit &unit;
   const Copy &copy;
-  int64_t bytes;
   /// The rows and the columns of a tile.
   Index side;
   unsigned tiles;
-  Index rowStride, columnStride;
-  Spacing rows, columns;
+  /// The source's in bytes, and the target's in elements.
+  Stride rows, columns;
 };
 } // namespace
 
-void sme::transposeTiles(KernelBuilder &b, const MatrixUnit &unit,
-                         const Copy &copy) {
-  forEachLength(b, unit, [&](Index vectorBytes) {
-    TileTransposer transposer(b, unit, copy, vectorBytes);
+void sme::transposeTiles(KernelBuilder &b, MatrixUnit &unit, const Copy &copy) {
+  unit.forEachLength(b, [&] {
+    TileTransposer transposer(b, unit, copy);
     copy.forEachMatrix(
         b, [&](Pointer from, Pointer to) { transposer.transpose(from, to); });
   });
 }
 
-void sme::transposeRecords(KernelBuilder &b, const MatrixUnit &unit,
+void sme::transposeRecords(KernelBuilder &b, MatrixUnit &unit,
                            const Copy &copy, bool splits) {
   const VectorUnit &vectors = unit.getVectors();
-  VectorType type = vectors.getVectorType(copy.getElement());
+  VectorType type = unit.sumType;
   int64_t fields = (splits ? copy.getColumns() : copy.getRows()).getConstant();
   Index count = splits ? copy.getRows() : copy.getColumns();
   Index planeStride = splits ? copy.getTarget().strides[copy.columnLoop]
@@ -290,11 +228,11 @@ void sme::transposeRecords(KernelBuilder &b, const MatrixUnit &unit,
   };
 
   constexpr int64_t maxUnroll = 8, fewestTrips = 3;
-  int64_t expected = count.getConstantOr(INT32_MAX) *
-                     getByteSize(copy.getElement()) / unit.getExpectedWords();
+  int64_t whole = count.getConstantOr(INT32_MAX) / unit.getExpectedWords();
   StripOptions options;
+  // What the unrolled loop leaves runs slowly.
   options.unroll = llvm::bit_floor<uint64_t>(std::clamp<int64_t>(
-      expected % maxUnroll ? expected / fewestTrips : expected, 1,
+      whole % maxUnroll ? whole / fewestTrips : whole, 1,
       count.isConstant() ? maxUnroll : maxUnroll / 2));
   copy.forEachMatrix(b, [&](Pointer from, Pointer to) {
     Values cursors = {(splits ? from : to).address};
@@ -305,33 +243,31 @@ void sme::transposeRecords(KernelBuilder &b, const MatrixUnit &unit,
   });
 }
 
-void sme::moveRows(KernelBuilder &b, const MatrixUnit &unit, const Copy &copy) {
-  int64_t bytes = getByteSize(copy.getElement());
-  Index length = b.mul(copy.getColumns(), bytes);
-  unsigned group = chooseGroup(unit, length, MatrixUnit::tiles);
-  auto getLines = [&](const Access &access) {
-    constexpr int64_t far = 8;
-    return Spacing(
-        b, b.mul(access.strides[copy.rowLoop], bytes),
-        std::clamp<int64_t>(copy.getRows().getConstantOr(far / 2), 2, far));
+void sme::moveRows(KernelBuilder &b, MatrixUnit &unit, const Copy &copy) {
+  auto chooseVectors = [&](Index count) {
+    return chooseGroup(unit, b.mul(count, unit.wordBytes), MatrixUnit::tiles);
   };
-  Spacing read = getLines(copy.getSource()),
-          written = getLines(copy.getTarget());
-  forEachLength(b, unit, [&](Index vectorBytes) {
+  unit.forEachLength(b, [&] {
+    auto getRowStride = [&](const Access &access) {
+      return getStride(b, unit,
+                       b.mul(access.strides[copy.rowLoop], unit.wordBytes),
+                       copy.getRows());
+    };
+    Stride read = getRowStride(copy.getSource()),
+           written = getRowStride(copy.getTarget());
+    Pieces pieces = {copy.getColumns(),
+                     b.mul(unit.words, chooseVectors(copy.getColumns()))};
     copy.forEachMatrix(b, [&](Pointer from, Pointer to) {
-      forEachBlock(b, length, b.mul(vectorBytes, group),
-                   [&](Index first, Index size) {
-                     GroupMask mask = unit.getMask(
-                         b, unit.sumType, chooseGroup(unit, size, group), size);
-                     std::array<Place, 2> cursors = {
-                         Place{&read, b.advance(asBytes(b, from), first)},
-                         Place{&written, b.advance(asBytes(b, to), first)}};
-                     forEachLine(b, copy.getRows(), 1, cursors,
-                                 [&](Index, ArrayRef<Pointer> row) {
-                                   unit.store(b, unit.load(b, row[0], mask),
-                                              row[1], mask);
-                                 });
-                   });
+      pieces.forEach(b, [&](Index first, Index count) {
+        GroupMask mask =
+            unit.getRowMask(b, unit.sumType, chooseVectors(count), count);
+        forEachLine(b, copy.getRows(), 1,
+                    {asBytes(b, b.advance(from, first)),
+                     asBytes(b, b.advance(to, first))},
+                    {&read, &written}, [&](Index, ArrayRef<Pointer> row) {
+                      unit.store(b, unit.load(b, row[0], mask), row[1], mask);
+                    });
+      });
     });
   });
 }

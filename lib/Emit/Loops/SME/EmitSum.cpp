@@ -6,6 +6,7 @@
 
 #include "Sum.h"
 
+#include "../../SME/Slices.h"
 #include "../Folds.h"
 
 #include "armature/Dialect/SME/IR/SME.h"
@@ -37,7 +38,7 @@ public:
 private:
   Chunk getLastChunk(Index count) const;
   Operands locate(const NestPosition &position) const;
-  Operands advance(Operands operands, Index elements) const;
+  Operands advance(Operands operands, int64_t chunks) const;
   void forEachReduction(const NestPosition &position,
                         function_ref<void(const NestPosition &)> body) const;
 
@@ -52,7 +53,8 @@ private:
     return ReadGroupOp::create(b, types, unit.array, b.get(group)).getVectors();
   }
   void addTerms(Index group, const Operands &at, const Chunk &chunk) const;
-  void addRest(ArrayRef<Operands> rows, Index firstGroup, Index done) const;
+  void addRows(ArrayRef<Operands> rows, Index firstGroup) const;
+  void addColumns(Operands row, unsigned loop, ArrayRef<Chunk> chunks) const;
   void sumFourRows(NestPosition position, Index group) const;
   Value sumTileRows() const;
 
@@ -118,9 +120,11 @@ Operands SumEmitter::locate(const NestPosition &position) const {
   });
 }
 
-Operands SumEmitter::advance(Operands operands, Index elements) const {
+Operands SumEmitter::advance(Operands operands, int64_t chunks) const {
   for (Pointer &pointer : operands)
-    pointer = b.advance(pointer, elements);
+    if (chunks)
+      pointer = b.advance(pointer, unit.getDistance(b, unit.factorType,
+                                                    chunks * Sum::groupSize));
   return operands;
 }
 
@@ -165,38 +169,56 @@ void SumEmitter::addTerms(Index group, const Operands &at,
                   sum.firstUnsigned, sum.secondUnsigned);
 }
 
-/// Adds the terms of each of `rows`, from `done` on, to a group of its own.
-void SumEmitter::addRest(ArrayRef<Operands> rows, Index firstGroup,
-                         Index done) const {
-  auto addChunks = [&](Index offset, const Chunk &chunk) {
-    // One register then serves all loads as their offset.
-    offset = b.opaque(offset);
-    for (auto [number, row] : llvm::enumerate(rows))
-      addTerms(b.add(firstGroup, static_cast<unsigned>(number)),
-               advance(row, offset), chunk);
+/// Adds the terms of each of `rows` to a group of its own. A single row takes
+/// two groups in turn, which hides the latency.
+void SumEmitter::addRows(ArrayRef<Operands> rows, Index firstGroup) const {
+  // An access's immediate offset reaches this many chunks.
+  constexpr int64_t reach = 8;
+  SmallVector<Operands, Sum::groups> at(rows);
+  auto addChunk = [&](int64_t number, const Chunk &chunk) {
+    for (auto [i, row] : llvm::enumerate(at))
+      addTerms(b.add(firstGroup, rows.size() == 1 ? number % 2 : int64_t(i)),
+               advance(row, number), chunk);
   };
-  b.loop(done, wholeLength, step,
-         [&](Index offset) { addChunks(offset, whole); });
-  b.ifThen(b.less(wholeLength, length), [&] { addChunks(wholeLength, last); });
+  auto moveTo = [&](ValueRange addresses) {
+    auto next = addresses.begin();
+    for (Operands &row : at)
+      for (Pointer &pointer : row)
+        pointer.address = *next++;
+  };
+  auto getAddresses = [&](int64_t chunks) {
+    Values addresses;
+    for (const Operands &row : at)
+      for (Pointer pointer : advance(row, chunks))
+        addresses.push_back((chunks ? b.opaque(pointer) : pointer).address);
+    return addresses;
+  };
+  Index left = b.div(wholeLength, step);
+  auto addInLoop = [&](int64_t unroll) {
+    moveTo(b.repeat(b.div(left, unroll), getAddresses(0), [&](ValueRange from) {
+      moveTo(from);
+      for (int64_t number = 0; number < unroll; ++number)
+        addChunk(number, whole);
+      return getAddresses(unroll);
+    }));
+    left = b.rem(left, unroll);
+  };
+
+  if (left.getConstantOr(reach) >= reach && (unit.isTuned() || rows.size() == 1))
+    addInLoop(unit.isTuned() ? reach / 2 : 2);
+  if (!left.isConstant())
+    addInLoop(1);
+  for (int64_t number = 0; number < left.getConstant(); ++number)
+    addChunk(number, whole);
+  b.ifThen(b.less(wholeLength, length),
+           [&] { addChunk(left.getConstant(), last); });
 }
 
 void SumEmitter::emitLongRow(const NestPosition &position) const {
-  // Two sums hide the latency.
-  constexpr unsigned partials = 2, unroll = 4;
-  for (unsigned group = 0; group < partials; ++group)
-    write(group, identity);
-  Index trip = b.mul(step, unroll), unrolled = b.roundDown(length, trip);
-  forEachReduction(position, [&](const NestPosition &inner) {
-    Operands row = locate(inner);
-    b.loop(0, unrolled, trip, [&](Index offset) {
-      Operands at = advance(row, offset);
-      for (Pointer &pointer : at)
-        pointer = b.opaque(pointer);
-      for (unsigned i = 0; i < unroll; ++i)
-        addTerms(i % partials, advance(at, b.mul(step, i)), whole);
-    });
-    addRest(row, 0, unrolled);
-  });
+  write(0, identity);
+  write(1, identity);
+  forEachReduction(
+      position, [&](const NestPosition &inner) { addRows(locate(inner), 0); });
   add(0, read(1));
   Pointer output = sum.getOutput().locate(b, position);
   Values vectors = read(0);
@@ -220,7 +242,7 @@ void SumEmitter::sumFourRows(NestPosition position, Index group) const {
         row = b.min(row, b.sub(rows, 1));
       operands.push_back(locate(inner));
     }
-    addRest(operands, group, 0);
+    addRows(operands, group);
   });
   // Four neighbouring vectors of ZA are the same quarter of each row's group.
   SmallVector<Values, Sum::groupSize> quarters;
@@ -237,15 +259,18 @@ void SumEmitter::sumFourRows(NestPosition position, Index group) const {
 Value SumEmitter::sumTileRows() const {
   constexpr unsigned spare = 1;
   write(spare, identity);
-  forEachSlice(b, 0, unit.words, Sum::groupSize, {},
-               [&](Index column, ValueRange) {
-                 Value tile = unit.getTile(b, 0);
-                 add(spare, ReadSlicesOp::create(b, tile, b.get(column),
-                                                 Sum::groupSize,
-                                                 /*vertical=*/true)
-                                .getVectors());
-                 return Values();
-               });
+  auto addSlices = [&](Index first, ValueRange = {}) {
+    Value tile = unit.getTile(b, 0);
+    add(spare, ReadSlicesOp::create(b, tile, b.get(first), Sum::groupSize,
+                                    /*vertical=*/true)
+                   .getVectors());
+    return Values();
+  };
+  if (unit.isTuned())
+    for (int64_t i = 0; i < unit.words.getConstant(); i += Sum::groupSize)
+      addSlices(i);
+  else
+    forEachSlice(b, 0, unit.words, Sum::groupSize, {}, addSlices);
   Values parts = read(spare);
   Value low = fold.combine(b, parts[0], parts[1]),
         high = fold.combine(b, parts[2], parts[3]);
@@ -284,6 +309,33 @@ void SumEmitter::emitManyRows(const NestPosition &position) const {
   });
 }
 
+/// Adds the terms along `loop`, from `row` on, to a group for each of `chunks`.
+void SumEmitter::addColumns(Operands row, unsigned loop,
+                            ArrayRef<Chunk> chunks) const {
+  Values addresses = llvm::map_to_vector<6>(
+      row, [](Pointer pointer) { return pointer.address; });
+  auto addRow = [&](const Values &current) {
+    Values next;
+    for (auto [pointer, address] : llvm::zip(row, current))
+      pointer.address = address;
+    for (auto [i, chunk] : llvm::enumerate(chunks))
+      addTerms(int64_t(i), advance(row, int64_t(i)), chunk);
+    for (auto [pointer, input] : llvm::zip(row, sum.getInputs()))
+      next.push_back(b.opaque(b.advance(pointer, input.strides[loop])).address);
+    return next;
+  };
+  Index left = nest.loops[loop].size;
+  for (int unroll : {unit.isTuned() ? 4 : 1, 1}) {
+    addresses = b.repeat(b.div(left, unroll), addresses, [&](ValueRange first) {
+      Values current(first);
+      for (int i = 0; i < unroll; ++i)
+        current = addRow(current);
+      return current;
+    });
+    left = b.rem(left, unroll);
+  }
+}
+
 void SumEmitter::emitColumns(const NestPosition &position) const {
   b.loop(0, length, b.mul(step, sum.width), [&](Index first) {
     NestPosition at = position;
@@ -297,11 +349,13 @@ void SumEmitter::emitColumns(const NestPosition &position) const {
       write(i, unit.load(b, b.advance(output, offset), mask));
       chunks.push_back({mask, {}});
     }
-    forEachReduction(at, [&](const NestPosition &inner) {
-      Operands row = locate(inner);
-      for (unsigned i = 0; i < sum.width; ++i)
-        addTerms(i, advance(row, b.mul(step, i)), chunks[i]);
-    });
+    SmallVector<unsigned> outer = nest.getLoops(/*reduction=*/true);
+    unsigned innermost = outer.pop_back_val();
+    nest.emitLoops(b, outer, at, {},
+                   [&](const NestPosition &inner, ValueRange) {
+                     addColumns(locate(inner), innermost, chunks);
+                     return Values();
+                   });
     for (unsigned i = 0; i < sum.width; ++i)
       unit.store(b, read(i), b.advance(output, b.mul(step, i)), chunks[i].mask);
   });

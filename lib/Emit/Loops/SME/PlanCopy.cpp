@@ -116,7 +116,7 @@ public:
       require(splits ? copy.getRows() : copy.getColumns(),
               kLongLineBytes / getBytes());
       return finish(
-          [splits](KernelBuilder &b, const MatrixUnit &unit, const Copy &copy) {
+          [splits](KernelBuilder &b, MatrixUnit &unit, const Copy &copy) {
             transposeRecords(b, unit, copy, splits);
           },
           "interleaved accesses");
@@ -144,7 +144,7 @@ private:
   StreamingPlan finish(Emitter emitter, StringRef manner) const {
     auto emit = [emitter, copy = copy,
                  target = query.target](KernelBuilder &b) {
-      MatrixUnit unit(target, /*strictFp=*/false, b.getI8Type(), b.getI8Type());
+      MatrixUnit unit(target, /*strictFp=*/false, copy.getElement(), copy.getElement());
       unit.enter(b, [&] { emitter(b, unit, copy); });
     };
     return {pays, emit,

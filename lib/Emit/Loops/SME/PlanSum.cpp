@@ -206,7 +206,7 @@ std::optional<StreamingPlan> sme::planSum(KernelBuilder &b,
   auto emit = [sum = *sum, target = query.target](KernelBuilder &b) {
     MatrixUnit unit(target, /*strictFp=*/false, sum.getFactorType(),
                     sum.getSumType());
-    unit.enter(b, [&] { emitSum(b, unit, sum); });
+    unit.enter(b, [&] { unit.forEachLength(b, [&] { emitSum(b, unit, sum); }); });
   };
   constexpr std::array<StringLiteral, 3> shapes = {"long rows", "many rows",
                                                    "columns"};
