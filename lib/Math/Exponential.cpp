@@ -155,7 +155,8 @@ Lanes onePlusExp(Lanes x, bool negate) {
   constexpr double roundsToOne = -18;
   constexpr int lowered = 31;
   double sign = negate ? -1 : 1;
-  auto [low, high] = std::minmax({sign * roundsToOne, sign * expLimits.overflows});
+  auto [low, high] =
+      std::minmax({sign * roundsToOne, sign * expLimits.overflows});
   auto [power, r] = reduceRaised(atMost(atLeast(x, low), high), -lowered, sign);
   SmallVector<float> terms(getTerms(x));
   for (size_t odd = 1; negate && odd < terms.size(); odd += 2)

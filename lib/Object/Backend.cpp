@@ -4,6 +4,7 @@
 #include "Arm32Fixups.h"
 #include "Footprint.h"
 #include "Guard.h"
+#include "HardwareLoopCheck.h"
 #include "LineTables.h"
 #include "MVEFixups.h"
 #include "MaskedAccessFixups.h"
@@ -74,20 +75,24 @@ struct DiagnosticForwarder : llvm::DiagnosticHandler {
   Footprint *footprint = nullptr;
 };
 
-/// The code generator's passes, with ours after instruction selection.
+/// The code generator's passes, with ours among them.
 class CodeGenPasses : public llvm::legacy::PassManager {
 public:
-  explicit CodeGenPasses(bool hasMultiVectors)
-      : hasMultiVectors(hasMultiVectors) {}
+  CodeGenPasses(ModuleOp source, bool hasMultiVectors)
+      : source(source), hasMultiVectors(hasMultiVectors) {}
 
   void add(llvm::Pass *pass) override {
     bool endsSelection = pass->getPassID() == &llvm::FinalizeISelID;
+    bool formsLoops = formsHardwareLoops(*pass);
     PassManager::add(pass);
     if (endsSelection && hasMultiVectors)
       PassManager::add(createMultiVectorAddressingPass());
+    if (formsLoops && getOptions(source).remarks)
+      PassManager::add(createHardwareLoopCheckPass(source));
   }
 
 private:
+  ModuleOp source;
   bool hasMultiVectors;
 };
 
@@ -181,7 +186,7 @@ void Backend::optimize() {
 }
 
 void Backend::generateCode(raw_pwrite_stream &stream, OutputKind kind) {
-  CodeGenPasses passes(target.has("sme2") || target.has("sve2p1"));
+  CodeGenPasses passes(source, target.has("sme2") || target.has("sve2p1"));
   passes.add(new llvm::TargetLibraryInfoWrapperPass(library));
   passes.add(createHideLineTablesPass());
   machine->addPassesToEmitFile(passes, stream, nullptr,
@@ -213,6 +218,8 @@ LogicalResult Backend::run(OutputKind kind, std::vector<Entry> *entries) {
     avoidMVEFloats(*module, machine->getTargetFeatureString());
   if (target.isMProfile())
     keepBFloatsScalar(*module);
+  if (target.getVectorISA() == VectorISA::Neon)
+    bypassFullMasks(*module);
   optimize();
   if (target.has("mve")) {
     applyMVEFixups(*module, target.has("mve.fp"));

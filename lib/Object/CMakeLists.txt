@@ -5,6 +5,7 @@ target_sources(Armature PRIVATE
   Entry.cpp
   Footprint.cpp
   Guard.cpp
+  HardwareLoopCheck.cpp
   Header.cpp
   LineTables.cpp
   MaskedAccessFixups.cpp

@@ -6,9 +6,11 @@
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/MDBuilder.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/PassInstrumentation.h"
 #include "llvm/Transforms/InstCombine/InstCombine.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 using namespace llvm;
 
@@ -85,6 +87,45 @@ void armature::pinMaskedLoads(PassInstrumentationCallbacks &callbacks) {
           if (pin)
             cast<Instruction>(pin)->eraseFromParent();
       });
+}
+
+static void bypassFullMask(IntrinsicInst *call) {
+  bool loads = call->getIntrinsicID() == Intrinsic::masked_load;
+  unsigned address = loads ? 0 : 1;
+  Value *data = loads ? call : call->getArgOperand(0),
+        *pointer = call->getArgOperand(address),
+        *mask = call->getArgOperand(address + 1);
+  // A plain access would pack elements that are no whole number of bytes.
+  unsigned bits = data->getType()->getScalarSizeInBits();
+  if (!isa<FixedVectorType>(data->getType()) || bits < 8 ||
+      !isPowerOf2_32(bits) || isa<Constant>(mask))
+    return;
+  IRBuilder<> builder(call);
+  Instruction *whole = nullptr, *partial = nullptr;
+  SplitBlockAndInsertIfThenElse(
+      builder.CreateAndReduce(mask), call->getIterator(), &whole, &partial,
+      MDBuilder(call->getContext()).createLikelyBranchWeights());
+  BasicBlock *after = call->getParent();
+  call->moveBefore(partial->getIterator());
+  builder.SetInsertPoint(whole);
+  Align alignment = call->getParamAlign(address).valueOrOne();
+  if (!loads) {
+    builder.CreateAlignedStore(data, pointer, alignment);
+    return;
+  }
+  PHINode *merged = PHINode::Create(data->getType(), 2, "", after->begin());
+  call->replaceAllUsesWith(merged);
+  merged->addIncoming(
+      builder.CreateAlignedLoad(data->getType(), pointer, alignment),
+      whole->getParent());
+  merged->addIncoming(call, partial->getParent());
+}
+
+void armature::bypassFullMasks(Module &module) {
+  for (Function &function : module)
+    for_each(
+        findCalls(function, {Intrinsic::masked_load, Intrinsic::masked_store}),
+        bypassFullMask);
 }
 
 void armature::applyMaskedAccessFixups(Module &module, bool hasMVE) {

@@ -17,6 +17,11 @@ void pinMaskedLoads(llvm::PassInstrumentationCallbacks &callbacks);
 /// Must follow the optimiser, which would undo it.
 void applyMaskedAccessFixups(llvm::Module &module, bool hasMVE);
 
+/// NEON has no masks, so LLVM takes each lane behind a branch of its own. This
+/// adds a plain access for when all lanes are active, as in all trips of a
+/// vectorised loop but the last.
+void bypassFullMasks(llvm::Module &module);
+
 } // namespace armature
 
 #endif // ARMATURE_LIB_OBJECT_MASKEDACCESSFIXUPS_H

@@ -27,14 +27,15 @@ struct Copy {
                      function_ref<void(Pointer, Pointer)> body) const;
 };
 
-// Each of these runs within `MatrixUnit::enter`, on a unit whose words are the elements.
+// Each of these runs within `MatrixUnit::enter`, on a unit whose words are the
+// elements.
 
 /// Loads rows into ZA's tiles, and stores their columns.
 void transposeTiles(KernelBuilder &b, MatrixUnit &unit, const Copy &copy);
 /// Transposes dense records of two to four fields, which are the source's rows
 /// with `splits`, or else the target's columns.
-void transposeRecords(KernelBuilder &b, MatrixUnit &unit,
-                      const Copy &copy, bool splits);
+void transposeRecords(KernelBuilder &b, MatrixUnit &unit, const Copy &copy,
+                      bool splits);
 /// Copies rows that stay contiguous.
 void moveRows(KernelBuilder &b, MatrixUnit &unit, const Copy &copy);
 

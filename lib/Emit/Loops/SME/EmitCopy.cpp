@@ -64,8 +64,8 @@ static Stride getStride(KernelBuilder &b, const MatrixUnit &unit,
 
 /// How many vectors one load should take of a line of `bytes`, up to `most`.
 static unsigned chooseGroup(const MatrixUnit &unit, Index bytes, int64_t most) {
-  int64_t vectors = llvm::divideCeilSigned(bytes.getConstantOr(INT32_MAX),
-                                           unit.getExpectedWords() * unit.wordBytes);
+  int64_t vectors = llvm::divideCeilSigned(
+      bytes.getConstantOr(INT32_MAX), unit.getExpectedWords() * unit.wordBytes);
   return unit.hasGroups()
              ? llvm::bit_ceil<uint64_t>(std::clamp<int64_t>(vectors, 1, most))
              : 1;
@@ -188,8 +188,8 @@ void sme::transposeTiles(KernelBuilder &b, MatrixUnit &unit, const Copy &copy) {
   });
 }
 
-void sme::transposeRecords(KernelBuilder &b, MatrixUnit &unit,
-                           const Copy &copy, bool splits) {
+void sme::transposeRecords(KernelBuilder &b, MatrixUnit &unit, const Copy &copy,
+                           bool splits) {
   const VectorUnit &vectors = unit.getVectors();
   VectorType type = unit.sumType;
   int64_t fields = (splits ? copy.getColumns() : copy.getRows()).getConstant();
@@ -231,9 +231,9 @@ void sme::transposeRecords(KernelBuilder &b, MatrixUnit &unit,
   int64_t whole = count.getConstantOr(INT32_MAX) / unit.getExpectedWords();
   StripOptions options;
   // What the unrolled loop leaves runs slowly.
-  options.unroll = llvm::bit_floor<uint64_t>(std::clamp<int64_t>(
-      whole % maxUnroll ? whole / fewestTrips : whole, 1,
-      count.isConstant() ? maxUnroll : maxUnroll / 2));
+  options.unroll = llvm::bit_floor<uint64_t>(
+      std::clamp<int64_t>(whole % maxUnroll ? whole / fewestTrips : whole, 1,
+                          count.isConstant() ? maxUnroll : maxUnroll / 2));
   copy.forEachMatrix(b, [&](Pointer from, Pointer to) {
     Values cursors = {(splits ? from : to).address};
     for (int64_t field = 0; field < fields; ++field)

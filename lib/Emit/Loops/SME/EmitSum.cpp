@@ -98,10 +98,12 @@ Chunk SumEmitter::getLastChunk(Index count) const {
   if (!sum.keepsNegativeZero())
     return chunk;
   unsigned bits = unit.factorType.getElementTypeBitWidth();
-  VectorType type = unit.factorType.cloneWith(std::nullopt, b.getIntegerType(bits));
+  VectorType type =
+      unit.factorType.cloneWith(std::nullopt, b.getIntegerType(bits));
   auto spread = [&](const APInt &number) {
-    return splat(b, type,
-                 arith::ConstantIntOp::create(b, type.getElementType(), number));
+    return splat(
+        b, type,
+        arith::ConstantIntOp::create(b, type.getElementType(), number));
   };
   Value keeps = spread(APInt::getSignedMaxValue(bits)),
         negativeZero = spread(APInt::getSignMask(bits));
@@ -145,9 +147,10 @@ void SumEmitter::addTerms(Index group, const Operands &at,
   Values y = at.size() > 1 ? unit.load(b, at.back(), chunk.mask) : x;
   if (!chunk.ceilings.empty()) {
     Values bits = bitcast(b, chunk.ceilings.front().getType(), x);
-    x = bitcast(b, unit.factorType,
-                sve::MinMultiOp::create(b, TypeRange(bits), bits, chunk.ceilings)
-                    .getVectors());
+    x = bitcast(
+        b, unit.factorType,
+        sve::MinMultiOp::create(b, TypeRange(bits), bits, chunk.ceilings)
+            .getVectors());
   }
   if (sum.term == Sum::Term::SquaredDifference) {
     Index spare = b.add(group, Sum::groups / 2);
@@ -158,8 +161,9 @@ void SumEmitter::addTerms(Index group, const Operands &at,
   if (sum.term == Sum::Term::Element) {
     if (unit.group == 1)
       return add(group, x);
-    y = {splat(b, unit.factorType,
-               arith::ConstantOp::create(b, b.getOneAttr(sum.getFactorType())))};
+    y = {
+        splat(b, unit.factorType,
+              arith::ConstantOp::create(b, b.getOneAttr(sum.getFactorType())))};
   }
   Value slice = b.get(group);
   if (unit.group == 1)
@@ -204,7 +208,8 @@ void SumEmitter::addRows(ArrayRef<Operands> rows, Index firstGroup) const {
     left = b.rem(left, unroll);
   };
 
-  if (left.getConstantOr(reach) >= reach && (unit.isTuned() || rows.size() == 1))
+  if (left.getConstantOr(reach) >= reach &&
+      (unit.isTuned() || rows.size() == 1))
     addInLoop(unit.isTuned() ? reach / 2 : 2);
   if (!left.isConstant())
     addInLoop(1);

@@ -144,7 +144,8 @@ private:
   StreamingPlan finish(Emitter emitter, StringRef manner) const {
     auto emit = [emitter, copy = copy,
                  target = query.target](KernelBuilder &b) {
-      MatrixUnit unit(target, /*strictFp=*/false, copy.getElement(), copy.getElement());
+      MatrixUnit unit(target, /*strictFp=*/false, copy.getElement(),
+                      copy.getElement());
       unit.enter(b, [&] { emitter(b, unit, copy); });
     };
     return {pays, emit,

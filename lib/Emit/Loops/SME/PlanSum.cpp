@@ -163,9 +163,9 @@ static Index estimateCycles(KernelBuilder &b, const Sum &sum,
   // Each row is started, moved out and added once more.
   int64_t moves = sum.keepsNegativeZero() ? 4 : 3;
   Index rows = b.roundUp(nest.loops[sum.rowLoop].size, Sum::groups);
-  return b.mul(countTrips(b, nest, nest.getLoops(false, sum.rowLoop)),
-               b.add(b.mul(rows, b.add(row, moves * kGroupCycles)),
-                     kAcrossLanesCycles));
+  return b.mul(
+      countTrips(b, nest, nest.getLoops(false, sum.rowLoop)),
+      b.add(b.mul(rows, b.add(row, moves * kGroupCycles)), kAcrossLanesCycles));
 }
 
 /// Whether the core goes over one of the inputs of `op` again, as the later
@@ -193,20 +193,21 @@ std::optional<StreamingPlan> sme::planSum(KernelBuilder &b,
     return std::nullopt;
 
   const LoopNest &nest = sum->nest;
-  Index terms =
-      countTrips(b, nest, llvm::to_vector(llvm::seq<unsigned>(nest.loops.size())));
+  Index terms = countTrips(
+      b, nest, llvm::to_vector(llvm::seq<unsigned>(nest.loops.size())));
   Index cycles =
       b.add(estimateCycles(b, *sum, groupElements), query.entryCycles);
   // The core's loads limit it, and in streaming mode its arithmetic does.
-  Value pays = query.isStreaming
-                   ? b.less(b.mul(cycles, kStreamingBytesPerCycle),
-                            b.mul(terms, bytes))
-                   : b.less(b.mul(cycles, kCoreBytesPerCycle),
-                            b.mul(terms, bytes * nest.numInputs));
+  Value pays =
+      query.isStreaming
+          ? b.less(b.mul(cycles, kStreamingBytesPerCycle), b.mul(terms, bytes))
+          : b.less(b.mul(cycles, kCoreBytesPerCycle),
+                   b.mul(terms, bytes * nest.numInputs));
   auto emit = [sum = *sum, target = query.target](KernelBuilder &b) {
     MatrixUnit unit(target, /*strictFp=*/false, sum.getFactorType(),
                     sum.getSumType());
-    unit.enter(b, [&] { unit.forEachLength(b, [&] { emitSum(b, unit, sum); }); });
+    unit.enter(b,
+               [&] { unit.forEachLength(b, [&] { emitSum(b, unit, sum); }); });
   };
   constexpr std::array<StringLiteral, 3> shapes = {"long rows", "many rows",
                                                    "columns"};

@@ -57,9 +57,12 @@ std::optional<StreamingPlan> sme::planStreaming(KernelBuilder &b,
   bool isStreaming = getMode(op) == Mode::Streaming;
   bool switches = !isStreaming && !adjoinsRegion(op, /*forwards=*/true) &&
                   !adjoinsRegion(op, /*forwards=*/false);
-  NestQuery query = {op, nest, target, getOptions(op).strictFp, isStreaming,
-                     switches ? kSwitchCycles : kTakeZACycles};
-  std::optional<StreamingPlan> plan = nest.operands.back().isAccumulator ? planSum(b, query) : planCopy(b, query);
+  NestQuery query = {op,          nest,
+                     target,      getOptions(op).strictFp,
+                     isStreaming, switches ? kSwitchCycles : kTakeZACycles};
+  std::optional<StreamingPlan> plan = nest.operands.back().isAccumulator
+                                          ? planSum(b, query)
+                                          : planCopy(b, query);
   if (plan && matchPattern(plan->pays, m_Zero()))
     return std::nullopt;
   return plan;

@@ -70,8 +70,19 @@ static bool masksMemory(Block &block) {
   });
 }
 
+/// Whether `loop` is to keep the shape that it has, as the loops of our own
+/// kernels are. Their masks are there by design.
+static bool isScheduled(Operation *loop) {
+  auto hints = loop->getAttrOfType<LLVM::LoopAnnotationAttr>("loop_annotation");
+  auto isOff = [](auto hint) {
+    return hint && hint.getDisable() && hint.getDisable().getValue();
+  };
+  return hints && isOff(hints.getVectorize()) && isOff(hints.getUnroll());
+}
+
 static void refuse(Operation *op, const Twine &reason) {
-  remark(op, "loop is not tail-predicated: " + reason);
+  if (!isScheduled(op))
+    remark(op, "loop is not tail-predicated: " + reason);
 }
 
 /// Explains the masked loops that are too complex to be looked at.
