@@ -1,4 +1,7 @@
 target_sources(Armature PRIVATE
+  FlatLines.cpp
+  GroupArithmetic.cpp
+  GroupKernel.cpp
   PipeSchedule.cpp
   ScheduledKernel.cpp
   SlidingKernel.cpp

@@ -86,11 +86,9 @@ Value SlidingKernel::loadWeights(KernelBuilder &b, const Product &product,
       b, loadGroup(b, product.rhs->slice(b, {0, columns.first}), group));
 }
 
-/// Blocks of even size leave the smallest remainder.
 int64_t SlidingKernel::chooseOutputs(KernelBuilder &, const Product &,
                                      int64_t length) const {
-  return llvm::divideCeilSigned(length,
-                                llvm::divideCeilSigned(length, maxOutputs));
+  return getEvenBlock(length, maxOutputs);
 }
 
 void SlidingKernel::beginColumns(KernelBuilder &b, const Product &product) {

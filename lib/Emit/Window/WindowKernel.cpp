@@ -7,8 +7,7 @@
 
 using namespace armature;
 
-/// The outputs along the innermost axis, whose windows are evenly spaced.
-static Index getLineLength(const Product &product) {
+Index armature::getLineLength(const Product &product) {
   const Axes &rows = product.lhs.rows;
   return rows.isLinear() ? product.rows : rows.getAxes().back().size;
 }
@@ -27,9 +26,7 @@ static std::optional<std::pair<int64_t, int64_t>> relateSteps(Index output,
   return std::nullopt;
 }
 
-/// `product`, with the window sliding along its depth if its sums may be
-/// reordered. With channels first, it slides from run to run.
-static Product orient(Product product, bool strictFp) {
+Product armature::orientWindow(Product product, bool strictFp) {
   const Factor &input = product.lhs;
   if ((strictFp && isa<FloatType>(product.accumulator)) ||
       !input.runs.isLinear() ||
@@ -46,6 +43,15 @@ static Product orient(Product product, bool strictFp) {
   if (product.rhs)
     exchange(*product.rhs);
   return product;
+}
+
+void armature::forEachBlockSize(
+    KernelBuilder &b, Index length, int64_t size,
+    function_ref<void(Index, Index, int64_t)> body) {
+  Index whole = b.roundDown(length, size);
+  body(0, whole, size);
+  if (int64_t rest = length.getConstantOr(1) % size)
+    body(whole, length, rest);
 }
 
 SmallVector<TapUse> armature::listTapUses(const Factor &input,
@@ -86,6 +92,9 @@ Presentations WindowKernel::getPresentations(const Product &whole) const {
   Presentations presentations;
   if (!whole.rhs || !whole.rhs->isConstant || whole.rhs->columnStride.is(0))
     return presentations;
+  // Run time may choose between this and SME2, which reads them in place.
+  if (unit->getTarget().has("sme2") && whole.rhs->columnStride.is(1))
+    return presentations;
   int64_t lanes = getType().getNumElements(), all = whole.columns.getConstant();
   presentations.rhs = {Presentation::Packed, {all % lanes ? all : lanes, 1}};
   return presentations;
@@ -121,18 +130,14 @@ void WindowKernel::emitLine(KernelBuilder &b, const Product &product,
                    Axes(input.rows.getAxes().drop_back()).getOffset(b, line));
   Pointer inputs = b.advance(input.base, offset);
   Index firstRow = b.mul(line, length);
-  auto emitAt = [&](Index first, int64_t count) {
-    emitBlock(b, product,
-              {b.advance(inputs, b.mul(first, input.rows.getStride())),
-               b.add(firstRow, first), count});
-  };
-
-  Index whole = b.roundDown(length, outputs);
-  b.loop(0, whole, outputs, [&](Index first) { emitAt(first, outputs); });
-  if (!length.isConstant())
-    b.loop(whole, length, 1, [&](Index first) { emitAt(first, 1); });
-  else if (int64_t rest = length.getConstant() % outputs)
-    emitAt(whole, rest);
+  forEachBlockSize(
+      b, length, outputs, [&](Index begin, Index end, int64_t size) {
+        b.loop(begin, end, size, [&](Index first) {
+          emitBlock(b, product,
+                    {b.advance(inputs, b.mul(first, input.rows.getStride())),
+                     b.add(firstRow, first), size});
+        });
+      });
 }
 
 /// How many lines each strip covers before the next: few enough that the cache
@@ -151,7 +156,7 @@ Index WindowKernel::getBandLines(const Product &product) const {
 }
 
 void WindowKernel::multiply(KernelBuilder &b, const Product &block) {
-  Product product = orient(block, unit->isStrictFp());
+  Product product = orientWindow(block, unit->isStrictFp());
   VectorType type = getType();
   int64_t lanes = type.getNumElements();
   Index length = getLineLength(product);
@@ -187,10 +192,13 @@ void WindowKernel::multiply(KernelBuilder &b, const Product &block) {
 void armature::addWindowKernels(const KernelQuery &query,
                                 MicroKernels &kernels) {
   const Product &product = query.product;
+  if (product.isDense())
+    return;
+  if (std::unique_ptr<MicroKernel> kernel = createGroupKernel(query))
+    kernels.push_back(std::move(kernel));
   int64_t taps = product.runs.getConstantOr(0) * product.depth.getConstantOr(0);
-  if (product.isDense() || query.mayBeStreaming || taps == 0 ||
-      taps > maxWindowTaps || getLineLength(product).is(0) ||
-      product.columns.is(0))
+  if (query.mayBeStreaming || taps == 0 || taps > maxWindowTaps ||
+      getLineLength(product).is(0) || product.columns.is(0))
     return;
   // NEON folds the taps' offsets into its loads, and cores have as many of its
   // pipes as make up for SVE vectors of up to twice the length.
@@ -204,7 +212,7 @@ void armature::addWindowKernels(const KernelQuery &query,
   auto create = query.target.getVectorISA() == VectorISA::MVE
                     ? createScheduledKernel
                     : createSlidingKernel;
-  Product oriented = orient(product, query.strictFp);
+  Product oriented = orientWindow(product, query.strictFp);
   kernels.push_back(
       create({query.target, query.strictFp, oriented, false}, std::move(unit)));
 }

@@ -9,6 +9,24 @@
 
 namespace armature {
 
+/// The outputs along the innermost axis, whose windows are evenly spaced.
+Index getLineLength(const Product &product);
+
+/// `product`, with the window sliding along its depth if its sums may be
+/// reordered. With channels first, it slides from run to run.
+Product orientWindow(Product product, bool strictFp);
+
+/// The size, up to `most`, of the fewest blocks that cover `length`. Blocks of
+/// even size leave the smallest remainder.
+inline int64_t getEvenBlock(int64_t length, int64_t most) {
+  return llvm::divideCeilSigned(length, llvm::divideCeilSigned(length, most));
+}
+
+/// Splits `length` into blocks of `size` and smaller ones. `body` takes the
+/// beginning and end of a stretch, and the size of its blocks.
+void forEachBlockSize(KernelBuilder &b, Index length, int64_t size,
+                      function_ref<void(Index, Index, int64_t)> body);
+
 /// Taps that are merged into one operand: `size` of them, from this one on.
 struct TapGroup {
   int64_t run, depth, size;
@@ -85,6 +103,8 @@ createSlidingKernel(const KernelQuery &query, std::unique_ptr<VectorUnit> unit);
 std::unique_ptr<WindowKernel>
 createScheduledKernel(const KernelQuery &query,
                       std::unique_ptr<VectorUnit> unit);
+/// For SME2, or null if it has no instructions for the product.
+std::unique_ptr<MicroKernel> createGroupKernel(const KernelQuery &query);
 
 } // namespace armature
 

@@ -108,6 +108,13 @@ func.func @factors(%za: !sme.array, %i: index, %a: vector<[8]xf16>, %b: vector<[
 }
 
 // -----
+func.func @long_lane(%za: !sme.array, %i: index, %a: vector<[8]xf16>) {
+  // expected-error @below {{needs a lane from 0 to 7}}
+  sme.mlal %za[%i], (%a, %a), (%a) lane 8 : 2 x vector<[8]xf16>, vector<[8]xf16> into f32
+  return
+}
+
+// -----
 func.func @vertical_without_lane(%za: !sme.array, %i: index, %a: vector<[8]xf16>) {
   // expected-error @below {{has no instruction for these types}}
   sme.vdot %za[%i], (%a, %a), (%a) : 2 x vector<[8]xf16>, vector<[8]xf16> into f32

@@ -80,6 +80,9 @@ func.func @array(%mem: memref<256xi8>, %i: index, %a: vector<[4]xf32>, %b: vecto
   // CHECK: sme.vdot %[[ZA]][%arg1], (%arg3, %arg3, %arg3, %arg3), (%arg3) lane 1 :
   // ASM: svdot za.s
   sme.vdot %za[%i], (%b, %b, %b, %b), (%b) lane 1 : 4 x vector<[16]xi8>, vector<[16]xi8> into i32
+  // CHECK: sme.mlal %[[ZA]][%arg1], (%arg3, %arg3), unsigned (%arg3) lane 15 : 2 x vector<[16]xi8>, vector<[16]xi8> into i32
+  // ASM: sumlall za.s
+  sme.mlal %za[%i], (%b, %b), unsigned (%b) lane 15 : 2 x vector<[16]xi8>, vector<[16]xi8> into i32
   // CHECK: %[[V:.*]]:2 = sme.read_group %[[ZA]][%arg1] : 2 x vector<[4]xf32>
   %v:2 = sme.read_group %za[%i] : 2 x vector<[4]xf32>
   // CHECK: sme.add_group %[[ZA]][%arg1], %[[V]]#0, %[[V]]#1 : 2 x vector<[4]xf32>

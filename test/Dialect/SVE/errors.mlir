@@ -128,6 +128,14 @@ func.func @narrow(%w: vector<[4]xi32>) {
 
 // -----
 
+func.func @truncate_doubles(%d: vector<[2]xf64>) {
+  // expected-error @below {{needs two vectors of f32}}
+  %0 = sve.truncate_multi %d, %d : 2 x vector<[2]xf64> to vector<[8]xf16>
+  return
+}
+
+// -----
+
 func.func @narrow_pair(%h: vector<[8]xi16>) {
   // expected-error @below {{only from i32}}
   %0 = sve.narrow_multi signed %h, %h : 2 x vector<[8]xi16> to vector<[16]xi8>

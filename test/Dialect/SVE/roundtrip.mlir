@@ -69,5 +69,8 @@ func.func @arithmetic(%w: vector<[4]xi32>, %h: vector<[8]xi16>, %b: vector<[16]x
   %4 = sve.narrow signed_to_unsigned %w shift 16 into %h : vector<[4]xi32> to vector<[8]xi16>
   // CHECK: sve.narrow_multi signed interleave %{{.*}} : 2 x vector<[4]xi32> to vector<[8]xi16>
   %5 = sve.narrow_multi signed interleave %w, %w : 2 x vector<[4]xi32> to vector<[8]xi16>
+  %floats = arith.sitofp %w : vector<[4]xi32> to vector<[4]xf32>
+  // CHECK: sve.truncate_multi interleave %{{.*}} : 2 x vector<[4]xf32> to vector<[8]xbf16>
+  %6 = sve.truncate_multi interleave %floats, %floats : 2 x vector<[4]xf32> to vector<[8]xbf16>
   return
 }

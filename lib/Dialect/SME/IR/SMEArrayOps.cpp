@@ -37,9 +37,10 @@ LogicalResult WriteGroupOp::verify() { return verifyGroupOp(*this); }
 LogicalResult AddGroupOp::verify() { return verifyGroupOp(*this); }
 LogicalResult SubGroupOp::verify() { return verifyGroupOp(*this); }
 
+/// The type as wide as what a lane selects.
 template <typename Op>
-static Type getAccumulatorType(Op op) {
-  if constexpr (llvm::is_one_of<Op, FmlaOp, FmlsOp>::value)
+static Type getLaneType(Op op) {
+  if constexpr (llvm::is_one_of<Op, FmlaOp, FmlsOp, MlalOp>::value)
     return op.getInputType();
   else
     return op.getAccumulatorType();
@@ -60,7 +61,7 @@ static LogicalResult verifyProduct(Op op) {
   // Without a variant, the accumulator may be any type; that is reported later.
   if (!op.getVariant())
     return success();
-  unsigned lanes = 128 / getAccumulatorType(op).getIntOrFloatBitWidth();
+  unsigned lanes = 128 / getLaneType(op).getIntOrFloatBitWidth();
   if (*op.getLane() >= lanes)
     return op.emitOpError("needs a lane from 0 to ") << lanes - 1;
   return success();
@@ -70,6 +71,7 @@ LogicalResult FmlaOp::verify() { return verifyProduct(*this); }
 LogicalResult FmlsOp::verify() { return verifyProduct(*this); }
 LogicalResult DotOp::verify() { return verifyProduct(*this); }
 LogicalResult VdotOp::verify() { return verifyProduct(*this); }
+LogicalResult MlalOp::verify() { return verifyProduct(*this); }
 
 template <typename Op>
 static LogicalResult verifyLookup(Op op, unsigned indexBits) {

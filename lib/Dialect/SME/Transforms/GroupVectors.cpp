@@ -9,6 +9,7 @@
 #include "armature/Dialect/SME/Transforms/Passes.h"
 #include "armature/Dialect/SVE/IR/ArithOps.h"
 #include "armature/Dialect/SVE/IR/GroupOps.h"
+#include "armature/Dialect/SVE/IR/ShuffleOps.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "mlir/IR/Matchers.h"
@@ -277,8 +278,8 @@ struct GroupVectors : impl::GroupVectorsPassBase<GroupVectors> {
       return;
     SmallVector<Operation *> seeds;
     getOperation()->walk([&](Operation *op) {
-      if (isa<ReadSlicesOp, ReadGroupOp>(op) && op->getNumResults() > 1 &&
-          getMode(op) == Mode::Streaming)
+      if (isa<ReadSlicesOp, ReadGroupOp, sve::ShuffleMultiOp>(op) &&
+          op->getNumResults() > 1 && getMode(op) == Mode::Streaming)
         seeds.push_back(op);
     });
     if (seeds.empty())

@@ -49,7 +49,7 @@ static SliceIndex getSliceIndex(Operation *op) {
                               op.getTile().getType().getMinSlices()};
           })
       .Case<ReadGroupOp, WriteGroupOp, AddGroupOp, SubGroupOp, FmlaOp, FmlsOp,
-            DotOp, VdotOp>(
+            DotOp, VdotOp, MlalOp>(
           [](auto op) { return SliceIndex{&op.getSliceMutable(), 8}; })
       .Case<LoadVectorOp, StoreVectorOp>(
           [](auto op) { return SliceIndex{&op.getSliceMutable()}; })

@@ -41,6 +41,14 @@ LogicalResult DoublingMulHighMultiOp::verify() {
 }
 LogicalResult ClampMultiOp::verify() { return verifyLike(*this, getSources()); }
 
+LogicalResult TruncateMultiOp::verify() {
+  if (getSources().size() != 2 || !llvm::all_of(getSources(), [](Value source) {
+        return getElementTypeOrSelf(source).isF32();
+      }))
+    return emitOpError("needs two vectors of f32");
+  return success();
+}
+
 #define GET_OP_CLASSES
 #include "armature/Dialect/SVE/IR/GroupOps.cpp.inc"
 

@@ -90,5 +90,6 @@ LAYERS = {
     ],
 }
 
-for *arguments, options in LAYERS[sys.argv[1]]:
-    print(convolution(*arguments, **options))
+if __name__ == "__main__":
+    for *arguments, options in LAYERS[sys.argv[1]]:
+        print(convolution(*arguments, **options))

@@ -172,14 +172,14 @@ def group(b, op, element, count):
 def group_product(b, op, acc, source, signs, count, form):
     left, right = SIGNS[signs]
     rhs_count = count if form == "multi" else 1
-    lane = 16 // BYTES[acc] - 1
+    lane = 16 // BYTES[source if op == "mlal" else acc] - 1
     lhs = ", ".join(b.vector(source, k) for k in range(count))
     rhs = ", ".join(b.vector(source, 4 + k) for k in range(rhs_count))
     b.do(
         f"sme.{op} %za[{b.index(3)}], {spell(left)}({lhs}), {spell(right)}({rhs})"
         + (f" lane {lane}" if form == "lane" else "")
         + f" : {group_type(count, source)}, {group_type(rhs_count, source)}"
-        + (f" into {acc}" if "dot" in op else "")
+        + (f" into {acc}" if acc != source else "")
     )
 
     def model(m):
@@ -189,7 +189,12 @@ def group_product(b, op, acc, source, signs, count, form):
             rhs_count, -1, ways
         )
         if form == "lane":
-            y = np.repeat(y[:, lane :: lane + 1], lane + 1, axis=1)
+            y = y.reshape(1, -1, 1) if op == "mlal" else y
+            y = np.repeat(y[:, lane :: lane + 1], lane + 1, axis=1).reshape(1, -1, ways)
+        if op == "mlal":
+            for j in range(ways):
+                accumulate(m.group(3 // ways * ways + j, count), acc, (x * y)[:, :, j])
+            return
         if op == "vdot":
             x = x.transpose(2, 1, 0)
         accumulate(m.group(3, count), acc, (x * y).sum(axis=2) * (-1 if op == "fmls" else 1))
@@ -223,6 +228,18 @@ def group_arithmetic(b, op, keyword, element, count, rhs_count):
             np.minimum(np.maximum(x, y[0]), y[1]) if op == "clamp" else GROUP_ARITHMETIC[op](x, y)
         )
         m.memory[:count, : m.length] = encode(result, element)
+
+    return element, model
+
+
+def truncate(b, element, interleave):
+    sources = f"{b.vector('f32', 0)}, {b.vector('f32', 1)}"
+    types = f"{group_type(2, 'f32')} to {vector_type(element)}"
+    b.output([b.let(f"sve.truncate_multi {'interleave' * interleave} {sources} : {types}")], element)
+
+    def model(m):
+        x = np.array([m.vector("f32", k) for k in range(2)])
+        m.memory[0, : m.length] = encode((x.T if interleave else x).ravel(), element)
 
     return element, model
 
@@ -312,6 +329,7 @@ def extension_cases():
         for types in two_way + four_way:
             if (types[2], form) != ("su", "multi"):
                 yield group_product, "dot", *types, count, form
+                yield group_product, "mlal", *types, count, form
     for types in two_way + four_way:
         yield group_product, "vdot", *types, 2 if types in two_way else 4, "lane"
 
@@ -325,6 +343,9 @@ def extension_cases():
                 yield group_arithmetic, op, *kind, count, rhs_count
             for op in ("rounding_shift", "doubling_mul_high"):
                 yield group_arithmetic, op, "", "i8", count, rhs_count
+
+    for element, interleave in product(("f16", "bf16"), (False, True)):
+        yield truncate, element, interleave
 
     yield (table,)
     for bits, element, count in product((2, 4), ("i8", "f16", "i32"), (1, 2, 4)):

@@ -267,6 +267,32 @@ def SME_VdotOp : SME_DotLikeOp<"vdot", !listconcat(
   }];
 }
 
+class SME_MlalVariant<SME_Product p, SME_RhsForm f, string stem, string ways>
+    : Variant<p.label # f.label, f.test # " && " # p.test,
+        SME_StreamingZA<!listconcat(["sme2"], p.features)>,
+        "llvm.aarch64.sme." # !if(!empty(p.prefix), "f", p.prefix) # stem #
+        f.infix # ".vg" # ways # "x" # f.count>;
+
+def SME_MlalOp : SME_DotLikeOp<"mlal", !listconcat(
+    !listflatten(!foreach(p, SME_TwoWayDots,
+        !foreach(f, SME_RhsForms, SME_MlalVariant<p, f, "mlal", "2">))),
+    !listflatten(!foreach(p, SME_FourWayDots,
+        !foreach(f, !filter(form, SME_RhsForms, !ne(p.prefix # form.infix, "su")),
+            SME_MlalVariant<p, f, "mla.za" # !substr(p.accumulator, 1), "4">))))> {
+  let summary = "Adds widened products, lane by lane, to several vector groups";
+  let details = [{
+    With inputs `w` times narrower than the accumulator, it updates `w` groups,
+    from the multiple of `w` at or below the index. Element `i` of vector `k` of
+    the `j`th gains `lhs[k][w*i + j] * rhs[k][w*i + j]`. A single `rhs` serves
+    every `k`. With `lane`, that element of each 128 bits of `rhs` stands for all
+    of them.
+
+    ```mlir
+    sme.mlal %za[%i], (%a0, %a1), (%b0, %b1) : 2 x vector<[8]xf16>, 2 x vector<[8]xf16> into f32
+    ```
+  }];
+}
+
 //===----------------------------------------------------------------------===//
 // ZT0
 //===----------------------------------------------------------------------===//

@@ -106,4 +106,27 @@ def SVE_ClampMultiOp : SVE_PureOp<"clamp_multi", !listflatten(!foreach(f, [
   let hasVerifier = 1;
 }
 
+def SVE_TruncateMultiOp : SVE_PureOp<"truncate_multi",
+    !listflatten(!foreach(t, [["F16", "fcvt"], ["BF16", "bfcvt"]], !foreach(mix, [false, true],
+        SVE_Form<!tolower(t[0]) # !if(mix, ", interleave", ""),
+                 "getType().getElementType().is" # t[0] # "() && " #
+                     !if(mix, "", "!") # "getInterleave()",
+                 SVE_SME2, t[1] # !if(mix, "n", "") # ".x2">)))> {
+  let summary = "Rounds two vectors of f32 into one of f16 or bf16";
+  let details = [{
+    The sources follow one another in the result, or with `interleave`, take turns.
+
+    ```mlir
+    %r = sve.truncate_multi interleave %even, %odd : 2 x vector<[4]xf32> to vector<[8]xf16>
+    ```
+  }];
+  let arguments = (ins Variadic<SVE_Data>:$sources, UnitAttr:$interleave);
+  let results = (outs SVE_Data:$result);
+  let assemblyFormat = [{
+    (`interleave` $interleave^)? $sources attr-dict `:` custom<Group>(type($sources))
+    `to` type($result)
+  }];
+  let hasVerifier = 1;
+}
+
 #endif // ARMATURE_DIALECT_SVE_IR_GROUPOPS_TD

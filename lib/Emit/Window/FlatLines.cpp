@@ -1,0 +1,196 @@
+// The tables and buffers that flat lines read and write.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "FlatLines.h"
+
+using namespace armature;
+using namespace armature::sme;
+
+SmallVector<Matrix *> sme::listMatrices(Ends &ends) {
+  SmallVector<Matrix *> matrices;
+  if (!ends.start.scalar)
+    matrices.push_back(&ends.start.matrix);
+  llvm::append_range(matrices, llvm::make_pointer_range(ends.finish.extras));
+  matrices.push_back(&ends.finish.output);
+  return matrices;
+}
+
+namespace {
+/// Matrices of one shape that lie evenly apart.
+struct Matrices {
+  Matrix first;
+  Index stride;
+};
+} // namespace
+
+/// Copies `count` matrices. Their columns are contiguous, or in `from` all one.
+static void copyMatrices(KernelBuilder &b, const MatrixUnit &unit,
+                         const Matrices &from, const Matrices &to,
+                         int64_t count, Index rows, Index columns) {
+  const VectorUnit &vectors = unit.getVectors();
+  VectorType type = vectors.getVectorType(to.first.base.element);
+  auto size = static_cast<unsigned>(
+      std::min<uint64_t>(llvm::PowerOf2Ceil(llvm::divideCeil(
+                             estimate(columns) * type.getElementTypeBitWidth(),
+                             vectors.getTraits().expectedBits)),
+                         4));
+  Index step = b.mul(vectors.getLaneCount(b, type), size);
+  auto getOffsets = [&](const Matrices &matrices) {
+    SmallVector<Index> offsets = {0};
+    for (int64_t i = 1; i < count; ++i)
+      offsets.push_back(b.opaque(b.mul(matrices.stride, i)));
+    return offsets;
+  };
+  SmallVector<Index> sources = getOffsets(from), targets = getOffsets(to);
+
+  b.loop(0, columns, step, [&](Index column) {
+    GroupMask mask = unit.getMask(b, type, size, b.sub(columns, column));
+    Pointer source = from.first.getAddress(b, 0, column);
+    Pointer target = to.first.getAddress(b, 0, column);
+    b.repeat(rows, {source.address, target.address}, [&](ValueRange addresses) {
+      source.address = addresses[0];
+      target.address = addresses[1];
+      for (int64_t i = 0; i < count; ++i) {
+        Pointer at = b.advance(source, sources[i]);
+        Values group = from.first.variesByColumn()
+                           ? unit.load(b, at, mask)
+                           : Values(size, vectors.loadBroadcast(b, type, at));
+        unit.store(b, group, b.advance(target, targets[i]), mask);
+      }
+      return Values{b.opaque(b.advance(source, from.first.rowStride)).address,
+                    b.opaque(b.advance(target, to.first.rowStride)).address};
+    });
+  });
+}
+
+bool FlatLines::takes(const Product &product) {
+  int64_t channels = product.columns.getConstantOr(0);
+  int64_t period = product.lhs.rows.getStride().getConstantOr(0);
+  if (channels == 0 || period < channels)
+    return false;
+  if (product.rhs && product.rhs->columnStride.is(1) &&
+      (!product.runs.isConstant() || !product.depth.isConstant() ||
+       !product.rhs->runs.isLinear()))
+    return false;
+  // The gaps may hold anything.
+  Block *finish = product.ends.finish.body;
+  return period == channels || !finish ||
+         llvm::all_of(finish->without_terminator(),
+                      [](Operation &op) { return isPure(&op); });
+}
+
+FlatLines::FlatLines(const MatrixUnit &unit, const Product &product,
+                     int64_t lines, unsigned vectors)
+    : unit(unit), channels(product.columns.getConstant()),
+      period(product.lhs.rows.getStride().getConstant()), mostLines(lines),
+      vectors(vectors) {
+  constexpr int64_t longestVector = MatrixUnit::maxWords * 4;
+  constexpr int64_t bufferElements = 2048;
+  tablePitch = period + vectors * longestVector /
+                            getByteSize(product.lhs.getElementType());
+  bufferPixels = std::max<int64_t>(bufferElements / period, 1);
+  if (product.rhs && product.rhs->columnStride.is(1))
+    weightRows = product.runs.getConstant() * product.depth.getConstant();
+
+  Ends ends = product.ends;
+  for (const Matrix *matrix : listMatrices(ends)) {
+    Place place = Buffer;
+    if (!matrix->variesByRow())
+      place = matrix->variesByColumn() ? Table : InPlace;
+    else if (matrix->variesByColumn() && matrix->rowStride.is(period) &&
+             period == channels)
+      place = InPlace;
+    buffers += place == Buffer;
+    operands.push_back({place, matrix->base.element, matrix->rowStride});
+  }
+}
+
+int64_t FlatLines::getScratchBytes() const {
+  int64_t bytes =
+      weightRows * tablePitch * getByteSize(unit.factorType.getElementType());
+  for (const Operand &operand : operands)
+    if (operand.place != InPlace)
+      bytes += getByteSize(operand.element) *
+               (operand.place == Table ? tablePitch
+                                       : mostLines * bufferPixels * period);
+  return bytes;
+}
+
+Pointer FlatLines::buildTable(KernelBuilder &b, const Matrix &from, Index rows,
+                              int64_t copies, Index copyStride,
+                              Index length) const {
+  Pointer table =
+      b.allocate(from.base.element, rows.getConstant() * copies * tablePitch);
+  auto getTable = [&](Index column) {
+    return Matrices{{b.advance(table, column), copies * tablePitch, 1},
+                    tablePitch};
+  };
+  copyMatrices(b, unit, {from, copyStride}, getTable(0), copies, rows,
+               channels);
+  // Each trip doubles what is there.
+  b.repeat(llvm::Log2_64_Ceil(llvm::divideCeil(tablePitch, period)),
+           {b.get(period)}, [&](ValueRange carried) {
+             Index done = carried.front();
+             copyMatrices(b, unit, getTable(0), getTable(done), copies, rows,
+                          b.min(done, b.sub(length, done)));
+             return Values{b.get(b.add(done, done))};
+           });
+  return table;
+}
+
+void FlatLines::prepare(KernelBuilder &b, Product &lines, Index pixels) {
+  Index group =
+      b.mul(unit.getVectors().getLaneCount(b, unit.factorType), vectors);
+  Index length = b.min(b.add(group, period), b.mul(pixels, period));
+  if (weightRows) {
+    Factor &weights = *lines.rhs;
+    int64_t depth = lines.depth.getConstant();
+    weights.base = buildTable(b, {weights.base, weights.runs.getStride(), 1},
+                              lines.runs, depth, weights.depthStride, length);
+    weights.depthStride = tablePitch;
+    weights.runs = Axes(Index(depth * tablePitch));
+  }
+  for (auto [operand, matrix] :
+       llvm::zip_equal(operands, listMatrices(lines.ends))) {
+    if (operand.place == Table)
+      matrix->base = buildTable(b, *matrix, 1, 1, 0, length);
+    if (operand.place == Buffer)
+      operand.buffer =
+          b.allocate(operand.element, mostLines * bufferPixels * period);
+  }
+}
+
+void FlatLines::forEachPart(KernelBuilder &b, const Product &lines,
+                            Index pixels,
+                            function_ref<void(const Product &)> body) const {
+  auto emitPart = [&](Index first, Index count) {
+    Product part = lines;
+    part.columns = b.add(b.mul(count, period), channels - period);
+    part.lhs.base = b.advance(part.lhs.base, b.mul(first, period));
+    int64_t rows = lines.rows.getConstant();
+    std::optional<std::pair<Matrices, Matrices>> output;
+    for (auto [operand, matrix] :
+         llvm::zip_equal(operands, listMatrices(part.ends))) {
+      matrix->base = b.advance(matrix->base, b.mul(first, operand.pixelStride));
+      if (operand.place != Buffer)
+        continue;
+      Matrices own{{matrix->base, operand.pixelStride, matrix->columnStride},
+                   matrix->rowStride};
+      Matrices buffer{{operand.buffer, period, 1}, bufferPixels * period};
+      *matrix = {operand.buffer, buffer.stride, 1};
+      if (matrix == &part.ends.finish.output)
+        output.emplace(buffer, own);
+      else
+        copyMatrices(b, unit, own, buffer, rows, count, channels);
+    }
+    body(part);
+    if (output)
+      copyMatrices(b, unit, output->first, output->second, rows, count,
+                   channels);
+  };
+  if (buffers == 0 || pixels.getConstantOr(bufferPixels + 1) <= bufferPixels)
+    return emitPart(0, pixels);
+  b.loop(0, pixels, bufferPixels, [&](Index first) {
+    emitPart(first, b.min(b.sub(pixels, first), bufferPixels));
+  });
+}

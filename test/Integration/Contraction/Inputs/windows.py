@@ -1,0 +1,146 @@
+"""Prints the named sets of depthwise convolutions and poolings."""
+
+import math
+import random
+import sys
+
+from layers import constant, tensor
+
+rng = random.Random(2)
+
+
+def spell(container, shape, element, dynamic=()):
+    sizes = ("?" if i in dynamic else size for i, size in enumerate(shape))
+    return f"{container}<{''.join(f'{size}x' for size in sizes)}{element}>"
+
+
+def named(name, op, types, output, window, stride=1, dilation=1, dynamic=(), extra=()):
+    """A named op that accumulates into a memref. `extra` are a multiplier, or groups' sizes."""
+    factor, total = types.split() if " " in types else (types, types)
+    batch, *sides, channels = output
+    spans = [(n - 1) * stride + (k - 1) * dilation + 1 for n, k in zip(sides, window, strict=True)]
+    if "nchw" in op:
+        shapes = [batch, channels, *spans], [channels, *window], [batch, channels, *sides]
+    elif "gfhwc" in op:
+        taken, made = extra
+        shapes = [batch, *spans, channels, taken], [channels, made, *window, taken], [*output, made]
+    else:
+        shapes = [batch, *spans, channels], [*window, channels, *extra], [*output, *extra]
+    x, k, y = shapes
+    if "pooling" in op:
+        k = window
+    sizes = ",".join("x".join(map(str, shape)) for shape in (x, k, y))
+    x, y = spell("memref", x, factor, dynamic), spell("memref", y, total, dynamic)
+    k = spell("memref", k, factor, range(len(k)) if len(dynamic) == len(output) else ())
+    steps = f"tensor<{len(window)}xi64>"
+    return f"""func.func @{name}(%x: {x}, %k: {k}, %y: {y}) attributes {{armature.shapes = "{sizes}"}} {{
+  linalg.{op} {{strides = dense<{stride}> : {steps}, dilations = dense<{dilation}> : {steps}}}
+      ins(%x, %k : {x}, {k}) outs(%y : {y})
+  return
+}}
+"""
+
+
+def signs(name, extensions, output):
+    """A 3x3 depthwise convolution of bytes, each factor with its own extension."""
+    height, width, channels = output
+    x = spell("memref", [height + 2, width + 2, channels], "i8")
+    k, y = spell("memref", [3, 3, channels], "i8"), spell("memref", output, "i32")
+    maps = ", ".join(
+        f"affine_map<(h, w, c, r, s) -> ({indices})>"
+        for indices in ("h + r, w + s, c", "r, s, c", "h, w, c")
+    )
+    return f"""func.func @{name}(%x: {x}, %k: {k}, %y: {y}) {{
+  linalg.generic {{indexing_maps = [{maps}],
+      iterator_types = ["parallel", "parallel", "parallel", "reduction", "reduction"]}}
+      ins(%x, %k : {x}, {k}) outs(%y : {y}) {{
+  ^bb0(%a: i8, %b: i8, %sum: i32):
+    %l = arith.{extensions[0]} %a : i8 to i32
+    %r = arith.{extensions[1]} %b : i8 to i32
+    %product = arith.muli %l, %r : i32
+    %next = arith.addi %sum, %product : i32
+    linalg.yield %next : i32
+  }}
+  return
+}}
+"""
+
+
+def layer(name, element, image, stride=1, multiplier=1, weight_zero=0):
+    """A padded 3x3 depthwise convolution and its bias; then a rescale, or a residual and a clamp."""
+    batch, height, width, channels = image
+    filters = channels * multiplier
+    output = [batch, math.ceil(height / stride), math.ceil(width / stride), filters]
+    weights = [3, 3, channels, multiplier]
+    quantised = element == "i8"
+    wide = "i32" if quantised else element
+    draw = (lambda: rng.randint(-128, 127)) if quantised else (lambda: rng.randint(-8, 8) / 4)
+    result, sums, zero = tensor(output, element), tensor(output, wide), tensor([1], element)
+
+    text = f"func.func @{name}(%x: {tensor(image, element)}, %residual: {result}) -> {result} {{\n"
+    text += constant("w", weights, element, draw) + constant("bias", [filters], wide, draw)
+    text += constant("x_zero", [1], element, lambda: -7 if quantised else 0.0)
+    text += constant("w_zero", [1], element, lambda: weight_zero if quantised else 0.0)
+    text += (
+        f"  %sums = tosa.depthwise_conv2d %x, %w, %bias, %x_zero, %w_zero {{acc_type = {wide}, "
+        f"dilation = array<i64: 1, 1>, pad = array<i64: 1, 1, 1, 1>, stride = array<i64: {stride}, {stride}>}} : "
+        f"({tensor(image, element)}, {tensor(weights, element)}, {tensor([filters], wide)}, {zero}, {zero}) -> {sums}\n"
+    )
+    if quantised:
+        text += constant("scale", [filters], "i32", lambda: rng.randint(2**30, 2**31 - 1))
+        text += constant("shift", [filters], "i8", lambda: rng.randint(39, 40))
+        text += constant("sum_zero", [1], "i32", lambda: 0)
+        text += (
+            "  %y = tosa.rescale %sums, %scale, %shift, %sum_zero, %x_zero {scale32 = true, per_channel = true, "
+            "rounding_mode = DOUBLE_ROUND, input_unsigned = false, output_unsigned = false} : "
+            f"({sums}, {tensor([filters], 'i32')}, {tensor([filters], 'i8')}, tensor<1xi32>, {zero}) -> {result}\n"
+        )
+    else:
+        text += f"  %joined = tosa.add %sums, %residual : ({result}, {result}) -> {result}\n"
+        text += f"  %y = tosa.clamp %joined {{min_val = 0.0 : {element}, max_val = 6.0 : {element}}} : ({result}) -> {result}\n"
+    return text + f"  return %y : {result}\n}}\n"
+
+
+def pool(name, op, element, image, stride=1):
+    """A padded 3x3 TOSA pooling."""
+    batch, height, width, channels = image
+    x = tensor(image, element)
+    y = tensor([batch, math.ceil(height / stride), math.ceil(width / stride), channels], element)
+    window = f"kernel = array<i64: 3, 3>, pad = array<i64: 1, 1, 1, 1>, stride = array<i64: {stride}, {stride}>"
+    text = f"func.func @{name}(%x: {x}) -> {y} {{\n"
+    if op == "max":
+        text += f"  %y = tosa.max_pool2d %x {{{window}}} : ({x}) -> {y}\n"
+    else:
+        wide, zero = "i32" if element == "i8" else element, tensor([1], element)
+        text += constant("zero", [1], element, lambda: 3 if element == "i8" else 0.0)
+        text += f"  %y = tosa.avg_pool2d %x, %zero, %zero {{acc_type = {wide}, {window}}} : ({x}, {zero}, {zero}) -> {y}\n"
+    return text + f"  return %y : {y}\n}}\n"
+
+
+DEPTHWISE, MULTIPLIED = "depthwise_conv_2d_nhwc_hwc", "depthwise_conv_2d_nhwc_hwcm"
+SETS = {
+    "groups": lambda: [
+        named("flat", DEPTHWISE, "f32", (2, 5, 11, 13), (3, 3)),
+        named("gaps", DEPTHWISE, "f16 f32", (1, 3, 140, 9), (2, 3), stride=2),
+        named("pixels", DEPTHWISE, "f64", (1, 3, 7, 93), (3, 2), stride=2),
+        named("dilated", DEPTHWISE, "i16 i32", (1, 5, 13, 20), (3, 3), dilation=2),
+        named("halves", DEPTHWISE, "f16", (1, 5, 40, 12), (2, 2)),
+        named("line", "depthwise_conv_1d_nwc_wc", "bf16 f32", (1, 75, 12), (11,)),
+        named("planes", "depthwise_conv_2d_nchw_chw", "f32", (1, 33, 29, 2), (3, 3)),
+        named("any_image", DEPTHWISE, "f32", (2, 6, 10, 12), (3, 3), dynamic=(0, 1, 2)),
+        named("any_window", DEPTHWISE, "i8 i32", (1, 3, 5, 150), (3, 2), dynamic=range(4)),
+        signs("signed_by_unsigned", ("extsi", "extui"), (3, 21, 17)),
+        named("sum", "pooling_nhwc_sum", "f32", (1, 6, 9, 19), (3, 3)),
+        named("sum_bytes", "pooling_nhwc_sum", "i8 i32", (1, 5, 30, 7), (3, 3), stride=2),
+        named("global", "pooling_nhwc_sum", "i32", (2, 1, 1, 100), (7, 7)),
+        named("max", "pooling_nhwc_max", "f32", (1, 7, 15, 10), (3, 3), stride=2),
+        named("min", "pooling_nhwc_min_unsigned", "i8", (2, 7, 12, 21), (2, 3)),
+        layer("activated", "f32", (1, 9, 15, 24), stride=2),
+        layer("rescaled", "i8", (1, 5, 13, 20)),
+        pool("padded_max", "max", "f16", (1, 7, 9, 16)),
+    ],
+}
+
+if __name__ == "__main__":
+    for wanted in sys.argv[1:]:
+        print(*SETS[wanted](), sep="\n")
