@@ -5,6 +5,7 @@
 #include "armature/Bufferize/Lifetime.h"
 #include "armature/Bufferize/Passes.h"
 #include "armature/Input/Signature.h"
+#include "armature/Walk.h"
 #include "mlir/Dialect/Bufferization/IR/BufferDeallocationOpInterface.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/Bufferization/Transforms/OneShotAnalysis.h"
@@ -50,15 +51,11 @@ static OneShotBufferizationOptions getBufferizationOptions() {
 }
 
 static bool usesTensors(Operation *root) {
-  return root
-      ->walk([](Operation *op) {
-        auto function = dyn_cast<func::FuncOp>(op);
-        return llvm::any_of(op->getResultTypes(), llvm::IsaPred<TensorType>) ||
-                       (function && hasTensors(function.getFunctionType()))
-                   ? WalkResult::interrupt()
-                   : WalkResult::advance();
-      })
-      .wasInterrupted();
+  return containsOp(root, [](Operation *op) {
+    auto function = dyn_cast<func::FuncOp>(op);
+    return llvm::any_of(op->getResultTypes(), llvm::IsaPred<TensorType>) ||
+           (function && hasTensors(function.getFunctionType()));
+  });
 }
 
 static bool isTemporary(Operation *op) {

@@ -3,20 +3,17 @@
 
 #include "LoopBuffers.h"
 
+#include "armature/Walk.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 
 using namespace armature;
 
 bool armature::hasLoopCarriedBuffers(Operation *root) {
-  return root
-      ->walk([](LoopLikeOpInterface loop) {
-        return llvm::any_of(ValueRange(loop.getInits()).getTypes(),
-                            llvm::IsaPred<BaseMemRefType>)
-                   ? WalkResult::interrupt()
-                   : WalkResult::advance();
-      })
-      .wasInterrupted();
+  return containsOp(root, [](LoopLikeOpInterface loop) {
+    return llvm::any_of(ValueRange(loop.getInits()).getTypes(),
+                        llvm::IsaPred<BaseMemRefType>);
+  });
 }
 
 static bool hasStaticShapes(LoopLikeOpInterface loop) {

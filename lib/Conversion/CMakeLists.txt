@@ -12,6 +12,7 @@ target_sources(Armature PRIVATE
   LowerVectors.cpp
   MVEToLLVM.cpp
   NarrowFloats.cpp
+  NarrowIntegers.cpp
   PlainSignatures.cpp
   PointersToLLVM.cpp
   SMEToLLVM.cpp

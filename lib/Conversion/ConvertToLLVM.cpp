@@ -6,6 +6,7 @@
 #include "armature/Conversion/ToLLVM.h"
 #include "armature/Dialect/Armature/IR/ArmatureAttrs.h"
 #include "armature/Dialect/SME/IR/FunctionState.h"
+#include "armature/Input/Signature.h"
 #include "mlir/Conversion/ArithToLLVM/ArithToLLVM.h"
 #include "mlir/Conversion/ComplexToLLVM/ComplexToLLVM.h"
 #include "mlir/Conversion/ControlFlowToLLVM/ControlFlowToLLVM.h"
@@ -45,7 +46,7 @@ static void setAttributes(LLVM::LLVMFuncOp function, const Target &target,
     setVScaleRange(function, target);
   // Unwind tables would need a personality routine, or SME's support library.
   if (wasConverted ? !function.getPersonality()
-                   : function.getName().starts_with("_mlir_ciface_"))
+                   : function.getName().starts_with(cInterfacePrefix))
     function.setNoUnwind(true);
   if (wasConverted && !function.isPublic() &&
       function.getLinkage() == LLVM::Linkage::External)
@@ -72,6 +73,7 @@ struct ConvertToLLVM : impl::ConvertToLLVMPassBase<ConvertToLLVM> {
     });
     if (failed(createPlainSignatures(module, converter)))
       return signalPassFailure();
+    extendNarrowIntegers(module);
     DenseSet<StringAttr> converted, neverInlined;
     for (auto function : module.getOps<func::FuncOp>()) {
       converted.insert(function.getNameAttr());
@@ -105,6 +107,7 @@ struct ConvertToLLVM : impl::ConvertToLLVMPassBase<ConvertToLLVM> {
     if (failed(applyFullConversion(module, legal, std::move(patterns))))
       return signalPassFailure();
 
+    extendIndirectArguments(module);
     resolveFailures(module, *target);
     bindPrinting(module);
     flattenGlobals(module);

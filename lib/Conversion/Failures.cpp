@@ -3,6 +3,7 @@
 
 #include "Runtime.h"
 #include "armature/Input/Signature.h"
+#include "armature/Walk.h"
 #include "mlir/Conversion/LLVMCommon/Pattern.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 
@@ -194,14 +195,10 @@ static void bindAllocation(LLVM::LLVMFuncOp function, CLibrary &library,
 /// Whether the function has SME state of its own, which a call or an early
 /// return would have to look after.
 static bool usesSME(LLVM::LLVMFuncOp function) {
-  return function
-      .walk([](LLVM::CallIntrinsicOp call) {
-        return call.getIntrin().starts_with("llvm.aarch64.sme.") &&
-                       !call.getIntrin().contains(".cnts")
-                   ? WalkResult::interrupt()
-                   : WalkResult::advance();
-      })
-      .wasInterrupted();
+  return containsOp(function, [](LLVM::CallIntrinsicOp call) {
+    return call.getIntrin().starts_with("llvm.aarch64.sme.") &&
+           !call.getIntrin().contains(".cnts");
+  });
 }
 
 void armature::resolveFailures(ModuleOp module, const Target &target) {
@@ -233,13 +230,9 @@ void armature::resolveFailures(ModuleOp module, const Target &target) {
         OpBuilder::InsertionGuard guard(b);
         exit = b.createBlock(&function.getBody(), function.getBody().end(),
                              b.getI32Type(), b.getLoc());
-        if (function
-                .walk([](LLVM::CallIntrinsicOp call) {
-                  return call.getIntrin() == "llvm.aarch64.sme.za.disable"
-                             ? WalkResult::interrupt()
-                             : WalkResult::advance();
-                })
-                .wasInterrupted())
+        if (containsOp(function, [](LLVM::CallIntrinsicOp call) {
+              return call.getIntrin() == "llvm.aarch64.sme.za.disable";
+            }))
           LLVM::CallIntrinsicOp::create(
               b, b.getStringAttr("llvm.aarch64.sme.za.disable"), ValueRange());
         if (table)

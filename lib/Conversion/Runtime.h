@@ -25,6 +25,12 @@ constexpr StringLiteral sizeCheckAttrName = "armature.size_check";
 LogicalResult createPlainSignatures(ModuleOp module,
                                     const LLVMTypeConverter &converter);
 
+/// Marks the narrow integers that functions return, or pass to a declaration,
+/// as extended. Comes before the conversion.
+void extendNarrowIntegers(ModuleOp module);
+/// The same for indirect calls, after the conversion.
+void extendIndirectArguments(ModuleOp module);
+
 /// Converts `cf.assert` to a branch to a block that resolveFailures completes.
 void populateAssertPatterns(const LLVMTypeConverter &converter,
                             RewritePatternSet &patterns);

@@ -6,6 +6,7 @@
 #include "armature/Dialect/Armature/IR/ArmatureAttrs.h"
 #include "armature/Dialect/Armature/IR/ContractionOps.h"
 #include "armature/Input/Signature.h"
+#include "armature/Walk.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
 
 using namespace armature;
@@ -37,12 +38,8 @@ static std::string explainIgnored(Operation *op, NamedAttribute attr,
 
 void armature::warnOfIgnoredAttributes(Operation *root) {
   // The stages leave notes of their own, and their output may come back in.
-  bool isStaged = root->walk([](Operation *op) {
-                        return op->hasAttr(signatureAttrName)
-                                   ? WalkResult::interrupt()
-                                   : WalkResult::advance();
-                      })
-                      .wasInterrupted();
+  bool isStaged = containsOp(
+      root, [](Operation *op) { return op->hasAttr(signatureAttrName); });
   root->walk([&](Operation *op) {
     for (NamedAttribute attr : op->getDiscardableAttrs())
       if (std::string why = explainIgnored(op, attr, isStaged); !why.empty())

@@ -4,6 +4,8 @@ target_sources(Armature PRIVATE
   Constants.cpp
   DecomposeOps.cpp
   Evaluate.cpp
+  FlattenModules.cpp
+  FlattenUnranked.cpp
   FoldBatchNorm.cpp
   FoldConstants.cpp
   FoldViews.cpp
@@ -12,12 +14,18 @@ target_sources(Armature PRIVATE
   LowerVariables.cpp
   MoveChannelsLast.cpp
   NormalizeLayouts.cpp
-  PrepareTosa.cpp
   SetTarget.cpp
   Signature.cpp
   SimplifySizes.cpp
   Source.cpp
   SplitBatch.cpp
   StructureControlFlow.cpp
+  Tosa/Extrema.cpp
+  Tosa/LowerTosa.cpp
+  Tosa/Pooling.cpp
+  Tosa/PrepareTosa.cpp
+  Tosa/Quantized.cpp
+  Tosa/Shapes.cpp
+  Tosa/TosaBuilder.cpp
   UseStorageTypes.cpp
 )

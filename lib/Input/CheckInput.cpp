@@ -50,8 +50,7 @@ public:
       return op->emitError()
              << "regions nest more than " << limits::maxNesting << " deep";
     if (depth && isa<ModuleOp>(op))
-      return op->emitError(
-          "a module cannot hold another; compile each on its own");
+      return op->emitError("a module cannot be nested here");
     if (depth == 1 && !belongsInModule(op))
       return op->emitOpError("must be inside a function");
     for (Type type : op->getResultTypes())

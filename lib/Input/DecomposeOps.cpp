@@ -2,6 +2,7 @@
 // knows in terms of those that they do.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "Generate.h"
 #include "armature/Input/Passes.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -19,26 +20,6 @@ namespace armature {
 } // namespace armature
 
 using namespace armature;
-
-using ElementBuilder = function_ref<Value(OpBuilder &, ValueRange)>;
-
-/// A tensor shaped like `init` whose elements are computed from their indices.
-static Value generate(OpBuilder &builder, Location loc, Value init,
-                      ElementBuilder element) {
-  int64_t rank = cast<ShapedType>(init.getType()).getRank();
-  return linalg::GenericOp::create(
-             builder, loc, init.getType(), ValueRange(), init,
-             builder.getMultiDimIdentityMap(rank),
-             SmallVector<utils::IteratorType>(rank,
-                                              utils::IteratorType::parallel),
-             [&](OpBuilder &b, Location, ValueRange) {
-               SmallVector<Value> indices;
-               for (int64_t dim = 0; dim < rank; ++dim)
-                 indices.push_back(linalg::IndexOp::create(b, loc, dim));
-               linalg::YieldOp::create(b, loc, element(b, indices));
-             })
-      .getResult(0);
-}
 
 static LogicalResult decomposeSoftmax(linalg::SoftmaxOp op,
                                       PatternRewriter &rewriter) {
@@ -224,28 +205,19 @@ static LogicalResult decomposeScatter(tensor::ScatterOp op,
   return success();
 }
 
-/// Converts the elements of `source` one by one.
-static Value mapElements(OpBuilder &builder, Location loc, Value source,
-                         Type element,
-                         function_ref<Value(OpBuilder &, Value)> convert) {
-  Value init = tensor::EmptyOp::create(
-      builder, loc, tensor::getMixedSizes(builder, loc, source), element);
-  return linalg::MapOp::create(builder, loc, source, init,
-                               [&](OpBuilder &b, Location, ValueRange in) {
-                                 linalg::YieldOp::create(b, loc,
-                                                         convert(b, in[0]));
-                               })
-      .getResult()[0];
-}
-
 static LogicalResult decomposeBitcast(tensor::BitcastOp op,
                                       PatternRewriter &rewriter) {
   if (!op.getSource().getType().hasRank())
     return failure();
   Location loc = op.getLoc();
   Type element = op.getType().getElementType();
-  Value result = mapElements(
-      rewriter, loc, op.getSource(), element, [&](OpBuilder &b, Value in) {
+  Value init = tensor::EmptyOp::create(
+      rewriter, loc, tensor::getMixedSizes(rewriter, loc, op.getSource()),
+      element);
+  Value result = generate(
+      rewriter, loc, init,
+      [&](OpBuilder &b, ValueRange known) {
+        Value in = known.back();
         // `arith.bitcast` knows only signless integers.
         auto signless = [&](Type type) {
           return type.isInteger()
@@ -262,7 +234,8 @@ static LogicalResult decomposeBitcast(tensor::BitcastOp op,
             arith::BitcastOp::create(b, loc, signless(element),
                                      retype(in, signless(in.getType()))),
             element);
-      });
+      },
+      op.getSource());
   rewriter.replaceOpWithNewOp<tensor::CastOp>(op, op.getType(), result);
   return success();
 }

@@ -90,13 +90,32 @@ std::string armature::toIdentifier(StringRef name) {
   return identifier;
 }
 
+/// MLIR returns several results, or a memref, in more registers than C does.
+static bool needsCInterface(FunctionOpInterface function) {
+  auto type = dyn_cast<FunctionType>(function.getFunctionType());
+  auto isPlain = [](Type part) {
+    return part.isIntOrIndexOrFloat() || isa<MemRefType>(part);
+  };
+  return type && llvm::all_of(type.getInputs(), isPlain) &&
+         llvm::all_of(type.getResults(), isPlain) &&
+         (type.getNumResults() > 1 ||
+          llvm::any_of(type.getResults(), llvm::IsaPred<MemRefType>));
+}
+
 namespace {
 struct RecordSignatures
     : armature::impl::RecordSignaturesPassBase<RecordSignatures> {
   void runOnOperation() override {
-    for (auto function : getOperation().getOps<FunctionOpInterface>())
-      if (isEntry(function))
-        recordSignature(function);
+    SymbolTable symbols(getOperation());
+    for (auto function : getOperation().getOps<FunctionOpInterface>()) {
+      if (!isEntry(function))
+        continue;
+      recordSignature(function);
+      if (needsCInterface(function) &&
+          !symbols.lookup((cInterfacePrefix + function.getName()).str()))
+        function->setAttr(LLVM::LLVMDialect::getEmitCWrapperAttrName(),
+                          UnitAttr::get(&getContext()));
+    }
   }
 };
 } // namespace

@@ -97,6 +97,17 @@ armature::decodeSource(llvm::MemoryBufferRef file) {
                                               file.getBufferIdentifier());
 }
 
+/// Some of upstream's verifiers fail without a word.
+static WalkResult reportSilentFailure(Operation *op) {
+  if (succeeded(verify(op, /*verifyRecursively=*/false)))
+    return WalkResult::advance();
+  InFlightDiagnostic error = emitError(op->getLoc(), "'")
+                             << op->getName() << "' op is not valid in MLIR 22";
+  if (op->getName().getStringRef() == "tosa.pad")
+    error << ", where its padding must be a 'tosa.const_shape'";
+  return error;
+}
+
 OwningOpRef<ModuleOp> armature::parseSource(StringRef contents, StringRef name,
                                             MLIRContext *context) {
   bool isBinary = isBytecode(llvm::MemoryBufferRef(contents, name));
@@ -114,9 +125,11 @@ OwningOpRef<ModuleOp> armature::parseSource(StringRef contents, StringRef name,
   if (!isBinary && failed(checkNesting(contents, name, context)))
     return nullptr;
 
+  bool isExplained = false;
   ScopedDiagnosticHandler explain(context, [&](Diagnostic &diagnostic) {
     if (diagnostic.getSeverity() != DiagnosticSeverity::Error)
       return failure();
+    isExplained = true;
     if (isBinary)
       diagnostic
           << "\nArmature reads the bytecode of MLIR 22; this file, from '"
@@ -129,8 +142,11 @@ OwningOpRef<ModuleOp> armature::parseSource(StringRef contents, StringRef name,
   });
   OwningOpRef<ModuleOp> module = parseSourceFile<ModuleOp>(
       sources, ParserConfig(context, /*verifyAfterParse=*/false));
-  if (!module || module->walk(checkSelect).wasInterrupted() ||
-      failed(verify(*module)))
+  if (!module || module->walk(checkSelect).wasInterrupted())
     return nullptr;
-  return module;
+  if (succeeded(verify(*module)))
+    return module;
+  if (!isExplained)
+    module->walk(reportSilentFailure);
+  return nullptr;
 }

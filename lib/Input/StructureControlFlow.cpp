@@ -2,6 +2,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "armature/Input/Passes.h"
+#include "armature/Walk.h"
 #include "mlir/Conversion/AffineToStandard/AffineToStandard.h"
 #include "mlir/Conversion/ControlFlowToSCF/ControlFlowToSCF.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
@@ -29,18 +30,12 @@ static LogicalResult lowerAffineRegions(ModuleOp module) {
   // What is left must go too, as its operands stop being affine dimensions.
   SmallVector<Operation *> functions;
   for (Operation &function : module.getOps())
-    if (function
-            .walk([](Operation *op) {
-              return isa<affine::AffineForOp, affine::AffineIfOp,
-                         affine::AffineParallelOp,
-                         affine::AffineReadOpInterface,
-                         affine::AffineWriteOpInterface,
-                         affine::AffinePrefetchOp, affine::AffineDmaStartOp,
-                         affine::AffineDmaWaitOp>(op)
-                         ? WalkResult::interrupt()
-                         : WalkResult::advance();
-            })
-            .wasInterrupted())
+    if (containsOp(&function, [](Operation *op) {
+          return isa<affine::AffineForOp, affine::AffineIfOp,
+                     affine::AffineParallelOp, affine::AffineReadOpInterface,
+                     affine::AffineWriteOpInterface, affine::AffinePrefetchOp,
+                     affine::AffineDmaStartOp, affine::AffineDmaWaitOp>(op);
+        }))
       functions.push_back(&function);
   if (functions.empty())
     return success();
@@ -49,8 +44,9 @@ static LogicalResult lowerAffineRegions(ModuleOp module) {
   populateAffineToVectorConversionPatterns(patterns);
   affine::populateAffineExpandIndexOpsPatterns(patterns);
   ConversionTarget target(*module.getContext());
-  target.addLegalDialect<arith::ArithDialect, memref::MemRefDialect,
-                         scf::SCFDialect, vector::VectorDialect>();
+  target.markUnknownOpDynamicallyLegal([](Operation *op) {
+    return !isa_and_present<affine::AffineDialect>(op->getDialect());
+  });
   return applyPartialConversion(functions, target, std::move(patterns));
 }
 

@@ -4,12 +4,16 @@
 
 #include "armature/Input/Passes.h"
 #include "armature/Input/Signature.h"
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/Quant/IR/Quant.h"
 #include "mlir/Dialect/Quant/IR/QuantTypes.h"
+#include "mlir/Dialect/Quant/Transforms/Passes.h"
+#include "mlir/Dialect/Shape/IR/Shape.h"
 #include "mlir/Dialect/Tosa/IR/TosaOps.h"
 #include "mlir/IR/AttrTypeSubElements.h"
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/IR/DialectResourceBlobManager.h"
+#include "mlir/Transforms/DialectConversion.h"
 
 namespace armature {
 #define GEN_PASS_DEF_USESTORAGETYPESPASS
@@ -64,12 +68,24 @@ static void splitUnsignedConstant(tosa::ConstOp constant,
       constant, constant.getType(), signless);
 }
 
+/// Upstream's pass would also fold every other op, before TOSA is prepared.
+static LogicalResult lowerQuantization(ModuleOp module) {
+  RewritePatternSet patterns(module.getContext());
+  quant::populateLowerQuantOpsPatterns(patterns);
+  ConversionTarget target(*module.getContext());
+  target.markUnknownOpDynamicallyLegal([](Operation *) { return true; });
+  target.addIllegalOp<quant::QuantizeCastOp, quant::DequantizeCastOp>();
+  return applyPartialConversion(module, target, std::move(patterns));
+}
+
 namespace {
 struct UseStorageTypes
     : armature::impl::UseStorageTypesPassBase<UseStorageTypes> {
   using Base::Base;
 
   void runOnOperation() override {
+    if (!dropSigns && failed(lowerQuantization(getOperation())))
+      return signalPassFailure();
     AttrTypeReplacer storage, signs;
     storage.addReplacement([](quant::QuantizedType type) -> Type {
       return type.getStorageType();

@@ -1,7 +1,7 @@
 // Expands the intrinsics that the 32-bit code generator cannot select.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "Arm32Fixups.h"
+#include "Fixups.h"
 
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"

@@ -1,16 +1,12 @@
 // Runs LLVM's optimiser and code generator in process.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "Arm32Fixups.h"
+#include "Fixups.h"
 #include "Footprint.h"
 #include "Guard.h"
 #include "HardwareLoopCheck.h"
 #include "LineTables.h"
-#include "MVEFixups.h"
-#include "MaskedAccessFixups.h"
 #include "MultiVectorAddressing.h"
-#include "SMEFixups.h"
-#include "SVEFixups.h"
 #include "armature/Object/Compile.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Target/LLVMIR/Export.h"
@@ -229,6 +225,7 @@ LogicalResult Backend::run(OutputKind kind, std::vector<Entry> *entries) {
     expandFloatIntrinsics(*module);
   applySVEFixups(*module);
   applySMEFixups(*module);
+  markVariantConventions(*module);
   applyMaskedAccessFixups(*module, target.has("mve"));
   if (kind == OutputKind::LLVMIR) {
     module->print(stream, nullptr);

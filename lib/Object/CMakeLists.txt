@@ -14,4 +14,5 @@ target_sources(Armature PRIVATE
   SMEFixups.cpp
   MVESchedule.cpp
   SVEFixups.cpp
+  VariantSymbols.cpp
 )

@@ -5,10 +5,12 @@
 
 #include "armature/Bufferize/BufferSize.h"
 #include "armature/Dialect/Armature/IR/ArmatureAttrs.h"
+#include "armature/Dialect/SME/IR/FunctionState.h"
 #include "armature/Input/Signature.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/Quant/IR/QuantTypes.h"
 #include "mlir/Support/DebugStringHelper.h"
+#include "llvm/Support/FormatVariadic.h"
 
 using namespace armature;
 
@@ -78,43 +80,27 @@ static Parameter describeParameter(Type type, Attribute name, ModuleOp module) {
 }
 
 static std::vector<std::string> getSMEKeywords(Operation *function) {
-  static constexpr std::pair<StringLiteral, StringLiteral> keywords[] = {
-      {"pstate_sm_enabled", "__arm_streaming"},
-      {"pstate_sm_compatible", "__arm_streaming_compatible"},
-      {"streaming", "__arm_streaming"},
-      {"streaming_compatible", "__arm_streaming_compatible"},
-      {"in_za", "__arm_in(\"za\")"},
-      {"out_za", "__arm_out(\"za\")"},
-      {"inout_za", "__arm_inout(\"za\")"},
-      {"preserves_za", "__arm_preserves(\"za\")"},
-      {"in_zt0", "__arm_in(\"zt0\")"},
-      {"out_zt0", "__arm_out(\"zt0\")"},
-      {"inout_zt0", "__arm_inout(\"zt0\")"},
-      {"preserves_zt0", "__arm_preserves(\"zt0\")"},
-      {"za_state_agnostic", "__arm_agnostic(\"sme_za_state\")"}};
-  // MLIR's attributes begin with "arm_", and LLVM's with "aarch64_".
-  SmallVector<StringRef> names;
-  for (NamedAttribute attr : function->getAttrDictionary()) {
-    StringRef name = attr.getName();
-    name.consume_front("llvm.");
-    if (name.consume_front("arm_"))
-      names.push_back(name);
-    else if (auto list = dyn_cast<ArrayAttr>(attr.getValue());
-             list && name == "passthrough")
-      for (Attribute item : list)
-        if (auto text = dyn_cast<StringAttr>(item);
-            text && text.strref().starts_with("aarch64_"))
-          names.push_back(text.strref().split('_').second);
-  }
-  std::vector<std::string> found;
-  for (auto [name, keyword] : keywords)
-    if (llvm::is_contained(names, name) && !llvm::is_contained(found, keyword))
-      found.push_back(keyword.str());
-  return found;
+  using sme::Sharing;
+  sme::FunctionState state = sme::getFunctionState(function);
+  std::vector<std::string> keywords;
+  if (state.interface == sme::Mode::Streaming)
+    keywords.emplace_back("__arm_streaming");
+  if (state.interface == sme::Mode::Compatible)
+    keywords.emplace_back("__arm_streaming_compatible");
+  for (auto [sharing, storage] :
+       {std::pair(state.za, "za"), std::pair(state.zt0, "zt0")})
+    for (auto [kind, verb] :
+         {std::pair(Sharing::In, "in"), std::pair(Sharing::Out, "out"),
+          std::pair(Sharing::InOut, "inout"),
+          std::pair(Sharing::Preserves, "preserves")})
+      if (sharing == kind)
+        keywords.push_back(llvm::formatv("__arm_{0}(\"{1}\")", verb, storage));
+  if (state.agnostic)
+    keywords.emplace_back("__arm_agnostic(\"sme_za_state\")");
+  return keywords;
 }
 
 std::vector<Entry> armature::describeEntries(ModuleOp module) {
-  constexpr StringLiteral cInterfacePrefix = "_mlir_ciface_";
   std::vector<Entry> entries;
   for (auto function : module.getOps<FunctionOpInterface>()) {
     Signature signature = getSignature(function);

@@ -129,6 +129,7 @@ private:
                ArrayRef<std::string> parameters, const Entry &entry);
   void declarePlain(const Entry &entry);
   void declareExpanded(const Entry &entry);
+  std::string defineResults(const Entry &entry);
   void declareCInterface(const Entry &entry);
   void decline(StringRef symbol) {
     os << "/* \"" << escape(symbol)
@@ -280,11 +281,30 @@ void HeaderWriter::declareExpanded(const Entry &entry) {
   declare(*result, entry.symbol, parameters, entry);
 }
 
+/// Defines the struct that receives several results, and gives its name.
+std::string HeaderWriter::defineResults(const Entry &entry) {
+  std::string fields;
+  for (auto [i, result] : llvm::enumerate(entry.results)) {
+    std::optional<std::string> type = getValueType(result);
+    if (result.kind == Parameter::Kind::MemRef)
+      type = getDescriptor(result) + " ";
+    if (!type)
+      return "a struct with a field for each";
+    fields += formatv("  {0}output{1};\n", *type, i);
+  }
+  std::string name =
+      claim("armature_" + toIdentifier(entry.symbol) + "_outputs");
+  os << formatv("#ifndef {0}\n#define {0}\ntypedef struct {1} {{\n{2}} "
+                "{1};\n#endif\n",
+                name + "_defined", name, fields);
+  return name;
+}
+
 void HeaderWriter::declareCInterface(const Entry &entry) {
   SmallVector<std::string> parameters;
   std::optional<std::string> result = "void ";
   if (entry.results.size() > 1)
-    parameters.push_back("void *outputs /* a struct with a field for each */");
+    parameters.push_back("void *outputs /* " + defineResults(entry) + " */");
   else if (!entry.results.empty() &&
            StringRef(entry.results[0].type).starts_with("memref"))
     parameters.push_back(getDescriptor(entry.results[0]) + " *output0");

@@ -1,7 +1,7 @@
 // Works around MVE's instruction selector, which mishandles floats.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "MVEFixups.h"
+#include "Fixups.h"
 
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"

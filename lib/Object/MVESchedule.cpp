@@ -1,11 +1,10 @@
 // Prepares MVE loops for a core that overlaps instructions of different pipes.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "MVEFixups.h"
+#include "Fixups.h"
 
 #include "llvm/Analysis/VectorUtils.h"
 #include "llvm/IR/IRBuilder.h"
-#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/IntrinsicsARM.h"
 #include "llvm/IR/Module.h"
@@ -112,13 +111,8 @@ static void balancePipes(BasicBlock &loop, BasicBlock &before) {
     if (excess < 3 || sum == op.op_end())
       continue;
     IRBuilder<> builder(before.getTerminator());
-    if (!one) {
-      auto *type = FunctionType::get(builder.getInt32Ty(), builder.getInt32Ty(),
-                                     /*isVarArg=*/false);
-      one = builder.CreateCall(
-          InlineAsm::get(type, "", "=r,0", /*hasSideEffects=*/false),
-          builder.getInt32(1));
-    }
+    if (!one)
+      one = armature::createOpaque(builder, builder.getInt32(1));
     auto *type = cast<VectorType>(op.getType());
     Value *factor = builder.CreateTrunc(one, type->getElementType());
     builder.SetInsertPoint(&op);

@@ -1,7 +1,7 @@
 // Works around LLVM's code generation for masked loads, gathers and scatters.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "MaskedAccessFixups.h"
+#include "Fixups.h"
 
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"

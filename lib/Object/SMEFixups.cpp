@@ -4,10 +4,9 @@
 // pair of shifts, so this comes after it.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "SMEFixups.h"
+#include "Fixups.h"
 
 #include "llvm/IR/IRBuilder.h"
-#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/PatternMatch.h"
@@ -38,11 +37,7 @@ static bool mayRotate(Instruction &op) {
 
 static void hideSource(Instruction &op) {
   IRBuilder<> builder(&op);
-  Type *word = builder.getInt64Ty();
-  CallInst *zero = builder.CreateCall(
-      InlineAsm::get(FunctionType::get(word, word, false), "", "=r,0",
-                     /*hasSideEffects=*/false),
-      builder.getInt64(0));
+  CallInst *zero = armature::createOpaque(builder, builder.getInt64(0));
   zero->setDoesNotAccessMemory();
   auto *type = cast<VectorType>(op.getType());
   Value *zeros = builder.CreateVectorSplat(

@@ -2,7 +2,7 @@
 // about scalable vectors.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "SVEFixups.h"
+#include "Fixups.h"
 
 #include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/LoopInfo.h"
@@ -10,7 +10,6 @@
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
-#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/PatternMatch.h"
@@ -28,14 +27,12 @@ static bool hasLowBitOfVScale(const SCEV *expression) {
 static void hideOperands(Instruction &op) {
   IRBuilder<> builder(&op);
   Type *word = builder.getInt64Ty();
-  InlineAsm *identity = InlineAsm::get(FunctionType::get(word, word, false), "",
-                                       "=r,0", /*hasSideEffects=*/false);
   for (Use &operand : op.operands()) {
     Type *type = operand->getType();
     if (isa<Constant>(operand) || type->getIntegerBitWidth() > 64)
       continue;
     CallInst *hidden =
-        builder.CreateCall(identity, builder.CreateZExt(operand, word));
+        armature::createOpaque(builder, builder.CreateZExt(operand, word));
     hidden->setDoesNotAccessMemory();
     operand.set(builder.CreateTrunc(hidden, type));
   }

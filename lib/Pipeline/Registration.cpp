@@ -20,6 +20,7 @@
 #include "armature/Pipeline/Stages.h"
 #include "armature/Plan/Passes.h"
 #include "armature/Verify/Passes.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "mlir/InitAllDialects.h"
 #include "mlir/InitAllExtensions.h"
 #include "mlir/Pass/PassRegistry.h"
@@ -37,6 +38,10 @@ void armature::registerDialects(DialectRegistry &registry,
   registry.insert<ArmatureDialect, mve::MVEDialect, sme::SMEDialect,
                   sve::SVEDialect>();
   registerContractionBufferization(registry);
+  // Its canonicalization patterns guard the scalable ops of `vector`.
+  registry.addExtension(+[](MLIRContext *context, vector::VectorDialect *) {
+    context->loadDialect<sve::SVEDialect>();
+  });
 }
 
 void armature::registerEverything(DialectRegistry &registry,

@@ -20,7 +20,6 @@
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/Linalg/Passes.h"
 #include "mlir/Dialect/MemRef/Transforms/Passes.h"
-#include "mlir/Dialect/Quant/Transforms/Passes.h"
 #include "mlir/Dialect/Tosa/Transforms/Passes.h"
 #include "mlir/Pass/PassManager.h"
 #include "mlir/Transforms/Passes.h"
@@ -42,7 +41,9 @@ static void addTosaLowering(OpPassManager &pm) {
   functions.addPass(tosa::createTosaOptionalDecompositionsPass());
   functions.addPass(createCanonicalizerPass());
   functions.addPass(tosa::createTosaInferShapesPass());
+  functions.addPass(createFlattenUnrankedPass());
   functions.addPass(tosa::createTosaMakeBroadcastablePass());
+  functions.addPass(createLowerTosaPass());
   functions.addPass(createTosaToSCFPass());
   functions.addPass(tosa::createTosaToLinalgNamed());
   functions.addPass(createCanonicalizerPass());
@@ -53,6 +54,7 @@ static void addTosaLowering(OpPassManager &pm) {
 }
 
 void armature::buildInputStage(OpPassManager &pm) {
+  pm.addPass(createFlattenModulesPass());
   pm.addPass(createCheckInputPass());
   pm.addPass(createConvertArmSMEIntrinsicsPass());
   pm.addPass(createPassTilesInMemoryPass());
@@ -63,7 +65,6 @@ void armature::buildInputStage(OpPassManager &pm) {
   pm.addPass(createCheckInterfacesPass());
   // Nothing before this point may fold.
   pm.addPass(sve::createGuardAgainstFoldsPass());
-  pm.addNestedPass<func::FuncOp>(quant::createLowerQuantOps());
   pm.addPass(createUseStorageTypesPass());
   pm.addPass(createStructureControlFlowPass());
   pm.addPass(createNormalizeLayoutsPass());

@@ -102,7 +102,10 @@ llvm::Error Reference::prepare() {
 
   (*module)->setDiscardableAttrs(ArrayRef<NamedAttribute>());
   for (auto symbol : module->getOps<SymbolOpInterface>()) {
-    symbol.setVisibility(roots.contains(symbol)
+    // The ops that use a TOSA variable name it by a string, not as a symbol.
+    symbol.setVisibility(roots.contains(symbol) ||
+                                 symbol->getName().getStringRef() ==
+                                     "tosa.variable"
                              ? SymbolTable::Visibility::Public
                              : SymbolTable::Visibility::Private);
     // Streaming and ZA attributes would mean something to an Arm host.

@@ -3,6 +3,10 @@
 
 #include "ScalarLowering.h"
 
+#include "armature/Bufferize/Passes.h"
+#include "armature/Conversion/Passes.h"
+#include "armature/Input/Passes.h"
+#include "armature/Walk.h"
 #include "mlir/Conversion/Passes.h"
 #include "mlir/Dialect/Arith/Transforms/Passes.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
@@ -27,6 +31,7 @@
 #include "mlir/Pass/PassManager.h"
 #include "mlir/Transforms/GreedyPatternRewriteDriver.h"
 #include "mlir/Transforms/Passes.h"
+#include "llvm/ADT/TypeSwitch.h"
 
 using namespace armature;
 
@@ -40,13 +45,9 @@ static LogicalResult runPasses(ModuleOp module,
 }
 
 static bool uses(ModuleOp module, StringRef dialect) {
-  return module
-      .walk([&](Operation *op) {
-        return op->getName().getDialectNamespace() == dialect
-                   ? WalkResult::interrupt()
-                   : WalkResult::advance();
-      })
-      .wasInterrupted();
+  return containsOp(module, [&](Operation *op) {
+    return op->getName().getDialectNamespace() == dialect;
+  });
 }
 
 /// Replaces element types, in constants too, by others of the same width.
@@ -89,8 +90,15 @@ static LogicalResult lowerFrontEnds(ModuleOp module) {
     return success();
 
   if (failed(runPasses(module, [](OpPassManager &pm) {
+        // Armature's own passes mend what upstream has wrong, or lacks.
+        pm.addPass(createPrepareTosaPass());
+        pm.addPass(createTosaToMLProgram());
+        pm.addPass(createLowerVariablesPass());
         OpPassManager &functions = pm.nest<func::FuncOp>();
         functions.addPass(tosa::createTosaOptionalDecompositionsPass());
+        functions.addPass(tosa::createTosaInferShapesPass());
+        functions.addPass(createFlattenUnrankedPass());
+        functions.addPass(createLowerTosaPass());
         functions.addPass(createTosaToSCFPass());
         functions.addPass(tosa::createTosaToLinalgNamed());
         functions.addPass(tosa::createTosaToLinalg());
@@ -143,6 +151,72 @@ static void decomposeAggregates(ModuleOp module) {
           succeeded(results))
         rewriter.replaceOp(softmax, *results);
     }
+  });
+}
+
+/// Whether only Armature's passes take this op on tensors apart.
+static bool isCompoundTensorOp(Operation *op) {
+  return op->getName().getDialectNamespace() == "ml_program" ||
+         isa<linalg::PackOp, linalg::UnPackOp, linalg::WinogradInputTransformOp,
+             linalg::WinogradFilterTransformOp,
+             linalg::WinogradOutputTransformOp, tensor::BitcastOp,
+             tensor::GatherOp, tensor::ScatterOp>(op) ||
+         (op->hasTrait<OpTrait::Elementwise>() &&
+          llvm::any_of(op->getResultTypes(),
+                       llvm::IsaPred<UnrankedTensorType>));
+}
+
+/// The same for an op on vectors.
+static bool isCompoundVectorOp(Operation *op) {
+  using namespace vector;
+  auto picksRow = [](ArrayRef<int64_t> position, VectorType type) {
+    return llvm::is_contained(position.take_front(type.getRank() - 1),
+                              ShapedType::kDynamic);
+  };
+  return TypeSwitch<Operation *, bool>(op)
+      .Case<MaskedLoadOp, MaskedStoreOp, ScatterOp>(
+          [](auto op) { return op.getVectorType().getRank() > 1; })
+      .Case([](ContractionOp op) { return op.getKind() != CombiningKind::ADD; })
+      .Case([&](ExtractOp op) {
+        return picksRow(op.getStaticPosition(), op.getSourceVectorType());
+      })
+      .Case([&](InsertOp op) {
+        return picksRow(op.getStaticPosition(), op.getDestVectorType());
+      })
+      .Default(false);
+}
+
+/// Leaves to Armature's passes the ops that upstream cannot lower at all.
+static LogicalResult borrowLowerings(ModuleOp module) {
+  return runPasses(module, [&](OpPassManager &pm) {
+    if (uses(module, "affine"))
+      pm.addPass(createLowerAffinePass());
+    pm.addPass(createNormalizeLayoutsPass());
+    pm.addPass(createExpandDMAPass());
+    if (containsOp(module, isCompoundTensorOp)) {
+      pm.addPass(createLowerVariablesPass());
+      pm.addPass(createFlattenUnrankedPass());
+      pm.addPass(createDecomposeOpsPass());
+    }
+    if (containsOp(module, [](memref::CopyOp copy) {
+          return !llvm::all_of(copy->getOperandTypes(),
+                               llvm::IsaPred<MemRefType>);
+        }))
+      pm.addPass(createExposeCopiesPass());
+  });
+}
+
+/// Upstream bufferizes only tensors whose buffer nothing else can change.
+static void copySharedBuffers(ModuleOp module) {
+  module.walk([](bufferization::ToTensorOp op) {
+    auto type = dyn_cast<RankedTensorType>(op.getType());
+    if (op.getRestrict() || !type)
+      return;
+    OpBuilder builder(op->getNextNode());
+    auto copy = bufferization::AllocTensorOp::create(builder, op.getLoc(), type,
+                                                     ValueRange(), op);
+    op.getResult().replaceAllUsesExcept(copy, copy);
+    op.setRestrict(true);
   });
 }
 
@@ -283,14 +357,9 @@ static void dropMemorySpaces(ModuleOp module) {
 /// Upstream's analysis lets a loop of branches overwrite a tensor that the next
 /// trip still reads.
 static bool branchesWithTensors(ModuleOp module) {
-  return module
-      .walk([](BranchOpInterface branch) {
-        return llvm::any_of(branch->getOperandTypes(),
-                            llvm::IsaPred<TensorType>)
-                   ? WalkResult::interrupt()
-                   : WalkResult::advance();
-      })
-      .wasInterrupted();
+  return containsOp(module, [](BranchOpInterface branch) {
+    return llvm::any_of(branch->getOperandTypes(), llvm::IsaPred<TensorType>);
+  });
 }
 
 static void addBufferization(OpPassManager &pm, bool copyBeforeWrite) {
@@ -328,7 +397,7 @@ static void addLoweringToLLVM(OpPassManager &pm, bool hasVectors) {
   pm.addPass(createSCFToControlFlowPass());
   if (hasVectors)
     pm.addPass(createConvertVectorToLLVMPass());
-  pm.addPass(createConvertToLLVMPass());
+  pm.addPass(mlir::createConvertToLLVMPass());
   pm.addPass(createReconcileUnrealizedCastsPass());
 }
 
@@ -343,12 +412,20 @@ LogicalResult run::lowerToScalarLoops(ModuleOp module) {
   if (failed(lowerFrontEnds(module)))
     return failure();
   decomposeAggregates(module);
+  if (failed(borrowLowerings(module)))
+    return failure();
+  copySharedBuffers(module);
   dropMemorySpaces(module);
   if (failed(runPasses(module, [&](OpPassManager &pm) {
         addBufferization(pm, branchesWithTensors(module));
       })))
     return failure();
   avoidRuntime(module);
+  if (containsOp(module, isCompoundVectorOp) &&
+      failed(runPasses(module, [](OpPassManager &pm) {
+        pm.addPass(createLowerVectorsPass());
+      })))
+    return failure();
   expandVectorOps(module);
   if (failed(runPasses(module, addLoweringToLoops)))
     return failure();

@@ -55,7 +55,8 @@ public:
     diagnostics = checked(&state.context, "compilation failed", [&] {
       nb::gil_scoped_release unlocked;
       source = parseSource(contents, name, &state.context);
-      if (!source || (prefix && failed(setEntryPrefix(*source, *prefix))))
+      if (!source || failed(flattenModules(*source)) ||
+          (prefix && failed(setEntryPrefix(*source, *prefix))))
         return failure();
       lowered = source->clone();
       if (failed(lowerToLLVMDialect(*lowered, request, options)))

@@ -16,8 +16,21 @@ func.func @static(%a: tensor<4x2xf32>) -> (tensor<8xf32>, i32) {
 
 // -----
 
-func.func @dynamic(%a: tensor<?xf32>) {
-  // expected-error @below {{from sizes that are known at compile time}}
-  %size = tosa.dim %a {axis = 0 : i32} : (tensor<?xf32>) -> !tosa.shape<1>
+// CHECK-LABEL: func.func @dynamic
+// CHECK: %[[SIZE:.*]] = tensor.dim
+// CHECK: tensor.from_elements %[[SIZE]]
+// CHECK: tensor.reshape
+func.func @dynamic(%a: tensor<?x1xf32>) -> tensor<?xf32> {
+  %size = tosa.dim %a {axis = 0 : i32} : (tensor<?x1xf32>) -> !tosa.shape<1>
+  %b = tosa.reshape %a, %size : (tensor<?x1xf32>, !tosa.shape<1>) -> tensor<?xf32>
+  return %b : tensor<?xf32>
+}
+
+// -----
+
+func.func @division_by_zero() {
+  %zero = tosa.const_shape {values = dense<0> : tensor<1xindex>} : () -> !tosa.shape<1>
+  // expected-error @below {{does not compute a valid shape}}
+  %size = tosa.mod_shape %zero, %zero : (!tosa.shape<1>, !tosa.shape<1>) -> !tosa.shape<1>
   return
 }

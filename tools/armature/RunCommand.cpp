@@ -203,7 +203,7 @@ private:
       parseOrExit(*file, context->getDialectRegistry(), [&] {
         other = parseSource(file->getBuffer(), flags.referenceFile, context);
       });
-      if (!other)
+      if (!other || failed(flattenModules(*other)))
         return failure();
     }
     reference.emplace(other ? *other : *source, entries,

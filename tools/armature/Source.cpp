@@ -80,5 +80,6 @@ tool::withInputModule(function_ref<LogicalResult(ModuleOp)> action) {
   if (inputPath == "-")
     sources.AddNewSourceBuffer(std::move(file), llvm::SMLoc());
   file.reset();
-  return module ? action(*module) : failure();
+  return module && succeeded(flattenModules(*module)) ? action(*module)
+                                                      : failure();
 }

@@ -35,17 +35,20 @@ def RecordSignaturesPass : Pass<"armature-record-signatures", "::mlir::ModuleOp"
   let summary = "Record each public function's name and types";
   let description = [{
     The header and the callers of an object need them as the source gave them,
-    with quantisation and signedness.
+    with quantisation and signedness. A function whose results C cannot receive
+    in registers gets `llvm.emit_c_interface`.
   }];
 }
 
 def UseStorageTypesPass : Pass<"armature-use-storage-types", "::mlir::ModuleOp"> {
   let summary = "Replace quantised types with the integers that store them";
   let description = [{
-    With `drop-signs`, which follows TOSA's lowering, signed and unsigned
-    integers also become signless.
+    Conversions to and from floats become arithmetic. With `drop-signs`, which
+    follows TOSA's lowering, signed and unsigned integers also become signless.
   }];
   let dependentDialects = [
+    "::mlir::arith::ArithDialect", "::mlir::linalg::LinalgDialect",
+    "::mlir::shape::ShapeDialect", "::mlir::tensor::TensorDialect",
     "::mlir::tosa::TosaDialect"];
   let options = [
     Option<"dropSigns", "drop-signs", "bool", "false",
@@ -168,14 +171,48 @@ def CheckInputPass : Pass<"armature-check-input", "::mlir::ModuleOp"> {
   }];
 }
 
-def PrepareTosaPass : Pass<"armature-prepare-tosa", "::mlir::ModuleOp"> {
-  let summary = "Rewrite the forms of TOSA that upstream cannot lower";
+def FlattenModulesPass : Pass<"armature-flatten-modules", "::mlir::ModuleOp"> {
+  let summary = "Move the contents of nested modules into the outermost one";
   let description = [{
-    Arithmetic on shapes is done at compile time, and zero points that are not
-    constant are subtracted from their factors.
+    Names are resolved as a linker would: a declaration finds a public function
+    of another module, and private symbols stay apart. Transform scripts are
+    dropped.
+  }];
+}
+
+def FlattenUnrankedPass : Pass<"armature-flatten-unranked"> {
+  let summary = "Run elementwise ops on unranked tensors in one dimension";
+  let description = [{
+    The result is reshaped like the operand. A TOSA op must not have to
+    broadcast one unranked tensor against another.
   }];
   let dependentDialects = [
+    "::mlir::arith::ArithDialect", "::mlir::scf::SCFDialect",
+    "::mlir::tensor::TensorDialect"];
+}
+
+def PrepareTosaPass : Pass<"armature-prepare-tosa", "::mlir::ModuleOp"> {
+  let summary = "Respell the TOSA that upstream would refuse or fold wrongly";
+  let description = [{
+    Shapes are computed, at compile time where they are constant. Zero points
+    that are not constant are subtracted from their factors. It must come before
+    any pass that folds.
+  }];
+  let dependentDialects = [
+    "::mlir::arith::ArithDialect", "::mlir::linalg::LinalgDialect",
+    "::mlir::math::MathDialect", "::mlir::tensor::TensorDialect",
     "::mlir::tosa::TosaDialect"];
+}
+
+def LowerTosaPass : Pass<"armature-lower-tosa"> {
+  let summary = "Lower the TOSA ops that upstream lowers wrongly or not at all";
+  let description = [{
+    These are maxima and minima of floats, bilinear resizing of integers, and
+    some rescales and average poolings with dynamic sizes or zero points.
+  }];
+  let dependentDialects = [
+    "::mlir::arith::ArithDialect", "::mlir::linalg::LinalgDialect",
+    "::mlir::math::MathDialect", "::mlir::tensor::TensorDialect"];
 }
 
 def LowerVariablesPass : Pass<"armature-lower-variables", "::mlir::ModuleOp"> {

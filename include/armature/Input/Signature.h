@@ -23,6 +23,8 @@ constexpr StringLiteral capacityAttrName = "armature.capacity_check";
 /// On a module: what the symbols of its plain C entries begin with.
 constexpr StringLiteral entryPrefixAttrName = "armature.entry_prefix";
 constexpr StringLiteral defaultEntryPrefix = "armature_";
+/// What MLIR puts before the name of a function's C interface.
+constexpr StringLiteral cInterfacePrefix = "_mlir_ciface_";
 
 struct Signature {
   StringAttr name;

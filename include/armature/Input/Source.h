@@ -19,6 +19,9 @@ LogicalResult checkNesting(StringRef text, StringRef name,
 /// Copies `file`, with its text as UTF-8 that has no byte-order mark.
 std::unique_ptr<llvm::MemoryBuffer> decodeSource(llvm::MemoryBufferRef file);
 
+/// Does the work of `--armature-flatten-modules`.
+LogicalResult flattenModules(ModuleOp module);
+
 /// Parses and verifies text or bytecode. Locations refer to the file `name`.
 /// Returns null after a diagnostic.
 OwningOpRef<ModuleOp> parseSource(StringRef contents, StringRef name,

@@ -102,7 +102,8 @@ struct Entry {
   std::string name;
   /// Its name in the object, without Mach-O's leading underscore.
   std::string symbol;
-  /// Empty unless the function has `llvm.emit_c_interface`.
+  /// Empty unless the function has `llvm.emit_c_interface`, or returns several
+  /// results or a memref.
   std::string cInterfaceSymbol;
   Convention convention = Convention::MLIR;
   std::vector<Parameter> arguments;

@@ -1,6 +1,7 @@
 // Fuses chains of outer products of extended values into widening ones.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "../NarrowFloats.h"
 #include "Lines.h"
 #include "OuterProducts.h"
 
@@ -43,11 +44,6 @@ static Operation *findExtension(Value factor) {
   return isa_and_nonnull<arith::ExtFOp, arith::ExtSIOp, arith::ExtUIOp>(op)
              ? op
              : nullptr;
-}
-
-static Type withElement(Type type, Type element) {
-  auto vector = dyn_cast<VectorType>(type);
-  return vector ? vector.clone(element) : element;
 }
 
 /// Recomputes `factor` with its extension going no further than `element`.

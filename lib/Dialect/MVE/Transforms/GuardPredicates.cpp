@@ -7,6 +7,7 @@
 #include "PassDetail.h"
 #include "armature/Dialect/Armature/IR/ArmatureAttrs.h"
 #include "armature/Dialect/MVE/IR/LoopOps.h"
+#include "armature/Walk.h"
 #include "mlir/IR/Matchers.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
 
@@ -19,11 +20,9 @@ namespace armature::mve {
 static bool mayRunInLoop(FunctionOpInterface function,
                          const SymbolUserMap &users) {
   auto loops = [](Operation *op) {
-    return isa<LoopLikeOpInterface, LoopOp>(op) || op->getNumSuccessors() > 0
-               ? WalkResult::interrupt()
-               : WalkResult::advance();
+    return isa<LoopLikeOpInterface, LoopOp>(op) || op->getNumSuccessors() > 0;
   };
-  return !users.useEmpty(function) || function.walk(loops).wasInterrupted();
+  return !users.useEmpty(function) || containsOp(function, loops);
 }
 
 /// Whether `op` counts down with the loop that holds it and all its users.

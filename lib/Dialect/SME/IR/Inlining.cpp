@@ -5,6 +5,7 @@
 
 #include "armature/Dialect/SME/IR/FunctionState.h"
 #include "armature/Dialect/SME/IR/SME.h"
+#include "armature/Walk.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
@@ -12,15 +13,6 @@
 
 using namespace armature;
 using namespace armature::sme;
-
-template <typename Predicate>
-static bool contains(Operation *root, Predicate predicate) {
-  return root
-      ->walk([&](Operation *op) {
-        return predicate(op) ? WalkResult::interrupt() : WalkResult::advance();
-      })
-      .wasInterrupted();
-}
 
 static bool dependsOnMode(Operation *op) {
   if (auto step = dyn_cast<LLVM::GEPOp>(op);
@@ -44,14 +36,14 @@ static bool usesTiles(Operation *op) {
 bool sme::isIndifferentToState(Operation *callee) {
   FunctionState state = getFunctionState(callee);
   return !state.statesMode() && !state.hasStorage() && !state.agnostic &&
-         !contains(callee, dependsOnMode);
+         !containsOp(callee, dependsOnMode);
 }
 
 static bool canInline(Operation *call, Operation *callee) {
   if (isIndifferentToState(callee))
     return true;
   FunctionState state = getFunctionState(callee);
-  if (state.hasStorage() || state.agnostic || contains(callee, usesTiles))
+  if (state.hasStorage() || state.agnostic || containsOp(callee, usesTiles))
     return false;
   if (state.getBodyMode() == Mode::Compatible)
     return true;
@@ -59,7 +51,7 @@ static bool canInline(Operation *call, Operation *callee) {
     return false;
   // A caller with tiles and no mode will be made streaming.
   auto caller = call->getParentOfType<FunctionOpInterface>();
-  return state.statesMode() || !caller || !contains(caller, usesTiles);
+  return state.statesMode() || !caller || !containsOp(caller, usesTiles);
 }
 
 namespace {

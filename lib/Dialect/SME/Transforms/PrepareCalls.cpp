@@ -8,6 +8,7 @@
 #include "armature/Dialect/SME/Transforms/Needs.h"
 #include "armature/Dialect/SME/Transforms/Passes.h"
 #include "armature/Target/Interfaces.h"
+#include "armature/Walk.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -24,8 +25,7 @@ bool awaitsExpansion(FunctionOpInterface function) {
   FunctionState state = getFunctionState(function);
   return !function.isExternal() && state.hasStorage() && state.hasPrivateZA() &&
          !state.expanded &&
-         !function.walk([](LLVM::InvokeOp) { return WalkResult::interrupt(); })
-              .wasInterrupted();
+         !containsOp(function, [](LLVM::InvokeOp) { return true; });
 }
 
 /// Whether `op` is a function of libm or libc, in the `math` dialect or as an
@@ -71,9 +71,31 @@ static bool needsRuntime(Operation *op) {
          !isa<HardwareOpInterface>(op);
 }
 
+/// The address of a thread's variable comes from the TLS resolver, which need
+/// not keep ZA. As a constant, that address could move into any function; this
+/// gives each use an op that stays where it is.
+static void exposeThreadLocals(ModuleOp module,
+                               SymbolTableCollection &symbols) {
+  module.walk([&](LLVM::AddressOfOp address) {
+    LLVM::GlobalOp global = address.getGlobal(symbols);
+    if (!global || !global.getThreadLocal_() ||
+        !address->getParentOfType<FunctionOpInterface>())
+      return;
+    OpBuilder builder(address->getNextNode());
+    auto resolved = LLVM::ThreadlocalAddressOp::create(
+        builder, address.getLoc(), address.getType(), address);
+    address->replaceUsesWithIf(resolved, [](OpOperand &use) {
+      return !isa<LLVM::ThreadlocalAddressOp>(use.getOwner());
+    });
+    if (resolved.use_empty())
+      resolved.erase();
+  });
+}
+
 static bool mayBecomeCall(Operation *op) {
-  if (isa<arith::RemFOp, LLVM::FRemOp, memref::AllocOp, memref::CopyOp,
-          memref::DeallocOp, memref::ReallocOp, vector::PrintOp>(op))
+  if (isa<arith::RemFOp, LLVM::FRemOp, LLVM::ThreadlocalAddressOp,
+          memref::AllocOp, memref::CopyOp, memref::DeallocOp, memref::ReallocOp,
+          vector::PrintOp>(op))
     return true;
   return op->getName().getDialectNamespace() == "complex" ||
          isLibraryFunction(op) || needsRuntime(op);
@@ -107,6 +129,9 @@ namespace {
 struct PrepareCalls : impl::PrepareCallsPassBase<PrepareCalls> {
   void runOnOperation() override {
     SymbolTableCollection symbols;
+    if (llvm::any_of(getOperation().getOps<FunctionOpInterface>(),
+                     awaitsExpansion))
+      exposeThreadLocals(getOperation(), symbols);
     for (auto function : getOperation().getOps<FunctionOpInterface>()) {
       if (!awaitsExpansion(function))
         continue;

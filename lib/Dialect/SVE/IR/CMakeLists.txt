@@ -6,5 +6,6 @@ target_sources(Armature PRIVATE
   PredicateOps.cpp
   SVEDialect.cpp
   ShuffleOps.cpp
+  UnitDimensions.cpp
   VScaleCanonicalization.cpp
 )

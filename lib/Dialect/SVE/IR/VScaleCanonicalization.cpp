@@ -2,6 +2,7 @@
 // instruction. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "armature/Dialect/SVE/IR/PredicateOps.h"
+#include "armature/Dialect/SVE/IR/UnitDimensions.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Utils/StaticValueUtils.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
@@ -159,4 +160,5 @@ void SVEDialect::getCanonicalizationPatterns(
   patterns.add(mergeOffsets<SubIOp>);
   patterns.add(compareFactors);
   patterns.add(foldFullMask);
+  populateUnitDimensionPatterns(patterns);
 }

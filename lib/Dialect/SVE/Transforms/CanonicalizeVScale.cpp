@@ -5,6 +5,7 @@
 #include "armature/Dialect/SME/IR/FunctionState.h"
 #include "armature/Dialect/SVE/IR/PredicateOps.h"
 #include "armature/Dialect/SVE/Transforms/Passes.h"
+#include "armature/Walk.h"
 #include "mlir/Analysis/DataFlow/IntegerRangeAnalysis.h"
 #include "mlir/Analysis/DataFlow/Utils.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -149,12 +150,9 @@ static LogicalResult foldByRange(Operation *function) {
 }
 
 static bool hasScalableMask(Operation *function) {
-  return function
-      ->walk([](vector::CreateMaskOp mask) {
-        return mask.getType().isScalable() ? WalkResult::interrupt()
-                                           : WalkResult::advance();
-      })
-      .wasInterrupted();
+  return containsOp(function, [](vector::CreateMaskOp mask) {
+    return mask.getType().isScalable();
+  });
 }
 
 namespace {

@@ -4,6 +4,7 @@
 #include "Unroll.h"
 #include "armature/Dialect/SVE/IR/SVEBase.h"
 #include "armature/Dialect/SVE/IR/SVEDialect.h"
+#include "armature/Dialect/SVE/IR/UnitDimensions.h"
 #include "armature/Dialect/SVE/Transforms/Passes.h"
 #include "mlir/Dialect/Arith/Utils/Utils.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -12,6 +13,7 @@
 #include "mlir/Dialect/UB/IR/UBOps.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "mlir/Dialect/Vector/Utils/VectorUtils.h"
+#include "mlir/Transforms/GreedyPatternRewriteDriver.h"
 
 namespace armature::sve {
 #define GEN_PASS_DEF_GUARDAGAINSTFOLDSPASS
@@ -85,76 +87,10 @@ static void maskScalableBounds(Transfer op) {
   op.setInBoundsAttr(b.getBoolArrayAttr(inBounds));
 }
 
-/// An insertion at a dimension of size `[1]` would be taken for a broadcast.
-/// With one scalable dimension it is unrolled; with more it becomes a select.
-static void insertByMask(vector::InsertOp op) {
-  VectorType type = op.getDestVectorType();
-  size_t depth = op.getNumIndices();
-  if (type.getNumScalableDims() < 2 ||
-      llvm::product_of(type.getShape().take_front(depth)) != 1 ||
-      !llvm::is_contained(type.getScalableDims().take_front(depth), true))
-    return;
-
-  RowBuilder b(op.getContext());
-  b.startAt(op);
-  auto sizes =
-      llvm::map_to_vector(llvm::seq<unsigned>(type.getRank()),
-                          [&](unsigned dim) { return b.getSize(type, dim); });
-  Value result = vector::BroadcastOp::create(b, type, op.getValueToStore());
-  for (auto [dim, position] : llvm::enumerate(op.getMixedPosition())) {
-    auto getMaskBelow = [&, dim = dim](Value bound) {
-      SmallVector<Value> bounds = sizes;
-      bounds[dim] = bound;
-      return vector::CreateMaskOp::create(b, type.clone(b.getI1Type()), bounds);
-    };
-    Value index = getValueOrCreateConstantIndexOp(b, b.getLoc(), position);
-    Value before = getMaskBelow(index);
-    Value through = getMaskBelow(b.binary<arith::AddIOp>(index, b.index(1)));
-    result = arith::SelectOp::create(
-        b, arith::XOrIOp::create(b, before, through), result, op.getDest());
-  }
-  op.replaceAllUsesWith(result);
-  op.erase();
-}
-
-/// A reduction over `[1]` alone would be taken for a change of shape. So it
-/// gains a reduced dimension of two, whose second half is masked off.
-static void reduceWithPair(vector::MultiDimReductionOp op) {
-  VectorType type = op.getSourceVectorType();
-  ArrayRef<int64_t> reduced = op.getReductionDims();
-  if (type.getNumScalableDims() < 2 ||
-      !llvm::all_of(reduced,
-                    [&](int64_t dim) { return type.getDimSize(dim) == 1; }) ||
-      llvm::none_of(reduced,
-                    [&](int64_t dim) { return type.getScalableDims()[dim]; }))
-    return;
-
-  auto masking = dyn_cast<vector::MaskOp>(op->getParentOp());
-  Operation *root = masking ? masking : op.getOperation();
-  RowBuilder b(op.getContext());
-  b.startAt(root);
-  SmallVector<int64_t> shape = {2};
-  SmallVector<bool> scalable = {false};
-  llvm::append_range(shape, type.getShape());
-  llvm::append_range(scalable, type.getScalableDims());
-  auto pair = VectorType::get(shape, type.getElementType(), scalable);
-  VectorType maskType = pair.clone(b.getI1Type());
-  SmallVector<Value> bounds = {b.index(1)};
-  SmallVector<int64_t> dims = {0};
-  for (unsigned dim : llvm::seq<unsigned>(type.getRank())) {
-    bounds.push_back(b.getSize(type, dim));
-    if (op.isReducedDim(dim))
-      dims.push_back(dim + 1);
-  }
-  Value mask;
-  if (masking)
-    mask = vector::BroadcastOp::create(b, maskType, masking.getMask());
-  mask = limitMask(b, maskType, mask, bounds);
-  Value source = vector::BroadcastOp::create(b, pair, op.getSource());
-  auto wider = vector::MultiDimReductionOp::create(b, op.getKind(), source,
-                                                   op.getAcc(), dims);
-  root->replaceAllUsesWith(vector::maskOperation(b, wider, mask));
-  root->erase();
+static bool hasScalableUnit(Type type) {
+  auto vector = dyn_cast<VectorType>(type);
+  return vector && vector.isScalable() &&
+         llvm::is_contained(vector.getShape(), 1);
 }
 
 namespace {
@@ -163,13 +99,22 @@ struct GuardAgainstFolds
   void runOnOperation() override {
     getOperation()->walk(maskScalableBounds<vector::TransferReadOp>);
     getOperation()->walk(maskScalableBounds<vector::TransferWriteOp>);
-    getOperation()->walk(insertByMask);
-    SmallVector<vector::MultiDimReductionOp> reductions;
-    getOperation()->walk(
-        [&](vector::MultiDimReductionOp op) { reductions.push_back(op); });
-    llvm::for_each(reductions, reduceWithPair);
     unrollOps(getOperation(),
               [](VectorType type) { return getBaseLanes(type) == 1; });
+
+    // What is left has more than one scalable dimension.
+    SmallVector<Operation *> ops;
+    getOperation()->walk([&](Operation *op) {
+      if (isa<vector::InsertOp, vector::MultiDimReductionOp>(op) &&
+          llvm::any_of(op->getOperandTypes(), hasScalableUnit))
+        ops.push_back(op);
+    });
+    RewritePatternSet patterns(&getContext());
+    populateUnitDimensionPatterns(patterns);
+    (void)applyOpPatternsGreedily(
+        ops, std::move(patterns),
+        GreedyRewriteConfig().enableFolding(false).setStrictness(
+            GreedyRewriteStrictness::ExistingOps));
   }
 };
 } // namespace

@@ -3,6 +3,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Steps.h"
+#include "armature/Walk.h"
 #include "mlir/Dialect/Arith/Utils/Utils.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "mlir/Dialect/Vector/Transforms/LoweringPatterns.h"
@@ -87,14 +88,10 @@ static LogicalResult lowerDotProduct(vector::ContractionOp op,
 
 /// Tiling a matrix by one row leaves vectors such as `vector<1x4xf32>`.
 static bool hasLeadingOnes(Operation *function) {
-  return function
-      ->walk([](VectorTransferOpInterface transfer) {
-        VectorType type = transfer.getVectorType();
-        return type.getRank() > 1 && mve::isOneRow(type)
-                   ? WalkResult::interrupt()
-                   : WalkResult::advance();
-      })
-      .wasInterrupted();
+  return containsOp(function, [](VectorTransferOpInterface transfer) {
+    VectorType type = transfer.getVectorType();
+    return type.getRank() > 1 && mve::isOneRow(type);
+  });
 }
 
 bool mve::isOneRow(VectorType type) {

@@ -5,6 +5,7 @@
 #include "Steps.h"
 #include "armature/Dialect/Armature/IR/ArmatureAttrs.h"
 #include "armature/Dialect/MVE/IR/LoopOps.h"
+#include "armature/Walk.h"
 #include "mlir/Conversion/AffineToStandard/AffineToStandard.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/SCF/Transforms/Transforms.h"
@@ -47,14 +48,11 @@ static SmallVector<LoopLikeOpInterface> findMaskedLoops(func::FuncOp function) {
 }
 
 static bool mayHaveMaskedLoop(func::FuncOp function) {
-  return function
-      .walk([](Operation *op) {
-        bool mayLoop = isa<LoopLikeOpInterface>(op->getParentOp()) ||
-                       !op->getBlock()->isEntryBlock();
-        return mayLoop && makesMask(*op) ? WalkResult::interrupt()
-                                         : WalkResult::advance();
-      })
-      .wasInterrupted();
+  return containsOp(function, [](Operation *op) {
+    bool mayLoop = isa<LoopLikeOpInterface>(op->getParentOp()) ||
+                   !op->getBlock()->isEntryBlock();
+    return mayLoop && makesMask(*op);
+  });
 }
 
 /// Whether `block` accesses memory under a mask of its own making. A loop that
