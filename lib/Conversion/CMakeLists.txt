@@ -1,6 +1,5 @@
 target_sources(Armature PRIVATE
   ArmSVEToSVE.cpp
-  CLibrary.cpp
   CallLibm.cpp
   ConvertToLLVM.cpp
   Detach.cpp
@@ -8,6 +7,7 @@ target_sources(Armature PRIVATE
   ExpandMemRefOps.cpp
   Failures.cpp
   Globals.cpp
+  HeapTable.cpp
   IntrinsicsToLLVM.cpp
   LowerVectors.cpp
   MVEToLLVM.cpp
@@ -15,6 +15,7 @@ target_sources(Armature PRIVATE
   NarrowIntegers.cpp
   PlainSignatures.cpp
   PointersToLLVM.cpp
+  Printing.cpp
   SMEToLLVM.cpp
   SVEToLLVM.cpp
   Tiles/ArmSMEIntrinsics.cpp

@@ -5,6 +5,7 @@
 #include "NarrowFloats.h"
 #include "armature/Conversion/Passes.h"
 #include "armature/Dialect/Armature/IR/ArmatureAttrs.h"
+#include "armature/Dialect/VectorUtils.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Arith/Transforms/Passes.h"
 #include "mlir/Dialect/Arith/Utils/Utils.h"

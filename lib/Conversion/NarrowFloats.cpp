@@ -3,16 +3,12 @@
 
 #include "NarrowFloats.h"
 
+#include "armature/Dialect/VectorUtils.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/IR/TypeUtilities.h"
 
 using namespace armature;
 using namespace mlir::arith;
-
-Type armature::withElement(Type like, Type element) {
-  auto shaped = dyn_cast<ShapedType>(like);
-  return shaped ? shaped.clone(element) : element;
-}
 
 namespace {
 /// The fields and special encodings of a float type.

@@ -10,9 +10,6 @@
 
 namespace armature {
 
-/// `like`, a scalar or vector type, with elements of type `element`.
-Type withElement(Type like, Type element);
-
 /// Widens a float of at most 19 bits to f32, exactly.
 Value widenToF32(ImplicitLocOpBuilder &b, Value narrow);
 

@@ -46,24 +46,6 @@ void bindPrinting(ModuleOp module);
 /// Gives globals one dimension and the target's `index`.
 void flattenGlobals(ModuleOp module);
 
-/// Calls into the C library, which the program may have declared in its own
-/// way.
-class CLibrary {
-public:
-  explicit CLibrary(ModuleOp module) : symbols(module) {}
-
-  /// A variadic function has `fixedCount` fixed arguments.
-  Value call(ImplicitLocOpBuilder &b, StringRef name, Type result,
-             ValueRange arguments,
-             std::optional<size_t> fixedCount = std::nullopt);
-  Value getString(ImplicitLocOpBuilder &b, StringRef text);
-
-  SymbolTable symbols;
-
-private:
-  llvm::StringMap<LLVM::GlobalOp> strings;
-};
-
 } // namespace armature
 
 #endif // ARMATURE_LIB_CONVERSION_RUNTIME_H

@@ -4,6 +4,7 @@
 #include "VectorPatterns.h"
 
 #include "armature/Dialect/Armature/IR/PointerOps.h"
+#include "armature/Dialect/VectorUtils.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/UB/IR/UBOps.h"
@@ -158,13 +159,9 @@ static LogicalResult widenFactors(vector::ContractionOp op,
     if (isa<FloatType>(wide) != isa<FloatType>(type.getElementType()) ||
         wide.getIntOrFloatBitWidth() <= type.getElementTypeBitWidth())
       continue;
-    StringRef extend = isa<FloatType>(wide)
-                           ? arith::ExtFOp::getOperationName()
-                           : arith::ExtSIOp::getOperationName();
-    Operation *widened =
-        rewriter.create(op.getLoc(), rewriter.getStringAttr(extend),
-                        factor.get(), type.clone(wide));
-    rewriter.modifyOpInPlace(op, [&] { factor.set(widened->getResult(0)); });
+    ImplicitLocOpBuilder b(op.getLoc(), rewriter);
+    Value widened = extendFactor(b, factor.get(), wide);
+    rewriter.modifyOpInPlace(op, [&] { factor.set(widened); });
     return success();
   }
   return failure();

@@ -1,3 +1,9 @@
+target_sources(Armature PRIVATE
+  CLibrary.cpp
+  Evaluator.cpp
+  VectorUtils.cpp
+)
+
 add_subdirectory(Armature/IR)
 add_subdirectory(MVE/IR)
 add_subdirectory(MVE/Transforms)

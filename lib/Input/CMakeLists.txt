@@ -3,7 +3,6 @@ target_sources(Armature PRIVATE
   CheckInput.cpp
   Constants.cpp
   DecomposeOps.cpp
-  Evaluate.cpp
   FlattenModules.cpp
   FlattenUnranked.cpp
   FoldBatchNorm.cpp
@@ -20,6 +19,7 @@ target_sources(Armature PRIVATE
   Source.cpp
   SplitBatch.cpp
   StructureControlFlow.cpp
+  TabulateIndexWork.cpp
   Tosa/Extrema.cpp
   Tosa/LowerTosa.cpp
   Tosa/Pooling.cpp

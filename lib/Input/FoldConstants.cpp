@@ -2,8 +2,9 @@
 // larger.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "Evaluate.h"
+#include "TabulateIndexWork.h"
 #include "Views.h"
+#include "armature/Dialect/Evaluator.h"
 #include "armature/Input/Constants.h"
 #include "armature/Input/Passes.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"

@@ -3,6 +3,7 @@
 
 #include "Lanes.h"
 
+#include "armature/Dialect/VectorUtils.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/UB/IR/UBOps.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
@@ -13,11 +14,6 @@ namespace armature::vmath {
 
 using arith::CmpFPredicate;
 using arith::CmpIPredicate;
-
-static Type withElement(Type type, Type element) {
-  auto vector = dyn_cast<VectorType>(type);
-  return vector ? vector.clone(element) : element;
-}
 
 bool Lanes::isFloat() const {
   return isa<FloatType>(getElementTypeOrSelf(value));

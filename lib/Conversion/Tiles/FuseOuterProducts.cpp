@@ -1,7 +1,6 @@
 // Fuses chains of outer products of extended values into widening ones.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "../NarrowFloats.h"
 #include "Lines.h"
 #include "OuterProducts.h"
 
@@ -9,6 +8,7 @@
 #include "armature/Dialect/Armature/IR/ArmatureAttrs.h"
 #include "armature/Dialect/SME/IR/SMEDialect.h"
 
+#include "armature/Dialect/VectorUtils.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"

@@ -6,6 +6,7 @@
 #include "TileValues.h"
 
 #include "armature/Dialect/Armature/IR/ArmatureAttrs.h"
+#include "armature/Dialect/VectorUtils.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 
 namespace armature::tiles {
@@ -50,20 +51,14 @@ private:
 
 } // namespace
 
-static SmallVector<int> getDims(AffineMap map) {
-  return llvm::map_to_vector(llvm::seq(map.getNumResults()), [&](unsigned i) {
-    return int(map.getDimPosition(i));
-  });
-}
-
 static Reduction describe(vector::ContractionOp op) {
   SmallVector<AffineMap> maps = op.getIndexingMapsArray();
   auto space = cast<VectorType>(op.getExpectedMaskType());
   return {space.clone(getElementTypeOrSelf(op.getType())),
-          {op.getLhs(), getDims(maps[0])},
-          {op.getRhs(), getDims(maps[1])},
+          {op.getLhs(), getDims<int>(maps[0])},
+          {op.getRhs(), getDims<int>(maps[1])},
           op.getAcc(),
-          getDims(maps[2]),
+          getDims<int>(maps[2]),
           op.getKind()};
 }
 
@@ -136,16 +131,10 @@ Values ReductionConverter::forEachPoint(Line line, ArrayRef<int> dims,
   return values;
 }
 
-/// A contraction extends its factors to the result's type, integers by sign.
 Value ReductionConverter::readFactor(LineReader &reader, const View &factor,
                                      const Line &line) {
-  Value value = reader.read(factor, line);
-  Type element = reduction.space.getElementType();
-  if (getElementTypeOrSelf(value) == element)
-    return value;
-  if (isa<FloatType>(element))
-    return arith::ExtFOp::create(b, line.getType(element), value);
-  return arith::ExtSIOp::create(b, line.getType(element), value);
+  return extendFactor(b, reader.read(factor, line),
+                      reduction.space.getElementType());
 }
 
 Value ReductionConverter::reduceLine(const Line &resultLine) {

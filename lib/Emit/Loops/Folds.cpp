@@ -2,6 +2,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Folds.h"
+#include "armature/Dialect/VectorUtils.h"
 
 using namespace armature;
 using vector::CombiningKind;
@@ -19,44 +20,11 @@ Value Fold::combine(KernelBuilder &b, Value lhs, Value rhs) const {
 }
 
 Value Fold::getIdentity(KernelBuilder &b) const {
-  using Kind = arith::AtomicRMWKind;
-  auto upstream = [&](Kind atomic) {
-    return arith::getIdentityValue(atomic, type, b, b.getLoc());
-  };
-  bool isFloat = isa<FloatType>(type);
+  CombiningKind plain = kind;
   if (watchesNaN)
-    return upstream(kind == CombiningKind::MAXNUMF ? Kind::maximumf
-                                                   : Kind::minimumf);
-  switch (kind) {
-  case CombiningKind::ADD:
-    // Adding +0.0 would lose the sign of a sum that is -0.0.
-    return isFloat ? arith::ConstantOp::create(b, b.getFloatAttr(type, -0.0))
-                   : b.zero(type);
-  case CombiningKind::MUL:
-    return upstream(isFloat ? Kind::mulf : Kind::muli);
-  case CombiningKind::OR:
-  case CombiningKind::XOR:
-  case CombiningKind::MAXUI:
-    return b.zero(type);
-  case CombiningKind::AND:
-  case CombiningKind::MINUI:
-    return upstream(Kind::andi);
-  case CombiningKind::MINSI:
-    return upstream(Kind::mins);
-  case CombiningKind::MAXSI:
-    return upstream(Kind::maxs);
-  case CombiningKind::MINIMUMF:
-    return upstream(Kind::minimumf);
-  case CombiningKind::MAXIMUMF:
-    return upstream(Kind::maximumf);
-  case CombiningKind::MINNUMF:
-  case CombiningKind::MAXNUMF:
-    return arith::ConstantOp::create(
-        b,
-        b.getFloatAttr(
-            type, APFloat::getQNaN(cast<FloatType>(type).getFloatSemantics())));
-  }
-  llvm_unreachable("unknown combining kind");
+    plain = kind == CombiningKind::MAXNUMF ? CombiningKind::MAXIMUMF
+                                           : CombiningKind::MINIMUMF;
+  return arith::ConstantOp::create(b, getNeutral(plain, type));
 }
 
 bool Fold::isIdempotent() const {

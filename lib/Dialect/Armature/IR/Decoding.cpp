@@ -3,6 +3,7 @@
 
 #include "armature/Dialect/Armature/IR/Decoding.h"
 
+#include "armature/Dialect/Evaluator.h"
 #include "mlir/IR/IRMapping.h"
 #include "mlir/IR/Matchers.h"
 #include "mlir/IR/OwningOpRef.h"
@@ -65,41 +66,24 @@ DecodingSteps::DecodingSteps(Block &body)
 
 std::optional<SmallVector<APInt>>
 DecodingSteps::tabulate(unsigned count) const {
-  DenseMap<Value, Attribute> values;
-  auto get = [&](Value value) {
-    Attribute constant = values.lookup(value);
-    if (!constant)
-      matchPattern(value, m_Constant(&constant));
-    return constant;
-  };
-
+  Evaluator evaluator;
   SmallVector<APInt> table;
   Value code = body.getArgument(0);
   for (unsigned number : llvm::seq(count)) {
-    values[code] = IntegerAttr::get(code.getType(), APInt(8, number));
+    evaluator.set(code, IntegerAttr::get(code.getType(), APInt(8, number)));
     for (Operation *op : firstStep) {
-      // A folder may change its op, so it gets a copy.
       OwningOpRef<Operation *> copy = op->clone();
-      SmallVector<OpFoldResult> folded;
-      if (failed(copy.get()->fold(llvm::map_to_vector(op->getOperands(), get),
-                                  folded)))
+      // One that folds in place, as an extension of an extension does, then
+      // has other operands, and is tried again.
+      auto run = [&] { return succeeded(evaluator.run(**copy)); };
+      if (bool isDone = run(); !isDone && !run())
         return std::nullopt;
-      // One that changes in place, as an extension of an extension does, then
-      // has other operands.
-      if (folded.empty() &&
-          (failed(copy.get()->fold(
-               llvm::map_to_vector(copy.get()->getOperands(), get), folded)) ||
-           folded.empty()))
-        return std::nullopt;
-      Attribute result = isa<Value>(folded[0]) ? get(cast<Value>(folded[0]))
-                                               : cast<Attribute>(folded[0]);
-      if (!isa_and_present<IntegerAttr, FloatAttr>(result))
-        return std::nullopt;
-      values[op->getResult(0)] = result;
+      evaluator.set(op->getResult(0), evaluator.get(copy.get()->getResult(0)));
     }
-    auto real = dyn_cast<FloatAttr>(values[entry]);
+    Attribute result = evaluator.get(entry);
+    auto real = dyn_cast<FloatAttr>(result);
     table.push_back(real ? real.getValue().bitcastToAPInt()
-                         : cast<IntegerAttr>(values[entry]).getValue());
+                         : cast<IntegerAttr>(result).getValue());
   }
   return table;
 }

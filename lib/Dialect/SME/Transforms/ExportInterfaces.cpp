@@ -4,6 +4,7 @@
 
 #include "SupportRoutines.h"
 #include "armature/Dialect/Armature/IR/ArmatureAttrs.h"
+#include "armature/Dialect/CLibrary.h"
 #include "armature/Dialect/SME/IR/Inlining.h"
 #include "armature/Dialect/SME/Transforms/Needs.h"
 #include "armature/Dialect/SME/Transforms/Passes.h"
@@ -59,7 +60,7 @@ static void splitOffBody(LLVM::LLVMFuncOp function, SymbolTable &symbols) {
 
 /// In streaming code LLVM would call `__arm_sc_memcpy` and its kin, which older
 /// libgccs lack. It switches mode around a plain call.
-static void callLibcForMemory(LLVM::LLVMFuncOp function, SymbolTable &symbols) {
+static void callLibcForMemory(LLVM::LLVMFuncOp function, CLibrary &library) {
   function.walk([&](Operation *op) {
     if (!isa<LLVM::MemcpyOp, LLVM::MemmoveOp, LLVM::MemsetOp>(op))
       return;
@@ -73,21 +74,8 @@ static void callLibcForMemory(LLVM::LLVMFuncOp function, SymbolTable &symbols) {
     if (isa<LLVM::MemsetOp>(op))
       arguments[1] = widen(arguments[1], builder.getI32Type());
     arguments[2] = widen(arguments[2], builder.getI64Type());
-    auto type = LLVM::LLVMFunctionType::get(
-        arguments[0].getType(),
-        llvm::to_vector(ValueRange(arguments).getTypes()));
-
-    StringRef name = op->getName().getStringRef().rsplit('.').second;
-    auto callee = symbols.lookup<LLVM::LLVMFuncOp>(name);
-    if (!callee) {
-      OpBuilder detached(op->getContext());
-      callee = LLVM::LLVMFuncOp::create(detached, op->getLoc(), name, type);
-      symbols.insert(callee);
-    }
-    // Through its address, as the module may declare it with another type.
-    arguments.insert(arguments.begin(),
-                     LLVM::AddressOfOp::create(builder, callee));
-    LLVM::CallOp::create(builder, type, arguments);
+    library.call(builder, op->getName().getStringRef().rsplit('.').second,
+                 arguments[0].getType(), arguments);
     op->erase();
   });
 }
@@ -109,7 +97,7 @@ namespace {
 class Exporter {
 public:
   Exporter(ModuleOp module, const Target &target)
-      : module(module), target(target), symbols(module) {}
+      : module(module), target(target), library(module) {}
 
   void run() {
     for (LLVM::LLVMFuncOp function : getFunctions())
@@ -180,7 +168,7 @@ private:
     bool changesMode = guardCalls(function, state) || state.statesMode();
 
     if (state.statesMode())
-      callLibcForMemory(function, symbols);
+      callLibcForMemory(function, library);
     // This stops loops from becoming calls of memset and memcpy.
     if (state.statesMode() || state.expanded)
       addPassthrough(function, builder.getStringAttr("no-builtins"));
@@ -205,7 +193,8 @@ private:
 
   ModuleOp module;
   Target target;
-  SymbolTable symbols;
+  CLibrary library;
+  SymbolTable &symbols = library.symbols;
   SupportUse support;
   llvm::SetVector<LLVM::LLVMFuncOp> calledUnderLazySave;
   DenseMap<Operation *, bool> indifferent;

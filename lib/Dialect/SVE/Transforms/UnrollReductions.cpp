@@ -2,6 +2,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Unroll.h"
+#include "armature/Dialect/VectorUtils.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "mlir/IR/TypeUtilities.h"
 #include "llvm/ADT/TypeSwitch.h"
@@ -25,31 +26,6 @@ struct Reduction {
   FastMathFlags flags = FastMathFlags::none;
 };
 } // namespace
-
-/// The value that changes no other, not even the sign of a zero.
-static TypedAttr getNeutral(CombiningKind kind, Type type) {
-  if (auto real = dyn_cast<FloatType>(type)) {
-    const llvm::fltSemantics &format = real.getFloatSemantics();
-    APFloat value = APFloat::getQNaN(format);
-    if (kind == CombiningKind::ADD)
-      value = APFloat::getZero(format, /*Negative=*/true);
-    else if (kind == CombiningKind::MUL)
-      value = APFloat::getOne(format);
-    else if (kind == CombiningKind::MAXIMUMF || kind == CombiningKind::MINIMUMF)
-      value = APFloat::getInf(format, kind == CombiningKind::MAXIMUMF);
-    return FloatAttr::get(type, value);
-  }
-  unsigned bits = type.isIndex() ? IndexType::kInternalStorageBitWidth
-                                 : type.getIntOrFloatBitWidth();
-  APInt value(bits, kind == CombiningKind::MUL ? 1 : 0);
-  if (kind == CombiningKind::AND || kind == CombiningKind::MINUI)
-    value.setAllBits();
-  else if (kind == CombiningKind::MINSI)
-    value = APInt::getSignedMaxValue(bits);
-  else if (kind == CombiningKind::MAXSI)
-    value = APInt::getSignedMinValue(bits);
-  return IntegerAttr::get(type, value);
-}
 
 static Value combine(RowBuilder &b, CombiningKind kind, Value acc, Value term,
                      FastMathFlags flags = FastMathFlags::none) {
@@ -111,27 +87,12 @@ static Replacement reduce(RowBuilder &b, const Reduction &r,
   }));
 }
 
-static Value extend(RowBuilder &b, Value factor, Type element) {
-  if (getElementTypeOrSelf(factor) == element)
-    return factor;
-  auto row = dyn_cast<VectorType>(factor.getType());
-  Type type = row ? row.clone(element) : element;
-  if (isa<FloatType>(element))
-    return arith::ExtFOp::create(b, type, factor);
-  return arith::ExtSIOp::create(b, type, factor);
-}
-
 static Value multiply(RowBuilder &b, Type element, Value lhs, Value rhs) {
-  lhs = extend(b, lhs, element);
-  rhs = extend(b, rhs, element);
+  lhs = extendFactor(b, lhs, element);
+  rhs = extendFactor(b, rhs, element);
   if (isa<FloatType>(element))
     return b.binary<arith::MulFOp>(lhs, rhs, FastMathFlags::contract);
   return b.binary<arith::MulIOp>(lhs, rhs);
-}
-
-static SmallVector<unsigned> getDims(AffineMap map) {
-  return llvm::map_to_vector(llvm::seq(map.getNumResults()),
-                             [&](unsigned i) { return map.getDimPosition(i); });
 }
 
 static Replacement unroll(RowBuilder &b, vector::ContractionOp op, Value mask) {
@@ -140,7 +101,7 @@ static Replacement unroll(RowBuilder &b, vector::ContractionOp op, Value mask) {
   if (!space)
     return std::nullopt;
   Type element = getElementTypeOrSelf(op.getType());
-  Reduction r{op.getKind(), space, getDims(maps[2]),       op.getType(),
+  Reduction r{op.getKind(), space, getDims<unsigned>(maps[2]), op.getType(),
               op.getAcc(),  mask,  FastMathFlags::contract};
   return reduce(b, r, [&](const Position &point) {
     Value lhs = b.at(op.getLhs(), applyPermutationMap<Value>(maps[0], point));

@@ -4,6 +4,7 @@
 
 #include "Steps.h"
 #include "armature/Dialect/MVE/IR/ReductionOps.h"
+#include "armature/Dialect/VectorUtils.h"
 #include "mlir/Dialect/Arith/Utils/Utils.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "mlir/IR/Matchers.h"
@@ -133,20 +134,11 @@ static Value buildSum(ImplicitLocOpBuilder &b, Value sum, const Terms &terms,
                                resize(b, partial, type, terms.isUnsigned));
 }
 
-static std::optional<APInt> getNeutral(CombiningKind kind, unsigned bits) {
-  switch (kind) {
-  case CombiningKind::ADD:
-  case CombiningKind::MAXUI:
-    return APInt::getZero(bits);
-  case CombiningKind::MINUI:
-    return APInt::getMaxValue(bits);
-  case CombiningKind::MINSI:
-    return APInt::getSignedMaxValue(bits);
-  case CombiningKind::MAXSI:
-    return APInt::getSignedMinValue(bits);
-  default:
-    return std::nullopt;
-  }
+static bool hasInstruction(CombiningKind kind) {
+  return llvm::is_contained({CombiningKind::ADD, CombiningKind::MAXSI,
+                             CombiningKind::MAXUI, CombiningKind::MINSI,
+                             CombiningKind::MINUI},
+                            kind);
 }
 
 /// Rebuilds a reduction of the active lanes alone, or returns null.
@@ -179,19 +171,18 @@ static void predicateReduction(Operation *root, Value mask) {
   auto masked = dyn_cast<vector::MaskOp>(root);
   auto op = dyn_cast_or_null<vector::ReductionOp>(
       masked ? masked.getMaskableOp() : root);
-  if (!op || !hasLanesOf(op.getVector(), mask))
+  if (!op || !hasLanesOf(op.getVector(), mask) || !hasInstruction(op.getKind()))
     return;
-  std::optional<APInt> neutral =
-      getNeutral(op.getKind(), getElementBits(op.getType()));
+  APInt neutral =
+      cast<IntegerAttr>(getNeutral(op.getKind(), op.getType())).getValue();
   APInt inactive;
-  if (!neutral ||
-      (masked ? masked.getMask() != mask
-              : !matchPattern(InactiveLanes(mask).get(op.getVector()),
-                              m_ConstantInt(&inactive)) ||
-                    inactive != *neutral))
+  if (masked ? masked.getMask() != mask
+             : !matchPattern(InactiveLanes(mask).get(op.getVector()),
+                             m_ConstantInt(&inactive)) ||
+                   inactive != neutral)
     return;
   ImplicitLocOpBuilder b(op.getLoc(), root);
-  if (Value value = buildReduction(b, op, *neutral, mask)) {
+  if (Value value = buildReduction(b, op, neutral, mask)) {
     root->getResult(0).replaceAllUsesWith(value);
     root->erase();
   }

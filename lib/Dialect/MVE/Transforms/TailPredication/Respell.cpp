@@ -3,6 +3,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Steps.h"
+#include "armature/Dialect/VectorUtils.h"
 #include "armature/Walk.h"
 #include "mlir/Dialect/Arith/Utils/Utils.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
@@ -73,15 +74,11 @@ static LogicalResult lowerDotProduct(vector::ContractionOp op,
       op.getKind() != vector::CombiningKind::ADD || !fits(op.getLhsType()) ||
       !fits(op.getRhsType()))
     return failure();
-  auto extend = [&](Value factor) {
-    ImplicitLocOpBuilder b(op.getLoc(), rewriter);
-    VectorType wide = op.getLhsType().clone(op.getType());
-    return factor.getType() == wide ? factor
-                                    : arith::ExtSIOp::create(b, wide, factor);
-  };
   replaceWithReduction(rewriter, op, op.getKind(), op.getAcc(), [&] {
-    Value lhs = extend(op.getLhs()), rhs = extend(op.getRhs());
-    return arith::MulIOp::create(rewriter, op.getLoc(), lhs, rhs);
+    ImplicitLocOpBuilder b(op.getLoc(), rewriter);
+    Value lhs = extendFactor(b, op.getLhs(), op.getType());
+    Value rhs = extendFactor(b, op.getRhs(), op.getType());
+    return arith::MulIOp::create(b, lhs, rhs);
   });
   return success();
 }
