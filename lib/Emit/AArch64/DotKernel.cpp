@@ -1,5 +1,6 @@
 // Multiplies factors that are both contiguous along the depth, as they lie.
 // Each output has a vector of partial sums, whose lanes are added at the end.
+// In the Pairs form, two rows and two columns share a vector.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Kernels.h"
@@ -16,7 +17,18 @@ namespace {
 class DotKernel final : public RowKernel {
 public:
   DotKernel(const Multiplier &multiplier, const KernelOptions &options)
-      : RowKernel(multiplier, options, "dots") {}
+      : RowKernel(multiplier, options,
+                  multiplier.takesPairs() ? "dots-mmla" : "dots") {}
+
+  Value isPreferred(KernelBuilder &b, const Product &whole) const override {
+    if (!options.rowLimit || multiplier.takesPairs())
+      return RowKernel::isPreferred(b, whole);
+    // Packing costs each column about an instruction per group of depth, and
+    // adding up the lanes costs each row about as much as ten groups.
+    Index repaid = b.div(whole.depth, 10 * multiplier.getGroup());
+    return b.lessOrEqual(whole.rows,
+                         b.min(b.add(repaid, 2), options.rowLimit));
+  }
 
   Presentations getPresentations(const Product &whole) const override {
     return {presentAlongDepth(whole.lhs), presentAlongDepth(*whole.rhs)};
@@ -32,35 +44,62 @@ public:
     int64_t narrowest = std::max<int64_t>(multiplier.getLeastLanes(), 4);
     int64_t tallest =
         std::min<int64_t>(sumRegisters / std::min(narrowest, columns), 8);
+    SmallVector<int64_t> lower = {1};
+    if (multiplier.takesPairs()) {
+      narrowest = tallest = 8;
+      lower = {6, 4, 2};
+      columns = std::max<int64_t>(std::min(columns, narrowest), 1);
+      columns = static_cast<int64_t>(llvm::alignTo(columns, 4));
+    } else if (options.rowLimit == 1) {
+      tallest = 1;
+      lower = {};
+    }
     forEachRowBlock(
-        b, block.rows, tallest, {1}, [&](Index row, int64_t height) {
-          int64_t width = std::min(height == 1 ? 8 : narrowest, columns);
+        b, multiplier, block.rows, tallest, lower, [&](const RowBlock &rows) {
+          int64_t width = std::min(rows.height == 1 ? 8 : narrowest, columns);
           b.loop(0, block.columns, width, [&](Index column) {
-            multiplyTile(b, block, {hide(b, row), hide(b, column)}, height,
-                         width);
+            multiplyTile(b, block, rows, hide(b, column), width);
           });
         });
   }
 
 private:
+  /// The rows, and the columns, that share a vector of sums.
+  int64_t getSide() const { return multiplier.takesPairs() ? 2 : 1; }
+
   /// Columns past the last repeat it, and are not stored.
   void multiplyTile(KernelBuilder &b, const Product &block,
-                    const Position &origin, int64_t height,
-                    int64_t width) const {
+                    const RowBlock &band, Index column, int64_t width) const {
     bool isWhole =
         block.columns.isConstant() && block.columns.getConstant() % width == 0;
-    Index count =
-        isWhole ? width : b.min(b.sub(block.columns, origin.column), width);
-    Values sums(height * width,
+    Index count = isWhole ? width : b.min(b.sub(block.columns, column), width);
+    int64_t side = getSide();
+    int64_t height = llvm::divideCeilSigned(band.height, side) * side;
+    Values sums(height * width / (side * side),
                 Multiplier::getIdentity(b, multiplier.getSumType()));
     sums = b.loop(0, block.runs, 1, sums, [&](Index run, ValueRange before) {
-      SmallVector<Pointer> rows, columns;
+      SmallVector<Pointer> rows;
       for (int64_t i = 0; i < height; ++i)
         rows.push_back(
-            b.opaque(block.lhs.getAddress(b, {b.add(origin.row, i), 0, run})));
-      for (int64_t i = 0; i < width; ++i)
-        columns.push_back(b.opaque(block.rhs->getAddress(
-            b, {0, b.add(origin.column, b.min(i, b.sub(count, 1))), run})));
+            b.opaque(block.lhs.getAddress(b, {band.getNumber(b, i), 0, run})));
+      auto getColumns = [&](Index existing) {
+        Pointer line = block.rhs->getAddress(b, {0, column, run});
+        Values addresses;
+        for (int64_t i = 1; i <= width; ++i) {
+          line = b.opaque(line);
+          addresses.push_back(line.address);
+          line = b.advance(
+              line, b.select(b.less(i, existing), block.rhs->columnStride, 0));
+        }
+        return addresses;
+      };
+      auto columns = llvm::map_to_vector(
+          b.ifElse(
+              b.equal(count, width), [&] { return getColumns(width); },
+              [&] { return getColumns(count); }),
+          [&](Value address) {
+            return Pointer{address, multiplier.getFactorType()};
+          });
       return multiplyRun(b, rows, columns, block.depth, before);
     });
 
@@ -68,14 +107,16 @@ private:
     for (int64_t first = 0; first < width; first += lanes) {
       b.ifThen(b.less(first, first == 0 ? 1 : count), [&] {
         Values totals;
-        for (int64_t row = 0; row < height; ++row)
-          totals.push_back(addLanes(
-              b, ArrayRef(sums).slice(row * width + first,
-                                      std::min(lanes, width - first))));
+        for (int64_t row = 0; row < height; row += side)
+          addWithinQuads(b,
+                         ArrayRef(sums).slice((row / side * width + first) / side,
+                                              std::min(lanes, width - first) / side),
+                         totals);
+        totals.truncate(band.height);
         VectorType type = multiplier.getSumType();
         Index active = b.min(b.sub(count, first), lanes);
-        finish(b, block.ends, origin.row, totals,
-               {type, b.add(origin.column, first),
+        finish(b, block.ends, band, addQuads(b, totals),
+               {type, b.add(column, first),
                 getUnit().getFirstLanes(b, type, active)});
       });
     }
@@ -93,57 +134,87 @@ private:
         auto load = [&](Pointer line) {
           return getUnit().load(b, type, b.advance(line, k), strip.active);
         };
-        Values rhs = llvm::map_to_vector(columns, load);
-        Value *sum = sums.begin();
-        for (Pointer row : rows) {
+        auto loadRow = [&](Pointer row) -> Value {
           Value lhs = load(row);
-          if (!strip.active.isAll() && isa<FloatType>(type.getElementType()))
-            lhs = arith::SelectOp::create(b, strip.active.mask, lhs,
-                                          Multiplier::getIdentity(b, type));
-          for (Value column : rhs) {
-            *sum = multiplier.multiplyAdd(b, *sum, lhs, column);
-            ++sum;
-          }
-        }
+          if (strip.active.isAll() || !isa<FloatType>(type.getElementType()))
+            return lhs;
+          return arith::SelectOp::create(b, strip.active.mask, lhs,
+                                         Multiplier::getIdentity(b, type));
+        };
+        // A pair of lines gives an operand for each half of a quad.
+        auto getOperands = [&](ArrayRef<Pointer> lines,
+                               function_ref<Value(Pointer)> read) -> Values {
+          Value first = read(lines[0]);
+          if (!multiplier.takesPairs())
+            return {first};
+          return llvm::to_vector<6>(multiplier.getInstructions().shuffle(
+              b, Shuffle::Transpose, first, read(lines[1]), 64));
+        };
+        SmallVector<Values> rhs;
+        for (size_t i = 0; i < columns.size(); i += getSide())
+          rhs.push_back(getOperands(columns.drop_front(i), load));
+        for (size_t row = 0; row < rows.size() / getSide(); ++row)
+          for (auto [half, lhs] : llvm::enumerate(
+                   getOperands(rows.drop_front(row * getSide()), loadRow)))
+            for (auto [i, column] : llvm::enumerate(rhs)) {
+              Value &sum = sums[row * rhs.size() + i];
+              sum = multiplier.multiplyAdd(b, sum, lhs, column[half]);
+            }
       }
       return sums;
     };
     return getUnit().stripMine(b, type, depth, {}, before, body);
   }
 
-  /// A vector whose lane i is the total of `vectors[i]`, for up to a quad of
-  /// them.
-  Value addLanes(KernelBuilder &b, ArrayRef<Value> vectors) const {
+  Value addNeighbours(KernelBuilder &b, Value x, Value y, unsigned bits) const {
+    auto [even, odd] =
+        multiplier.getInstructions().shuffle(b, Shuffle::Unzip, x, y, bits);
+    return multiplier.add(b, even, odd);
+  }
+
+  /// Appends a vector for each row of `sums`, which cover up to a quad of
+  /// columns. In it, each column has a lane for every quad of the vector.
+  void addWithinQuads(KernelBuilder &b, ArrayRef<Value> sums,
+                      Values &totals) const {
+    if (multiplier.takesPairs())
+      return llvm::append_range(
+          totals, multiplier.getInstructions().shuffle(b, Shuffle::Unzip,
+                                                       sums[0], sums[1],
+                                                       multiplier.getRowBits()));
     VectorType type = multiplier.getSumType();
-    auto addNeighbours = [&](Value x, Value y) {
-      auto [even, odd] = multiplier.getInstructions().shuffle(
-          b, Shuffle::Unzip, x, y, type.getElementTypeBitWidth());
-      return multiplier.add(b, even, odd);
-    };
-    Values level(vectors);
+    Values level(sums);
     for (int64_t left = type.getNumElements(); left > 1; left /= 2) {
       Values next;
       for (size_t i = 0; i < level.size(); i += 2)
-        next.push_back(
-            addNeighbours(level[i], level[std::min(i + 1, level.size() - 1)]));
+        next.push_back(addNeighbours(b, level[i],
+                                     level[std::min(i + 1, level.size() - 1)],
+                                     type.getElementTypeBitWidth()));
       level = next;
     }
-    // Each total is now spread over a lane for every quad of the vector.
-    Index quads = b.div(getUnit().getLaneCount(b, type), type.getNumElements());
-    if (quads.is(1))
-      return level[0];
-    Value halvings = math::CountTrailingZerosOp::create(b, b.get(quads));
-    return b.repeat(halvings, level, [&](ValueRange total) {
-      return Values{addNeighbours(total[0], total[0])};
-    })[0];
+    totals.push_back(level[0]);
   }
 
-  void finish(KernelBuilder &b, const Ends &ends, Index firstRow,
+  /// Brings the columns' totals into the first quad of each vector.
+  Values addQuads(KernelBuilder &b, ValueRange totals) const {
+    VectorType type = multiplier.getSumType();
+    Index quads = b.div(getUnit().getLaneCount(b, type), type.getNumElements());
+    if (quads.is(1))
+      return totals;
+    Value halvings = math::CountTrailingZerosOp::create(b, b.get(quads));
+    return b.repeat(halvings, totals, [&](ValueRange spread) {
+      return llvm::map_to_vector<6>(spread, [&](Value total) {
+        return addNeighbours(b, total, total,
+                             type.getElementTypeBitWidth() * getSide());
+      });
+    });
+  }
+
+  void finish(KernelBuilder &b, const Ends &ends, const RowBlock &rows,
               ValueRange totals, const Columns &columns) const {
     Values sums = ends.withStart(b, [&](const Start &start) {
       Values started;
       for (auto [row, total] : llvm::enumerate(totals)) {
-        Index at = b.add(firstRow, static_cast<int64_t>(row));
+        Index at = rows.getNumber(b, static_cast<int64_t>(row));
         started.push_back(
             multiplier.add(b, start.load(b, getUnit(), at, columns), total));
       }
@@ -151,8 +222,9 @@ private:
     });
     ends.withFinish(b, [&](const Finish &end) {
       ColumnFinisher finisher(b, getUnit(), end, columns);
-      for (auto [row, sum] : llvm::enumerate(sums))
-        finisher.store(b, b.add(firstRow, static_cast<int64_t>(row)), sum);
+      rows.forEachRow(b, [&](int64_t row, Index number) {
+        finisher.store(b, number, sums[row]);
+      });
     });
   }
 };

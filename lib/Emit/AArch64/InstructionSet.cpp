@@ -23,6 +23,16 @@ std::array<Value, 2> InstructionSet::shuffle(KernelBuilder &b, Shuffle kind,
   return {half(false), half(true)};
 }
 
+void InstructionSet::storeQuad(KernelBuilder &b, Value quads,
+                               Pointer to) const {
+  // A fixed vector needs no predicate, and its offset no register.
+  auto type = cast<VectorType>(quads.getType());
+  if (type.isScalable())
+    quads = vector::ScalableExtractOp::create(
+        b, VectorType::get(type.getShape(), type.getElementType()), quads, 0);
+  unit->store(b, quads, to);
+}
+
 std::optional<Multiplier> Multiplier::find(const KernelQuery &query,
                                            MultiplyAdd::Form form,
                                            bool onlyNeon, int64_t widestGroup) {
@@ -96,13 +106,31 @@ Index alignDown(KernelBuilder &b, Index value, Index unit) {
   return value.isConstant() ? hide(b, aligned) : aligned;
 }
 
-void forEachRowBlock(KernelBuilder &b, Index rows, int64_t tallest,
-                     ArrayRef<int64_t> lower,
-                     function_ref<void(Index, int64_t)> body) {
-  Index done = 0;
+Index RowBlock::getNumber(KernelBuilder &b, int64_t row) const {
+  return b.add(first,
+               row < height - 1 ? row : b.sub(count.value_or(height), 1));
+}
+
+void RowBlock::forEachRow(KernelBuilder &b,
+                          function_ref<void(int64_t, Index)> body) const {
+  for (int64_t row = 0; row < height; ++row)
+    b.ifThen(b.less(row, row < height - 1 ? height : count.value_or(height)),
+             [&] { body(row, getNumber(b, row)); });
+}
+
+void forEachRowBlock(KernelBuilder &b, const Multiplier &multiplier, Index rows,
+                     int64_t tallest, ArrayRef<int64_t> lower,
+                     function_ref<void(const RowBlock &)> body) {
+  bool roundsUp = multiplier.takesPairs() && !rows.isConstant();
+  Index covered = roundsUp ? b.roundUp(rows, 2) : rows, done = 0;
   auto cover = [&](int64_t height) {
-    Index end = b.add(done, b.roundDown(b.sub(rows, done), height));
-    b.loop(done, end, height, [&](Index row) { body(row, height); });
+    Index end = b.add(done, b.roundDown(b.sub(covered, done), height));
+    b.loop(done, end, height, [&](Index row) {
+      RowBlock block{hide(b, row), height};
+      if (roundsUp)
+        block.count = b.min(b.sub(rows, block.first), height);
+      body(block);
+    });
     done = end;
   };
   cover(tallest);

@@ -53,6 +53,8 @@ public:
   /// are zero.
   virtual Value loadQuad(KernelBuilder &b, Pointer from, Index count,
                          int64_t most) const = 0;
+  /// Stores the first quad of a register.
+  void storeQuad(KernelBuilder &b, Value quads, Pointer to) const;
   /// Keeps the values that live across this point out of the few registers from
   /// which an indexed instruction can take its quad.
   virtual void freeIndexedRegisters(KernelBuilder &b) const {}
@@ -126,12 +128,26 @@ inline Index hide(KernelBuilder &b, Index index) {
   return index.isConstant() ? index : b.opaque(index);
 }
 
-/// Calls `body` with the first row and the height of each block of `rows`. If
-/// `rows` is known, the last block has what is left. Otherwise the blocks after
-/// the `tallest` ones take their heights from `lower`, which ends in 1.
-void forEachRowBlock(KernelBuilder &b, Index rows, int64_t tallest,
-                     ArrayRef<int64_t> lower,
-                     function_ref<void(Index, int64_t)> body);
+/// The rows of one register block.
+struct RowBlock {
+  Index first;
+  int64_t height;
+  /// How many exist, where the last one may only repeat the one before.
+  std::optional<Index> count = std::nullopt;
+
+  /// The product's row for `row`, which may be past the last.
+  Index getNumber(KernelBuilder &b, int64_t row) const;
+  /// Calls `body` with each row that exists, and its number.
+  void forEachRow(KernelBuilder &b,
+                  function_ref<void(int64_t, Index)> body) const;
+};
+
+/// Calls `body` with each block of `rows`. If `rows` is known, the last block
+/// has what is left. Otherwise the blocks after the `tallest` ones take their
+/// heights from `lower`, which ends in 1, or in 2 for the Pairs form.
+void forEachRowBlock(KernelBuilder &b, const Multiplier &multiplier, Index rows,
+                     int64_t tallest, ArrayRef<int64_t> lower,
+                     function_ref<void(const RowBlock &)> body);
 
 } // namespace armature::aarch64
 

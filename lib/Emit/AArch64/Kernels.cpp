@@ -16,14 +16,8 @@ Index RowKernel::getCachedColumns(KernelBuilder &b,
   return b.max(alignDown(b, b.div(elements, depth), widestPanel), widestPanel);
 }
 
-/// Up to how many rows a right factor with contiguous depth is best read as it
-/// lies. Packing it costs each column about an instruction per group; adding up
-/// vectors costs a few per row, and rules out the Pairs form.
-static int64_t getDotRowLimit(const Product &product, const Multiplier &lanes,
-                              bool hasPairs) {
-  int64_t groups = estimate(product.depth) / lanes.getGroup();
-  return std::clamp<int64_t>(groups / 2, 1, hasPairs ? 8 : 64);
-}
+/// More rows repay packing a right factor with contiguous depth, however deep.
+constexpr int64_t mostDotRows = 32;
 
 /// Whether `factor` lies as [depth / group][lane][group], for `lanes` rows or
 /// columns that are `laneStride` apart.
@@ -73,7 +67,7 @@ void armature::addAArch64Kernels(const KernelQuery &query,
   for (const std::optional<Multiplier> &multiplier : {pairs, lanes})
     if (multiplier && isPrepacked(product, *multiplier))
       return kernels.push_back(
-          createTileKernel(*multiplier, RhsSource::Prepacked, {}));
+          createTileKernel(*multiplier, product, RhsSource::Prepacked, {}));
 
   // Pairs repay their shuffles only if each side has some length.
   if (product.rows.is(1) ||
@@ -99,17 +93,22 @@ void armature::addAArch64Kernels(const KernelQuery &query,
     return kernels.push_back(createDotKernel(*lanes, upTo(0)));
   if (rhs.isConstant)
     return kernels.push_back(
-        createTileKernel(best, RhsSource::Constant, upTo(0)));
+        createTileKernel(best, product, RhsSource::Constant, upTo(0)));
 
   if (rhs.columnStride.is(1)) {
     if (best.getGroup() == 1 && !compact)
       return kernels.push_back(
-          createTileKernel(best, RhsSource::RowsOrPacked, upTo(0)));
+          createTileKernel(best, product, RhsSource::RowsOrPacked, upTo(0)));
     // Interleaving in registers pays only if one tile takes all the rows.
-    kernels.push_back(createTileKernel(*lanes, RhsSource::Rows, upTo(4)));
+    kernels.push_back(
+        createTileKernel(*lanes, product, RhsSource::Rows, upTo(pairs ? 1 : 4)));
+    if (pairs && !compact)
+      kernels.push_back(
+          createTileKernel(*pairs, product, RhsSource::Rows, upTo(tallestIndexedTile)));
   } else if (rhs.depthStride.is(1)) {
-    kernels.push_back(createDotKernel(
-        *lanes, upTo(getDotRowLimit(product, *lanes, pairs.has_value()))));
+    kernels.push_back(createDotKernel(*lanes, upTo(pairs ? 1 : mostDotRows)));
+    if (pairs && !compact)
+      kernels.push_back(createDotKernel(*pairs, upTo(tallestIndexedTile)));
   }
-  kernels.push_back(createTileKernel(best, RhsSource::Packed, upTo(0)));
+  kernels.push_back(createTileKernel(best, product, RhsSource::Packed, upTo(0)));
 }

@@ -52,7 +52,7 @@ Pointer Panels::getAddress(KernelBuilder &b, Index column, Index run) const {
 
 Values loadInterleaved(KernelBuilder &b, const Multiplier &multiplier,
                        Pointer from, Index stride, Index depth,
-                       const ActiveLanes &active) {
+                       const ActiveLanes &active, bool negativeZero) {
   const VectorUnit &unit = multiplier.getUnit();
   VectorType type = unit.getVectorType(from.element);
   int64_t group = multiplier.getGroup();
@@ -61,8 +61,10 @@ Values loadInterleaved(KernelBuilder &b, const Multiplier &multiplier,
     auto load = [&]() -> Values {
       return {unit.load(b, type, b.advance(from, b.mul(stride, row)), active)};
     };
-    rows.push_back(b.ifElse(b.less(row, row == 0 ? 1 : depth), load,
-                            [&] { return Values{b.zero(type)}; })[0]);
+    auto pad = [&]() -> Values {
+      return {negativeZero ? Multiplier::getIdentity(b, type) : b.zero(type)};
+    };
+    rows.push_back(b.ifElse(b.less(row, row == 0 ? 1 : depth), load, pad)[0]);
   }
   for (int64_t stage = 1; stage < group; stage *= 2) {
     Values zipped;
@@ -86,59 +88,112 @@ static void forEachStep(KernelBuilder &b, Index depth, int64_t step,
     b.ifThen(b.less(whole, depth), [&] { body(whole, b.sub(depth, whole)); });
 }
 
-/// Vectors that are wider than the panel spill into its next rows, which are
+namespace {
+/// A run's place in a panel, and the panel's width.
+struct PanelRun {
+  Pointer first;
+  Index width;
+};
+} // namespace
+
+/// Interleaves a run whose lanes are contiguous, and whose depths are `stride`
+/// apart. A step takes `stored` vectors, and `count` lanes unless it takes all.
+/// Vectors that are wider than the panel spill into its next steps, which are
 /// written later, so no store needs a predicate.
-static void packRows(KernelBuilder &b, const Multiplier &multiplier,
-                     const Product &block, const Panels &panels, Index column,
-                     std::optional<Index> columns) {
+static void interleaveRun(KernelBuilder &b, const Multiplier &multiplier,
+                          Pointer source, Index stride, Index depth,
+                          std::optional<Index> count, int64_t stored,
+                          const PanelRun &panel, bool negativeZero = false) {
   const VectorUnit &unit = multiplier.getUnit();
   VectorType type = unit.getVectorType(multiplier.getFactorType());
   Index lanes = unit.getLaneCount(b, type);
-  SmallVector<ActiveLanes> active(panelVectors * multiplier.getLeastLanes() /
-                                  type.getNumElements());
-  if (columns)
+  int64_t group = multiplier.getGroup();
+  SmallVector<ActiveLanes> active(llvm::divideCeil(stored, group));
+  if (count)
     for (auto [i, lanesOfVector] : llvm::enumerate(active))
       lanesOfVector = unit.getFirstLanes(
-          b, type, b.sub(*columns, b.mul(lanes, static_cast<int64_t>(i))));
+          b, type, b.sub(*count, b.mul(lanes, static_cast<int64_t>(i))));
 
-  b.loop(0, block.runs, 1, [&](Index run) {
-    Pointer source = block.rhs->getAddress(b, {0, column, run});
-    Pointer panel = panels.getAddress(b, column, run);
-    forEachStep(b, block.depth, panels.group, [&](Index k, Index depth) {
-      Pointer from = b.advance(source, b.mul(k, block.rhs->depthStride));
-      Values vectors;
-      for (const ActiveLanes &lanesOfVector : active) {
-        llvm::append_range(vectors, loadInterleaved(b, multiplier, from,
-                                                    block.rhs->depthStride,
-                                                    depth, lanesOfVector));
-        from = b.advance(from, lanes);
-      }
-      Pointer to = b.opaque(b.advance(panel, b.mul(k, panels.width)));
-      for (auto [i, vector] : llvm::enumerate(vectors))
-        unit.store(b, vector,
-                   b.advance(to, b.mul(lanes, static_cast<int64_t>(i))));
-    });
+  auto copyStep = [&](ValueRange addresses, Index existing) -> Values {
+    Pointer from{addresses[0], source.element}, to{addresses[1], source.element};
+    Values vectors;
+    for (auto [i, lanesOfVector] : llvm::enumerate(active))
+      llvm::append_range(
+          vectors,
+          loadInterleaved(b, multiplier,
+                          b.advance(from, b.mul(lanes, static_cast<int64_t>(i))),
+                          stride, existing, lanesOfVector, negativeZero));
+    for (int64_t i = 0; i < stored; ++i)
+      unit.store(b, vectors[i], b.advance(to, b.mul(lanes, i)));
+    return {b.opaque(b.advance(from, b.mul(stride, group))).address,
+            b.opaque(b.advance(to, b.mul(panel.width, group))).address};
+  };
+  Values last = b.repeat(
+      b.div(depth, group), {source.address, panel.first.address},
+      [&](ValueRange addresses) { return copyStep(addresses, group); });
+  Index left = b.rem(depth, group);
+  b.ifThen(b.less(0, left), [&] { copyStep(last, left); });
+}
+
+/// Transposes a run of `lines` whose depth is contiguous, a quad of each at a
+/// time. They fill whole quads of a step. The steps of a last quad that are
+/// past the depth spill into what is written later.
+static void transposeRun(KernelBuilder &b, const Multiplier &multiplier,
+                         ArrayRef<Pointer> lines, Index offset, Index depth,
+                         const PanelRun &panel) {
+  const InstructionSet &instructions = multiplier.getInstructions();
+  int64_t quad = multiplier.getQuadDepth(), group = multiplier.getGroup();
+  int64_t side = multiplier.getQuadGroups();
+  forEachStep(b, depth, quad, [&](Index k, Index existing) {
+    Index along = hide(b, b.add(offset, k));
+    Pointer to = b.opaque(b.advance(panel.first, b.mul(k, panel.width)));
+    SmallVector<Values> squares;
+    for (size_t first = 0; first < lines.size(); first += side) {
+      Values &square = squares.emplace_back();
+      for (Pointer line : lines.slice(first, side))
+        square.push_back(
+            instructions.loadQuad(b, b.advance(line, along), existing, quad));
+      for (int64_t span = 1; span < side; span *= 2)
+        for (int64_t i = 0; i < side; ++i)
+          if (!(i & span))
+            std::tie(square[i], square[i + span]) = std::tuple_cat(
+                instructions.shuffle(b, Shuffle::Transpose, square[i],
+                                     square[i + span],
+                                     span * quadBytes * 8 / side));
+    }
+    for (int64_t step = 0; step * group < existing.getConstantOr(quad); ++step)
+      for (auto [i, square] : llvm::enumerate(squares))
+        instructions.storeQuad(
+            b, square[step],
+            b.advance(b.advance(to, b.mul(panel.width, step * group)),
+                      static_cast<int64_t>(i) * quad));
   });
 }
 
-/// Copies a few columns at a time, in words of a group where the depth is
-/// contiguous. Lanes past the last column repeat it.
+static void packRows(KernelBuilder &b, const Multiplier &multiplier,
+                     const Product &block, const Panels &panels, Index column,
+                     std::optional<Index> columns) {
+  int64_t lanes = multiplier.getLeastLanes();
+  int64_t vectors = std::min<int64_t>(
+      panelVectors,
+      llvm::divideCeil(block.columns.getConstantOr(widestPanel), lanes));
+  int64_t stored = llvm::divideCeil(vectors * lanes * panels.group,
+                                    multiplier.getQuadDepth());
+  b.loop(0, block.runs, 1, [&](Index run) {
+    interleaveRun(b, multiplier, block.rhs->getAddress(b, {0, column, run}),
+                  block.rhs->depthStride, block.depth, columns, stored,
+                  {panels.getAddress(b, column, run), panels.width});
+  });
+}
+
+/// Copies a few columns at a time. Lanes past the last column repeat it.
 static void packColumns(KernelBuilder &b, const Multiplier &multiplier,
                         const Product &block, const Panels &panels) {
-  constexpr int64_t together = 4;
   const Factor &rhs = *block.rhs;
   int64_t group = panels.group;
+  int64_t together =
+      rhs.depthStride.is(1) ? std::max<int64_t>(multiplier.getQuadGroups(), 8) : 4;
   auto copyGroup = [&](Pointer from, Pointer to, Index depth) {
-    const VectorUnit &unit = multiplier.getUnit();
-    if (group > 1 && rhs.depthStride.is(1)) {
-      if (depth.is(group))
-        return unit.store(
-            b, unit.load(b, VectorType::get(group, from.element), from), to);
-      Value quad = multiplier.getInstructions().loadQuad(b, from, depth, group);
-      return unit.store(
-          b, quad, to,
-          unit.getFirstLanes(b, cast<VectorType>(quad.getType()), group));
-    }
     for (int64_t k = 0; k < group; ++k) {
       Index last = b.sub(depth, 1);
       Value element =
@@ -149,17 +204,23 @@ static void packColumns(KernelBuilder &b, const Multiplier &multiplier,
     }
   };
   b.loop(0, block.columns, together, [&](Index column) {
+    column = hide(b, column);
+    SmallVector<Pointer> sources;
+    for (int64_t i = 0; i < together; ++i)
+      sources.push_back(b.opaque(rhs.getAddress(
+          b, {0, b.min(b.add(column, i), b.sub(block.columns, 1))})));
     b.loop(0, block.runs, 1, [&](Index run) {
-      SmallVector<Pointer> sources;
-      for (int64_t i = 0; i < together; ++i)
-        sources.push_back(rhs.getAddress(
-            b, {0, b.min(b.add(column, i), b.sub(block.columns, 1)), run}));
+      Index offset = getRunOffset(b, rhs, run);
       Pointer panel = panels.getAddress(b, column, run);
+      if (rhs.depthStride.is(1))
+        return transposeRun(b, multiplier, sources, offset, block.depth,
+                            {panel, panels.width});
       forEachStep(b, block.depth, group, [&](Index k, Index depth) {
         Pointer to = b.advance(panel, b.mul(k, panels.width));
+        Index along = b.add(offset, b.mul(k, rhs.depthStride));
         for (int64_t i = 0; i < together; ++i)
-          copyGroup(b.advance(sources[i], b.mul(k, rhs.depthStride)),
-                    b.advance(to, i * group), depth);
+          copyGroup(b.advance(sources[i], along), b.advance(to, i * group),
+                    depth);
       });
     });
   });
@@ -182,38 +243,42 @@ void packRhs(KernelBuilder &b, const Multiplier &multiplier,
   });
 }
 
-void packRowPairs(KernelBuilder &b, const Multiplier &multiplier,
-                  const Product &block, ArrayRef<Pointer> rows, Pointer to) {
-  const InstructionSet &instructions = multiplier.getInstructions();
-  const VectorUnit &unit = multiplier.getUnit();
-  int64_t quad = multiplier.getQuadDepth();
-  auto height = static_cast<int64_t>(llvm::alignTo(rows.size(), 2));
-  ActiveLanes oneQuad =
-      unit.getFirstLanes(b, multiplier.getOperandType(), quad);
-  Index runSpan = b.mul(b.roundUp(block.depth, multiplier.getGroup()), height);
-
-  // A quad holds two groups. A run that ends in the first has the second
-  // written over by the next run.
+/// Calls `body` with each run's offset in the left factor, and its place in a
+/// panel of `height` rows.
+static void
+forEachRowRun(KernelBuilder &b, const Multiplier &multiplier,
+              const Product &block, int64_t height, Pointer to,
+              function_ref<void(Index, const PanelRun &)> body) {
+  Index span = b.mul(b.roundUp(block.depth, multiplier.getGroup()), height);
   b.loop(0, block.runs, 1, [&](Index run) {
-    Index offset = block.lhs.runs.getOffset(b, run);
-    Pointer packed = b.advance(to, b.mul(run, runSpan));
-    forEachStep(b, block.depth, quad, [&](Index k, Index depth) {
-      auto quads = llvm::map_to_vector(rows, [&](Pointer row) {
-        return instructions.loadQuad(b, b.advance(b.advance(row, offset), k),
-                                     depth, quad);
-      });
-      quads.resize(height, Value(quads.back()));
-      Pointer step = b.opaque(b.advance(packed, b.mul(k, height)));
-      for (int64_t row = 0; row < height; row += 2) {
-        auto halves = instructions.shuffle(b, Shuffle::Transpose, quads[row],
-                                           quads[row + 1], 64);
-        for (int64_t half : {0, 1})
-          unit.store(b, halves[half],
-                     b.advance(step, (half * height + row) * quad / 2),
-                     oneQuad);
-      }
-    });
+    body(getRunOffset(b, block.lhs, run),
+         {b.advance(to, b.mul(run, span)), height});
   });
+}
+
+void packRowsAlongDepth(KernelBuilder &b, const Multiplier &multiplier,
+                        const Product &block, ArrayRef<Pointer> rows,
+                        Pointer to) {
+  SmallVector<Pointer> lines(rows);
+  lines.resize(llvm::alignTo(rows.size(), multiplier.getQuadGroups()),
+               rows.back());
+  forEachRowRun(b, multiplier, block, static_cast<int64_t>(lines.size()), to,
+                [&](Index offset, const PanelRun &panel) {
+                  transposeRun(b, multiplier, lines, offset, block.depth,
+                               panel);
+                });
+}
+
+void packRowsAcross(KernelBuilder &b, const Multiplier &multiplier,
+                    const Product &block, Pointer first, Index count,
+                    int64_t height, Pointer to) {
+  int64_t quads = llvm::divideCeilSigned(height, multiplier.getQuadGroups());
+  forEachRowRun(b, multiplier, block, quads * multiplier.getQuadGroups(), to,
+                [&](Index offset, const PanelRun &panel) {
+                  interleaveRun(b, multiplier, b.advance(first, offset),
+                                block.lhs.depthStride, block.depth, count,
+                                quads, panel, /*negativeZero=*/true);
+                });
 }
 
 } // namespace armature::aarch64

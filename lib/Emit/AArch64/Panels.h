@@ -41,20 +41,33 @@ struct Panels {
   Pointer getAddress(KernelBuilder &b, Index column, Index run) const;
 };
 
+/// How far `run` is from the first run of `factor`.
+inline Index getRunOffset(KernelBuilder &b, const Factor &factor, Index run) {
+  return b.sub(factor.runs.getOffset(b, run), factor.runs.getOffset(b, 0));
+}
+
 /// Loads a group of rows that are `stride` apart, of which `depth` exist, and
-/// interleaves them. The result has a vector for each row.
+/// interleaves them. The result has a vector for each row. The others are zero,
+/// or with `negativeZero` -0.0.
 Values loadInterleaved(KernelBuilder &b, const Multiplier &multiplier,
                        Pointer from, Index stride, Index depth,
-                       const ActiveLanes &active);
+                       const ActiveLanes &active, bool negativeZero = false);
 
 /// Copies the right factor of `block`, whatever its strides, into `panels`.
 void packRhs(KernelBuilder &b, const Multiplier &multiplier,
              const Product &block, const Panels &panels);
 
-/// Copies `rows` of the left factor for the Pairs form, as
-/// [run][depth / group][pair][2][group]. An odd row is paired with itself.
-void packRowPairs(KernelBuilder &b, const Multiplier &multiplier,
-                  const Product &block, ArrayRef<Pointer> rows, Pointer to);
+/// Copies `rows` of the left factor, whose depth is contiguous, as
+/// [run][depth / group][row][group]. The last row fills the last quad.
+void packRowsAlongDepth(KernelBuilder &b, const Multiplier &multiplier,
+                        const Product &block, ArrayRef<Pointer> rows,
+                        Pointer to);
+
+/// The same for `count` rows from `first` on, which are contiguous and padded
+/// to `height`.
+void packRowsAcross(KernelBuilder &b, const Multiplier &multiplier,
+                    const Product &block, Pointer first, Index count,
+                    int64_t height, Pointer to);
 
 } // namespace armature::aarch64
 

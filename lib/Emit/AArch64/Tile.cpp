@@ -36,10 +36,11 @@ public:
       : b(b), multiplier(multiplier),
         instructions(multiplier.getInstructions()), unit(multiplier.getUnit()),
         block(block), rhs(rhs), rows(rows), group(multiplier.getGroup()),
-        height(static_cast<int64_t>(rows.addresses.size())),
+        height(rows.height),
         bands(multiplier.takesPairs() ? (height + 1) / 2 : height),
-        steps(multiplier.takesPairs() ? pairStepsPerTrip
-                                      : multiplier.getQuadGroups()) {
+        steps(multiplier.getQuadGroups()) {
+    if (multiplier.takesPairs() && rows.interleaved && !interleaves())
+      steps = pairStepsPerTrip;
     if (!columns.unrolled)
       steps = 1;
     describeColumns(columns);
@@ -94,6 +95,11 @@ private:
     bool isPadded = !type.isScalable() && rhs.width.getConstantOr(0) != 0;
     VectorType operand = multiplier.getOperandType();
     Index elements = unit.getLaneCount(b, operand);
+    if (multiplier.takesPairs() && interleaves()) {
+      // A whole vector of bytes would need more sums than there are registers.
+      Index width = tile.count.value_or(b.mul(lanes, tile.vectors));
+      return loads.push_back({0, unit.getFirstLanes(b, operand, width)});
+    }
     int64_t loadCount = static_cast<int64_t>(getOperandCount()) /
                         getVectorUnit(multiplier, rhs);
     for (int64_t i = 0; i < loadCount; ++i) {
@@ -130,7 +136,7 @@ private:
     for (int64_t row = 0; row < padded; ++row)
       for (const Columns &columns : vectors)
         sums.push_back(start.load(
-            b, unit, b.add(rows.first, std::min(row, height - 1)), columns));
+            b, unit, rows.getNumber(b, row), columns));
     if (multiplier.takesPairs() && !start.scalar)
       return shuffleBands(sums, Shuffle::Zip);
     return sums;
@@ -141,9 +147,9 @@ private:
       const Columns &columns = vectors[i];
       auto store = [&] {
         ColumnFinisher finisher(b, unit, finish, columns);
-        for (int64_t row = 0; row < height; ++row)
-          finisher.store(b, b.add(rows.first, row),
-                         sums[row * vectors.size() + i]);
+        rows.forEachRow(b, [&](int64_t row, Index number) {
+          finisher.store(b, number, sums[row * vectors.size() + i]);
+        });
       };
       if (i == 0 || columns.active.isAll())
         store();
@@ -163,17 +169,30 @@ private:
     else
       operands.push_back(
           unit.load(b, multiplier.getOperandType(), at, load.active));
+    operands.truncate(std::min(operands.size(), getOperandCount()));
   }
 
-  /// A quad for each row, of which `most` elements are used and `count` exist.
-  Values loadRows(const Cursor &cursor, Index count, int64_t most) {
+  /// The quads of the rows for each of `count` steps that cover `depth`.
+  SmallVector<Values> loadRows(const Cursor &cursor, int64_t count,
+                               Index depth) {
+    auto most = static_cast<int64_t>(llvm::bit_ceil<uint64_t>(count * group));
     Values quads;
     for (Pointer row : rows.addresses) {
       Value quad =
-          instructions.loadQuad(b, b.advance(row, cursor.offset), count, most);
-      quads.push_back(count.is(most) ? quad : padWithIdentity(quad, count));
+          instructions.loadQuad(b, b.advance(row, cursor.offset), depth, most);
+      quads.push_back(depth.is(count * group) ? quad
+                                              : padWithIdentity(quad, depth));
     }
-    return quads;
+    if (!multiplier.takesPairs())
+      return SmallVector<Values>(count, quads);
+    SmallVector<Values> pairs(2);
+    for (int64_t row = 0; row < height; row += 2)
+      for (auto [step, pair] : llvm::zip_equal(
+               pairs,
+               instructions.shuffle(b, Shuffle::Transpose, quads[row],
+                                    quads[std::min(row + 1, height - 1)], 64)))
+        step.push_back(pair);
+    return pairs;
   }
 
   /// The products of padding must be -0.0, or they would flip a sum of -0.0.
@@ -187,7 +206,7 @@ private:
       return splat(b, integers, resizeInteger(b, b.get(value), integer));
     };
     Value lanes = getLaneNumbers(b, integers);
-    lanes = arith::AndIOp::create(b, lanes, spread(group - 1));
+    lanes = arith::AndIOp::create(b, lanes, spread(multiplier.getQuadDepth() - 1));
     Value exists = arith::CmpIOp::create(b, arith::CmpIPredicate::slt, lanes,
                                          spread(count));
     return arith::SelectOp::create(b, exists, quad,
@@ -221,7 +240,7 @@ private:
         multiplier.takesPairs() ? 1 : multiplier.getQuadGroups();
     for (int64_t band = 0; band < bands; band += bandsPerQuad) {
       Value quad = loadNextQuad(cursor);
-      for (int64_t lane = 0; lane < bandsPerQuad; ++lane)
+      for (int64_t lane = 0; lane < std::min(bandsPerQuad, bands - band); ++lane)
         multiply(band + lane, quad, lane, 0);
     }
   }
@@ -230,7 +249,8 @@ private:
   /// by the two values of a cursor.
   Values multiplyTrip(ValueRange carried, int64_t count, Index depth) {
     Type factor = multiplier.getFactorType();
-    Values sums(carried.drop_back(2)), quads;
+    Values sums(carried.drop_back(2));
+    SmallVector<Values> quads(count);
     Cursor cursor{{carried[sums.size()], factor}};
     if (!multiplier.takesPairs())
       instructions.freeIndexedRegisters(b);
@@ -238,13 +258,14 @@ private:
       cursor.lhs = {carried.back(), factor};
     } else {
       cursor.offset = carried.back();
-      quads = loadRows(cursor, depth, count * group);
+      quads = loadRows(cursor, count, depth);
     }
     size_t perSet = bands * getOperandCount();
     for (int64_t step = 0; step < count; ++step) {
       multiplyStep(
           MutableArrayRef(sums).slice(step * perSet % sums.size(), perSet),
-          cursor, quads, step, count == 1 ? depth : group);
+          cursor, quads[step], step,
+ step + 1 == count ? b.sub(depth, step * group) : group);
       cursor.rhs = b.advance(cursor.rhs, b.mul(rhs.depthStride, group));
       if (!rhs.hasImmediateStride || step + 1 == count)
         cursor.rhs = b.opaque(cursor.rhs);
@@ -275,13 +296,14 @@ private:
     Values carried(sums);
     carried.push_back(b.opaque(panel).address);
     if (rows.interleaved) {
-      // Only pairs come in several runs.
-      Index runSpan = b.mul(b.roundUp(block.depth, group), 2 * bands);
+      auto padded = static_cast<int64_t>(
+          llvm::alignTo(height, multiplier.getQuadGroups()));
+      Index runSpan = b.mul(b.roundUp(block.depth, group), padded);
       Index offset =
           b.add(b.mul(run, runSpan), cursorBias * multiplier.getQuadDepth());
       carried.push_back(b.opaque(b.advance(*rows.interleaved, offset)).address);
     } else {
-      carried.push_back(b.get(b.opaque(block.lhs.runs.getOffset(b, run))));
+      carried.push_back(b.get(b.opaque(getRunOffset(b, block.lhs, run))));
     }
 
     int64_t tripDepth = steps * group;
@@ -290,11 +312,14 @@ private:
           return multiplyTrip(old, steps, tripDepth);
         });
     Index left = b.rem(block.depth, tripDepth);
-    bool endsInGroup = group == 1 || left.getConstantOr(1) % group == 0;
-    carried = b.loop(0, left, group, carried, [&](Index k, ValueRange old) {
-      return multiplyTrip(old, 1,
-                          endsInGroup ? group : b.min(b.sub(left, k), group));
-    });
+    if (!left.isConstant())
+      carried = b.loop(0, left, group, carried, [&](Index k, ValueRange old) {
+        return multiplyTrip(old, 1,
+                            group == 1 ? 1 : b.min(b.sub(left, k), group));
+      });
+    else if (!left.is(0))
+      carried = multiplyTrip(
+          carried, llvm::divideCeilSigned(left.getConstant(), group), left);
     carried.pop_back_n(2);
     return carried;
   }

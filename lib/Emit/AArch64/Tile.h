@@ -9,12 +9,10 @@
 namespace armature::aarch64 {
 
 /// The rows of the left factor that a tile multiplies.
-struct TileRows {
-  Index first;
-  /// Each row's first element, with a depth stride of 1.
+struct TileRows : RowBlock {
+  /// Each row's first element. Unless interleaved, the depth stride is 1.
   SmallVector<Pointer> addresses;
-  /// The same rows as [depth / group][row][group], in whole quads. The Pairs
-  /// form needs this.
+  /// The same rows as [run][depth / group][row][group], in whole quads.
   std::optional<Pointer> interleaved;
 };
 
@@ -30,7 +28,8 @@ struct TileColumns {
 /// The vectors of a tile must come in multiples of this: a row of the right
 /// factor that is not packed yet feeds several at once.
 inline int64_t getVectorUnit(const Multiplier &multiplier, const Panels &rhs) {
-  return multiplier.getGroup() / rhs.group;
+  int64_t rows = multiplier.getGroup() / rhs.group;
+  return multiplier.takesPairs() ? std::min<int64_t>(rows, 2) : rows;
 }
 
 void emitTile(KernelBuilder &b, const Multiplier &multiplier,

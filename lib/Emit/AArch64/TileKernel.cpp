@@ -19,21 +19,25 @@ constexpr int64_t sumRegisters = 16;
 constexpr int64_t packedDepthBytes = 2048;
 /// Fewer rows do not repay packing what could be read in place.
 constexpr int64_t rowsWorthPacking = 32;
+/// Up to this many vectors of columns do not repay packing pairs of rows.
+constexpr int64_t vectorsWorthPairing = 4;
 
 namespace {
 class TileKernel final : public RowKernel {
 public:
-  TileKernel(const Multiplier &multiplier, RhsSource source,
+  TileKernel(const Multiplier &multiplier, const Product &whole,
+             RhsSource source,
              const KernelOptions &options)
       : RowKernel(multiplier, options, getKind(multiplier, source)),
-        source(source),
-        tallestTile(multiplier.takesPairs() ? tallestPairsTile
-                                            : tallestIndexedTile) {}
+        source(source), packsRows(decideRowPacking(whole)),
+        tallestTile(chooseHeight()) {}
 
   Presentations getPresentations(const Product &whole) const override {
     if (source == RhsSource::Prepacked)
       return {};
-    Presentations presentations{presentAlongDepth(whole.lhs), {}};
+    Presentations presentations;
+    if (!hasContiguousRows(whole.lhs))
+      presentations.lhs = presentAlongDepth(whole.lhs);
     if (source == RhsSource::Constant)
       presentations.rhs = {
           Presentation::Packed,
@@ -49,7 +53,8 @@ public:
     Blocking blocking{
         0, getCachedColumns(b, whole), 0, tallestTile, widestPanel, quad};
     packs = decidePacking(b, whole);
-    int64_t packedRows = multiplier.takesPairs() ? tallestTile : 0;
+    auto packedRows = static_cast<int64_t>(
+        packsRows ? llvm::alignTo(tallestTile, multiplier.getQuadGroups()) : 0);
     int64_t packedColumns = packs ? widestPanel : 0;
     if (packedRows + packedColumns == 0)
       return blocking;
@@ -63,6 +68,8 @@ public:
     depth = b.max(b.min(depth, blocking.depth), 1);
     int64_t deepest = depth.getConstantOr(blocking.depth);
     lhsElements = packedRows * (deepest + quad);
+    if (hasContiguousRows(whole.lhs))
+      lhsElements += packingSlack / bytes;
     if (!packs)
       return blocking;
 
@@ -93,27 +100,22 @@ public:
   void multiply(KernelBuilder &b, const Product &block) override {
     if (source == RhsSource::Prepacked)
       return multiplyPrepacked(b, block);
-    std::optional<Pointer> pairs;
-    if (multiplier.takesPairs())
-      pairs = b.allocate(multiplier.getFactorType(), lhsElements);
-    int64_t tallest = tallestTile;
-    SmallVector<int64_t> lower = {4, 2, 1};
-    if (options.compact || getVectorUnit(multiplier, panels) > 1) {
-      tallest = 4;
-      // Each block of rows would interleave the right factor again.
-      lower = {3, 2, 1};
-      if (options.compact)
-        lower = {1};
-    }
+    std::optional<Pointer> packed;
+    if (packsRows)
+      packed = b.allocate(multiplier.getFactorType(), lhsElements);
     forEachRowBlock(
-        b, block.rows, tallest, lower, [&](Index first, int64_t height) {
-          first = hide(b, first);
-          TileRows rows{first, {}, pairs};
+        b, multiplier, block.rows, tallestTile, getLowerHeights(),
+        [&](const RowBlock &band) {
+          int64_t height = band.height;
+          TileRows rows{band, SmallVector<Pointer>(height), packed};
           for (int64_t row = 0; row < height; ++row)
-            rows.addresses.push_back(
-                b.opaque(block.lhs.getAddress(b, {b.add(first, row)})));
-          if (multiplier.takesPairs())
-            packRowPairs(b, multiplier, block, rows.addresses, *pairs);
+            rows.addresses[row] =
+                b.opaque(block.lhs.getAddress(b, {rows.getNumber(b, row)}));
+          if (packsRows && block.lhs.depthStride.is(1))
+            packRowsAlongDepth(b, multiplier, block, rows.addresses, *packed);
+          else if (packsRows)
+            packRowsAcross(b, multiplier, block, rows.addresses.front(),
+                           rows.count.value_or(height), height, *packed);
           multiplyRows(b, block, rows);
         });
   }
@@ -122,9 +124,49 @@ private:
   static StringRef getKind(const Multiplier &multiplier, RhsSource source) {
     if (source == RhsSource::Prepacked)
       return "prepacked";
+    if (source == RhsSource::Rows)
+      return multiplier.takesPairs() ? "unpacked-mmla" : "unpacked";
+    return multiplier.takesPairs() ? "mmla" : "tiles";
+  }
+
+  /// Whether `lhs` is transposed in memory, and best interleaved from there.
+  bool hasContiguousRows(const Factor &lhs) const {
+    return !options.compact && !lhs.isConstant && !lhs.depthStride.is(1) &&
+           lhs.rows.isLinear() && lhs.rows.getStride().is(1);
+  }
+
+  bool decideRowPacking(const Product &whole) const {
+    if (hasContiguousRows(whole.lhs))
+      return true;
+    // Where few tiles share the rows, they pair them in registers.
+    return multiplier.takesPairs() &&
+           whole.columns.getConstantOr(INT64_MAX) >
+               vectorsWorthPairing * multiplier.getExpectedLanes();
+  }
+
+  int64_t chooseHeight() const {
+    bool interleaves = source == RhsSource::Rows && multiplier.getGroup() > 1;
     if (multiplier.takesPairs())
-      return "mmla";
-    return source == RhsSource::Rows ? "unpacked" : "tiles";
+      return packsRows && !interleaves ? tallestPairsTile : tallestIndexedTile;
+    if (interleaves && options.rowLimit == 1)
+      return 1;
+    return interleaves || options.compact ? 4 : tallestIndexedTile;
+  }
+
+  /// The tiles for what is left of a number of rows that is not known.
+  SmallVector<int64_t> getLowerHeights() const {
+    SmallVector<int64_t> heights;
+    // Each block of rows would interleave a right factor in place again.
+    bool interleaves = source == RhsSource::Rows;
+    if (multiplier.takesPairs())
+      heights = {interleaves ? 6 : 8, 4, 2};
+    else if (options.compact)
+      heights = {1};
+    else
+      heights = {interleaves ? 3 : 4, 2, 1};
+    llvm::erase_if(heights,
+                   [&](int64_t height) { return height >= tallestTile; });
+    return heights;
   }
 
   void multiplyPrepacked(KernelBuilder &b, Product block) {
@@ -133,7 +175,7 @@ private:
     panels = {block.rhs->base,       block.columns, 0,
               multiplier.getGroup(), Axes(),        block.columns};
     TileRows rows{
-        0, SmallVector<Pointer>(block.rows.getConstant(), block.lhs.base), {}};
+        {0, block.rows.getConstant()}, SmallVector<Pointer>(block.rows.getConstant(), block.lhs.base), {}};
     if (!block.rows.is(1))
       rows.interleaved = block.lhs.base;
     multiplyRows(b, block, rows);
@@ -198,7 +240,7 @@ private:
       Index step = b.mul(lanes, vectors);
       Index end = alignDown(b, block.columns, step);
       Panels rhs = panels;
-      if (multiplier.takesPairs()) {
+      if (multiplier.takesPairs() && !panels.width.is(0)) {
         // These tiles have no slot to spare for addresses, so they run only
         // where the panel is as many vectors wide as it was meant to be.
         int64_t expected = multiplier.getExpectedLanes();
@@ -222,7 +264,8 @@ private:
     if (options.compact)
       widest = 0;
     if (narrowest > 1)
-      widest = std::min(widest, panelVectors);
+      widest = std::min(widest,
+                        multiplier.takesPairs() ? narrowest : panelVectors);
     // Masks cost a predicated unit nothing, so one tile may serve for both.
     if (widest > narrowest || (widest == narrowest && widest > 1 &&
                                !getUnit().getTraits().predicated))
@@ -243,6 +286,8 @@ private:
   }
 
   RhsSource source;
+  /// Whether each tile's rows are interleaved in scratch memory first.
+  bool packsRows;
   int64_t tallestTile;
   /// What getBlocking and prepareRhs decide.
   Value packs;
@@ -252,7 +297,8 @@ private:
 } // namespace
 
 std::unique_ptr<MicroKernel>
-aarch64::createTileKernel(const Multiplier &multiplier, RhsSource source,
+aarch64::createTileKernel(const Multiplier &multiplier, const Product &whole,
+ RhsSource source,
                           const KernelOptions &options) {
-  return std::make_unique<TileKernel>(multiplier, source, options);
+  return std::make_unique<TileKernel>(multiplier, whole, source, options);
 }

@@ -39,3 +39,28 @@ func.func @along_depth(%a: memref<8x64xf32>, %x: memref<64xf32>, %y: memref<8xf3
   linalg.matvec ins(%a, %x : memref<8x64xf32>, memref<64xf32>) outs(%y : memref<8xf32>)
   return
 }
+
+// A transposed left factor is interleaved from its contiguous rows, with no gather.
+// CHECK-LABEL: {{^}}transposed_lhs:
+// SVE-NOT: [x{{[0-9]+}}, z
+// CHECK: zip1
+// CHECK: bfmmla
+func.func @transposed_lhs(%a: memref<64x24xbf16>, %b: memref<64x8xbf16>, %c: memref<24x8xf32>) {
+  linalg.contract indexing_maps = [affine_map<(m, n, k) -> (k, m)>, affine_map<(m, n, k) -> (k, n)>,
+                                   affine_map<(m, n, k) -> (m, n)>]
+      ins(%a, %b : memref<64x24xbf16>, memref<64x8xbf16>) outs(%c : memref<24x8xf32>)
+  return
+}
+
+// A few rows and their columns pair up in registers: nothing is stored before the products.
+// CHECK-LABEL: {{^}}few_rows:
+// CHECK-NOT: {{st1b|st[rp] [qz]}}
+// CHECK: {{trn1|zip1}}
+// CHECK-NOT: {{st1b|st[rp] [qz]}}
+// CHECK: smmla
+func.func @few_rows(%a: memref<4x64xi8>, %b: memref<32x64xi8>, %c: memref<4x32xi32>) {
+  linalg.contract indexing_maps = [affine_map<(m, n, k) -> (m, k)>, affine_map<(m, n, k) -> (n, k)>,
+                                   affine_map<(m, n, k) -> (m, n)>]
+      ins(%a, %b : memref<4x64xi8>, memref<32x64xi8>) outs(%c : memref<4x32xi32>)
+  return
+}

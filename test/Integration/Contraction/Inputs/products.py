@@ -1,7 +1,8 @@
 """Prints a module with a product for each argument: LHS:RHS:SUM:LAYOUT[:MxNxK].
 
 A `u` in place of an integer's `i` extends it with zeros. The right factor's layout is `kn`, `nk`,
-`strided`, or `constant`, which needs the sizes. `conv` is a 3x3 convolution of an MxM image.
+`strided`, or `constant`, which needs the sizes. `km` transposes the left factor instead.
+`conv` is a 3x3 convolution of an MxM image, and `planes` one with its channels first.
 """
 
 import sys
@@ -26,12 +27,18 @@ def function(spec):
     lhs, rhs, sum_type, layout, *sizes = spec.split(":")
     m, n, k = sizes[0].split("x") if sizes else "???"
     loops, maps = "m, n, k", ["m, k", "n, k" if layout in ("nk", "constant") else "k, n", "m, n"]
+    if layout == "km":
+        maps[0] = "k, m"
     extents = {"m": m, "n": n, "k": k, "3": "3"}
     shapes = [[extents[d] for d in indices.split(", ")] for indices in maps]
     kinds = ["parallel", "parallel", "reduction"]
     if layout == "conv":
         loops, maps = "y, x, n, i, j, k", ["y + i, x + j, k", "i, j, k, n", "y, x, n"]
         shapes = [[str(int(m) + 2)] * 2 + [k], ["3", "3", k, n], [m, m, n]]
+        kinds = ["parallel"] * 3 + ["reduction"] * 3
+    if layout == "planes":
+        loops, maps = "n, y, x, k, i, j", ["k, y + i, x + j", "n, k, i, j", "n, y, x"]
+        shapes = [[k] + [str(int(m) + 2)] * 2, [n, k, "3", "3"], [n, m, m]]
         kinds = ["parallel"] * 3 + ["reduction"] * 3
     a, b, c = (
         "x".join([*shape, stored(t)]) for shape, t in zip(shapes, (lhs, rhs, sum_type), strict=True)
