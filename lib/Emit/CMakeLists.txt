@@ -9,6 +9,7 @@ target_sources(Armature PRIVATE
   MVE/BroadcastKernel.cpp
   MVE/DotKernel.cpp
   MVE/FloatDotKernel.cpp
+  MVE/Gathers.cpp
   MVE/InterleavedLoop.cpp
   MVE/MVEUnit.cpp
   MVE/TiledKernel.cpp

@@ -26,8 +26,7 @@ public:
     // Packing costs each column about an instruction per group of depth, and
     // adding up the lanes costs each row about as much as ten groups.
     Index repaid = b.div(whole.depth, 10 * multiplier.getGroup());
-    return b.lessOrEqual(whole.rows,
-                         b.min(b.add(repaid, 2), options.rowLimit));
+    return b.lessOrEqual(whole.rows, b.min(b.add(repaid, 2), options.rowLimit));
   }
 
   Presentations getPresentations(const Product &whole) const override {
@@ -108,10 +107,11 @@ private:
       b.ifThen(b.less(first, first == 0 ? 1 : count), [&] {
         Values totals;
         for (int64_t row = 0; row < height; row += side)
-          addWithinQuads(b,
-                         ArrayRef(sums).slice((row / side * width + first) / side,
-                                              std::min(lanes, width - first) / side),
-                         totals);
+          addWithinQuads(
+              b,
+              ArrayRef(sums).slice((row / side * width + first) / side,
+                                   std::min(lanes, width - first) / side),
+              totals);
         totals.truncate(band.height);
         VectorType type = multiplier.getSumType();
         Index active = b.min(b.sub(count, first), lanes);
@@ -177,10 +177,9 @@ private:
   void addWithinQuads(KernelBuilder &b, ArrayRef<Value> sums,
                       Values &totals) const {
     if (multiplier.takesPairs())
-      return llvm::append_range(
-          totals, multiplier.getInstructions().shuffle(b, Shuffle::Unzip,
-                                                       sums[0], sums[1],
-                                                       multiplier.getRowBits()));
+      return llvm::append_range(totals, multiplier.getInstructions().shuffle(
+                                            b, Shuffle::Unzip, sums[0], sums[1],
+                                            multiplier.getRowBits()));
     VectorType type = multiplier.getSumType();
     Values level(sums);
     for (int64_t left = type.getNumElements(); left > 1; left /= 2) {

@@ -100,15 +100,16 @@ void armature::addAArch64Kernels(const KernelQuery &query,
       return kernels.push_back(
           createTileKernel(best, product, RhsSource::RowsOrPacked, upTo(0)));
     // Interleaving in registers pays only if one tile takes all the rows.
-    kernels.push_back(
-        createTileKernel(*lanes, product, RhsSource::Rows, upTo(pairs ? 1 : 4)));
+    kernels.push_back(createTileKernel(*lanes, product, RhsSource::Rows,
+                                       upTo(pairs ? 1 : 4)));
     if (pairs && !compact)
-      kernels.push_back(
-          createTileKernel(*pairs, product, RhsSource::Rows, upTo(tallestIndexedTile)));
+      kernels.push_back(createTileKernel(*pairs, product, RhsSource::Rows,
+                                         upTo(tallestIndexedTile)));
   } else if (rhs.depthStride.is(1)) {
     kernels.push_back(createDotKernel(*lanes, upTo(pairs ? 1 : mostDotRows)));
     if (pairs && !compact)
       kernels.push_back(createDotKernel(*pairs, upTo(tallestIndexedTile)));
   }
-  kernels.push_back(createTileKernel(best, product, RhsSource::Packed, upTo(0)));
+  kernels.push_back(
+      createTileKernel(best, product, RhsSource::Packed, upTo(0)));
 }

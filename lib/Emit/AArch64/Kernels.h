@@ -34,7 +34,7 @@ constexpr int64_t tallestIndexedTile = 8;
 
 /// Multiplies vectors of columns by elements of rows.
 std::unique_ptr<MicroKernel> createTileKernel(const Multiplier &multiplier,
-const Product &whole,
+                                              const Product &whole,
                                               RhsSource source,
                                               const KernelOptions &options);
 

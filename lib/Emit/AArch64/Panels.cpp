@@ -115,14 +115,15 @@ static void interleaveRun(KernelBuilder &b, const Multiplier &multiplier,
           b, type, b.sub(*count, b.mul(lanes, static_cast<int64_t>(i))));
 
   auto copyStep = [&](ValueRange addresses, Index existing) -> Values {
-    Pointer from{addresses[0], source.element}, to{addresses[1], source.element};
+    Pointer from{addresses[0], source.element},
+        to{addresses[1], source.element};
     Values vectors;
     for (auto [i, lanesOfVector] : llvm::enumerate(active))
       llvm::append_range(
-          vectors,
-          loadInterleaved(b, multiplier,
-                          b.advance(from, b.mul(lanes, static_cast<int64_t>(i))),
-                          stride, existing, lanesOfVector, negativeZero));
+          vectors, loadInterleaved(
+                       b, multiplier,
+                       b.advance(from, b.mul(lanes, static_cast<int64_t>(i))),
+                       stride, existing, lanesOfVector, negativeZero));
     for (int64_t i = 0; i < stored; ++i)
       unit.store(b, vectors[i], b.advance(to, b.mul(lanes, i)));
     return {b.opaque(b.advance(from, b.mul(stride, group))).address,
@@ -156,10 +157,10 @@ static void transposeRun(KernelBuilder &b, const Multiplier &multiplier,
       for (int64_t span = 1; span < side; span *= 2)
         for (int64_t i = 0; i < side; ++i)
           if (!(i & span))
-            std::tie(square[i], square[i + span]) = std::tuple_cat(
-                instructions.shuffle(b, Shuffle::Transpose, square[i],
-                                     square[i + span],
-                                     span * quadBytes * 8 / side));
+            std::tie(square[i], square[i + span]) =
+                std::tuple_cat(instructions.shuffle(
+                    b, Shuffle::Transpose, square[i], square[i + span],
+                    span * quadBytes * 8 / side));
     }
     for (int64_t step = 0; step * group < existing.getConstantOr(quad); ++step)
       for (auto [i, square] : llvm::enumerate(squares))
@@ -191,8 +192,9 @@ static void packColumns(KernelBuilder &b, const Multiplier &multiplier,
                         const Product &block, const Panels &panels) {
   const Factor &rhs = *block.rhs;
   int64_t group = panels.group;
-  int64_t together =
-      rhs.depthStride.is(1) ? std::max<int64_t>(multiplier.getQuadGroups(), 8) : 4;
+  int64_t together = rhs.depthStride.is(1)
+                         ? std::max<int64_t>(multiplier.getQuadGroups(), 8)
+                         : 4;
   auto copyGroup = [&](Pointer from, Pointer to, Index depth) {
     for (int64_t k = 0; k < group; ++k) {
       Index last = b.sub(depth, 1);
@@ -245,10 +247,9 @@ void packRhs(KernelBuilder &b, const Multiplier &multiplier,
 
 /// Calls `body` with each run's offset in the left factor, and its place in a
 /// panel of `height` rows.
-static void
-forEachRowRun(KernelBuilder &b, const Multiplier &multiplier,
-              const Product &block, int64_t height, Pointer to,
-              function_ref<void(Index, const PanelRun &)> body) {
+static void forEachRowRun(KernelBuilder &b, const Multiplier &multiplier,
+                          const Product &block, int64_t height, Pointer to,
+                          function_ref<void(Index, const PanelRun &)> body) {
   Index span = b.mul(b.roundUp(block.depth, multiplier.getGroup()), height);
   b.loop(0, block.runs, 1, [&](Index run) {
     body(getRunOffset(b, block.lhs, run),

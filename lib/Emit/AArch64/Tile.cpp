@@ -135,8 +135,7 @@ private:
     int64_t padded = multiplier.takesPairs() ? 2 * bands : height;
     for (int64_t row = 0; row < padded; ++row)
       for (const Columns &columns : vectors)
-        sums.push_back(start.load(
-            b, unit, rows.getNumber(b, row), columns));
+        sums.push_back(start.load(b, unit, rows.getNumber(b, row), columns));
     if (multiplier.takesPairs() && !start.scalar)
       return shuffleBands(sums, Shuffle::Zip);
     return sums;
@@ -206,7 +205,8 @@ private:
       return splat(b, integers, resizeInteger(b, b.get(value), integer));
     };
     Value lanes = getLaneNumbers(b, integers);
-    lanes = arith::AndIOp::create(b, lanes, spread(multiplier.getQuadDepth() - 1));
+    lanes =
+        arith::AndIOp::create(b, lanes, spread(multiplier.getQuadDepth() - 1));
     Value exists = arith::CmpIOp::create(b, arith::CmpIPredicate::slt, lanes,
                                          spread(count));
     return arith::SelectOp::create(b, exists, quad,
@@ -240,7 +240,8 @@ private:
         multiplier.takesPairs() ? 1 : multiplier.getQuadGroups();
     for (int64_t band = 0; band < bands; band += bandsPerQuad) {
       Value quad = loadNextQuad(cursor);
-      for (int64_t lane = 0; lane < std::min(bandsPerQuad, bands - band); ++lane)
+      for (int64_t lane = 0; lane < std::min(bandsPerQuad, bands - band);
+           ++lane)
         multiply(band + lane, quad, lane, 0);
     }
   }
@@ -265,7 +266,7 @@ private:
       multiplyStep(
           MutableArrayRef(sums).slice(step * perSet % sums.size(), perSet),
           cursor, quads[step], step,
- step + 1 == count ? b.sub(depth, step * group) : group);
+          step + 1 == count ? b.sub(depth, step * group) : group);
       cursor.rhs = b.advance(cursor.rhs, b.mul(rhs.depthStride, group));
       if (!rhs.hasImmediateStride || step + 1 == count)
         cursor.rhs = b.opaque(cursor.rhs);

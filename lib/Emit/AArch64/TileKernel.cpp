@@ -26,8 +26,7 @@ namespace {
 class TileKernel final : public RowKernel {
 public:
   TileKernel(const Multiplier &multiplier, const Product &whole,
-             RhsSource source,
-             const KernelOptions &options)
+             RhsSource source, const KernelOptions &options)
       : RowKernel(multiplier, options, getKind(multiplier, source)),
         source(source), packsRows(decideRowPacking(whole)),
         tallestTile(chooseHeight()) {}
@@ -175,7 +174,9 @@ private:
     panels = {block.rhs->base,       block.columns, 0,
               multiplier.getGroup(), Axes(),        block.columns};
     TileRows rows{
-        {0, block.rows.getConstant()}, SmallVector<Pointer>(block.rows.getConstant(), block.lhs.base), {}};
+        {0, block.rows.getConstant()},
+        SmallVector<Pointer>(block.rows.getConstant(), block.lhs.base),
+        {}};
     if (!block.rows.is(1))
       rows.interleaved = block.lhs.base;
     multiplyRows(b, block, rows);
@@ -264,8 +265,8 @@ private:
     if (options.compact)
       widest = 0;
     if (narrowest > 1)
-      widest = std::min(widest,
-                        multiplier.takesPairs() ? narrowest : panelVectors);
+      widest =
+          std::min(widest, multiplier.takesPairs() ? narrowest : panelVectors);
     // Masks cost a predicated unit nothing, so one tile may serve for both.
     if (widest > narrowest || (widest == narrowest && widest > 1 &&
                                !getUnit().getTraits().predicated))
@@ -298,7 +299,6 @@ private:
 
 std::unique_ptr<MicroKernel>
 aarch64::createTileKernel(const Multiplier &multiplier, const Product &whole,
- RhsSource source,
-                          const KernelOptions &options) {
+                          RhsSource source, const KernelOptions &options) {
   return std::make_unique<TileKernel>(multiplier, whole, source, options);
 }

@@ -132,7 +132,13 @@ bool CacheBlocks::chooseBlocks(KernelBuilder &b, int64_t scratchBytes) {
   auto sizeCopy = [&](Scratch &copy, Index &laneStep, Index lanes, int64_t room,
                       int64_t unit) {
     int64_t count = fitUnits(room / depth, unit);
-    laneStep = limitStep(b, laneStep, count);
+    // A product that turns out shallow fits more lanes in the same room.
+    Index fitting = count;
+    if (!whole.depth.isConstant()) {
+      Index used = b.max(b.min(b.mul(whole.runs, whole.depth), depth), 1);
+      fitting = b.roundDown(b.div(count * depth, used), unit);
+    }
+    laneStep = limitStep(b, laneStep, fitting);
     copy.elements = std::min(count, lanes.getConstantOr(count)) * depth;
   };
   if (copiesLhs) {

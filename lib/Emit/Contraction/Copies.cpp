@@ -3,6 +3,8 @@
 
 #include "Copies.h"
 
+#include "../MVE/Gathers.h"
+
 using namespace armature;
 
 /// Calls `body` for each vector of a line of `count` elements.
@@ -23,6 +25,12 @@ void armature::copyLine(KernelBuilder &b, const VectorUnit &unit,
                         const Line &from, const Line &to, Index count,
                         bool isUnsigned) {
   VectorType type = unit.getVectorType(to.first.element);
+  // A gather's offsets are no wider than its lanes.
+  if (!from.stride.is(1) && unit.getTraits().gathers)
+    type = unit.getVectorType(b.getIntegerType(
+                                  std::max(unit.getStridedLaneBits(from.stride),
+                                           type.getElementTypeBitWidth())))
+               .clone(to.first.element);
   forEachVector(
       b, unit, type, count, from.stride.is(1) && to.stride.is(1),
       [&](Index offset, const ActiveLanes &active) {
@@ -75,25 +83,61 @@ Factor armature::copyFactor(KernelBuilder &b, const VectorUnit &unit,
   bool alongDepth = form == Presentation::DepthContiguous;
   Factor copy = describeCopy(b, block, side, form, scratch);
 
+  Index laneStride = left ? source.rows.getStride() : source.columnStride;
+  Index runs = block.runs, depth = block.depth;
+  bool isLinear = source.rows.isLinear() && source.runs.isLinear();
+  if (source.runs.isLinear() &&
+      source.runs.getStride().isProductOf(depth, source.depthStride)) {
+    depth = b.mul(runs, depth);
+    runs = 1;
+    // The copy was only to join the runs, and they are joined already.
+    if (alongDepth && isLinear && source.depthStride.is(1) &&
+        source.getElementType() == scratch.element)
+      return source;
+  }
+
+  if (alongDepth &&
+      mve::joinShortRuns(b, unit, source, copy, lanes, runs, depth))
+    return copy;
+  // Runs whose depths interleave, as in a tile of mmt4d, transpose as lanes.
+  if (alongDepth && isLinear && source.runs.getStride().is(1) &&
+      laneStride == runs &&
+      mve::transpose(b, unit, {source.base, source.depthStride},
+                     {scratch, depth}, depth, b.mul(lanes, runs)))
+    return copy;
+
   auto copyFrom = [&](const Position &at, Index from, Index to, Index count) {
     Line sourceLine{source.getAddress(b, at), from};
     copyLine(b, unit, sourceLine, {copy.getAddress(b, at), to}, count,
              source.isUnsigned);
   };
-  if (alongDepth || !source.rows.isLinear()) {
+  if (!source.rows.isLinear()) {
     b.loop(0, lanes, 1, [&](Index lane) {
-      b.loop(0, block.runs, 1, [&](Index run) {
+      b.loop(0, runs, 1, [&](Index run) {
         copyFrom({lane, lane, run}, source.depthStride, copy.depthStride,
-                 block.depth);
+                 depth);
       });
     });
     return copy;
   }
-  b.loop(0, block.runs, 1, [&](Index run) {
-    b.loop(0, block.depth, 1, [&](Index depth) {
-      copyFrom({0, 0, run, depth},
-               left ? source.rows.getStride() : source.columnStride, 1, lanes);
-    });
+
+  b.loop(0, runs, 1, [&](Index run) {
+    Pointer from = source.getAddress(b, {0, 0, run});
+    Pointer to = copy.getAddress(b, {0, 0, run});
+    if (alongDepth) {
+      Index apart = b.mul(runs, depth);
+      if (!laneStride.is(1) || source.depthStride.is(1) ||
+          !mve::transpose(b, unit, {from, source.depthStride}, {to, apart},
+                          depth, lanes))
+        b.loop(0, lanes, 1, [&](Index lane) {
+          copyFrom({lane, lane, run}, source.depthStride, 1, depth);
+        });
+    } else if (laneStride.is(1) || !source.depthStride.is(1) ||
+               !mve::transpose(b, unit, {from, laneStride}, {to, lanes}, lanes,
+                               depth)) {
+      b.loop(0, depth, 1,
+             [&](Index k) { copyFrom({0, 0, run, k}, laneStride, 1, lanes); });
+    }
   });
   return copy;
 }

@@ -109,14 +109,15 @@ Value BroadcastKernel::isPreferred(KernelBuilder &b,
   if (!forFewRows)
     return {};
   // A converted copy takes about as long as four rows' conversions. A
-  // transposed one too, and as much again to start each column, which shows if
-  // it is short.
+  // transposed one too, or less for bytes, but never less than a vector's worth
+  // of depth, which shows if it is short.
   Value isFew = b.less(whole.rows, 4);
   if (convertsFloats)
     return isFew;
-  Value isShort =
-      b.both(b.lessOrEqual(whole.runs, 1),
-             b.both(b.less(whole.rows, 12), b.less(whole.depth, 12)));
+  if (whole.rhs->getElementType().isInteger(8))
+    isFew = b.less(whole.rows, 3);
+  Value isShort = b.both(b.lessOrEqual(whole.runs, 1),
+                         b.lessOrEqual(b.mul(whole.rows, whole.depth), 40));
   return b.createOrFold<arith::OrIOp>(isFew, isShort);
 }
 

@@ -99,14 +99,24 @@ Presentations DotKernel::getPresentations(const Product &whole) const {
   else if (!whole.rhs->depthStride.is(1))
     presentations.rhs = {Presentation::DepthContiguous};
 
-  // Short runs leave lanes empty. Copying a row joins them, which pays if the
+  // Short runs leave lanes empty. Copying joins them, which pays if the
   // multiplies that it saves take longer.
   constexpr int64_t cyclesPerCopy = 10;
   int64_t runs = whole.runs.getConstantOr(1), depth = estimate(whole.depth);
   int64_t saved = runs * llvm::divideCeil(depth, lanes) -
                   llvm::divideCeil(runs * depth, lanes);
-  bool joinsRuns = presentations.rhs.form != Presentation::InPlace &&
-                   2 * saved * estimate(whole.columns) > runs * cyclesPerCopy;
+  int64_t rows = estimate(whole.rows), columns = estimate(whole.columns);
+  auto countCopies = [&](const Factor &factor, Presentation::Form form,
+                         int64_t lines) {
+    bool isJoined = factor.runs.isLinear() && factor.rows.isLinear() &&
+                    factor.runs.getStride() == whole.depth;
+    return form != Presentation::InPlace || isJoined ? 0 : lines * runs;
+  };
+  int64_t copies = countCopies(whole.lhs, Presentation::InPlace, rows) +
+                   countCopies(*whole.rhs, presentations.rhs.form, columns);
+  bool joinsRuns = 2 * saved * rows * columns > copies * cyclesPerCopy;
+  if (joinsRuns && presentations.rhs.form == Presentation::InPlace)
+    presentations.rhs = {Presentation::DepthContiguous};
   if (joinsRuns || !whole.lhs.depthStride.is(1))
     presentations.lhs = {Presentation::DepthContiguous};
   return presentations;

@@ -60,6 +60,11 @@ Blocking TiledKernel::getBlocking(KernelBuilder &, const Product &whole,
       splitEvenly(whole.columns, room / rows,
                   std::lcm(units.columnUnit, sumType.getNumElements()));
   tileRows = splitEvenly(whole.rows, room / tileColumns - 1, units.rowUnit);
+  // A transposing copy takes a vector of columns at a time.
+  if (form == Presentation::DepthContiguous && whole.rhs->columnStride.is(1))
+    units.columnUnit = std::lcm(
+        units.columnUnit,
+        unit->getVectorType(whole.rhs->getElementType()).getNumElements());
   return units;
 }
 
