@@ -6,6 +6,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from typing import Literal
 
 from . import floors
 from .measure import CPUS, MVE, SME, SVE
@@ -35,15 +36,23 @@ def _contraction(name: str, nest: Nest, *cpus: str) -> Kernel:
     return Kernel(name, cpus, operands, nest.mlir(), nest.c(), partial(floors.floor, nest), nest)
 
 
-def _streaming(name: str, operands: list[Operand], steps: int, mlir: str, c: str) -> Kernel:
+SMEUnit = Literal["neon", "za"]
+"""Where a CPU with SME runs a kernel fastest, by the rates in docs/loops.md."""
+
+
+def _streaming(
+    name: str, operands: list[Operand], steps: int, unit: SMEUnit, mlir: str, c: str
+) -> Kernel:
     """Reads each operand but the last, which it writes. `steps` counts an element's operations."""
     sizes = [math.prod(shape) * BYTES[element] for shape, element in operands]
 
     def floor(cpu: str) -> float:
-        vectors = (
-            steps * max(sizes) / (floors.STREAMING_BYTES if cpu == SME else floors.VECTOR_BYTES)
-        )
-        arithmetic = vectors * {SME: 1, SVE: 1 / 4, MVE: 2}[cpu]
+        operations = steps * max(sizes) / floors.VECTOR_BYTES
+        if cpu == SME and unit == "neon":  # Loads and stores take two vectors.
+            return operations + sum(sizes) / (2 * floors.VECTOR_BYTES)
+        # An instruction on ZA takes four streaming vectors.
+        in_za = floors.VECTOR_BYTES / (4 * floors.STREAMING_BYTES)
+        arithmetic = operations * {SME: in_za, SVE: 1 / 4, MVE: 2}[cpu]
         return floors.combine(cpu, arithmetic, floors.memory_floor(cpu, sum(sizes[:-1]), sizes[-1]))
 
     names = "abc"[: len(operands)]
@@ -69,7 +78,9 @@ def _elementwise(name: str, element: str, count: int, steps: int, body: str, c: 
     linalg.yield %z : {element}
   }}}}"""
     loop = f"for (int i = 0; i < {count}; ++i) {{ {C_TYPES[element]} x = a[i], y = b[i]; c[i] = {c}; }}"
-    return _streaming(f"{name} {element} {count}", [([count], element)] * 3, steps, mlir, loop)
+    return _streaming(
+        f"{name} {element} {count}", [([count], element)] * 3, steps, "neon", mlir, loop
+    )
 
 
 _LEAKY_SUM = """
@@ -152,6 +163,7 @@ KERNELS = [
         "row norms f32 24x333",
         [([24, 333], "f32"), ([24], "f32")],
         1,
+        "za",
         _SQUARES,
         "for (int i = 0; i < 24 * 333; i += 333)\n"
         "for (int j = i; j < i + 333; ++j) b[i / 333] += a[j] * a[j];",
@@ -160,6 +172,7 @@ KERNELS = [
         "transpose f32 75x90",
         [([75, 90], "f32"), ([90, 75], "f32")],
         0,
+        "za",
         "  linalg.transpose ins(%a : {a}) outs(%b : {b}) permutation = [1, 0]",
         "for (int i = 0; i < 75; ++i) for (int j = 0; j < 90; ++j) b[j * 75 + i] = a[i * 90 + j];",
     ),

@@ -2,77 +2,16 @@
 
 # SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+import re
 from collections.abc import Callable
 from pathlib import Path
 
+from . import schedules
 from .kernels import Kernel, memref
-from .measure import MVE, SME, SVE, call, profile
+from .measure import MVE, call, profile
 
 # Stock MLIR's SME code needs SVE outside streaming mode, which this core has as well.
 SME_WITH_SVE = "c1-ultra"
-
-# Rows and columns of accumulators that fit in registers.
-_BLOCKS = {SME: "[8], [8]", SVE: "4, 16", MVE: "2, 8"}
-
-_SCHEDULE = """
-!op = !transform.any_op
-!loop = !transform.op<"scf.for">
-module attributes {transform.with_named_sequence} {
-  transform.named_sequence @__transform_main(%root: !op {transform.readonly}) {
-    %function = transform.structured.match ops{["func.func"]} in %root : (!op) -> !op
-    %whole = transform.structured.match ops{["linalg.matmul"]} in %function : (!op) -> !op
-    PREPARE
-    %step, %rows, %columns, %depth = transform.structured.tile_using_for %ready tile_sizes [BLOCK, 1]
-        : (!op) -> (!op, !loop, !loop, !loop)
-    PEEL
-    transform.apply_patterns to %function { transform.apply_patterns.canonicalization } : !op
-    %steps = transform.structured.match ops{["linalg.matmul"]} in %function : (!op) -> !op
-    transform.structured.vectorize %steps VECTORS {create_named_contraction} : !op
-    transform.apply_patterns to %function {
-      transform.apply_patterns.vector.lower_masked_transfers
-      transform.apply_patterns.canonicalization
-    } {apply_cse} : !op
-    %loops = transform.structured.match interface{LoopLikeInterface} in %function : (!op) -> !op
-    transform.apply_licm to %loops : !op
-    transform.foreach %loops : !op {
-    ^bb0(%each: !op):
-      transform.loop.hoist_loop_invariant_subsets %each : !op
-    }
-    transform.apply_patterns to %function {
-      transform.apply_patterns.vector.lower_contraction lowering_strategy = "outerproduct"
-      UNROLL
-    } : !op
-    transform.yield
-  }
-  transform.named_sequence @load_rows(%root: !op {transform.readonly}) {
-    %function = transform.structured.match ops{["func.func"]} in %root : (!op) -> !op
-    transform.apply_patterns to %function {
-      transform.apply_patterns.vector.lower_transfer max_transfer_rank = 1
-      transform.apply_patterns.canonicalization
-    } : !op
-    transform.apply_patterns to %function {
-      transform.apply_patterns.vector.lower_broadcast
-      transform.apply_patterns.vector.lower_shape_cast
-      transform.apply_patterns.vector.unroll_from_elements
-      transform.apply_patterns.vector.unroll_to_elements
-    } : !op
-    transform.yield
-  }
-}
-"""
-
-# SME wants columns of the left operand, so it is transposed first, a tile at a time.
-_TRANSPOSE_FIRST = """%ready = transform.structured.transpose_matmul %whole : (!op) -> !op
-    %turn = transform.structured.match ops{["linalg.transpose"]} in %function : (!op) -> !op
-    %tile, %outer, %inner = transform.structured.tile_using_for %turn tile_sizes [[4], [4]]
-        : (!op) -> (!op, !op, !op)
-    transform.structured.vectorize %tile vector_sizes [[4], [4]] : !op"""
-
-
-_TO_ROWS = """transform.apply_patterns.vector.lower_outerproduct
-      transform.apply_patterns.vector.lower_broadcast
-      transform.apply_patterns.vector.lower_transpose
-      transform.apply_patterns.vector.lower_shape_cast"""
 
 
 def _clang(cpu: str, language: str, text: str, output: Path, *flags: str) -> None:
@@ -87,89 +26,77 @@ def _with_pointers(mlir: str) -> str:
     return head.replace(">", "> {llvm.noalias}") + ") attributes {llvm.bareptr} {" + body
 
 
-def _stock(cpu: str, mlir: str, output: Path, *passes: str) -> None:
+def _stock(cpu: str, mlir: str, output: Path, *passes: str, is_loose: bool = False) -> None:
+    """With `is_loose`, floats get the freedom that Armature takes by default."""
     layout = "attributes {dlti.dl_spec = #dlti.dl_spec<index = 32 : i32>}" * (cpu == MVE)
     lowered = call("mlir-opt", *passes, text=f"module {layout} {{\n{mlir}\n}}")
-    _clang(cpu, "ir", call("mlir-translate", "--mlir-to-llvmir", text=lowered), output)
+    llvm = call("mlir-translate", "--mlir-to-llvmir", text=lowered)
+    if is_loose:
+        llvm = re.sub(r"= (fmul|fadd) ", r"= \1 contract ", llvm)
+        llvm = re.sub(r"call (\w+ @llvm.vector.reduce.fadd)", r"call reassoc \1", llvm)
+    _clang(cpu, "ir", llvm, output)
 
 
 _LOOPS = ["--convert-linalg-to-loops", "--expand-strided-metadata", "--lower-affine"]
 _FINISH = ["--convert-scf-to-cf", "--convert-to-llvm=dynamic=true", "--reconcile-unrealized-casts"]
 
 
-def build_unscheduled(kernel: Kernel, cpu: str, output: Path) -> str | None:
+def build_unscheduled(kernel: Kernel, cpu: str, output: Path) -> str:
     _stock(cpu, _with_pointers(kernel.mlir), output, *_LOOPS, *_FINISH)
     return cpu
 
 
-def build_scheduled(kernel: Kernel, cpu: str, output: Path) -> str | None:
-    """Tiles, peels, vectorises and hoists. There is a schedule for f32 matmuls only."""
-    nest = kernel.nest
-    if not nest or nest.op != "matmul" or nest.factor != "f32":
-        return None
-    a, b, c = map(memref, kernel.operands)
-    ta, tb, tc = (each.replace("memref", "tensor") for each in (a, b, c))
-    on_tensors = f"""func.func @kernel(%a: {a}, %b: {b}, %c: {c}) {{
-      %x = bufferization.to_tensor %a restrict : {a} to {ta}
-      %y = bufferization.to_tensor %b restrict : {b} to {tb}
-      %z = bufferization.to_tensor %c restrict writable : {c} to {tc}
-      %r = linalg.matmul ins(%x, %y : {ta}, {tb}) outs(%z : {tc}) -> {tc}
-      bufferization.materialize_in_destination %r in writable %c : ({tc}, {c}) -> ()
+def _on_tensors(kernel: Kernel) -> str:
+    """Upstream hoists accumulators out of loops on tensors. The last operand is the result."""
+    head, _, body = kernel.mlir.partition(" {\n")
+    op = re.sub(r"%([abc])\b", r"%\1_tensor", body.rpartition("return")[0].rstrip())
+    buffers = dict(zip("abc", map(memref, kernel.operands), strict=False))
+    name, buffer = list(buffers.items())[-1]
+    result = buffer.replace("memref", "tensor")
+    views = "".join(
+        f"%{each}_tensor = bufferization.to_tensor %{each} restrict {'writable' * (each == name)}"
+        f" : {spelled} to {spelled.replace('memref', 'tensor')}\n"
+        for each, spelled in buffers.items()
+    )
+    return f"""{head} {{
+      {views}%result = {op.replace("memref", "tensor")}{f" -> {result}" * bool(kernel.nest)}
+      bufferization.materialize_in_destination %result in writable %{name}
+          : ({result}, {buffer}) -> ()
       return
     }}"""
-    block = _BLOCKS[cpu]
-    if nest.sizes["m"] == 1:
-        block = {SME: "[4], [16]", SVE: "1, 64", MVE: "1, 16"}[cpu]
-    height, width = block.split(", ")
-    peel = "\n".join(
-        f"%full_{loop}:2 = transform.loop.peel %{loop} : (!loop) -> (!op, !op)"
-        for loop, size, step in (
-            ("columns", nest.sizes["n"], width),
-            ("rows", nest.sizes["m"], height),
-        )
-        if cpu == SME or size % int(step)
-    )
-    schedule = (
-        _SCHEDULE.replace("BLOCK", block)
-        .replace("PEEL", peel)
-        .replace(
-            "PREPARE",
-            _TRANSPOSE_FIRST if cpu == SME else "%ready = transform.cast %whole : !op to !op",
-        )
-        .replace("UNROLL", _TO_ROWS * (cpu != SME))
-        .replace("VECTORS", f"vector_sizes [{block}, 1]" * (cpu == SME))
-    )
+
+
+def build_scheduled(kernel: Kernel, cpu: str, output: Path) -> str:
+    """Tiles, peels, vectorises and hoists."""
+    schedule = schedules.choose(kernel, cpu)
     script = output.with_suffix(".schedule.mlir")
-    script.write_text(schedule)
+    script.write_text(schedule.script())
     passes = [f"--transform-preload-library=transform-library-paths={script}"]
     passes += ["--transform-interpreter", "--canonicalize", "--one-shot-bufferize"]
     passes += ["--canonicalize", "--cse", "--canonicalize"]
-    if cpu == SME:
-        passes += [
-            "--test-lower-to-arm-sme",
-            "--convert-vector-to-llvm=enable-arm-sve",
-            *_LOOPS,
-            *_FINISH,
-        ]
+    if schedule.uses_sme:
+        passes += ["--test-lower-to-arm-sme", "--convert-vector-to-llvm=enable-arm-sve"]
         cpu = SME_WITH_SVE
     else:
         passes += [
+            "--promote-buffers-to-stack=max-alloc-size-in-bytes=32768",
+            "--test-math-polynomial-approximation",
             "--convert-vector-to-scf=full-unroll",
             "--transform-interpreter=entry-point=load_rows",
-            *_LOOPS,
-            *_FINISH,
         ]
-    _stock(cpu, _with_pointers(on_tensors), output, *passes)
+        passes += ["--convert-vector-to-llvm=enable-arm-neon"] * (cpu != MVE)
+    mlir = _with_pointers(_on_tensors(kernel))
+    _stock(cpu, mlir, output, *passes, *_LOOPS, *_FINISH, is_loose=True)
     return cpu
 
 
-def build_c(kernel: Kernel, cpu: str, output: Path) -> str | None:
+def build_c(kernel: Kernel, cpu: str, output: Path) -> str:
     _clang(cpu, "c", kernel.c, output, "-ffast-math")
     return cpu
 
 
-Builder = Callable[[Kernel, str, Path], str | None]
-"""Writes an object, and returns the CPU that runs it; or None if it has no such kernel."""
+Builder = Callable[[Kernel, str, Path], str]
+"""Writes an object, and returns the CPU that runs it."""
 
 RIVALS: dict[str, Builder] = {
     "stock": build_unscheduled,
@@ -196,11 +123,9 @@ func.func @caller({", ".join(f"%m{n}: {spelled}" for n, spelled in enumerate(typ
 {kernel.mlir.replace("@kernel", "@caller_reference")}"""
 
 
-def measure_rival(rival: str, kernel: Kernel, cpu: str, stem: Path, *flags: str) -> int | None:
+def measure_rival(rival: str, kernel: Kernel, cpu: str, stem: Path, *flags: str) -> int:
     output, caller = stem.with_suffix(f".{rival}.o"), stem.with_suffix(f".{rival}.mlir")
     core = RIVALS[rival](kernel, cpu, output)
-    if core is None:
-        return None
     caller.write_text(_caller(kernel))
     lengths = ["--vector-bits=512"] * (core == SME_WITH_SVE)
     costs = profile(caller, cpu, f"--mcpu={core}", f"--link={output}", *lengths, *flags)
