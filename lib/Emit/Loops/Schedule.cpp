@@ -22,6 +22,9 @@ constexpr int64_t kNearBytes = 512;
 constexpr unsigned kMaxCursors = 16;
 /// A more elaborate schedule must cost less than this share of a plain one.
 constexpr double kClearGain = 0.95;
+/// See `pairsChains`: the costs of a body, and the vectors of a loop.
+constexpr unsigned kShortestChain = 2, kLongestChain = 8;
+constexpr int64_t kLongLoop = 32;
 /// Bounds the size of the code.
 constexpr double kMaxVectorsPerTrip = 32;
 constexpr unsigned kMaxUnroll = 8, kMaxRecordFields = 4, kMaxSharedRows = 4;
@@ -120,6 +123,7 @@ private:
   double getVectorCost(const Schedule &schedule) const;
   unsigned countCursors(const Schedule &schedule) const;
   unsigned countRoom(const Schedule &schedule) const;
+  bool pairsChains(const Schedule &schedule) const;
   unsigned chooseUnroll(const Schedule &schedule) const;
 
   const LoopNest &nest;
@@ -204,9 +208,29 @@ unsigned Scheduler::countRoom(const Schedule &schedule) const {
       std::max(3 * traits.registers / 4 / std::max(live, 1U), 1U));
 }
 
+/// Whether a core that runs in order gains by a second vector in each trip, so
+/// that two chains of float ops fill each other's waits. That takes a tail of
+/// its own, which only a long loop repays, and registers that a heavy body
+/// lacks.
+bool Scheduler::pairsChains(const Schedule &schedule) const {
+  auto floats = llvm::count_if(*schedule.body, [](Operation &op) {
+    return !op.hasTrait<OpTrait::ConstantLike>() &&
+           llvm::any_of(op.getResultTypes(), llvm::IsaPred<FloatType>);
+  });
+  // An operand that the lanes share holds a register throughout.
+  return !schedule.blockLoop &&
+         llvm::all_of(nest.operands,
+                      [&](const Access &access) {
+                        return access.movesAlong(base.vectorLoop);
+                      }) && floats >= kShortestChain &&
+         summary.cost <= kLongestChain &&
+         nest.getLoops(/*reduction=*/true).empty() &&
+         nest.loops[base.vectorLoop].size.getConstantOr(0) >= kLongLoop * lanes;
+}
+
 unsigned Scheduler::chooseUnroll(const Schedule &schedule) const {
   if (traits.hardwareLoops && schedule.strip.laneWise)
-    return 1;
+    return pairsChains(schedule) ? 2 : 1;
   // With nothing carried, a trip can fill the registers a second time.
   bool refills = !traits.predicated && !schedule.blockLoop &&
                  nest.getLoops(/*reduction=*/true).empty() &&
