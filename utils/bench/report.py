@@ -16,12 +16,14 @@ CHART = PAGE.with_suffix(".svg")
 
 # Name, colour and marker: told apart by shape as well, for the colour-blind.
 _SERIES = {
-    "stock": ("stock MLIR", "#999999", "M-4-4h8v8h-8z"),
-    "clang": ("clang -O3", "#e69f00", "M0-5l5 9h-10z"),
-    "scheduled": ("scheduled MLIR", "#009e73", "M0-6l6 6l-6 6l-6-6z"),
-    "armature": ("Armature", "#0072b2", "M-5 0a5 5 0 1 0 10 0a5 5 0 1 0-10 0"),
+    "armature": ("Armature", "#0072b2", "M-4 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0"),
+    "scheduled": ("scheduled MLIR", "#009e73", "M0-4.5l4.5 4.5l-4.5 4.5l-4.5-4.5z"),
+    "clang": ("clang -O3", "#e69f00", "M0-4l4 7h-8z"),
+    "stock": ("stock MLIR", "#888888", "M-3-3h6v6h-6z"),
 }
-_LEFT, _DECADE, _DECADES, _ROW = 220, 150, 4, 18
+_LEFT, _RIGHT, _WIDTH, _ROW = 250, 800, 830, 26
+# Each series has its own height within a row, so that equal costs do not hide each other.
+_STAGGER = 5
 
 
 def _table(results: Sequence[Result], cpu: str) -> str:
@@ -33,43 +35,67 @@ def _table(results: Sequence[Result], cpu: str) -> str:
     for row in results:
         rivals = [row.rivals[name] for name in ("stock", "scheduled", "clang")]
         cells = [row.kernel, f"{row.cost:,}", f"{row.floor:,}", f"{row.cost / row.floor:.2f}"]
-        cells += ["-" if cost is None else f"{cost:,}" for cost in rivals]
-        cells += [f"{min(filter(None, rivals)) / row.cost:.2f}", f"{row.code_bytes:,}"]
+        cells += [f"{cost:,}" for cost in rivals]
+        cells += [f"{min(rivals) / row.cost:.2f}", f"{row.code_bytes:,}"]
         lines.append(f"| {' | '.join(cells)} | {row.compile_seconds:.2f} |")
     return "\n".join(lines)
 
 
+def _text(x: float, y: float, words: str, style: str = "") -> str:
+    return f'<text x="{x:.1f}" y="{y}" {style}>{words}</text>'
+
+
+def _marker(series: str, x: float, y: float) -> str:
+    _, colour, outline = _SERIES[series]
+    return f'<path transform="translate({x:.1f} {y})" d="{outline}" fill="{colour}"/>'
+
+
+def _panel(rows: Sequence[Result], top: int) -> list[str]:
+    """One CPU's kernels, on an axis that just holds their costs."""
+    ratios = [
+        {name: cost / row.floor for name, cost in {**row.rivals, "armature": row.cost}.items()}
+        for row in rows
+    ]
+    values = [value for each in ratios for value in each.values()]
+    low, high = min(1, *values) / 1.1, max(values) * 1.1
+
+    def place(ratio: float) -> float:
+        return _LEFT + (_RIGHT - _LEFT) * math.log(ratio / low) / math.log(high / low)
+
+    cpu = rows[0].cpu
+    parts = [_text(10, top - 6, f"{cpu}, {UNITS[cpu]}", 'font-weight="bold"')]
+    parts += [
+        f'<rect x="6" y="{top + _ROW * i}" width="{_WIDTH - 12}" height="{_ROW}" fill="#f3f3f3"/>'
+        for i in range(0, len(rows), 2)
+    ]
+    for tick in (step * 10**power for power in range(6) for step in (1, 2, 5)):
+        if tick < high:
+            colour = "#333" if tick == 1 else "#ccc"
+            parts.append(
+                f'<path d="M{place(tick):.1f} {top}v{_ROW * len(rows)}" stroke="{colour}"/>'
+            )
+            parts.append(_text(place(tick), top - 6, f"{tick:,}", 'text-anchor="middle"'))
+    for i, (row, ratio) in enumerate(zip(rows, ratios, strict=True)):
+        middle = top + _ROW * i + _ROW // 2
+        ours = f'text-anchor="end" fill="{_SERIES["armature"][1]}" font-weight="bold"'
+        parts.append(_text(10, middle + 4, row.kernel))
+        parts.append(_text(_LEFT - 12, middle + 4, f"{ratio['armature']:.2f}", ours))
+        for level, series in enumerate(_SERIES):
+            parts.append(_marker(series, place(ratio[series]), middle + _STAGGER * (level - 1.5)))
+    return parts
+
+
 def _chart(results: Sequence[Result]) -> str:
-    def text(x: float, y: float, words: str, style: str = "") -> str:
-        return f'<text x="{x}" y="{y}" {style}>{words}</text>'
-
-    def marker(series: str, x: float, y: float) -> str:
-        _, colour, outline = _SERIES[series]
-        return f'<path transform="translate({x:.1f} {y})" d="{outline}" fill="{colour}"/>'
-
-    right = _LEFT + _DECADE * _DECADES
-    parts = [text(10, 20, "Cost as a multiple of the floor; left is better", 'font-size="15"')]
-    for i, (series, (name, _, _)) in enumerate(reversed(_SERIES.items())):
-        parts += [marker(series, _LEFT + 140 * i, 42), text(_LEFT + 140 * i + 10, 46, name)]
-    y = 56
+    title = "Cost as a multiple of the floor, on a logarithmic scale for each CPU; left is better"
+    parts = [_text(10, 22, title, 'font-size="15"')]
+    for i, (series, (name, _, _)) in enumerate(_SERIES.items()):
+        parts += [_marker(series, _LEFT + 140 * i, 44), _text(_LEFT + 140 * i + 10, 48, name)]
+    y = 52
     for cpu in CPUS:
         rows = [row for row in results if row.cpu == cpu]
-        y += _ROW + 6
-        parts.append(text(10, y, f"{cpu}, {UNITS[cpu]}", 'font-weight="bold"'))
-        for decade in range(_DECADES + 1):
-            x = _LEFT + _DECADE * decade
-            parts.append(f'<path d="M{x} {y + 5}v{_ROW * len(rows)}" stroke="#bbb"/>')
-            parts.append(text(x, y, f"{10**decade:,}", 'text-anchor="middle"'))
-        for row in rows:
-            y += _ROW
-            parts.append(text(_LEFT - 14, y, row.kernel, 'text-anchor="end"'))
-            parts.append(f'<path d="M{_LEFT} {y - 4}H{right}" stroke="#eee"/>')
-            for series in _SERIES:
-                if cost := (row.rivals | {"armature": row.cost})[series]:
-                    parts.append(
-                        marker(series, _LEFT + _DECADE * math.log10(cost / row.floor), y - 4)
-                    )
-    size = f'width="{right + 30}" height="{y + 16}"'
+        parts += _panel(rows, y + 36)
+        y += 36 + _ROW * len(rows)
+    size = f'width="{_WIDTH}" height="{y + 10}"'
     head = (
         f'<svg xmlns="http://www.w3.org/2000/svg" {size} font-family="sans-serif" font-size="12">'
     )

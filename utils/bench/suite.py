@@ -26,7 +26,7 @@ class Result:
     floor: int
     code_bytes: int = 0
     compile_seconds: float = 0
-    rivals: dict[str, int | None] = field(default_factory=dict)
+    rivals: dict[str, int] = field(default_factory=dict)
 
 
 def _stem(name: str, cpu: str, folder: Path) -> Path:

@@ -222,8 +222,8 @@ bool Scheduler::pairsChains(const Schedule &schedule) const {
          llvm::all_of(nest.operands,
                       [&](const Access &access) {
                         return access.movesAlong(base.vectorLoop);
-                      }) && floats >= kShortestChain &&
-         summary.cost <= kLongestChain &&
+                      }) &&
+         floats >= kShortestChain && summary.cost <= kLongestChain &&
          nest.getLoops(/*reduction=*/true).empty() &&
          nest.loops[base.vectorLoop].size.getConstantOr(0) >= kLongLoop * lanes;
 }
