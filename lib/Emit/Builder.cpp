@@ -91,7 +91,8 @@ Index KernelBuilder::ceilDiv(Index a, Index b) {
 Index KernelBuilder::roundDown(Index a, Index b) {
   Index rounded = sub(a, rem(a, b));
   // With a scalable `b`, LLVM 22 can reduce this to the low bit of vscale, and
-  // then takes a product with that bit for a product with 1.
+  // then takes a product with that bit for a product with 1. SVEFixups.cpp
+  // would mend that, but stock llc, which the plugin feeds, does not run it.
   return b.isConstant() ? rounded : opaque(rounded);
 }
 

@@ -42,8 +42,7 @@ public:
       // The step is a power of two, as every vector length is.
       Value total = b.get(count), low = b.get(b.sub(0, step));
       done = b.createOrFold<arith::AndIOp>(total, low);
-      // LLVM 22 can reduce this to the low bit of vscale, and then takes a
-      // product with that bit for a product with 1.
+      // Hidden for the same reason as the result of `roundDown`.
       if (known < 2 * fewest * options.unroll || !count.isConstant())
         done = b.opaque(done);
       // Counting up to zero needs no comparison.
