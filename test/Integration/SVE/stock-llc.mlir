@@ -4,7 +4,7 @@
 // RUN: rm -rf %t && split-file %s %t && cd %t
 // RUN: armature-opt kernel.mlir --armature-set-target=cpu=neoverse-v2 --armature-pipeline --armature-detach \
 // RUN:   | mlir-translate --mlir-to-llvmir | opt -O2 | llc -filetype=obj -o kernel.o
-// RUN: sed 's/@short_rows/@call_reference/' kernel.mlir | cat - caller.mlir > both.mlir
+// RUN: sed 's/@short_rows/@call_reference/' kernel.mlir > twin.mlir && cat twin.mlir caller.mlir > both.mlir
 // RUN: armature run both.mlir --mcpu=neoverse-v2 --link=kernel.o --check --vector-bits=all
 
 //--- kernel.mlir
