@@ -6,7 +6,7 @@
 #include "Guard.h"
 #include "HardwareLoopCheck.h"
 #include "LineTables.h"
-#include "MultiVectorAddressing.h"
+#include "SMEAddressing.h"
 #include "armature/Object/Compile.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Target/LLVMIR/Export.h"
@@ -74,14 +74,16 @@ struct DiagnosticForwarder : llvm::DiagnosticHandler {
 /// The code generator's passes, with ours among them.
 class CodeGenPasses : public llvm::legacy::PassManager {
 public:
-  CodeGenPasses(ModuleOp source, bool hasMultiVectors)
-      : source(source), hasMultiVectors(hasMultiVectors) {}
+  CodeGenPasses(ModuleOp source, const Target &target)
+      : source(source), target(target) {}
 
   void add(llvm::Pass *pass) override {
     bool endsSelection = pass->getPassID() == &llvm::FinalizeISelID;
     bool formsLoops = formsHardwareLoops(*pass);
+    if (pass->getPassID() == &llvm::DetectDeadLanesID && target.has("sme"))
+      PassManager::add(createRevealOpaquePass());
     PassManager::add(pass);
-    if (endsSelection && hasMultiVectors)
+    if (endsSelection && (target.has("sme2") || target.has("sve2p1")))
       PassManager::add(createMultiVectorAddressingPass());
     if (formsLoops && getOptions(source).remarks)
       PassManager::add(createHardwareLoopCheckPass(source));
@@ -89,7 +91,7 @@ public:
 
 private:
   ModuleOp source;
-  bool hasMultiVectors;
+  const Target &target;
 };
 
 /// One module's way through LLVM.
@@ -182,7 +184,7 @@ void Backend::optimize() {
 }
 
 void Backend::generateCode(raw_pwrite_stream &stream, OutputKind kind) {
-  CodeGenPasses passes(source, target.has("sme2") || target.has("sve2p1"));
+  CodeGenPasses passes(source, target);
   passes.add(new llvm::TargetLibraryInfoWrapperPass(library));
   passes.add(createHideLineTablesPass());
   machine->addPassesToEmitFile(passes, stream, nullptr,
@@ -225,6 +227,7 @@ LogicalResult Backend::run(OutputKind kind, std::vector<Entry> *entries) {
     expandFloatIntrinsics(*module);
   applySVEFixups(*module);
   applySMEFixups(*module);
+  sinkAddresses(*module);
   markVariantConventions(*module);
   applyMaskedAccessFixups(*module, target.has("mve"));
   if (kind == OutputKind::LLVMIR) {

@@ -11,6 +11,8 @@ target_sources(Armature PRIVATE
   MaskedAccessFixups.cpp
   MultiVectorAddressing.cpp
   MVEFixups.cpp
+  RevealOpaque.cpp
+  SinkAddresses.cpp
   SMEFixups.cpp
   MVESchedule.cpp
   SVEFixups.cpp

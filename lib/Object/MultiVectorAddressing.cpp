@@ -2,7 +2,7 @@
 // AArch64's opcodes, so instructions are known by their names.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "MultiVectorAddressing.h"
+#include "SMEAddressing.h"
 
 #include "llvm/ADT/StringMap.h"
 #include "llvm/CodeGen/MachineFunctionPass.h"
@@ -51,14 +51,29 @@ public:
     if (foldScaled(sum->getOperand(1), sum->getOperand(2), shift))
       return true;
     // A sum from further out is computed less often than this access runs.
-    return shift == access.elementShift && sum->getParent() == op.getParent() &&
-           rewrite(access.withRegister, sum->getOperand(1), sum->getOperand(2));
+    if (sum->getParent() != op.getParent())
+      return false;
+    const MachineOperand *index = &sum->getOperand(2);
+    if (const MachineInstr *scaled = getDefinition(*index);
+        scaled && shift == 0 && shiftsLeft(*scaled, access.elementShift)) {
+      index = &scaled->getOperand(1);
+      shift = access.elementShift;
+    }
+    return shift == access.elementShift &&
+           rewrite(access.withRegister, sum->getOperand(1), *index);
   }
 
 private:
   static bool countsAll(const MachineOperand &pattern) {
     constexpr int64_t all = 31;
     return pattern.getImm() == all;
+  }
+
+  /// A left shift is a move of the bit field that it keeps.
+  bool shiftsLeft(const MachineInstr &shift, int64_t amount) const {
+    return info.getName(shift.getOpcode()) == "UBFMXri" &&
+           shift.getOperand(2).getImm() == 64 - amount &&
+           shift.getOperand(3).getImm() == 63 - amount;
   }
 
   const MachineInstr *getDefinition(const MachineOperand &value) const {

@@ -4,11 +4,7 @@
 
 #include "Fixups.h"
 
-#include "llvm/Analysis/AssumptionCache.h"
-#include "llvm/Analysis/LoopInfo.h"
-#include "llvm/Analysis/ScalarEvolutionExpressions.h"
-#include "llvm/Analysis/TargetLibraryInfo.h"
-#include "llvm/IR/Dominators.h"
+#include "Evolution.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
@@ -43,19 +39,13 @@ static void hideOperands(Instruction &op) {
 /// reduction makes such a truncation out of any mask or remainder that leaves
 /// one bit of vscale.
 static void hideLowBits(Function &function) {
-  TargetLibraryInfoImpl libraryNames(function.getParent()->getTargetTriple());
-  TargetLibraryInfo library(libraryNames);
-  AssumptionCache assumptions(function);
-  DominatorTree dominators(function);
-  LoopInfo loops(dominators);
-  ScalarEvolution evolution(function, library, assumptions, dominators, loops);
-
+  armature::Evolution evolution(function);
   for (Instruction &op : instructions(function)) {
     if (!op.getType()->isIntegerTy() || !isa<BinaryOperator, TruncInst>(op) ||
-        !hasLowBitOfVScale(evolution.getSCEV(&op)))
+        !hasLowBitOfVScale(evolution.scalars.getSCEV(&op)))
       continue;
     hideOperands(op);
-    evolution.forgetValue(&op);
+    evolution.scalars.forgetValue(&op);
   }
 }
 

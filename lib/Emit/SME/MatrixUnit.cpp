@@ -221,10 +221,11 @@ GroupFinisher::GroupFinisher(KernelBuilder &b, const MatrixUnit &unit,
   Type element = finish.output.base.element;
   int64_t ratio = unit.wordBytes / getByteSize(element);
   unsigned width = llvm::bit_ceil(size);
-  if (finish.output.columnStride.is(1) && ratio == 1) {
-    mask = unit.getMask(b, vectors.getVectorType(element), width, count);
+  if (finish.output.columnStride.is(1) && ratio >= 1 &&
+      (ratio == 1 || size == 1)) {
+    mask = unit.getMask(b, unit.sumType.cloneWith({}, element), width, count);
   } else if (finish.output.columnStride.is(1) && ratio > 1 && size > 1 &&
-             unit.hasGroups() && element.isInteger()) {
+             unit.hasGroups()) {
     joined = std::min<unsigned>(width, ratio);
     mask = unit.getMask(
         b, unit.sumType.cloneWith(unit.sumType.getDimSize(0) * joined, element),

@@ -55,7 +55,7 @@ private:
   Source chooseSource(const Factor &factor, bool contiguousLanes,
                       bool isReused) const;
   Panel getPanel(const Product &block, bool isLeft) const;
-  void pack(KernelBuilder &b, const Source &source, const Panel &panel) const;
+  void pack(KernelBuilder &b, const Source &source, Panel panel) const;
   /// What the inner loop reads once `panel` is packed, and how.
   std::pair<Factor, Layout> describe(KernelBuilder &b, const Source &source,
                                      const Panel &panel) const;
@@ -109,9 +109,14 @@ OuterProductKernel::OuterProductKernel(const KernelQuery &query)
 Blocking OuterProductKernel::getBlocking(KernelBuilder &b, const Product &whole,
                                          int64_t scratchBytes) {
   constexpr int64_t usualSteps = 512;
-  // The left panel gets all of the scratch, or a third if both are packed.
+  // The scratch holds one unit of rows, and up to two of columns.
   int64_t room = scratchBytes / unit.wordBytes;
-  int64_t steps = room / (rhs.isPacked ? 3 : 1) / panelUnit;
+  int64_t packedColumns = rhs.isPacked ? 2 * panelUnit : 0;
+  if (whole.columns.getConstantOr(panelUnit + 1) <= panelUnit && rhs.isPacked)
+    packedColumns = rhs.layout == Layout::Rows
+                        ? padLanes(unit, whole.columns.getConstant())
+                        : panelUnit;
+  int64_t steps = room / (panelUnit + packedColumns);
   steps = std::max<int64_t>(llvm::alignDown(steps, 16), 4);
   Index needed = b.mul(getPaddedSteps(b, unit, whole.depth), whole.runs);
   if (!needed.isConstant())
@@ -148,10 +153,13 @@ Blocking OuterProductKernel::getBlocking(KernelBuilder &b, const Product &whole,
   // while all rows pass it.
   int64_t cached =
       getUnit().getTarget().getTuning().l2Bytes / 2 / unit.wordBytes;
-  Index columns =
-      fitLanes(rhs, whole.columns,
-               std::max(rhs.isPacked ? room - lhs.scratchWords : cached,
-                        panelUnit * steps));
+  Index columns = 0;
+  if (rhs.isPacked && packedColumns <= panelUnit)
+    rhs.scratchWords = packedColumns * used.getConstantOr(steps);
+  else
+    columns = fitLanes(rhs, whole.columns,
+                       std::max(rhs.isPacked ? room - lhs.scratchWords : cached,
+                                panelUnit * steps));
   return {rows,    columns,   steps * unit.group,
           rowUnit, panelUnit, 4 * unit.group};
 }
@@ -166,7 +174,9 @@ Panel OuterProductKernel::getPanel(const Product &block, bool isLeft) const {
 }
 
 void OuterProductKernel::pack(KernelBuilder &b, const Source &source,
-                              const Panel &panel) const {
+                              Panel panel) const {
+  panel.lanes = pin(b, panel.lanes);
+  panel.depth = pin(b, panel.depth);
   if (source.lines)
     source.lines->pack(b, unit, panel, source.scratch);
   else if (source.isPacked && source.layout == Layout::Strips)

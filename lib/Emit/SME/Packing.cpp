@@ -65,44 +65,47 @@ void sme::packStrips(KernelBuilder &b, const MatrixUnit &unit,
   const Factor &factor = panel.factor;
   Factor packed = describeStrips(b, unit, panel, scratch);
   Transposer transposer(b, unit);
-  Pieces strips{panel.lanes, unit.words, panel.lastLanes};
-  Index laneStride =
-      panel.isLeft ? factor.rows.getStride() : factor.columnStride;
-  Stride stride(b, b.mul(laneStride, getByteSize(factor.getElementType())));
-  Value table;
-  if (!factor.rows.isLinear())
-    table = b.view(b.allocate(b.getIndexType(), MatrixUnit::maxWords));
-
-  auto loadRows = [&](Pointer first, Index lanes, const GroupMask &mask) {
-    if (!table)
-      return transposer.loadRows(first, stride, lanes, mask);
-    first = b.opaque(first);
-    forEachRow(b, unit, {lanes}, Transposer::unroll,
-               [&](Index row, Index vector, Pointer) {
-                 Value offset = memref::LoadOp::create(b, table, b.get(row));
-                 unit.loadRow(b, vector, b.advance(first, offset), mask);
-               });
+  using Chunk = Transposer::Chunk;
+  auto store = [&](Index lane, Index run, const Chunk &chunk) {
+    Position at{lane, lane, run, b.mul(chunk.first, unit.group)};
+    transposer.storeStrip(chunk, packed.getAddress(b, at));
   };
+  Pieces strips{panel.lanes, unit.words, panel.lastLanes};
 
-  b.loop(0, panel.lanes, unit.words, [&](Index lane) {
-    if (table)
-      tabulateOffsets(b, factor, lane,
-                      b.min(b.sub(panel.lanes, lane), unit.words), table);
-    b.loop(0, panel.runs, 1, [&](Index run) {
-      Pointer source =
-          table ? b.advance(factor.base, factor.runs.getOffset(b, run))
-                : factor.getAddress(b, {lane, lane, run});
-      transposer.transpose(
-          panel.depth,
-          [&](Index offset, const GroupMask &mask) {
-            strips.withSize(b, lane, [&](Index lanes) {
-              loadRows(b.advance(asBytes(b, source), offset), lanes, mask);
-            });
-          },
-          [&](Index step, Index count) {
-            Position at{lane, lane, run, b.mul(step, unit.group)};
-            transposer.storeStrip(count, packed.getAddress(b, at));
+  if (factor.rows.isLinear()) {
+    Index apart = panel.isLeft ? factor.rows.getStride() : factor.columnStride;
+    Stride stride(b, b.mul(apart, getByteSize(factor.getElementType())));
+    return b.loop(0, panel.runs, 1, [&](Index run) {
+      transposer.forEachChunk(panel.depth, [&](const Chunk &chunk) {
+        b.loop(0, panel.lanes, unit.words, [&](Index lane) {
+          Pointer source = asBytes(b, factor.getAddress(b, {lane, lane, run}));
+          source = b.advance(source, chunk.offset);
+          strips.withSize(b, lane, [&](Index lanes) {
+            transposer.loadRows(source, stride, lanes, chunk.mask);
           });
+          store(lane, run, chunk);
+        });
+      });
+    });
+  }
+
+  Value table = b.view(b.allocate(b.getIndexType(), MatrixUnit::maxWords));
+  b.loop(0, panel.lanes, unit.words, [&](Index lane) {
+    tabulateOffsets(b, factor, lane,
+                    b.min(b.sub(panel.lanes, lane), unit.words), table);
+    b.loop(0, panel.runs, 1, [&](Index run) {
+      Pointer origin = b.advance(factor.base, factor.runs.getOffset(b, run));
+      transposer.forEachChunk(panel.depth, [&](const Chunk &chunk) {
+        Pointer source = b.opaque(b.advance(asBytes(b, origin), chunk.offset));
+        auto loadRow = [&](Index row, Index vector, Pointer) {
+          Value offset = memref::LoadOp::create(b, table, b.get(row));
+          unit.loadRow(b, vector, b.advance(source, offset), chunk.mask);
+        };
+        strips.withSize(b, lane, [&](Index lanes) {
+          forEachRow(b, unit, {lanes}, Transposer::unroll, loadRow);
+        });
+        store(lane, run, chunk);
+      });
     });
   });
 }
@@ -120,7 +123,7 @@ Factor sme::describeRows(KernelBuilder &b, const MatrixUnit &unit,
 void sme::packRows(KernelBuilder &b, const MatrixUnit &unit, const Panel &panel,
                    Pointer scratch) {
   Factor packed = describeRows(b, unit, panel, scratch);
-  Index stride = b.mul(packed.depthStride, unit.group);
+  Stride stride(b, b.mul(packed.depthStride, unit.group), 4);
   Walk walk(b, unit, Layout::SplitRows, panel.factor);
 
   // Interleaves the lanes from `lane` on that fit in `vectors` vectors.
@@ -136,12 +139,16 @@ void sme::packRows(KernelBuilder &b, const MatrixUnit &unit, const Panel &panel,
     b.loop(0, panel.runs, 1, [&](Index run) {
       Pointer first = packed.getAddress(b, {lane, lane, run});
       unsigned unroll = !unit.isTuned() ? 1 : vectors > 4 ? 4 : 8;
+      std::optional<Cursor> rows;
       forEachStep(
           b, unit, source, run, panel.depth, unroll, [&](const Step &step) {
             Values words = step.get(0, 0);
-            Pointer row = b.advance(first, b.mul(step.number, stride));
-            if (masks.size() > 1)
-              row = b.opaque(row);
+            if (step.inTrip == 0)
+              rows.emplace(b,
+                           b.advance(first, b.mul(step.number, stride.get())),
+                           stride);
+            Pointer row = masks.size() > 1 ? rows->leave(step.inTrip)
+                                           : rows->get(step.inTrip);
             for (auto [i, mask] : llvm::enumerate(masks))
               unit.store(b, ArrayRef(words).slice(i * size, size),
                          b.advance(row, unit.getDistance(b, unit.factorType,

@@ -81,7 +81,8 @@ SharedLines::plan(const MatrixUnit &unit, const Product &whole, int64_t room) {
   int64_t vectors = divideCeilSigned(estimate(whole.columns), words);
   auto stepsPerRow = double(runs * lines.steps) / double(words);
   double multiplyCost = 1.3 * stepsPerRow * double(vectors);
-  constexpr double tableCost = 5, offsetCost = 0.5, slowerLoop = 1.14;
+  constexpr double tableCost = 5, offsetCost = 0.5, slowerLoop = 1.14,
+                   blockCost = 80;
   double best = multiplyCost + tableCost + 0.65 * stepsPerRow +
                 double(runs) * (getLoadCostPerLane(lines.steps, words) +
                                 offsetCost + fillCost / double(words));
@@ -101,9 +102,10 @@ SharedLines::plan(const MatrixUnit &unit, const Product &whole, int64_t room) {
       continue;
     // A shorter last block counts in full, as it has no unrolled code.
     auto paddedRows = double(llvm::alignTo(lines.getBlockRows(), words));
-    double cost = (lines.getPackingCost(words) + multiplyCost * paddedRows) *
-                  double(divideCeilSigned(height, lines.blockLines)) /
-                  double(height * lines.width);
+    double cost =
+        (blockCost + lines.getPackingCost(words) + multiplyCost * paddedRows) *
+        double(divideCeilSigned(height, lines.blockLines)) /
+        double(height * lines.width);
     if (cost < best) {
       best = cost;
       chosen = lines;
@@ -152,19 +154,16 @@ void SharedLines::packPlane(KernelBuilder &b, const MatrixUnit &unit,
     Pointer first = b.advance(
         source, b.add(b.mul(line, lineStride), b.mul(pixel, pixelStride)));
     Pointer lanes = b.advance(plane, b.add(b.mul(line, width), pixel));
-    transposer.transpose(
-        panel.depth,
-        [&](Index offset, const GroupMask &mask) {
-          for (int64_t i : llvm::seq(count))
-            transposer.loadRows(
-                b.advance(asBytes(b, b.advance(first, i * lineStride)), offset),
-                pixels, length, mask, i * width);
-        },
-        [&](Index step, Index stepCount) {
-          transposer.storeApart(stepCount,
-                                b.advance(lanes, b.mul(step, getPlaneLanes())),
-                                columns, b.mul(length, count));
-        });
+    transposer.forEachChunk(panel.depth, [&](const Transposer::Chunk &chunk) {
+      for (int64_t i : llvm::seq(count))
+        transposer.loadRows(
+            b.advance(asBytes(b, b.advance(first, i * lineStride)),
+                      chunk.offset),
+            pixels, length, chunk.mask, i * width);
+      transposer.storeApart(
+          chunk, b.advance(lanes, b.mul(chunk.first, getPlaneLanes())), columns,
+          b.mul(length, count));
+    });
   };
 
   // Short lines share the tiles.

@@ -9,17 +9,26 @@ using namespace armature;
 using namespace armature::sme;
 
 Stride::Stride(KernelBuilder &b, Index elements, unsigned reach)
-    : elements(elements) {
+    : elements(pin(b, elements)) {
   for (unsigned i = 1; i < reach; ++i)
-    offsets.push_back(b.opaque(b.mul(elements, i)));
+    offsets.push_back(b.opaque(b.mul(this->elements, i)));
 }
 
 Stride Stride::getImmediate(KernelBuilder &b, Index elements) {
-  constexpr unsigned reach = 8;
   Stride stride;
   stride.elements = elements;
-  for (unsigned i = 1; i < reach; ++i)
+  for (unsigned i = 1; i < usualReach; ++i)
     stride.offsets.push_back(b.mul(elements, i));
+  return stride;
+}
+
+Stride Stride::getVectors(KernelBuilder &b, const MatrixUnit &unit,
+                          VectorType type, unsigned count) {
+  Stride stride = getImmediate(b, unit.getDistance(b, type, count));
+  // An addition reaches further with a constant than with a multiple of vscale.
+  if (unit.isTuned())
+    stride.elements = unit.words.getConstant() * unit.wordBytes * count /
+                      getByteSize(type.getElementType());
   return stride;
 }
 

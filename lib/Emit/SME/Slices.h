@@ -8,6 +8,12 @@
 
 namespace armature::sme {
 
+/// `index`, such that LLVM cannot compute with it any earlier. It would hoist
+/// the set-up of every variant of a kernel, and then spill it.
+inline Index pin(KernelBuilder &b, Index index) {
+  return index.isConstant() ? index : b.opaque(index);
+}
+
 /// The distance between accesses, and its first multiples.
 ///
 /// LLVM rewrites related offsets as a chain of additions, one for each access,
@@ -15,18 +21,23 @@ namespace armature::sme {
 /// outside the loops that use them.
 class Stride {
 public:
+  /// The accesses that one pointer reaches.
+  static constexpr unsigned usualReach = 8;
+
   Stride() = default;
-  Stride(KernelBuilder &b, Index elements, unsigned reach = 8);
+  Stride(KernelBuilder &b, Index elements, unsigned reach = usualReach);
   /// A stride whose multiples an instruction holds itself, in no register.
   static Stride getImmediate(KernelBuilder &b, Index elements);
+  /// The same, for `count` vectors of `type`.
+  static Stride getVectors(KernelBuilder &b, const MatrixUnit &unit,
+                           VectorType type, unsigned count);
 
   Index get() const { return elements; }
 
 private:
   friend class Cursor;
   Index elements;
-  /// Those that one pointer reaches.
-  SmallVector<Index, 8> offsets = {0};
+  SmallVector<Index, usualReach> offsets = {0};
 };
 
 /// The addresses of consecutive accesses in straight-line code. The pointer

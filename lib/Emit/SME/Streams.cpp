@@ -11,7 +11,7 @@ using namespace armature;
 using namespace armature::sme;
 
 Walk::Walk(KernelBuilder &b, const MatrixUnit &unit, Layout layout,
-           const Factor &factor)
+           const Factor &factor, unsigned reach)
     : layout(layout), factor(factor) {
   if (layout == Layout::Strips)
     stepsPerLoad = 4;
@@ -22,12 +22,11 @@ Walk::Walk(KernelBuilder &b, const MatrixUnit &unit, Layout layout,
   Index elements =
       b.mul(factor.depthStride, unit.group * stepsPerLoad / loadsPerStep);
   if (layout == Layout::Strips)
-    stride = Stride::getImmediate(
-        b, unit.getDistance(b, unit.factorType, stepsPerLoad));
+    stride = Stride::getVectors(b, unit, unit.factorType, stepsPerLoad);
   else if (layout == Layout::Quads)
     stride = Stride::getImmediate(b, elements);
   else
-    stride = Stride(b, elements);
+    stride = Stride(b, elements, reach);
 }
 
 namespace {
@@ -165,7 +164,8 @@ void sme::forEachStep(KernelBuilder &b, const MatrixUnit &unit,
       auto get = [&](unsigned stream, unsigned part) {
         return readers[stream].get(part, step);
       };
-      body({get, step % unsigned(16 / unit.wordBytes), b.add(first, step)});
+      body({get, step % unsigned(16 / unit.wordBytes), b.add(first, step),
+            step});
     }
     Values next;
     for (const Reader &reader : readers)

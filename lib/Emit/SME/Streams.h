@@ -27,7 +27,7 @@ enum class Layout {
 /// offsets, so it belongs outside the loops over register blocks.
 struct Walk {
   Walk(KernelBuilder &b, const MatrixUnit &unit, Layout layout,
-       const Factor &factor);
+       const Factor &factor, unsigned reach = Stride::usualReach);
 
   Layout layout;
   const Factor &factor;
@@ -57,6 +57,8 @@ struct Step {
   unsigned quadLane;
   /// Counts from 0 within the run.
   Index number;
+  /// Counts from 0 within a straight line of code.
+  unsigned inTrip;
 };
 
 /// Emits `body` for each step of one run of `depth`, with `unroll` steps

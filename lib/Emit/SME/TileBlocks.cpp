@@ -18,13 +18,18 @@ namespace {
 class Strides {
 public:
   Strides(KernelBuilder &b, const MatrixUnit &unit, const ReadyBlock &block)
-      : left(b, unit, block.lhs, block.product.lhs),
-        right(b, unit, block.rhs, *block.product.rhs) {
+      : reach(getReach(block)),
+        left(b, unit, block.lhs, block.product.lhs, reach),
+        right(b, unit, block.rhs, *block.product.rhs, reach) {
     const Ends &ends = block.product.ends;
     if (ends.start.isPlainLoad(block.product.accumulator))
       add(b, ends.start.matrix, unit.wordBytes);
-    if (ends.isFirst || ends.isLast)
+    else if (ends.start.variesByRow())
+      add(b, ends.start.matrix, 1);
+    if (ends.isFirst || ends.isLast) {
       add(b, ends.partial, unit.wordBytes);
+      add(b, ends.partial, 1);
+    }
     add(b, ends.finish.output, unit.wordBytes);
     add(b, ends.finish.output, 1);
   }
@@ -36,12 +41,19 @@ public:
             })->stride;
   }
 
+  unsigned reach;
   Walk left, right;
 
 private:
+  /// There are not the registers for three full sets of offsets.
+  static unsigned getReach(const ReadyBlock &block) {
+    bool hasStrips = block.lhs == Layout::Strips || block.rhs == Layout::Strips;
+    return hasStrips ? Stride::usualReach : Stride::usualReach / 2;
+  }
+
   void add(KernelBuilder &b, const Matrix &matrix, int64_t scale) {
-    rows.push_back(
-        {matrix.rowStride, scale, Stride(b, b.mul(matrix.rowStride, scale))});
+    rows.push_back({matrix.rowStride, scale,
+                    Stride(b, b.mul(matrix.rowStride, scale), reach)});
   }
 
   struct Row {
@@ -76,8 +88,8 @@ private:
   void start(Index row) const;
   void finish(Index row) const;
   /// Visits the rows of the register block at `row`. Their addresses are in
-  /// `matrix`, if there is one, and to bytes if `inBytes`.
-  void forEachBlockRow(Index row, unsigned unroll, const Matrix *matrix,
+  /// `matrix`, and to bytes if `inBytes`.
+  void forEachBlockRow(Index row, unsigned unroll, const Matrix &matrix,
                        bool inBytes, RowBody body) const;
 
   KernelBuilder &b;
@@ -95,6 +107,9 @@ private:
 void BlockColumn::emit(unsigned unroll, Span allColumns) const {
   Stream right = getStream(strides.right, column, allColumns, shape.columns);
   b.loop(rows.begin, rows.end, b.mul(unit.words, shape.rows), [&](Index row) {
+    // LLVM would give each address a counter of its own, and spill them.
+    if (!rows.end.isConstant())
+      row = b.opaque(row);
     start(row);
     multiply({getStream(strides.left, row, rows, shape.rows), right}, unroll);
     finish(row);
@@ -148,17 +163,14 @@ void BlockColumn::multiply(ArrayRef<Stream> streams, unsigned unroll) const {
 }
 
 void BlockColumn::forEachBlockRow(Index row, unsigned unroll,
-                                  const Matrix *matrix, bool inBytes,
+                                  const Matrix &matrix, bool inBytes,
                                   RowBody body) const {
   auto visit = [&](Index strip, Index count) {
     Index first = b.add(row, b.mul(strip, unit.words));
-    TileRows tileRows{count, b.mul(strip, shape.getWidth())};
-    if (matrix) {
-      tileRows.memory = matrix->getAddress(b, first, column);
-      if (inBytes)
-        tileRows.memory = asBytes(b, tileRows.memory);
-      tileRows.stride = strides.get(*matrix, inBytes ? unit.wordBytes : 1);
-    }
+    Pointer memory = matrix.getAddress(b, first, column);
+    TileRows tileRows{count, b.mul(strip, shape.getWidth()),
+                      inBytes ? asBytes(b, memory) : memory,
+                      strides.get(matrix, inBytes ? unit.wordBytes : 1)};
     forEachRow(b, unit, tileRows, unroll,
                [&](Index i, Index vector, Pointer address) {
                  body(b.add(first, i), vector, address);
@@ -205,22 +217,24 @@ void BlockColumn::startWith(ValueRange values) const {
 
 void BlockColumn::start(Index row) const {
   block.ends.withStart(b, [&](const Start &start) {
-    auto loadValues = [&](Index at) {
-      return loadStart(b, unit, start, at, column, columns, shape.getWidth());
-    };
     if (start.isZero())
       ZeroOp::create(b, unit.array);
     else if (!start.variesByRow())
-      startWith(loadValues(0));
+      startWith(
+          loadStart(b, unit, start, 0, column, columns, shape.getWidth()));
     else if (start.isPlainLoad(block.accumulator))
-      forEachBlockRow(row, plainUnroll, &start.matrix, /*inBytes=*/true,
+      forEachBlockRow(row, plainUnroll, start.matrix, /*inBytes=*/true,
                       [&](Index, Index vector, Pointer from) {
                         unit.loadRow(b, vector, from, mask);
                       });
     else
-      forEachBlockRow(row, 4, nullptr, false,
-                      [&](Index at, Index vector, Pointer) {
-                        unit.write(b, vector, loadValues(at));
+      forEachBlockRow(row, 4, start.matrix, /*inBytes=*/false,
+                      [&](Index, Index vector, Pointer from) {
+                        Start here = start;
+                        here.matrix.base = from;
+                        unit.write(b, vector,
+                                   loadStart(b, unit, here, 0, 0, columns,
+                                             shape.getWidth()));
                       });
     return Values();
   });
@@ -229,7 +243,7 @@ void BlockColumn::start(Index row) const {
 void BlockColumn::finish(Index row) const {
   block.ends.withFinish(b, [&](const Finish &finish) {
     if (finish.isPlainStore())
-      return forEachBlockRow(row, plainUnroll, &finish.output, /*inBytes=*/true,
+      return forEachBlockRow(row, plainUnroll, finish.output, /*inBytes=*/true,
                              [&](Index, Index vector, Pointer to) {
                                unit.storeRow(b, vector, to, mask);
                              });
@@ -239,7 +253,7 @@ void BlockColumn::finish(Index row) const {
     bool isShort =
         finish.output.columnStride.is(1) &&
         finish.getCost(unit.getVectors()) * shape.columns <= shortRow;
-    forEachBlockRow(row, isShort ? 4 : 1, &finish.output, /*inBytes=*/false,
+    forEachBlockRow(row, isShort ? 4 : 1, finish.output, /*inBytes=*/false,
                     [&](Index at, Index vector, Pointer to) {
                       finisher.store(
                           b, at, to,
@@ -249,13 +263,15 @@ void BlockColumn::finish(Index row) const {
 }
 
 void sme::emitTileBlocks(KernelBuilder &b, const MatrixUnit &unit,
-                         const ReadyBlock &block, Shape shape, unsigned unroll,
+                         ReadyBlock block, Shape shape, unsigned unroll,
                          Span rows, Span columns) {
   Index width = b.mul(unit.words, shape.columns);
   bool isEven = b.rem(b.sub(columns.end, columns.begin), width).is(0);
   Value hasWork =
       b.both(b.less(rows.begin, rows.end), b.less(columns.begin, columns.end));
   b.ifThen(hasWork, [&] {
+    block.product.depth = pin(b, block.product.depth);
+    rows.end = pin(b, rows.end);
     Strides strides(b, unit, block);
     b.loop(columns.begin, columns.end, width, [&](Index column) {
       Index count = isEven ? width : b.sub(columns.end, column);

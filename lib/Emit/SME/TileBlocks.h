@@ -34,9 +34,8 @@ struct Span {
 };
 
 /// Computes part of `block`, with `unroll` steps to a trip of the inner loop.
-void emitTileBlocks(KernelBuilder &b, const MatrixUnit &unit,
-                    const ReadyBlock &block, Shape shape, unsigned unroll,
-                    Span rows, Span columns);
+void emitTileBlocks(KernelBuilder &b, const MatrixUnit &unit, ReadyBlock block,
+                    Shape shape, unsigned unroll, Span rows, Span columns);
 
 /// Computes all of `block`, in the shapes that suit its sizes.
 void coverWithTiles(KernelBuilder &b, const MatrixUnit &unit, ReadyBlock block);

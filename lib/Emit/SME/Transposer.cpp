@@ -8,33 +8,31 @@
 using namespace armature;
 using namespace armature::sme;
 
-void Transposer::transpose(Index depth, Loader load, Storer store) const {
+void Transposer::forEachChunk(Index depth,
+                              function_ref<void(const Chunk &)> body) const {
   Index steps = b.ceilDiv(depth, unit.group);
-  auto loadTiles = [&](Index first, unsigned tiles) {
+  auto visit = [&](Index first, Index count, unsigned tiles) {
     Index left = b.sub(depth, b.mul(first, unit.group));
-    load(b.mul(first, unit.wordBytes),
-         unit.getRowMask(b, unit.factorType, tiles, left));
+    body({first, b.mul(first, unit.wordBytes), count,
+          unit.getRowMask(b, unit.factorType, tiles, left)});
   };
   if (!unit.isTuned())
-    return Pieces{steps, unit.words}.forEach(b, [&](Index first, Index count) {
-      loadTiles(first, 1);
-      store(first, count);
-    });
+    return Pieces{steps, unit.words}.forEach(
+        b, [&](Index first, Index count) { visit(first, count, 1); });
 
-  int64_t words = unit.words.getConstant();
-  Pieces chunks{steps, words * MatrixUnit::tiles};
+  int64_t words = unit.words.getConstant(), size = words * MatrixUnit::tiles;
   if (steps.isConstant())
-    return chunks.forEach(b, [&](Index first, Index count) {
+    return Pieces{steps, size}.forEach(b, [&](Index first, Index count) {
       auto tiles = llvm::divideCeil(count.getConstant(), words);
-      loadTiles(first, llvm::bit_ceil(static_cast<unsigned>(tiles)));
-      store(first, count);
+      visit(first, count, llvm::bit_ceil(static_cast<unsigned>(tiles)));
     });
   // A row of one tile takes one instruction, and a row of several takes two.
-  b.loop(0, steps, chunks.size, [&](Index first) {
+  b.loop(0, steps, size, [&](Index first) {
+    first = b.opaque(first);
+    Index left = b.sub(steps, first);
     b.ifThen(
-        b.lessOrEqual(steps, b.add(first, words)), [&] { loadTiles(first, 1); },
-        [&] { loadTiles(first, MatrixUnit::tiles); });
-    chunks.withSize(b, first, [&](Index count) { store(first, count); });
+        b.lessOrEqual(left, words), [&] { visit(first, left, 1); },
+        [&] { visit(first, left, MatrixUnit::tiles); });
   });
 }
 
@@ -47,44 +45,50 @@ void Transposer::loadRows(Pointer first, const Stride &stride, Index count,
              });
 }
 
-void Transposer::storeStrip(Index count, Pointer to) const {
+void Transposer::storeStrip(const Chunk &chunk, Pointer to) const {
   // One move takes no more columns than a tile has at the shortest length.
   constexpr unsigned size = 4;
   unsigned moved = 16 / unit.wordBytes;
   VectorType bytes = unit.getVectors().getVectorType(b.getI8Type());
-  GroupMask all = unit.getMask(b, unit.sumType, unit.isTuned() ? size : moved);
-  Stride stride =
-      Stride::getImmediate(b, unit.getDistance(b, bytes, all.vectors));
+  GroupMask whole =
+      unit.getMask(b, unit.sumType, unit.isTuned() ? size : moved);
+  Stride stride = Stride::getVectors(b, unit, bytes, whole.vectors);
   auto read = [&](unsigned tile, Index column) {
     Value view = unit.getTile(b, tile), slice = b.get(column);
     return Values(ReadSlicesOp::create(b, view, slice, moved, /*vertical=*/true)
                       .getVectors());
   };
   if (!unit.isTuned()) {
-    forEachSlice(b, 0, count, moved, to.address,
+    forEachSlice(b, 0, chunk.steps, moved, to.address,
                  [&](Index column, ValueRange address) {
                    Cursor cursor(b, {address.front(), b.getI8Type()}, stride);
-                   unit.store(b, read(0, column), cursor.get(0), all);
+                   unit.store(b, read(0, column), cursor.get(0), whole);
                    return Values{cursor.leave(1).address};
                  });
     return;
   }
 
-  Cursor cursor(b, asBytes(b, to), stride);
-  int64_t words = unit.words.getConstant();
-  std::function<void(int64_t)> storeFrom = [&](int64_t first) {
+  int64_t words = unit.words.getConstant(), all = words * chunk.mask.vectors;
+  std::function<void(Cursor, int64_t, Index)> storeFrom = [&](Cursor cursor,
+                                                              int64_t first,
+                                                              Index count) {
     Values columns;
     for (int64_t column = first; column < first + size; column += moved)
       llvm::append_range(columns, read(column / words, column % words));
-    unit.store(b, columns, cursor.get(first / size), all);
-    if (int64_t next = first + size; next < words * MatrixUnit::tiles)
-      b.ifThen(b.less(next, count), [&] { storeFrom(next); });
+    unit.store(b, columns, cursor.get(first / size), whole);
+    if (int64_t next = first + size; next < all)
+      b.ifThen(b.less(next, count), [&] { storeFrom(cursor, next, count); });
   };
-  storeFrom(0);
+  Cursor cursor(b, asBytes(b, to), stride);
+  if (chunk.mask.vectors == 1)
+    return storeFrom(cursor, 0, chunk.steps);
+  b.ifThen(
+      b.less(chunk.steps, all), [&] { storeFrom(cursor, 0, chunk.steps); },
+      [&] { storeFrom(cursor, 0, all); });
 }
 
-void Transposer::storeApart(Index count, Pointer to, const Stride &stride,
-                            Index lanes) const {
+void Transposer::storeApart(const Chunk &chunk, Pointer to,
+                            const Stride &stride, Index lanes) const {
   Value mask = unit.getFirstLanes(b, unit.sumType, lanes).mask;
   to.element = unit.sumType.getElementType();
   auto store = [&](unsigned tile, Index column, Pointer target) {
@@ -94,7 +98,7 @@ void Transposer::storeApart(Index count, Pointer to, const Stride &stride,
                          /*vertical=*/true);
   };
   if (!unit.isTuned()) {
-    forEachSlice(b, 0, count, 1, to.address,
+    forEachSlice(b, 0, chunk.steps, 1, to.address,
                  [&](Index column, ValueRange address) {
                    Cursor cursor(b, {address.front(), to.element}, stride);
                    store(0, column, cursor.get(0));
@@ -104,6 +108,6 @@ void Transposer::storeApart(Index count, Pointer to, const Stride &stride,
   }
   Cursor cursor(b, to, stride);
   int64_t words = unit.words.getConstant();
-  for (int64_t column : llvm::seq(count.getConstant()))
+  for (int64_t column : llvm::seq(chunk.steps.getConstant()))
     store(column / words, column % words, cursor.get(column));
 }

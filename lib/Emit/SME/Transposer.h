@@ -12,28 +12,32 @@ namespace armature::sme {
 /// stores the columns, which are steps. Its accesses count bytes.
 class Transposer {
 public:
-  /// Loads rows, from `offset` bytes into each lane on, with `mask`.
-  using Loader = function_ref<void(Index offset, const GroupMask &mask)>;
-  /// Stores the first `count` columns, which are the steps from `first` on.
-  using Storer = function_ref<void(Index first, Index count)>;
+  /// As many steps as the tiles take at once.
+  struct Chunk {
+    /// Where it begins: as a step, and as bytes into a lane.
+    Index first, offset;
+    /// Where tuned but not constant, it may exceed what the tiles hold.
+    Index steps;
+    /// For the loads. Zeros fill a last word that the depth ends in.
+    GroupMask mask;
+  };
 
   /// The rows in a straight line of code.
   static constexpr unsigned unroll = 16;
 
   Transposer(KernelBuilder &b, const MatrixUnit &unit) : b(b), unit(unit) {}
 
-  /// Transposes up to a tile's height of lanes, as many steps at a time as fit.
-  /// Zeros fill a last word that `depth` ends in.
-  void transpose(Index depth, Loader load, Storer store) const;
+  void forEachChunk(Index depth, function_ref<void(const Chunk &)> body) const;
 
   /// Loads `count` evenly spaced lanes into the rows from `firstRow` on, which
   /// is 0 unless `count` is constant.
   void loadRows(Pointer first, const Stride &stride, Index count,
                 const GroupMask &mask, int64_t firstRow = 0) const;
   /// Stores whole vectors one after another, to a multiple of four.
-  void storeStrip(Index count, Pointer to) const;
-  /// Stores the first `lanes` words of each column, `stride` words apart.
-  void storeApart(Index count, Pointer to, const Stride &stride,
+  void storeStrip(const Chunk &chunk, Pointer to) const;
+  /// Stores the first `lanes` words of each column, `stride` words apart. Where
+  /// tuned, the steps must be constant.
+  void storeApart(const Chunk &chunk, Pointer to, const Stride &stride,
                   Index lanes) const;
 
 private:

@@ -60,3 +60,17 @@ func.func @apart(%za: !sme.array, %i: index, %bound: !words, %to: memref<?xi32>)
   %d = arith.minsi %w#1, %bound : !words
   return %b, %d : !words, !words
 }
+
+// CHECK-LABEL: @round_to_halves
+// CHECK: %[[SUMS:.*]]:2 = sme.read_group
+// CHECK: %[[HALVES:.*]] = sve.truncate_multi %[[SUMS]]#0, %[[SUMS]]#1
+// CHECK: return %[[HALVES]]
+func.func @round_to_halves(%za: !sme.array, %i: index) -> vector<[8]xf16> attributes {arm_streaming} {
+  %none = ub.poison : vector<[8]xf16>
+  %v:2 = sme.read_group %za[%i] : 2 x !floats
+  %h0 = arith.truncf %v#0 : !floats to vector<[4]xf16>
+  %h1 = arith.truncf %v#1 : !floats to vector<[4]xf16>
+  %low = vector.scalable.insert %h0, %none[0] : vector<[4]xf16> into vector<[8]xf16>
+  %both = vector.scalable.insert %h1, %low[4] : vector<[4]xf16> into vector<[8]xf16>
+  return %both : vector<[8]xf16>
+}

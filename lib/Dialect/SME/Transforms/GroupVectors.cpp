@@ -234,6 +234,27 @@ static void narrow(vector::ScalableInsertOp last) {
   last.replaceAllUsesWith(result);
 }
 
+/// Replaces the joining of two vectors of rounded floats, which ends in `last`.
+static void truncate(vector::ScalableInsertOp last) {
+  auto first = last.getDest().getDefiningOp<vector::ScalableInsertOp>();
+  if (!first || first.getPos() != 0 || last.getPos() != 4 ||
+      !isFullRegister(last.getType()) ||
+      !isa<Float16Type, BFloat16Type>(last.getType().getElementType()))
+    return;
+  Group wide;
+  for (auto insert : {first, last}) {
+    auto part = insert.getValueToStore().getDefiningOp<arith::TruncFOp>();
+    if (!part || part.getRoundingmode() ||
+        !isFullRegister(part.getIn().getType()) ||
+        !getElementTypeOrSelf(part.getIn()).isF32())
+      return;
+    wide.push_back(part.getIn());
+  }
+  ImplicitLocOpBuilder b(last.getLoc(), last);
+  last.replaceAllUsesWith(
+      sve::TruncateMultiOp::create(b, last.getType(), wide).getResult());
+}
+
 /// Front ends spell a ReLU as a comparison and a select that keep a NaN.
 static void raiseSelect(arith::SelectOp select) {
   auto compare = select.getCondition().getDefiningOp<arith::CmpFOp>();
@@ -286,7 +307,12 @@ struct GroupVectors : impl::GroupVectorsPassBase<GroupVectors> {
       return;
     getOperation()->walk(raiseSelect);
     llvm::for_each(seeds, groupFrom);
-    getOperation()->walk(narrow);
+    getOperation()->walk([](vector::ScalableInsertOp op) {
+      if (getMode(op) == Mode::Streaming) {
+        narrow(op);
+        truncate(op);
+      }
+    });
     IRRewriter rewriter(&getContext());
     (void)runRegionDCE(rewriter, getOperation()->getRegions());
   }
