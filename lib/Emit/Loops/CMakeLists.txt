@@ -1,5 +1,6 @@
 target_sources(Armature PRIVATE
   BlockAccess.cpp
+  CopyNest.cpp
   FindFolds.cpp
   FindSearch.cpp
   Folds.cpp

@@ -2,6 +2,7 @@
 // memrefs into vector loops.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "CopyNest.h"
 #include "JoinedRows.h"
 #include "NestPlan.h"
 #include "SME/Plans.h"
@@ -26,11 +27,44 @@ using namespace armature;
 /// Joining rows takes copies and more code, so it must save a good share.
 constexpr double kJoinedRowsHandicap = 1.3;
 
-/// Emits `nest` as planned, or with joined rows if that is cheaper. Returns the
-/// text of a remark.
+/// Emits a copy of short runs, such as packed tiles, as one of wider elements.
+/// Returns the text of a remark, or nothing if `op` is no such copy.
+static std::optional<std::string> emitWiderCopy(KernelBuilder &b,
+                                                linalg::LinalgOp op,
+                                                const LoopNest &nest,
+                                                const Units &units) {
+  constexpr int64_t widestBytes = 8;
+  std::optional<LoopNest> copy = findCopy(op, nest);
+  // MVE's accesses must be aligned to their elements.
+  if (!copy || op->getNumOperands() != 2 || copy->loops.size() < 2 ||
+      !op.getBlock()->without_terminator().empty() ||
+      units.front()->getTarget().isMProfile())
+    return std::nullopt;
+  std::optional<unsigned> run = findShortRun(*copy, widestBytes);
+  auto isDense = [&](OpOperand &operand) {
+    return op.getMatchingIndexingMap(&operand).isPermutation() &&
+           cast<MemRefType>(operand.get().getType()).getLayout().isIdentity();
+  };
+  if (!run || (!matchPattern(joinRuns(b, *copy, *run), m_One()) &&
+               !llvm::all_of(op->getOpOperands(), isDense)))
+    return std::nullopt;
+  OwningOpRef<Operation *> wider(op->clone());
+  for (BlockArgument argument : wider.get()->getRegion(0).getArguments())
+    argument.setType(copy->operands.back().base.element);
+  NestPlan plan(cast<linalg::LinalgOp>(wider.get()), *copy, units);
+  if (!plan)
+    return std::nullopt;
+  plan.emit(b, *copy);
+  return plan.describe(*copy) + ", with short runs as single elements";
+}
+
+/// Emits `nest` as planned, or with wider elements or joined rows if that is
+/// cheaper. Returns the text of a remark.
 static std::string emitCheapest(KernelBuilder &b, linalg::LinalgOp op,
                                 const LoopNest &nest, const NestPlan &plan,
                                 const Units &units) {
+  if (std::optional<std::string> remark = emitWiderCopy(b, op, nest, units))
+    return *remark;
   if (std::optional<JoinedRows> rows = JoinedRows::find(b, nest)) {
     NestPlan joined(op, rows->getOutline(), units);
     if (joined && kJoinedRowsHandicap * joined.getCost() < plan.getCost()) {

@@ -19,6 +19,8 @@
 // CHECK: remark: vectorised with SME: 2-byte elements, transposed through ZA{{$}}
 // CHECK: remark: vectorised with SME: 4-byte elements, transposed through ZA{{$}}
 // CHECK: remark: vectorised with SME: 4-byte elements, whole rows{{$}}
+// CHECK-COUNT-4: remark: vectorised with SME: {{.}}-byte elements, whole rows
+// CHECK: remark: vectorised with NEON: 4 lanes {{.*}} with short runs as single elements
 
 // ASM-LABEL: {{^}}words.streaming:
 // ASM: ld1b { z0.b - z3.b }

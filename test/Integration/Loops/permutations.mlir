@@ -2,6 +2,7 @@
 
 // RUN: armature run %s --mcpu=apple-m4 --vector-bits=all --check --sizes=M=3/70,N=0/67
 // RUN: armature run %s --mcpu=apple-m4 --mattr=-sme2 --vector-bits=256,512 --check --sizes=M=33,N=70
+// RUN: armature run %s --mcpu=neoverse-v2 --check --entry=tiles_of_words --entry=small_pairs --sizes=M=33
 
 func.func @words(%a: memref<75x90xf32>, %b: memref<90x75xf32>) {
   linalg.transpose ins(%a : memref<75x90xf32>) outs(%b : memref<90x75xf32>) permutation = [1, 0]
@@ -101,4 +102,36 @@ func.func @unpacked(%a: tensor<4x5x16x16xf32>) -> tensor<64x80xf32> {
   %b = linalg.unpack %a inner_dims_pos = [0, 1] inner_tiles = [16, 16] into %empty
       : tensor<4x5x16x16xf32> -> tensor<64x80xf32>
   return %b : tensor<64x80xf32>
+}
+
+func.func @half_vectors(%a: memref<2x8x21x8xi32>, %b: memref<2x21x8x8xi32>) {
+  linalg.transpose ins(%a : memref<2x8x21x8xi32>) outs(%b : memref<2x21x8x8xi32>) permutation = [0, 2, 1, 3]
+  return
+}
+
+func.func @any_half_vectors(%a: memref<?x2x?x16xf16>, %b: memref<?x?x2x16xf16>)
+    attributes {armature.shapes = "Mx2xNx16,MxNx2x16"} {
+  linalg.transpose ins(%a : memref<?x2x?x16xf16>) outs(%b : memref<?x?x2x16xf16>) permutation = [0, 2, 1, 3]
+  return
+}
+
+func.func @whole_vectors(%a: memref<11x7x64xi8>, %b: memref<7x11x64xi8>) {
+  linalg.transpose ins(%a : memref<11x7x64xi8>) outs(%b : memref<7x11x64xi8>) permutation = [1, 0, 2]
+  return
+}
+
+func.func @vector_pairs(%a: memref<9x5x16xf64>, %b: memref<5x9x16xf64>) {
+  linalg.transpose ins(%a : memref<9x5x16xf64>) outs(%b : memref<5x9x16xf64>) permutation = [1, 0, 2]
+  return
+}
+
+func.func @small_tiles(%a: memref<9x8x4xi8>, %b: memref<8x9x4xi8>) {
+  linalg.transpose ins(%a : memref<9x8x4xi8>) outs(%b : memref<8x9x4xi8>) permutation = [1, 0, 2]
+  return
+}
+
+func.func @small_pairs(%a: memref<?x6x2xf32>, %b: memref<6x?x2xf32>)
+    attributes {armature.shapes = "Mx6x2,6xMx2"} {
+  linalg.transpose ins(%a : memref<?x6x2xf32>) outs(%b : memref<6x?x2xf32>) permutation = [1, 0, 2]
+  return
 }

@@ -15,6 +15,9 @@ struct Copy {
   /// Its operands are the source and the target, as integers of 1 to 16 bytes.
   LoopNest nest;
   unsigned rowLoop = 0, columnLoop = 0;
+  /// Of rows that stay contiguous: a loop along which they follow each other in
+  /// the source, two to eight in a group of vectors of the usual length.
+  std::optional<unsigned> runLoop = std::nullopt;
 
   const Access &getSource() const { return nest.operands.front(); }
   const Access &getTarget() const { return nest.operands.back(); }
@@ -22,7 +25,8 @@ struct Copy {
   Index getRows() const { return nest.loops[rowLoop].size; }
   Index getColumns() const { return nest.loops[columnLoop].size; }
 
-  /// Emits `body` with the first elements of each source and target matrix.
+  /// Emits `body` with the first elements of each source and target matrix,
+  /// under all loops but those above.
   void forEachMatrix(KernelBuilder &b,
                      function_ref<void(Pointer, Pointer)> body) const;
 };

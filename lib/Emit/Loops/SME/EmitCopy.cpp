@@ -15,15 +15,17 @@
 using namespace armature;
 using namespace armature::sme;
 
-/// The lines of memory that a trip takes, and that need no loop at all.
-constexpr int64_t kUnroll = 4, kMaxStraight = 64;
+/// The lines of memory that a trip takes, and that need no loop at all: short
+/// ones, and those of many instructions.
+constexpr int64_t kUnroll = 4, kMaxStraight = 64, kFewStraight = 8;
 
 /// Emits `body` for `count` lines of memory, with a line's number times `scale`
 /// and its address from each of `firsts` on.
 static void forEachLine(KernelBuilder &b, Index count, int64_t scale,
                         ArrayRef<Pointer> firsts,
                         ArrayRef<const Stride *> strides,
-                        function_ref<void(Index, ArrayRef<Pointer>)> body) {
+                        function_ref<void(Index, ArrayRef<Pointer>)> body,
+                        int64_t maxStraight = kMaxStraight) {
   auto visit = [&](Index slice, ValueRange addresses, int64_t lines) {
     SmallVector<Cursor, 4> cursors;
     for (auto [address, first, stride] : llvm::zip(addresses, firsts, strides))
@@ -38,7 +40,7 @@ static void forEachLine(KernelBuilder &b, Index count, int64_t scale,
   };
   Values addresses = llvm::map_to_vector<6>(
       firsts, [](Pointer first) { return first.address; });
-  if (count.getConstantOr(INT64_MAX) <= kMaxStraight) {
+  if (count.getConstantOr(INT64_MAX) <= maxStraight) {
     visit(0, addresses, count.getConstant());
     return;
   }
@@ -196,13 +198,13 @@ void sme::transposeRecords(KernelBuilder &b, MatrixUnit &unit, const Copy &copy,
   Index count = splits ? copy.getRows() : copy.getColumns();
   Index planeStride = splits ? copy.getTarget().strides[copy.columnLoop]
                              : copy.getSource().strides[copy.rowLoop];
-  Index lanes = vectors.getLaneCount(b, type);
 
   // The first cursor walks the records, and each other one a field's plane.
   auto emitStrip = [&](const Strip &strip, ValueRange cursors) {
     auto locate = [&](size_t cursor, unsigned vector) {
-      return b.advance({cursors[cursor], copy.getElement()},
-                       b.mul(lanes, vector * (cursor ? 1 : fields)));
+      return b.advance(
+          {cursors[cursor], copy.getElement()},
+          unit.getDistance(b, type, vector * (cursor ? 1 : fields)));
     };
     for (unsigned i = 0; i < strip.vectors; ++i) {
       Value records = b.view(locate(0, i)), zero = b.get(0);
@@ -227,27 +229,95 @@ void sme::transposeRecords(KernelBuilder &b, MatrixUnit &unit, const Copy &copy,
     return next;
   };
 
-  constexpr int64_t maxUnroll = 8, fewestTrips = 3;
-  int64_t whole = count.getConstantOr(INT32_MAX) / unit.getExpectedWords();
-  StripOptions options;
-  // What the unrolled loop leaves runs slowly.
-  options.unroll = llvm::bit_floor<uint64_t>(
-      std::clamp<int64_t>(whole % maxUnroll ? whole / fewestTrips : whole, 1,
-                          count.isConstant() ? maxUnroll : maxUnroll / 2));
+  auto emitTuned = [&](Values cursors) {
+    // A structure's immediate offset reaches this many vectors.
+    constexpr unsigned reach = 8;
+    int64_t words = unit.words.getConstant();
+    int64_t whole = count.getConstant() / words,
+            rest = count.getConstant() % words;
+    cursors = b.repeat(whole / reach, cursors, [&](ValueRange current) {
+      return emitStrip({0, reach, {}}, current);
+    });
+    if (whole % reach)
+      cursors = emitStrip({0, unsigned(whole % reach), {}}, cursors);
+    if (rest)
+      emitStrip({0, 1, unit.getFirstLanes(b, type, rest)}, cursors);
+  };
+  auto emitAll = [&] {
+    copy.forEachMatrix(b, [&](Pointer from, Pointer to) {
+      Values cursors = {(splits ? from : to).address};
+      for (int64_t field = 0; field < fields; ++field)
+        cursors.push_back(
+            b.advance(splits ? to : from, b.mul(planeStride, field)).address);
+      if (unit.isTuned())
+        return emitTuned(cursors);
+      vectors.stripMine(b, type, count, {kUnroll}, cursors, emitStrip);
+    });
+  };
+  if (count.isConstant())
+    return unit.forEachLength(b, emitAll);
+  emitAll();
+}
+
+/// Loads neighbouring rows together, and stores each on its own. Where two
+/// share a vector, the second is stored from the upper lanes, half a vector
+/// before its place.
+static void scatterRuns(KernelBuilder &b, const MatrixUnit &unit,
+                        const Copy &copy, unsigned runLoop, const Stride &read,
+                        const Stride &written) {
+  VectorType type = unit.getVectors().getVectorType(b.getI8Type());
+  int64_t vector = unit.getExpectedWords() * unit.wordBytes;
+  int64_t run = copy.getColumns().getConstant() * unit.wordBytes;
+  int64_t perLoad = MatrixUnit::tiles * vector / run;
+  std::array<GroupMask, 2> masks;
+  masks.fill(unit.getMask(b, type, llvm::divideCeil(run, vector), run));
+  if (run < vector)
+    masks[1].lanes[0].mask = arith::XOrIOp::create(
+        b, masks[0].lanes[0].mask,
+        splat(b, type.clone(b.getI1Type()), b.equal(0, 0)));
+  Index stride = b.mul(copy.getTarget().strides[runLoop], unit.wordBytes);
+  SmallVector<Index> offsets = {0};
+  for (int64_t i = 1; i < perLoad; ++i)
+    offsets.push_back(b.opaque(b.sub(b.mul(stride, i), i * run % vector)));
+
+  auto moveRuns = [&](Pointer from, Pointer to, Index first, int64_t count) {
+    GroupMask mask =
+        unit.getMask(b, type, chooseGroup(unit, count * run, MatrixUnit::tiles),
+                     count * run);
+    forEachLine(
+        b, copy.getRows(), 1,
+        {b.advance(asBytes(b, from), b.mul(first, run)),
+         b.advance(asBytes(b, to), b.mul(first, stride))},
+        {&read, &written},
+        [&](Index, ArrayRef<Pointer> row) {
+          Values loaded = unit.load(b, row[0], mask);
+          Pointer target = b.opaque(row[1]);
+          for (int64_t i = 0; i < count; ++i)
+            unit.store(
+                b, ArrayRef(loaded).slice(i * run / vector, masks[0].vectors),
+                b.advance(target, offsets[i]), masks[i % 2]);
+        },
+        kFewStraight);
+  };
   copy.forEachMatrix(b, [&](Pointer from, Pointer to) {
-    Values cursors = {(splits ? from : to).address};
-    for (int64_t field = 0; field < fields; ++field)
-      cursors.push_back(
-          b.advance(splits ? to : from, b.mul(planeStride, field)).address);
-    vectors.stripMine(b, type, count, options, cursors, emitStrip);
+    Pieces{copy.nest.loops[runLoop].size, perLoad}.forEach(
+        b, [&](Index first, Index count) {
+          if (count.isConstant())
+            return moveRuns(from, to, first, count.getConstant());
+          b.loop(first, b.add(first, count), 1,
+                 [&](Index each) { moveRuns(from, to, each, 1); });
+        });
   });
 }
 
-void sme::moveRows(KernelBuilder &b, MatrixUnit &unit, const Copy &copy) {
+void sme::moveRows(KernelBuilder &b, MatrixUnit &unit, const Copy &whole) {
   auto chooseVectors = [&](Index count) {
     return chooseGroup(unit, b.mul(count, unit.wordBytes), MatrixUnit::tiles);
   };
   unit.forEachLength(b, [&] {
+    Copy copy = whole;
+    if (!unit.isTuned())
+      copy.runLoop.reset();
     auto getRowStride = [&](const Access &access) {
       return getStride(b, unit,
                        b.mul(access.strides[copy.rowLoop], unit.wordBytes),
@@ -255,6 +325,8 @@ void sme::moveRows(KernelBuilder &b, MatrixUnit &unit, const Copy &copy) {
     };
     Stride read = getRowStride(copy.getSource()),
            written = getRowStride(copy.getTarget());
+    if (copy.runLoop)
+      return scatterRuns(b, unit, copy, *copy.runLoop, read, written);
     Pieces pieces = {copy.getColumns(),
                      b.mul(unit.words, chooseVectors(copy.getColumns()))};
     copy.forEachMatrix(b, [&](Pointer from, Pointer to) {

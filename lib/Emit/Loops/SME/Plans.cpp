@@ -3,6 +3,8 @@
 
 #include "Plans.h"
 
+#include "../CopyNest.h"
+
 #include "armature/Dialect/Armature/IR/ArmatureAttrs.h"
 #include "armature/Dialect/SME/IR/FunctionState.h"
 #include "armature/Dialect/SME/IR/SME.h"
@@ -33,6 +35,10 @@ static bool adjoinsRegion(Operation *op, bool forwards) {
     op = forwards ? op->getNextNode() : op->getPrevNode();
     if (!op || isa<StreamingOp>(op))
       return op != nullptr;
+    // A copy that lies between the two will find the region as well.
+    if (auto next = dyn_cast<linalg::LinalgOp>(op);
+        next && findCopiedInput(next))
+      continue;
     if (op->getNumRegions() > 0 || isa<CallOpInterface>(op))
       break;
   }
