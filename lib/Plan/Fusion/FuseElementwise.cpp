@@ -10,6 +10,7 @@
 #include "mlir/Dialect/Linalg/Transforms/Transforms.h"
 #include "mlir/Dialect/MemRef/Transforms/Transforms.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "mlir/Dialect/Tensor/Utils/Utils.h"
 #include "mlir/IR/Matchers.h"
 #include "mlir/Transforms/GreedyPatternRewriteDriver.h"
 
@@ -187,6 +188,32 @@ struct ReadThroughUnitReshape : ScopedPattern {
   }
 };
 
+/// Elementwise ops on tensors name an input as their destination, which would
+/// keep its producer alive after fusion.
+struct DetachUnreadOutput : ScopedPattern {
+  using ScopedPattern::ScopedPattern;
+
+  LogicalResult rewriteInputs(GenericOp op,
+                              PatternRewriter &rewriter) const override {
+    for (OpOperand &output : op.getDpsInitsMutable()) {
+      Value old = output.get();
+      auto producer = old.getDefiningOp<GenericOp>();
+      if (!producer || producer.getNumReductionLoops() ||
+          !llvm::is_contained(op.getInputs(), old) ||
+          op.payloadUsesValueFromOperand(&output) ||
+          !op.getMatchingIndexingMap(&output).isPermutation())
+        continue;
+      auto type = cast<RankedTensorType>(old.getType());
+      Value empty = tensor::EmptyOp::create(
+          rewriter, op.getLoc(), type,
+          tensor::createDynamicDimValues(rewriter, op.getLoc(), old));
+      rewriter.modifyOpInPlace(op, [&] { output.set(empty); });
+      return success();
+    }
+    return failure();
+  }
+};
+
 struct FuseProducer : ScopedPattern {
   using ScopedPattern::ScopedPattern;
 
@@ -280,7 +307,7 @@ struct FuseElementwisePass
     // Operands are pruned first, so that fusion sees only real uses.
     linalg::populateEraseUnusedOperandsAndResultsPatterns(patterns);
     memref::populateResolveRankedShapedTypeResultDimsPatterns(patterns);
-    patterns.add<InlineSplatInput, ReadThroughUnitReshape, FuseProducer>(
+    patterns.add<InlineSplatInput, ReadThroughUnitReshape, DetachUnreadOutput, FuseProducer>(
         &getContext(), Scope{reductions, sharedProducers});
     // Each state on the way is valid, so stopping early is harmless.
     (void)applyPatternsGreedily(getOperation(), std::move(patterns));
