@@ -3,6 +3,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Generate.h"
+#include "armature/Dialect/Armature/IR/ArmatureAttrs.h"
 #include "armature/Input/Passes.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -59,16 +60,31 @@ static LogicalResult decomposeSoftmax(linalg::SoftmaxOp op,
   return success();
 }
 
+/// A transpose is faster than a gather, but it may need a padded temporary,
+/// which without a heap must be of known size.
 template <typename Op>
-static bool isStatic(Op op) {
-  return op.getInnerTiles().empty() && op.getSourceType().hasStaticShape() &&
-         op.getDestType().hasStaticShape();
+static bool becomesTranspose(Op op) {
+  std::optional<Target> target = findTarget(op);
+  return op.getInnerTiles().empty() && ((target && !target->isMProfile()) ||
+                                        (op.getSourceType().hasStaticShape() &&
+                                         op.getDestType().hasStaticShape()));
 }
 
 static LogicalResult decomposePack(linalg::PackOp op,
                                    PatternRewriter &rewriter) {
-  if (isStatic(op) && succeeded(linalg::lowerPack(rewriter, op)))
+  bool pads = op.getPaddingValue() != nullptr;
+  FailureOr<linalg::LowerPackResult> lowered = failure();
+  if (becomesTranspose(op))
+    lowered = linalg::lowerPack(rewriter, op);
+  if (succeeded(lowered)) {
+    // Upstream pads by amounts that it cannot see to be zero.
+    if (tensor::PadOp pad = lowered->padOp; !pads) {
+      rewriter.setInsertionPoint(pad);
+      rewriter.replaceOpWithNewOp<tensor::CastOp>(pad, pad.getType(),
+                                                  pad.getSource());
+    }
     return success();
+  }
   Location loc = op.getLoc();
   auto element = [&](OpBuilder &b, ValueRange indices) -> Value {
     SmallVector<Value> position = indices.take_front(op.getSourceRank());
@@ -108,7 +124,7 @@ static LogicalResult decomposePack(linalg::PackOp op,
 
 static LogicalResult decomposeUnpack(linalg::UnPackOp op,
                                      PatternRewriter &rewriter) {
-  if (isStatic(op) && succeeded(linalg::lowerUnPack(rewriter, op)))
+  if (becomesTranspose(op) && succeeded(linalg::lowerUnPack(rewriter, op)))
     return success();
   Location loc = op.getLoc();
   auto element = [&](OpBuilder &b, ValueRange indices) -> Value {

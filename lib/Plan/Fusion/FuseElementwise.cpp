@@ -307,8 +307,9 @@ struct FuseElementwisePass
     // Operands are pruned first, so that fusion sees only real uses.
     linalg::populateEraseUnusedOperandsAndResultsPatterns(patterns);
     memref::populateResolveRankedShapedTypeResultDimsPatterns(patterns);
-    patterns.add<InlineSplatInput, ReadThroughUnitReshape, DetachUnreadOutput, FuseProducer>(
-        &getContext(), Scope{reductions, sharedProducers});
+    patterns.add<InlineSplatInput, ReadThroughUnitReshape, DetachUnreadOutput,
+                 FuseProducer>(&getContext(),
+                               Scope{reductions, sharedProducers});
     // Each state on the way is valid, so stopping early is harmless.
     (void)applyPatternsGreedily(getOperation(), std::move(patterns));
   }
