@@ -14,17 +14,17 @@ struct TunedCpu {
 
 constexpr unsigned KiB = 1 << 10, MiB = 1 << 20;
 
-// Columns: pipes, FMA latency, vector bits, streaming bits, L1, L2.
-constexpr Tuning anyMProfile = {1, 2, 128, 0, 0, 0};
-constexpr Tuning anyAArch64 = {2, 4, 128, 512, 32 * KiB, 512 * KiB};
+// Columns: pipes, vector bits, streaming bits, L1, L2.
+constexpr Tuning anyMProfile = {1, 128, 0, 0, 0};
+constexpr Tuning anyAArch64 = {2, 128, 512, 32 * KiB, 512 * KiB};
 constexpr TunedCpu tunedCpus[] = {
-    {"apple-", {4, 4, 128, 512, 128 * KiB, 4 * MiB}},
-    {"c1-ultra", {4, 4, 128, 512, 128 * KiB, 2 * MiB}},
-    {"cortex-x", {4, 4, 128, 512, 64 * KiB, 1 * MiB}},
-    {"grace", {4, 4, 128, 512, 64 * KiB, 1 * MiB}},
-    {"neoverse-v1", {2, 4, 256, 512, 64 * KiB, 1 * MiB}},
-    {"neoverse-v", {4, 4, 128, 512, 64 * KiB, 1 * MiB}},
-    {"a64fx", {2, 9, 512, 512, 64 * KiB, 2 * MiB}},
+    {"apple-", {4, 128, 512, 128 * KiB, 4 * MiB}},
+    {"c1-ultra", {4, 128, 512, 128 * KiB, 2 * MiB}},
+    {"cortex-x", {4, 128, 512, 64 * KiB, 1 * MiB}},
+    {"grace", {4, 128, 512, 64 * KiB, 1 * MiB}},
+    {"neoverse-v1", {2, 256, 512, 64 * KiB, 1 * MiB}},
+    {"neoverse-v", {4, 128, 512, 64 * KiB, 1 * MiB}},
+    {"a64fx", {2, 512, 512, 64 * KiB, 2 * MiB}},
 };
 
 Tuning Target::getTuning() const {

@@ -30,8 +30,6 @@ enum class VectorISA { None, Neon, SVE, MVE };
 /// Sizes and rates that steer planning, and never correctness.
 struct Tuning {
   unsigned vectorPipes;
-  /// Cycles before the result of a multiply-add can feed the next.
-  unsigned fmaLatency;
   /// The lengths that such cores are built with.
   unsigned vectorBits;
   unsigned streamingBits;

@@ -235,7 +235,9 @@ def group_arithmetic(b, op, keyword, element, count, rhs_count):
 def truncate(b, element, interleave):
     sources = f"{b.vector('f32', 0)}, {b.vector('f32', 1)}"
     types = f"{group_type(2, 'f32')} to {vector_type(element)}"
-    b.output([b.let(f"sve.truncate_multi {'interleave' * interleave} {sources} : {types}")], element)
+    b.output(
+        [b.let(f"sve.truncate_multi {'interleave' * interleave} {sources} : {types}")], element
+    )
 
     def model(m):
         x = np.array([m.vector("f32", k) for k in range(2)])
