@@ -79,22 +79,23 @@ LogicalResult Driver::emit() {
   scratchBytes = stackLimit - stackLimit / 8;
 
   Nest nest(b, op);
-  if (op.getPadding()) {
-    // Without a cache to fill, the band shares the stack with the scratch.
-    // With one, it is a few times the first level: enough pixels for a
-    // product's blocks, and small beside the tensors.
-    int64_t bandBytes =
-        int64_t(target.getTuning().l1Bytes) * (op.getRhs() ? 4 : 1);
-    if (bandBytes == 0) {
-      bandBytes = stackLimit / 4;
+  // Without a cache to fill, a band shares the stack with the scratch. With
+  // one, it is a few times the first level: enough pixels for a product's
+  // blocks, and small beside the tensors.
+  int64_t cache = target.getTuning().l1Bytes;
+  int64_t bandBytes = cache ? cache * (op.getRhs() ? 4 : 1) : stackLimit / 4;
+  if (PaddedBand::isNeeded(b, nest, bandBytes)) {
+    if (cache == 0)
       scratchBytes -= bandBytes;
-    }
     band.emplace(b, nest, bandBytes);
     bandLoops = nest.outer.size();
   }
 
   Batches batches = findProduct(b, nest);
   Product &product = batches.product;
+  for (const Dimension &loop : batches.loops)
+    product.batches = llvm::SaturatingMultiply<uint32_t>(
+        product.batches, std::min<int64_t>(estimate(loop.size), UINT32_MAX));
   product.lhs.isConstant = packer.canPack(batches, Side::Left);
   if (product.rhs && !product.encoding)
     product.rhs->isConstant = packer.canPack(batches, Side::Right);

@@ -1,8 +1,9 @@
-// Pads a contraction's input, a bounded band at a time.
+// Pads and spreads a contraction's input, a bounded band at a time.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "PaddedBand.h"
 
+#include "../Window/Spread.h"
 #include "Copies.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Utils/IndexingUtils.h"
@@ -41,24 +42,133 @@ static SmallVector<int64_t> chooseTile(const Nest &nest,
   return tile;
 }
 
-PaddedBand::PaddedBand(KernelBuilder &b, Nest &nest, int64_t wantedBytes)
-    : input(b.getPointer(nest.buffers[0])), padding(nest.op.getPadding()) {
-  ContractionOp op = nest.op;
-  SmallVector<LinearIndex> indices = *getLinearIndices(
+static SmallVector<LinearIndex> getInputIndices(ContractionOp op) {
+  return *getLinearIndices(
       cast<AffineMapAttr>(op.getIndexingMaps()[0]).getValue());
-  SmallVector<int64_t> tile =
-      chooseTile(nest, indices, wantedBytes / getByteSize(input.element));
+}
+
+static SmallVector<int64_t> getLowPadding(ContractionOp op) {
+  if (op.getPadding())
+    return llvm::to_vector(*op.getLowPadding());
+  return SmallVector<int64_t>(cast<ShapedType>(op.getLhs().getType()).getRank());
+}
+
+std::optional<PaddedBand::Groups>
+PaddedBand::findGroups(KernelBuilder &b, const Nest &nest,
+                       int64_t wantedBytes) {
+  // Larger groups do better as small dense products.
+  constexpr int64_t mostProducts = 8, mostFilters = 16, fewestLanes = 4;
+  ContractionOp op = nest.op;
+  auto type = cast<MemRefType>(nest.buffers[0].getType());
+  ArrayRef<int64_t> sizes = op.getStaticSizes();
+  if (!op.getRhs() || op.isEncoded() || op.getKernel() ||
+      !type.hasStaticShape() ||
+      llvm::any_of(sizes, [](int64_t size) { return size <= 0; }))
+    return std::nullopt;
+
+  // A pixel is the input's last dimensions: its groups, and their channels.
+  SmallVector<LinearIndex> indices = getInputIndices(op);
+  SmallVector<Index> strides = b.getStrides(nest.buffers[0]);
+  SmallVector<int64_t> low = getLowPadding(op);
+  std::optional<size_t> group, channel;
+  int64_t pixel = 1;
+  size_t rank = indices.size();
+  for (; rank > 1 && !group; --rank) {
+    const LinearIndex &index = indices[rank - 1];
+    int64_t size = type.getDimSize(rank - 1);
+    if (index.constant != low[rank - 1] || getSpan(index, sizes) != size)
+      return std::nullopt;
+    if (size == 1)
+      continue;
+    const auto *whole = llvm::find_if(nest.dimensions, [&](const Dimension &d) {
+      size_t position = &d - nest.dimensions.begin();
+      return d.size.is(size) && d.strides[0].is(pixel) &&
+             index.coefficients[position] == 1;
+    });
+    if (whole == nest.dimensions.end() || !strides[rank - 1].is(pixel) ||
+        whole->strides[1].is(0) || (whole->isReduced && channel))
+      return std::nullopt;
+    (whole->isReduced ? channel : group) = whole - nest.dimensions.begin();
+    pixel *= size;
+  }
+  if (!group || !strides[rank - 1].is(pixel))
+    return std::nullopt;
+
+  Groups groups{*group, channel};
+  groups.count = sizes[*group];
+  groups.channels = pixel / groups.count;
+  groups.pixelRank = rank;
+  SmallVector<int64_t> window(sizes.size(), 1);
+  for (auto [position, d] : llvm::enumerate(nest.dimensions)) {
+    if (d.isReduced)
+      window[position] = sizes[position];
+    if (!d.isReduced && sizes[position] > 1 && d.strides[0].is(0) &&
+        d.strides.back().is(1)) {
+      groups.filter = position;
+      groups.filters = sizes[position];
+    }
+  }
+  // Groups and filters must make one axis of every other operand.
+  const Dimension &outer = nest.dimensions[*group];
+  if (!outer.strides.back().is(groups.filters) ||
+      (groups.filter &&
+       !llvm::all_of(llvm::seq<size_t>(1, outer.strides.size()), [&](size_t i) {
+         return outer.strides[i].isProductOf(
+             nest.dimensions[*groups.filter].strides[i], groups.filters);
+       })))
+    return std::nullopt;
+
+  int64_t products = groups.channels * groups.filters;
+  int64_t taps = computeProduct(window);
+  int64_t leastBytes = pixel * groups.filters * getByteSize(type.getElementType());
+  for (const LinearIndex &index : ArrayRef(indices).take_front(rank))
+    leastBytes *= getSpan(index, window);
+  // Without a window, no element would be read twice to repay its copy.
+  if (products == 1 || groups.channels > mostFields ||
+      products > (groups.channels == 1 ? mostFilters : mostProducts) ||
+      groups.getLanes() < fewestLanes || taps == groups.channels ||
+      taps > maxWindowTaps || leastBytes > wantedBytes)
+    return std::nullopt;
+  return groups;
+}
+
+bool PaddedBand::isNeeded(KernelBuilder &b, const Nest &nest,
+                          int64_t wantedBytes) {
+  ContractionOp op = nest.op;
+  return op.getPadding() || findGroups(b, nest, wantedBytes);
+}
+
+PaddedBand::PaddedBand(KernelBuilder &b, Nest &nest, int64_t wantedBytes)
+    : groups(findGroups(b, nest, wantedBytes)),
+      input(b.getPointer(nest.buffers[0])), padding(nest.op.getPadding()) {
+  ContractionOp op = nest.op;
+  SmallVector<LinearIndex> indices = getInputIndices(op);
+  int64_t wanted = wantedBytes / getByteSize(input.element);
+  if (groups) {
+    // A pixel stays whole, as the last index does.
+    indices.truncate(groups->pixelRank);
+    indices.push_back({SmallVector<int64_t>(nest.dimensions.size())});
+    wanted /= groups->channels * groups->getLanes();
+  }
+  SmallVector<int64_t> tile = chooseTile(nest, indices, wanted);
   SmallVector<int64_t> shape = llvm::map_to_vector(
       indices, [&](const LinearIndex &index) { return getSpan(index, tile); });
+  if (groups)
+    shape.back() = groups->channels * groups->getLanes();
+  SmallVector<int64_t> strides = computeSuffixProduct(shape);
+  if (groups) {
+    indices.pop_back();
+    strides[indices.size() - 1] = groups->getLanes();
+  }
 
   for (auto [index, low, inputSize, inputStride, size, stride] :
-       llvm::zip_equal(indices, *op.getLowPadding(),
+       llvm::zip_first(indices, getLowPadding(op),
                        cast<ShapedType>(op.getLhs().getType()).getShape(),
-                       b.getStrides(nest.buffers[0]), shape,
-                       computeSuffixProduct(shape))) {
+                       b.getStrides(nest.buffers[0]), shape, strides)) {
     int64_t origin = index.constant - low;
     bool overhangs =
-        origin < 0 || origin + getSpan(index, op.getStaticSizes()) > inputSize;
+        padding && (origin < 0 ||
+                    origin + getSpan(index, op.getStaticSizes()) > inputSize);
     extents.push_back(
         {inputSize, size, stride, inputStride, origin, {}, overhangs});
   }
@@ -80,6 +190,15 @@ PaddedBand::PaddedBand(KernelBuilder &b, Nest &nest, int64_t wantedBytes)
     dimension.size = size;
     for (auto [index, extent] : llvm::zip_equal(indices, extents))
       extent.steps.push_back(index.coefficients[position] * size);
+  }
+
+  if (groups) {
+    nest.dimensions[groups->group].strides[0] = groups->filters;
+    if (groups->filter)
+      nest.dimensions[*groups->filter].strides[0] = 1;
+    if (groups->channel)
+      nest.dimensions[*groups->channel].strides[0] =
+          extents.back().bandSize * groups->getLanes();
   }
 
   buffer = memref::AllocOp::create(b, MemRefType::get(shape, input.element));
@@ -105,14 +224,22 @@ void PaddedBand::fillPart(KernelBuilder &b, const VectorUnit &unit,
   for (auto [step, trip] : llvm::zip_equal(extent.steps, trips))
     origin = b.add(origin, b.mul(trip, step));
 
+  bool spreads = groups && inner.empty();
+  SmallVector<Pointer> lines;
+  for (int64_t channel : llvm::seq(spreads ? groups->channels : 1))
+    lines.push_back(
+        b.advance(to, channel * extent.bandSize * extent.bandStride));
+
   // The band's indices in [begin, end) lie within the input.
   Index begin = 0, end = extent.bandSize;
   if (extent.overhangs) {
     begin = b.min(b.max(b.sub(0, origin), 0), extent.bandSize);
     end = b.max(b.min(b.sub(extent.inputSize, origin), extent.bandSize), begin);
-    fillLine(b, unit, padding, to, b.mul(begin, extent.bandStride));
-    fillLine(b, unit, padding, b.advance(to, b.mul(end, extent.bandStride)),
-             b.mul(b.sub(extent.bandSize, end), extent.bandStride));
+    for (Pointer line : lines) {
+      fillLine(b, unit, padding, line, b.mul(begin, extent.bandStride));
+      fillLine(b, unit, padding, b.advance(line, b.mul(end, extent.bandStride)),
+               b.mul(b.sub(extent.bandSize, end), extent.bandStride));
+    }
   }
   auto getSource = [&](Index index) {
     return b.advance(from, b.mul(b.add(origin, index), extent.inputStride));
@@ -121,7 +248,13 @@ void PaddedBand::fillPart(KernelBuilder &b, const VectorUnit &unit,
     return b.advance(to, b.mul(index, extent.bandStride));
   };
 
-  bool isOneLine = inner.empty() || (extent.inputStride.is(extent.bandStride) &&
+  if (spreads) {
+    for (Pointer &line : lines)
+      line = b.advance(line, b.mul(begin, extent.bandStride));
+    return spreadLine(b, unit, getSource(begin), groups->channels, lines,
+                      groups->filters, b.mul(b.sub(end, begin), groups->count));
+  }
+  bool isOneLine = inner.empty() || (!groups && extent.inputStride.is(extent.bandStride) &&
                                      llvm::all_of(inner, [](const Extent &e) {
                                        return !e.overhangs &&
                                               e.bandSize == e.inputSize &&

@@ -1,4 +1,4 @@
-// Pads a contraction's input, a bounded band at a time.
+// Pads and spreads a contraction's input, a bounded band at a time.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #ifndef ARMATURE_LIB_EMIT_CONTRACTION_PADDEDBAND_H
@@ -10,8 +10,15 @@ namespace armature {
 
 /// A buffer that holds the padded input of some of a contraction's output, so
 /// that micro-kernels never meet an edge.
+///
+/// It also *spreads* the input of a convolution whose groups are too small to
+/// fill vectors. Each channel of a group gets a line of its own, and is repeated
+/// there for each of the group's filters. The convolution is then depthwise.
 class PaddedBand {
 public:
+  /// Whether `nest` has padding, or groups that a band of that size spreads.
+  static bool isNeeded(KernelBuilder &b, const Nest &nest, int64_t wantedBytes);
+
   /// Allocates the band and makes it the input of `nest`, which gains an outer
   /// loop for each dimension that is split between bands.
   PaddedBand(KernelBuilder &b, Nest &nest, int64_t wantedBytes);
@@ -34,10 +41,25 @@ private:
     bool overhangs;
   };
 
+  struct Groups {
+    /// The dimensions of the nest; a group may have one channel or one filter.
+    size_t group;
+    std::optional<size_t> channel = {}, filter = {};
+    int64_t count = 1, channels = 1, filters = 1;
+    /// The dimensions of the input that count pixels.
+    size_t pixelRank = 0;
+
+    int64_t getLanes() const { return count * filters; }
+  };
+
+  static std::optional<Groups> findGroups(KernelBuilder &b, const Nest &nest,
+                                          int64_t wantedBytes);
   void fillPart(KernelBuilder &b, const VectorUnit &unit,
                 ArrayRef<Extent> inner, ArrayRef<Index> trips, Pointer from,
                 Pointer to) const;
 
+  /// If set, the last extent is a line of pixels.
+  std::optional<Groups> groups;
   SmallVector<Extent> extents;
   Pointer input;
   Value padding, buffer;

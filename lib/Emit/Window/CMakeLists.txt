@@ -5,6 +5,7 @@ target_sources(Armature PRIVATE
   PipeSchedule.cpp
   ScheduledKernel.cpp
   SlidingKernel.cpp
+  Spread.cpp
   TapArithmetic.cpp
   WindowKernel.cpp
 )

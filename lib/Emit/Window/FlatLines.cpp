@@ -3,6 +3,9 @@
 
 #include "FlatLines.h"
 
+#include "GroupArithmetic.h"
+#include "Spread.h"
+
 using namespace armature;
 using namespace armature::sme;
 
@@ -20,14 +23,28 @@ namespace {
 struct Matrices {
   Matrix first;
   Index stride;
+  bool isBuffer = false;
 };
 } // namespace
 
-/// Copies `count` matrices. Their columns are contiguous, or in `from` all one.
+/// Copies `count` matrices. The columns of `to` are contiguous.
 static void copyMatrices(KernelBuilder &b, const MatrixUnit &unit,
                          const Matrices &from, const Matrices &to,
                          int64_t count, Index rows, Index columns) {
   const VectorUnit &vectors = unit.getVectors();
+  // Where pixels are single elements, a vector holds many. A buffer's gaps are
+  // free to be read and written.
+  int64_t fields = from.first.rowStride.getConstantOr(0);
+  int64_t repeats = to.first.rowStride.getConstantOr(0);
+  if (columns.is(1) && std::min(fields, repeats) == 1 &&
+      std::max(fields, repeats) <= mostFields &&
+      (fields == 1 ? to : from).isBuffer)
+    return b.loop(0, count, 1, [&](Index i) {
+      spreadLine(b, vectors, b.advance(from.first.base, b.mul(from.stride, i)),
+                 fields, b.advance(to.first.base, b.mul(to.stride, i)), repeats,
+                 rows);
+    });
+
   VectorType type = vectors.getVectorType(to.first.base.element);
   auto size = static_cast<unsigned>(
       std::min<uint64_t>(llvm::PowerOf2Ceil(llvm::divideCeil(
@@ -53,7 +70,7 @@ static void copyMatrices(KernelBuilder &b, const MatrixUnit &unit,
       for (int64_t i = 0; i < count; ++i) {
         Pointer at = b.advance(source, sources[i]);
         Values group = from.first.variesByColumn()
-                           ? unit.load(b, at, mask)
+                           ? loadGroup(b, unit, type, size, at, from.first.columnStride, b.sub(columns, column))
                            : Values(size, vectors.loadBroadcast(b, type, at));
         unit.store(b, group, b.advance(target, targets[i]), mask);
       }
@@ -68,9 +85,8 @@ bool FlatLines::takes(const Product &product) {
   int64_t period = product.lhs.rows.getStride().getConstantOr(0);
   if (channels == 0 || period < channels)
     return false;
-  if (product.rhs && product.rhs->columnStride.is(1) &&
-      (!product.runs.isConstant() || !product.depth.isConstant() ||
-       !product.rhs->runs.isLinear()))
+  if (hasWeightTable(product) &&
+      (!product.runs.isConstant() || !product.depth.isConstant()))
     return false;
   // The gaps may hold anything.
   Block *finish = product.ends.finish.body;
@@ -87,9 +103,9 @@ FlatLines::FlatLines(const MatrixUnit &unit, const Product &product,
   constexpr int64_t longestVector = MatrixUnit::maxWords * 4;
   constexpr int64_t bufferElements = 2048;
   tablePitch = period + vectors * longestVector /
-                            getByteSize(product.lhs.getElementType());
+                            getByteSize(unit.factorType.getElementType());
   bufferPixels = std::max<int64_t>(bufferElements / period, 1);
-  if (product.rhs && product.rhs->columnStride.is(1))
+  if (hasWeightTable(product))
     weightRows = product.runs.getConstant() * product.depth.getConstant();
 
   Ends ends = product.ends;
@@ -116,22 +132,25 @@ int64_t FlatLines::getScratchBytes() const {
   return bytes;
 }
 
-Pointer FlatLines::buildTable(KernelBuilder &b, const Matrix &from, Index rows,
-                              int64_t copies, Index copyStride,
+Pointer FlatLines::buildTable(KernelBuilder &b, const Factor &from,
+                              int64_t runs, int64_t depth,
                               Index length) const {
-  Pointer table =
-      b.allocate(from.base.element, rows.getConstant() * copies * tablePitch);
+  Pointer table = b.allocate(from.getElementType(), runs * depth * tablePitch);
   auto getTable = [&](Index column) {
-    return Matrices{{b.advance(table, column), copies * tablePitch, 1},
+    return Matrices{{b.advance(table, column), depth * tablePitch, 1},
                     tablePitch};
   };
-  copyMatrices(b, unit, {from, copyStride}, getTable(0), copies, rows,
-               channels);
+  b.loop(0, runs, 1, [&](Index run) {
+    Matrix taps{from.getAddress(b, {0, 0, run}), from.depthStride,
+                from.columnStride};
+    Matrix own{b.advance(table, b.mul(run, depth * tablePitch)), tablePitch, 1};
+    copyMatrices(b, unit, {taps, 0}, {own, 0}, 1, depth, channels);
+  });
   // Each trip doubles what is there.
   b.repeat(llvm::Log2_64_Ceil(llvm::divideCeil(tablePitch, period)),
            {b.get(period)}, [&](ValueRange carried) {
              Index done = carried.front();
-             copyMatrices(b, unit, getTable(0), getTable(done), copies, rows,
+             copyMatrices(b, unit, getTable(0), getTable(done), depth, runs,
                           b.min(done, b.sub(length, done)));
              return Values{b.get(b.add(done, done))};
            });
@@ -145,15 +164,19 @@ void FlatLines::prepare(KernelBuilder &b, Product &lines, Index pixels) {
   if (weightRows) {
     Factor &weights = *lines.rhs;
     int64_t depth = lines.depth.getConstant();
-    weights.base = buildTable(b, {weights.base, weights.runs.getStride(), 1},
-                              lines.runs, depth, weights.depthStride, length);
+    weights.base = buildTable(b, weights, lines.runs.getConstant(), depth, length);
+    weights.columnStride = 1;
     weights.depthStride = tablePitch;
     weights.runs = Axes(Index(depth * tablePitch));
   }
   for (auto [operand, matrix] :
        llvm::zip_equal(operands, listMatrices(lines.ends))) {
-    if (operand.place == Table)
-      matrix->base = buildTable(b, *matrix, 1, 1, 0, length);
+    if (operand.place == Table) {
+      Factor row;
+      row.base = matrix->base;
+      row.columnStride = 1;
+      matrix->base = buildTable(b, row, 1, 1, length);
+    }
     if (operand.place == Buffer)
       operand.buffer =
           b.allocate(operand.element, mostLines * bufferPixels * period);
@@ -176,7 +199,7 @@ void FlatLines::forEachPart(KernelBuilder &b, const Product &lines,
         continue;
       Matrices own{{matrix->base, operand.pixelStride, matrix->columnStride},
                    matrix->rowStride};
-      Matrices buffer{{operand.buffer, period, 1}, bufferPixels * period};
+      Matrices buffer{{operand.buffer, period, 1}, bufferPixels * period, true};
       *matrix = {operand.buffer, buffer.stride, 1};
       if (matrix == &part.ends.finish.output)
         output.emplace(buffer, own);

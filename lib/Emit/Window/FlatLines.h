@@ -24,6 +24,9 @@ class FlatLines {
 public:
   /// Whether the product has flat lines, given the scratch for them.
   static bool takes(const Product &product);
+  static bool hasWeightTable(const Product &product) {
+    return product.rhs && !product.rhs->columnStride.is(0);
+  }
 
   /// A block has at most `lines` lines, and a group `vectors` vectors.
   FlatLines(const MatrixUnit &unit, const Product &product, int64_t lines,
@@ -34,8 +37,8 @@ public:
   int64_t countBuffers() const { return buffers; }
   int64_t getPeriod() const { return period; }
 
-  /// Takes a product of `pixels` pixels a row, and builds its tables. In the
-  /// result they replace what they repeat, and the strides of buffers are set.
+  /// Takes a product of `pixels` pixels a row, and builds its tables, which
+  /// then replace what they repeat.
   void prepare(KernelBuilder &b, Product &lines, Index pixels);
   /// Calls `body` for parts of some rows of a prepared product, as flat lines.
   void forEachPart(KernelBuilder &b, const Product &lines, Index pixels,
@@ -50,9 +53,9 @@ private:
     Pointer buffer = {};
   };
 
-  /// Repeats `rows` rows of `from`, in each of `copies` places in it.
-  Pointer buildTable(KernelBuilder &b, const Matrix &from, Index rows,
-                     int64_t copies, Index copyStride, Index length) const;
+  /// Repeats the columns of each tap of `from`, to `length` elements.
+  Pointer buildTable(KernelBuilder &b, const Factor &from, int64_t runs,
+                     int64_t depth, Index length) const;
 
   const MatrixUnit &unit;
   int64_t channels, period, mostLines;

@@ -6,6 +6,7 @@
 #include "armature/Dialect/SME/IR/SME.h"
 #include "armature/Dialect/SVE/IR/GroupOps.h"
 #include "armature/Dialect/SVE/IR/ShuffleOps.h"
+#include "armature/Emit/BodyVectorizer.h"
 
 using namespace armature;
 using namespace armature::sme;
@@ -64,6 +65,50 @@ Values GroupArithmetic::loadStartGroup(KernelBuilder &b, const Product &block,
                    size);
 }
 
+Values sme::loadGroup(KernelBuilder &b, const MatrixUnit &unit,
+                        VectorType type, unsigned size, Pointer from,
+                        Index stride, Index count) {
+  const VectorUnit &vectors = unit.getVectors();
+  VectorType stored = type.clone(from.element);
+  if (stride.is(1) && stored == vectors.getVectorType(from.element))
+    return unit.load(b, from, unit.getMask(b, stored, size, count));
+  Values group;
+  for (unsigned i = 0; i < size; ++i) {
+    Index skipped = b.mul(vectors.getLaneCount(b, type), i);
+    group.push_back(vectors.loadStrided(
+        b, stored, b.advance(from, b.mul(skipped, stride)), stride,
+        vectors.getFirstLanes(b, type, b.sub(count, skipped))));
+  }
+  return group;
+}
+
+void GroupArithmetic::storeGroup(KernelBuilder &b, const Product &block,
+                                 int64_t row, Index column, Values sums) const {
+  const Finish &finish = block.ends.finish;
+  Index count = b.sub(block.columns, column);
+  SmallVector<Values> extras;
+  for (const Matrix &extra : finish.extras) {
+    Pointer from = extra.getAddress(b, row, column);
+    extras.push_back(
+        extra.variesByColumn()
+            ? loadGroup(b, unit, unit.sumType, sums.size(), from, 1, count)
+            : Values(sums.size(), b.load(from)));
+  }
+  for (unsigned i = 0; finish.body && i < sums.size(); ++i) {
+    Values arguments = {sums[i]};
+    for (const Values &extra : extras)
+      arguments.push_back(extra[i]);
+    ActiveLanes active = unit.getVectors().getFirstLanes(
+        b, unit.sumType, b.sub(count, b.mul(unit.words, i)));
+    sums[i] = vectorizeBody(b, unit.getVectors(), *finish.body, unit.sumType,
+                            arguments, active)
+                  .front();
+  }
+  Finish store{nullptr, {}, finish.output};
+  GroupFinisher(b, unit, store, column, count, sums.size())
+      .store(b, row, finish.output.getAddress(b, row, column), sums);
+}
+
 namespace {
 /// With factors that are `ways` times narrower than ZA's elements, a row takes
 /// that many groups, and neighbouring columns go to them in turn.
@@ -80,16 +125,14 @@ public:
 
   void emit(KernelBuilder &b, const Product &block) const override {
     start(b, block);
-    GroupMask mask = unit.getMask(b, unit.factorType, vectors, block.columns);
     forEachRun(b, block, 0, {}, [&](Pointer input, Pointer weight, ValueRange) {
       SmallVector<Values> weights(block.depth.getConstant());
       for (const Input &each : inputs) {
-        Values loaded = unit.load(b, b.advance(input, each.offset), mask);
+        Values loaded = load(b, block, block.lhs, b.advance(input, each.offset));
         for (const TapUse &use : each.uses) {
           if (block.rhs && weights[use.group].empty())
             weights[use.group] =
-                loadWeights(b, *block.rhs,
-                            b.advance(weight, weightOffsets[use.group]), mask);
+                load(b, block, *block.rhs, b.advance(weight, weightOffsets[use.group]));
           accumulate(b, block, use.output, loaded, weights[use.group]);
         }
       }
@@ -115,11 +158,16 @@ private:
     return b.add(b.mul(apart, number), row * ways);
   }
 
-  Values loadWeights(KernelBuilder &b, const Factor &weights, Pointer from,
-                     const GroupMask &mask) const {
-    if (weights.columnStride.is(0))
+  Values load(KernelBuilder &b, const Product &block, const Factor &factor,
+              Pointer from) const {
+    if (factor.columnStride.is(0))
       return {unit.getVectors().loadBroadcast(b, unit.factorType, from)};
-    return unit.load(b, from, mask);
+    Values group = loadGroup(b, unit, unit.factorType, vectors, from,
+                             factor.columnStride, block.columns);
+    for (Value &vector : group)
+      vector = convertElements(b, vector, unit.factorType.getElementType(),
+                               factor.isUnsigned);
+    return group;
   }
 
   /// Without `weights`, it adds the terms themselves.
@@ -135,7 +183,10 @@ private:
       return;
     }
     bool isInteger = type.getElementType().isInteger();
-    bool termsUnsigned = isInteger && block.lhs.isUnsigned;
+    // Inputs that were widened as they were loaded are signed.
+    bool termsUnsigned =
+        isInteger && block.lhs.isUnsigned &&
+        block.lhs.getElementType() == unit.factorType.getElementType();
     bool weightsUnsigned = termsUnsigned;
     if (weights.empty())
       weights = {arith::ConstantOp::create(b, b.getOneAttr(unit.factorType))};
@@ -208,9 +259,6 @@ private:
   }
 
   void finish(KernelBuilder &b, const Product &block) const {
-    const Finish &finish = block.ends.finish;
-    std::vector<std::optional<GroupFinisher>> finishers(getSumVectors() /
-                                                        getMoved());
     for (int64_t row : llvm::seq(block.rows.getConstant())) {
       SmallVector<Values> groups;
       // A shuffle of four needs consecutive registers; one of two does not.
@@ -221,15 +269,11 @@ private:
                 .getVectors());
       }
       unsigned next = 0;
-      for (auto [part, finisher] : llvm::enumerate(finishers)) {
-        Index first = b.mul(unit.words, unsigned(part) * getMoved());
-        if (!finisher)
-          finisher.emplace(b, unit, finish, first, b.sub(block.columns, first),
-                           getMoved());
+      for (unsigned first = 0; first < getSumVectors(); first += getMoved()) {
         Values sums;
         for (; sums.size() < getMoved(); ++next)
           llvm::append_range(sums, readSums(b, row, next, groups));
-        finisher->store(b, row, finish.output.getAddress(b, row, first), sums);
+        storeGroup(b, block, row, b.mul(unit.words, first), sums);
       }
     }
   }
@@ -263,9 +307,7 @@ public:
   int64_t getMostRows() const override { return 5; }
 
   void emit(KernelBuilder &b, const Product &block) const override {
-    const Finish &finish = block.ends.finish;
     GroupMask mask = unit.getMask(b, unit.factorType, vectors, block.columns);
-    GroupFinisher finisher(b, unit, finish, 0, block.columns, vectors);
     SmallVector<Values> results(block.rows.getConstant());
     for (const Input &input : inputs) {
       Values merged = forEachRun(
@@ -283,8 +325,7 @@ public:
                                loadStartGroup(b, block, use.output, 0, vectors))
                      : combine(b, result, merged);
         if (block.depth.is(use.group + 1))
-          finisher.store(b, use.output,
-                         finish.output.getAddress(b, use.output, 0), result);
+          storeGroup(b, block, use.output, 0, result);
       }
     }
   }

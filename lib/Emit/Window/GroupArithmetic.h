@@ -9,6 +9,11 @@
 
 namespace armature::sme {
 
+/// Loads `count` elements that are `stride` apart, into `size` vectors with the
+/// lanes of `type`.
+Values loadGroup(KernelBuilder &b, const MatrixUnit &unit, VectorType type,
+                 unsigned size, Pointer from, Index stride, Index count);
+
 /// Computes blocks of a few rows, by one group of vectors of inputs. The depth
 /// is static and short, and rows share the inputs that they have in common
 /// along it. Columns are contiguous, unless all of them share an element.
@@ -42,6 +47,9 @@ protected:
   /// The group of `start` at `row` from `column` on, of `size` vectors.
   Values loadStartGroup(KernelBuilder &b, const Product &block, int64_t row,
                         Index column, unsigned size) const;
+  /// Finishes and stores a group of `row`, from `column` on.
+  void storeGroup(KernelBuilder &b, const Product &block, int64_t row,
+                  Index column, Values sums) const;
 
   /// A group of inputs, and the taps of the block that it is.
   struct Input {

@@ -5,6 +5,7 @@
 #include "../SME/SMEKernel.h"
 #include "FlatLines.h"
 #include "GroupArithmetic.h"
+#include "Spread.h"
 #include "armature/Emit/BodyVectorizer.h"
 #include "armature/Target/Requirement.h"
 
@@ -41,12 +42,11 @@ public:
 
   StringRef getName() const override { return name; }
   Value isPreferred(KernelBuilder &b, const Product &whole) const override;
-  Presentations getPresentations(const Product &) const override { return {}; }
-  Blocking getBlocking(KernelBuilder &, const Product &whole,
-                       int64_t scratchBytes) override {
-    plan = choosePlan(whole, scratchBytes);
-    return {};
+  Presentations getPresentations(const Product &whole) const override {
+    return presentContiguously(whole);
   }
+  Blocking getBlocking(KernelBuilder &b, const Product &whole,
+                       int64_t scratchBytes) override;
   void multiply(KernelBuilder &b, const Product &block) override;
 
 private:
@@ -86,7 +86,7 @@ static Grid getGrid(KernelBuilder &b, const Product &product, bool isFlat,
 
 /// Makes runs of all taps, unless the depth is short enough to unroll.
 static void limitDepth(KernelBuilder &b, Product &product) {
-  constexpr int64_t mostUnrolled = 7;
+  constexpr int64_t mostUnrolled = 15;
   if (!product.depth.is(0) && estimate(product.depth) <= mostUnrolled)
     return;
   auto join = [&](Factor &factor) {
@@ -103,13 +103,62 @@ static void limitDepth(KernelBuilder &b, Product &product) {
   product.depth = 1;
 }
 
+static bool isContiguous(Index stride) { return stride.is(0) || stride.is(1); }
+
+/// Whether the columns are pixels a small stride apart, as with channels first,
+/// and go on from row to row in the other operands.
+static bool hasStridedColumns(const Product &product) {
+  int64_t stride = product.lhs.columnStride.getConstantOr(0);
+  Ends ends = product.ends;
+  return stride > 1 && stride <= mostFields && !product.rows.is(1) &&
+         !FlatLines::hasWeightTable(product) &&
+         llvm::all_of(listMatrices(ends), [&](const Matrix *matrix) {
+           return matrix->rowStride.isProductOf(product.columns,
+                                                matrix->columnStride);
+         });
+}
+
+/// Makes such columns the innermost axis of rows that have one column.
+static Product takeColumnsAsRows(KernelBuilder &b, Product product) {
+  if (!hasStridedColumns(product))
+    return product;
+  SmallVector<Axes::Axis> axes(product.lhs.rows.getAxes());
+  axes.push_back({product.columns, product.lhs.columnStride});
+  product.lhs.rows = Axes(axes);
+  product.lhs.columnStride = 1;
+  for (Matrix *matrix : listMatrices(product.ends))
+    matrix->rowStride = matrix->columnStride;
+  product.rows = b.mul(product.rows, product.columns);
+  product.columns = 1;
+  return product;
+}
+
+/// Drops a finish that only rounds sums to the factors' type. The arithmetic
+/// does that as it puts them in order.
+static Product dropRounding(Product product) {
+  Finish &finish = product.ends.finish;
+  const Start &start = product.ends.start;
+  Type factor = product.lhs.getElementType();
+  if (!finish.body || !product.accumulator.isF32() ||
+      product.kind != vector::CombiningKind::ADD ||
+      finish.output.base.element != factor ||
+      (!start.scalar && start.matrix.base.element != factor))
+    return product;
+  auto rounding =
+      finish.body->getTerminator()->getOperand(0).getDefiningOp<arith::TruncFOp>();
+  if (!rounding || rounding.getRoundingmode() ||
+      rounding.getIn() != finish.body->getArgument(0))
+    return product;
+  finish.body = nullptr;
+  product.accumulator = factor;
+  return product;
+}
+
 bool GroupKernel::takes(const Product &whole) const {
-  auto isContiguous = [](Index stride) { return stride.is(0) || stride.is(1); };
   Ends ends = whole.ends;
   Block *finish = ends.finish.body;
-  return arithmetic && !whole.encoding && whole.lhs.columnStride.is(1) &&
+  return arithmetic && !whole.encoding && (whole.lhs.columnStride.is(1) || hasStridedColumns(whole)) &&
          !whole.rows.is(0) && !whole.columns.is(0) &&
-         (!whole.rhs || isContiguous(whole.rhs->columnStride)) &&
          ends.finish.output.columnStride.is(1) &&
          llvm::all_of(listMatrices(ends),
                       [&](const Matrix *matrix) {
@@ -120,18 +169,15 @@ bool GroupKernel::takes(const Product &whole) const {
 
 Plan GroupKernel::choosePlan(const Product &whole, int64_t scratchBytes) const {
   // What a block spends on each vector of sums, a buffer on each pixel, and a
-  // table on each tap.
+  // table on each tap. Pixels of one channel are copied a vector at a time.
   constexpr double endCost = 1.5, copyCost = 4, tableCost = 40;
-  constexpr int64_t mostLines = 5, longestFlatWindow = 7;
+  constexpr int64_t mostLines = 5;
   auto rows = static_cast<double>(estimate(whole.rows));
   auto taps = static_cast<double>(estimate(whole.runs) * estimate(whole.depth));
   int64_t channels = estimate(whole.columns);
-  bool hasTable = whole.rhs && whole.rhs->columnStride.is(1);
-  // A table has a row for each tap, and `limitDepth` must leave them linear.
-  bool canFlatten = FlatLines::takes(whole) &&
-                    (!hasTable || whole.runs.is(1) ||
-                     std::max(estimate(whole.runs), estimate(whole.depth)) <=
-                         longestFlatWindow);
+  bool hasTable = FlatLines::hasWeightTable(whole);
+  bool gathers = hasTable && !whole.rhs->isConstant &&
+                 !whole.rhs->columnStride.is(1);
   Plan best;
   auto consider = [&](bool isFlat, unsigned vectors, int64_t pixels,
                       int64_t span, double more) {
@@ -139,7 +185,7 @@ Plan GroupKernel::choosePlan(const Product &whole, int64_t scratchBytes) const {
     double groups = rows / static_cast<double>(pixels) *
                     static_cast<double>(llvm::divideCeil(span, lanes));
     double cost =
-        more + groups * (taps * (vectors + 2) +
+        more + groups * (taps * (vectors + 3) +
                          endCost * static_cast<double>(vectors * unit.group));
     if (cost < best.cost)
       best = {isFlat, vectors,
@@ -148,31 +194,43 @@ Plan GroupKernel::choosePlan(const Product &whole, int64_t scratchBytes) const {
               cost};
   };
   for (unsigned vectors : {4, 2}) {
-    consider(false, vectors, 1, channels, 0);
-    if (!canFlatten)
+    consider(false, vectors, 1, channels,
+             gathers ? rows * taps * static_cast<double>(channels) : 0);
+    if (!FlatLines::takes(whole))
       continue;
     FlatLines flat(unit, whole, mostLines, vectors);
     int64_t pixels = estimate(getLineLength(whole));
     if (pixels > 0 && flat.getScratchBytes() <= scratchBytes)
       consider(true, vectors, pixels,
                (pixels - 1) * flat.getPeriod() + channels,
-               rows * copyCost * static_cast<double>(flat.countBuffers()) +
+               rows * (channels == 1 ? copyCost / 8 : copyCost) * static_cast<double>(flat.countBuffers()) +
                    taps * tableCost * hasTable);
   }
   return best;
 }
 
-Value GroupKernel::isPreferred(KernelBuilder &b, const Product &whole) const {
+Blocking GroupKernel::getBlocking(KernelBuilder &b, const Product &whole,
+                                  int64_t scratchBytes) {
+  plan = choosePlan(takeColumnsAsRows(b, whole), scratchBytes);
+  return {};
+}
+
+Value GroupKernel::isPreferred(KernelBuilder &b, const Product &given) const {
   // ZA adds twice as many lanes a cycle as NEON, which also has to load and
   // widen for each. Other streaming arithmetic is slower than NEON's.
   constexpr double leastUse = 1.0 / 3;
   constexpr unsigned dearestFinish = 15;
-  // So many taps repay the change of mode, and the tables.
-  constexpr int64_t leastTaps = 8192;
+  // So many taps repay the change of mode and the tables; and so many, the loops
+  // of each product in a batch.
+  constexpr int64_t leastTaps = 8192, leastTapsEach = 1024;
   if (isStreaming)
     return {};
+  Product whole = takeColumnsAsRows(b, given);
   Plan likely = choosePlan(whole, std::numeric_limits<int64_t>::max());
+  bool hasTable = FlatLines::hasWeightTable(whole);
   if (likely.use < leastUse ||
+      (hasTable && !likely.isFlat && !whole.rhs->isConstant &&
+       !whole.rhs->columnStride.is(1)) ||
       whole.ends.finish.getCost(getUnit()) > dearestFinish)
     return b.equal(0, 1);
   Index line =
@@ -180,7 +238,8 @@ Value GroupKernel::isPreferred(KernelBuilder &b, const Product &whole) const {
   Index taps =
       b.mul(b.mul(whole.rows, whole.columns), b.mul(whole.runs, whole.depth));
   Value fills = b.lessOrEqual(getExpectedLanes() * 2 / 3, line);
-  return b.both(fills, b.lessOrEqual(leastTaps, taps));
+  int64_t sharing = hasTable && likely.isFlat ? 1 : std::max(whole.batches, 1U);
+  return b.both(fills, b.lessOrEqual(std::max(leastTaps / sharing, leastTapsEach), taps));
 }
 
 /// With a `period`, what all rows share is in tables.
@@ -197,8 +256,12 @@ void GroupKernel::emitLines(KernelBuilder &b, const Product &lines,
            if (block.rhs)
              block.rhs = block.rhs->slice(b, {0, shared});
            for (Matrix *matrix : listMatrices(block.ends))
+           {
              *matrix =
                  matrix->slice(b, 0, matrix->variesByRow() ? column : shared);
+             // LLVM would otherwise keep a register for each vector's address.
+             matrix->base = b.opaque(matrix->base);
+           }
            arithmetic->emit(b, block);
 
            Index next = b.add(carried.front(), turn);
@@ -207,7 +270,8 @@ void GroupKernel::emitLines(KernelBuilder &b, const Product &lines,
          });
 }
 
-void GroupKernel::multiply(KernelBuilder &b, const Product &block) {
+void GroupKernel::multiply(KernelBuilder &b, const Product &given) {
+  Product block = takeColumnsAsRows(b, dropRounding(given));
   arithmetic->vectors = plan.vectors;
   int64_t most = arithmetic->getMostRows();
   Grid grid = getGrid(b, block, plan.isFlat, most);
@@ -253,6 +317,14 @@ armature::createGroupKernel(const KernelQuery &query) {
   const Target &target = query.target;
   if (!target.has("sme2") || !target.has(pstateSm1) || !target.has(pstateZa1))
     return nullptr;
-  auto kernel = std::make_unique<GroupKernel>(query);
+  // Bytes are widened as they are loaded, to match weights of 16 bits.
+  Product computed = dropRounding(query.product);
+  if (computed.rhs && computed.rhs->getElementType().isInteger(16) &&
+      computed.lhs.getElementType().isInteger(8)) {
+    computed.lhs.base.element = computed.rhs->getElementType();
+    computed.lhs.isUnsigned = false;
+  }
+  auto kernel = std::make_unique<GroupKernel>(
+      KernelQuery{target, query.strictFp, computed, query.mayBeStreaming});
   return kernel->takes(query.product) ? std::move(kernel) : nullptr;
 }

@@ -4,9 +4,11 @@
 
 #include "PipeSchedule.h"
 #include "WindowKernel.h"
+#include "mlir/IR/Matchers.h"
 
 using namespace armature;
 using Id = PipeSchedule::Id;
+using vector::CombiningKind;
 
 /// The most elements between a load's pointer and its data.
 constexpr int64_t reach = 127;
@@ -58,7 +60,15 @@ private:
 
 /// `Sliding` loads an input once for all its uses, and so holds several
 /// weights. `Zigzag` holds one, and runs back and forth over more outputs.
-enum class Order { Sliding, Zigzag };
+/// `Merging` slides too, but pools each input's runs once for all its uses.
+enum class Order { Sliding, Zigzag, Merging };
+
+/// Some taps, combined. VMAXNM and VMINNM ignore a NaN, so beside an extremum
+/// that must not goes the sum of the taps' squares: it is NaN only if one is.
+struct Term {
+  Id value;
+  std::optional<Id> squares = {};
+};
 
 class ScheduledKernel final : public WindowKernel {
 public:
@@ -132,27 +142,64 @@ Id Cursor::load(Tap tap, bool steps) {
   return loadAt(-lead);
 }
 
-/// Adds the instructions that combine an input, and its weight, into `sum`.
-static Id accumulate(KernelBuilder &b, PipeSchedule &schedule,
-                     const Product &product, Id sum, Id term,
-                     std::optional<Id> weight) {
+static bool propagatesNaN(CombiningKind kind) {
+  return kind == CombiningKind::MAXIMUMF || kind == CombiningKind::MINIMUMF;
+}
+
+static Id combine(KernelBuilder &b, PipeSchedule &schedule, Type element,
+                  CombiningKind kind, Id lhs, Id rhs) {
   // Floats have all their arithmetic in the multiplier's pipe.
-  bool isFloat = isa<FloatType>(product.accumulator);
-  if (weight && isFloat)
-    return schedule.add(PipeSchedule::Multiply, {term, *weight, sum},
-                        [&b](ValueRange in) -> Value {
-                          return vector::FMAOp::create(b, in[0], in[1], in[2]);
-                        });
-  if (weight)
-    term = schedule.add(PipeSchedule::Multiply, {term, *weight},
-                        [&b](ValueRange in) -> Value {
-                          return arith::MulIOp::create(b, in[0], in[1]);
-                        });
-  return schedule.add(isFloat ? PipeSchedule::Multiply : PipeSchedule::Add,
-                      {term, sum}, [&b, kind = product.kind](ValueRange in) {
+  bool multiplies = isa<FloatType>(element) || kind == CombiningKind::MUL;
+  return schedule.add(multiplies ? PipeSchedule::Multiply : PipeSchedule::Add,
+                      {lhs, rhs}, [&b, kind](ValueRange in) {
                         return vector::makeArithReduction(b, b.getLoc(), kind,
                                                           in[0], in[1]);
                       });
+}
+
+static Id multiplyAdd(KernelBuilder &b, PipeSchedule &schedule, Type element,
+                      Id lhs, Id rhs, Id sum) {
+  if (isa<IntegerType>(element))
+    return combine(b, schedule, element, CombiningKind::ADD,
+                   combine(b, schedule, element, CombiningKind::MUL, lhs, rhs),
+                   sum);
+  return schedule.add(PipeSchedule::Multiply, {lhs, rhs, sum},
+                      [&b](ValueRange in) -> Value {
+                        return vector::FMAOp::create(b, in[0], in[1], in[2]);
+                      });
+}
+
+/// Adds the instructions that pool `term` into `sum`. Unless `sum` may be NaN,
+/// it needs no square.
+static Term pool(KernelBuilder &b, PipeSchedule &schedule,
+                 const Product &product, Term sum, Term term,
+                 bool mayBeNaN = true) {
+  Type element = product.accumulator;
+  if (!propagatesNaN(product.kind))
+    return {combine(b, schedule, element, product.kind, term.value, sum.value)};
+  auto square = [&](Id x) {
+    return combine(b, schedule, element, CombiningKind::MUL, x, x);
+  };
+  auto addSquares = [&](const Term &added, Id squares) {
+    return added.squares ? combine(b, schedule, element, CombiningKind::ADD,
+                                   *added.squares, squares)
+                         : multiplyAdd(b, schedule, element, added.value,
+                                       added.value, squares);
+  };
+  Id squares = 0;
+  if (sum.squares) {
+    squares = addSquares(term, *sum.squares);
+  } else if (mayBeNaN) {
+    squares = addSquares(term, square(sum.value));
+  } else {
+    squares = term.squares ? *term.squares : square(term.value);
+  }
+  return {combine(b, schedule, element,
+                  product.kind == CombiningKind::MAXIMUMF
+                      ? CombiningKind::MAXNUMF
+                      : CombiningKind::MINNUMF,
+                  term.value, sum.value),
+          squares};
 }
 
 static SmallVector<TapUse> listZigzag(unsigned taps, int64_t outputs) {
@@ -192,39 +239,61 @@ int64_t ScheduledKernel::schedule(KernelBuilder &b, const Product &product,
     weights.emplace(getCursor(rhs, first));
   }
 
+  int64_t runs = product.runs.getConstant();
+  int64_t merged = order == Order::Merging ? runs : 1;
   SmallVector<TapGroup> taps;
-  for (int64_t run : llvm::seq(product.runs.getConstant()))
+  for (int64_t run = 0; run < runs; run += merged)
     for (int64_t depth : llvm::seq(product.depth.getConstant()))
-      taps.push_back({run, depth, 1});
+      taps.push_back({run, depth, merged});
 
   const Start &start = product.ends.start;
-  SmallVector<std::optional<Id>> weightOf(taps.size()), sumOf(block.outputs);
+  APFloat known(0.0);
+  bool startsWithNumber = start.scalar &&
+                          matchPattern(start.scalar, m_ConstantFloat(&known)) &&
+                          !known.isNaN();
+  SmallVector<std::optional<Id>> weightOf(taps.size());
+  SmallVector<std::optional<Term>> sumOf(block.outputs);
   std::optional<Id> first;
-  Id input = 0;
-  for (const TapUse &use : order == Order::Sliding
-                               ? listTapUses(product.lhs, taps, block.outputs)
-                               : listZigzag(taps.size(), block.outputs)) {
+  Term input{0};
+  for (const TapUse &use : order == Order::Zigzag
+                               ? listZigzag(taps.size(), block.outputs)
+                               : listTapUses(product.lhs, taps, block.outputs)) {
     const TapGroup &tap = taps[use.group];
-    if (!use.sharesInputs)
-      input = inputs.load({tap.run, tap.depth, use.output});
+    for (int64_t i = 0; i < tap.size && !use.sharesInputs; ++i) {
+      Term loaded{inputs.load({tap.run + i, tap.depth, use.output})};
+      input = i == 0 ? loaded : pool(b, code, product, input, loaded);
+    }
     if (weights && !weightOf[use.group])
       weightOf[use.group] = weights->load({tap.run, tap.depth}, weightsStep);
-    std::optional<Id> &sum = sumOf[use.output];
+    std::optional<Term> &sum = sumOf[use.output];
     if (!sum && (!first || start.variesByRow()))
       first = code.add(PipeSchedule::Memory, {}, [&, use](ValueRange) {
         return start.load(b, *unit, b.add(block.row, use.output), columns);
       });
-    sum = accumulate(b, code, product, sum.value_or(*first), input,
-                     weightOf[use.group]);
+    Term before = sum.value_or(Term{*first});
+    sum = weights ? Term{multiplyAdd(b, code, accumulator, input.value,
+                                     *weightOf[use.group], before.value)}
+                  : pool(b, code, product, before, input, !startsWithNumber);
   }
-  for (std::optional<Id> sum : sumOf)
-    code.keep(*sum);
+  for (const std::optional<Term> &sum : sumOf) {
+    code.keep(sum->value);
+    if (sum->squares)
+      code.keep(*sum->squares);
+  }
 
   int64_t cycles = code.arrange().value_or(impossible);
-  if (sums) {
-    Values results = code.emit(b);
-    for (std::optional<Id> sum : sumOf)
-      sums->push_back(results[*sum]);
+  if (!sums)
+    return cycles;
+  Values results = code.emit(b);
+  for (const std::optional<Term> &sum : sumOf) {
+    Value result = results[sum->value];
+    if (sum->squares) {
+      Value squares = results[*sum->squares];
+      Value isNumber =
+          arith::CmpFOp::create(b, arith::CmpFPredicate::OEQ, squares, squares);
+      result = arith::SelectOp::create(b, isNumber, result, squares);
+    }
+    sums->push_back(result);
   }
   return cycles;
 }
@@ -238,7 +307,8 @@ std::pair<int64_t, Order> ScheduledKernel::chooseOrder(KernelBuilder &b,
         order);
   };
   std::pair<int64_t, Order> sliding = measure(Order::Sliding);
-  return std::min(sliding, measure(Order::Zigzag));
+  std::pair<int64_t, Order> best = std::min(sliding, measure(Order::Zigzag));
+  return hasWeights ? best : std::min(best, measure(Order::Merging));
 }
 
 int64_t ScheduledKernel::chooseOutputs(KernelBuilder &b, const Product &product,

@@ -67,6 +67,46 @@ private:
   aarch64::Multiplier multiplier;
 };
 
+/// Multiplies a whole register of 16-bit integers into two of sums. LLVM makes
+/// one instruction of each extension, product and sum.
+class LongMultiplyAdd final : public TapArithmetic {
+public:
+  LongMultiplyAdd(const VectorUnit &unit, const Product &product)
+      : TapArithmetic("depthwise",
+                      getDoubled(unit.getVectorType(product.accumulator)), 1),
+        lhsUnsigned(product.lhs.isUnsigned),
+        rhsUnsigned(product.rhs->isUnsigned) {}
+
+  static bool takes(const Product &product) {
+    auto fits = [](const Factor &factor) {
+      Type element = factor.getElementType();
+      return element.isInteger(8) ||
+             (element.isInteger(16) && !factor.isUnsigned);
+    };
+    constexpr int64_t lanes = 8;
+    return product.accumulator.isInteger(32) && fits(product.lhs) &&
+           fits(*product.rhs) && product.columns.getConstantOr(0) >= lanes;
+  }
+
+  unsigned getWeightBits() const override { return 16; }
+  Value mergeInputs(KernelBuilder &b, ValueRange taps) const override {
+    return convertElements(b, taps[0], b.getI16Type(), lhsUnsigned);
+  }
+  Value mergeWeights(KernelBuilder &b, ValueRange taps) const override {
+    return convertElements(b, taps[0], b.getI16Type(), rhsUnsigned);
+  }
+  Value accumulate(KernelBuilder &b, Value sums, Value inputs,
+                   Value weights) const override {
+    Value lhs = resizeInteger(b, inputs, type.getElementType());
+    Value rhs = resizeInteger(b, weights, type.getElementType());
+    return combine(b, CombiningKind::ADD, sums,
+                   combine(b, CombiningKind::MUL, lhs, rhs));
+  }
+
+private:
+  bool lhsUnsigned, rhsUnsigned;
+};
+
 /// Zips the bytes of four taps, so that a dot product sums them in each lane.
 /// Half a register of bytes gives two of sums, which leaves room for the
 /// weights to stay in registers.
@@ -136,7 +176,15 @@ public:
     // Pairs, then pairs of pairs, so that a long window is no long chain.
     for (size_t i = 0; i + 1 < terms.size(); i += 2)
       terms.push_back(combine(b, kind, terms[i], terms[i + 1]));
+    if (isWide())
+      return terms.back();
     return convertElements(b, terms.back(), type.getElementType(), isUnsigned);
+  }
+  Value begin(KernelBuilder &b, Value start) const override {
+    return isWide() ? convertElements(b, start, partial, false) : start;
+  }
+  Value end(KernelBuilder &b, Value sums) const override {
+    return isWide() ? arith::TruncFOp::create(b, type, sums) : sums;
   }
   Value accumulate(KernelBuilder &b, Value sums, Value inputs,
                    Value) const override {
@@ -144,6 +192,10 @@ public:
   }
 
 private:
+  bool isWide() const {
+    return partial.getIntOrFloatBitWidth() > type.getElementTypeBitWidth();
+  }
+
   CombiningKind kind;
   Type partial;
   bool isUnsigned;
@@ -158,6 +210,9 @@ static std::unique_ptr<TapArithmetic> createPooling(const VectorUnit &unit,
   if (product.kind == CombiningKind::ADD && partial.isInteger(32) &&
       product.lhs.getElementType().isInteger(8))
     partial = IntegerType::get(partial.getContext(), 16);
+  // NEON has no arithmetic on bf16.
+  if (partial.isBF16() && !unit.isStrictFp())
+    partial = Float32Type::get(partial.getContext());
   // NEON also has registers of half the length.
   int64_t lanes = unit.getVectorType(partial).getNumElements();
   if (estimate(product.columns) < lanes && partial == product.accumulator &&
@@ -180,5 +235,7 @@ std::unique_ptr<TapArithmetic> TapArithmetic::create(const VectorUnit &unit,
   // The product of two f16 is exact in f32, so this is strict too.
   if (found && found->getFactorType().isF16() && product.accumulator.isF32())
     return std::make_unique<WideningMultiplyAdd>(*found);
+  if (LongMultiplyAdd::takes(product))
+    return std::make_unique<LongMultiplyAdd>(unit, product);
   return std::make_unique<MultiplyAdd>(unit, product);
 }

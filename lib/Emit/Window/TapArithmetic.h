@@ -26,6 +26,14 @@ public:
   virtual Value accumulate(KernelBuilder &b, Value sums, Value inputs,
                            Value weights) const = 0;
 
+  /// Convert to and from the type in which `accumulate` holds its sums.
+  virtual Value begin(KernelBuilder &b, Value start) const { return start; }
+  virtual Value end(KernelBuilder &b, Value sums) const { return sums; }
+  /// The bits of a lane of merged weights.
+  virtual unsigned getWeightBits() const {
+    return type.getElementTypeBitWidth();
+  }
+
   /// The vector of `element` with a lane for each accumulator.
   VectorType getType(Type element) const { return type.cloneWith({}, element); }
 

@@ -88,13 +88,22 @@ Value WindowKernel::isPreferred(KernelBuilder &b, const Product &whole) const {
   return b.lessOrEqual(getType().getNumElements(), whole.columns);
 }
 
+Presentations armature::presentContiguously(const Product &whole) {
+  Presentations presentations;
+  if (whole.rhs && whole.rhs->isConstant && !whole.rhs->columnStride.is(0) &&
+      !whole.rhs->columnStride.is(1))
+    presentations.rhs = {Presentation::Packed,
+                         {whole.columns.getConstant(), 1}};
+  return presentations;
+}
+
 Presentations WindowKernel::getPresentations(const Product &whole) const {
   Presentations presentations;
   if (!whole.rhs || !whole.rhs->isConstant || whole.rhs->columnStride.is(0))
     return presentations;
-  // Run time may choose between this and SME2, which reads them in place.
-  if (unit->getTarget().has("sme2") && whole.rhs->columnStride.is(1))
-    return presentations;
+  // Run time may choose between this and SME2, so they must read them alike.
+  if (unit->getTarget().has("sme2"))
+    return presentContiguously(whole);
   int64_t lanes = getType().getNumElements(), all = whole.columns.getConstant();
   presentations.rhs = {Presentation::Packed, {all % lanes ? all : lanes, 1}};
   return presentations;

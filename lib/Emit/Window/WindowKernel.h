@@ -16,6 +16,9 @@ Index getLineLength(const Product &product);
 /// reordered. With channels first, it slides from run to run.
 Product orientWindow(Product product, bool strictFp);
 
+/// Packs constant weights only if their columns are apart.
+Presentations presentContiguously(const Product &whole);
+
 /// The size, up to `most`, of the fewest blocks that cover `length`. Blocks of
 /// even size leave the smallest remainder.
 inline int64_t getEvenBlock(int64_t length, int64_t most) {

@@ -165,6 +165,43 @@ bool armature::needsDynamicSums(Draft &draft) {
          needs(draft.rhs.zeroPoint, draft.lhs);
 }
 
+/// Whether each output has a window of its own, of a single channel.
+static bool isDepthwise(const Draft &draft) {
+  bool sharesChannels = false;
+  for (auto [d, size] : llvm::enumerate(draft.sizes)) {
+    if (isOneInteger(size))
+      continue;
+    if (draft.output.map.isFunctionOfDim(d))
+      sharesChannels |=
+          draft.lhs.map.isFunctionOfDim(d) && draft.rhs.map.isFunctionOfDim(d);
+    else if (draft.lhs.map.getResultPosition(
+                 getAffineDimExpr(d, draft.lhs.map.getContext())))
+      return false;
+  }
+  return sharesChannels;
+}
+
+/// The sums of a depthwise convolution's inputs would cost as much as its
+/// products. So constant bytes lose their zero point, and take 16 bits.
+static bool foldIntoWeights(Draft &draft, Value zero) {
+  DenseElementsAttr bytes = getDenseConstant(draft.rhs.value);
+  APInt known;
+  if (!bytes || !bytes.getElementType().isInteger(8) ||
+      !draft.getAccumulatorType().isInteger(32) || draft.decoding ||
+      !matchPattern(zero, m_ConstantInt(&known)) || !known.isSignedIntN(15) ||
+      !isDepthwise(draft))
+    return false;
+  OpBuilder builder(draft.source);
+  draft.rhs.value = arith::ConstantOp::create(
+      builder, draft.source->getLoc(),
+      bytes.mapValues(builder.getI16Type(), [&](const APInt &byte) {
+        return (draft.rhs.isUnsigned ? byte.zext(16) : byte.sext(16)) -
+               known.trunc(16);
+      }));
+  draft.rhs.isUnsigned = false;
+  return true;
+}
+
 void armature::absorbZeroPoints(Draft &draft) {
   auto getZeroPoint = [&](const DraftFactor &factor) {
     Value zero =
@@ -172,6 +209,8 @@ void armature::absorbZeroPoints(Draft &draft) {
     return zero && !matchPattern(zero, m_Zero()) ? zero : Value();
   };
   Value lhsZero = getZeroPoint(draft.lhs), rhsZero = getZeroPoint(draft.rhs);
+  if (rhsZero && draft.isOnTensors() && foldIntoWeights(draft, rhsZero))
+    rhsZero = nullptr;
   ImplicitLocOpBuilder finish = draft.getFinishBuilder();
 
   for (auto [zero, other] :

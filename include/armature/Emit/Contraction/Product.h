@@ -59,6 +59,8 @@ struct Product {
   Ends ends;
   /// Set while `rhs` holds codes.
   std::optional<Encoding> encoding = std::nullopt;
+  /// About how many such products one entry into a kernel computes.
+  uint32_t batches = 1;
 
   /// Whether the left factor is the same for all columns, as in a matmul, a
   /// dense convolution or a FIR filter. In the others, which are depthwise
