@@ -50,12 +50,13 @@ static SmallVector<LinearIndex> getInputIndices(ContractionOp op) {
 static SmallVector<int64_t> getLowPadding(ContractionOp op) {
   if (op.getPadding())
     return llvm::to_vector(*op.getLowPadding());
-  return SmallVector<int64_t>(cast<ShapedType>(op.getLhs().getType()).getRank());
+  return SmallVector<int64_t>(
+      cast<ShapedType>(op.getLhs().getType()).getRank());
 }
 
-std::optional<PaddedBand::Groups>
-PaddedBand::findGroups(KernelBuilder &b, const Nest &nest,
-                       int64_t wantedBytes) {
+std::optional<PaddedBand::Groups> PaddedBand::findGroups(KernelBuilder &b,
+                                                         const Nest &nest,
+                                                         int64_t wantedBytes) {
   // Larger groups do better as small dense products.
   constexpr int64_t mostProducts = 8, mostFilters = 16, fewestLanes = 4;
   ContractionOp op = nest.op;
@@ -120,7 +121,8 @@ PaddedBand::findGroups(KernelBuilder &b, const Nest &nest,
 
   int64_t products = groups.channels * groups.filters;
   int64_t taps = computeProduct(window);
-  int64_t leastBytes = pixel * groups.filters * getByteSize(type.getElementType());
+  int64_t leastBytes =
+      pixel * groups.filters * getByteSize(type.getElementType());
   for (const LinearIndex &index : ArrayRef(indices).take_front(rank))
     leastBytes *= getSpan(index, window);
   // Without a window, no element would be read twice to repay its copy.
@@ -254,12 +256,12 @@ void PaddedBand::fillPart(KernelBuilder &b, const VectorUnit &unit,
     return spreadLine(b, unit, getSource(begin), groups->channels, lines,
                       groups->filters, b.mul(b.sub(end, begin), groups->count));
   }
-  bool isOneLine = inner.empty() || (!groups && extent.inputStride.is(extent.bandStride) &&
-                                     llvm::all_of(inner, [](const Extent &e) {
-                                       return !e.overhangs &&
-                                              e.bandSize == e.inputSize &&
-                                              e.inputStride.is(e.bandStride);
-                                     }));
+  bool isOneLine =
+      inner.empty() || (!groups && extent.inputStride.is(extent.bandStride) &&
+                        llvm::all_of(inner, [](const Extent &e) {
+                          return !e.overhangs && e.bandSize == e.inputSize &&
+                                 e.inputStride.is(e.bandStride);
+                        }));
   if (isOneLine) {
     Line source{getSource(begin), inner.empty() ? extent.inputStride : 1};
     Line target{getTarget(begin)};

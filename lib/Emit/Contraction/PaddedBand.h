@@ -12,8 +12,9 @@ namespace armature {
 /// that micro-kernels never meet an edge.
 ///
 /// It also *spreads* the input of a convolution whose groups are too small to
-/// fill vectors. Each channel of a group gets a line of its own, and is repeated
-/// there for each of the group's filters. The convolution is then depthwise.
+/// fill vectors. Each channel of a group gets a line of its own, and is
+/// repeated there for each of the group's filters. The convolution is then
+/// depthwise.
 class PaddedBand {
 public:
   /// Whether `nest` has padding, or groups that a band of that size spreads.

@@ -69,9 +69,11 @@ static void copyMatrices(KernelBuilder &b, const MatrixUnit &unit,
       target.address = addresses[1];
       for (int64_t i = 0; i < count; ++i) {
         Pointer at = b.advance(source, sources[i]);
-        Values group = from.first.variesByColumn()
-                           ? loadGroup(b, unit, type, size, at, from.first.columnStride, b.sub(columns, column))
-                           : Values(size, vectors.loadBroadcast(b, type, at));
+        Values group =
+            from.first.variesByColumn()
+                ? loadGroup(b, unit, type, size, at, from.first.columnStride,
+                            b.sub(columns, column))
+                : Values(size, vectors.loadBroadcast(b, type, at));
         unit.store(b, group, b.advance(target, targets[i]), mask);
       }
       return Values{b.opaque(b.advance(source, from.first.rowStride)).address,
@@ -133,8 +135,7 @@ int64_t FlatLines::getScratchBytes() const {
 }
 
 Pointer FlatLines::buildTable(KernelBuilder &b, const Factor &from,
-                              int64_t runs, int64_t depth,
-                              Index length) const {
+                              int64_t runs, int64_t depth, Index length) const {
   Pointer table = b.allocate(from.getElementType(), runs * depth * tablePitch);
   auto getTable = [&](Index column) {
     return Matrices{{b.advance(table, column), depth * tablePitch, 1},
@@ -164,7 +165,8 @@ void FlatLines::prepare(KernelBuilder &b, Product &lines, Index pixels) {
   if (weightRows) {
     Factor &weights = *lines.rhs;
     int64_t depth = lines.depth.getConstant();
-    weights.base = buildTable(b, weights, lines.runs.getConstant(), depth, length);
+    weights.base =
+        buildTable(b, weights, lines.runs.getConstant(), depth, length);
     weights.columnStride = 1;
     weights.depthStride = tablePitch;
     weights.runs = Axes(Index(depth * tablePitch));

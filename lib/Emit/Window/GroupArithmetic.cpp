@@ -65,9 +65,8 @@ Values GroupArithmetic::loadStartGroup(KernelBuilder &b, const Product &block,
                    size);
 }
 
-Values sme::loadGroup(KernelBuilder &b, const MatrixUnit &unit,
-                        VectorType type, unsigned size, Pointer from,
-                        Index stride, Index count) {
+Values sme::loadGroup(KernelBuilder &b, const MatrixUnit &unit, VectorType type,
+                      unsigned size, Pointer from, Index stride, Index count) {
   const VectorUnit &vectors = unit.getVectors();
   VectorType stored = type.clone(from.element);
   if (stride.is(1) && stored == vectors.getVectorType(from.element))
@@ -128,11 +127,13 @@ public:
     forEachRun(b, block, 0, {}, [&](Pointer input, Pointer weight, ValueRange) {
       SmallVector<Values> weights(block.depth.getConstant());
       for (const Input &each : inputs) {
-        Values loaded = load(b, block, block.lhs, b.advance(input, each.offset));
+        Values loaded =
+            load(b, block, block.lhs, b.advance(input, each.offset));
         for (const TapUse &use : each.uses) {
           if (block.rhs && weights[use.group].empty())
             weights[use.group] =
-                load(b, block, *block.rhs, b.advance(weight, weightOffsets[use.group]));
+                load(b, block, *block.rhs,
+                     b.advance(weight, weightOffsets[use.group]));
           accumulate(b, block, use.output, loaded, weights[use.group]);
         }
       }
@@ -270,10 +271,15 @@ private:
       }
       unsigned next = 0;
       for (unsigned first = 0; first < getSumVectors(); first += getMoved()) {
-        Values sums;
-        for (; sums.size() < getMoved(); ++next)
-          llvm::append_range(sums, readSums(b, row, next, groups));
-        storeGroup(b, block, row, b.mul(unit.words, first), sums);
+        Index column = b.mul(unit.words, first);
+        Value isUsed = skipsEmptySums && first ? b.less(column, block.columns)
+                                               : b.equal(0, 0);
+        b.ifThen(isUsed, [&] {
+          Values sums;
+          for (; sums.size() < getMoved(); ++next)
+            llvm::append_range(sums, readSums(b, row, next, groups));
+          storeGroup(b, block, row, column, sums);
+        });
       }
     }
   }

@@ -35,6 +35,8 @@ public:
 
   /// The vectors of a group.
   unsigned vectors = 4;
+  /// Whether it pays to test which groups of sums have no column to finish.
+  bool skipsEmptySums = false;
 
 protected:
   explicit GroupArithmetic(const MatrixUnit &unit) : unit(unit) {}

@@ -144,8 +144,9 @@ static Product dropRounding(Product product) {
       finish.output.base.element != factor ||
       (!start.scalar && start.matrix.base.element != factor))
     return product;
-  auto rounding =
-      finish.body->getTerminator()->getOperand(0).getDefiningOp<arith::TruncFOp>();
+  auto rounding = finish.body->getTerminator()
+                      ->getOperand(0)
+                      .getDefiningOp<arith::TruncFOp>();
   if (!rounding || rounding.getRoundingmode() ||
       rounding.getIn() != finish.body->getArgument(0))
     return product;
@@ -157,7 +158,8 @@ static Product dropRounding(Product product) {
 bool GroupKernel::takes(const Product &whole) const {
   Ends ends = whole.ends;
   Block *finish = ends.finish.body;
-  return arithmetic && !whole.encoding && (whole.lhs.columnStride.is(1) || hasStridedColumns(whole)) &&
+  return arithmetic && !whole.encoding &&
+         (whole.lhs.columnStride.is(1) || hasStridedColumns(whole)) &&
          !whole.rows.is(0) && !whole.columns.is(0) &&
          ends.finish.output.columnStride.is(1) &&
          llvm::all_of(listMatrices(ends),
@@ -176,17 +178,22 @@ Plan GroupKernel::choosePlan(const Product &whole, int64_t scratchBytes) const {
   auto taps = static_cast<double>(estimate(whole.runs) * estimate(whole.depth));
   int64_t channels = estimate(whole.columns);
   bool hasTable = FlatLines::hasWeightTable(whole);
-  bool gathers = hasTable && !whole.rhs->isConstant &&
-                 !whole.rhs->columnStride.is(1);
+  bool gathers =
+      hasTable && !whole.rhs->isConstant && !whole.rhs->columnStride.is(1);
+  double finishCost = whole.ends.finish.getCost(getUnit());
   Plan best;
   auto consider = [&](bool isFlat, unsigned vectors, int64_t pixels,
                       int64_t span, double more) {
     int64_t lanes = vectors * getExpectedLanes();
     double groups = rows / static_cast<double>(pixels) *
                     static_cast<double>(llvm::divideCeil(span, lanes));
+    double finished =
+        rows / static_cast<double>(pixels) *
+        static_cast<double>(llvm::divideCeil(span, unit.getExpectedWords()));
     double cost =
-        more + groups * (taps * (vectors + 3) +
-                         endCost * static_cast<double>(vectors * unit.group));
+        more + finished * finishCost +
+        groups * (taps * (vectors + 3) +
+                  endCost * static_cast<double>(vectors * unit.group));
     if (cost < best.cost)
       best = {isFlat, vectors,
               rows * static_cast<double>(channels) /
@@ -203,7 +210,8 @@ Plan GroupKernel::choosePlan(const Product &whole, int64_t scratchBytes) const {
     if (pixels > 0 && flat.getScratchBytes() <= scratchBytes)
       consider(true, vectors, pixels,
                (pixels - 1) * flat.getPeriod() + channels,
-               rows * (channels == 1 ? copyCost / 8 : copyCost) * static_cast<double>(flat.countBuffers()) +
+               rows * (channels == 1 ? copyCost / 8 : copyCost) *
+                       static_cast<double>(flat.countBuffers()) +
                    taps * tableCost * hasTable);
   }
   return best;
@@ -218,10 +226,10 @@ Blocking GroupKernel::getBlocking(KernelBuilder &b, const Product &whole,
 Value GroupKernel::isPreferred(KernelBuilder &b, const Product &given) const {
   // ZA adds twice as many lanes a cycle as NEON, which also has to load and
   // widen for each. Other streaming arithmetic is slower than NEON's.
-  constexpr double leastUse = 1.0 / 3;
+  constexpr double leastUse = 0.3;
   constexpr unsigned dearestFinish = 15;
-  // So many taps repay the change of mode and the tables; and so many, the loops
-  // of each product in a batch.
+  // So many taps repay the change of mode and the tables; and so many, the
+  // loops of each product in a batch.
   constexpr int64_t leastTaps = 8192, leastTapsEach = 1024;
   if (isStreaming)
     return {};
@@ -239,7 +247,8 @@ Value GroupKernel::isPreferred(KernelBuilder &b, const Product &given) const {
       b.mul(b.mul(whole.rows, whole.columns), b.mul(whole.runs, whole.depth));
   Value fills = b.lessOrEqual(getExpectedLanes() * 2 / 3, line);
   int64_t sharing = hasTable && likely.isFlat ? 1 : std::max(whole.batches, 1U);
-  return b.both(fills, b.lessOrEqual(std::max(leastTaps / sharing, leastTapsEach), taps));
+  return b.both(
+      fills, b.lessOrEqual(std::max(leastTaps / sharing, leastTapsEach), taps));
 }
 
 /// With a `period`, what all rows share is in tables.
@@ -255,8 +264,7 @@ void GroupKernel::emitLines(KernelBuilder &b, const Product &lines,
            block.lhs.base = b.opaque(b.advance(block.lhs.base, column));
            if (block.rhs)
              block.rhs = block.rhs->slice(b, {0, shared});
-           for (Matrix *matrix : listMatrices(block.ends))
-           {
+           for (Matrix *matrix : listMatrices(block.ends)) {
              *matrix =
                  matrix->slice(b, 0, matrix->variesByRow() ? column : shared);
              // LLVM would otherwise keep a register for each vector's address.
@@ -273,6 +281,7 @@ void GroupKernel::emitLines(KernelBuilder &b, const Product &lines,
 void GroupKernel::multiply(KernelBuilder &b, const Product &given) {
   Product block = takeColumnsAsRows(b, dropRounding(given));
   arithmetic->vectors = plan.vectors;
+  arithmetic->skipsEmptySums = block.ends.finish.body && plan.use < 0.8;
   int64_t most = arithmetic->getMostRows();
   Grid grid = getGrid(b, block, plan.isFlat, most);
   most = getEvenBlock(estimate(grid.lines), most);

@@ -255,9 +255,9 @@ int64_t ScheduledKernel::schedule(KernelBuilder &b, const Product &product,
   SmallVector<std::optional<Term>> sumOf(block.outputs);
   std::optional<Id> first;
   Term input{0};
-  for (const TapUse &use : order == Order::Zigzag
-                               ? listZigzag(taps.size(), block.outputs)
-                               : listTapUses(product.lhs, taps, block.outputs)) {
+  for (const TapUse &use :
+       order == Order::Zigzag ? listZigzag(taps.size(), block.outputs)
+                              : listTapUses(product.lhs, taps, block.outputs)) {
     const TapGroup &tap = taps[use.group];
     for (int64_t i = 0; i < tap.size && !use.sharesInputs; ++i) {
       Term loaded{inputs.load({tap.run + i, tap.depth, use.output})};

@@ -59,10 +59,9 @@ SlidingKernel::SlidingKernel(const KernelQuery &query,
       arithmetic->type.getNumElements(),
       unit->getVectorType(query.product.accumulator).getNumElements());
   int64_t registers = unit->getRegisterCount() / width;
-  int64_t weights =
-      llvm::divideCeil((query.product.rhs ? groups.size() : 0) *
-                           arithmetic->getWeightBits(),
-                       arithmetic->type.getElementTypeBitWidth());
+  int64_t weights = llvm::divideCeil((query.product.rhs ? groups.size() : 0) *
+                                         arithmetic->getWeightBits(),
+                                     arithmetic->type.getElementTypeBitWidth());
   // A quarter of the registers is for inputs, products and the finish.
   holdsWeights = weights <= registers / 2;
   int64_t liveWeights = holdsWeights ? weights : std::min(weights, depth);
@@ -100,7 +99,9 @@ void SlidingKernel::beginColumns(KernelBuilder &b, const Product &product) {
     for (auto [weights, group] : llvm::zip(heldWeights, groups))
       weights = loadWeights(b, product, group);
   const Start &start = product.ends.start;
-  heldStart = start.variesByRow() ? nullptr : arithmetic->begin(b, start.load(b, *unit, 0, columns));
+  heldStart = start.variesByRow()
+                  ? nullptr
+                  : arithmetic->begin(b, start.load(b, *unit, 0, columns));
   finisher.emplace(b, *unit, product.ends.finish, columns);
 }
 
@@ -120,8 +121,9 @@ void SlidingKernel::emitBlock(KernelBuilder &b, const Product &product,
     }
     Value &sum = sums[use.output];
     if (!sum)
-      sum = arithmetic->begin(b, product.ends.start.load(b, *unit, b.add(block.row, use.output),
-                                    columns));
+      sum = arithmetic->begin(
+          b, product.ends.start.load(b, *unit, b.add(block.row, use.output),
+                                     columns));
     sum = arithmetic->accumulate(b, sum, inputs, weights[use.group]);
   }
   for (Value &sum : sums)

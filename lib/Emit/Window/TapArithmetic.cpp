@@ -171,7 +171,8 @@ public:
 
   Value mergeInputs(KernelBuilder &b, ValueRange taps) const override {
     Values terms = llvm::map_to_vector(taps, [&](Value tap) {
-      return convertElements(b, tap, partial, isUnsigned);
+      return isWide() ? widen(b, tap)
+                      : convertElements(b, tap, partial, isUnsigned);
     });
     // Pairs, then pairs of pairs, so that a long window is no long chain.
     for (size_t i = 0; i + 1 < terms.size(); i += 2)
@@ -181,7 +182,7 @@ public:
     return convertElements(b, terms.back(), type.getElementType(), isUnsigned);
   }
   Value begin(KernelBuilder &b, Value start) const override {
-    return isWide() ? convertElements(b, start, partial, false) : start;
+    return isWide() ? widen(b, start) : start;
   }
   Value end(KernelBuilder &b, Value sums) const override {
     return isWide() ? arith::TruncFOp::create(b, type, sums) : sums;
@@ -194,6 +195,17 @@ public:
 private:
   bool isWide() const {
     return partial.getIntOrFloatBitWidth() > type.getElementTypeBitWidth();
+  }
+  /// LLVM would narrow the maximum of two extensions again, lane by lane.
+  Value widen(KernelBuilder &b, Value halves) const {
+    VectorType words = getType(b.getI32Type());
+    Value bits = resizeInteger(
+        b, arith::BitcastOp::create(b, getType(b.getI16Type()), halves),
+        b.getI32Type(), /*isUnsigned=*/true);
+    Value shift =
+        arith::ConstantOp::create(b, DenseElementsAttr::get(words, 16));
+    return arith::BitcastOp::create(b, getType(partial),
+                                    arith::ShLIOp::create(b, bits, shift));
   }
 
   CombiningKind kind;
@@ -211,7 +223,8 @@ static std::unique_ptr<TapArithmetic> createPooling(const VectorUnit &unit,
       product.lhs.getElementType().isInteger(8))
     partial = IntegerType::get(partial.getContext(), 16);
   // NEON has no arithmetic on bf16.
-  if (partial.isBF16() && !unit.isStrictFp())
+  if (partial.isBF16() && product.lhs.getElementType() == partial &&
+      !unit.isStrictFp())
     partial = Float32Type::get(partial.getContext());
   // NEON also has registers of half the length.
   int64_t lanes = unit.getVectorType(partial).getNumElements();

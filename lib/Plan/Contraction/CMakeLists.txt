@@ -1,6 +1,7 @@
 target_sources(Armature PRIVATE
   Draft.cpp
   Encoding.cpp
+  ExpandConsumers.cpp
   ExtractDecoding.cpp
   FuseEnds.cpp
   PlanContractions.cpp

@@ -79,6 +79,9 @@ struct Draft {
   void create(RewriterBase &rewriter);
 };
 
+/// Moves a reshape of a convolution's result past the elementwise op after it.
+void expandConsumers(Operation *root);
+
 /// The draft of an op whose maps and body make it a product or a window.
 std::optional<Draft> recognizeContraction(linalg::LinalgOp op);
 

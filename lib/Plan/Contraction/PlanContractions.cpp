@@ -87,6 +87,7 @@ struct PlanContractions
         VectorUnit::create(*target, getOptions(getOperation()).strictFp);
 
     restoreKernelRequests(getOperation());
+    expandConsumers(getOperation());
 
     // Only ops without a reduction are absorbed, so these stay valid. The later
     // of two that share a consumer takes it, and moves the least.

@@ -118,6 +118,7 @@ def pool(name, op, element, image, stride=1):
 
 
 DEPTHWISE, MULTIPLIED = "depthwise_conv_2d_nhwc_hwc", "depthwise_conv_2d_nhwc_hwcm"
+GROUPED = "conv_2d_nhwgc_gfhwc"
 SETS = {
     "groups": lambda: [
         named("flat", DEPTHWISE, "f32", (2, 5, 11, 13), (3, 3)),
@@ -138,6 +139,21 @@ SETS = {
         layer("activated", "f32", (1, 9, 15, 24), stride=2),
         layer("rescaled", "i8", (1, 5, 13, 20)),
         pool("padded_max", "max", "f16", (1, 7, 9, 16)),
+        pool("average", "avg", "f16", (1, 7, 11, 14)),
+        named("strided_planes", "pooling_nchw_max", "f32", (1, 5, 27, 7), (3, 3), stride=2),
+    ],
+    "spread": lambda: [
+        layer("two", "i8", (1, 7, 9, 10), multiplier=2, weight_zero=-100),
+        layer("eight", "f32", (1, 7, 5, 5), multiplier=8),
+        named("three", MULTIPLIED, "i8 i32", (2, 5, 8, 5), (3, 3), extra=(3,)),
+        named("pairs", GROUPED, "f32", (1, 5, 9, 7), (3, 3), extra=(2, 2)),
+        named("triples", GROUPED, "i16 i32", (1, 4, 11, 9), (3, 3), stride=2, extra=(3, 1)),
+    ],
+    "extrema": lambda: [
+        named("max", "pooling_nhwc_max", "f32", (1, 3, 7, 5), (3, 3)),
+        named("min", "pooling_nhwc_min", "f16", (1, 2, 5, 11), (2, 3), stride=2),
+        named("bfloats", "pooling_nhwc_max", "bf16", (1, 2, 5, 6), (2, 2)),
+        pool("padded", "max", "f32", (1, 3, 5, 4)),
     ],
 }
 
