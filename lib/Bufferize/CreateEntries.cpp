@@ -5,6 +5,7 @@
 #include "armature/Bufferize/Passes.h"
 #include "armature/Dialect/Armature/IR/ArmatureAttrs.h"
 #include "armature/Input/Signature.h"
+#include "armature/Input/Unranked.h"
 #include "mlir/Analysis/SliceAnalysis.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Arith/Utils/Utils.h"
@@ -14,8 +15,10 @@
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/MemRef/Transforms/Transforms.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/SCF/Transforms/Patterns.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "mlir/Dialect/Tensor/Utils/Utils.h"
 #include "mlir/Transforms/GreedyPatternRewriteDriver.h"
 
 namespace armature {
@@ -129,6 +132,28 @@ private:
     return view;
   }
 
+  /// The caller cannot know how much room an unranked result needs.
+  Value copyToHeap(Value tensor) {
+    auto getType = [](Value value) {
+      return getBufferType(cast<TensorType>(value.getType()));
+    };
+    auto known = tensor.getDefiningOp<tensor::CastOp>();
+    bool hasRank = known && known.getSource().getType().hasRank();
+    Value data = hasRank ? known.getSource() : getElementsOfUnranked(b, tensor);
+    Value copy = memref::AllocOp::create(
+        b, cast<MemRefType>(getType(data)),
+        tensor::createDynamicDimValues(b, b.getLoc(), data));
+    bufferization::MaterializeInDestinationOp::create(
+        b, TypeRange(), data, copy, /*restrict=*/false, /*writable=*/true);
+    if (hasRank)
+      return memref::CastOp::create(b, getType(tensor), copy);
+    Value sizes = getShapeOfUnranked(b, tensor);
+    return memref::ReshapeOp::create(
+        b, getType(tensor), copy,
+        bufferization::ToBufferOp::create(b, getType(sizes), sizes,
+                                          /*read_only=*/true));
+  }
+
   void writeOutputs(ValueRange results, ArrayRef<SmallVector<Value>> outputs) {
     Value fits;
     SmallVector<Value> destinations;
@@ -150,11 +175,12 @@ private:
           checkedWrites.push_back(write);
         continue;
       }
-      Value value = result;
-      if (auto tensor = dyn_cast<TensorType>(value.getType()))
-        value =
-            bufferization::ToBufferOp::create(b, getBufferType(tensor), value);
-      if (isa<MemRefType>(destination.getType()))
+      Value value =
+          isa<TensorType>(result.getType()) ? copyToHeap(result) : result;
+      if (isa<UnrankedMemRefType>(value.getType()))
+        memref::StoreOp::create(b, value, destination)
+            ->setAttr(outlivesAttrName, b.getUnitAttr());
+      else if (isa<MemRefType>(destination.getType()))
         memref::StoreOp::create(b, value, destination);
       else
         LLVM::StoreOp::create(b, value, destination);

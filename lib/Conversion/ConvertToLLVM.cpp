@@ -89,6 +89,7 @@ struct ConvertToLLVM : impl::ConvertToLLVMPassBase<ConvertToLLVM> {
     populateSMEToLLVMPatterns(converter, patterns);
     populateSVEToLLVMPatterns(converter, patterns);
 
+    populateResultPatterns(converter, patterns);
     populateAssertPatterns(converter, patterns);
     arith::populateCeilFloorDivExpandOpsPatterns(patterns);
     arith::populateArithToLLVMConversionPatterns(converter, patterns);

@@ -5,6 +5,7 @@
 #include "armature/Bufferize/Passes.h"
 #include "armature/Input/Signature.h"
 #include "mlir/Conversion/LLVMCommon/MemRefBuilder.h"
+#include "mlir/Conversion/LLVMCommon/Pattern.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 
@@ -94,4 +95,33 @@ armature::createPlainSignatures(ModuleOp module,
         failed(createPlainSignature(function, converter)))
       return failure();
   return success();
+}
+
+namespace {
+struct StoreUnrankedResult : ConvertOpToLLVMPattern<memref::StoreOp> {
+  using ConvertOpToLLVMPattern::ConvertOpToLLVMPattern;
+
+  LogicalResult
+  matchAndRewrite(memref::StoreOp op, OpAdaptor adaptor,
+                  ConversionPatternRewriter &rewriter) const override {
+    auto type = dyn_cast<UnrankedMemRefType>(op.getValue().getType());
+    if (!type || !op->hasAttr(outlivesAttrName))
+      return failure();
+    Value lasting =
+        copyUnrankedDescriptor(rewriter, op.getLoc(), type, adaptor.getValue(),
+                               /*toDynamic=*/true);
+    if (!lasting)
+      return failure();
+    Value address =
+        getStridedElementPtr(rewriter, op.getLoc(), op.getMemRefType(),
+                             adaptor.getMemref(), adaptor.getIndices());
+    rewriter.replaceOpWithNewOp<LLVM::StoreOp>(op, lasting, address);
+    return success();
+  }
+};
+} // namespace
+
+void armature::populateResultPatterns(const LLVMTypeConverter &converter,
+                                      RewritePatternSet &patterns) {
+  patterns.add<StoreUnrankedResult>(converter, /*benefit=*/2);
 }

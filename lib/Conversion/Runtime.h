@@ -25,6 +25,10 @@ constexpr StringLiteral sizeCheckAttrName = "armature.size_check";
 LogicalResult createPlainSignatures(ModuleOp module,
                                     const LLVMTypeConverter &converter);
 
+/// Moves the descriptor of an entry's unranked result to the heap.
+void populateResultPatterns(const LLVMTypeConverter &converter,
+                            RewritePatternSet &patterns);
+
 /// Marks the narrow integers that functions return, or pass to a declaration,
 /// as extended. Comes before the conversion.
 void extendNarrowIntegers(ModuleOp module);

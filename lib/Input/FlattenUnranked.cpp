@@ -2,6 +2,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "armature/Input/Passes.h"
+#include "armature/Input/Unranked.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
@@ -22,6 +23,30 @@ static bool isUnranked(Value value) {
 static RankedTensorType getRowType(Value tensor) {
   return RankedTensorType::get({ShapedType::kDynamic},
                                getElementTypeOrSelf(tensor));
+}
+
+Value armature::getShapeOfUnranked(ImplicitLocOpBuilder &b, Value tensor) {
+  return tensor::GenerateOp::create(
+      b, RankedTensorType::get({ShapedType::kDynamic}, b.getIndexType()),
+      ValueRange{tensor::RankOp::create(b, tensor)},
+      [&](OpBuilder &, Location, ValueRange dim) {
+        tensor::YieldOp::create(b, tensor::DimOp::create(b, tensor, dim[0]));
+      });
+}
+
+Value armature::getElementsOfUnranked(ImplicitLocOpBuilder &b, Value tensor) {
+  Value zero = arith::ConstantIndexOp::create(b, 0);
+  Value one = arith::ConstantIndexOp::create(b, 1);
+  auto count = scf::ForOp::create(
+      b, zero, tensor::RankOp::create(b, tensor), one, one,
+      [&](OpBuilder &, Location, Value dim, ValueRange product) {
+        Value size = tensor::DimOp::create(b, tensor, dim);
+        scf::YieldOp::create(
+            b, ValueRange{arith::MulIOp::create(b, product[0], size)});
+      });
+  return tensor::ReshapeOp::create(
+      b, getRowType(tensor), tensor,
+      tensor::FromElementsOp::create(b, count.getResults()));
 }
 
 /// Changes the type of `op`'s result. Its users get what `convert` builds, in
@@ -68,7 +93,7 @@ public:
 
     Value shaped = retype(b, op, getRowType(op->getResult(0)), [&](Type type) {
       return tensor::ReshapeOp::create(b, type, op->getResult(0),
-                                       getShape(b, origin));
+                                       getShapeOfUnranked(b, origin));
     });
     origins[shaped] = origin;
   }
@@ -95,15 +120,6 @@ private:
     return found;
   }
 
-  static Value getShape(ImplicitLocOpBuilder &b, Value tensor) {
-    return tensor::GenerateOp::create(
-        b, RankedTensorType::get({ShapedType::kDynamic}, b.getIndexType()),
-        ValueRange{tensor::RankOp::create(b, tensor)},
-        [&](OpBuilder &, Location, ValueRange dim) {
-          tensor::YieldOp::create(b, tensor::DimOp::create(b, tensor, dim[0]));
-        });
-  }
-
   Value flatten(ImplicitLocOpBuilder &b, Value tensor) const {
     if (origins.contains(tensor))
       return tensor.getDefiningOp<tensor::ReshapeOp>().getSource();
@@ -111,18 +127,7 @@ private:
       return b.createOrFold<tosa::ReshapeOp>(getRowType(tensor).clone({1}),
                                              tensor,
                                              tosa::getTosaConstShape(b, {1}));
-    Value zero = arith::ConstantIndexOp::create(b, 0);
-    Value one = arith::ConstantIndexOp::create(b, 1);
-    auto count = scf::ForOp::create(
-        b, zero, tensor::RankOp::create(b, tensor), one, one,
-        [&](OpBuilder &, Location, Value dim, ValueRange product) {
-          Value size = tensor::DimOp::create(b, tensor, dim);
-          scf::YieldOp::create(
-              b, ValueRange{arith::MulIOp::create(b, product[0], size)});
-        });
-    return tensor::ReshapeOp::create(
-        b, getRowType(tensor), tensor,
-        tensor::FromElementsOp::create(b, count.getResults()));
+    return getElementsOfUnranked(b, tensor);
   }
 
   DenseMap<Value, Value> origins;

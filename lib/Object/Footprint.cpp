@@ -67,11 +67,15 @@ Footprint::Usage Footprint::measure(const llvm::Function &function) {
   auto frame = frames.find(function.getName());
   bool bounded = frame != frames.end(), heap = false;
   uint64_t own = bounded ? frame->second : 0, deepest = 0;
+  const llvm::Align onEntry =
+      function.getDataLayout().getStackAlignment().valueOrOne();
+  llvm::Align alignment = onEntry;
   for (const llvm::Instruction &instruction : llvm::instructions(function)) {
     if (const auto *alloca = dyn_cast<llvm::AllocaInst>(&instruction)) {
       std::optional<uint64_t> bytes = getDynamicBytes(*alloca);
       bounded &= bytes.has_value();
       own += bytes.value_or(0);
+      alignment = std::max(alignment, alloca->getAlign());
     } else if (const auto *call = dyn_cast<llvm::CallBase>(&instruction);
                call && !call->isInlineAsm()) {
       const auto *callee = dyn_cast<llvm::Function>(call->getCalledOperand());
@@ -81,6 +85,8 @@ Footprint::Usage Footprint::measure(const llvm::Function &function) {
       heap |= usage.heap;
     }
   }
+  // The frame's size leaves out the step by which the prologue aligns it.
+  own += alignment.value() - onEntry.value();
   return measured[&function] = {
              bounded ? std::optional(own + deepest) : std::nullopt, heap};
 }

@@ -19,6 +19,15 @@ func.func @outer() {
   return
 }
 
+// The prologue may skip 1008 bytes to align this frame of 1024.
+// CHECK: #define ARMATURE_ALIGNED_STACK_BYTES {{[23]0[0-9][0-9]$}}
+func.func @aligned() {
+  %a = memref.alloca() {alignment = 1024} : memref<8xi8>
+  %b = memref.cast %a : memref<8xi8> to memref<?xi8>
+  call @use(%b) : (memref<?xi8>) -> ()
+  return
+}
+
 // CHECK: The function "unbounded"
 // CHECK: Its stack has no known bound.
 func.func @unbounded(%n: index) {

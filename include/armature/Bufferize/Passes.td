@@ -14,6 +14,7 @@ def CreateEntriesPass : Pass<"armature-create-entries", "::mlir::ModuleOp"> {
     the arguments determine its shape.
   }];
   let dependentDialects = [
+    "::mlir::scf::SCFDialect",
     "::mlir::affine::AffineDialect", "::mlir::arith::ArithDialect",
     "::mlir::bufferization::BufferizationDialect",
     "::mlir::cf::ControlFlowDialect", "::mlir::LLVM::LLVMDialect",

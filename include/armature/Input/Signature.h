@@ -17,6 +17,9 @@ constexpr StringLiteral workspaceAttrName = "armature.workspace_bytes";
 /// On such a function's memref argument: it is passed as a pointer followed by
 /// its dynamic sizes.
 constexpr StringLiteral bareAttrName = "armature.bare";
+/// On the `memref.store` of an unranked result: its ranked descriptor, which is
+/// on the stack, must outlive the call.
+constexpr StringLiteral outlivesAttrName = "armature.outlives_call";
 /// On a `cf.assert`: it checks the capacity of an output.
 constexpr StringLiteral capacityAttrName = "armature.capacity_check";
 

@@ -100,6 +100,15 @@ static void keepClampOfNaN(tosa::ClampOp op) {
                                                bound, op.getNanMode());
 }
 
+/// Shape inference does not look through the cast that an inlined function on
+/// unranked tensors leaves.
+static void bypassCasts(Operation *op) {
+  for (OpOperand &operand : op->getOpOperands())
+    if (auto cast = operand.get().getDefiningOp<tensor::CastOp>();
+        cast && !cast.getType().hasRank())
+      operand.set(cast.getSource());
+}
+
 static void prepare(Operation *op) {
   if (isa<tosa::MatMulOp, tosa::Conv2DOp, tosa::Conv3DOp,
           tosa::DepthwiseConv2DOp, tosa::TransposeConv2DOp>(op))
@@ -123,6 +132,12 @@ static void prepare(Operation *op) {
           if (matchPattern(factor.get(), m_AnyZeroFloat()))
             hide(factor);
       })
+      .Case([](tosa::CastOp op) {
+        // True is 1, not -1.
+        if (getElementTypeOrSelf(op.getInput()).isInteger(1) &&
+            isa<FloatType>(getElementTypeOrSelf(op.getType())))
+          hide(op.getInputMutable());
+      })
       .Case([](tosa::MaxPool2dOp op) {
         // Padding with the least finite number is not the pooling's own.
         if (op.getInput().getDefiningOp<tosa::PadOp>() &&
@@ -134,6 +149,10 @@ static void prepare(Operation *op) {
 namespace {
 struct PrepareTosa : armature::impl::PrepareTosaPassBase<PrepareTosa> {
   void runOnOperation() override {
+    getOperation().walk([](tosa::TosaOp op) {
+      if (!op->getNumRegions() && !op->hasTrait<OpTrait::IsTerminator>())
+        bypassCasts(op);
+    });
     if (failed(resolveTosaShapes(getOperation())))
       return signalPassFailure();
     getOperation().walk(prepare);

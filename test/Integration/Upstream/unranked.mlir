@@ -33,3 +33,20 @@ func.func @scalar(%a: tensor<f32>) -> tensor<f32> {
   %r = tensor.cast %y : tensor<*xf32> to tensor<f32>
   return %r : tensor<f32>
 }
+
+// Once this is inlined, its operands have ranks, and may broadcast.
+func.func private @sum(%x: tensor<*xf32>, %y: tensor<*xf32>) -> tensor<*xf32> {
+  %r = tosa.add %x, %y : (tensor<*xf32>, tensor<*xf32>) -> tensor<*xf32>
+  return %r : tensor<*xf32>
+}
+func.func @inlined(%a: tensor<1x3xf32>, %b: tensor<2x1xf32>) -> tensor<2x3xf32> {
+  %x = tensor.cast %a : tensor<1x3xf32> to tensor<*xf32>
+  %y = tensor.cast %b : tensor<2x1xf32> to tensor<*xf32>
+  %z = call @sum(%x, %y) : (tensor<*xf32>, tensor<*xf32>) -> tensor<*xf32>
+  %r = tensor.cast %z : tensor<*xf32> to tensor<2x3xf32>
+  return %r : tensor<2x3xf32>
+}
+func.func @inlined_reference(%a: tensor<1x3xf32>, %b: tensor<2x1xf32>) -> tensor<2x3xf32> {
+  %r = tosa.add %a, %b : (tensor<1x3xf32>, tensor<2x1xf32>) -> tensor<2x3xf32>
+  return %r : tensor<2x3xf32>
+}

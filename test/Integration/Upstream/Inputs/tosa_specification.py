@@ -296,6 +296,25 @@ def chains():
         case, x = Case("cast_of_constant"), np.full(3, value, "f4")
         case.expect(saturate(np.rint(x.astype("f8")), dtype), "cast", [case.const(x)])
 
+    for value, source, result in [
+        (2, "i4", bool),
+        (True, bool, "i1"),
+        (True, bool, "f4"),
+        (-300, "i4", "i1"),
+    ]:
+        case, x = Case("cast_of_constant"), np.full(3, value, source)
+        case.expect(x.astype(result), "cast", [case.const(x)])
+
+    for x, y, shift in [(7, 5, 3), (-7, 5, 3), (-(2**30), 2**20, 40)]:
+        case = Case("product_of_constants")
+        operands = [case.const([x] * 3, "i4"), case.const([y] * 3, "i4"), case.const(shift, "i1")]
+        case.expect(np.full(3, scale(x, y, shift), "i4"), "mul", operands)
+
+    case, x = Case("clamps_apart"), integers("i1", 5)
+    bounds = "min_val = {} : i8, max_val = {} : i8".format
+    once = case.op("clamp", [case.data(x)], bounds(-9, -5), tensor_type(x))
+    case.expect(np.full_like(x, 4), "clamp", [once], bounds(4, 8))
+
     case, x = Case("select_of_compare"), np.array([NAN, -1, 4], "f4")
     data, bound = case.data(x), case.const([2] * 3, "f4")
     keeps = case.op("greater_equal", [data, bound], "", "tensor<3xi1>")
@@ -307,6 +326,12 @@ def chains():
     padded = case.op("pad", operands, "", "tensor<1x2x1x2xf32>")
     window = array_attributes(kernel=(2, 1), stride=(1, 1), pad=(0, 0, 0, 0))
     case.expect(np.full_like(x, least), "max_pool2d", [padded], window)
+
+    case, x = Case("average_of_padding"), np.full((1, 1, 1, 2), 6, "f4")
+    zero = case.const(0, "f4")
+    operands = [case.data(x), case.shape(0, 0, 1, 0, 0, 0, 0, 0), zero]
+    padded = case.op("pad", operands, "", "tensor<1x2x1x2xf32>")
+    case.expect(x / 2, "avg_pool2d", [padded, zero, zero], f"{window}, acc_type = f32")
 
     case, x = Case("exp_of_log"), np.array([-1, 1], "f4")
     logarithm = case.op("log", [case.data(x)], "", tensor_type(x))
