@@ -35,7 +35,7 @@ namespace {
 struct HoistAllocas : armature::impl::HoistAllocasPassBase<HoistAllocas> {
   void runOnOperation() override {
     SmallVector<memref::AllocaOp> allocas;
-    getOperation().walk(
+    getOperation()->walk(
         [&](memref::AllocaOp alloca) { allocas.push_back(alloca); });
     // Restoring the stack is safe only where no alloca of the block lives on.
     llvm::MapVector<Block *, bool> canRestore;

@@ -132,13 +132,13 @@ struct ExpandMemRefOps
   }
 
   void runOnOperation() override {
-    getOperation().walk(checkSize);
+    getOperation()->walk(checkSize);
     RewritePatternSet patterns(&getContext());
     patterns.add(expandAtomic);
     patterns.add(expandGenericAtomic);
     patterns.add(expandTypeCast);
     SmallVector<Operation *> ops;
-    getOperation().walk([&](Operation *op) {
+    getOperation()->walk([&](Operation *op) {
       if (isa<memref::AtomicRMWOp, memref::GenericAtomicRMWOp,
               vector::TypeCastOp>(op))
         ops.push_back(op);

@@ -38,9 +38,38 @@ static void flatten(LLVM::GlobalOp global) {
       LLVM::LLVMArrayType::get(element, type.getNumElements()));
 }
 
+/// LLVM emits a string in one step, and any other array an element at a time.
+static void convertToBytes(LLVM::GlobalOp global) {
+  constexpr size_t fewestBytes = 64 << 10;
+  auto array = dyn_cast<LLVM::LLVMArrayType>(global.getGlobalType());
+  Type element = array ? array.getElementType() : Type();
+  if (!element || !element.isIntOrFloat() ||
+      !llvm::is_contained({16U, 32U, 64U}, element.getIntOrFloatBitWidth()))
+    return;
+  size_t bytes = array.getNumElements() * element.getIntOrFloatBitWidth() / 8;
+  if (bytes < fewestBytes)
+    return;
+
+  Type byte = IntegerType::get(global.getContext(), 8);
+  auto type = RankedTensorType::get({static_cast<int64_t>(bytes)}, byte);
+  Attribute value = global.getValueOrNull();
+  if (auto resource = dyn_cast_if_present<DenseResourceElementsAttr>(value))
+    global.setValueAttr(
+        DenseResourceElementsAttr::get(type, resource.getRawHandle()));
+  else if (auto dense = dyn_cast_if_present<DenseElementsAttr>(value);
+           dense && dense.getRawData().size() == bytes)
+    global.setValueAttr(
+        DenseElementsAttr::getFromRawBuffer(type, dense.getRawData()));
+  else
+    return;
+  global.setGlobalType(LLVM::LLVMArrayType::get(byte, bytes));
+  global.setAlignment(global.getAlignment().value_or(16));
+}
+
 void armature::flattenGlobals(ModuleOp module) {
   for (auto global : module.getOps<LLVM::GlobalOp>()) {
     flatten(global);
+    convertToBytes(global);
     if (global.getConstant() && global.getLinkage() == LLVM::Linkage::Private)
       global.setUnnamedAddr(LLVM::UnnamedAddr::Global);
   }

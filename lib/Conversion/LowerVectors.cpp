@@ -73,7 +73,7 @@ struct LowerVectors : armature::impl::LowerVectorsPassBase<LowerVectors> {
       // Only vector ops and what replaces them are visited, so the order that
       // an emitter gave everything else stays.
       SmallVector<Operation *> ops;
-      getOperation().walk([&](Operation *op) {
+      getOperation()->walk([&](Operation *op) {
         if (isa_and_present<vector::VectorDialect>(op->getDialect()))
           ops.push_back(op);
       });

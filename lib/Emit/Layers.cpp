@@ -2,10 +2,12 @@
 // the code small, and LLVM's time in proportion to it.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "armature/Bufferize/BufferSize.h"
 #include "armature/Dialect/Armature/IR/ContractionOps.h"
 #include "armature/Dialect/SME/IR/SME.h"
 #include "armature/Emit/Passes.h"
 #include "armature/Input/Signature.h"
+#include "armature/Walk.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
@@ -30,12 +32,17 @@ static size_t count(Operation *root) {
   return found;
 }
 
+/// A layer that may fail to get its memory cannot leave the entry.
+static bool needsHeap(Operation *root) {
+  return containsOp(root, [](memref::AllocOp op) { return !getMaxBytes(op); });
+}
+
 static void findLayers(Block &block, SmallVectorImpl<Operation *> &layers) {
   for (Operation &op : block) {
     if (!count<linalg::LinalgOp, ContractionOp>(&op))
       continue;
     // A loop over rows is one layer, and a loop over samples holds many.
-    if (op.getNumResults() == 0 &&
+    if (op.getNumResults() == 0 && !needsHeap(&op) &&
         count<ContractionOp>(&op) <= size_t(isa<ContractionOp>(op)))
       layers.push_back(&op);
     else if (isa<scf::SCFDialect>(op.getDialect()))

@@ -1,6 +1,7 @@
 // Runs LLVM's optimiser and code generator in process.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "CrowdedLoops.h"
 #include "Fixups.h"
 #include "Footprint.h"
 #include "Guard.h"
@@ -169,6 +170,7 @@ void Backend::optimize() {
   pinMaskedLoads(callbacks);
   llvm::LoopAnalysisManager loops;
   llvm::FunctionAnalysisManager functions;
+  skipCrowdedLoops(callbacks, functions);
   llvm::CGSCCAnalysisManager callGraph;
   llvm::ModuleAnalysisManager modules;
   llvm::PassBuilder builder(machine.get(), llvm::PipelineTuningOptions(),

@@ -2,6 +2,7 @@ target_sources(Armature PRIVATE
   Arm32Fixups.cpp
   Backend.cpp
   Compile.cpp
+  CrowdedLoops.cpp
   Entry.cpp
   Footprint.cpp
   Guard.cpp

@@ -142,13 +142,14 @@ void armature::buildLegalizeStage(OpPassManager &pm) {
   pm.addPass(createConvertArmSVEToSVEPass());
   pm.addPass(sve::createUnrollVectorsPass());
   pm.addPass(mve::createOpenLoopsPass());
-  pm.addPass(createConvertComplexToStandardPass());
-  pm.addPass(createExpandArithPass());
-  pm.addPass(createExpandRescalePass());
-  pm.addPass(createExpandMathPass());
-  pm.addPass(sme::createLegalizeStreamingPass());
-  pm.addPass(sve::createCanonicalizeVScalePass());
-  pm.addPass(sve::createLegalizeRowsPass());
+  OpPassManager &functions = pm.nestAny();
+  functions.addPass(createConvertComplexToStandardPass());
+  functions.addPass(createExpandArithPass());
+  functions.addPass(createExpandRescalePass());
+  functions.addPass(createExpandMathPass());
+  functions.addPass(sme::createLegalizeStreamingPass());
+  functions.addPass(sve::createCanonicalizeVScalePass());
+  functions.addPass(sve::createLegalizeRowsPass());
 
   pm.addPass(createConvertMathToFuncs());
   pm.addPass(createCallLibmPass());
@@ -174,16 +175,17 @@ void armature::buildStateStage(OpPassManager &pm) {
 }
 
 void armature::buildToLLVMStage(OpPassManager &pm) {
-  pm.addPass(createExpandMemRefOpsPass());
-  pm.addPass(createLowerVectorsPass());
-  pm.addPass(createExpandArithPass());
-  pm.addPass(createHoistAllocasPass());
-  pm.addPass(memref::createExpandOpsPass());
-  pm.addPass(memref::createExpandStridedMetadataPass());
-  pm.addPass(affine::createAffineExpandIndexOpsPass());
-  pm.addPass(createLowerAffinePass());
-  pm.addPass(sme::createExpandOpsPass());
-  pm.addPass(createSCFToControlFlowPass());
+  OpPassManager &functions = pm.nestAny();
+  functions.addPass(createExpandMemRefOpsPass());
+  functions.addPass(createLowerVectorsPass());
+  functions.addPass(createExpandArithPass());
+  functions.addPass(createHoistAllocasPass());
+  functions.addPass(memref::createExpandOpsPass());
+  functions.addPass(memref::createExpandStridedMetadataPass());
+  functions.addPass(affine::createAffineExpandIndexOpsPass());
+  functions.addPass(createLowerAffinePass());
+  functions.addPass(sme::createExpandOpsPass());
+  functions.addPass(createSCFToControlFlowPass());
   pm.addPass(armature::createConvertToLLVMPass());
   pm.addPass(createReconcileUnrealizedCastsPass());
   pm.addPass(sme::createExportInterfacesPass());

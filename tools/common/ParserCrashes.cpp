@@ -11,6 +11,7 @@
 #include "llvm/Support/Process.h"
 
 #include <csignal>
+#include <sys/time.h>
 
 using namespace armature;
 
@@ -24,6 +25,22 @@ static bool crashes(function_ref<void()> work) {
   bool finished = llvm::CrashRecoveryContext().RunSafely(work);
   llvm::CrashRecoveryContext::Disable();
   return !finished;
+}
+
+/// MLIR's reader follows a cycle in damaged bytecode for ever, so that also
+/// counts as a crash, long after any sound file would have been read.
+static bool crashesOn(StringRef contents, function_ref<void()> work) {
+  if (!isBytecode(llvm::MemoryBufferRef(contents, "")))
+    return crashes(work);
+  constexpr size_t bytesPerSecond = 50'000;
+  itimerval limit = {}, none = {};
+  limit.it_value.tv_sec =
+      static_cast<time_t>(3 + contents.size() / bytesPerSecond);
+  std::signal(SIGVTALRM, [](int) { std::raise(SIGABRT); });
+  setitimer(ITIMER_VIRTUAL, &limit, nullptr);
+  bool crashed = crashes(work);
+  setitimer(ITIMER_VIRTUAL, &none, nullptr);
+  return crashed;
 }
 
 namespace {
@@ -108,7 +125,7 @@ static Blame blameOp(StringRef text, const DialectRegistry &registry) {
 void tool::parseOrExit(llvm::MemoryBufferRef file,
                        const DialectRegistry &registry,
                        function_ref<void()> parse) {
-  if (crashes(parse))
+  if (crashesOn(file.getBuffer(), parse))
     explainAndExit(decodeSource(file)->getBuffer(), file.getBufferIdentifier(),
                    0, registry);
 }
@@ -123,7 +140,7 @@ void tool::exitIfParsingCrashes(llvm::MemoryBufferRef file, StringRef marker,
   Trial trial(registry);
   size_t linesBefore = 0;
   for (StringRef part : parts) {
-    if (crashes([&] {
+    if (crashesOn(part, [&] {
           if (OwningOpRef<ModuleOp> module = trial.parse(part))
             (void)verify(*module);
         }))

@@ -9,29 +9,35 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from . import report, suite
+from .growth import AXES
 from .measure import CPUS, ToolError
+from .scaling import scale
 from .sweep import sweep
 
 MODES = """suite (the default): measure every kernel and its rivals, and record the results.
 update: the same, but keep the rivals' recorded costs.
 check: fail if a kernel costs 2%% more than its record.
-sweep: measure seeded contractions against their floors."""
+sweep: measure seeded contractions against their floors.
+scaling: measure compile time and memory at ten times the usual size."""
 
 
 def main() -> bool:
     parser = argparse.ArgumentParser("./dev bench", description=__doc__)
-    modes = ["suite", "update", "check", "sweep"]
+    modes = ["suite", "update", "check", "sweep", "scaling"]
     parser.add_argument("mode", nargs="?", choices=modes, default="suite", help=MODES)
     parser.add_argument("--folder", type=Path, default=Path("build/bench"), help="for programs")
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
+    parser.add_argument("--cpu", action="append", choices=CPUS, help="to sweep or scale; all")
+    parser.add_argument("--axis", action="append", choices=AXES, help="to scale; all")
     swept = parser.add_argument_group("sweep")
-    swept.add_argument("--cpu", action="append", choices=CPUS, help="by default, all")
     swept.add_argument("--first", type=int, default=0, help="the first seed")
     swept.add_argument("--count", type=int, default=200, help="programs for each CPU")
     swept.add_argument("--worst", type=int, default=20, help="how many of them to list")
     options = parser.parse_args()
     folder = options.folder
     folder.mkdir(parents=True, exist_ok=True)
+    if options.mode == "scaling":
+        return scale(options.axis, options.cpu, folder)
 
     with ThreadPoolExecutor(options.jobs) as pool:
         if options.mode == "sweep":

@@ -102,13 +102,20 @@ def _chart(results: Sequence[Result]) -> str:
     return "\n".join([head, f'<rect {size} fill="white"/>', *parts, "</svg>\n"])
 
 
+def describe_host() -> str:
+    model = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
+    return f"Compile times are CPU seconds on {model[1] if model else platform.machine()}."
+
+
+def replace_figures(page: Path, figures: str) -> None:
+    start, end = "<!-- written by ./dev bench -->", "<!-- end -->"
+    before, _, rest = page.read_text().partition(start)
+    page.write_text(f"{before}{start}\n{figures}\n{end}{rest.partition(end)[2]}")
+
+
 def write(results: Sequence[Result]) -> str:
     """Replaces the page's figures, and returns them."""
     tables = "\n\n".join(_table([row for row in results if row.cpu == cpu], cpu) for cpu in CPUS)
-    model = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
-    host = f"Compile times are CPU seconds on {model[1] if model else platform.machine()}."
-    start, end = "<!-- written by ./dev bench -->", "<!-- end -->"
-    before, _, rest = PAGE.read_text().partition(start)
-    PAGE.write_text(f"{before}{start}\n{tables}\n\n{host}\n{end}{rest.partition(end)[2]}")
+    replace_figures(PAGE, f"{tables}\n\n{describe_host()}")
     CHART.write_text(_chart(results))
     return tables

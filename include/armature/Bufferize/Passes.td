@@ -67,7 +67,7 @@ def PlaceBuffersPass : Pass<"armature-place-buffers", "::mlir::ModuleOp"> {
     "::mlir::arith::ArithDialect", "::mlir::memref::MemRefDialect"];
 }
 
-def HoistAllocasPass : Pass<"armature-hoist-allocas", "::mlir::ModuleOp"> {
+def HoistAllocasPass : Pass<"armature-hoist-allocas"> {
   let summary = "Keep the stack from growing in loops";
   let description = [{
     An `alloca` of static size moves to its function's entry. The stack is

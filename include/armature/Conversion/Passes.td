@@ -94,7 +94,7 @@ def DetachPass : Pass<"armature-detach", "::mlir::ModuleOp"> {
   let dependentDialects = ["::mlir::LLVM::LLVMDialect"];
 }
 
-def LowerVectorsPass : Pass<"armature-lower-vectors", "::mlir::ModuleOp"> {
+def LowerVectorsPass : Pass<"armature-lower-vectors"> {
   let summary = "Break vector ops down to those that LLVM has";
   let description = [{
     Contractions, transfers, masks and n-D ops become ops on rows.
@@ -119,7 +119,7 @@ def CallLibmPass : Pass<"armature-call-libm", "::mlir::ModuleOp"> {
     "::mlir::vector::VectorDialect"];
 }
 
-def ExpandArithPass : Pass<"armature-expand-arith", "::mlir::ModuleOp"> {
+def ExpandArithPass : Pass<"armature-expand-arith"> {
   let summary = "Expand the arithmetic that LLVM lacks or gets wrong";
   let description = [{
     Floats of under 16 bits, and bf16 on M-profile, are computed in f32 and
@@ -131,7 +131,7 @@ def ExpandArithPass : Pass<"armature-expand-arith", "::mlir::ModuleOp"> {
     "::mlir::vector::VectorDialect"];
 }
 
-def ExpandMemRefOpsPass : Pass<"armature-expand-memref-ops", "::mlir::ModuleOp"> {
+def ExpandMemRefOpsPass : Pass<"armature-expand-memref-ops"> {
   let summary = "Expand the memref ops that upstream cannot convert";
   let description = [{
     Atomic products and atomics on floats become loops of compare and exchange,

@@ -27,8 +27,8 @@ static bool isTransparent(Operation *op) {
              memref::StoreOp, ub::PoisonOp, vector::YieldOp>(op);
 }
 
-static LogicalResult checkTypesMayChange(ModuleOp module) {
-  WalkResult result = module.walk([](Operation *op) -> WalkResult {
+static LogicalResult checkTypesMayChange(Operation *root) {
+  WalkResult result = root->walk([](Operation *op) -> WalkResult {
     if (isTransparent(op) || !hasVector(op, [](VectorType type) {
           return type != getPackedType(type);
         }))
@@ -84,7 +84,7 @@ static void adaptStorage(Operation *op) {
   }
 }
 
-static void packTypes(ModuleOp module) {
+static void packTypes(Operation *root) {
   using Result = std::optional<std::pair<Type, WalkResult>>;
   AttrTypeReplacer replacer;
   replacer.addReplacement([](VectorType type) -> Result {
@@ -96,22 +96,29 @@ static void packTypes(ModuleOp module) {
       type = type.cloneWith(std::nullopt, getStoredType(element));
     return {{type, WalkResult::skip()}};
   });
-  replacer.recursivelyReplaceElementsIn(module, /*replaceAttrs=*/true,
-                                        /*replaceLocs=*/false,
-                                        /*replaceTypes=*/true);
-  module.walk(adaptStorage);
+  // Rebuilding an op's attributes is slow, and few ops have a type to change.
+  auto changes = [&](Type type) { return replacer.replace(type) != type; };
+  root->walk([&](Operation *op) {
+    if (op->getNumRegions() || llvm::any_of(op->getResultTypes(), changes))
+      replacer.replaceElementsIn(op, /*replaceAttrs=*/true,
+                                 /*replaceLocs=*/false, /*replaceTypes=*/true);
+  });
+  root->walk(adaptStorage);
 }
 
 namespace {
 struct UnrollVectors : sve::impl::UnrollVectorsPassBase<UnrollVectors> {
   void runOnOperation() override {
-    ModuleOp module = getOperation();
-    unrollOps(module, [](VectorType) { return true; });
-    if (failed(checkTypesMayChange(module)))
-      return signalPassFailure();
-    packTypes(module);
-    // Folding drops the casts between each type and its packed form.
-    (void)applyPatternsGreedily(module, RewritePatternSet(&getContext()));
+    // A function at a time stays in the cache.
+    for (Operation &function : getOperation().getOps()) {
+      unrollOps(&function, [](VectorType) { return true; });
+      if (failed(checkTypesMayChange(&function)))
+        return signalPassFailure();
+      packTypes(&function);
+      // Folding drops the casts between each type and its packed form.
+      if (function.hasTrait<OpTrait::IsIsolatedFromAbove>())
+        (void)applyPatternsGreedily(&function, FrozenRewritePatternSet());
+    }
   }
 };
 } // namespace
