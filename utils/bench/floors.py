@@ -3,6 +3,7 @@ and its unavoidable loads and stores."""
 
 # SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+from itertools import takewhile
 from math import ceil
 
 from .measure import MVE, SME
@@ -46,10 +47,14 @@ def _tile_steps(nest: Nest, side: int, depth: int) -> float:
     return nest.count(outputs) / (m * n) * ceil(m / side) * ceil(n / side) * ceil(k / depth)
 
 
+def _is_per_channel(nest: Nest) -> bool:
+    """Depthwise ops and pools have no run of products to sum within a lane."""
+    return not set(nest.lhs) & set(nest.rhs) - set(nest.out)
+
+
 def _arithmetic_floor(nest: Nest, cpu: str) -> float:
     narrow, wide = BYTES[nest.factor], BYTES[nest.accumulator]
-    # Depthwise ops and pools have no run of products to sum within a lane.
-    per_channel = not set(nest.lhs) & set(nest.rhs) - set(nest.out)
+    per_channel = _is_per_channel(nest)
     if cpu == SME:
         if per_channel:
             return _lanewise_steps(nest, STREAMING_BYTES // wide)
@@ -71,7 +76,22 @@ def _arithmetic_floor(nest: Nest, cpu: str) -> float:
     return steps / (2 if halved else 4)
 
 
+def _tile_transfers(nest: Nest) -> float:
+    """Counts instructions that take the output from ZA to memory, or back.
+
+    A tile's row is one instruction, and up to four neighbouring rows are a move and an access.
+    """
+    owner = nest.rhs if nest.out[-1] in nest.loops(nest.rhs) else nest.lhs
+    other = nest.loops(nest.lhs if owner is nest.rhs else nest.rhs)
+    row = nest.count(set(takewhile(lambda loop: loop not in other, reversed(nest.out))))
+    fours, rest = divmod(ceil(row * max(BYTES[nest.accumulator], 4) / STREAMING_BYTES), 4)
+    return nest.count(nest.loops(nest.out)) / row * (2 * fours + min(rest, 2))
+
+
 def floor(nest: Nest, cpu: str) -> float:
     lhs, rhs, out = (nest.touched(indices) * BYTES[element] for indices, element in nest.operands)
+    if cpu == SME and not _is_per_channel(nest):
+        ends = _tile_transfers(nest) * (1 + (nest.form != "constant"))
+        return _arithmetic_floor(nest, cpu) + memory_floor(cpu, lhs + rhs, 0) + ends
     loaded = lhs + rhs * (not nest.is_pooling) + out * (nest.form != "constant")
     return combine(cpu, _arithmetic_floor(nest, cpu), memory_floor(cpu, loaded, out))

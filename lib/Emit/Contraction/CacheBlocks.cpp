@@ -216,7 +216,10 @@ void CacheBlocks::emit(KernelBuilder &b, const Product &batch) const {
 void CacheBlocks::emitDepthBlocks(KernelBuilder &b, const Product &part) const {
   const Ends &ends = part.ends;
   Matrix partial = ends.finish.output;
-  if (partialSums.elements)
+  // The buffer is contiguous the same way as the output.
+  if (partialSums.elements && partial.isTransposed())
+    partial = {partialSums.memory, 1, partialSums.elements / partialColumns};
+  else if (partialSums.elements)
     partial = {partialSums.memory, partialColumns, 1};
   bool startsInOutput = !partialSums.elements && ends.startsInOutput;
   bool endsInOutput = !partialSums.elements && !ends.finish.body;

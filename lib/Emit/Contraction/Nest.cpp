@@ -303,6 +303,30 @@ static bool outranksMultiplier(const Nest &nest, const Dimension &channels,
          estimate(channels.size) >= fewestLanes && reducesSmallWindow(nest);
 }
 
+/// The factor that is an image with its channels last, where the output has its
+/// channels first and `pixel` as its contiguous dimension. The output's lines
+/// then follow one another but the image's do not, as only rows may.
+static std::optional<size_t> findImage(const Nest &nest,
+                                       const Dimension &pixel) {
+  size_t image = pixel.strides[0].is(0);
+  auto isChannel = [&](const Dimension &d) {
+    return d.isReduced && d.strides[image].is(1);
+  };
+  auto isLine = [&](const Dimension &d) {
+    return !d.size.is(1) && d.strides[1 - image].is(0) &&
+           continues(d, pixel, 2) && !continues(d, pixel);
+  };
+  auto isFilter = [&](const Dimension &d) {
+    return !d.isReduced && !d.size.is(1) && d.strides[image].is(0);
+  };
+  if (!pixel.strides[1 - image].is(0) || !pixel.strides.back().is(1) ||
+      llvm::none_of(nest.dimensions, isChannel) ||
+      llvm::none_of(nest.dimensions, isLine) ||
+      llvm::none_of(nest.dimensions, isFilter))
+    return std::nullopt;
+  return image;
+}
+
 Batches armature::findProduct(KernelBuilder &b, Nest nest) {
   ContractionOp op = nest.op;
   bool hasRhs = static_cast<bool>(op.getRhs());
@@ -310,10 +334,17 @@ Batches armature::findProduct(KernelBuilder &b, Nest nest) {
 
   // The right factor is the one that varies along the columns, or a filter.
   Dimension first = Dimensions(b, nest).take(scoreAsColumns);
+  std::optional<size_t> image;
   if (hasRhs && !op.isEncoded() &&
-      (isPlaneFilter(nest, first, 0) ||
-       (first.strides[1].is(0) && !first.strides[0].is(0) &&
-        !isPlaneFilter(nest, first, 1)))) {
+      hasOuterProduct(*findTarget(op), getOptions(op).strictFp,
+                      nest.bases[0].element, op.getAccumulatorType(),
+                      isUnsigned[0] != isUnsigned[1]))
+    image = findImage(nest, first);
+  if (image ? *image == 1
+            : hasRhs && !op.isEncoded() &&
+                  (isPlaneFilter(nest, first, 0) ||
+                   (first.strides[1].is(0) && !first.strides[0].is(0) &&
+                    !isPlaneFilter(nest, first, 1)))) {
     swapFactors(nest);
     std::swap(isUnsigned[0], isUnsigned[1]);
     std::swap(first.strides[0], first.strides[1]);
@@ -323,6 +354,8 @@ Batches armature::findProduct(KernelBuilder &b, Nest nest) {
   Dimension column = dimensions.take([&](const Dimension &d) {
     if (op.isEncoded())
       return scoreAsDecodedColumns(d);
+    if (image)
+      return d.strides[0].is(0) ? scoreAsColumns(d) : 0;
     return hasRhs && outranksMultiplier(nest, d, first)
                ? std::numeric_limits<int64_t>::max()
                : scoreAsColumns(d);

@@ -30,27 +30,27 @@ constexpr ProductForm forms[] = {
     {"i16", "i64", "sme-i16i64", /*mixesSigns=*/true},
 };
 
-static bool hasOuterProduct(const KernelQuery &query) {
-  const Product &product = query.product;
-  Type factor = product.lhs.getElementType();
+bool armature::hasOuterProduct(const Target &target, bool strictFp, Type factor,
+                               Type sum, bool mixesSigns) {
   // Every floating-point outer product fuses its multiply and add.
-  if (!product.isDense() || product.rhs->getElementType() != factor ||
-      (query.strictFp && isa<FloatType>(factor)))
+  if (!target.has(pstateSm1) || !target.has(pstateZa1) ||
+      (strictFp && isa<FloatType>(factor)))
     return false;
   return llvm::any_of(forms, [&](const ProductForm &form) {
-    return debugString(factor) == form.factor &&
-           debugString(product.accumulator) == form.sum &&
-           query.target.has(form.feature) &&
-           (form.mixesSigns || isa<FloatType>(factor) ||
-            product.lhs.isUnsigned == product.rhs->isUnsigned);
+    return debugString(factor) == form.factor && debugString(sum) == form.sum &&
+           target.has(form.feature) &&
+           (form.mixesSigns || isa<FloatType>(factor) || !mixesSigns);
   });
 }
 
 void armature::addSMEKernels(const KernelQuery &query, MicroKernels &kernels) {
-  if (!query.target.has(pstateSm1) || !query.target.has(pstateZa1) ||
-      !hasOuterProduct(query))
-    return;
   const Product &product = query.product;
+  Type factor = product.lhs.getElementType();
+  if (!product.isDense() || product.rhs->getElementType() != factor ||
+      !hasOuterProduct(query.target, query.strictFp, factor,
+                       product.accumulator,
+                       product.lhs.isUnsigned != product.rhs->isUnsigned))
+    return;
   const Factor &rhs = *product.rhs;
   bool mixedHalves = product.accumulator.isInteger(64) &&
                      product.lhs.isUnsigned != rhs.isUnsigned;

@@ -85,6 +85,7 @@ private:
     return unit.getTile(b, row * shape.getWidth() + vector);
   }
   void startWith(ValueRange values) const;
+  void startWith(const Matrix &values, Index row) const;
   void start(Index row) const;
   void finish(Index row) const;
   /// Visits the rows of the register block at `row`. Their addresses are in
@@ -215,6 +216,18 @@ void BlockColumn::startWith(ValueRange values) const {
       AddhaOp::create(b, getTile(i, j), values[j]);
 }
 
+/// Starts every column with the same integers, which are contiguous.
+void BlockColumn::startWith(const Matrix &values, Index row) const {
+  ZeroOp::create(b, unit.array);
+  Values loaded =
+      unit.load(b, values.getAddress(b, row, 0),
+                unit.getMask(b, unit.sumType, llvm::bit_ceil(shape.rows),
+                             b.sub(rows.end, row)));
+  for (unsigned i = 0; i < shape.rows; ++i)
+    for (unsigned j = 0; j < shape.columns; ++j)
+      AddvaOp::create(b, getTile(i, j), loaded[i]);
+}
+
 void BlockColumn::start(Index row) const {
   block.ends.withStart(b, [&](const Start &start) {
     if (start.isZero())
@@ -222,6 +235,10 @@ void BlockColumn::start(Index row) const {
     else if (!start.variesByRow())
       startWith(
           loadStart(b, unit, start, 0, column, columns, shape.getWidth()));
+    else if (start.matrix.rowStride.is(1) && !start.matrix.variesByColumn() &&
+             start.matrix.base.element == block.accumulator &&
+             block.accumulator.isInteger())
+      startWith(start.matrix, row);
     else if (start.isPlainLoad(block.accumulator))
       forEachBlockRow(row, plainUnroll, start.matrix, /*inBytes=*/true,
                       [&](Index, Index vector, Pointer from) {

@@ -139,8 +139,7 @@ static void transpose(ReadyBlock &block) {
 void sme::coverWithTiles(KernelBuilder &b, const MatrixUnit &unit,
                          ReadyBlock block) {
   const Product &product = block.product;
-  const Matrix &output = product.ends.finish.output;
-  if (output.rowStride.is(1) && !output.columnStride.is(1))
+  if (product.ends.finish.output.isTransposed())
     transpose(block);
   if (!unit.isTuned())
     return emitTileBlocks(b, unit, block, square, 4, {0, product.rows},

@@ -89,6 +89,10 @@ std::optional<Draft> recognizeContraction(linalg::LinalgOp op);
 void absorbStart(Draft &draft);
 /// Transposes the operands if their layout would make the kernels slow.
 void improveLayout(Draft &draft, const Target &target);
+/// Whether this is a convolution whose kernel can as well write an output with
+/// its channels first, whose innermost index is `pixel`.
+bool canWriteChannelsFirst(const Draft &draft, const Target &target,
+                           AffineExpr pixel);
 /// Whether correcting for zero points takes temporaries of dynamic size.
 bool needsDynamicSums(Draft &draft);
 /// Turns the factors' zero points into corrections of the sum.

@@ -55,10 +55,12 @@ static Mapped mapOperand(linalg::LinalgOp op, OpOperand &operand,
   return {operand.get(), op.getMatchingIndexingMap(&operand).compose(toLoops)};
 }
 
-/// Whether the kernel can load `operand` for its columns without a gather.
-static bool followsColumns(const Draft &draft, const Mapped &operand) {
-  auto column = dyn_cast_or_null<AffineDimExpr>(getInnermost(draft.output));
-  return !column || !operand.map.isFunctionOfDim(column.getPosition()) ||
+/// Whether the kernel can load `operand` for the columns of `output` without a
+/// gather.
+static bool followsColumns(const Mapped &output, const Mapped &operand) {
+  auto column = dyn_cast_or_null<AffineDimExpr>(getInnermost(output));
+  return !column || !operand ||
+         !operand.map.isFunctionOfDim(column.getPosition()) ||
          getInnermost(operand) == column;
 }
 
@@ -98,7 +100,7 @@ void armature::absorbStart(Draft &draft) {
       (!draft.isOnTensors() && producer.getDpsInits()[0] != output))
     return;
   Mapped start = getBroadcastSource(draft, producer);
-  if (!start || !followsColumns(draft, start))
+  if (!start || !followsColumns(draft.output, start))
     return;
   // A broadcast from a part of the output is read before any sum is stored.
   if (isa<MemRefType>(start.value.getType()) &&
@@ -180,13 +182,21 @@ bool armature::absorbConsumer(Draft &draft, const VectorUnit &unit) {
         return consumer.getMatchingIndexingMap(use);
       })))
     return false;
-  // A transpose would scatter the columns that the kernel keeps in vectors.
+  // For most kernels, a transpose would scatter the columns that they keep in
+  // vectors.
   Mapped output = mapOperand(consumer, *consumer.getDpsInitOperand(0), toLoops);
-  if (getInnermost(output) != getInnermost(draft.output) ||
-      !llvm::all_of(consumer.getDpsInputOperands(), [&](OpOperand *input) {
-        return followsColumns(draft, mapOperand(consumer, *input, toLoops));
-      }))
+  auto follows = [&](const Mapped &operand) {
+    return followsColumns(output, operand);
+  };
+  if (getInnermost(output) != getInnermost(draft.output) &&
+      !(canWriteChannelsFirst(draft, unit.getTarget(), getInnermost(output)) &&
+        draft.start && follows(draft.start) &&
+        llvm::all_of(draft.extras, follows)))
     return false;
+  for (OpOperand *input : consumer.getDpsInputOperands())
+    if (input->get() != result &&
+        !follows(mapOperand(consumer, *input, toLoops)))
+      return false;
 
   if (!draft.start)
     draft.start = draft.output;

@@ -5,6 +5,8 @@
 
 #include "Draft.h"
 
+#include "armature/Dialect/Armature/IR/ArmatureAttrs.h"
+#include "armature/Emit/Contraction/MicroKernel.h"
 #include "armature/Input/Constants.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Utils/IndexingUtils.h"
@@ -79,6 +81,33 @@ struct Roles {
 };
 } // namespace
 
+/// Whether `draft` is a convolution with enough filters to be the columns.
+static bool hasFilters(const Draft &draft) {
+  constexpr int64_t fewFilters = 4;
+  Roles roles{draft};
+  return draft.rhs &&
+         !draft.lhs.map.isProjectedPermutation(/*allowZeroInResults=*/true) &&
+         llvm::any_of(draft.output.map.getResults(), [&](AffineExpr index) {
+           return roles.isOwnedBy(index, draft.rhs) &&
+                  roles.getSize(index) >= fewFilters;
+         });
+}
+
+bool armature::canWriteChannelsFirst(const Draft &draft, const Target &target,
+                                     AffineExpr pixel) {
+  if (!hasFilters(draft) || draft.decoding ||
+      !Roles{draft}.isOwnedBy(pixel, draft.lhs) ||
+      !getConstantIntValues(draft.sizes))
+    return false;
+  Type factor = getElementTypeOrSelf(draft.lhs.value);
+  Type sum = draft.getAccumulatorType();
+  if (sum.isF16() || sum.isBF16())
+    sum = Float32Type::get(sum.getContext());
+  return factor == getElementTypeOrSelf(draft.rhs.value) &&
+         hasOuterProduct(target, getOptions(draft.source).strictFp, factor, sum,
+                         draft.lhs.isUnsigned != draft.rhs.isUnsigned);
+}
+
 /// The factor whose dimensions should be the columns, or null if the layout is
 /// good as it is.
 static DraftFactor *chooseColumns(Draft &draft, const Target &target) {
@@ -89,12 +118,8 @@ static DraftFactor *chooseColumns(Draft &draft, const Target &target) {
   bool needsLongColumns = target.has("sme");
 
   if (!draft.lhs.map.isProjectedPermutation(/*allowZeroInResults=*/true)) {
-    constexpr int64_t fewFilters = 4, shortLine = 16;
-    bool hasFilters = llvm::any_of(outputs, [&](AffineExpr index) {
-      return roles.isOwnedBy(index, draft.rhs) &&
-             roles.getSize(index) >= fewFilters;
-    });
-    if (!roles.isOwnedBy(column, draft.lhs) || !hasFilters)
+    constexpr int64_t shortLine = 16;
+    if (!roles.isOwnedBy(column, draft.lhs) || !hasFilters(draft))
       return nullptr;
     unsigned d = cast<AffineDimExpr>(column).getPosition();
     bool isStrided =
@@ -146,6 +171,9 @@ void armature::improveLayout(Draft &draft, const Target &target) {
   };
 
   Permutation outputOrder = sortDimensions(draft.output, isColumn);
+  bool keepsOutput =
+      isIdentityPermutation(outputOrder) ||
+      canWriteChannelsFirst(draft, target, getInnermost(draft.output));
   static_cast<Mapped &>(*rows) =
       permute(draft, *rows, sortDimensions(*rows, [&](AffineExpr index) {
                 return roles.isReduced(index);
@@ -170,7 +198,7 @@ void armature::improveLayout(Draft &draft, const Target &target) {
     static_cast<Mapped &>(*columns) =
         permute(draft, *columns, sortDimensions(*columns, rankInColumns));
 
-  if (isIdentityPermutation(outputOrder))
+  if (keepsOutput)
     return;
   if (draft.start && draft.start.map.getNumResults() > 0)
     draft.start =

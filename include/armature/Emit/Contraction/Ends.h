@@ -15,6 +15,7 @@ struct Matrix {
 
   bool variesByRow() const { return !rowStride.is(0); }
   bool variesByColumn() const { return !columnStride.is(0); }
+  bool isTransposed() const { return rowStride.is(1) && !columnStride.is(1); }
   Pointer getAddress(KernelBuilder &b, Index row, Index column) const;
   Matrix slice(KernelBuilder &b, Index row, Index column) const;
 };

@@ -118,6 +118,11 @@ constexpr int64_t maxWindowTaps = 81;
 void addWindowKernels(const KernelQuery &query, MicroKernels &kernels);
 void addMVEKernels(const KernelQuery &query, MicroKernels &kernels);
 
+/// Whether SME multiplies these types. Its outer products store an output that
+/// is contiguous along the rows as fast as one that is along the columns.
+bool hasOuterProduct(const Target &target, bool strictFp, Type factor, Type sum,
+                     bool mixesSigns);
+
 constexpr StringLiteral portableKernelName = "portable";
 
 /// The kernel that decodes weights as it multiplies one row, or null.
