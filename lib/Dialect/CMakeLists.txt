@@ -1,6 +1,7 @@
 target_sources(Armature PRIVATE
   CLibrary.cpp
   Evaluator.cpp
+  LinalgUtils.cpp
   VectorUtils.cpp
 )
 

@@ -3,6 +3,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Views.h"
+#include "armature/Dialect/LinalgUtils.h"
 #include "armature/Input/Passes.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Arith/Utils/Utils.h"
@@ -150,16 +151,8 @@ static LogicalResult raiseExtract(tensor::ExtractOp extract,
       return failure();
     indices.push_back(rewriter.getAffineDimExpr(loop.getDim()));
   }
-  unsigned number = op.getNumDpsInputs();
-  SmallVector<AffineMap> maps = op.getIndexingMapsArray();
-  maps.insert(maps.begin() + number,
-              AffineMap::get(op.getNumLoops(), 0, indices, op.getContext()));
-  rewriter.modifyOpInPlace(op, [&] {
-    op.getInputsMutable().append(source);
-    op.setIndexingMapsAttr(rewriter.getAffineMapArrayAttr(maps));
-    op.getBlock()->insertArgument(number, extract.getType(), extract.getLoc());
-  });
-  rewriter.replaceOp(extract, op.getBlock()->getArgument(number));
+  AffineMap map = AffineMap::get(op.getNumLoops(), 0, indices, op.getContext());
+  rewriter.replaceOp(extract, appendInput(rewriter, op, source, map));
   return success();
 }
 

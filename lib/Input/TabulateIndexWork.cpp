@@ -4,6 +4,7 @@
 #include "TabulateIndexWork.h"
 
 #include "armature/Dialect/Evaluator.h"
+#include "armature/Dialect/LinalgUtils.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Utils/IndexingUtils.h"
 #include "mlir/IR/Matchers.h"
@@ -95,22 +96,12 @@ LogicalResult armature::tabulateIndexWork(linalg::GenericOp op,
   if (failed(tables))
     return failure();
 
-  SmallVector<AffineMap> maps = op.getIndexingMapsArray();
-  rewriter.modifyOpInPlace(op, [&] {
-    for (auto [result, table] : llvm::zip_equal(results, *tables)) {
-      auto position = static_cast<unsigned>(op.getInputs().size());
-      auto elements = DenseElementsAttr::get(
-          RankedTensorType::get(shape, result.getType()), table);
-      op.getInputsMutable().append(
-          arith::ConstantOp::create(rewriter, op.getLoc(), elements)
-              .getResult());
-      maps.insert(maps.begin() + position, map);
-      rewriter.replaceAllUsesWith(
-          result, op.getBody()->insertArgument(position, result.getType(),
-                                               op.getLoc()));
-    }
-    op.setIndexingMapsAttr(rewriter.getAffineMapArrayAttr(maps));
-  });
+  for (auto [result, table] : llvm::zip_equal(results, *tables)) {
+    auto type = RankedTensorType::get(shape, result.getType());
+    Value input = arith::ConstantOp::create(
+        rewriter, op.getLoc(), DenseElementsAttr::get(type, table));
+    rewriter.replaceAllUsesWith(result, appendInput(rewriter, op, input, map));
+  }
   for (Operation *inner : llvm::reverse(work))
     rewriter.eraseOp(inner);
   return success();

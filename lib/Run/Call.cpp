@@ -1,5 +1,6 @@
 // The two calling conventions of armature/Object/Entry.h, from the caller's
-// side. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// side.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Call.h"
 

@@ -1,5 +1,6 @@
 // Passes arrays to an entry, by its calling convention, and collects its
-// results. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// results.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #ifndef ARMATURE_RUN_CALL_H
 #define ARMATURE_RUN_CALL_H

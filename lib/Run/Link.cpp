@@ -1,5 +1,6 @@
 // Links a guest. GCC's driver knows where each C library lies; nothing is
-// compiled. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// compiled.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Embedded.h"
 #include "Platform.h"

@@ -3,6 +3,7 @@
 
 #include "InstructionSet.h"
 
+#include "armature/Dialect/VectorUtils.h"
 #include "llvm/Support/ScopedPrinter.h"
 
 namespace armature::aarch64 {
@@ -93,16 +94,15 @@ Value Multiplier::add(KernelBuilder &b, Value x, Value y) const {
 }
 
 Value Multiplier::getIdentity(KernelBuilder &b, VectorType type) {
-  if (!isa<FloatType>(type.getElementType()))
-    return b.zero(type);
-  Attribute zero = b.getFloatAttr(type.getElementType(), -0.0);
+  Attribute zero =
+      getNeutral(vector::CombiningKind::ADD, type.getElementType());
   return arith::ConstantOp::create(b, DenseElementsAttr::get(type, zero));
 }
 
 Index alignDown(KernelBuilder &b, Index value, Index unit) {
   Value bits = b.get(value), mask = b.get(b.sub(0, unit));
   Index aligned = b.createOrFold<arith::AndIOp>(bits, mask);
-  // LLVM miscompiles some products with a constant that is rounded to vscale.
+  // Hidden for the same reason as the result of `roundDown`.
   return value.isConstant() ? hide(b, aligned) : aligned;
 }
 

@@ -1,5 +1,6 @@
 // The layouts in which register tiles read their factors, and packing into
-// them. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// them.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Panels.h"
 

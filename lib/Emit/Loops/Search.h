@@ -3,8 +3,8 @@
 // Front ends differ over ties, NaN and the sign of zero, so only the scalar
 // body decides those. A first vector pass finds the best key. A second finds
 // the few strips that hold it, and runs the body on them alone: a key that is
-// plainly worse can leave no trace in the result. SPDX-License-Identifier:
-// Apache-2.0 WITH LLVM-exception
+// plainly worse can leave no trace in the result.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #ifndef ARMATURE_LIB_EMIT_LOOPS_SEARCH_H
 #define ARMATURE_LIB_EMIT_LOOPS_SEARCH_H

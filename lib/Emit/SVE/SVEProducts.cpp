@@ -10,13 +10,8 @@
 
 using namespace armature;
 using namespace armature::aarch64;
+using sve::getSignedness;
 using sve::Signedness;
-
-static Signedness getSignedness(bool first, bool second) {
-  if (first == second)
-    return first ? Signedness::Unsigned : Signedness::Signed;
-  return first ? Signedness::UnsignedBySigned : Signedness::SignedByUnsigned;
-}
 
 static Value plain(KernelBuilder &b, const MultiplyAddOperands &x) {
   if (x.lane)

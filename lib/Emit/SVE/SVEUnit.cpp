@@ -81,10 +81,7 @@ public:
       return accumulator;
     }
     Signedness signedness =
-        dot.lhsUnsigned ? (dot.rhsUnsigned ? Signedness::Unsigned
-                                           : Signedness::UnsignedBySigned)
-                        : (dot.rhsUnsigned ? Signedness::SignedByUnsigned
-                                           : Signedness::Signed);
+        sve::getSignedness(dot.lhsUnsigned, dot.rhsUnsigned);
     return sve::DotOp::create(b, signedness, accumulator,
                               clearInactive(b, lhs, active), rhs);
   }

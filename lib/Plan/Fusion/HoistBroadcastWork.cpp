@@ -4,6 +4,7 @@
 
 #include "Generics.h"
 
+#include "armature/Dialect/LinalgUtils.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/IR/IRMapping.h"
@@ -144,16 +145,9 @@ void Hoister::run() {
   SmallVector<Value> tensors =
       llvm::map_to_vector(frontier, [&](Value v) { return outline(v); });
   for (auto [value, tensor] : llvm::zip(frontier, tensors)) {
-    unsigned position = op.getNumDpsInputs();
-    SmallVector<AffineMap> maps = op.getIndexingMapsArray();
-    maps.insert(maps.begin() + position,
-                rewriter.getMultiDimIdentityMap(all.size())
-                    .dropResults(~lookup(value).loops));
-    op.setIndexingMapsAttr(rewriter.getAffineMapArrayAttr(maps));
-    op.getInputsMutable().append(tensor);
-    rewriter.replaceAllUsesWith(
-        value,
-        op.getBody()->insertArgument(position, value.getType(), op.getLoc()));
+    AffineMap map = rewriter.getMultiDimIdentityMap(all.size())
+                        .dropResults(~lookup(value).loops);
+    rewriter.replaceAllUsesWith(value, appendInput(rewriter, op, tensor, map));
   }
 }
 

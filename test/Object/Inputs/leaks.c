@@ -1,5 +1,6 @@
 // Calls each function of a generated program, and checks that it frees all it
-// allocates. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// allocates.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Lint with: -std=c11
 
 #include <assert.h>

@@ -1,5 +1,6 @@
 // Keeps a sum or multiple of vscale as one op, so that it ends as one
-// instruction. SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// instruction.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "armature/Dialect/SVE/IR/PredicateOps.h"
 #include "armature/Dialect/SVE/IR/UnitDimensions.h"

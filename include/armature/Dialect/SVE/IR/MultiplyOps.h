@@ -9,4 +9,14 @@
 #define GET_OP_CLASSES
 #include "armature/Dialect/SVE/IR/MultiplyOps.h.inc"
 
+namespace armature::sve {
+
+inline Signedness getSignedness(bool firstUnsigned, bool secondUnsigned) {
+  if (firstUnsigned)
+    return secondUnsigned ? Signedness::Unsigned : Signedness::UnsignedBySigned;
+  return secondUnsigned ? Signedness::SignedByUnsigned : Signedness::Signed;
+}
+
+} // namespace armature::sve
+
 #endif // ARMATURE_DIALECT_SVE_IR_MULTIPLYOPS_H
