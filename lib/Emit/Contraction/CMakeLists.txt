@@ -3,6 +3,7 @@ target_sources(Armature PRIVATE
   Constants.cpp
   Copies.cpp
   Decoder.cpp
+  DecodingDotKernel.cpp
   DecodingKernel.cpp
   Elements.cpp
   EmitContractions.cpp

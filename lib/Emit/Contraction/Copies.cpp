@@ -64,7 +64,9 @@ Factor armature::describeCopy(KernelBuilder &b, const Product &block, Side side,
 
   Factor copy;
   copy.base = scratch;
-  copy.isUnsigned = source.isUnsigned && isa<IntegerType>(scratch.element);
+  copy.isUnsigned =
+      source.isUnsigned && isa<IntegerType>(scratch.element) &&
+      (scratch.element == source.getElementType() || (!left && block.encoding));
   copy.depthStride = alongDepth ? 1 : lanes;
   copy.runs = Axes(b.mul(block.depth, copy.depthStride));
   if (left)

@@ -43,9 +43,14 @@ Value Decoder::decode(KernelBuilder &b, Value codes, ValueRange parameters,
 
 bool Decoder::scalesSums() const {
   auto product = body.back().getOperand(0).getDefiningOp<arith::MulFOp>();
+  if (body.getNumArguments() != 2 || !body.getArgument(1).hasOneUse())
+    return false;
+  Value scale = body.getArgument(1);
+  if (auto wide = dyn_cast<arith::ExtFOp>(*scale.user_begin()))
+    scale = wide;
   return product && product.getType() == type.getElementType() &&
-         body.getNumArguments() == 2 && body.getArgument(1).hasOneUse() &&
-         llvm::is_contained(product.getOperands(), body.getArgument(1)) &&
+         scale.hasOneUse() &&
+         llvm::is_contained(product.getOperands(), scale) &&
          bitEnumContainsAll(product.getFastmath(),
                             arith::FastMathFlags::reassoc);
 }

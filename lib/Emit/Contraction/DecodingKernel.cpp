@@ -92,14 +92,17 @@ private:
     if (!decoder.scalesSums())
       return addProducts(loadParameters(b, decoder, block, group, strip), sums);
 
-    Value one =
-        arith::ConstantOp::create(b, b.getOneAttr(type.getElementType()));
+    Value one = arith::ConstantOp::create(
+        b, b.getOneAttr(block.encoding->parameters[0].getElementType()));
     Values totals = addProducts(SmallVector<Values>(strip.vectors, {one}),
                                 Values(strip.vectors, b.zero(type)));
     for (auto [total, scale, sum] : llvm::zip_equal(
              totals, loadParameters(b, decoder, block, group, strip), sums))
-      total =
-          vector::FMAOp::create(b, total, splat(b, type, scale.front()), sum);
+      total = vector::FMAOp::create(
+          b, total,
+          convertElements(b, splat(b, type, scale.front()),
+                          type.getElementType(), /*isUnsigned=*/false),
+          sum);
     return totals;
   }
 

@@ -19,9 +19,10 @@ static MicroKernels listKernels(const KernelQuery &query) {
   addAArch64Kernels(query, kernels);
   addWindowKernels(query, kernels);
   addMVEKernels(query, kernels);
-  // It takes only single rows, so the others must not know of it.
-  if (auto decoding = hasMatrixUnit ? nullptr : createDecodingKernel(query))
-    kernels.insert(kernels.begin(), std::move(decoding));
+  // They take only single rows, so the others must not know of them.
+  for (auto create : {createDecodingKernel, createDecodingDotKernel})
+    if (auto decoding = hasMatrixUnit ? nullptr : create(query))
+      kernels.insert(kernels.begin(), std::move(decoding));
   return kernels;
 }
 
@@ -33,6 +34,9 @@ static Product widen(Product product, Type element) {
     if (factor->getElementType() == element)
       continue;
     factor->base.element = element;
+    // Once extended, elements read rightly as signed. Codes are yet to be.
+    if (factor == &product.lhs || !product.encoding)
+      factor->isUnsigned = false;
     factor->isConstant = false;
     factor->isConverted = true;
     factor->runs = Axes(apart);
@@ -46,16 +50,19 @@ static Product widen(Product product, Type element) {
   return product;
 }
 
-/// The wider of two signed integer factors' types, if they differ and it is
-/// narrower than the sum.
+/// 16 bits, if both integer factors fit them and the sum is wider.
 static Type getCommonFactorType(const Product &product) {
-  auto lhs = dyn_cast<IntegerType>(product.lhs.getElementType());
-  auto rhs = dyn_cast<IntegerType>(product.rhs->getElementType());
-  if (!lhs || !rhs || lhs == rhs || product.lhs.isUnsigned ||
-      product.rhs->isUnsigned)
-    return {};
-  Type wider = lhs.getWidth() > rhs.getWidth() ? lhs : rhs;
-  return wider == product.accumulator ? Type() : wider;
+  auto halves = IntegerType::get(product.accumulator.getContext(), 16);
+  auto fits = [&](const Factor &factor) {
+    return factor.getElementType().isInteger(8) ||
+           (factor.getElementType() == halves && !factor.isUnsigned);
+  };
+  bool decodesUnsigned = product.encoding && product.rhs->isUnsigned;
+  return fits(product.lhs) && fits(*product.rhs) && !decodesUnsigned &&
+                 product.accumulator.isInteger() &&
+                 getByteSize(product.accumulator) > 2
+             ? halves
+             : nullptr;
 }
 
 /// A factor that changes type, or is encoded, is converted as it is copied.

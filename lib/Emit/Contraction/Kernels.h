@@ -25,6 +25,9 @@ FailureOr<SmallVector<KernelChoice, 1>> chooseKernels(KernelBuilder &b,
                                                       const Target &target,
                                                       const Product &product);
 
+/// As createDecodingKernel, for codes that are contiguous in depth.
+std::unique_ptr<MicroKernel> createDecodingDotKernel(const KernelQuery &query);
+
 } // namespace armature
 
 #endif // ARMATURE_LIB_EMIT_CONTRACTION_KERNELS_H

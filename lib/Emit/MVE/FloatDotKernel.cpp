@@ -29,6 +29,8 @@ public:
     Presentations presentations;
     if (!whole.lhs.depthStride.is(1))
       presentations.lhs = {Presentation::DepthContiguous};
+    if (!whole.rhs->depthStride.is(1))
+      presentations.rhs = {Presentation::DepthContiguous};
     return presentations;
   }
 
@@ -125,8 +127,16 @@ mve::createFloatDotKernel(const KernelQuery &query) {
   bool hasLanes = !product.columns.is(1) &&
                   (rhs.columnStride.is(1) ||
                    (rhs.isConstant && estimate(product.columns) >= 4));
-  if (!isa<FloatType>(product.accumulator) || query.strictFp || hasLanes ||
-      !rhs.depthStride.is(1) || rhs.getElementType().isInteger() ||
+  // Columns that fill half a vector at most repay a transposed copy.
+  constexpr int64_t halfVectorBytes = 8, deepBytes = 128, several = 4;
+  bool isNarrow =
+      estimate(product.columns) * getByteSize(product.accumulator) <=
+          halfVectorBytes &&
+      estimate(product.depth) * getByteSize(product.accumulator) >= deepBytes &&
+      estimate(product.rows) >= several && product.lhs.depthStride.is(1);
+  if (!isa<FloatType>(product.accumulator) || query.strictFp ||
+      (!isNarrow && (hasLanes || !rhs.depthStride.is(1))) ||
+      rhs.getElementType().isInteger() ||
       product.lhs.getElementType().isInteger())
     return nullptr;
   return std::make_unique<FloatDotKernel>(query);

@@ -77,7 +77,7 @@ public:
   }
 
   Type getDotAccumulator(const DotProduct &dot) const override {
-    unsigned bits = std::max(32U, dot.getSumBits());
+    unsigned bits = llvm::bit_ceil(std::max(32U, dot.getSumBits()));
     if (!dot.factor.isInteger() || dot.lhsUnsigned != dot.rhsUnsigned ||
         bits > 64 || dot.getFactorBits() > 32 ||
         (bits == 64 && dot.factor.isInteger(8)))

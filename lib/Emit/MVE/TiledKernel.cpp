@@ -47,6 +47,11 @@ Blocking TiledKernel::getBlocking(KernelBuilder &, const Product &whole,
       form == Presentation::LanesContiguous)
     units.depth =
         copiedBytesPerColumn / getByteSize(whole.rhs->getElementType());
+  // Runs that the copies join need not be padded one by one.
+  if (form == Presentation::DepthContiguous &&
+      getPresentations(whole).lhs.form == form &&
+      whole.depth.getConstantOr(units.depthUnit) < units.depthUnit)
+    units.depthUnit = 1;
   isDirect = whole.ends.finish.isPlainStore();
 
   wholeRows = whole.rows;

@@ -52,11 +52,12 @@ private:
   }
   unsigned chooseChunk(Index depth) const;
   void sumRows(KernelBuilder &b, const Product &block, Index row,
-               unsigned rows) const;
-  void sumPatch(KernelBuilder &b, const Product &block,
-                const Patch &patch) const;
-  void storeTotals(KernelBuilder &b, const Product &block,
+               unsigned rows);
+  void sumPatch(KernelBuilder &b, const Product &block, const Patch &patch);
+  /// The sum of the vertical slices of each of the patch's tiles.
+  Values addSlices(KernelBuilder &b, const Product &block,
                    const Patch &patch) const;
+  void storeTotals(KernelBuilder &b, const Patch &patch, ValueRange sums) const;
   void finishRow(KernelBuilder &b, const Product &block, Index row,
                  Pointer sums) const;
 
@@ -103,7 +104,7 @@ unsigned DotKernel::chooseChunk(Index depth) const {
 }
 
 void DotKernel::sumPatch(KernelBuilder &b, const Product &block,
-                         const Patch &patch) const {
+                         const Patch &patch) {
   const Factor &rhs = *block.rhs;
   Index each = getGroupColumns(b);
   Index slices = b.mul(b.div(patch.columns, each), unit.wordBytes);
@@ -176,31 +177,64 @@ void DotKernel::sumPatch(KernelBuilder &b, const Product &block,
     b.loop(0, block.depth, step,
            [&](Index depth) { sumChunk(run, b.opaque(depth)); });
   });
-  storeTotals(b, block, patch);
+  unit.forEachLength(
+      b, [&] { storeTotals(b, patch, addSlices(b, block, patch)); });
 }
 
-void DotKernel::storeTotals(KernelBuilder &b, const Product &block,
-                            const Patch &patch) const {
-  unsigned together = unit.sumType.getNumElements();
-  Index used = b.min(b.ceilDiv(block.depth, unit.group), unit.words);
-  Values sums = forEachSlice(
-      b, 0, used, together,
-      Values(size_t(patch.rows) * patch.strips, b.zero(unit.sumType)),
-      [&](Index slice, ValueRange before) {
-        Values next;
-        for (auto [number, sum] : llvm::enumerate(before)) {
-          Value tile = unit.getTile(b, number), index = b.get(slice);
-          Values parts = ReadSlicesOp::create(b, tile, index, together,
-                                              /*vertical=*/true)
-                             .getVectors();
-          for (size_t half = together / 2; half > 0; half /= 2)
-            for (size_t i = 0; i < half; ++i)
-              parts[i] = add(b, parts[i], parts[i + half]);
-          next.push_back(add(b, sum, parts[0]));
-        }
-        return next;
-      });
+static Value addAll(KernelBuilder &b, Values parts) {
+  for (size_t count = parts.size(); count > 1; count -= count / 2)
+    for (size_t i = 0; i < count / 2; ++i)
+      parts[i] = add(b, parts[i], parts[count - 1 - i]);
+  return parts.front();
+}
 
+Values DotKernel::addSlices(KernelBuilder &b, const Product &block,
+                            const Patch &patch) const {
+  Index used = b.min(b.ceilDiv(block.depth, unit.group), unit.words);
+  unsigned tiles = patch.rows * patch.strips;
+  auto read = [&](unsigned number, Index slice, unsigned count) -> Values {
+    Value tile = unit.getTile(b, number), index = b.get(slice);
+    return ReadSlicesOp::create(b, tile, index, count, /*vertical=*/true)
+        .getVectors();
+  };
+  constexpr int64_t fitInRegisters = 16;
+  int64_t words = unit.words.getConstantOr(0);
+  if (words < groupSize || words > fitInRegisters) {
+    unsigned together = unit.sumType.getNumElements();
+    return forEachSlice(
+        b, 0, used, together, Values(tiles, b.zero(unit.sumType)),
+        [&](Index slice, ValueRange before) {
+          Values next(before);
+          for (auto [tile, sum] : llvm::enumerate(next))
+            sum = add(b, sum, addAll(b, read(tile, slice, together)));
+          return next;
+        });
+  }
+
+  // Once a whole tile is in registers, a group of the first tile adds four
+  // vectors at a time.
+  Values sums;
+  SmallVector<Type> types(groupSize, unit.sumType);
+  int64_t slices = std::max<int64_t>(used.getConstantOr(words), 1);
+  for (unsigned tile = 0; tile < tiles; ++tile) {
+    SmallVector<Values> parts;
+    for (int64_t slice = 0; slice < slices; slice += groupSize)
+      parts.push_back(read(tile, slice, groupSize));
+    if (parts.size() > 1) {
+      Value group = b.get(0);
+      WriteGroupOp::create(b, unit.array, group, parts.front());
+      for (const Values &part : llvm::drop_begin(parts))
+        AddGroupOp::create(b, unit.array, group, part);
+      parts.front() =
+          ReadGroupOp::create(b, types, unit.array, group).getVectors();
+    }
+    sums.push_back(addAll(b, parts.front()));
+  }
+  return sums;
+}
+
+void DotKernel::storeTotals(KernelBuilder &b, const Patch &patch,
+                            ValueRange sums) const {
   // The columns of a group are a quarter of the tile apart.
   VectorType integers =
       unit.sumType.cloneWith({}, b.getIntegerType(8 * unit.wordBytes));
@@ -225,7 +259,7 @@ void DotKernel::storeTotals(KernelBuilder &b, const Product &block,
 }
 
 void DotKernel::sumRows(KernelBuilder &b, const Product &block, Index row,
-                        unsigned rows) const {
+                        unsigned rows) {
   unsigned strips = MatrixUnit::tiles / rows;
   Index width = b.mul(unit.words, strips), done = 0;
   if (strips > 1 &&

@@ -54,7 +54,9 @@ bool TableDecoder::scalesEntries() const {
          llvm::all_of(
              secondStep->back().getOperand(0).getDefiningOp()->getOperands(),
              [&](Value operand) {
-               return llvm::is_contained(secondStep->getArguments(), operand);
+               auto wide = operand.getDefiningOp<arith::ExtFOp>();
+               return llvm::is_contained(secondStep->getArguments(), operand) ||
+                      (wide && wide.getIn() == secondStep->getArgument(1));
              });
 }
 

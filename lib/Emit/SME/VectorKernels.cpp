@@ -10,6 +10,7 @@
 #include "armature/Dialect/SME/IR/SME.h"
 #include "armature/Dialect/SVE/IR/MemoryOps.h"
 #include "armature/Dialect/SVE/IR/ShuffleOps.h"
+#include "armature/Emit/BodyVectorizer.h"
 
 using namespace armature;
 using namespace armature::sme;
@@ -50,6 +51,11 @@ public:
     unsigned rest = block.columns.isConstant() ? expected % most : 1;
     Index width = b.mul(unit.words, most * groupSize);
     Index wideEnd = rest ? b.roundDown(block.columns, width) : block.columns;
+    // A last block that is more than half full is faster than single groups.
+    if (!block.columns.isConstant() && most > 2) {
+      Index reach = b.add(block.columns, b.sub(b.div(width, 2), 1));
+      wideEnd = b.min(b.roundDown(reach, width), block.columns);
+    }
     b.loop(0, block.rows, 1, [&](Index row) {
       Product part =
           block.slice(b, {row}, {1, block.columns, block.runs, block.depth});
@@ -62,15 +68,45 @@ public:
 protected:
   virtual unsigned getMostGroups() const { return groups; }
 
-  /// Move the sums of four consecutive vectors of columns.
-  virtual void writeGroup(KernelBuilder &b, Index number,
-                          ValueRange sums) const {
-    WriteGroupOp::create(b, unit.array, b.get(number), sums);
+  /// Whether vertical dot products do the sums. They leave neighbouring columns
+  /// in different vectors of a group, which has one for each depth of a word.
+  virtual bool isVertical() const { return false; }
+  /// Four vectors of sums make this many groups.
+  unsigned getSlices() const {
+    return isVertical() ? groupSize / unit.group : 1;
   }
-  virtual Values readGroup(KernelBuilder &b, Index number) const {
-    SmallVector<Type> types(groupSize, unit.sumType);
-    return ReadGroupOp::create(b, types, unit.array, b.get(number))
-        .getVectors();
+
+  /// Move the sums of four consecutive vectors of columns.
+  void writeGroup(KernelBuilder &b, Index number, ValueRange sums) const {
+    unsigned size = groupSize / getSlices();
+    for (unsigned i = 0; i < getSlices(); ++i) {
+      Values group = sums.slice(size_t(i) * size, size);
+      if (isVertical())
+        group =
+            sve::ShuffleMultiOp::create(b, sve::GroupShuffleKind::Unzip, group)
+                .getVectors();
+      Value slice = b.get(b.add(b.mul(number, getSlices()), i));
+      WriteGroupOp::create(b, unit.array, slice, group);
+    }
+  }
+  Values readGroup(KernelBuilder &b, Index number) const {
+    SmallVector<Type> types(groupSize / getSlices(), unit.sumType);
+    Values sums;
+    for (unsigned i = 0; i < getSlices(); ++i) {
+      Value slice = b.get(b.add(b.mul(number, getSlices()), i));
+      Values group =
+          ReadGroupOp::create(b, types, unit.array, slice).getVectors();
+      llvm::append_range(sums, isVertical() ? unit.zip(b, group) : group);
+    }
+    return sums;
+  }
+
+  void addVertically(KernelBuilder &b, const Product &block, unsigned slice,
+                     ValueRange rows, Value lhs, unsigned lane) const {
+    Value number = b.get(slice);
+    VdotOp::create(b, unit.array, number, rows, lhs, block.accumulator,
+                   b.getI32IntegerAttr(static_cast<int32_t>(lane)),
+                   block.rhs->isUnsigned, block.lhs.isUnsigned);
   }
 
   /// Adds all products of the columns from the given one to the first groups.
@@ -137,8 +173,7 @@ private:
   }
 };
 
-/// For narrow factors that lie row by row. Vertical dot products take them as
-/// they are, and leave neighbouring columns in different vectors of a group.
+/// For narrow factors that lie row by row, which it takes as they are.
 class VerticalRowKernel final : public RowKernel {
 public:
   using RowKernel::RowKernel;
@@ -149,30 +184,7 @@ private:
   /// The rows that one pointer reaches.
   static constexpr unsigned reach = 8;
 
-  /// Four vectors of sums make this many of the instruction's groups.
-  unsigned getSlices() const { return groupSize / unit.group; }
-
-  void writeGroup(KernelBuilder &b, Index number,
-                  ValueRange sums) const override {
-    for (unsigned i = 0; i < getSlices(); ++i) {
-      auto apart =
-          sve::ShuffleMultiOp::create(b, sve::GroupShuffleKind::Unzip,
-                                      sums.slice(i * unit.group, unit.group));
-      RowKernel::writeGroup(b, b.add(b.mul(number, getSlices()), i),
-                            apart.getVectors());
-    }
-  }
-
-  Values readGroup(KernelBuilder &b, Index number) const override {
-    SmallVector<Type> types(unit.group, unit.sumType);
-    Values sums;
-    for (unsigned i = 0; i < getSlices(); ++i) {
-      Value slice = b.get(b.add(b.mul(number, getSlices()), i));
-      auto apart = ReadGroupOp::create(b, types, unit.array, slice);
-      llvm::append_range(sums, unit.zip(b, apart.getVectors()));
-    }
-    return sums;
-  }
+  bool isVertical() const override { return true; }
 
   Summation prepareSums(KernelBuilder &b, const Product &block, unsigned count,
                         Index end) const override {
@@ -227,11 +239,8 @@ private:
           }
           for (auto [i, group] : llvm::enumerate(
                    loadAcross(b, unit, lines, masks, used, part == 1))) {
-            Value slice = b.get(static_cast<int64_t>(part * groupSize + i));
-            VdotOp::create(
-                b, unit.array, slice, group, lhs, block.accumulator,
-                b.getI32IntegerAttr(static_cast<int32_t>(k / unit.group)),
-                rhs.isUnsigned, block.lhs.isUnsigned);
+            addVertically(b, block, part * groupSize + i, group, lhs,
+                          k / unit.group);
           }
           unsigned passed = std::min(depth, reach);
           if ((k + unit.group) % passed == 0)
@@ -259,14 +268,18 @@ class DecodingRowKernel final : public RowKernel {
 public:
   using RowKernel::RowKernel;
 
-  /// One load gives the left factor for this many steps.
-  static constexpr unsigned quad = 4;
-
   StringRef getName() const override { return "sme-decoding-row"; }
 
   bool takes(const Product &whole) const {
     const Encoding &encoding = *whole.encoding;
-    return unit.factorType.getElementType().isF32() &&
+    unsigned quad = getQuadDepth();
+    // Halves must stay halves as they are decoded, to fill their vectors.
+    Type factor = unit.factorType.getElementType();
+    llvm::SmallBitVector varying(encoding.body->getNumArguments(), true);
+    bool hasHalves =
+        factor.isF16() && encoding.getElementType() == factor &&
+        summarizeBody(getUnit(), *encoding.body, varying).widestBits == 16;
+    return (factor.isF32() || hasHalves) &&
            TableDecoder::takes(unit, whole, /*alongDepth=*/false) &&
            whole.depth.getConstantOr(1) % quad == 0 &&
            encoding.group % quad == 0;
@@ -279,27 +292,31 @@ public:
   Blocking getBlocking(KernelBuilder &b, const Product &whole,
                        int64_t scratchBytes) override {
     Blocking blocking = RowKernel::getBlocking(b, whole, scratchBytes);
-    blocking.depthUnit = quad;
+    blocking.depthUnit = getQuadDepth();
     return blocking;
   }
 
   void multiply(KernelBuilder &b, const Product &block) override {
-    table.emplace(b, unit, block, block.accumulator);
+    table.emplace(b, unit, block, unit.factorType.getElementType());
     RowKernel::multiply(b, block);
   }
 
 private:
+  /// One load gives the left factor for this many depths.
+  unsigned getQuadDepth() const { return unit.factorType.getNumElements(); }
+  bool isVertical() const override { return unit.group > 1; }
   /// A register of codes fills two groups. The other two hold unscaled sums.
   unsigned getMostGroups() const override { return groups / 2; }
 
   Summation prepareSums(KernelBuilder &b, const Product &block, unsigned count,
                         Index end) const override {
     return [=, &b, &block](Index column) {
-      Strip strip{column, count * groupSize,
-                  getUnit().getFirstLanes(b, unit.sumType, b.sub(end, column))};
+      Strip strip{
+          column, count * groupSize / unsigned(unit.group),
+          getUnit().getFirstLanes(b, unit.factorType, b.sub(end, column))};
       forEachGroup(b, block, {}, [&](const Group &group, ValueRange) {
         Position at{0, column, group.run, group.first};
-        if (table->scalesEntries() &&
+        if (!isVertical() && table->scalesEntries() &&
             block.encoding->parameters[0].columnStride.is(1))
           sumThenScale(b, block, strip, at, group.depth, group.number);
         else
@@ -321,10 +338,21 @@ private:
       Index skipped = b.mul(unit.words, i * groupSize);
       Pointer first = block.encoding->parameters[0].getAddress(
           b, {0, b.add(at.column, skipped), at.run, group});
-      Values scales =
-          unit.load(b, first,
-                    unit.getMask(b, unit.sumType, groupSize,
-                                 b.sub(strip.active.count, skipped)));
+      Index count = b.sub(strip.active.count, skipped);
+      Values scales;
+      if (first.element == block.accumulator)
+        scales = unit.load(b, first,
+                           unit.getMask(b, unit.sumType, groupSize, count));
+      // Narrow scales widen one vector at a time.
+      while (scales.size() < groupSize) {
+        Value narrow =
+            getUnit().load(b, unit.sumType.cloneWith({}, first.element), first,
+                           getUnit().getFirstLanes(b, unit.sumType, count));
+        scales.push_back(convertElements(b, narrow, block.accumulator,
+                                         /*isUnsigned=*/false));
+        first = b.advance(first, unit.words);
+        count = b.sub(count, unit.words);
+      }
       multiplyIntoGroup(b, unit, block, i, readGroup(b, spare + i), scales);
     }
   }
@@ -334,8 +362,9 @@ private:
   void sum(KernelBuilder &b, const Product &block, const Strip &strip,
            const Position &at, Index depth, unsigned firstGroup,
            ArrayRef<Values> parameters) const {
-    unsigned steps =
-        depth.getConstantOr(quad) % (2 * quad) == 0 ? 2 * quad : quad;
+    constexpr unsigned reach = 8;
+    unsigned quad = getQuadDepth();
+    unsigned steps = depth.getConstantOr(quad) % reach == 0 ? reach : quad;
     // See `Stride` for why the offsets are hidden.
     SmallVector<Index> offsets = {0};
     for (unsigned i = 1; i < steps; ++i)
@@ -349,6 +378,7 @@ private:
           row.address = addresses[0];
           codes.address = addresses[1];
           Value elements;
+          Values previous;
           for (unsigned step = 0; step < steps; ++step) {
             if (step % quad == 0) {
               Value memory = b.view(row);
@@ -359,6 +389,14 @@ private:
                                            strip.vectors, strip.active.count);
             for (auto [weight, own] : llvm::zip(weights, parameters))
               weight = table->applyParameters(b, weight, own, {});
+            if (isVertical()) {
+              if (step % 2 == 1)
+                for (unsigned i = 0; i < strip.vectors; ++i)
+                  addVertically(b, block, i, {previous[i], weights[i]},
+                                elements, step / 2);
+              previous = weights;
+              continue;
+            }
             for (unsigned i = 0; i < strip.vectors / groupSize; ++i)
               multiplyIntoGroup(
                   b, unit, block, firstGroup + i,

@@ -35,6 +35,73 @@ Value Draft::createTemporary(ArrayRef<OpFoldResult> shape, Type element) {
       memref::AllocOp::create(builder, shape, element));
 }
 
+void Draft::freeTemporaries(OpBuilder &builder) {
+  for (Value temporary : std::exchange(temporaries, {}))
+    memref::DeallocOp::create(builder, source.getLoc(), temporary);
+}
+
+Value Draft::computeElementwise(ArrayRef<Mapped> inputs, Value into,
+                                ElementBody body) const {
+  ImplicitLocOpBuilder builder(source->getLoc(), source);
+  auto rank = cast<ShapedType>(into.getType()).getRank();
+  Values values;
+  SmallVector<AffineMap> maps;
+  for (const Mapped &input : inputs) {
+    values.push_back(input.value);
+    maps.push_back(input.map);
+  }
+  maps.push_back(builder.getMultiDimIdentityMap(rank));
+  auto op = linalg::GenericOp::create(
+      builder, SmallVector<Type>(isOnTensors(), into.getType()), values, into,
+      maps,
+      SmallVector<utils::IteratorType>(rank, utils::IteratorType::parallel),
+      [&](OpBuilder &inside, Location loc, ValueRange elements) {
+        ImplicitLocOpBuilder b(loc, inside);
+        linalg::YieldOp::create(b, body(b, elements));
+      });
+  return isOnTensors() ? op.getResult(0) : into;
+}
+
+Value Draft::computeElementwise(Value like, ArrayRef<Mapped> inputs,
+                                Type element, ElementBody body) {
+  OpBuilder builder(source);
+  SmallVector<OpFoldResult> shape;
+  for (int64_t d : llvm::seq(cast<ShapedType>(like.getType()).getRank()))
+    shape.push_back(
+        linalg::createFoldedDimOp(builder, source.getLoc(), like, d));
+  return computeElementwise(inputs, createTemporary(shape, element), body);
+}
+
+Value armature::cloneExpression(OpBuilder &builder, linalg::LinalgOp op,
+                                Value value, IRMapping &mapping) {
+  if (mapping.contains(value) || value.getParentBlock() != op.getBlock())
+    return mapping.lookupOrDefault(value);
+  Operation *inner = value.getDefiningOp();
+  for (Value operand : inner->getOperands())
+    cloneExpression(builder, op, operand, mapping);
+  builder.clone(*inner, mapping);
+  return mapping.lookup(value);
+}
+
+Value Draft::cloneIntoFinish(Value value) {
+  if (value.getParentBlock() != source.getBlock())
+    return value;
+  if (auto argument = dyn_cast<BlockArgument>(value)) {
+    OpOperand *input = source.getMatchingOpOperand(argument);
+    return readInFinish({input->get(), source.getMatchingIndexingMap(input)});
+  }
+  Operation *op = value.getDefiningOp();
+  IRMapping mapping;
+  for (Value operand : op->getOperands())
+    mapping.map(operand, cloneIntoFinish(operand));
+  Values folded;
+  ImplicitLocOpBuilder builder = getFinishBuilder();
+  Operation *clone = builder.clone(*op, mapping);
+  if (failed(builder.tryFold(clone, folded)) || folded.empty())
+    return clone->getResult(0);
+  return folded.front();
+}
+
 Value Draft::readInFinish(const Mapped &operand) {
   auto type = dyn_cast<ShapedType>(operand.value.getType());
   if (!type)
@@ -89,13 +156,33 @@ Mapped Draft::startAtZero() {
   return old;
 }
 
-void Draft::subtractFrom(const Mapped &minuend) {
+void Draft::update(const Mapped &old) {
+  bool isFloat = isa<FloatType>(finished.getType());
+  for (Value scale : scales) {
+    Value factor = cloneIntoFinish(scale);
+    ImplicitLocOpBuilder builder = getFinishBuilder();
+    finished = vector::makeArithReduction(builder, builder.getLoc(),
+                                          vector::CombiningKind::MUL, finished,
+                                          factor);
+  }
   ImplicitLocOpBuilder builder = getFinishBuilder();
-  Value element = readInFinish(minuend);
-  if (isa<FloatType>(element.getType()))
+  Value element = readInFinish(old);
+  if (!subtracts)
+    finished = vector::makeArithReduction(builder, builder.getLoc(), kind,
+                                          finished, element);
+  else if (isFloat)
     finished = arith::SubFOp::create(builder, element, finished);
   else
     finished = arith::SubIOp::create(builder, element, finished);
+}
+
+void Draft::sumInInteger(Type wide) {
+  ImplicitLocOpBuilder builder = getFinishBuilder();
+  Type narrow = getAccumulatorType();
+  finished.setType(wide);
+  finished = arith::TruncIOp::create(builder, narrow, finished);
+  builder.setInsertionPoint(source);
+  start.value = arith::ConstantOp::create(builder, builder.getZeroAttr(wide));
 }
 
 void Draft::sumInF32() {
@@ -152,8 +239,7 @@ void Draft::create(RewriterBase &rewriter) {
     writer = linalg::TransposeOp::create(
         rewriter, op.getLoc(), isOnTensors() ? op.getResult() : output.value,
         destination, destinationOrder);
-  for (Value temporary : temporaries)
-    memref::DeallocOp::create(rewriter, op.getLoc(), temporary);
+  freeTemporaries(rewriter);
   ImplicitLocOpBuilder builder = getFinishBuilder();
   YieldOp::create(builder, finished);
   op.getFinish().push_back(finish.release());

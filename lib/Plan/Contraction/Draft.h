@@ -38,6 +38,10 @@ struct Draft {
   vector::CombiningKind kind;
   /// Whether the products are taken from the output rather than added to it.
   bool subtracts = false;
+  /// Values of the linalg op's body that multiply every product, and stay the
+  /// same while it reduces.
+  Values scales;
+  bool assumesFinite = false;
   SmallVector<OpFoldResult> sizes;
   Mapped start, output;
   SmallVector<Mapped> extras;
@@ -60,19 +64,40 @@ struct Draft {
   Type getAccumulatorType() const { return finish->getArgument(0).getType(); }
   bool isOnTensors() const { return isa<TensorType>(output.value.getType()); }
   bool finishIsEmpty() const { return finished == finish->getArgument(0); }
+  /// Whether it only adds the products of its factors as they are stored.
+  bool isPlainSum() const {
+    return !decoding && !subtracts && scales.empty() && !lhs.zeroPoint &&
+           !rhs.zeroPoint;
+  }
   ImplicitLocOpBuilder getFinishBuilder() const;
 
   /// A tensor or memref that lasts from before the linalg op to after the new
   /// op.
   Value createTemporary(ArrayRef<OpFoldResult> shape, Type element);
+  void freeTemporaries(OpBuilder &builder);
+
+  using ElementBody = function_ref<Value(ImplicitLocOpBuilder &, ValueRange)>;
+  /// Writes `body` of the elements of `inputs` and `into` to `into`, before the
+  /// linalg op. Returns the result, or on memrefs `into`.
+  Value computeElementwise(ArrayRef<Mapped> inputs, Value into,
+                           ElementBody body) const;
+  /// The same, into a temporary with the shape of `like`.
+  Value computeElementwise(Value like, ArrayRef<Mapped> inputs, Type element,
+                           ElementBody body);
+
+  /// The copy inside the finish of a value of the linalg op's body.
+  Value cloneIntoFinish(Value value);
   /// The element of `operand`, a scalar or an array, inside the finish.
   Value readInFinish(const Mapped &operand);
   /// Adds `term` to the sum: in its start where that costs nothing.
   void addToSum(const Mapped &term);
   /// Starts the sum at zero, and returns what it would have started from.
   Mapped startAtZero();
-  /// Makes the finish subtract what it has reached from `minuend`.
-  void subtractFrom(const Mapped &minuend);
+  /// Makes the finish scale what it has reached, and add that to `old` or
+  /// subtract it.
+  void update(const Mapped &old);
+  /// Takes a sum of integers, which starts at zero, in the type `wide`.
+  void sumInInteger(Type wide);
   /// Takes a sum of 16-bit floats in f32, and rounds it once at the end.
   void sumInF32();
   /// Creates the op, and erases those that it stands for.
@@ -82,8 +107,21 @@ struct Draft {
 /// Moves a reshape of a convolution's result past the elementwise op after it.
 void expandConsumers(Operation *root);
 
+/// The op that alone takes the sum in the body of a reduction with one result
+/// and plain operands, and gives the next; or null.
+Operation *findUpdate(linalg::LinalgOp op);
+
+/// Copies the ops of `op`'s body that compute `value`, but for those mapped.
+Value cloneExpression(OpBuilder &builder, linalg::LinalgOp op, Value value,
+                      IRMapping &mapping);
+
 /// The draft of an op whose maps and body make it a product or a window.
-std::optional<Draft> recognizeContraction(linalg::LinalgOp op);
+/// With `assumesFinite`, its scales may be scalars that the caller must check.
+std::optional<Draft> recognizeContraction(linalg::LinalgOp op,
+                                          bool assumesFinite = false);
+
+/// What `value` of `op`'s body is outside it: an operand, if it is an argument.
+Value getOutside(linalg::LinalgOp op, Value value);
 
 /// Starts the sum from what a fill or broadcast would write to the output.
 void absorbStart(Draft &draft);

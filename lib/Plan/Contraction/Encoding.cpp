@@ -312,9 +312,10 @@ static DenseElementsAttr pairCodes(Decoding &decoding, DenseElementsAttr codes,
 static void allowScalingSums(Decoding &decoding, DenseElementsAttr scales) {
   auto product =
       decoding.body->back().getOperand(0).getDefiningOp<arith::MulFOp>();
-  if (product && scales.getElementType().isF32() &&
-      llvm::all_of(scales.getValues<float>(),
-                   [](float scale) { return std::isfinite(scale); }))
+  if (product && product.getType().isF32() &&
+      isa<FloatType>(scales.getElementType()) &&
+      llvm::all_of(scales.getValues<APFloat>(),
+                   [](const APFloat &scale) { return scale.isFinite(); }))
     product.setFastmath(product.getFastmath() | arith::FastMathFlags::reassoc);
 }
 

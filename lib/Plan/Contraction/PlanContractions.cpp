@@ -1,13 +1,15 @@
 // Turns products and windows into `armature.contraction`.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "Draft.h"
+#include "Respell.h"
 
 #include "armature/Dialect/Armature/IR/ArmatureAttrs.h"
 #include "armature/Emit/Contraction/MicroKernel.h"
 #include "armature/Input/KernelRequests.h"
 #include "armature/Plan/Passes.h"
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 
 namespace armature {
@@ -24,13 +26,46 @@ static bool prefersWideSum(const Draft &draft, const VectorUnit &unit) {
          (sum.isBF16() || (sum.isF16() && unit.getTarget().has("sme")));
 }
 
+/// The wider type in which the CPU sums the draft's integers faster, or null.
+static Type getWideIntegerSum(Draft &draft, const VectorUnit &unit) {
+  auto sum = dyn_cast<IntegerType>(draft.getAccumulatorType());
+  if (!sum || !draft.rhs || draft.decoding || draft.lhs.zeroPoint ||
+      draft.rhs.zeroPoint || draft.source->hasAttr(kernelAttrName))
+    return {};
+  // Only a product of matrices repays packing for dot products.
+  SmallVector<int64_t> sizes = draft.source.getStaticLoopRanges();
+  auto ownsLanes = [&](const Mapped &factor, const Mapped &other) {
+    return llvm::any_of(llvm::seq<unsigned>(sizes.size()), [&](unsigned d) {
+      return (ShapedType::isDynamic(sizes[d]) || sizes[d] >= 4) &&
+             draft.output.map.isFunctionOfDim(d) &&
+             factor.map.isFunctionOfDim(d) && !other.map.isFunctionOfDim(d);
+    });
+  };
+  if (!ownsLanes(draft.lhs, draft.rhs) || !ownsLanes(draft.rhs, draft.lhs))
+    return {};
+
+  Type factor = getElementTypeOrSelf(draft.lhs.value);
+  if (factor != getElementTypeOrSelf(draft.rhs.value))
+    return {};
+  const Target &target = unit.getTarget();
+  bool mixesSigns = draft.lhs.isUnsigned != draft.rhs.isUnsigned;
+  unsigned bits = 0;
+  if (factor.isInteger(8) &&
+      (target.isMProfile() ? sum.isInteger(16) && !mixesSigns
+                           : target.has("dotprod") || target.has("sve")))
+    bits = 32;
+  else if (factor.isInteger(16) && target.has("sme2") && !mixesSigns)
+    bits = 32;
+  else if (factor.isInteger(16) && target.has("sme-i16i64"))
+    bits = 64;
+  return bits > sum.getWidth() ? IntegerType::get(sum.getContext(), bits)
+                               : nullptr;
+}
+
 static bool suitsTarget(Draft &draft, const VectorUnit &unit) {
-  // Subtracting the whole sum at the end changes the order.
-  if (draft.subtracts && unit.isStrictFp() &&
+  // Scaling or subtracting the whole sum at the end changes the order.
+  if ((draft.subtracts || !draft.scales.empty()) && unit.isStrictFp() &&
       isa<FloatType>(draft.getAccumulatorType()))
-    return false;
-  // There is no heap for sums of unknown size.
-  if (unit.getTarget().isMProfile() && needsDynamicSums(draft))
     return false;
   // MVE's kernels cannot keep sums in bf16.
   if (unit.getTarget().isMProfile() && draft.getAccumulatorType().isBF16() &&
@@ -45,12 +80,49 @@ static bool suitsTarget(Draft &draft, const VectorUnit &unit) {
   return canContract(unit, factors, draft.getAccumulatorType());
 }
 
-static LogicalResult plan(linalg::LinalgOp op, const VectorUnit *unit) {
+/// Recognises `op`, or else what it becomes without the arithmetic on its
+/// factors, or in tiles.
+static std::optional<Draft> findDraft(linalg::LinalgOp &op,
+                                      const VectorUnit &unit) {
   std::optional<Draft> draft = recognizeContraction(op);
+  if (!draft) {
+    op = hoistFactors(op, unit);
+    draft = recognizeContraction(op);
+  }
+  // A branch keeps out the ops that follow, so it is the second choice.
+  if (!draft) {
+    draft = recognizeContraction(op, /*assumesFinite=*/true);
+    if (!draft || !suitsTarget(*draft, unit))
+      return std::nullopt;
+    op = specializeFiniteScales(*draft);
+    return recognizeContraction(op, /*assumesFinite=*/true);
+  }
+  if (!suitsTarget(*draft, unit))
+    return std::nullopt;
+  // There is no heap for sums of unknown size.
+  if (!unit.getTarget().isMProfile() || !needsDynamicSums(*draft))
+    return draft;
+  linalg::LinalgOp tile = boundSums(*draft);
+  if (!tile)
+    return std::nullopt;
+  op = tile;
+  return recognizeContraction(op);
+}
+
+static LogicalResult plan(linalg::LinalgOp op, const VectorUnit *unit) {
   Attribute kernel = op->getAttr(kernelAttrName);
   if (kernel && !isa<StringAttr>(kernel))
     return op.emitError() << kernelAttrName << " must be a kernel's name";
-  if (!draft || !unit || !suitsTarget(*draft, *unit)) {
+  if (std::optional<Draft> given = recognizeContraction(op); given && unit) {
+    SmallVector<linalg::LinalgOp> products = changeIntegers(*given, *unit);
+    if (!products.empty())
+      return success(
+          llvm::all_of(llvm::reverse(products), [&](linalg::LinalgOp product) {
+            return succeeded(plan(product, unit));
+          }));
+  }
+  std::optional<Draft> draft = unit ? findDraft(op, *unit) : std::nullopt;
+  if (!draft) {
     if (kernel)
       return op.emitError() << "this is no contraction that kernel " << kernel
                             << " can compute";
@@ -63,12 +135,17 @@ static LogicalResult plan(linalg::LinalgOp op, const VectorUnit *unit) {
   absorbDecoding(*draft, unit->getTarget());
   absorbStart(*draft);
   improveLayout(*draft, unit->getTarget());
-  Mapped minuend = draft->subtracts ? draft->startAtZero() : Mapped();
+  Type wide = getWideIntegerSum(*draft, *unit);
+  Mapped old = draft->subtracts || !draft->scales.empty() || wide
+                   ? draft->startAtZero()
+                   : Mapped();
+  if (wide)
+    draft->sumInInteger(wide);
   if (prefersWideSum(*draft, *unit))
     draft->sumInF32();
   absorbZeroPoints(*draft);
-  if (minuend)
-    draft->subtractFrom(minuend);
+  if (old)
+    draft->update(old);
   while (!draft->destination && absorbConsumer(*draft, *unit)) {
   }
   absorbPadding(*draft);
@@ -79,6 +156,11 @@ static LogicalResult plan(linalg::LinalgOp op, const VectorUnit *unit) {
 namespace {
 struct PlanContractions
     : armature::impl::PlanContractionsPassBase<PlanContractions> {
+  void getDependentDialects(DialectRegistry &registry) const override {
+    PlanContractionsPassBase::getDependentDialects(registry);
+    registry.insert<affine::AffineDialect, scf::SCFDialect>();
+  }
+
   void runOnOperation() override {
     FailureOr<Target> target = getTarget(getOperation());
     if (failed(target))

@@ -42,7 +42,7 @@ static std::optional<DraftFactor> matchElement(linalg::LinalgOp op,
 }
 
 /// Whether `value` stays the same while the op reduces.
-static bool isZeroPoint(linalg::LinalgOp op, Value value) {
+static bool isInvariant(linalg::LinalgOp op, Value value) {
   if (value.getParentBlock() != op.getBlock() ||
       matchPattern(value, m_Constant()))
     return true;
@@ -57,7 +57,7 @@ static bool isZeroPoint(linalg::LinalgOp op, Value value) {
            });
   }
   return isa<arith::ExtSIOp, arith::ExtUIOp>(value.getDefiningOp()) &&
-         isZeroPoint(op, value.getDefiningOp()->getOperand(0));
+         isInvariant(op, value.getDefiningOp()->getOperand(0));
 }
 
 static std::optional<DraftFactor> matchFactor(linalg::LinalgOp op,
@@ -68,7 +68,7 @@ static std::optional<DraftFactor> matchFactor(linalg::LinalgOp op,
     zeroPoint = difference.getRhs();
   }
   std::optional<DraftFactor> factor = matchElement(op, value);
-  if (!factor || (zeroPoint && !isZeroPoint(op, zeroPoint)))
+  if (!factor || (zeroPoint && !isInvariant(op, zeroPoint)))
     return std::nullopt;
   factor->zeroPoint = zeroPoint;
   return factor;
@@ -156,11 +156,65 @@ static unsigned getBits(const DraftFactor &factor) {
   return getElementTypeOrSelf(factor.value).getIntOrFloatBitWidth();
 }
 
+Value armature::getOutside(linalg::LinalgOp op, Value value) {
+  auto argument = dyn_cast<BlockArgument>(value);
+  return argument && argument.getOwner() == op.getBlock()
+             ? op.getMatchingOpOperand(argument)->get()
+             : value;
+}
+
+/// Whether `value` may multiply the sum in place of each of its terms. An
+/// infinity may not, and a sum of 16-bit floats could overflow first.
+static bool scalesSum(linalg::LinalgOp op, Value value, bool assumesFinite) {
+  if (value.getType().isInteger())
+    return isInvariant(op, value);
+  value = getOutside(op, value);
+  if (!value.getType().isF32() && !value.getType().isF64())
+    return false;
+  if (APFloat number(0.0); matchPattern(value, m_ConstantFloat(&number)))
+    return number.isFinite();
+  return assumesFinite && value.getParentBlock() != op.getBlock();
+}
+
+/// Matches a product of two factors and any scales, with any negations.
+static bool matchScaled(linalg::LinalgOp op, Value term, Draft &draft) {
+  Values pending = {term}, scales;
+  SmallVector<DraftFactor> factors;
+  bool negates = false;
+  while (!pending.empty()) {
+    Value value = pending.pop_back_val();
+    Operation *inner = value.getDefiningOp();
+    if (scalesSum(op, value, draft.assumesFinite)) {
+      scales.push_back(value);
+    } else if (value.getParentBlock() != op.getBlock()) {
+      return false;
+    } else if (isa_and_present<arith::MulFOp, arith::MulIOp, arith::NegFOp>(
+                   inner) &&
+               inner->hasOneUse()) {
+      negates ^= isa<arith::NegFOp>(inner);
+      llvm::append_range(pending, llvm::reverse(inner->getOperands()));
+    } else if (std::optional<DraftFactor> factor = matchFactor(op, value)) {
+      factors.push_back(*factor);
+    } else {
+      return false;
+    }
+  }
+  if (factors.size() != 2)
+    return false;
+  draft.lhs = factors[0];
+  draft.rhs = factors[1];
+  draft.scales = scales;
+  draft.subtracts ^= negates;
+  return true;
+}
+
 /// Matches a product, which may be taken in any type wide enough to be exact.
 static bool matchProduct(linalg::LinalgOp op, Value term, Draft &draft) {
   Operation *outer = term.getDefiningOp();
   if (isa_and_nonnull<arith::MulFOp, arith::MulIOp>(outer))
-    return matchFactors(op, outer, draft);
+    return matchFactors(op, outer, draft) || matchScaled(op, term, draft);
+  if (isa_and_nonnull<arith::NegFOp>(outer))
+    return matchScaled(op, term, draft);
   if (!isa_and_nonnull<arith::ExtSIOp, arith::ExtUIOp>(outer))
     return false;
   auto product = outer->getOperand(0).getDefiningOp<arith::MulIOp>();
@@ -175,12 +229,8 @@ static bool matchProduct(linalg::LinalgOp op, Value term, Draft &draft) {
              product.getType().getIntOrFloatBitWidth();
 }
 
-static bool matchBody(linalg::LinalgOp op, Draft &draft) {
+static bool matchBody(linalg::LinalgOp op, Operation *update, Draft &draft) {
   Value sum = op.getRegionOutputArgs().front();
-  Operation *update =
-      op.getBlock()->getTerminator()->getOperand(0).getDefiningOp();
-  if (!update || !sum.hasOneUse() || *sum.user_begin() != update)
-    return false;
   if (auto fma = dyn_cast<math::FmaOp>(update)) {
     draft.kind = vector::CombiningKind::ADD;
     return fma.getC() == sum && matchFactors(op, fma, draft);
@@ -234,19 +284,32 @@ static bool hasPlainOperands(linalg::LinalgOp op) {
   });
 }
 
-std::optional<Draft> armature::recognizeContraction(linalg::LinalgOp op) {
+Operation *armature::findUpdate(linalg::LinalgOp op) {
   if (op.getNumDpsInits() != 1 || op.getNumReductionLoops() == 0 ||
       !hasPlainOperands(op) ||
       !llvm::all_of(op.getBlock()->without_terminator(), [](Operation &inner) {
         return isMemoryEffectFree(&inner);
       }))
+    return nullptr;
+  Value sum = op.getRegionOutputArgs().front();
+  Operation *update =
+      op.getBlock()->getTerminator()->getOperand(0).getDefiningOp();
+  return update && sum.hasOneUse() && *sum.user_begin() == update ? update
+                                                                  : nullptr;
+}
+
+std::optional<Draft> armature::recognizeContraction(linalg::LinalgOp op,
+                                                    bool assumesFinite) {
+  Operation *update = findUpdate(op);
+  if (!update)
     return std::nullopt;
 
   Draft draft;
+  draft.assumesFinite = assumesFinite;
   OpOperand *init = op.getDpsInitOperand(0);
   draft.output = {init->get(), op.getMatchingIndexingMap(init)};
   if (!draft.output.map.isProjectedPermutation(/*allowZeroInResults=*/true) ||
-      !matchBody(op, draft))
+      !matchBody(op, update, draft))
     return std::nullopt;
   if (isWindow(draft.rhs))
     std::swap(draft.lhs, draft.rhs);

@@ -6,35 +6,15 @@
 // holds exactly in wrapping arithmetic.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "Draft.h"
+#include "Respell.h"
 
 #include "armature/Input/Constants.h"
 #include "mlir/Dialect/Arith/Utils/Utils.h"
+#include "mlir/Dialect/SCF/Transforms/TileUsingInterface.h"
 #include "mlir/Dialect/Utils/IndexingUtils.h"
 #include "mlir/IR/Matchers.h"
 
 using namespace armature;
-
-/// The copy inside the finish of a value of the linalg op's body.
-static Value cloneIntoFinish(Draft &draft, Value value) {
-  if (value.getParentBlock() != draft.source.getBlock())
-    return value;
-  if (auto argument = dyn_cast<BlockArgument>(value)) {
-    OpOperand *input = draft.source.getMatchingOpOperand(argument);
-    return draft.readInFinish(
-        {input->get(), draft.source.getMatchingIndexingMap(input)});
-  }
-  Operation *op = value.getDefiningOp();
-  IRMapping mapping;
-  for (Value operand : op->getOperands())
-    mapping.map(operand, cloneIntoFinish(draft, operand));
-  Values folded;
-  ImplicitLocOpBuilder builder = draft.getFinishBuilder();
-  Operation *clone = builder.clone(*op, mapping);
-  if (failed(builder.tryFold(clone, folded)) || folded.empty())
-    return clone->getResult(0);
-  return folded.front();
-}
 
 /// The map that selects those of the output's dimensions, or of the reduced
 /// ones, on which `factor` depends.
@@ -140,29 +120,80 @@ static Mapped computeSums(Draft &draft, const DraftFactor &factor) {
 static bool isZero(linalg::LinalgOp op, Value value) {
   if (isa_and_present<arith::ExtSIOp, arith::ExtUIOp>(value.getDefiningOp()))
     return isZero(op, value.getDefiningOp()->getOperand(0));
-  auto argument = dyn_cast<BlockArgument>(value);
-  if (argument && argument.getOwner() == op.getBlock())
-    value = op.getMatchingOpOperand(argument)->get();
+  value = getOutside(op, value);
   return value.getType().isInteger() && matchPattern(value, m_Zero());
 }
 
-bool armature::needsDynamicSums(Draft &draft) {
+/// The dimensions of dynamic size that the temporaries for sums have.
+static SmallVector<unsigned> findDynamicSums(Draft &draft) {
   SmallVector<int64_t> sizes = draft.source.getStaticLoopRanges();
-  auto needs = [&](Value zeroPoint, const DraftFactor &summed) {
+  auto needs = [&](unsigned d, Value zeroPoint, const DraftFactor &summed) {
     if (!zeroPoint || isZero(draft.source, zeroPoint))
       return false;
+    if (draft.output.map.isFunctionOfDim(d))
+      return summed.map.isFunctionOfDim(d);
     // A reduced dimension that indexes the factor directly needs no memory.
-    return llvm::any_of(llvm::seq<unsigned>(sizes.size()), [&](unsigned d) {
-      if (ShapedType::isStatic(sizes[d]))
-        return false;
-      if (draft.output.map.isFunctionOfDim(d))
-        return summed.map.isFunctionOfDim(d);
-      return !summed.map.isProjectedPermutation() ||
-             !summed.map.isFunctionOfDim(d);
+    return !summed.map.isProjectedPermutation() ||
+           !summed.map.isFunctionOfDim(d);
+  };
+  return llvm::filter_to_vector(
+      llvm::seq<unsigned>(sizes.size()), [&](unsigned d) {
+        return ShapedType::isDynamic(sizes[d]) &&
+               (needs(d, draft.lhs.zeroPoint, draft.rhs) ||
+                needs(d, draft.rhs.zeroPoint, draft.lhs));
+      });
+}
+
+bool armature::needsDynamicSums(Draft &draft) {
+  return !findDynamicSums(draft).empty();
+}
+
+linalg::LinalgOp armature::boundSums(Draft &draft) {
+  // The elements that a factor's sums may have, and an outer dimension's share.
+  constexpr int64_t mostSums = 256, outerShare = 4;
+  SmallVector<unsigned> dynamic = findDynamicSums(draft);
+  SmallVector<int64_t> sizes = draft.source.getStaticLoopRanges();
+  SmallVector<int64_t> tiles(sizes.size(), 0);
+  for (const DraftFactor *factor : {&draft.lhs, &draft.rhs}) {
+    int64_t room = mostSums;
+    SmallVector<unsigned> tiled;
+    for (unsigned d : llvm::seq<unsigned>(sizes.size())) {
+      if (!draft.output.map.isFunctionOfDim(d) ||
+          !factor->map.isFunctionOfDim(d))
+        continue;
+      if (llvm::is_contained(dynamic, d))
+        tiled.push_back(d);
+      else
+        room /= std::max<int64_t>(sizes[d], 1);
+    }
+    for (unsigned d : llvm::reverse(tiled)) {
+      int64_t size =
+          std::max<int64_t>(d == tiled.front() ? room : room / outerShare, 1);
+      tiles[d] = tiles[d] ? std::min(tiles[d], size) : size;
+      room /= size;
+    }
+  }
+  // Upstream tiles only indices that grow with their loops, from zero.
+  auto isPlain = [](AffineMap map) {
+    return llvm::all_of(*getLinearIndices(map), [](const LinearIndex &index) {
+      return index.constant == 0 && *llvm::min_element(index.coefficients) >= 0;
     });
   };
-  return needs(draft.lhs.zeroPoint, draft.rhs) ||
-         needs(draft.rhs.zeroPoint, draft.lhs);
+  if (llvm::any_of(dynamic, [&](unsigned d) { return tiles[d] == 0; }) ||
+      !llvm::all_of(draft.source.getIndexingMapsArray(), [&](AffineMap map) {
+        return getLinearIndices(map) && isPlain(map);
+      }))
+    return {};
+
+  IRRewriter rewriter(draft.source);
+  scf::SCFTilingOptions options;
+  options.setTileSizes(getAsIndexOpFoldResult(rewriter.getContext(), tiles));
+  FailureOr<scf::SCFTilingResult> result = scf::tileUsingSCF(
+      rewriter, cast<TilingInterface>(draft.source.getOperation()), options);
+  if (failed(result))
+    return {};
+  rewriter.replaceOp(draft.source, result->replacements);
+  return cast<linalg::LinalgOp>(result->tiledOps.back());
 }
 
 /// Whether each output has a window of its own, of a single channel.
@@ -205,7 +236,7 @@ static bool foldIntoWeights(Draft &draft, Value zero) {
 void armature::absorbZeroPoints(Draft &draft) {
   auto getZeroPoint = [&](const DraftFactor &factor) {
     Value zero =
-        factor.zeroPoint ? cloneIntoFinish(draft, factor.zeroPoint) : Value();
+        factor.zeroPoint ? draft.cloneIntoFinish(factor.zeroPoint) : Value();
     return zero && !matchPattern(zero, m_Zero()) ? zero : Value();
   };
   Value lhsZero = getZeroPoint(draft.lhs), rhsZero = getZeroPoint(draft.rhs);

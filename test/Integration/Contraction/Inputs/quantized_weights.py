@@ -158,6 +158,15 @@ inputs = [f.array("q", (K, N), "i8", "k, n", range(-8, 8)), scales(f, "f16")]
 weights = f.dequantize("k, n", (K, N), inputs, scaled("%q_", "i8", "f16"))
 f.multiply(weights, "%wide = arith.extf %w_ : f16 to f32", "%wide")
 
+f = Function("half_scales")
+inputs = [f.array("q", (K, N), "i4", "k, n"), scales(f, "f16")]
+body = scaled("%q_", "i4").replace("%s_", "%scale")
+f.multiply(f.dequantize("k, n", (K, N), inputs, "%scale = arith.extf %s_ : f16 to f32" + body))
+
+f = Function("bytes_in_depth", constant=False)
+inputs = [f.array("q", (N, K), "i8", "n, k"), f.array("s", (N,), "f32", "n")]
+f.multiply(f.dequantize("n, k", (N, K), inputs, scaled("%q_", "i8")))
+
 f = Function("bytes_on_the_left")
 inputs = [f.array("q", (N, K), "i8", "n, k"), f.array("s", (N,), "f32", "n")]
 f.multiply(f.dequantize("n, k", (N, K), inputs, scaled("%q_", "i8")), transposed=True)
