@@ -26,11 +26,15 @@ Body = Callable[[Text, list[str]], str]
 
 
 def generic(
-    g: Graph, operands: Sequence[tuple[Array, Sequence[int]]], rank: int, body: Body, exact: bool
+    g: Graph,
+    operands: Sequence[tuple[Array, Sequence[int | str]]],
+    rank: int,
+    body: Body,
+    exact: bool,
 ) -> Array:
-    """The last operand is the output. Each comes with the loops that index it."""
+    """The last operand is the output. Each comes with its indices: loops, or text over them."""
     *inputs, output = (value for value, _ in operands)
-    maps = commas(affine_map(rank, [f"d{dim}" for dim in dims]) for _, dims in operands)
+    maps = commas(affine_map(rank, dims) for _, dims in operands)
     kinds = commas('"parallel"' if d in operands[-1][1] else '"reduction"' for d in range(rank))
     text = Text(g.text.names)
     scalars = [text.name() for _ in operands]

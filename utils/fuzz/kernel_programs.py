@@ -1,6 +1,8 @@
 # One large op, with what its kernel takes in: padding, weights, zero points and a finish.
 # SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+import re
+
 from graph import Array, Graph, MemRefGraph, TensorGraph, listed
 from graph_programs import generic, named, pad_by, widen
 from nests import NESTS, Nest
@@ -65,8 +67,15 @@ def get_weights(g: Graph, nest: Nest, element: str) -> Array:
     return generic(g, operands, 2, body, exact=True)
 
 
-def get_dims(nest: Nest) -> list[list[int]]:
-    return [[list(nest.sizes).index(loop) for loop in indices] for indices in nest.operands]
+def get_dims(nest: Nest) -> list[list[int | str]]:
+    loops = list(nest.sizes)
+
+    def rename(index: str) -> int | str:
+        if index in loops:
+            return loops.index(index)
+        return re.sub("[a-z]", lambda loop: f"d{loops.index(loop[0])}", index)
+
+    return [list(map(rename, indices)) for indices in nest.operands]
 
 
 def add_named(g: Graph, nest: Nest, inputs: list[Array], output: Array) -> Array:
@@ -78,8 +87,8 @@ def add_named(g: Graph, nest: Nest, inputs: list[Array], output: Array) -> Array
 
 def add_sum(g: Graph, nest: Nest, inputs: list[Array], output: Array) -> Array:
     choose, element, dims = g.choose, output.element, get_dims(nest)
-    if len(inputs) == 2 and dims[0] != dims[1] and choose.chance(0.3):
-        maps = commas(affine_map(len(nest.sizes), [f"d{dim}" for dim in each]) for each in dims)
+    if len(inputs) == 2 and dims[0] != dims[1] and not nest.name and choose.chance(0.3):
+        maps = commas(affine_map(len(nest.sizes), each) for each in dims)
         return named(g, f"contract indexing_maps = [{maps}]", inputs, output, rounds=True)
     suffix = "f" if is_float(element) else "i"
     others = list(reductions(element).values()) if len(inputs) == 1 else [f"sub{suffix}"]
@@ -185,7 +194,10 @@ def generate(choose: Choices) -> Program:
         result = add_transposition(g, nest, inputs[0])
     else:
         output = g.filled(nest.shape(nest.operands[-1]), total, inputs)
-        result = (add_named if nest.name else add_sum)(g, nest, inputs, output)
+        # A generic can also subtract its products, and mix signed and unsigned factors.
+        has_twin = not nest.name.startswith("pooling") and not nest.has_zero_points()
+        is_named = nest.name and not (has_twin and choose.chance(0.3))
+        result = (add_named if is_named else add_sum)(g, nest, inputs, output)
     for _ in choose.steps(0, 2):
         result = add_finish(g, result)
     g.values.append(result)

@@ -132,7 +132,9 @@ def shaped(kind: str, shape: Iterable[object], element: str) -> str:
     return f"{kind}<{''.join(f'{size}x' for size in shape)}{element}>"
 
 
-def affine_map(rank: int, results: Iterable[str]) -> str:
+def affine_map(rank: int, results: Iterable[int | str]) -> str:
+    """A number among the results stands for that dimension."""
+    results = [f"d{result}" if isinstance(result, int) else result for result in results]
     return f"affine_map<({commas(f'd{dim}' for dim in range(rank))}) -> ({commas(results)})>"
 
 

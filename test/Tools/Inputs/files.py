@@ -43,6 +43,9 @@ for data, name in [
     assert compile(data, name).returncode == 0 and Path("out put.o").read_bytes() == clean, name
     assert subprocess.check_output(["armature-opt", "--", name], input=data) == printed, name
 
+assert b"warning: the program is empty" in compile(b"").stderr
+assert compile(TEXT.encode()).returncode == 0
+
 refused(bytecode[:-9], "is damaged or from another version")
 refused(bytecode[:4] + b"\x7f" + bytecode[5:], "is damaged or from another version")
 refused(TEXT.replace("math.exp", "tensor.pack").encode(), "IR from another version")
