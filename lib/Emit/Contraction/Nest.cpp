@@ -289,7 +289,11 @@ static bool isPlaneFilter(const Nest &nest, const Dimension &column,
       return false;
     shared += d.strides[which].is(0);
   }
-  return column.strides[which].is(0) && shared > 1 && reducesSmallWindow(nest);
+  // Pixels that are further apart have channels enough for dot products.
+  constexpr int64_t widestPixel = 4;
+  return column.strides[which].is(0) && shared > 1 &&
+         column.strides[1 - which].getConstantOr(1) <= widestPixel &&
+         reducesSmallWindow(nest);
 }
 
 /// Whether `channels` fills vectors better than `column` does, which is a small

@@ -58,7 +58,7 @@ std::optional<PaddedBand::Groups> PaddedBand::findGroups(KernelBuilder &b,
                                                          const Nest &nest,
                                                          int64_t wantedBytes) {
   // Larger groups do better as small dense products.
-  constexpr int64_t mostProducts = 8, mostFilters = 16, fewestLanes = 4;
+  constexpr int64_t mostProducts = 8, mostFilters = 16, fewestLanes = 4, fewestPixels = 8;
   ContractionOp op = nest.op;
   auto type = cast<MemRefType>(nest.buffers[0].getType());
   ArrayRef<int64_t> sizes = op.getStaticSizes();
@@ -78,7 +78,7 @@ std::optional<PaddedBand::Groups> PaddedBand::findGroups(KernelBuilder &b,
     const LinearIndex &index = indices[rank - 1];
     int64_t size = type.getDimSize(rank - 1);
     if (index.constant != low[rank - 1] || getSpan(index, sizes) != size)
-      return std::nullopt;
+      break;
     if (size == 1)
       continue;
     const auto *whole = llvm::find_if(nest.dimensions, [&](const Dimension &d) {
@@ -88,15 +88,15 @@ std::optional<PaddedBand::Groups> PaddedBand::findGroups(KernelBuilder &b,
     });
     if (whole == nest.dimensions.end() || !strides[rank - 1].is(pixel) ||
         whole->strides[1].is(0) || (whole->isReduced && channel))
-      return std::nullopt;
+      break;
     (whole->isReduced ? channel : group) = whole - nest.dimensions.begin();
     pixel *= size;
   }
-  if (!group || !strides[rank - 1].is(pixel))
+  if (!strides[rank - 1].is(pixel))
     return std::nullopt;
 
-  Groups groups{*group, channel};
-  groups.count = sizes[*group];
+  Groups groups{group, channel};
+  groups.count = group ? sizes[*group] : 1;
   groups.channels = pixel / groups.count;
   groups.pixelRank = rank;
   SmallVector<int64_t> window(sizes.size(), 1);
@@ -109,10 +109,17 @@ std::optional<PaddedBand::Groups> PaddedBand::findGroups(KernelBuilder &b,
       groups.filters = sizes[position];
     }
   }
-  // Groups and filters must make one axis of every other operand.
-  const Dimension &outer = nest.dimensions[*group];
+  // Groups and filters must make one axis of every other operand. A single
+  // group fills vectors only if a line's pixels join that axis.
+  const auto *found = llvm::find_if(nest.dimensions, [&](const Dimension &d) {
+    return !d.isReduced && estimate(d.size) >= (group ? 1 : fewestPixels) &&
+           d.strides[0].is(groups.channels) && d.strides.back().is(groups.filters);
+  });
+  if (found == nest.dimensions.end())
+    return std::nullopt;
+  const Dimension &outer = group ? nest.dimensions[*group] : *found;
   if (!outer.strides.back().is(groups.filters) ||
-      (groups.filter &&
+      (group && groups.filter &&
        !llvm::all_of(llvm::seq<size_t>(1, outer.strides.size()), [&](size_t i) {
          return outer.strides[i].isProductOf(
              nest.dimensions[*groups.filter].strides[i], groups.filters);
@@ -128,7 +135,7 @@ std::optional<PaddedBand::Groups> PaddedBand::findGroups(KernelBuilder &b,
   // Without a window, no element would be read twice to repay its copy.
   if (products == 1 || groups.channels > mostFields ||
       products > (groups.channels == 1 ? mostFilters : mostProducts) ||
-      groups.getLanes() < fewestLanes || taps == groups.channels ||
+      (groups.getLanes() < fewestLanes) == group.has_value() || taps == groups.channels ||
       taps > maxWindowTaps || leastBytes > wantedBytes)
     return std::nullopt;
   return groups;
@@ -195,7 +202,8 @@ PaddedBand::PaddedBand(KernelBuilder &b, Nest &nest, int64_t wantedBytes)
   }
 
   if (groups) {
-    nest.dimensions[groups->group].strides[0] = groups->filters;
+    if (groups->group)
+    nest.dimensions[*groups->group].strides[0] = groups->filters;
     if (groups->filter)
       nest.dimensions[*groups->filter].strides[0] = 1;
     if (groups->channel)

@@ -43,9 +43,8 @@ private:
   };
 
   struct Groups {
-    /// The dimensions of the nest; a group may have one channel or one filter.
-    size_t group;
-    std::optional<size_t> channel = {}, filter = {};
+    /// Dimensions of the nest, where there is more than one of each.
+    std::optional<size_t> group, channel, filter = {};
     int64_t count = 1, channels = 1, filters = 1;
     /// The dimensions of the input that count pixels.
     size_t pixelRank = 0;

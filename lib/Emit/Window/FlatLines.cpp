@@ -4,26 +4,16 @@
 #include "FlatLines.h"
 
 #include "GroupArithmetic.h"
-#include "Spread.h"
+#include "armature/Dialect/SVE/IR/ShuffleOps.h"
 
 using namespace armature;
 using namespace armature::sme;
-
-SmallVector<Matrix *> sme::listMatrices(Ends &ends) {
-  SmallVector<Matrix *> matrices;
-  if (!ends.start.scalar)
-    matrices.push_back(&ends.start.matrix);
-  llvm::append_range(matrices, llvm::make_pointer_range(ends.finish.extras));
-  matrices.push_back(&ends.finish.output);
-  return matrices;
-}
 
 namespace {
 /// Matrices of one shape that lie evenly apart.
 struct Matrices {
   Matrix first;
   Index stride;
-  bool isBuffer = false;
 };
 } // namespace
 
@@ -32,19 +22,6 @@ static void copyMatrices(KernelBuilder &b, const MatrixUnit &unit,
                          const Matrices &from, const Matrices &to,
                          int64_t count, Index rows, Index columns) {
   const VectorUnit &vectors = unit.getVectors();
-  // Where pixels are single elements, a vector holds many. A buffer's gaps are
-  // free to be read and written.
-  int64_t fields = from.first.rowStride.getConstantOr(0);
-  int64_t repeats = to.first.rowStride.getConstantOr(0);
-  if (columns.is(1) && std::min(fields, repeats) == 1 &&
-      std::max(fields, repeats) <= mostFields &&
-      (fields == 1 ? to : from).isBuffer)
-    return b.loop(0, count, 1, [&](Index i) {
-      spreadLine(b, vectors, b.advance(from.first.base, b.mul(from.stride, i)),
-                 fields, b.advance(to.first.base, b.mul(to.stride, i)), repeats,
-                 rows);
-    });
-
   VectorType type = vectors.getVectorType(to.first.base.element);
   auto size = static_cast<unsigned>(
       std::min<uint64_t>(llvm::PowerOf2Ceil(llvm::divideCeil(
@@ -82,12 +59,43 @@ static void copyMatrices(KernelBuilder &b, const MatrixUnit &unit,
   });
 }
 
+/// Copies between `count` lines of elements and the even elements of a buffer's.
+static void copyAlternate(KernelBuilder &b, const MatrixUnit &unit,
+                          const Matrices &lines, const Matrices &buffer,
+                          bool fillsBuffer, int64_t count, Index length) {
+  VectorType type = unit.getVectors().getVectorType(lines.first.base.element);
+  Index step = b.mul(unit.getVectors().getLaneCount(b, type), 2);
+  b.loop(0, length, step, [&](Index first) {
+    Index left = b.sub(length, first);
+    GroupMask dense = unit.getMask(b, type, 2, left);
+    GroupMask sparse = unit.getMask(b, type, 4, b.mul(left, 2));
+    Pointer line = b.opaque(lines.first.getAddress(b, first, 0));
+    Pointer spread = b.opaque(buffer.first.getAddress(b, first, 0));
+    for (int64_t i = 0; i < count; ++i) {
+      Values moved;
+      if (fillsBuffer) {
+        for (Value vector : unit.load(b, line, dense))
+          llvm::append_range(moved, unit.zip(b, {vector, vector}));
+        unit.store(b, moved, spread, sparse);
+      } else {
+        Values loaded = unit.load(b, spread, sparse);
+        for (unsigned pair : {0, 2})
+          moved.push_back(sve::ShuffleOp::create(b, sve::ShuffleKind::Unzip1,
+                                                 loaded[pair], loaded[pair + 1]));
+        unit.store(b, moved, line, dense);
+      }
+      line = b.advance(line, lines.stride);
+      spread = b.advance(spread, buffer.stride);
+    }
+  });
+}
+
 bool FlatLines::takes(const Product &product) {
   int64_t channels = product.columns.getConstantOr(0);
   int64_t period = product.lhs.rows.getStride().getConstantOr(0);
   if (channels == 0 || period < channels)
     return false;
-  if (hasWeightTable(product) &&
+  if (hasChannelWeights(product) &&
       (!product.runs.isConstant() || !product.depth.isConstant()))
     return false;
   // The gaps may hold anything.
@@ -107,7 +115,7 @@ FlatLines::FlatLines(const MatrixUnit &unit, const Product &product,
   tablePitch = period + vectors * longestVector /
                             getByteSize(unit.factorType.getElementType());
   bufferPixels = std::max<int64_t>(bufferElements / period, 1);
-  if (hasWeightTable(product))
+  if (hasChannelWeights(product))
     weightRows = product.runs.getConstant() * product.depth.getConstant();
 
   Ends ends = product.ends;
@@ -193,6 +201,12 @@ void FlatLines::forEachPart(KernelBuilder &b, const Product &lines,
     part.columns = b.add(b.mul(count, period), channels - period);
     part.lhs.base = b.advance(part.lhs.base, b.mul(first, period));
     int64_t rows = lines.rows.getConstant();
+    auto copy = [&](const Matrices &own, const Matrices &buffer, bool fills) {
+      if (period == 2 && channels == 1 && own.first.rowStride.is(1))
+        return copyAlternate(b, unit, own, buffer, fills, rows, count);
+      copyMatrices(b, unit, fills ? own : buffer, fills ? buffer : own, rows,
+                   count, channels);
+    };
     std::optional<std::pair<Matrices, Matrices>> output;
     for (auto [operand, matrix] :
          llvm::zip_equal(operands, listMatrices(part.ends))) {
@@ -201,17 +215,16 @@ void FlatLines::forEachPart(KernelBuilder &b, const Product &lines,
         continue;
       Matrices own{{matrix->base, operand.pixelStride, matrix->columnStride},
                    matrix->rowStride};
-      Matrices buffer{{operand.buffer, period, 1}, bufferPixels * period, true};
+      Matrices buffer{{operand.buffer, period, 1}, bufferPixels * period};
       *matrix = {operand.buffer, buffer.stride, 1};
       if (matrix == &part.ends.finish.output)
-        output.emplace(buffer, own);
+        output.emplace(own, buffer);
       else
-        copyMatrices(b, unit, own, buffer, rows, count, channels);
+        copy(own, buffer, /*fills=*/true);
     }
     body(part);
     if (output)
-      copyMatrices(b, unit, output->first, output->second, rows, count,
-                   channels);
+      copy(output->first, output->second, /*fills=*/false);
   };
   if (buffers == 0 || pixels.getConstantOr(bufferPixels + 1) <= bufferPixels)
     return emitPart(0, pixels);

@@ -6,11 +6,9 @@
 #define ARMATURE_LIB_EMIT_WINDOW_FLATLINES_H
 
 #include "../SME/MatrixUnit.h"
+#include "WindowKernel.h"
 
 namespace armature::sme {
-
-/// The start, unless it is a scalar; the extras; and last, the output.
-SmallVector<Matrix *> listMatrices(Ends &ends);
 
 /// A product's rows are pixels, and its columns their channels. A *flat line*
 /// has a column for every element of the input from one pixel to a later one,
@@ -24,9 +22,6 @@ class FlatLines {
 public:
   /// Whether the product has flat lines, given the scratch for them.
   static bool takes(const Product &product);
-  static bool hasWeightTable(const Product &product) {
-    return product.rhs && !product.rhs->columnStride.is(0);
-  }
 
   /// A block has at most `lines` lines, and a group `vectors` vectors.
   FlatLines(const MatrixUnit &unit, const Product &product, int64_t lines,

@@ -5,7 +5,6 @@
 #include "../SME/SMEKernel.h"
 #include "FlatLines.h"
 #include "GroupArithmetic.h"
-#include "Spread.h"
 #include "armature/Emit/BodyVectorizer.h"
 #include "armature/Target/Requirement.h"
 
@@ -105,13 +104,12 @@ static void limitDepth(KernelBuilder &b, Product &product) {
 
 static bool isContiguous(Index stride) { return stride.is(0) || stride.is(1); }
 
-/// Whether the columns are pixels a small stride apart, as with channels first,
+/// Whether the columns are every other pixel, as with channels first,
 /// and go on from row to row in the other operands.
 static bool hasStridedColumns(const Product &product) {
-  int64_t stride = product.lhs.columnStride.getConstantOr(0);
   Ends ends = product.ends;
-  return stride > 1 && stride <= mostFields && !product.rows.is(1) &&
-         !FlatLines::hasWeightTable(product) &&
+  return product.lhs.columnStride.is(2) && !product.rows.is(1) &&
+         !hasChannelWeights(product) &&
          llvm::all_of(listMatrices(ends), [&](const Matrix *matrix) {
            return matrix->rowStride.isProductOf(product.columns,
                                                 matrix->columnStride);
@@ -177,7 +175,7 @@ Plan GroupKernel::choosePlan(const Product &whole, int64_t scratchBytes) const {
   auto rows = static_cast<double>(estimate(whole.rows));
   auto taps = static_cast<double>(estimate(whole.runs) * estimate(whole.depth));
   int64_t channels = estimate(whole.columns);
-  bool hasTable = FlatLines::hasWeightTable(whole);
+  bool hasTable = hasChannelWeights(whole);
   bool gathers =
       hasTable && !whole.rhs->isConstant && !whole.rhs->columnStride.is(1);
   double finishCost = whole.ends.finish.getCost(getUnit());
@@ -235,14 +233,13 @@ Value GroupKernel::isPreferred(KernelBuilder &b, const Product &given) const {
     return {};
   Product whole = takeColumnsAsRows(b, given);
   Plan likely = choosePlan(whole, std::numeric_limits<int64_t>::max());
-  bool hasTable = FlatLines::hasWeightTable(whole);
+  bool hasTable = hasChannelWeights(whole);
   if (likely.use < leastUse ||
       (hasTable && !likely.isFlat && !whole.rhs->isConstant &&
        !whole.rhs->columnStride.is(1)) ||
       whole.ends.finish.getCost(getUnit()) > dearestFinish)
     return b.equal(0, 1);
-  Index line =
-      b.mul(whole.columns, likely.isFlat ? getLineLength(whole) : Index(1));
+  Index line = likely.isFlat ? b.mul(getLineLength(whole), whole.lhs.rows.getStride()) : whole.columns;
   Index taps =
       b.mul(b.mul(whole.rows, whole.columns), b.mul(whole.runs, whole.depth));
   Value fills = b.lessOrEqual(getExpectedLanes() * 2 / 3, line);

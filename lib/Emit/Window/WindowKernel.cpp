@@ -3,9 +3,19 @@
 
 #include "WindowKernel.h"
 
+#include "JoinedPixels.h"
 #include "armature/Emit/BodyVectorizer.h"
 
 using namespace armature;
+
+SmallVector<Matrix *> armature::listMatrices(Ends &ends) {
+  SmallVector<Matrix *> matrices;
+  if (!ends.start.scalar)
+    matrices.push_back(&ends.start.matrix);
+  llvm::append_range(matrices, llvm::make_pointer_range(ends.finish.extras));
+  matrices.push_back(&ends.finish.output);
+  return matrices;
+}
 
 Index armature::getLineLength(const Product &product) {
   const Axes &rows = product.lhs.rows;
@@ -83,7 +93,7 @@ SmallVector<TapUse> armature::listTapUses(const Factor &input,
 /// Columns that are known to be too few for a vector are masked, unless SVE can
 /// do so at no cost.
 Value WindowKernel::isPreferred(KernelBuilder &b, const Product &whole) const {
-  if (whole.columns.isConstant() && !unit->getTarget().has("sve"))
+  if (joinedLanes || (whole.columns.isConstant() && !unit->getTarget().has("sve")))
     return {};
   return b.lessOrEqual(getType().getNumElements(), whole.columns);
 }
@@ -102,7 +112,7 @@ Presentations WindowKernel::getPresentations(const Product &whole) const {
   if (!whole.rhs || !whole.rhs->isConstant || whole.rhs->columnStride.is(0))
     return presentations;
   // Run time may choose between this and SME2, so they must read them alike.
-  if (unit->getTarget().has("sme2"))
+  if (unit->getTarget().has("sme2") || joinedLanes)
     return presentContiguously(whole);
   int64_t lanes = getType().getNumElements(), all = whole.columns.getConstant();
   presentations.rhs = {Presentation::Packed, {all % lanes ? all : lanes, 1}};
@@ -165,9 +175,13 @@ Index WindowKernel::getBandLines(const Product &product) const {
 }
 
 void WindowKernel::multiply(KernelBuilder &b, const Product &block) {
-  Product product = orientWindow(block, unit->isStrictFp());
   VectorType type = getType();
   int64_t lanes = type.getNumElements();
+  std::optional<Product> joined =
+      joinedLanes ? joinPixels(block, joinedLanes) : std::nullopt;
+  if (joined)
+    repeatChannels(b, *joined, block.columns.getConstant(), lanes);
+  Product product = orientWindow(joined.value_or(block), unit->isStrictFp());
   Index length = getLineLength(product);
   int64_t outputs = chooseOutputs(b, product, estimate(length));
 
@@ -179,9 +193,10 @@ void WindowKernel::multiply(KernelBuilder &b, const Product &block) {
       bool isShort = product.columns.getConstantOr(lanes) < lanes;
       columns = {type, column, isShort ? kept : ActiveLanes()};
       stored = kept;
-      beginColumns(b, product);
+      Product own = joined ? alignChannels(b, product, block.columns.getConstant(), column) : product;
+      beginColumns(b, own);
       b.loop(first, end, 1,
-             [&](Index line) { emitLine(b, product, line, outputs); });
+             [&](Index line) { emitLine(b, own, line, outputs); });
     };
     b.ifThen(b.less(0, rest),
              [&] { emitColumns(0, unit->getFirstLanes(b, type, rest)); });
@@ -218,10 +233,16 @@ void armature::addWindowKernels(const KernelQuery &query,
   if (Block *finish = product.ends.finish.body;
       finish && !canVectorizeBody(*unit, *finish))
     return;
-  auto create = query.target.getVectorISA() == VectorISA::MVE
-                    ? createScheduledKernel
-                    : createSlidingKernel;
-  Product oriented = orientWindow(product, query.strictFp);
-  kernels.push_back(
-      create({query.target, query.strictFp, oriented, false}, std::move(unit)));
+  bool isMVE = query.target.getVectorISA() == VectorISA::MVE;
+  // NEON widens half a register of narrow integers at a time.
+  int64_t lanes = unit->getVectorType(product.accumulator).getNumElements();
+  if (!isMVE && product.accumulator.isInteger(32) &&
+      product.lhs.getElementType() != product.accumulator)
+    lanes *= 2;
+  std::optional<Product> joined = joinPixels(product, lanes);
+  Product oriented = orientWindow(joined.value_or(product), query.strictFp);
+  auto kernel = (isMVE ? createScheduledKernel : createSlidingKernel)(
+      {query.target, query.strictFp, oriented, false}, std::move(unit));
+  kernel->joinedLanes = joined ? lanes : 0;
+  kernels.push_back(std::move(kernel));
 }

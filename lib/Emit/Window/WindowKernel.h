@@ -9,6 +9,13 @@
 
 namespace armature {
 
+/// The start, unless it is a scalar; the extras; and last, the output.
+SmallVector<Matrix *> listMatrices(Ends &ends);
+
+inline bool hasChannelWeights(const Product &product) {
+  return product.rhs && !product.rhs->columnStride.is(0);
+}
+
 /// The outputs along the innermost axis, whose windows are evenly spaced.
 Index getLineLength(const Product &product);
 
@@ -67,6 +74,9 @@ public:
 
   /// The accumulators of one output.
   virtual VectorType getType() const = 0;
+
+  /// The lanes for which `joinPixels` takes the product, or 0.
+  int64_t joinedLanes = 0;
 
 protected:
   explicit WindowKernel(std::unique_ptr<VectorUnit> unit)

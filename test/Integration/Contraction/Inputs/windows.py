@@ -148,6 +148,8 @@ SETS = {
         named("three", MULTIPLIED, "i8 i32", (2, 5, 8, 5), (3, 3), extra=(3,)),
         named("pairs", GROUPED, "f32", (1, 5, 9, 7), (3, 3), extra=(2, 2)),
         named("triples", GROUPED, "i16 i32", (1, 4, 11, 9), (3, 3), stride=2, extra=(3, 1)),
+        named("one_group", GROUPED, "f32", (1, 9, 15, 1), (3, 3), extra=(3, 2)),
+        layer("joined", "i8", (1, 10, 13, 3)),
     ],
     "extrema": lambda: [
         named("max", "pooling_nhwc_max", "f32", (1, 3, 7, 5), (3, 3)),
