@@ -311,32 +311,62 @@ public:
 
   /// Two more groups hold inputs.
   int64_t getMostRows() const override { return 5; }
+  unsigned getMostVectors() const override { return widens() ? 2 : 4; }
 
   void emit(KernelBuilder &b, const Product &block) const override {
     GroupMask mask = unit.getMask(b, unit.factorType, vectors, block.columns);
     SmallVector<Values> results(block.rows.getConstant());
     for (const Input &input : inputs) {
-      Values merged = forEachRun(
-          b, block, 1,
-          unit.load(b, b.advance(block.lhs.base, input.offset), mask),
-          [&](Pointer run, Pointer, ValueRange before) {
-            return combine(b, before,
-                           unit.load(b, b.advance(run, input.offset), mask));
-          });
+      auto load = [&](Pointer run) {
+        return widen(b, unit.load(b, b.advance(run, input.offset), mask));
+      };
+      Values merged = forEachRun(b, block, 1, load(block.lhs.base),
+                                 [&](Pointer run, Pointer, ValueRange before) {
+                                   return combine(b, before, load(run));
+                                 });
       // The row that begins here comes last, and so may overwrite `merged`.
       for (const TapUse &use : input.uses) {
         Values &result = results[use.output];
-        result = result.empty()
-                     ? combine(b, merged,
-                               loadStartGroup(b, block, use.output, 0, vectors))
-                     : combine(b, result, merged);
+        if (result.empty()) {
+          Values start = loadStartGroup(b, block, use.output, 0, vectors);
+          bool isShared = start.size() == 1;
+          start = widen(b, start);
+          result = combine(b, merged,
+                           ArrayRef(start).take_front(isShared ? 1 : start.size()));
+        } else {
+          result = combine(b, result, merged);
+        }
         if (block.depth.is(use.group + 1))
-          storeGroup(b, block, use.output, 0, result);
+          storeGroup(b, block, use.output, 0, narrow(b, result));
       }
     }
   }
 
 private:
+  /// SME2 compares no bf16, but each is the upper half of an f32.
+  bool widens() const { return unit.sumType.getElementType().isBF16(); }
+
+  Values widen(KernelBuilder &b, const Values &group) const {
+    if (!widens())
+      return group;
+    VectorType floats = unit.getVectors().getVectorType(b.getF32Type());
+    Values wide;
+    for (Value vector : group)
+      for (Value half : unit.zip(b, {b.zero(unit.sumType), vector}))
+        wide.push_back(vector::BitCastOp::create(b, floats, half));
+    return wide;
+  }
+
+  Values narrow(KernelBuilder &b, const Values &group) const {
+    if (!widens())
+      return group;
+    Values halves;
+    for (size_t i = 0; i < group.size(); i += 2)
+      halves.push_back(sve::TruncateMultiOp::create(
+          b, unit.sumType, ArrayRef(group).slice(i, 2), /*interleave=*/false));
+    return halves;
+  }
+
   Values combine(KernelBuilder &b, ValueRange lhs, ValueRange rhs) const {
     bool isUnsigned =
         kind == CombiningKind::MAXUI || kind == CombiningKind::MINUI;
@@ -393,7 +423,7 @@ GroupArithmetic::create(const MatrixUnit &unit, const KernelQuery &query) {
                                          CombiningKind::OR, CombiningKind::XOR},
                                         product.kind);
   // An extremum begins with its first tap, so there must be one.
-  if (!isExtremum || product.rhs || product.accumulator.isBF16() ||
+  if (!isExtremum || product.rhs ||
       product.lhs.getElementType() != product.accumulator ||
       product.runs.getConstantOr(0) * product.depth.getConstantOr(0) == 0)
     return nullptr;

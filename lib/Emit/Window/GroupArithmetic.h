@@ -26,6 +26,7 @@ public:
 
   /// The most rows of a block, at any vector length.
   virtual int64_t getMostRows() const = 0;
+  virtual unsigned getMostVectors() const { return 4; }
 
   /// Fills registers with the offsets within blocks of `rows` rows, so it
   /// belongs outside the loops over them.

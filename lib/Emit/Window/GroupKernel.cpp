@@ -198,7 +198,7 @@ Plan GroupKernel::choosePlan(const Product &whole, int64_t scratchBytes) const {
                   (groups * static_cast<double>(lanes)),
               cost};
   };
-  for (unsigned vectors : {4, 2}) {
+  for (unsigned vectors = arithmetic->getMostVectors(); vectors > 1; vectors /= 2) {
     consider(false, vectors, 1, channels,
              gathers ? rows * taps * static_cast<double>(channels) : 0);
     if (!FlatLines::takes(whole))

@@ -136,6 +136,7 @@ SETS = {
         named("global", "pooling_nhwc_sum", "i32", (2, 1, 1, 100), (7, 7)),
         named("max", "pooling_nhwc_max", "f32", (1, 7, 15, 10), (3, 3), stride=2),
         named("min", "pooling_nhwc_min_unsigned", "i8", (2, 7, 12, 21), (2, 3)),
+        named("max_bfloats", "pooling_nhwc_max", "bf16", (1, 6, 9, 19), (3, 3)),
         layer("activated", "f32", (1, 9, 15, 24), stride=2),
         layer("rescaled", "i8", (1, 5, 13, 20)),
         pool("padded_max", "max", "f16", (1, 7, 9, 16)),
