@@ -58,7 +58,8 @@ std::optional<PaddedBand::Groups> PaddedBand::findGroups(KernelBuilder &b,
                                                          const Nest &nest,
                                                          int64_t wantedBytes) {
   // Larger groups do better as small dense products.
-  constexpr int64_t mostProducts = 8, mostFilters = 16, fewestLanes = 4, fewestPixels = 8;
+  constexpr int64_t mostProducts = 8, mostFilters = 16, fewestLanes = 4,
+                    fewestPixels = 8;
   ContractionOp op = nest.op;
   auto type = cast<MemRefType>(nest.buffers[0].getType());
   ArrayRef<int64_t> sizes = op.getStaticSizes();
@@ -113,7 +114,8 @@ std::optional<PaddedBand::Groups> PaddedBand::findGroups(KernelBuilder &b,
   // group fills vectors only if a line's pixels join that axis.
   const auto *found = llvm::find_if(nest.dimensions, [&](const Dimension &d) {
     return !d.isReduced && estimate(d.size) >= (group ? 1 : fewestPixels) &&
-           d.strides[0].is(groups.channels) && d.strides.back().is(groups.filters);
+           d.strides[0].is(groups.channels) &&
+           d.strides.back().is(groups.filters);
   });
   if (found == nest.dimensions.end())
     return std::nullopt;
@@ -135,8 +137,9 @@ std::optional<PaddedBand::Groups> PaddedBand::findGroups(KernelBuilder &b,
   // Without a window, no element would be read twice to repay its copy.
   if (products == 1 || groups.channels > mostFields ||
       products > (groups.channels == 1 ? mostFilters : mostProducts) ||
-      (groups.getLanes() < fewestLanes) == group.has_value() || taps == groups.channels ||
-      taps > maxWindowTaps || leastBytes > wantedBytes)
+      (groups.getLanes() < fewestLanes) == group.has_value() ||
+      taps == groups.channels || taps > maxWindowTaps ||
+      leastBytes > wantedBytes)
     return std::nullopt;
   return groups;
 }
@@ -203,7 +206,7 @@ PaddedBand::PaddedBand(KernelBuilder &b, Nest &nest, int64_t wantedBytes)
 
   if (groups) {
     if (groups->group)
-    nest.dimensions[*groups->group].strides[0] = groups->filters;
+      nest.dimensions[*groups->group].strides[0] = groups->filters;
     if (groups->filter)
       nest.dimensions[*groups->filter].strides[0] = 1;
     if (groups->channel)

@@ -59,7 +59,8 @@ static void copyMatrices(KernelBuilder &b, const MatrixUnit &unit,
   });
 }
 
-/// Copies between `count` lines of elements and the even elements of a buffer's.
+/// Copies between `count` lines of elements and the even elements of a
+/// buffer's.
 static void copyAlternate(KernelBuilder &b, const MatrixUnit &unit,
                           const Matrices &lines, const Matrices &buffer,
                           bool fillsBuffer, int64_t count, Index length) {
@@ -80,8 +81,8 @@ static void copyAlternate(KernelBuilder &b, const MatrixUnit &unit,
       } else {
         Values loaded = unit.load(b, spread, sparse);
         for (unsigned pair : {0, 2})
-          moved.push_back(sve::ShuffleOp::create(b, sve::ShuffleKind::Unzip1,
-                                                 loaded[pair], loaded[pair + 1]));
+          moved.push_back(sve::ShuffleOp::create(
+              b, sve::ShuffleKind::Unzip1, loaded[pair], loaded[pair + 1]));
         unit.store(b, moved, line, dense);
       }
       line = b.advance(line, lines.stride);

@@ -331,8 +331,9 @@ public:
           Values start = loadStartGroup(b, block, use.output, 0, vectors);
           bool isShared = start.size() == 1;
           start = widen(b, start);
-          result = combine(b, merged,
-                           ArrayRef(start).take_front(isShared ? 1 : start.size()));
+          result =
+              combine(b, merged,
+                      ArrayRef(start).take_front(isShared ? 1 : start.size()));
         } else {
           result = combine(b, result, merged);
         }

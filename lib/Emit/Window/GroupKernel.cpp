@@ -198,7 +198,8 @@ Plan GroupKernel::choosePlan(const Product &whole, int64_t scratchBytes) const {
                   (groups * static_cast<double>(lanes)),
               cost};
   };
-  for (unsigned vectors = arithmetic->getMostVectors(); vectors > 1; vectors /= 2) {
+  for (unsigned vectors = arithmetic->getMostVectors(); vectors > 1;
+       vectors /= 2) {
     consider(false, vectors, 1, channels,
              gathers ? rows * taps * static_cast<double>(channels) : 0);
     if (!FlatLines::takes(whole))
@@ -239,7 +240,9 @@ Value GroupKernel::isPreferred(KernelBuilder &b, const Product &given) const {
        !whole.rhs->columnStride.is(1)) ||
       whole.ends.finish.getCost(getUnit()) > dearestFinish)
     return b.equal(0, 1);
-  Index line = likely.isFlat ? b.mul(getLineLength(whole), whole.lhs.rows.getStride()) : whole.columns;
+  Index line = likely.isFlat
+                   ? b.mul(getLineLength(whole), whole.lhs.rows.getStride())
+                   : whole.columns;
   Index taps =
       b.mul(b.mul(whole.rows, whole.columns), b.mul(whole.runs, whole.depth));
   Value fills = b.lessOrEqual(getExpectedLanes() * 2 / 3, line);

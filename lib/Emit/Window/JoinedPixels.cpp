@@ -30,7 +30,8 @@ std::optional<Product> armature::joinPixels(const Product &product,
   };
   if (product.rows.getConstant() < fewestPixels || pixels * channels < lanes ||
       axes.back().size.getConstantOr(0) < fewestLines ||
-      countVectors(pixels * channels) * 6 > pixels * countVectors(channels) * 5 ||
+      countVectors(pixels * channels) * 6 >
+          pixels * countVectors(channels) * 5 ||
       taps * (channels + lanes) > largestTable)
     return std::nullopt;
 

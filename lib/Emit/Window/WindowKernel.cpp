@@ -93,7 +93,8 @@ SmallVector<TapUse> armature::listTapUses(const Factor &input,
 /// Columns that are known to be too few for a vector are masked, unless SVE can
 /// do so at no cost.
 Value WindowKernel::isPreferred(KernelBuilder &b, const Product &whole) const {
-  if (joinedLanes || (whole.columns.isConstant() && !unit->getTarget().has("sve")))
+  if (joinedLanes ||
+      (whole.columns.isConstant() && !unit->getTarget().has("sve")))
     return {};
   return b.lessOrEqual(getType().getNumElements(), whole.columns);
 }
@@ -193,7 +194,9 @@ void WindowKernel::multiply(KernelBuilder &b, const Product &block) {
       bool isShort = product.columns.getConstantOr(lanes) < lanes;
       columns = {type, column, isShort ? kept : ActiveLanes()};
       stored = kept;
-      Product own = joined ? alignChannels(b, product, block.columns.getConstant(), column) : product;
+      Product own = joined ? alignChannels(b, product,
+                                           block.columns.getConstant(), column)
+                           : product;
       beginColumns(b, own);
       b.loop(first, end, 1,
              [&](Index line) { emitLine(b, own, line, outputs); });
