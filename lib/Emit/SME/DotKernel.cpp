@@ -111,7 +111,7 @@ void DotKernel::sumPatch(KernelBuilder &b, const Product &block,
   Index left = b.rem(patch.columns, each);
   if (patch.strips > 1 || allColumns.getConstantOr(1) % groupSize == 0)
     left = 0;
-  // Columns past the last repeat it. See MatrixUnit::forEachRow for why the
+  // Columns past the last repeat it. See `Stride` for why the
   // offsets are hidden.
   auto getOffsets = [&](Index count) {
     SmallVector<Index, groupSize> offsets = {0};

@@ -188,7 +188,7 @@ private:
 
   Summation prepareSums(KernelBuilder &b, const Product &block, unsigned count,
                         Index end) const override {
-    // See MatrixUnit::forEachRow for why the offsets are hidden.
+    // See `Stride` for why the offsets are hidden.
     SmallVector<Index> offsets = {0};
     for (unsigned i = 1; i < reach; ++i)
       offsets.push_back(b.opaque(b.mul(block.rhs->depthStride, i)));
