@@ -69,10 +69,12 @@ void armature::addAArch64Kernels(const KernelQuery &query,
       return kernels.push_back(
           createTileKernel(*multiplier, product, RhsSource::Prepacked, {}));
 
-  // Pairs repay their shuffles only if each side has some length.
+  // Pairs repay their shuffles only if each side has some length. A scalar
+  // start takes none.
+  int64_t shallow = lanes->getQuadDepth() / (product.ends.start.scalar ? 2 : 1);
   if (product.rows.is(1) ||
       estimate(product.columns) <= lanes->getExpectedLanes() ||
-      estimate(product.runs) * estimate(product.depth) <= lanes->getQuadDepth())
+      estimate(product.runs) * estimate(product.depth) <= shallow)
     pairs.reset();
   const Multiplier best = pairs ? *pairs : *lanes;
 

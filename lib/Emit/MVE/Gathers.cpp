@@ -70,15 +70,6 @@ static void interleaveLines(KernelBuilder &b, const VectorUnit &unit,
   b.ifThen(b.less(0, left), [&] { interleave(last, left); });
 }
 
-/// Calls `body` with the start and the size of each `step` of `size`.
-static void forEachPiece(KernelBuilder &b, Index size, int64_t step,
-                         function_ref<void(Index, Index)> body) {
-  bool isEven = b.rem(size, step).is(0);
-  b.loop(0, size, step, [&](Index first) {
-    body(first, isEven ? step : b.min(b.sub(size, first), step));
-  });
-}
-
 bool mve::transpose(KernelBuilder &b, const VectorUnit &unit, const Line &from,
                     const Line &to, Index lines, Index count) {
   Type element = getNarrowType(unit, from.first, to.first);
@@ -95,30 +86,46 @@ bool mve::transpose(KernelBuilder &b, const VectorUnit &unit, const Line &from,
   Pointer words = b.allocate(element, side * side);
   Value offsets =
       getOffsets(b, wordType, [&](int64_t lane) { return lane * side; });
-  forEachPiece(b, lines, side, [&](Index line, Index height) {
-    forEachPiece(b, count, side, [&](Index place, Index width) {
-      Pointer source = b.advance({from.first.address, element},
-                                 b.add(b.mul(line, from.stride), place));
-      interleaveLines(b, unit, {source, from.stride}, height,
-                      unit.getFirstLanes(b, type, width), words);
+  auto transposeSquare = [&](Index line, Index height, Index place,
+                             Index width) {
+    Pointer source = b.advance({from.first.address, element},
+                               b.add(b.mul(line, from.stride), place));
+    interleaveLines(b, unit, {source, from.stride}, height,
+                    unit.getFirstLanes(b, type, width), words);
 
-      ActiveLanes active = unit.getFirstLanes(b, type, height);
-      Pointer target = b.advance({to.first.address, element},
-                                 b.add(b.mul(place, to.stride), line));
-      b.repeat(width, {words.address, target.address},
-               [&](ValueRange addresses) -> Values {
-                 Pointer word{addresses[0], wordType.getElementType()};
-                 Pointer next{addresses[1], element};
-                 Value memory = b.view(word);
-                 Value gathered = GatherOp::create(b, wordType, memory,
-                                                   b.get(0), offsets, Value(),
-                                                   /*is_unsigned=*/true);
-                 unit.store(b, vector::BitCastOp::create(b, type, gathered),
-                            next, active);
-                 return {b.advance(word, 1).address,
-                         b.advance(next, to.stride).address};
-               });
-    });
+    ActiveLanes active = unit.getFirstLanes(b, type, height);
+    Pointer target = b.advance({to.first.address, element},
+                               b.add(b.mul(place, to.stride), line));
+    b.repeat(width, {words.address, target.address},
+             [&](ValueRange addresses) -> Values {
+               Pointer word{addresses[0], wordType.getElementType()};
+               Pointer next{addresses[1], element};
+               Value memory = b.view(word);
+               Value gathered = GatherOp::create(b, wordType, memory, b.get(0),
+                                                 offsets, Value(),
+                                                 /*is_unsigned=*/true);
+               unit.store(b, vector::BitCastOp::create(b, type, gathered), next,
+                          active);
+               return {b.advance(word, 1).address,
+                       b.advance(next, to.stride).address};
+             });
+  };
+  // Predicates of bytes are slow to make, so whole squares go without.
+  Index wholeLines = b.roundDown(lines, side);
+  Index wholeCount = b.roundDown(count, side);
+  b.loop(0, wholeLines, side, [&](Index line) {
+    b.loop(0, wholeCount, side,
+           [&](Index place) { transposeSquare(line, side, place, side); });
+  });
+  if (wholeLines == lines && wholeCount == count)
+    return true;
+  b.loop(wholeCount == count ? wholeLines : 0, lines, side, [&](Index line) {
+    Index height = b.min(b.sub(lines, line), side);
+    b.loop(b.select(b.less(line, wholeLines), wholeCount, 0), count, side,
+           [&](Index place) {
+             transposeSquare(line, height, place,
+                             b.min(b.sub(count, place), side));
+           });
   });
   return true;
 }
