@@ -5,7 +5,6 @@
 
 #include "Guest/Protocol.h"
 #include "llvm/ADT/MapVector.h"
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Regex.h"
 
 #include <cstring>

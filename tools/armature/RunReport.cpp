@@ -4,7 +4,6 @@
 #include "RunReport.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FormatAdapters.h"
 #include "llvm/Support/FormatVariadic.h"
 
 #include <cmath>

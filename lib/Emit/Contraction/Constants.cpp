@@ -4,7 +4,6 @@
 #include "Constants.h"
 
 #include "armature/Input/Constants.h"
-#include "mlir/Dialect/Utils/IndexingUtils.h"
 
 using namespace armature;
 

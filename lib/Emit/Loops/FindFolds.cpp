@@ -4,8 +4,8 @@
 #include "Folds.h"
 #include "IntegerNarrower.h"
 
+#include "mlir/Dialect/Linalg/Transforms/Transforms.h"
 #include "mlir/Dialect/Math/IR/Math.h"
-#include "llvm/ADT/TypeSwitch.h"
 
 using namespace armature;
 using vector::CombiningKind;

@@ -8,7 +8,6 @@
 #include "armature/Dialect/Armature/IR/ArmatureAttrs.h"
 #include "armature/Dialect/MVE/IR/LoopOps.h"
 #include "armature/Walk.h"
-#include "mlir/IR/Matchers.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
 
 namespace armature::mve {

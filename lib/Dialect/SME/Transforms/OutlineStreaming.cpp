@@ -8,7 +8,6 @@
 #include "armature/Dialect/SME/Transforms/Passes.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
-#include "mlir/IR/Matchers.h"
 
 namespace armature::sme {
 #define GEN_PASS_DEF_OUTLINESTREAMINGPASS

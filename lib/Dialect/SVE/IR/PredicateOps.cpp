@@ -3,8 +3,6 @@
 
 #include "armature/Dialect/SVE/IR/PredicateOps.h"
 
-#include "OpSupport.h"
-
 using namespace armature;
 using namespace armature::sve;
 

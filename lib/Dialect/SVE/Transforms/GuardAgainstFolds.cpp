@@ -6,7 +6,6 @@
 #include "armature/Dialect/SVE/IR/SVEDialect.h"
 #include "armature/Dialect/SVE/IR/UnitDimensions.h"
 #include "armature/Dialect/SVE/Transforms/Passes.h"
-#include "mlir/Dialect/Arith/Utils/Utils.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
