@@ -49,7 +49,12 @@ void MatrixUnit::forEachLength(KernelBuilder &b, function_ref<void()> body) {
   if (vectors->getTarget().streamingVectorBits)
     return emitTuned();
   // If LLVM saw the test, it would replace vscale in `getDistance` as well.
-  b.ifThen(b.equal(b.opaque(words), getExpectedWords()), emitTuned, body);
+  Index hidden = b.opaque(words);
+  b.ifThen(b.equal(hidden, getExpectedWords()), emitTuned, [&] {
+    // What depends on this cannot be hoisted to where the tuned copy runs.
+    llvm::SaveAndRestore pinned(words, b.opaque(hidden));
+    body();
+  });
 }
 
 Index MatrixUnit::getDistance(KernelBuilder &b, VectorType type,

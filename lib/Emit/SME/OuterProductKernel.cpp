@@ -46,14 +46,26 @@ public:
     });
   }
   void prepareRhs(KernelBuilder &b, const Product &block) override {
-    if (rhs.isPacked)
-      unit.forEachLength(b, [&] { pack(b, rhs, getPanel(block, false)); });
+    if (!rhs.isPacked)
+      return;
+    unit.forEachLength(b, [&] {
+      auto packBlock = [&] { pack(b, rhs, getPanel(block, false)); };
+      if (maySkipPacking())
+        return b.ifThen(b.less(unit.words, allRows), packBlock);
+      packBlock();
+    });
   }
   void multiply(KernelBuilder &b, const Product &block) override;
 
 private:
   Source chooseSource(const Factor &factor, bool contiguousLanes,
                       bool isReused) const;
+  /// If the rows turn out to fit one tile, the inner loop can as well
+  /// interleave the right factor.
+  bool maySkipPacking() const {
+    return unit.isTuned() && !allRows.isConstant() && rhs.isPacked &&
+           rhs.layout == Layout::Rows;
+  }
   Panel getPanel(const Product &block, bool isLeft) const;
   void pack(KernelBuilder &b, const Source &source, Panel panel) const;
   /// What the inner loop reads once `panel` is packed, and how.
@@ -212,9 +224,19 @@ void OuterProductKernel::multiply(KernelBuilder &b, const Product &block) {
         block, {}, {}, lhs.lines ? block.rows : allRows, allColumns};
     std::tie(ready.product.lhs, ready.lhs) =
         describe(b, lhs, getPanel(block, true));
-    std::tie(*ready.product.rhs, ready.rhs) =
-        describe(b, rhs, getPanel(block, false));
-    coverWithTiles(b, unit, ready);
+    auto coverPacked = [&] {
+      std::tie(*ready.product.rhs, ready.rhs) =
+          describe(b, rhs, getPanel(block, false));
+      coverWithTiles(b, unit, ready);
+    };
+    if (!maySkipPacking())
+      return coverPacked();
+    ReadyBlock few = ready;
+    few.rhs = Layout::SplitRows;
+    few.hasFewRows = true;
+    ready.hasFewRows = false;
+    b.ifThen(b.less(unit.words, allRows), coverPacked,
+             [&] { coverWithTiles(b, unit, few); });
   });
 }
 

@@ -4,7 +4,6 @@
 #include "Packing.h"
 
 #include "Transposer.h"
-#include "mlir/Dialect/MemRef/IR/MemRef.h"
 
 using namespace armature;
 using namespace armature::sme;
@@ -40,25 +39,64 @@ Factor sme::describeStrips(KernelBuilder &b, const MatrixUnit &unit,
                             Axes(b.mul(runLength, unit.words)), unit.words);
 }
 
+namespace {
 /// Pixels are evenly spaced only within a line of the image, so all runs share
 /// a table of their offsets in bytes.
-static void tabulateOffsets(KernelBuilder &b, const Factor &factor,
-                            Index firstLane, Index lanes, Value table) {
-  const Axes &rows = factor.rows;
-  int64_t bytes = getByteSize(factor.getElementType());
-  Index lineLength = rows.getAxes().back().size;
-  Index skipped = b.rem(b.add(rows.getFirst(), firstLane), lineLength);
-  b.loop(b.sub(0, skipped), lanes, lineLength, [&](Index line) {
-    Index begin = b.max(line, 0), end = b.min(b.add(line, lineLength), lanes);
-    Value first =
-        b.get(b.mul(rows.getOffset(b, b.add(firstLane, begin)), bytes));
-    b.loop(begin, end, 1, first, [&](Index lane, ValueRange offset) {
-      memref::StoreOp::create(b, offset.front(), table, b.get(lane));
-      return Values{
-          b.get(b.add(offset.front(), b.mul(rows.getStride(), bytes)))};
+class PixelTable {
+public:
+  PixelTable(KernelBuilder &b, const MatrixUnit &unit, const Panel &panel)
+      : b(b), unit(unit), panel(panel),
+        bytes(getByteSize(panel.factor.getElementType())) {
+    // Offsets repeat with each step of the outermost axis. If a period is
+    // short, one table serves all strips.
+    constexpr int64_t longest = 256;
+    ArrayRef<Axes::Axis> axes = panel.factor.rows.getAxes();
+    Index pixels = 1;
+    for (const Axes::Axis &axis : axes.drop_front())
+      pixels = b.mul(pixels, axis.size);
+    if (pixels.getConstantOr(longest + 1) <=
+        std::min(longest, estimate(panel.lanes) - unit.getExpectedWords()))
+      period = pixels.getConstant();
+    table = b.allocate(b.getIndexType(), period + MatrixUnit::maxWords);
+    if (period)
+      fill(Axes(axes), 0, b.add(unit.words, period));
+  }
+
+  /// The offsets of the strip at `lane`, and the element that they start from.
+  std::pair<Pointer, Index> getStrip(Index lane) const {
+    const Axes &rows = panel.factor.rows;
+    if (!period) {
+      fill(rows, lane, b.min(b.sub(panel.lanes, lane), unit.words));
+      return {table, 0};
+    }
+    Index pixel = b.add(rows.getFirst(), lane);
+    return {b.advance(table, b.rem(pixel, period)),
+            b.mul(b.div(pixel, period), rows.getAxes().front().stride)};
+  }
+
+private:
+  void fill(const Axes &rows, Index firstLane, Index lanes) const {
+    Index lineLength = rows.getAxes().back().size;
+    Index skipped = b.rem(b.add(rows.getFirst(), firstLane), lineLength);
+    b.loop(b.sub(0, skipped), lanes, lineLength, [&](Index line) {
+      Index begin = b.max(line, 0), end = b.min(b.add(line, lineLength), lanes);
+      Value first =
+          b.get(b.mul(rows.getOffset(b, b.add(firstLane, begin)), bytes));
+      b.loop(begin, end, 1, first, [&](Index lane, ValueRange offset) {
+        b.store(offset.front(), b.advance(table, lane));
+        return Values{
+            b.get(b.add(offset.front(), b.mul(rows.getStride(), bytes)))};
+      });
     });
-  });
-}
+  }
+
+  KernelBuilder &b;
+  const MatrixUnit &unit;
+  const Panel &panel;
+  int64_t bytes, period = 0;
+  Pointer table;
+};
+} // namespace
 
 void sme::packStrips(KernelBuilder &b, const MatrixUnit &unit,
                      const Panel &panel, Pointer scratch) {
@@ -89,16 +127,16 @@ void sme::packStrips(KernelBuilder &b, const MatrixUnit &unit,
     });
   }
 
-  Value table = b.view(b.allocate(b.getIndexType(), MatrixUnit::maxWords));
+  PixelTable table(b, unit, panel);
   b.loop(0, panel.lanes, unit.words, [&](Index lane) {
-    tabulateOffsets(b, factor, lane,
-                    b.min(b.sub(panel.lanes, lane), unit.words), table);
+    std::pair<Pointer, Index> strip = table.getStrip(lane);
     b.loop(0, panel.runs, 1, [&](Index run) {
-      Pointer origin = b.advance(factor.base, factor.runs.getOffset(b, run));
+      Pointer origin = b.advance(
+          factor.base, b.add(strip.second, factor.runs.getOffset(b, run)));
       transposer.forEachChunk(panel.depth, [&](const Chunk &chunk) {
         Pointer source = b.opaque(b.advance(asBytes(b, origin), chunk.offset));
         auto loadRow = [&](Index row, Index vector, Pointer) {
-          Value offset = memref::LoadOp::create(b, table, b.get(row));
+          Value offset = b.load(b.advance(strip.first, row));
           unit.loadRow(b, vector, b.advance(source, offset), chunk.mask);
         };
         strips.withSize(b, lane, [&](Index lanes) {

@@ -78,7 +78,7 @@ struct TileRows {
 using RowBody = function_ref<void(Index, Index, Pointer)>;
 
 /// Visits `rows`. Where tuned, a trip takes `unroll`, which is a power of two.
-/// Unless that is 1, a count that is not constant must be less than a tile's.
+/// A count that is not constant must be less than a tile's, unless `unroll` is.
 void forEachRow(KernelBuilder &b, const MatrixUnit &unit, const TileRows &rows,
                 unsigned unroll, RowBody body);
 

@@ -189,12 +189,23 @@ void sme::forEachStep(KernelBuilder &b, const MatrixUnit &unit,
     done = b.add(done, b.mul(trips, count));
   };
 
+  // For a count that is at least half of what can be left.
+  auto emitIfLeft = [&](unsigned count) {
+    Index bit = Value(arith::AndIOp::create(b, b.get(steps), b.get(count)));
+    pointers = b.ifElse(
+        b.equal(bit, 0), [&] { return pointers; },
+        [&] { return emitTrip(pointers, done, count); });
+    done = b.add(done, bit);
+  };
+
   emitLoop(unroll);
   auto emitRest = [&] {
     if (!steps.isConstant()) {
-      if (unroll > 4)
+      if (unroll > 8)
         emitLoop(4);
-      emitLoop(1);
+      for (unsigned count : {4, 2, 1})
+        if (count < unroll && (count < 4 || unroll <= 8))
+          emitIfLeft(count);
     } else if (unsigned rest = steps.getConstant() % unroll) {
       pointers = emitTrip(pointers, done, rest);
     }

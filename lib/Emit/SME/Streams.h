@@ -61,8 +61,8 @@ struct Step {
   unsigned inTrip;
 };
 
-/// Emits `body` for each step of one run of `depth`, with `unroll` steps
-/// to a trip of the main loop.
+/// Emits `body` for each step of one run of `depth`, with `unroll` steps, a
+/// power of two, to a trip of the main loop.
 void forEachStep(KernelBuilder &b, const MatrixUnit &unit,
                  ArrayRef<Stream> streams, Index run, Index depth,
                  unsigned unroll, function_ref<void(const Step &)> body);

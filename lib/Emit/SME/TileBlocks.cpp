@@ -10,8 +10,9 @@
 using namespace armature;
 using namespace armature::sme;
 
-/// The rows in a straight line of code, where each takes a move or two.
-constexpr unsigned plainUnroll = Transposer::unroll;
+/// The rows in a straight line of code: where each takes a move or two, and
+/// where it takes a few more instructions.
+constexpr unsigned plainUnroll = Transposer::unroll, shortUnroll = 4;
 
 namespace {
 /// The offsets that all register blocks share.
@@ -68,19 +69,20 @@ private:
 class BlockColumn {
 public:
   BlockColumn(KernelBuilder &b, const MatrixUnit &unit, const ReadyBlock &ready,
-              const Strides &strides, Shape shape, Span rows, Index column,
-              Index columns)
-      : b(b), unit(unit), block(ready.product), strides(strides), shape(shape),
-        rows(rows), lastRows(getLastLanes(unit, ready.allRows)), column(column),
+              const Strides &strides, const TileSchedule &schedule, Span rows,
+              Index column, Index columns)
+      : b(b), unit(unit), block(ready.product), strides(strides),
+        schedule(schedule), shape(schedule.shape), rows(rows),
+        lastRows(getLastLanes(unit, ready.allRows)), column(column),
         columns(columns),
         mask(unit.getRowMask(b, unit.sumType, shape.getWidth(), columns)) {}
 
-  void emit(unsigned unroll, Span allColumns) const;
+  void emit(Span allColumns) const;
 
 private:
   Stream getStream(const Walk &walk, Index first, Span span,
                    unsigned vectors) const;
-  void multiply(ArrayRef<Stream> streams, unsigned unroll) const;
+  void multiply(ArrayRef<Stream> streams) const;
   Value getTile(unsigned row, unsigned vector) const {
     return unit.getTile(b, row * shape.getWidth() + vector);
   }
@@ -97,6 +99,7 @@ private:
   const MatrixUnit &unit;
   const Product &block;
   const Strides &strides;
+  TileSchedule schedule;
   Shape shape;
   Span rows;
   std::optional<int64_t> lastRows;
@@ -105,14 +108,14 @@ private:
 };
 } // namespace
 
-void BlockColumn::emit(unsigned unroll, Span allColumns) const {
+void BlockColumn::emit(Span allColumns) const {
   Stream right = getStream(strides.right, column, allColumns, shape.columns);
   b.loop(rows.begin, rows.end, b.mul(unit.words, shape.rows), [&](Index row) {
     // LLVM would give each address a counter of its own, and spill them.
     if (!rows.end.isConstant())
       row = b.opaque(row);
     start(row);
-    multiply({getStream(strides.left, row, rows, shape.rows), right}, unroll);
+    multiply({getStream(strides.left, row, rows, shape.rows), right});
     finish(row);
   });
 }
@@ -138,12 +141,13 @@ Stream BlockColumn::getStream(const Walk &walk, Index first, Span span,
   return stream;
 }
 
-void BlockColumn::multiply(ArrayRef<Stream> streams, unsigned unroll) const {
+void BlockColumn::multiply(ArrayRef<Stream> streams) const {
   auto getVector = [&](const Step &step, unsigned side, unsigned number) {
     return streams[side].walk.layout == Layout::Strips
                ? step.get(side, number).front()
                : step.get(side, 0)[number];
   };
+  unsigned unroll = schedule.steps;
   auto multiplyRun = [&](Index run) {
     forEachStep(
         b, unit, streams, run, block.depth, unroll, [&](const Step &step) {
@@ -166,6 +170,7 @@ void BlockColumn::multiply(ArrayRef<Stream> streams, unsigned unroll) const {
 void BlockColumn::forEachBlockRow(Index row, unsigned unroll,
                                   const Matrix &matrix, bool inBytes,
                                   RowBody body) const {
+  unroll = std::min(unroll, schedule.rows);
   auto visit = [&](Index strip, Index count) {
     Index first = b.add(row, b.mul(strip, unit.words));
     Pointer memory = matrix.getAddress(b, first, column);
@@ -188,14 +193,14 @@ void BlockColumn::forEachBlockRow(Index row, unsigned unroll,
         });
   }
   Index strips = b.ceilDiv(b.sub(total, offset), unit.words);
-  b.loop(0, shape.rows == 1 ? 1 : b.min(strips, shape.rows), 1,
-         [&](Index strip) {
-           Index first = b.add(offset, b.mul(strip, unit.words));
-           if (unroll == 1)
-             return visit(strip, b.min(b.sub(total, first), unit.words));
-           Pieces{total, unit.words, lastRows}.withSize(
-               b, first, [&](Index count) { visit(strip, count); });
-         });
+  b.loop(
+      0, shape.rows == 1 ? 1 : b.min(strips, shape.rows), 1, [&](Index strip) {
+        Index first = b.add(offset, b.mul(strip, unit.words));
+        if (unroll == 1 || (unroll < unit.words.getConstantOr(0) && !lastRows))
+          return visit(strip, b.min(b.sub(total, first), unit.words));
+        Pieces{total, unit.words, lastRows}.withSize(
+            b, first, [&](Index count) { visit(strip, count); });
+      });
 }
 
 /// Starts every row with the same `values`.
@@ -245,7 +250,7 @@ void BlockColumn::start(Index row) const {
                         unit.loadRow(b, vector, from, mask);
                       });
     else
-      forEachBlockRow(row, 4, start.matrix, /*inBytes=*/false,
+      forEachBlockRow(row, shortUnroll, start.matrix, /*inBytes=*/false,
                       [&](Index, Index vector, Pointer from) {
                         Start here = start;
                         here.matrix.base = from;
@@ -270,8 +275,8 @@ void BlockColumn::finish(Index row) const {
     bool isShort =
         finish.output.columnStride.is(1) &&
         finish.getCost(unit.getVectors()) * shape.columns <= shortRow;
-    forEachBlockRow(row, isShort ? 4 : 1, finish.output, /*inBytes=*/false,
-                    [&](Index at, Index vector, Pointer to) {
+    forEachBlockRow(row, isShort ? shortUnroll : 1, finish.output,
+                    /*inBytes=*/false, [&](Index at, Index vector, Pointer to) {
                       finisher.store(
                           b, at, to,
                           unit.read(b, vector, unit.sumType, shape.getWidth()));
@@ -280,8 +285,9 @@ void BlockColumn::finish(Index row) const {
 }
 
 void sme::emitTileBlocks(KernelBuilder &b, const MatrixUnit &unit,
-                         ReadyBlock block, Shape shape, unsigned unroll,
+                         ReadyBlock block, const TileSchedule &schedule,
                          Span rows, Span columns) {
+  Shape shape = schedule.shape;
   Index width = b.mul(unit.words, shape.columns);
   bool isEven = b.rem(b.sub(columns.end, columns.begin), width).is(0);
   Value hasWork =
@@ -294,8 +300,8 @@ void sme::emitTileBlocks(KernelBuilder &b, const MatrixUnit &unit,
       Index count = isEven ? width : b.sub(columns.end, column);
       if (shape.columns != shape.getWidth())
         count = b.min(count, width);
-      BlockColumn(b, unit, block, strides, shape, rows, column, count)
-          .emit(unroll, columns);
+      BlockColumn(b, unit, block, strides, schedule, rows, column, count)
+          .emit(columns);
     });
   });
 }

@@ -26,6 +26,9 @@ struct ReadyBlock {
   /// The whole product's. Where tuned, other blocks than the last along an axis
   /// are whole vectors; or else these are not constant.
   Index allRows, allColumns;
+  /// What run time has found out about rows that are not constant: whether they
+  /// fit in one tile.
+  std::optional<bool> hasFewRows = std::nullopt;
 };
 
 /// Some of a block's rows or columns, from the start of a vector on.
@@ -33,9 +36,16 @@ struct Span {
   Index begin, end;
 };
 
-/// Computes part of `block`, with `unroll` steps to a trip of the inner loop.
+struct TileSchedule {
+  Shape shape;
+  /// The steps to a trip of the inner loop, and the most rows to a trip of a
+  /// loop that starts or finishes the tiles.
+  unsigned steps, rows;
+};
+
+/// Computes part of `block`.
 void emitTileBlocks(KernelBuilder &b, const MatrixUnit &unit, ReadyBlock block,
-                    Shape shape, unsigned unroll, Span rows, Span columns);
+                    const TileSchedule &schedule, Span rows, Span columns);
 
 /// Computes all of `block`, in the shapes that suit its sizes.
 void coverWithTiles(KernelBuilder &b, const MatrixUnit &unit, ReadyBlock block);

@@ -2,6 +2,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "TileBlocks.h"
+#include "Transposer.h"
 
 using namespace armature;
 using namespace armature::sme;
@@ -23,6 +24,7 @@ private:
   double getLoadsPerStep(Layout layout, unsigned vectors) const;
   Shape chooseShape(int64_t columns) const;
   void cover(Shape shape, Span columns, bool isMain) const;
+  void coverOneVector(Span columns) const;
 
   KernelBuilder &b;
   const MatrixUnit &unit;
@@ -42,7 +44,8 @@ double TunedCover::getLoadsPerStep(Layout layout, unsigned vectors) const {
 Shape TunedCover::chooseShape(int64_t columns) const {
   constexpr Shape shapes[] = {wide, square, tall, {1, 3}};
   constexpr double blockOverhead = 12, addressing = 0.4;
-  int64_t rows = product.rows.getConstantOr(estimate(block.allRows));
+  int64_t rows = product.rows.getConstantOr(
+      block.hasFewRows == true ? words : estimate(block.allRows));
   int64_t strips = llvm::divideCeilSigned(rows, words);
   auto steps =
       double(product.runs.getConstantOr(1) *
@@ -72,20 +75,27 @@ Shape TunedCover::chooseShape(int64_t columns) const {
 void TunedCover::cover(Shape shape, Span columns, bool isMain) const {
   // Edges of unknown size get less code, and known long runs more.
   int64_t steps = product.depth.getConstantOr(0) / unit.group;
-  unsigned unroll = !isMain ? (steps ? 16 : 8) : steps >= 64 ? 32 : 16;
-  if (!product.rows.isConstant())
-    return emitTileBlocks(b, unit, block, shape, unroll, {0, product.rows},
-                          columns);
+  TileSchedule schedule{shape, 16, Transposer::unroll};
+  if (isMain && steps >= 64)
+    schedule.steps = 32;
+  if (steps == 0 && (!isMain || block.rhs == Layout::SplitRows))
+    schedule.steps = 8;
+  if (!product.rows.isConstant()) {
+    if (block.hasFewRows == true ||
+        shape.rows * shape.getWidth() < MatrixUnit::tiles)
+      schedule.rows = 4;
+    return emitTileBlocks(b, unit, block, schedule, {0, product.rows}, columns);
+  }
 
   // The last strips leave tiles idle, and not multiplying.
   int64_t rows = product.rows.getConstant();
   int64_t strips = llvm::divideCeilSigned(rows, words);
   unsigned edge = strips % shape.rows;
   int64_t mainEnd = std::min((strips - edge) * words, rows);
-  emitTileBlocks(b, unit, block, shape, unroll, {0, mainEnd}, columns);
+  emitTileBlocks(b, unit, block, schedule, {0, mainEnd}, columns);
   if (edge)
-    emitTileBlocks(b, unit, block, {edge, shape.columns}, 16, {mainEnd, rows},
-                   columns);
+    emitTileBlocks(b, unit, block, {{edge, shape.columns}, 16, schedule.rows},
+                   {mainEnd, rows}, columns);
 }
 
 /// Most columns go four vectors at a time. The last few would leave tiles idle
@@ -112,13 +122,27 @@ void TunedCover::coverAnyColumns() const {
   auto coverRest = [&](Shape shape) {
     cover(shape, {mainEnd, product.columns}, /*isMain=*/false);
   };
-  Value isTall =
-      b.both(b.lessOrEqual(rest, words), b.less(2 * words, product.rows));
+  Value hasFewRows = block.hasFewRows ? b.equal(*block.hasFewRows ? 1 : 0, 1)
+                                      : b.lessOrEqual(product.rows, words);
   b.ifThen(
-      b.lessOrEqual(product.rows, words), [&] { coverRest({1, 2}); },
+      hasFewRows, [&] { coverRest({1, 2}); },
       [&] {
-        b.ifThen(isTall, [&] { coverRest(tall); }, [&] { coverRest(square); });
+        b.ifThen(
+            b.less(words, rest), [&] { coverRest(square); },
+            [&] { coverOneVector({mainEnd, product.columns}); });
       });
+}
+
+void TunedCover::coverOneVector(Span columns) const {
+  if (product.rows.isConstant())
+    return cover(tall, columns, /*isMain=*/false);
+  Index rest = b.rem(product.rows, tall.rows * words);
+  Index tallEnd = b.select(b.less(2 * words, rest), product.rows,
+                           b.sub(product.rows, rest));
+  emitTileBlocks(b, unit, block, {tall, 8, Transposer::unroll}, {0, tallEnd},
+                 columns);
+  emitTileBlocks(b, unit, block, {{2, 1}, 8, 4}, {tallEnd, product.rows},
+                 columns);
 }
 
 /// Exchanges rows and columns.
@@ -126,6 +150,7 @@ static void transpose(ReadyBlock &block) {
   Product &product = block.product;
   std::swap(block.lhs, block.rhs);
   std::swap(block.allRows, block.allColumns);
+  block.hasFewRows.reset();
   std::swap(product.rows, product.columns);
   std::swap(product.lhs, *product.rhs);
   Ends &ends = product.ends;
@@ -142,7 +167,7 @@ void sme::coverWithTiles(KernelBuilder &b, const MatrixUnit &unit,
   if (product.ends.finish.output.isTransposed())
     transpose(block);
   if (!unit.isTuned())
-    return emitTileBlocks(b, unit, block, square, 4, {0, product.rows},
+    return emitTileBlocks(b, unit, block, {square, 4, 1}, {0, product.rows},
                           {0, product.columns});
   TunedCover cover(b, unit, block);
   if (product.columns.isConstant() || block.allColumns.isConstant())
