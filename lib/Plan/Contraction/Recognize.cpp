@@ -260,11 +260,36 @@ static bool isWindow(const Mapped &factor) {
          !factor.map.isProjectedPermutation(/*allowZeroInResults=*/true);
 }
 
+/// Whether `op` pools one long window that runs along its input's contiguous
+/// dimension, as global pooling with channels first does.
+static bool poolsWholePlanes(linalg::LinalgOp op, const Draft &draft) {
+  constexpr int64_t fewestTaps = 32;
+  SmallVector<int64_t> sizes = op.getStaticLoopRanges();
+  AffineExpr last = draft.lhs.map.getResults().back();
+  int64_t taps = 1;
+  bool isContiguous = false;
+  for (auto [d, size] : llvm::enumerate(sizes)) {
+    if (size == 1)
+      continue;
+    if (draft.output.map.isFunctionOfDim(d)) {
+      if (!draft.lhs.map.getResultPosition(
+              getAffineDimExpr(d, op.getContext())))
+        return false;
+      continue;
+    }
+    taps =
+        std::min(taps * std::clamp<int64_t>(size, 0, fewestTaps), fewestTaps);
+    isContiguous |= last.isFunctionOfDim(d);
+  }
+  return !draft.rhs && !op->hasAttr(kernelAttrName) && isContiguous &&
+         taps == fewestTaps;
+}
+
 /// Whether elements are used more than once. Other reductions, dot products
 /// among them, gain nothing from blocking, and are left to the loop driver.
 static bool reusesElements(linalg::LinalgOp op, const Draft &draft) {
   if (isWindow(draft.lhs))
-    return true;
+    return !poolsWholePlanes(op, draft);
   SmallVector<unsigned> parallel;
   op.getParallelDims(parallel);
   SmallVector<int64_t> sizes = op.getStaticLoopRanges();

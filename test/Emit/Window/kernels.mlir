@@ -42,3 +42,10 @@ func.func @tiny(%x: memref<1x5x5x16xi8>, %k: memref<3x3x16xi8>, %y: memref<1x3x3
   linalg.depthwise_conv_2d_nhwc_hwc ins(%x, %k : memref<1x5x5x16xi8>, memref<3x3x16xi8>) outs(%y : memref<1x3x3x16xi32>)
   return
 }
+
+// A window that is a whole plane is a plain reduction.
+// STRICT: vectorised with NEON: 16 lanes along a reduction loop
+func.func @whole_planes(%x: memref<1x8x7x7xi8>, %k: memref<7x7xi8>, %y: memref<1x8x1x1xi8>) {
+  linalg.pooling_nchw_max ins(%x, %k : memref<1x8x7x7xi8>, memref<7x7xi8>) outs(%y : memref<1x8x1x1xi8>)
+  return
+}

@@ -23,7 +23,16 @@ def constant(name, shape, element, draw):
 
 
 def convolution(
-    name, element, image, filters, kernel, stride=1, dilation=1, pad=(0, 0, 0, 0), weight_zero=0
+    name,
+    element,
+    image,
+    filters,
+    kernel,
+    stride=1,
+    dilation=1,
+    pad=(0, 0, 0, 0),
+    weight_zero=0,
+    op="conv2d",
 ):
     """A convolution and its bias; then a rescale, or a residual and a clamp."""
     batch, height, width, channels = image
@@ -34,6 +43,8 @@ def convolution(
         )
     ]
     weights, output = [filters, *kernel, channels], [batch, *sizes, filters]
+    if op == "depthwise_conv2d":
+        weights = [*kernel, channels, filters // channels]
     quantised = element == "i8"
     wide = "i32" if quantised else element
     draw = (lambda: rng.randint(-128, 127)) if quantised else (lambda: rng.randint(-8, 8) / 4)
@@ -44,13 +55,13 @@ def convolution(
     text += constant("x_zero", [1], element, lambda: -7 if quantised else 0.0)
     text += constant("w_zero", [1], element, lambda: weight_zero if quantised else 0.0)
     text += (
-        f"  %sums = tosa.conv2d %x, %w, %bias, %x_zero, %w_zero {{acc_type = {wide}, "
+        f"  %sums = tosa.{op} %x, %w, %bias, %x_zero, %w_zero {{acc_type = {wide}, "
         f"dilation = array<i64: {dilation}, {dilation}>, pad = array<i64: {', '.join(map(str, pad))}>, "
         f"stride = array<i64: {stride}, {stride}>}} : ({tensor(image, element)}, {tensor(weights, element)}, "
         f"{tensor([filters], wide)}, {zero}, {zero}) -> {sums}\n"
     )
     if quantised:
-        shift = 38 + round(math.log2(math.prod(weights[1:])) / 2)
+        shift = 38 + round(math.log2(math.prod(weights) / filters) / 2)
         text += constant("scale", [filters], "i32", lambda: rng.randint(2**30, 2**31 - 1))
         text += constant("shift", [filters], "i8", lambda: shift + rng.randint(0, 1))
         text += constant("sum_zero", [1], "i32", lambda: 0)
@@ -61,7 +72,7 @@ def convolution(
         )
     else:
         text += f"  %joined = tosa.add %sums, %residual : ({result}, {result}) -> {result}\n"
-        text += f"  %y = tosa.clamp %joined {{min_val = 0.0 : f32, max_val = 20.0 : f32}} : ({result}) -> {result}\n"
+        text += f"  %y = tosa.clamp %joined {{min_val = 0.0 : {element}, max_val = 20.0 : {element}}} : ({result}) -> {result}\n"
     return text + f"  return %y : {result}\n}}\n"
 
 

@@ -1,12 +1,9 @@
 """Prints the named sets of depthwise convolutions and poolings."""
 
 import math
-import random
 import sys
 
-from layers import constant, tensor
-
-rng = random.Random(2)
+from layers import constant, convolution, tensor
 
 
 def spell(container, shape, element, dynamic=()):
@@ -67,38 +64,9 @@ def signs(name, extensions, output):
 
 
 def layer(name, element, image, stride=1, multiplier=1, weight_zero=0):
-    """A padded 3x3 depthwise convolution and its bias; then a rescale, or a residual and a clamp."""
-    batch, height, width, channels = image
-    filters = channels * multiplier
-    output = [batch, math.ceil(height / stride), math.ceil(width / stride), filters]
-    weights = [3, 3, channels, multiplier]
-    quantised = element == "i8"
-    wide = "i32" if quantised else element
-    draw = (lambda: rng.randint(-128, 127)) if quantised else (lambda: rng.randint(-8, 8) / 4)
-    result, sums, zero = tensor(output, element), tensor(output, wide), tensor([1], element)
-
-    text = f"func.func @{name}(%x: {tensor(image, element)}, %residual: {result}) -> {result} {{\n"
-    text += constant("w", weights, element, draw) + constant("bias", [filters], wide, draw)
-    text += constant("x_zero", [1], element, lambda: -7 if quantised else 0.0)
-    text += constant("w_zero", [1], element, lambda: weight_zero if quantised else 0.0)
-    text += (
-        f"  %sums = tosa.depthwise_conv2d %x, %w, %bias, %x_zero, %w_zero {{acc_type = {wide}, "
-        f"dilation = array<i64: 1, 1>, pad = array<i64: 1, 1, 1, 1>, stride = array<i64: {stride}, {stride}>}} : "
-        f"({tensor(image, element)}, {tensor(weights, element)}, {tensor([filters], wide)}, {zero}, {zero}) -> {sums}\n"
-    )
-    if quantised:
-        text += constant("scale", [filters], "i32", lambda: rng.randint(2**30, 2**31 - 1))
-        text += constant("shift", [filters], "i8", lambda: rng.randint(39, 40))
-        text += constant("sum_zero", [1], "i32", lambda: 0)
-        text += (
-            "  %y = tosa.rescale %sums, %scale, %shift, %sum_zero, %x_zero {scale32 = true, per_channel = true, "
-            "rounding_mode = DOUBLE_ROUND, input_unsigned = false, output_unsigned = false} : "
-            f"({sums}, {tensor([filters], 'i32')}, {tensor([filters], 'i8')}, tensor<1xi32>, {zero}) -> {result}\n"
-        )
-    else:
-        text += f"  %joined = tosa.add %sums, %residual : ({result}, {result}) -> {result}\n"
-        text += f"  %y = tosa.clamp %joined {{min_val = 0.0 : {element}, max_val = 6.0 : {element}}} : ({result}) -> {result}\n"
-    return text + f"  return %y : {result}\n}}\n"
+    """A padded 3x3 TOSA depthwise convolution, with its finish."""
+    options = {"pad": (1, 1, 1, 1), "weight_zero": weight_zero, "op": "depthwise_conv2d"}
+    return convolution(name, element, image, image[-1] * multiplier, (3, 3), stride, **options)
 
 
 def pool(name, op, element, image, stride=1):
@@ -157,6 +125,7 @@ SETS = {
         named("min", "pooling_nhwc_min", "f16", (1, 2, 5, 11), (2, 3), stride=2),
         named("bfloats", "pooling_nhwc_max", "bf16", (1, 2, 5, 6), (2, 2)),
         pool("padded", "max", "f32", (1, 3, 5, 4)),
+        named("whole_planes", "pooling_nchw_max", "f32", (2, 1, 1, 3), (5, 7)),
     ],
 }
 
