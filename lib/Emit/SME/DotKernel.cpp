@@ -6,6 +6,7 @@
 
 #include "SMEKernel.h"
 #include "Slices.h"
+#include "TableDecoder.h"
 #include "VectorGroups.h"
 #include "armature/Dialect/SME/IR/SME.h"
 #include "armature/Dialect/SVE/IR/ShuffleOps.h"
@@ -27,7 +28,7 @@ struct Patch {
   Index columns;
 };
 
-class DotKernel final : public SMEKernel {
+class DotKernel : public SMEKernel {
 public:
   explicit DotKernel(const KernelQuery &query)
       : SMEKernel(query), allColumns(query.product.columns) {}
@@ -44,6 +45,15 @@ public:
                        int64_t scratchBytes) override;
   void multiply(KernelBuilder &b, const Product &block) override;
 
+protected:
+  /// Adds the products of `patch` to ZA.
+  virtual void sumPatch(KernelBuilder &b, const Product &block,
+                        const Patch &patch);
+
+  Index allColumns;
+  /// The most tiles that a patch takes.
+  unsigned mostTiles = MatrixUnit::tiles;
+
 private:
   /// The columns of a group. A tile of 64-bit words may have only two rows,
   /// which are the first and third vectors of a group.
@@ -53,7 +63,6 @@ private:
   unsigned chooseChunk(Index depth) const;
   void sumRows(KernelBuilder &b, const Product &block, Index row,
                unsigned rows);
-  void sumPatch(KernelBuilder &b, const Product &block, const Patch &patch);
   /// The sum of the vertical slices of each of the patch's tiles.
   Values addSlices(KernelBuilder &b, const Product &block,
                    const Patch &patch) const;
@@ -61,21 +70,51 @@ private:
   void finishRow(KernelBuilder &b, const Product &block, Index row,
                  Pointer sums) const;
 
-  Index allColumns;
   /// Where the sums of a few rows wait to be finished.
   Pointer totals;
   int64_t pitch = 0;
+};
+
+/// For one row of f32, and 4-bit weights that it decodes in its loop.
+class DecodingDotKernel final : public DotKernel {
+public:
+  explicit DecodingDotKernel(const KernelQuery &query) : DotKernel(query) {
+    mostTiles = 1;
+  }
+
+  StringRef getName() const override { return "sme-decoding-dots"; }
+  bool takes(const Product &whole) const;
+  Value isPreferred(KernelBuilder &b, const Product &whole) const override {
+    return b.both(b.equal(whole.rows, 1), repaysModeSwitch(b, whole));
+  }
+  Presentations getPresentations(const Product &whole) const override {
+    return {DotKernel::getPresentations(whole).lhs, {Presentation::Encoded}};
+  }
+  void multiply(KernelBuilder &b, const Product &block) override {
+    table.emplace(b, unit, block, block.accumulator);
+    DotKernel::multiply(b, block);
+  }
+
+private:
+  void sumPatch(KernelBuilder &b, const Product &block,
+                const Patch &patch) override;
+  /// Decodes `vectors` vectors of a column from `at` on, or else `count`
+  /// weights and then zeros. No vector spans two groups.
+  Values decode(KernelBuilder &b, const Product &block, const Position &at,
+                unsigned vectors, std::optional<Index> count) const;
+
+  std::optional<TableDecoder> table;
 };
 } // namespace
 
 Value DotKernel::isPreferred(KernelBuilder &b, const Product &whole) const {
   // In quarters of an instruction for each column: a row takes one for each
   // vector of depth and eight to add up. Outer products transpose each vector.
-  constexpr int64_t addingUp = 8, transposing = 9;
+  constexpr int64_t addingUp = 8, transposing = 7, starting = 3;
   Index vectors = b.mul(
       whole.runs, b.ceilDiv(whole.depth, unit.getExpectedWords() * unit.group));
   Value isCheaper = b.lessOrEqual(b.mul(whole.rows, b.add(vectors, addingUp)),
-                                  b.add(b.mul(vectors, transposing), addingUp));
+                                  b.add(b.mul(vectors, transposing), starting));
   return b.both(isCheaper, repaysModeSwitch(b, whole));
 }
 
@@ -167,7 +206,6 @@ void DotKernel::sumPatch(KernelBuilder &b, const Product &block,
              [&] { sumGroups(b.opaque(slices), firsts, getOffsets(left)); });
   };
 
-  ZeroOp::create(b, unit.array);
   Index step = b.mul(unit.words, chunk * unit.group);
   b.loop(0, block.runs, 1, [&](Index run) {
     // One trip covers so short a depth at any vector length.
@@ -177,8 +215,6 @@ void DotKernel::sumPatch(KernelBuilder &b, const Product &block,
     b.loop(0, block.depth, step,
            [&](Index depth) { sumChunk(run, b.opaque(depth)); });
   });
-  unit.forEachLength(
-      b, [&] { storeTotals(b, patch, addSlices(b, block, patch)); });
 }
 
 static Value addAll(KernelBuilder &b, Values parts) {
@@ -260,19 +296,25 @@ void DotKernel::storeTotals(KernelBuilder &b, const Patch &patch,
 
 void DotKernel::sumRows(KernelBuilder &b, const Product &block, Index row,
                         unsigned rows) {
-  unsigned strips = MatrixUnit::tiles / rows;
+  auto cover = [&](const Patch &patch) {
+    ZeroOp::create(b, unit.array);
+    sumPatch(b, block, patch);
+    unit.forEachLength(
+        b, [&] { storeTotals(b, patch, addSlices(b, block, patch)); });
+  };
+  unsigned strips = mostTiles / rows;
   Index width = b.mul(unit.words, strips), done = 0;
   if (strips > 1 &&
       estimate(block.columns) >= strips * unit.getExpectedWords()) {
     done = b.roundDown(block.columns, width);
     b.loop(0, done, width, [&](Index column) {
-      sumPatch(b, block, {row, b.opaque(column), rows, strips, unit.words});
+      cover({row, b.opaque(column), rows, strips, unit.words});
     });
   }
   b.loop(done, block.columns, unit.words, [&](Index column) {
     column = b.opaque(column);
     Index count = b.min(b.sub(block.columns, column), unit.words);
-    sumPatch(b, block, {row, column, rows, 1, count});
+    cover({row, column, rows, 1, count});
   });
 }
 
@@ -299,7 +341,7 @@ void DotKernel::finishRow(KernelBuilder &b, const Product &block, Index row,
 }
 
 void DotKernel::multiply(KernelBuilder &b, const Product &block) {
-  constexpr unsigned tallest = MatrixUnit::tiles;
+  unsigned tallest = mostTiles;
   int64_t most = std::min<int64_t>(block.rows.getConstantOr(tallest), tallest);
   totals = b.allocate(block.accumulator, most * pitch);
   b.loop(0, block.rows, tallest, [&](Index first) {
@@ -316,6 +358,102 @@ void DotKernel::multiply(KernelBuilder &b, const Product &block) {
   });
 }
 
+bool DecodingDotKernel::takes(const Product &whole) const {
+  const Encoding &encoding = *whole.encoding;
+  return unit.factorType.getElementType().isF32() && encoding.hasWholePairs &&
+         TableDecoder::takes(unit, whole, /*alongDepth=*/true) &&
+         (encoding.group == 0 ||
+          (encoding.hasWholeGroups && llvm::isPowerOf2_64(encoding.group) &&
+           encoding.group >= unit.getExpectedWords()));
+}
+
+Values DecodingDotKernel::decode(KernelBuilder &b, const Product &block,
+                                 const Position &at, unsigned vectors,
+                                 std::optional<Index> count) const {
+  const Encoding &encoding = *block.encoding;
+  Values weights =
+      table->lookUp(b, encoding.getCodes(b, *block.rhs, at), vectors, count);
+  ActiveLanes active;
+  if (count)
+    active = getUnit().getFirstLanes(b, unit.sumType, *count);
+  Index first = 0;
+  if (encoding.group)
+    first = b.div(b.add(encoding.firstDepth, at.depth), encoding.group);
+
+  Values parameters;
+  std::optional<Index> loaded;
+  for (auto [i, weight] : llvm::enumerate(weights)) {
+    Index later = 0;
+    if (encoding.group)
+      later = b.div(b.mul(unit.words, static_cast<int64_t>(i)), encoding.group);
+    if (!(loaded == later))
+      parameters = llvm::map_to_vector(
+          encoding.parameters, [&](const Factor &parameter) {
+            Pointer line =
+                parameter.getAddress(b, {0, at.column, at.run, first});
+            return b.load(b.advance(line, b.mul(later, parameter.depthStride)));
+          });
+    loaded = later;
+    weight = table->applyParameters(b, weight, parameters, active);
+    if (count)
+      weight =
+          arith::SelectOp::create(b, active.mask, weight, b.zero(unit.sumType));
+  }
+  return weights;
+}
+
+void DecodingDotKernel::sumPatch(KernelBuilder &b, const Product &block,
+                                 const Patch &patch) {
+  auto sumChunk = [&](Index run, Index depth, unsigned vectors,
+                      std::optional<Index> count) {
+    Values row =
+        unit.load(b, block.lhs.getAddress(b, {patch.row, 0, run, depth}),
+                  unit.getMask(b, unit.sumType, vectors, count));
+    // With 32-bit words, a group's slice is the number of its first column.
+    forEachSlice(
+        b, 0, patch.columns, groupSize, {}, [&](Index slice, ValueRange) {
+          SmallVector<Values, groupSize> across(vectors);
+          for (unsigned i = 0; i < groupSize; ++i) {
+            Index column = b.add(b.add(patch.column, slice), i);
+            if (allColumns.getConstantOr(1) % groupSize != 0)
+              column = b.min(column, b.sub(block.columns, 1));
+            for (auto [group, weights] : llvm::zip_equal(
+                     across,
+                     decode(b, block, {0, column, run, depth}, vectors, count)))
+              group.push_back(weights);
+          }
+          for (auto [group, left] : llvm::zip_equal(across, row))
+            multiplyIntoGroup(b, unit, block, slice, group, left);
+          return Values();
+        });
+  };
+  unit.forEachLength(b, [&] {
+    b.loop(0, block.runs, 1, [&](Index run) {
+      // Blocks begin with a group, so these begin with one or stay within one.
+      Index done = 0;
+      for (unsigned vectors = groupSize; unit.isTuned() && vectors > 1;
+           vectors /= 2) {
+        Index step = b.mul(unit.words, vectors);
+        Index end = b.roundDown(block.depth, step);
+        b.loop(done, end, step, [&](Index depth) {
+          sumChunk(run, depth, vectors, std::nullopt);
+        });
+        done = end;
+      }
+      int64_t group = block.encoding->group;
+      Index step = group ? b.min(unit.words, group) : unit.words;
+      b.loop(done, block.depth, step, [&](Index depth) {
+        sumChunk(run, depth, 1, b.min(b.sub(block.depth, depth), step));
+      });
+    });
+  });
+}
+
 std::unique_ptr<MicroKernel> sme::createDotKernel(const KernelQuery &query) {
+  if (query.product.encoding) {
+    auto kernel = std::make_unique<DecodingDotKernel>(query);
+    if (kernel->takes(query.product))
+      return kernel;
+  }
   return std::make_unique<DotKernel>(query);
 }
