@@ -27,7 +27,8 @@ static LogicalResult optimize(StringRef inputPath, StringRef outputPath,
     return failure();
   }
   file = decodeSource(*file);
-  tool::exitIfParsingCrashes(*file, config.inputSplitMarker(), registry);
+  tool::tryParsing(*file, config.inputSplitMarker(),
+                   config.shouldVerifyOnParsing(), registry);
   if (outputPath == "-")
     return MlirOptMain(llvm::outs(), std::move(file), registry, config);
 

@@ -50,7 +50,8 @@ struct Trial {
       : context(registry, MLIRContext::Threading::DISABLED) {
     context.allowUnregisteredDialects();
     context.printOpOnDiagnostic(false);
-    context.getDiagEngine().registerHandler([](Diagnostic &) {});
+    context.getDiagEngine().registerHandler(
+        [this](Diagnostic &) { hasMessage = true; });
   }
 
   OwningOpRef<ModuleOp> parse(StringRef contents) {
@@ -64,6 +65,7 @@ struct Trial {
   static constexpr StringLiteral fileName = "<trial>";
   std::unique_ptr<llvm::MemoryBuffer> buffer;
   MLIRContext context;
+  bool hasMessage = false;
 };
 
 struct Blame {
@@ -130,8 +132,17 @@ void tool::parseOrExit(llvm::MemoryBufferRef file,
                    0, registry);
 }
 
-void tool::exitIfParsingCrashes(llvm::MemoryBufferRef file, StringRef marker,
-                                const DialectRegistry &registry) {
+/// Some of upstream's verifiers fail in silence, which `parseSource` explains.
+static void explainSilence(StringRef text, StringRef name, size_t linesBefore,
+                           const DialectRegistry &registry) {
+  MLIRContext context(registry, MLIRContext::Threading::DISABLED);
+  context.allowUnregisteredDialects();
+  context.printOpOnDiagnostic(false);
+  parseSource(std::string(linesBefore, '\n') + text.str(), name, &context);
+}
+
+void tool::tryParsing(llvm::MemoryBufferRef file, StringRef marker,
+                      bool verifies, const DialectRegistry &registry) {
   SmallVector<StringRef> parts;
   if (marker.empty() || isBytecode(file))
     parts.push_back(file.getBuffer());
@@ -139,12 +150,17 @@ void tool::exitIfParsingCrashes(llvm::MemoryBufferRef file, StringRef marker,
     file.getBuffer().split(parts, marker);
   Trial trial(registry);
   size_t linesBefore = 0;
+  StringRef name = file.getBufferIdentifier();
   for (StringRef part : parts) {
+    bool isInvalid = false;
+    trial.hasMessage = false;
     if (crashesOn(part, [&] {
-          if (OwningOpRef<ModuleOp> module = trial.parse(part))
-            (void)verify(*module);
+          OwningOpRef<ModuleOp> module = trial.parse(part);
+          isInvalid = module && verifies && failed(verify(*module));
         }))
-      explainAndExit(part, file.getBufferIdentifier(), linesBefore, registry);
+      explainAndExit(part, name, linesBefore, registry);
+    if (isInvalid && !trial.hasMessage)
+      explainSilence(part, name, linesBefore, registry);
     linesBefore += part.count('\n');
   }
 }

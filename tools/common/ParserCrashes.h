@@ -16,10 +16,11 @@ namespace armature::tool {
 void parseOrExit(llvm::MemoryBufferRef file, const DialectRegistry &registry,
                  function_ref<void()> parse);
 
-/// Exits likewise if any of the modules in `file`, which `marker` separates if
-/// it is not empty, would crash the parser or the verifier.
-void exitIfParsingCrashes(llvm::MemoryBufferRef file, StringRef marker,
-                          const DialectRegistry &registry);
+/// Parses, and maybe verifies, the modules in `file`, which `marker` separates
+/// if it is not empty. Exits likewise after a crash, and prints the errors that
+/// MLIR itself would not.
+void tryParsing(llvm::MemoryBufferRef file, StringRef marker, bool verifies,
+                const DialectRegistry &registry);
 
 } // namespace armature::tool
 
