@@ -9,6 +9,7 @@
 #include "mlir/Parser/Parser.h"
 #include "llvm/Support/CrashRecoveryContext.h"
 #include "llvm/Support/Process.h"
+#include "llvm/Support/SourceMgr.h"
 
 #include <csignal>
 #include <sys/time.h>
@@ -138,6 +139,8 @@ static void explainSilence(StringRef text, StringRef name, size_t linesBefore,
   MLIRContext context(registry, MLIRContext::Threading::DISABLED);
   context.allowUnregisteredDialects();
   context.printOpOnDiagnostic(false);
+  llvm::SourceMgr sources;
+  SourceMgrDiagnosticHandler handler(sources, &context);
   parseSource(std::string(linesBefore, '\n') + text.str(), name, &context);
 }
 
