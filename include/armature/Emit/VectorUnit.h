@@ -112,6 +112,13 @@ public:
   void storeStrided(KernelBuilder &b, Value vector, Pointer to, Index stride,
                     const ActiveLanes &active = {}) const;
 
+  /// Copies `count` elements to memory that they do not overlap, if the unit
+  /// moves several vectors at once. Otherwise it emits nothing.
+  virtual bool copyInGroups(KernelBuilder &b, Pointer from, Pointer to,
+                            Index count) const {
+    return false;
+  }
+
   /// About how many instructions a strided access to `lanes` lanes takes.
   virtual double getStridedCost(Index stride, unsigned lanes,
                                 bool isLoad) const;

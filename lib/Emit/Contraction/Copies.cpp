@@ -24,6 +24,10 @@ static void forEachVector(KernelBuilder &b, const VectorUnit &unit,
 void armature::copyLine(KernelBuilder &b, const VectorUnit &unit,
                         const Line &from, const Line &to, Index count,
                         bool isUnsigned) {
+  if (from.stride.is(1) && to.stride.is(1) &&
+      from.first.element == to.first.element &&
+      unit.copyInGroups(b, from.first, to.first, count))
+    return;
   VectorType type = unit.getVectorType(to.first.element);
   // A gather's offsets are no wider than its lanes.
   if (!from.stride.is(1) && unit.getTraits().gathers)

@@ -3,6 +3,7 @@ target_sources(Armature PRIVATE
   MatrixUnit.cpp
   OuterProductKernel.cpp
   Packing.cpp
+  PixelTable.cpp
   SharedLines.cpp
   Slices.cpp
   SMEKernel.cpp

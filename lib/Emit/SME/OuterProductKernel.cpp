@@ -20,6 +20,7 @@ struct Source {
   Pointer scratch = {};
   /// Set if it is packed that way, in place of strips.
   std::optional<SharedLines> lines = std::nullopt;
+  std::optional<PixelTable> pixels = std::nullopt;
 };
 
 class OuterProductKernel final : public SMEKernel {
@@ -42,6 +43,9 @@ public:
         if (source->isPacked)
           source->scratch = b.allocate(unit.factorType.getElementType(),
                                        source->scratchWords * unit.group);
+      if (!image.rows.isLinear() && lhs.isPacked && !lhs.lines &&
+          lhs.presentation.form == Presentation::InPlace)
+        lhs.pixels.emplace(b, unit, image, allRows);
       body();
     });
   }
@@ -74,6 +78,7 @@ private:
 
   Source lhs, rhs;
   /// The whole product's.
+  Factor image;
   Index allRows, allColumns;
 };
 } // namespace
@@ -97,7 +102,7 @@ Source OuterProductKernel::chooseSource(const Factor &factor,
 }
 
 OuterProductKernel::OuterProductKernel(const KernelQuery &query)
-    : SMEKernel(query), allRows(query.product.rows),
+    : SMEKernel(query), image(query.product.lhs), allRows(query.product.rows),
       allColumns(query.product.columns) {
   const Product &whole = query.product;
   int64_t words = unit.getExpectedWords();
@@ -192,7 +197,8 @@ void OuterProductKernel::pack(KernelBuilder &b, const Source &source,
   if (source.lines)
     source.lines->pack(b, unit, panel, source.scratch);
   else if (source.isPacked && source.layout == Layout::Strips)
-    packStrips(b, unit, panel, source.scratch);
+    packStrips(b, unit, panel, source.scratch,
+               source.pixels ? &*source.pixels : nullptr);
   else if (source.isPacked)
     packRows(b, unit, panel, source.scratch);
 }
@@ -201,7 +207,8 @@ std::pair<Factor, Layout>
 OuterProductKernel::describe(KernelBuilder &b, const Source &source,
                              const Panel &panel) const {
   if (source.lines)
-    return {source.lines->describe(unit, panel, source.scratch), Layout::Rows};
+    return {source.lines->describe(unit, panel, source.scratch),
+            source.lines->getLayout(unit)};
   if (source.layout == Layout::Strips)
     return {describeStrips(b, unit, panel, source.scratch), Layout::Strips};
   Factor factor = source.isPacked ? describeRows(b, unit, panel, source.scratch)

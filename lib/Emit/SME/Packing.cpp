@@ -39,67 +39,9 @@ Factor sme::describeStrips(KernelBuilder &b, const MatrixUnit &unit,
                             Axes(b.mul(runLength, unit.words)), unit.words);
 }
 
-namespace {
-/// Pixels are evenly spaced only within a line of the image, so all runs share
-/// a table of their offsets in bytes.
-class PixelTable {
-public:
-  PixelTable(KernelBuilder &b, const MatrixUnit &unit, const Panel &panel)
-      : b(b), unit(unit), panel(panel),
-        bytes(getByteSize(panel.factor.getElementType())) {
-    // Offsets repeat with each step of the outermost axis. If a period is
-    // short, one table serves all strips.
-    constexpr int64_t longest = 256;
-    ArrayRef<Axes::Axis> axes = panel.factor.rows.getAxes();
-    Index pixels = 1;
-    for (const Axes::Axis &axis : axes.drop_front())
-      pixels = b.mul(pixels, axis.size);
-    if (pixels.getConstantOr(longest + 1) <=
-        std::min(longest, estimate(panel.lanes) - unit.getExpectedWords()))
-      period = pixels.getConstant();
-    table = b.allocate(b.getIndexType(), period + MatrixUnit::maxWords);
-    if (period)
-      fill(Axes(axes), 0, b.add(unit.words, period));
-  }
-
-  /// The offsets of the strip at `lane`, and the element that they start from.
-  std::pair<Pointer, Index> getStrip(Index lane) const {
-    const Axes &rows = panel.factor.rows;
-    if (!period) {
-      fill(rows, lane, b.min(b.sub(panel.lanes, lane), unit.words));
-      return {table, 0};
-    }
-    Index pixel = b.add(rows.getFirst(), lane);
-    return {b.advance(table, b.rem(pixel, period)),
-            b.mul(b.div(pixel, period), rows.getAxes().front().stride)};
-  }
-
-private:
-  void fill(const Axes &rows, Index firstLane, Index lanes) const {
-    Index lineLength = rows.getAxes().back().size;
-    Index skipped = b.rem(b.add(rows.getFirst(), firstLane), lineLength);
-    b.loop(b.sub(0, skipped), lanes, lineLength, [&](Index line) {
-      Index begin = b.max(line, 0), end = b.min(b.add(line, lineLength), lanes);
-      Value first =
-          b.get(b.mul(rows.getOffset(b, b.add(firstLane, begin)), bytes));
-      b.loop(begin, end, 1, first, [&](Index lane, ValueRange offset) {
-        b.store(offset.front(), b.advance(table, lane));
-        return Values{
-            b.get(b.add(offset.front(), b.mul(rows.getStride(), bytes)))};
-      });
-    });
-  }
-
-  KernelBuilder &b;
-  const MatrixUnit &unit;
-  const Panel &panel;
-  int64_t bytes, period = 0;
-  Pointer table;
-};
-} // namespace
-
 void sme::packStrips(KernelBuilder &b, const MatrixUnit &unit,
-                     const Panel &panel, Pointer scratch) {
+                     const Panel &panel, Pointer scratch,
+                     const PixelTable *table) {
   const Factor &factor = panel.factor;
   Factor packed = describeStrips(b, unit, panel, scratch);
   Transposer transposer(b, unit);
@@ -110,7 +52,7 @@ void sme::packStrips(KernelBuilder &b, const MatrixUnit &unit,
   };
   Pieces strips{panel.lanes, unit.words, panel.lastLanes};
 
-  if (factor.rows.isLinear()) {
+  if (!table) {
     Index apart = panel.isLeft ? factor.rows.getStride() : factor.columnStride;
     Stride stride(b, b.mul(apart, getByteSize(factor.getElementType())));
     return b.loop(0, panel.runs, 1, [&](Index run) {
@@ -127,16 +69,24 @@ void sme::packStrips(KernelBuilder &b, const MatrixUnit &unit,
     });
   }
 
-  PixelTable table(b, unit, panel);
   b.loop(0, panel.lanes, unit.words, [&](Index lane) {
-    std::pair<Pointer, Index> strip = table.getStrip(lane);
+    PixelTable::Strip strip = table->getStrip(
+        b, factor.rows, lane, b.min(b.sub(panel.lanes, lane), unit.words));
+    // A tile's worth of offsets stays in registers.
+    Values offsets;
+    if (unit.words.getConstantOr(Transposer::unroll + 1) <= Transposer::unroll)
+      for (int64_t row : llvm::seq(unit.words.getConstant()))
+        offsets.push_back(b.load(b.advance(strip.offsets, row)));
+
     b.loop(0, panel.runs, 1, [&](Index run) {
       Pointer origin = b.advance(
-          factor.base, b.add(strip.second, factor.runs.getOffset(b, run)));
+          factor.base, b.add(strip.origin, factor.runs.getOffset(b, run)));
       transposer.forEachChunk(panel.depth, [&](const Chunk &chunk) {
         Pointer source = b.opaque(b.advance(asBytes(b, origin), chunk.offset));
         auto loadRow = [&](Index row, Index vector, Pointer) {
-          Value offset = b.load(b.advance(strip.first, row));
+          Value offset = row.isConstant() && !offsets.empty()
+                             ? offsets[row.getConstant()]
+                             : b.load(b.advance(strip.offsets, row));
           unit.loadRow(b, vector, b.advance(source, offset), chunk.mask);
         };
         strips.withSize(b, lane, [&](Index lanes) {

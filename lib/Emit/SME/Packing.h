@@ -4,6 +4,7 @@
 #ifndef ARMATURE_LIB_EMIT_SME_PACKING_H
 #define ARMATURE_LIB_EMIT_SME_PACKING_H
 
+#include "PixelTable.h"
 #include "Streams.h"
 
 namespace armature::sme {
@@ -29,9 +30,9 @@ Index getPaddedSteps(KernelBuilder &b, const MatrixUnit &unit, Index depth);
 int64_t padLanes(const MatrixUnit &unit, int64_t lanes);
 
 /// Transposes a panel that is contiguous in depth, through ZA, into `Strips`.
-/// `scratch` holds whole strips.
+/// `scratch` holds whole strips. Lanes that are not evenly spaced need `table`.
 void packStrips(KernelBuilder &b, const MatrixUnit &unit, const Panel &panel,
-                Pointer scratch);
+                Pointer scratch, const PixelTable *table);
 Factor describeStrips(KernelBuilder &b, const MatrixUnit &unit,
                       const Panel &panel, Pointer scratch);
 

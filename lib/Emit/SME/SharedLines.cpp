@@ -13,8 +13,8 @@ using namespace armature::sme;
 using llvm::divideCeilSigned;
 
 /// Instructions for each access, with its share of the arithmetic around it,
-/// and for each time that the tiles are filled.
-constexpr double accessCost = 1.4, fillCost = 8;
+/// for each step of a strip, and for each time that the tiles are filled.
+constexpr double accessCost = 1.4, stripCost = 0.65, fillCost = 8;
 
 static double getLoadCostPerLane(int64_t steps, int64_t words) {
   return steps <= words
@@ -29,7 +29,9 @@ double SharedLines::getPackingCost(int64_t words) const {
     int64_t fills = width > words ? lines * divideCeilSigned(width, words)
                                   : divideCeilSigned(lines, words / width);
     cost += double(lines * width) * getLoadCostPerLane(steps, words) +
-            double(fills) * (accessCost * double(steps) + fillCost);
+            double(fills) *
+                ((hasWholeVectors ? stripCost : accessCost) * double(steps) +
+                 fillCost);
   }
   return cost * double(planesPerPhase);
 }
@@ -58,6 +60,7 @@ SharedLines::plan(const MatrixUnit &unit, const Product &whole, int64_t room) {
   lines.lineStride = vertical.stride.getConstant();
   lines.steps = divideCeilSigned(depth, unit.group);
   lines.planesPerPhase = runs;
+  lines.hasWholeVectors = lines.width % unit.getExpectedWords() == 0;
   if (runs > 1) {
     // Each phase is a copy of the packing code.
     constexpr int64_t mostPhases = 4;
@@ -81,12 +84,12 @@ SharedLines::plan(const MatrixUnit &unit, const Product &whole, int64_t room) {
   int64_t vectors = divideCeilSigned(estimate(whole.columns), words);
   auto stepsPerRow = double(runs * lines.steps) / double(words);
   double multiplyCost = 1.3 * stepsPerRow * double(vectors);
-  constexpr double tableCost = 5, offsetCost = 0.5, slowerLoop = 1.14,
+  constexpr double tableCost = 1, offsetCost = 0.2, slowerLoop = 1.14,
                    blockCost = 80;
-  double best = multiplyCost + tableCost + 0.65 * stepsPerRow +
+  double best = multiplyCost + tableCost + stripCost * stepsPerRow +
                 double(runs) * (getLoadCostPerLane(lines.steps, words) +
                                 offsetCost + fillCost / double(words));
-  if (vectors > 1)
+  if (vectors > 1 && !lines.hasWholeVectors)
     multiplyCost *= slowerLoop;
 
   // A block stays within one image.
@@ -116,15 +119,18 @@ SharedLines::plan(const MatrixUnit &unit, const Product &whole, int64_t room) {
 
 Factor SharedLines::describe(const MatrixUnit &unit, const Panel &panel,
                              Pointer scratch) const {
-  int64_t plane = steps * getPlaneLanes() * unit.group;
+  bool inStrips = getLayout(unit) == Layout::Strips;
+  int64_t plane = getPlaneWords() * unit.group;
+  int64_t lane = (inStrips ? getPaddedSteps() : 1) * unit.group;
   SmallVector<Axes::Axis> runs;
   if (sharingRuns > 1)
-    runs.push_back({0, shift * width * unit.group});
+    runs.push_back({0, shift * width * lane});
   if (phases > 1)
     runs.push_back({phases, planesPerPhase * plane});
   if (planesPerPhase > 1)
     runs.push_back({planesPerPhase, plane});
-  return panel.describeCopy(scratch, unit.group, Axes(runs), getPlaneLanes());
+  return panel.describeCopy(scratch, lane, Axes(runs),
+                            inStrips ? unit.words : getPlaneLanes());
 }
 
 void SharedLines::pack(KernelBuilder &b, const MatrixUnit &unit,
@@ -148,18 +154,23 @@ void SharedLines::packPlane(KernelBuilder &b, const MatrixUnit &unit,
   Stride pixels(b, b.mul(pixelStride, getByteSize(source.element)));
   Stride columns(b, getPlaneLanes());
   plane.element = unit.sumType.getElementType();
+  bool inStrips = getLayout(unit) == Layout::Strips;
 
   // Transposes `length` pixels from `pixel` on, in each of `count` lines.
   auto transpose = [&](Index line, int64_t count, Index pixel, Index length) {
     Pointer first = b.advance(
         source, b.add(b.mul(line, lineStride), b.mul(pixel, pixelStride)));
-    Pointer lanes = b.advance(plane, b.add(b.mul(line, width), pixel));
+    Pointer lanes = b.advance(plane, b.mul(b.add(b.mul(line, width), pixel),
+                                           inStrips ? getPaddedSteps() : 1));
     transposer.forEachChunk(panel.depth, [&](const Transposer::Chunk &chunk) {
       for (int64_t i : llvm::seq(count))
         transposer.loadRows(
             b.advance(asBytes(b, b.advance(first, i * lineStride)),
                       chunk.offset),
             pixels, length, chunk.mask, i * width);
+      if (inStrips)
+        return transposer.storeStrip(
+            chunk, b.advance(lanes, b.mul(chunk.first, unit.words)));
       transposer.storeApart(
           chunk, b.advance(lanes, b.mul(chunk.first, getPlaneLanes())), columns,
           b.mul(length, count));

@@ -8,7 +8,7 @@
 
 namespace armature::sme {
 
-/// A left factor whose rows are the pixels of an image, transposed into `Rows`
+/// A left factor whose rows are the pixels of an image, transposed
 /// a line at a time. What a pixel meets in one run, the pixel below it met in
 /// the run before. So runs share a *plane*, and each starts further into it.
 /// With a vertical stride, only every so many runs do: each such *phase* has
@@ -24,7 +24,11 @@ public:
   int64_t getLineLength() const { return width; }
   int64_t getBlockRows() const { return width * blockLines; }
   int64_t getScratchWords() const {
-    return phases * planesPerPhase * steps * getPlaneLanes();
+    return phases * planesPerPhase * getPlaneWords();
+  }
+  /// Lines of whole vectors make `Strips`, which take fewer stores and loads.
+  Layout getLayout(const MatrixUnit &unit) const {
+    return unit.isTuned() && hasWholeVectors ? Layout::Strips : Layout::Rows;
   }
 
   void pack(KernelBuilder &b, const MatrixUnit &unit, const Panel &panel,
@@ -40,12 +44,17 @@ private:
   int64_t getPlaneLanes() const {
     return (blockLines + getExtraLines(0)) * width;
   }
+  int64_t getPaddedSteps() const {
+    return hasWholeVectors ? llvm::divideCeilSigned(steps, 4) * 4 : steps;
+  }
+  int64_t getPlaneWords() const { return getPaddedSteps() * getPlaneLanes(); }
   /// About how many instructions it takes to pack a block.
   double getPackingCost(int64_t words) const;
   void packPlane(KernelBuilder &b, const MatrixUnit &unit, const Panel &panel,
                  Pointer source, Index lines, Pointer plane) const;
 
   int64_t width = 0, lineStride = 0, steps = 0, blockLines = 0;
+  bool hasWholeVectors = false;
   /// The outermost axis of the runs, if it shares planes. Each run of the other
   /// axes has a plane in every phase.
   int64_t sharingRuns = 1, planesPerPhase = 1;

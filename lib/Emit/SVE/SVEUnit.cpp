@@ -4,6 +4,7 @@
 #include "../VectorUnits.h"
 
 #include "armature/Dialect/SVE/IR/ArithOps.h"
+#include "armature/Dialect/SVE/IR/MemoryOps.h"
 #include "armature/Dialect/SVE/IR/MultiplyOps.h"
 #include "armature/Dialect/SVE/IR/PredicateOps.h"
 
@@ -18,6 +19,44 @@ public:
 
   Index getLaneCount(KernelBuilder &b, VectorType type) const override {
     return Value(sve::VScaleOp::create(b, type));
+  }
+
+  bool copyInGroups(KernelBuilder &b, Pointer from, Pointer to,
+                    Index count) const override {
+    if (!streaming || !getTarget().has("sme2"))
+      return false;
+    constexpr unsigned vectors = 4, unroll = 4;
+    VectorType type = getVectorType(b.getI8Type());
+    Index bytes = b.mul(count, getByteSize(from.element));
+    Index group = b.mul(getLaneCount(b, type), vectors);
+    from.element = to.element = type.getElementType();
+    auto copy = [&](Pointer source, Pointer target, Value counter) {
+      Value zero = b.get(0), in = b.view(source), out = b.view(target);
+      auto loaded =
+          sve::LoadMultiOp::create(b, type, vectors, in, zero, counter);
+      sve::StoreMultiOp::create(b, loaded.getVectors(), out, zero, counter);
+    };
+
+    // Only a long line repays a second loop.
+    Index whole = 0, trip = b.mul(group, unroll);
+    if (bytes.getConstantOr(0) >=
+        2 * unroll * vectors * getTraits().expectedBits / 8)
+      whole = b.roundDown(bytes, trip);
+    b.loop(0, whole, trip, [&](Index offset) {
+      Value all = sve::TrueCountOp::create(b, 8);
+      Pointer source = b.opaque(b.advance(from, offset));
+      Pointer target = b.opaque(b.advance(to, offset));
+      for (unsigned i = 0; i < unroll; ++i)
+        copy(b.advance(source, b.mul(group, i)),
+             b.advance(target, b.mul(group, i)), all);
+    });
+    b.loop(whole, bytes, group, [&](Index offset) {
+      offset = b.opaque(offset);
+      Value counter = sve::WhileCountOp::create(
+          b, sve::Condition::Lt, b.get(offset), b.get(bytes), 8, vectors);
+      copy(b.advance(from, offset), b.advance(to, offset), counter);
+    });
+    return true;
   }
 
   /// Whole vectors need no predicate, so only the last few trips compute one.
