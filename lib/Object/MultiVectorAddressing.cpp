@@ -9,6 +9,7 @@
 #include "llvm/CodeGen/MachineRegisterInfo.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
+#include "llvm/IR/Function.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
@@ -26,8 +27,8 @@ struct Access {
 
 class Folder {
 public:
-  Folder(MachineInstr &op, const Access &access)
-      : op(op), access(access), registers(op.getMF()->getRegInfo()),
+  Folder(MachineInstr &op, const Access &access, int64_t vectorBytes)
+      : op(op), access(access), vectorBytes(vectorBytes), registers(op.getMF()->getRegInfo()),
         info(*op.getMF()->getSubtarget().getInstrInfo()) {}
 
   bool fold() {
@@ -44,6 +45,9 @@ public:
       return foldVectors(sum->getOperand(1), sum->getOperand(2).getImm());
     if (name == "INCB_XPiI" && countsAll(sum->getOperand(2)))
       return foldVectors(sum->getOperand(1), sum->getOperand(3).getImm());
+    if (name == "ADDXri" && sum->getOperand(2).isImm())
+      return foldBytes(sum->getOperand(1), sum->getOperand(2).getImm()
+                                               << sum->getOperand(3).getImm());
     if (name != "ADDXrr" && name != "ADDXrs")
       return false;
     // Of the encoded shifts, a left one equals its amount.
@@ -94,6 +98,8 @@ private:
     StringRef name = info.getName(count->getOpcode());
     if (name == "RDVLI_XI")
       return foldVectors(base, count->getOperand(1).getImm() * (1 << shift));
+    if (name == "MOVi64imm")
+      return foldBytes(base, count->getOperand(1).getImm() * (1 << shift));
     constexpr StringLiteral counters[] = {"CNTB_XPiI", "CNTH_XPiI", "CNTW_XPiI",
                                           "CNTD_XPiI"};
     for (auto [elementShift, counter] : enumerate(counters)) {
@@ -104,6 +110,12 @@ private:
              foldVectors(base, scaled >> elementShift);
     }
     return false;
+  }
+
+  /// At a fixed vector length, the optimiser has made offsets plain numbers.
+  bool foldBytes(const MachineOperand &base, int64_t bytes) {
+    return vectorBytes != 0 && bytes % vectorBytes == 0 &&
+           foldVectors(base, bytes / vectorBytes);
   }
 
   bool foldVectors(const MachineOperand &base, int64_t vectors) {
@@ -140,6 +152,8 @@ private:
 
   MachineInstr &op;
   const Access &access;
+  /// 0 unless the length is fixed.
+  int64_t vectorBytes;
   MachineRegisterInfo &registers;
   const TargetInstrInfo &info;
 };
@@ -147,7 +161,7 @@ private:
 class MultiVectorAddressing : public MachineFunctionPass {
 public:
   static inline char id = 0;
-  MultiVectorAddressing() : MachineFunctionPass(id) {}
+  explicit MultiVectorAddressing(unsigned streamingBits) : MachineFunctionPass(id), streamingBits(streamingBits) {}
 
   StringRef getPassName() const override { return "Multi-vector addressing"; }
 
@@ -159,11 +173,15 @@ public:
   bool runOnMachineFunction(MachineFunction &function) override {
     if (accesses.empty())
       listAccesses(*function.getSubtarget().getInstrInfo());
+    const Function &source = function.getFunction();
+    bool isStreaming = source.hasFnAttribute("aarch64_pstate_sm_enabled") ||
+                       source.hasFnAttribute("aarch64_pstate_sm_body");
+    int64_t vectorBytes = isStreaming ? streamingBits / 8 : 0;
     bool changed = false;
     for (MachineBasicBlock &block : function)
       for (MachineInstr &op : block)
         if (auto found = accesses.find(op.getOpcode()); found != accesses.end())
-          changed |= Folder(op, found->second).fold();
+          changed |= Folder(op, found->second, vectorBytes).fold();
     return changed;
   }
 
@@ -190,10 +208,11 @@ private:
     }
   }
 
+  unsigned streamingBits;
   DenseMap<unsigned, Access> accesses;
 };
 } // namespace
 
-Pass *armature::createMultiVectorAddressingPass() {
-  return new MultiVectorAddressing;
+Pass *armature::createMultiVectorAddressingPass(unsigned streamingBits) {
+  return new MultiVectorAddressing(streamingBits);
 }

@@ -81,7 +81,8 @@ void sme::forEachRow(KernelBuilder &b, const MatrixUnit &unit,
     return cursor ? Values{cursor->leave(count).address} : Values();
   };
 
-  unroll = std::min<int64_t>(unroll, unit.words.getConstantOr(1));
+  // Four rows take one slice index, which is all that a short loop needs.
+  unroll = std::min<int64_t>(unroll, unit.words.getConstantOr(4));
   Values address;
   if (rows.memory.address)
     address.push_back(rows.memory.address);

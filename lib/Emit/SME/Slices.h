@@ -77,7 +77,7 @@ struct TileRows {
 /// Takes a row's number, its first vector of ZA, and its address.
 using RowBody = function_ref<void(Index, Index, Pointer)>;
 
-/// Visits `rows`. Where tuned, a trip takes `unroll`, which is a power of two.
+/// Visits `rows`. A trip takes at most `unroll`, which is a power of two.
 /// A count that is not constant must be less than a tile's, unless `unroll` is.
 void forEachRow(KernelBuilder &b, const MatrixUnit &unit, const TileRows &rows,
                 unsigned unroll, RowBody body);

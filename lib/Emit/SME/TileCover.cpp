@@ -166,9 +166,12 @@ void sme::coverWithTiles(KernelBuilder &b, const MatrixUnit &unit,
   const Product &product = block.product;
   if (product.ends.finish.output.isTransposed())
     transpose(block);
-  if (!unit.isTuned())
-    return emitTileBlocks(b, unit, block, {square, 4, 1}, {0, product.rows},
-                          {0, product.columns});
+  if (!unit.isTuned()) {
+    bool isWide = estimate(block.allColumns) > 2 * unit.getExpectedWords();
+    unsigned rows = product.ends.finish.isPlainStore() ? 4 : 1;
+    return emitTileBlocks(b, unit, block, {isWide ? wide : square, 8, rows},
+                          {0, product.rows}, {0, product.columns});
+  }
   TunedCover cover(b, unit, block);
   if (product.columns.isConstant() || block.allColumns.isConstant())
     return cover.coverKnownColumns();

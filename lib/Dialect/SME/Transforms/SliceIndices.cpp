@@ -77,6 +77,9 @@ void sme::hideSliceIndices(Block &block) {
   // those that it can after selection.
   DenseMap<std::pair<Value, int64_t>, Value> bases;
   for (Operation &op : block) {
+    // A loop or a branch will split this block.
+    if (op.getNumRegions() > 0)
+      bases.clear();
     auto [operand, offsets] = getSliceIndex(&op);
     if (!operand)
       continue;
