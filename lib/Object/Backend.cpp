@@ -85,7 +85,8 @@ public:
       PassManager::add(createRevealOpaquePass());
     PassManager::add(pass);
     if (endsSelection && (target.has("sme2") || target.has("sve2p1")))
-      PassManager::add(createMultiVectorAddressingPass(target.streamingVectorBits));
+      PassManager::add(
+          createMultiVectorAddressingPass(target.streamingVectorBits));
     if (formsLoops && getOptions(source).remarks)
       PassManager::add(createHardwareLoopCheckPass(source));
   }

@@ -28,7 +28,8 @@ struct Access {
 class Folder {
 public:
   Folder(MachineInstr &op, const Access &access, int64_t vectorBytes)
-      : op(op), access(access), vectorBytes(vectorBytes), registers(op.getMF()->getRegInfo()),
+      : op(op), access(access), vectorBytes(vectorBytes),
+        registers(op.getMF()->getRegInfo()),
         info(*op.getMF()->getSubtarget().getInstrInfo()) {}
 
   bool fold() {
@@ -161,7 +162,8 @@ private:
 class MultiVectorAddressing : public MachineFunctionPass {
 public:
   static inline char id = 0;
-  explicit MultiVectorAddressing(unsigned streamingBits) : MachineFunctionPass(id), streamingBits(streamingBits) {}
+  explicit MultiVectorAddressing(unsigned streamingBits)
+      : MachineFunctionPass(id), streamingBits(streamingBits) {}
 
   StringRef getPassName() const override { return "Multi-vector addressing"; }
 

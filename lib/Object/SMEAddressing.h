@@ -17,7 +17,8 @@ void sinkAddresses(llvm::Module &module);
 
 /// A pass to follow instruction selection. LLVM 22 selects a multi-vector store
 /// with no offset, and such a load with no immediate one, so that each access
-/// would cost an addition or a register. `streamingBits` is 0 unless it is fixed.
+/// would cost an addition or a register. `streamingBits` is 0 unless it is
+/// fixed.
 llvm::Pass *createMultiVectorAddressingPass(unsigned streamingBits);
 
 /// A pass to precede register allocation. It turns the empty inline assembly of

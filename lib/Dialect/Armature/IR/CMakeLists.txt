@@ -2,6 +2,7 @@ target_sources(Armature PRIVATE
   ArmatureAttrs.cpp
   ArmatureDialect.cpp
   ContractionBufferization.cpp
+  ContractionFolds.cpp
   ContractionOps.cpp
   Decoding.cpp
   PointerOps.cpp

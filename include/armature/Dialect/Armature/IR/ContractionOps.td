@@ -95,6 +95,7 @@ def Armature_ContractionOp : Op<Armature_Dialect, "contraction", [
       return cast<AffineMapAttr>(getIndexingMaps().getValue().back()).getValue();
     }
   }];
+  let hasCanonicalizer = 1;
   let hasVerifier = 1;
   let hasRegionVerifier = 1;
 }
