@@ -274,9 +274,6 @@ void DotKernel::forEachSweep(KernelBuilder &b, const Product &part, Index row,
         b, laneType, b.sub(b.sub(part.depth, depth), (vectors - 1) * lanes));
   };
   int vectors = llvm::divideCeil(part.depth.getConstantOr(0), lanes);
-  if (isOneSweep(part))
-    return body({row, rows, 0, 0, static_cast<int>(part.runs.getConstant()),
-                 vectors, getLast(0, vectors)});
 
   b.loop(0, part.runs, 1, [&](Index run) {
     Index done = 0;
@@ -336,7 +333,25 @@ void DotKernel::accumulate(KernelBuilder &b, const Product &part,
   Index pairs =
       padsColumns ? b.ceilDiv(part.columns, pair) : b.div(part.columns, pair);
   b.ifThen(b.less(0, pairs), [&] {
+    // All bands share a single sweep, and so the predicate of its end.
+    std::optional<Sweep> only;
+    if (isOneSweep(part)) {
+      int vectors = llvm::divideCeil(part.depth.getConstant(), lanes);
+      only = {
+          0,
+          0,
+          0,
+          0,
+          static_cast<int>(part.runs.getConstant()),
+          vectors,
+          getFirstLanes(b, laneType, b.sub(part.depth, (vectors - 1) * lanes))};
+    }
     forEachBand(b, part.rows, pair, [&](Index row, int64_t rows) {
+      if (only) {
+        only->row = row;
+        only->rows = static_cast<int>(rows);
+        return emitSweep(b, part, sums, *only, pairs, fromZero);
+      }
       forEachSweep(b, part, row, rows, [&](const Sweep &sweep) {
         emitSweep(b, part, sums, sweep, pairs, fromZero);
       });

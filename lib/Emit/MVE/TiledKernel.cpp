@@ -42,7 +42,13 @@ Blocking TiledKernel::getBlocking(KernelBuilder &, const Product &whole,
   // A copy of the right factor is as large as its block. It must stay wide,
   // since each pass over its columns has a cost of its own.
   Presentation::Form form = getPresentations(whole).rhs.form;
-  constexpr int64_t copiedBytesPerColumn = 256;
+  isDirect = whole.ends.finish.isPlainStore();
+  // Sums that wait in the output lose little to blocks of one sweep's depth,
+  // unless a known depth of bytes would be cut into uneven ones.
+  bool isShallow =
+      isDirect && form == Presentation::DepthContiguous && whole.runs.is(1) &&
+      !(whole.depth.isConstant() && whole.rhs->getElementType().isInteger(8));
+  int64_t copiedBytesPerColumn = isShallow ? 128 : 256;
   if (form == Presentation::DepthContiguous ||
       form == Presentation::LanesContiguous)
     units.depth =
@@ -52,7 +58,6 @@ Blocking TiledKernel::getBlocking(KernelBuilder &, const Product &whole,
       getPresentations(whole).lhs.form == form &&
       whole.depth.getConstantOr(units.depthUnit) < units.depthUnit)
     units.depthUnit = 1;
-  isDirect = whole.ends.finish.isPlainStore();
 
   wholeRows = whole.rows;
 
