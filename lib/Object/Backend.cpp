@@ -167,6 +167,7 @@ void Backend::prepare() {
 }
 
 void Backend::optimize() {
+  rotateCrowdedLoops(*module, *machine);
   llvm::PassInstrumentationCallbacks callbacks;
   pinMaskedLoads(callbacks);
   llvm::LoopAnalysisManager loops;

@@ -3,11 +3,18 @@
 
 #include "CrowdedLoops.h"
 
+#include "llvm/Analysis/AssumptionCache.h"
+#include "llvm/Analysis/InstructionSimplify.h"
 #include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/TargetTransformInfo.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/Module.h"
 #include "llvm/Transforms/Scalar/IndVarSimplify.h"
 #include "llvm/Transforms/Scalar/LoopDeletion.h"
 #include "llvm/Transforms/Scalar/LoopIdiomRecognize.h"
 #include "llvm/Transforms/Scalar/LoopUnrollPass.h"
+#include "llvm/Transforms/Utils/LoopRotationUtils.h"
+#include "llvm/Transforms/Utils/LoopUtils.h"
 
 using namespace llvm;
 
@@ -35,4 +42,30 @@ void armature::skipCrowdedLoops(PassInstrumentationCallbacks &callbacks,
                           LoopIdiomRecognizePass::name()},
                          pass);
   });
+}
+
+void armature::rotateCrowdedLoops(Module &module, TargetMachine &machine) {
+  constexpr unsigned mostHeaderInstructions = 16;
+  for (Function &function : module) {
+    if (function.size() <= mostSiblings)
+      continue;
+    DominatorTree dominators(function);
+    LoopInfo loops(dominators);
+    if (loops.getTopLevelLoops().size() <= mostSiblings)
+      continue;
+    TargetTransformInfo costs = machine.getTargetTransformInfo(function);
+    AssumptionCache assumptions(function);
+    SmallVector<Loop *> plain;
+    for (Loop *loop : loops) {
+      if (!loop->isInnermost() || !loop->isLoopSimplifyForm())
+        continue;
+      formLCSSA(*loop, dominators, &loops, /*SE=*/nullptr);
+      plain.push_back(loop);
+    }
+    for (Loop *loop : plain)
+      LoopRotation(loop, &loops, &costs, &assumptions, /*DT=*/nullptr,
+                   /*SE=*/nullptr, /*MSSAU=*/nullptr, module.getDataLayout(),
+                   /*RotationOnly=*/true, mostHeaderInstructions,
+                   /*IsUtilMode=*/false);
+  }
 }

@@ -6,6 +6,7 @@
 
 #include "llvm/IR/PassInstrumentation.h"
 #include "llvm/IR/PassManager.h"
+#include "llvm/Target/TargetMachine.h"
 
 namespace armature {
 
@@ -13,6 +14,10 @@ namespace armature {
 /// the passes whose work on each loop grows with the number of the others.
 void skipCrowdedLoops(llvm::PassInstrumentationCallbacks &callbacks,
                       llvm::FunctionAnalysisManager &analyses);
+
+/// Moves the tests of such loops to their ends. LLVM's pass would update the
+/// dominators of the whole function after each.
+void rotateCrowdedLoops(llvm::Module &module, llvm::TargetMachine &machine);
 
 } // namespace armature
 

@@ -14,7 +14,6 @@ from .report import describe_host, replace_figures
 
 PAGE = Path(__file__).resolve().parents[2] / "docs" / "limits.md"
 FACTOR = 10
-MOST_GROWTH = 12
 HEADING = """\
 | Axis | Size | CPU | Seconds | Growth | Peak MB | Growth |
 |---|---|---|---|---|---|---|"""
@@ -47,7 +46,7 @@ def measure(name: str, size: int, cpu: str, folder: Path) -> Cost:
 
 
 def scale(names: Sequence[str] | None, cpus: Sequence[str] | None, folder: Path) -> bool:
-    """Prints a table, and records it if it is whole. Returns whether all growth is linear."""
+    """Prints a table, and records it if it is whole. Returns whether all growth is in bounds."""
     lines, is_linear = [HEADING], True
     print(HEADING)
     for name in names or AXES:
@@ -55,7 +54,7 @@ def scale(names: Sequence[str] | None, cpus: Sequence[str] | None, folder: Path)
         for cpu in (cpu for cpu in cpus or CPUS if cpu == SME or not axis.needs_sme):
             small, large = (measure(name, axis.usual * n, cpu, folder) for n in (1, FACTOR))
             time, memory = large.seconds / small.seconds, large.megabytes / small.megabytes
-            is_linear &= max(time, memory) <= MOST_GROWTH
+            is_linear &= max(time, memory) <= axis.most_growth
             lines.append(
                 f"| {axis.title} | {axis.usual:,} to {axis.usual * FACTOR:,} | `{cpu}` "
                 f"| {small.seconds:.2f} to {large.seconds:.2f} | {time:.1f}x "
