@@ -84,7 +84,7 @@ SharedLines::plan(const MatrixUnit &unit, const Product &whole, int64_t room) {
   int64_t vectors = divideCeilSigned(estimate(whole.columns), words);
   auto stepsPerRow = double(runs * lines.steps) / double(words);
   double multiplyCost = 1.3 * stepsPerRow * double(vectors);
-  constexpr double tableCost = 1, offsetCost = 0.2, slowerLoop = 1.14,
+  constexpr double tableCost = 3, offsetCost = 0.2, slowerLoop = 1.14,
                    blockCost = 80;
   double best = multiplyCost + tableCost + stripCost * stepsPerRow +
                 double(runs) * (getLoadCostPerLane(lines.steps, words) +
