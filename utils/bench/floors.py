@@ -56,8 +56,8 @@ def _arithmetic_floor(nest: Nest, cpu: str) -> float:
     narrow, wide = BYTES[nest.factor], BYTES[nest.accumulator]
     per_channel = _is_per_channel(nest)
     if cpu == SME:
-        if per_channel:
-            return _lanewise_steps(nest, STREAMING_BYTES // wide)
+        if per_channel:  # Four vectors an instruction.
+            return _lanewise_steps(nest, STREAMING_BYTES // wide) / 4
         wide = max(wide, 4)
         lanes, depth = STREAMING_BYTES // wide, wide // narrow
         # Four outer products need at least one load. Array ops take four vectors.
