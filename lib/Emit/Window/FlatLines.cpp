@@ -3,6 +3,7 @@
 
 #include "FlatLines.h"
 
+#include "../SME/Slices.h"
 #include "GroupArithmetic.h"
 #include "armature/Dialect/SVE/IR/ShuffleOps.h"
 
@@ -37,25 +38,44 @@ static void copyMatrices(KernelBuilder &b, const MatrixUnit &unit,
   };
   SmallVector<Index> sources = getOffsets(from), targets = getOffsets(to);
 
+  // With few matrices, a trip of one row would be mostly loop.
+  unsigned unroll = count <= 2 && rows.getConstantOr(0) > Stride::usualReach
+                        ? Stride::usualReach
+                        : 1;
+  Stride sourceRows(b, from.first.rowStride, std::min(unroll, 4U));
+  Stride targetRows(b, to.first.rowStride, std::min(unroll, 4U));
+
   b.loop(0, columns, step, [&](Index column) {
     GroupMask mask = unit.getMask(b, type, size, b.sub(columns, column));
     Pointer source = from.first.getAddress(b, 0, column);
     Pointer target = to.first.getAddress(b, 0, column);
-    b.repeat(rows, {source.address, target.address}, [&](ValueRange addresses) {
+    auto copyRows = [&](ValueRange addresses, unsigned height) {
       source.address = addresses[0];
       target.address = addresses[1];
       for (int64_t i = 0; i < count; ++i) {
-        Pointer at = b.advance(source, sources[i]);
-        Values group =
-            from.first.variesByColumn()
-                ? loadGroup(b, unit, type, size, at, from.first.columnStride,
-                            b.sub(columns, column))
-                : Values(size, vectors.loadBroadcast(b, type, at));
-        unit.store(b, group, b.advance(target, targets[i]), mask);
+        Cursor in(b, b.advance(source, sources[i]), sourceRows);
+        Cursor out(b, b.advance(target, targets[i]), targetRows);
+        for (unsigned row = 0; row < height; ++row) {
+          Pointer at =
+              height == 1 ? b.advance(source, sources[i]) : in.get(row);
+          Values group =
+              from.first.variesByColumn()
+                  ? loadGroup(b, unit, type, size, at, from.first.columnStride,
+                              b.sub(columns, column))
+                  : Values(size, vectors.loadBroadcast(b, type, at));
+          unit.store(b, group,
+                     height == 1 ? b.advance(target, targets[i]) : out.get(row),
+                     mask);
+        }
       }
-      return Values{b.opaque(b.advance(source, from.first.rowStride)).address,
-                    b.opaque(b.advance(target, to.first.rowStride)).address};
-    });
+      return Values{Cursor(b, source, sourceRows).leave(height).address,
+                    Cursor(b, target, targetRows).leave(height).address};
+    };
+    Values rest = b.repeat(
+        b.div(rows, unroll), {source.address, target.address},
+        [&](ValueRange addresses) { return copyRows(addresses, unroll); });
+    if (unroll > 1)
+      copyRows(rest, rows.getConstant() % unroll);
   });
 }
 
