@@ -76,22 +76,28 @@ def _arithmetic_floor(nest: Nest, cpu: str) -> float:
     return steps / (2 if halved else 4)
 
 
-def _tile_transfers(nest: Nest) -> float:
-    """Counts instructions that take the output from ZA to memory, or back.
+def za_row_floor(size: int) -> int:
+    """Counts instructions that take `size` contiguous bytes from rows of tiles to memory, or back.
 
-    A tile's row is one instruction, and up to four neighbouring rows are a move and an access.
+    One row is one instruction, and up to four neighbouring rows are a move and an access.
     """
+    fours, rest = divmod(ceil(size / STREAMING_BYTES), 4)
+    return 2 * fours + min(rest, 2)
+
+
+def _output_floor(nest: Nest) -> float:
+    """Counts instructions that take the output from ZA to memory, or back."""
     owner = nest.rhs if nest.out[-1] in nest.loops(nest.rhs) else nest.lhs
     other = nest.loops(nest.lhs if owner is nest.rhs else nest.rhs)
     row = nest.count(set(takewhile(lambda loop: loop not in other, reversed(nest.out))))
-    fours, rest = divmod(ceil(row * max(BYTES[nest.accumulator], 4) / STREAMING_BYTES), 4)
-    return nest.count(nest.loops(nest.out)) / row * (2 * fours + min(rest, 2))
+    rows = nest.count(nest.loops(nest.out)) / row
+    return rows * za_row_floor(row * max(BYTES[nest.accumulator], 4))
 
 
 def floor(nest: Nest, cpu: str) -> float:
     lhs, rhs, out = (nest.touched(indices) * BYTES[element] for indices, element in nest.operands)
     if cpu == SME and not _is_per_channel(nest):
-        ends = _tile_transfers(nest) * (1 + (nest.form != "constant"))
+        ends = _output_floor(nest) * (1 + (nest.form != "constant"))
         return _arithmetic_floor(nest, cpu) + memory_floor(cpu, lhs + rhs, 0) + ends
     loaded = lhs + rhs * (not nest.is_pooling) + out * (nest.form != "constant")
     return combine(cpu, _arithmetic_floor(nest, cpu), memory_floor(cpu, loaded, out))

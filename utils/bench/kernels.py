@@ -36,7 +36,7 @@ def _contraction(name: str, nest: Nest, *cpus: str) -> Kernel:
     return Kernel(name, cpus, operands, nest.mlir(), nest.c(), partial(floors.floor, nest), nest)
 
 
-SMEUnit = Literal["neon", "za"]
+SMEUnit = Literal["neon", "za", "tiles"]
 """Where a CPU with SME runs a kernel fastest, by the rates in docs/loops.md."""
 
 
@@ -50,6 +50,11 @@ def _streaming(
         operations = steps * max(sizes) / floors.VECTOR_BYTES
         if cpu == SME and unit == "neon":  # Loads and stores take two vectors.
             return operations + sum(sizes) / (2 * floors.VECTOR_BYTES)
+        if cpu == SME and unit == "tiles":
+            return sum(
+                math.prod(shape[:-1]) * floors.za_row_floor(shape[-1] * BYTES[element])
+                for shape, element in operands
+            )
         # An instruction on ZA takes four streaming vectors.
         in_za = floors.VECTOR_BYTES / (4 * floors.STREAMING_BYTES)
         arithmetic = operations * {SME: in_za, SVE: 1 / 4, MVE: 2}[cpu]
@@ -172,7 +177,7 @@ KERNELS = [
         "transpose f32 75x90",
         [([75, 90], "f32"), ([90, 75], "f32")],
         0,
-        "za",
+        "tiles",
         "  linalg.transpose ins(%a : {a}) outs(%b : {b}) permutation = [1, 0]",
         "for (int i = 0; i < 75; ++i) for (int j = 0; j < 90; ++j) b[j * 75 + i] = a[i * 90 + j];",
     ),
