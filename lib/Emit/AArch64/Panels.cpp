@@ -9,7 +9,7 @@ namespace armature::aarch64 {
 Panels Panels::describe(KernelBuilder &b, const Factor &rhs) {
   if (!rhs.packed)
     return {rhs.base, 0, 1, 1, rhs.runs, rhs.depthStride};
-  auto [width, group] = *rhs.packed;
+  int64_t width = rhs.packed->panelWidth, group = rhs.packed->depthGroup;
   return {rhs.base, width,    b.div(rhs.panelStride, width),
           group,    rhs.runs, rhs.depthStride};
 }
@@ -79,6 +79,25 @@ Values loadInterleaved(KernelBuilder &b, const Multiplier &multiplier,
   return rows;
 }
 
+Value padWithIdentity(KernelBuilder &b, const Multiplier &multiplier,
+                      Value quad, Index count) {
+  auto type = cast<VectorType>(quad.getType());
+  if (!isa<FloatType>(type.getElementType()))
+    return quad;
+  Type integer = b.getIntegerType(type.getElementTypeBitWidth());
+  VectorType integers = type.clone(integer);
+  auto spread = [&](Index value) {
+    return splat(b, integers, resizeInteger(b, b.get(value), integer));
+  };
+  Value lanes = getLaneNumbers(b, integers);
+  lanes =
+      arith::AndIOp::create(b, lanes, spread(multiplier.getQuadDepth() - 1));
+  Value exists =
+      arith::CmpIOp::create(b, arith::CmpIPredicate::slt, lanes, spread(count));
+  return arith::SelectOp::create(b, exists, quad,
+                                 Multiplier::getIdentity(b, type));
+}
+
 /// Calls `body` with the start and the size of each `step` of `depth`: once in
 /// a loop, and once for a last step that is short.
 static void forEachStep(KernelBuilder &b, Index depth, int64_t step,
@@ -142,7 +161,7 @@ static void interleaveRun(KernelBuilder &b, const Multiplier &multiplier,
 /// past the depth spill into what is written later.
 static void transposeRun(KernelBuilder &b, const Multiplier &multiplier,
                          ArrayRef<Pointer> lines, Index offset, Index depth,
-                         const PanelRun &panel) {
+                         const PanelRun &panel, bool negativeZero = false) {
   const InstructionSet &instructions = multiplier.getInstructions();
   int64_t quad = multiplier.getQuadDepth(), group = multiplier.getGroup();
   int64_t side = multiplier.getQuadGroups();
@@ -155,6 +174,9 @@ static void transposeRun(KernelBuilder &b, const Multiplier &multiplier,
       for (Pointer line : lines.slice(first, side))
         square.push_back(
             instructions.loadQuad(b, b.advance(line, along), existing, quad));
+      if (negativeZero && existing.getConstantOr(1) % group != 0)
+        for (Value &line : square)
+          line = padWithIdentity(b, multiplier, line, existing);
       for (int64_t span = 1; span < side; span *= 2)
         for (int64_t i = 0; i < side; ++i)
           if (!(i & span))
@@ -266,8 +288,8 @@ void packRowsAlongDepth(KernelBuilder &b, const Multiplier &multiplier,
                rows.back());
   forEachRowRun(b, multiplier, block, static_cast<int64_t>(lines.size()), to,
                 [&](Index offset, const PanelRun &panel) {
-                  transposeRun(b, multiplier, lines, offset, block.depth,
-                               panel);
+                  transposeRun(b, multiplier, lines, offset, block.depth, panel,
+                               /*negativeZero=*/true);
                 });
 }
 

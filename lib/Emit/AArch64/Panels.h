@@ -54,6 +54,11 @@ Values loadInterleaved(KernelBuilder &b, const Multiplier &multiplier,
                        Pointer from, Index stride, Index depth,
                        const ActiveLanes &active, bool negativeZero = false);
 
+/// Makes -0.0 the floats of each quad past the first `count`. The products of
+/// padding must be that, or they would flip a sum of -0.0.
+Value padWithIdentity(KernelBuilder &b, const Multiplier &multiplier,
+                      Value quad, Index count);
+
 /// Copies the right factor of `block`, whatever its strides, into `panels`.
 void packRhs(KernelBuilder &b, const Multiplier &multiplier,
              const Product &block, const Panels &panels);

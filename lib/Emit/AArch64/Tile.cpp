@@ -179,8 +179,9 @@ private:
     for (Pointer row : rows.addresses) {
       Value quad =
           instructions.loadQuad(b, b.advance(row, cursor.offset), depth, most);
-      quads.push_back(depth.is(count * group) ? quad
-                                              : padWithIdentity(quad, depth));
+      quads.push_back(depth.is(count * group)
+                          ? quad
+                          : padWithIdentity(b, multiplier, quad, depth));
     }
     if (!multiplier.takesPairs())
       return SmallVector<Values>(count, quads);
@@ -192,25 +193,6 @@ private:
                                     quads[std::min(row + 1, height - 1)], 64)))
         step.push_back(pair);
     return pairs;
-  }
-
-  /// The products of padding must be -0.0, or they would flip a sum of -0.0.
-  Value padWithIdentity(Value quad, Index count) {
-    auto type = cast<VectorType>(quad.getType());
-    if (!isa<FloatType>(type.getElementType()))
-      return quad;
-    Type integer = b.getIntegerType(type.getElementTypeBitWidth());
-    VectorType integers = type.clone(integer);
-    auto spread = [&](Index value) {
-      return splat(b, integers, resizeInteger(b, b.get(value), integer));
-    };
-    Value lanes = getLaneNumbers(b, integers);
-    lanes =
-        arith::AndIOp::create(b, lanes, spread(multiplier.getQuadDepth() - 1));
-    Value exists = arith::CmpIOp::create(b, arith::CmpIPredicate::slt, lanes,
-                                         spread(count));
-    return arith::SelectOp::create(b, exists, quad,
-                                   Multiplier::getIdentity(b, type));
   }
 
   size_t getOperandCount() const {

@@ -109,7 +109,7 @@ void ConstantPacker::pack(KernelBuilder &b, Batches &batches, Side side,
   ArrayRef<char> source = getBytes(batches.factors[!left]);
   int64_t bytes = getByteSize(factor.getElementType());
 
-  auto [width, group] = layout;
+  int64_t width = layout.panelWidth, group = layout.depthGroup;
   int64_t runLength = batches.product.depth.getConstant() * runsPerGroup;
   int64_t runs = static_cast<int64_t>(offsets.depths.size()) / runLength;
   int64_t panels = llvm::divideCeilSigned(offsets.lanes.size(), width);
@@ -124,6 +124,9 @@ void ConstantPacker::pack(KernelBuilder &b, Batches &batches, Side side,
   }
   int64_t count = batchStride * static_cast<int64_t>(offsets.batches.size());
   std::vector<char> target(count * bytes);
+  if (layout.padsWithNegativeZero)
+    for (int64_t i : llvm::seq(count))
+      target[(i + 1) * bytes - 1] = static_cast<char>(0x80);
   for (auto [batch, batchOffset] : llvm::enumerate(offsets.batches)) {
     for (auto [lane, laneOffset] : llvm::enumerate(offsets.lanes)) {
       const char *from = source.data() + (batchOffset + laneOffset) * bytes;

@@ -98,8 +98,7 @@ private:
     SmallVector<Index> columns;
     for (int64_t i = 0; i < width; ++i)
       columns.push_back(b.min(b.add(first, i), b.sub(block.columns, 1)));
-    // Adding -0.0 changes nothing, not even a zero's sign.
-    Value nothing = b.createOrFold<arith::NegFOp>(b.zero(type));
+    Value nothing = getNegativeZero(b, type);
     Values sums =
         forEachGroup(b, block, Values(width, nothing),
                      [&](const Group &group, ValueRange before) {
@@ -107,6 +106,7 @@ private:
                      });
     for (auto [i, sum] : llvm::enumerate(sums))
       b.store(vector::ReductionOp::create(b, vector::CombiningKind::ADD, sum,
+                                          getNegativeZero(b, block.accumulator),
                                           arith::FastMathFlags::reassoc),
               b.advance(totals, static_cast<int64_t>(i)));
   }

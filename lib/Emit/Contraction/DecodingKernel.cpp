@@ -94,8 +94,9 @@ private:
 
     Value one = arith::ConstantOp::create(
         b, b.getOneAttr(block.encoding->parameters[0].getElementType()));
-    Values totals = addProducts(SmallVector<Values>(strip.vectors, {one}),
-                                Values(strip.vectors, b.zero(type)));
+    Values totals =
+        addProducts(SmallVector<Values>(strip.vectors, {one}),
+                    Values(strip.vectors, getNegativeZero(b, type)));
     for (auto [total, scale, sum] : llvm::zip_equal(
              totals, loadParameters(b, decoder, block, group, strip), sums))
       total = vector::FMAOp::create(

@@ -42,6 +42,14 @@ bool Start::isZero() const {
                     matchPattern(scalar, m_PosZeroFloat()));
 }
 
+bool Start::mayBeNegativeZero() const {
+  if (!scalar)
+    return isa<FloatType>(matrix.base.element);
+  return isa<FloatType>(scalar.getType()) &&
+         (!matchPattern(scalar, m_Constant()) ||
+          matchPattern(scalar, m_NegZeroFloat()));
+}
+
 Value Start::load(KernelBuilder &b, const VectorUnit &unit, Index row,
                   const Columns &columns) const {
   if (scalar)

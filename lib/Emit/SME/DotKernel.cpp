@@ -49,6 +49,16 @@ protected:
   /// Adds the products of `patch` to ZA.
   virtual void sumPatch(KernelBuilder &b, const Product &block,
                         const Patch &patch);
+  /// The depths of a column that `loadColumn` can take at once.
+  virtual Index getColumnStep(KernelBuilder &, const Product &) const {
+    return unit.words;
+  }
+  /// The `active` depths of a column from `at` on, in the type of the sums.
+  virtual Value loadColumn(KernelBuilder &b, const Product &block,
+                           const Position &at,
+                           const ActiveLanes &active) const {
+    return loadAsSums(b, block.rhs->getAddress(b, at), active);
+  }
 
   Index allColumns;
   /// The most tiles that a patch takes.
@@ -67,6 +77,13 @@ private:
   Values addSlices(KernelBuilder &b, const Product &block,
                    const Patch &patch) const;
   void storeTotals(KernelBuilder &b, const Patch &patch, ValueRange sums) const;
+  Value loadAsSums(KernelBuilder &b, Pointer from,
+                   const ActiveLanes &active) const;
+  /// The sum of one output's products, which keeps the sign of a zero.
+  Value sumAgain(KernelBuilder &b, const Product &block, Index row,
+                 Index column) const;
+  void restoreSigns(KernelBuilder &b, const Product &block, Index row,
+                    Index first, ValueRange starts, Pointer sums) const;
   void finishRow(KernelBuilder &b, const Product &block, Index row,
                  Pointer sums) const;
 
@@ -98,6 +115,14 @@ public:
 private:
   void sumPatch(KernelBuilder &b, const Product &block,
                 const Patch &patch) override;
+  Index getColumnStep(KernelBuilder &b, const Product &block) const override {
+    int64_t group = block.encoding->group;
+    return group ? b.min(unit.words, group) : unit.words;
+  }
+  Value loadColumn(KernelBuilder &b, const Product &block, const Position &at,
+                   const ActiveLanes &active) const override {
+    return decode(b, block, at, 1, active.count).front();
+  }
   /// Decodes `vectors` vectors of a column from `at` on, or else `count`
   /// weights and then zeros. No vector spans two groups.
   Values decode(KernelBuilder &b, const Product &block, const Position &at,
@@ -318,21 +343,84 @@ void DotKernel::sumRows(KernelBuilder &b, const Product &block, Index row,
   });
 }
 
+Value DotKernel::loadAsSums(KernelBuilder &b, Pointer from,
+                            const ActiveLanes &active) const {
+  Value stored =
+      getUnit().load(b, unit.sumType.cloneWith({}, from.element), from, active);
+  return convertElements(b, stored, unit.sumType.getElementType(),
+                         /*isUnsigned=*/false);
+}
+
+Value DotKernel::sumAgain(KernelBuilder &b, const Product &block, Index row,
+                          Index column) const {
+  Index step = getColumnStep(b, block);
+  auto sumRun = [&](Index run, ValueRange before) {
+    return b.loop(0, block.depth, step, before, [&](Index k, ValueRange sum) {
+      Position at{row, column, run, k};
+      ActiveLanes active = getUnit().getFirstLanes(
+          b, unit.sumType, b.min(b.sub(block.depth, k), step));
+      Value left = loadAsSums(b, block.lhs.getAddress(b, at), active);
+      Value right = loadColumn(b, block, at, active);
+      Value next = vector::FMAOp::create(b, left, right, sum.front());
+      if (!active.isAll())
+        next = arith::SelectOp::create(b, active.mask, next, sum.front());
+      return Values{next};
+    });
+  };
+  Values lanes =
+      b.loop(0, block.runs, 1, getNegativeZero(b, unit.sumType), sumRun);
+  return vector::ReductionOp::create(
+      b, vector::CombiningKind::ADD, lanes.front(),
+      getNegativeZero(b, block.accumulator), arith::FastMathFlags::reassoc);
+}
+
+/// ZA starts at +0.0, so no total is -0.0. That shows only where a total of
+/// zero meets a start of -0.0, which is rare enough to sum those columns again.
+void DotKernel::restoreSigns(KernelBuilder &b, const Product &block, Index row,
+                             Index first, ValueRange starts,
+                             Pointer sums) const {
+  Index count =
+      b.min(b.sub(block.columns, first), b.mul(unit.words, groupSize));
+  VectorType integers =
+      unit.sumType.cloneWith({}, b.getIntegerType(8 * unit.wordBytes));
+  auto getBits = [&](Value floats) {
+    return b.createOrFold<arith::BitcastOp>(integers, floats);
+  };
+  // As an integer, -0.0 is the least of all.
+  Value least = getBits(starts.front());
+  for (Value start : starts.drop_front())
+    least = b.createOrFold<arith::MinSIOp>(least, getBits(start));
+  Value found = vector::ReductionOp::create(
+      b, vector::CombiningKind::OR,
+      arith::CmpIOp::create(b, arith::CmpIPredicate::eq, least,
+                            getBits(getNegativeZero(b, unit.sumType))));
+  b.ifThen(found, [&] {
+    b.loop(first, b.add(first, count), 1, [&](Index column) {
+      Pointer total = b.advance(sums, column);
+      b.ifThen(arith::CmpFOp::create(b, arith::CmpFPredicate::OEQ,
+                                     b.load(total), b.zero(total.element)),
+               [&] { b.store(sumAgain(b, block, row, column), total); });
+    });
+  });
+}
+
 void DotKernel::finishRow(KernelBuilder &b, const Product &block, Index row,
                           Pointer sums) const {
   b.loop(0, block.columns, b.mul(unit.words, groupSize), [&](Index column) {
     column = b.opaque(column);
     Index count = b.sub(block.columns, column);
-    Values values = unit.load(b, b.advance(sums, column),
-                              unit.getMask(b, unit.sumType, groupSize, count));
     // No total is -0.0, so a start of zero changes none.
-    if (block.ends.isFirst || !block.ends.start.isZero()) {
-      Values starts = block.ends.withStart(b, [&](const Start &start) {
+    Values starts;
+    if (block.ends.isFirst || !block.ends.start.isZero())
+      starts = block.ends.withStart(b, [&](const Start &start) {
         return loadStart(b, unit, start, row, column, count, groupSize);
       });
-      for (auto [value, start] : llvm::zip_equal(values, starts))
-        value = add(b, start, value);
-    }
+    if (block.ends.start.mayBeNegativeZero())
+      restoreSigns(b, block, row, column, starts, sums);
+    Values values = unit.load(b, b.advance(sums, column),
+                              unit.getMask(b, unit.sumType, groupSize, count));
+    for (auto [value, start] : llvm::zip(values, starts))
+      value = add(b, start, value);
     block.ends.withFinish(b, [&](const Finish &finish) {
       GroupFinisher(b, unit, finish, column, count, groupSize)
           .store(b, row, finish.output.getAddress(b, row, column), values);
@@ -440,8 +528,7 @@ void DecodingDotKernel::sumPatch(KernelBuilder &b, const Product &block,
         });
         done = end;
       }
-      int64_t group = block.encoding->group;
-      Index step = group ? b.min(unit.words, group) : unit.words;
+      Index step = getColumnStep(b, block);
       b.loop(done, block.depth, step, [&](Index depth) {
         sumChunk(run, depth, 1, b.min(b.sub(block.depth, depth), step));
       });

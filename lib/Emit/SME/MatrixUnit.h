@@ -37,6 +37,12 @@ public:
   const VectorUnit &getVectors() const { return *vectors; }
   bool hasGroups() const { return vectors->getTarget().has("sme2"); }
   int64_t getExpectedWords() const;
+  /// Whether a run of `depth` floats may end within a word. One factor must
+  /// then fill the word with -0.0, or the product would flip a sum of -0.0.
+  bool hasSignedPadding(Index depth) const {
+    return isa<FloatType>(factorType.getElementType()) &&
+           depth.getConstantOr(1) % group != 0;
+  }
 
   /// Emits `body` in streaming mode, with all of ZA.
   void enter(KernelBuilder &b, function_ref<void()> body);

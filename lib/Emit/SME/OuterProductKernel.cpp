@@ -53,7 +53,13 @@ public:
     if (!rhs.isPacked)
       return;
     unit.forEachLength(b, [&] {
-      auto packBlock = [&] { pack(b, rhs, getPanel(block, false)); };
+      auto packBlock = [&] {
+        pack(b, rhs, getPanel(block, false));
+        if (rhs.layout == Layout::Strips &&
+            unit.hasSignedPadding(block.depth) &&
+            block.ends.start.mayBeNegativeZero())
+          negatePadding(b, unit, getPanel(block, false), rhs.scratch);
+      };
       if (maySkipPacking())
         return b.ifThen(b.less(unit.words, allRows), packBlock);
       packBlock();

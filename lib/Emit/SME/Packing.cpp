@@ -98,6 +98,27 @@ void sme::packStrips(KernelBuilder &b, const MatrixUnit &unit,
   });
 }
 
+void sme::negatePadding(KernelBuilder &b, const MatrixUnit &unit,
+                        const Panel &panel, Pointer scratch) {
+  Factor packed = describeStrips(b, unit, panel, scratch);
+  const VectorUnit &vectors = unit.getVectors();
+  VectorType words = vectors.getVectorType(b.getI32Type());
+  b.ifThen(b.less(0, b.rem(panel.depth, unit.group)), [&] {
+    Value sign =
+        splat(b, words, arith::ConstantIntOp::create(b, INT32_MIN, 32));
+    b.loop(0, panel.runs, 1, [&](Index run) {
+      b.loop(0, panel.lanes, unit.words, [&](Index lane) {
+        Pointer last =
+            packed.getAddress(b, {lane, lane, run, b.sub(panel.depth, 1)});
+        last.element = words.getElementType();
+        vectors.store(
+            b, arith::OrIOp::create(b, vectors.load(b, words, last), sign),
+            last);
+      });
+    });
+  });
+}
+
 Factor sme::describeRows(KernelBuilder &b, const MatrixUnit &unit,
                          const Panel &panel, Pointer scratch) {
   Index lanes = panel.lanes.isConstant()
@@ -113,6 +134,7 @@ void sme::packRows(KernelBuilder &b, const MatrixUnit &unit, const Panel &panel,
   Factor packed = describeRows(b, unit, panel, scratch);
   Stride stride(b, b.mul(packed.depthStride, unit.group), 4);
   Walk walk(b, unit, Layout::SplitRows, panel.factor);
+  walk.padsWithNegativeZero = !panel.isLeft;
 
   // Interleaves the lanes from `lane` on that fit in `vectors` vectors.
   auto interleave = [&](Index lane, unsigned vectors) {

@@ -33,6 +33,9 @@ int64_t padLanes(const MatrixUnit &unit, int64_t lanes);
 /// `scratch` holds whole strips. Lanes that are not evenly spaced need `table`.
 void packStrips(KernelBuilder &b, const MatrixUnit &unit, const Panel &panel,
                 Pointer scratch, const PixelTable *table);
+/// Makes -0.0 the zero that follows an odd depth of 16-bit floats in strips.
+void negatePadding(KernelBuilder &b, const MatrixUnit &unit, const Panel &panel,
+                   Pointer scratch);
 Factor describeStrips(KernelBuilder &b, const MatrixUnit &unit,
                       const Panel &panel, Pointer scratch);
 

@@ -93,5 +93,6 @@ Presentation SMEKernel::packColumns(const Product &whole) const {
   bool wastesLittle =
       llvm::alignTo(columns, panel) * 16 <= uint64_t(columns) * 17;
   return {Presentation::Packed,
-          {wastesLittle ? panel : padLanes(unit, columns), unit.group}};
+          {wastesLittle ? panel : padLanes(unit, columns), unit.group,
+           unit.hasSignedPadding(whole.depth)}};
 }

@@ -120,6 +120,12 @@ private:
     SmallVector<Values, 4> depths;
     for (unsigned i = 0; i < loadsPerStep; ++i) {
       GroupMask mask = masks[part];
+      // A word holds two floats, so the second of a last one is missing.
+      if (lastDepth && i > 0 && padsWithNegativeZero &&
+          unit.hasSignedPadding(*lastDepth)) {
+        depths.emplace_back(mask.vectors, getNegativeZero(b, unit.factorType));
+        continue;
+      }
       if (lastDepth && i > 0)
         mask = getMask(lanes, b.select(b.less(i, *lastDepth), lanes.lanes, 0));
       depths.push_back(

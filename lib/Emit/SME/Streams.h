@@ -34,6 +34,8 @@ struct Walk {
   unsigned stepsPerLoad = 1, loadsPerStep = 1;
   /// The elements between consecutive loads.
   Stride stride;
+  /// Whether `SplitRows` of floats end in -0.0, as the right factor's must.
+  bool padsWithNegativeZero = true;
 };
 
 /// The part of a factor that one register block reads.

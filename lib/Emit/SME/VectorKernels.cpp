@@ -239,6 +239,11 @@ private:
           }
           for (auto [i, group] : llvm::enumerate(
                    loadAcross(b, unit, lines, masks, used, part == 1))) {
+            // A word holds two floats, and a last one may lack the second.
+            if (unit.hasSignedPadding(existing))
+              group.back() =
+                  arith::SelectOp::create(b, b.less(1, existing), group.back(),
+                                          getNegativeZero(b, unit.factorType));
             addVertically(b, block, part * groupSize + i, group, lhs,
                           k / unit.group);
           }
@@ -330,7 +335,7 @@ private:
   void sumThenScale(KernelBuilder &b, const Product &block, const Strip &strip,
                     const Position &at, Index depth, Index group) const {
     unsigned count = strip.vectors / groupSize, spare = getMostGroups();
-    Values zeros(groupSize, b.zero(unit.sumType));
+    Values zeros(groupSize, getNegativeZero(b, unit.sumType));
     for (unsigned i = 0; i < count; ++i)
       writeGroup(b, spare + i, zeros);
     sum(b, block, strip, at, depth, spare, {});

@@ -150,9 +150,23 @@ void Draft::addToSum(const Mapped &term) {
 Mapped Draft::startAtZero() {
   Mapped old = start ? start : output;
   ImplicitLocOpBuilder builder(source.getLoc(), source);
-  start = {arith::ConstantOp::create(builder,
-                                     builder.getZeroAttr(getAccumulatorType())),
-           output.map.getSubMap({})};
+  Value zero = arith::ConstantOp::create(
+      builder, builder.getZeroAttr(getAccumulatorType()));
+  // Once scaled, the start must add -0.0, unless `old` is surely not that.
+  if (isa<FloatType>(zero.getType()) &&
+      (!matchPattern(old.value, m_Constant()) ||
+       isa<ShapedType>(old.value.getType()) ||
+       matchPattern(old.value, m_NegZeroFloat()))) {
+    if (!subtracts)
+      zero = builder.createOrFold<arith::NegFOp>(zero);
+    for (Value scale : scales) {
+      scale = getOutside(source, scale);
+      if (TypedAttr number; matchPattern(scale, m_Constant(&number)))
+        scale = arith::ConstantOp::create(builder, number);
+      zero = builder.createOrFold<arith::MulFOp>(zero, scale);
+    }
+  }
+  start = {zero, output.map.getSubMap({})};
   return old;
 }
 

@@ -10,6 +10,8 @@
 // CHECK: mov {{.*}}, za0v.s
 // CHECK-NOT: faddv
 func.func @along_depth(%a: memref<64x128xf32>, %x: memref<128xf32>, %y: memref<64xf32>) {
+  %zero = arith.constant 0.0 : f32
+  linalg.fill ins(%zero : f32) outs(%y : memref<64xf32>)
   linalg.matvec ins(%a, %x : memref<64x128xf32>, memref<128xf32>) outs(%y : memref<64xf32>)
   return
 }

@@ -35,6 +35,8 @@ struct Start {
 
   /// Whether all are zero, and not a negative zero.
   bool isZero() const;
+  /// Only then can a sum be -0.0.
+  bool mayBeNegativeZero() const;
   /// Whether they lie in contiguous rows, in the type `accumulator`.
   bool isPlainLoad(Type accumulator) const {
     return !scalar && matrix.columnStride.is(1) &&

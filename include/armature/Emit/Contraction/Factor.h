@@ -50,9 +50,12 @@ private:
 struct PackedLayout {
   int64_t panelWidth = 1;
   int64_t depthGroup = 1;
+  /// Whether the zeros are -0.0.
+  bool padsWithNegativeZero = false;
 
   bool operator==(const PackedLayout &other) const {
-    return panelWidth == other.panelWidth && depthGroup == other.depthGroup;
+    return panelWidth == other.panelWidth && depthGroup == other.depthGroup &&
+           padsWithNegativeZero == other.padsWithNegativeZero;
   }
 };
 

@@ -142,6 +142,11 @@ bool canDecode(const VectorUnit &unit, Block &body);
 Value convertElements(KernelBuilder &b, Value vector, Type element,
                       bool isUnsigned);
 
+/// The float, or vector of them, that changes no sum, not even a zero's sign.
+inline Value getNegativeZero(KernelBuilder &b, Type type) {
+  return b.createOrFold<arith::NegFOp>(b.zero(type));
+}
+
 } // namespace armature
 
 #endif // ARMATURE_EMIT_CONTRACTION_MICROKERNEL_H
