@@ -18,7 +18,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-SOURCE = Path(__file__).parents[3]
+SOURCE = Path(__file__).resolve().parents[3]
 BLOCK = re.compile(r"^```(\w*)(?: title=(\S+))?\n(.*?)^```\n", re.DOTALL | re.MULTILINE)
 SETUP = re.compile(r"^(\./dev|sudo|pip|cmake|armature-fetch-qemu) .*\n", re.MULTILINE)
 SUFFIXES = {"c": (".c", ".h"), "cpp": (".cpp",), "cmake": (".txt",), "tablegen": (".td",)}
