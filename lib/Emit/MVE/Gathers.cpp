@@ -137,7 +137,7 @@ bool mve::joinShortRuns(KernelBuilder &b, const VectorUnit &unit,
   int64_t length = depth.getConstantOr(0), count = runs.getConstantOr(0);
   int64_t runStride = source.runs.getStride().getConstantOr(-1);
   int64_t depthStride = source.depthStride.getConstantOr(-1);
-  if (!element || length == 0 || runStride < 0 || depthStride < 0)
+  if (!element || length == 0 || count == 0 || runStride < 0 || depthStride < 0)
     return false;
 
   // The runs of one vector are evenly spaced, and within its offsets' reach.
