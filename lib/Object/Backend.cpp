@@ -7,6 +7,7 @@
 #include "Guard.h"
 #include "HardwareLoopCheck.h"
 #include "LineTables.h"
+#include "LongVectors.h"
 #include "SMEAddressing.h"
 #include "armature/Object/Compile.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
@@ -223,6 +224,7 @@ LogicalResult Backend::run(OutputKind kind, std::vector<Entry> *entries) {
   if (target.getVectorISA() == VectorISA::Neon)
     bypassFullMasks(*module);
   optimize();
+  loopOverLongVectors(*module);
   if (target.has("mve")) {
     applyMVEFixups(*module, target.has("mve.fp"));
     scheduleMVELoops(*module);

@@ -8,7 +8,9 @@ target_sources(Armature PRIVATE
   Guard.cpp
   HardwareLoopCheck.cpp
   Header.cpp
+  LaneLoop.cpp
   LineTables.cpp
+  LongVectors.cpp
   MaskedAccessFixups.cpp
   MultiVectorAddressing.cpp
   MVEFixups.cpp

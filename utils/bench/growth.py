@@ -164,7 +164,6 @@ class Axis:
     write: Callable[[int], Iterator[str]]
     usual: int
     needs_sme: bool = False
-    most_growth: int = 12
 
 
 AXES = {
@@ -174,7 +173,6 @@ AXES = {
     "functions": Axis("Functions", functions, 20),
     "weights": Axis("MiB in a constant", weights, 16),
     "nesting": Axis("Nested regions", nesting, 18),
-    # LLVM is quadratic in the registers that a vector fills; the limit on its size bounds that.
-    "vectors": Axis("Elements in a vector", vectors, 256, most_growth=20),
+    "vectors": Axis("Elements in a vector", vectors, 256),
     "tiles": Axis("Tile values", tiles, 50, needs_sme=True),
 }

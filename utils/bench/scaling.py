@@ -14,6 +14,7 @@ from .report import describe_host, replace_figures
 
 PAGE = Path(__file__).resolve().parents[2] / "docs" / "limits.md"
 FACTOR = 10
+MOST_GROWTH = 12
 HEADING = """\
 | Axis | Size | CPU | Seconds | Growth | Peak MB | Growth |
 |---|---|---|---|---|---|---|"""
@@ -54,7 +55,7 @@ def scale(names: Sequence[str] | None, cpus: Sequence[str] | None, folder: Path)
         for cpu in (cpu for cpu in cpus or CPUS if cpu == SME or not axis.needs_sme):
             small, large = (measure(name, axis.usual * n, cpu, folder) for n in (1, FACTOR))
             time, memory = large.seconds / small.seconds, large.megabytes / small.megabytes
-            is_linear &= max(time, memory) <= axis.most_growth
+            is_linear &= max(time, memory) <= MOST_GROWTH
             lines.append(
                 f"| {axis.title} | {axis.usual:,} to {axis.usual * FACTOR:,} | `{cpu}` "
                 f"| {small.seconds:.2f} to {large.seconds:.2f} | {time:.1f}x "
