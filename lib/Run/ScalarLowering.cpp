@@ -390,6 +390,8 @@ static void addLoweringToLLVM(OpPassManager &pm, bool hasVectors) {
     pm.addPass(vector::createLowerVectorMultiReductionPass());
     pm.addPass(createConvertVectorToSCFPass());
   }
+  // Upstream never frees an alloca before its function returns.
+  pm.addPass(createHoistAllocasPass());
   pm.addPass(memref::createExpandOpsPass());
   pm.addPass(memref::createExpandStridedMetadataPass());
   pm.addPass(createLowerAffinePass());
