@@ -29,8 +29,8 @@ int main(int argc, char **argv) {
   MlirDialectRegistry registry = mlirDialectRegistryCreate();
   armatureRegisterEverything(registry);
   MlirContext context = mlirContextCreateWithRegistry(registry, false);
-  MlirModule module = mlirModuleCreateParseFromFile(
-      context, mlirStringRefCreateFromCString(argv[1]));
+  MlirModule module =
+      armatureParseFile(context, mlirStringRefCreateFromCString(argv[1]));
 
   ArmatureOptions options = {.cpu = mlirStringRefCreateFromCString(argv[2])};
   bool ok = !mlirModuleIsNull(module) &&

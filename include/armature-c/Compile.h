@@ -40,6 +40,17 @@ typedef enum {
 /// mlirParsePassPipeline.
 MLIR_CAPI_EXPORTED void armatureRegisterAllPasses(void);
 
+/// Parses and verifies text or bytecode, as `armature compile` does, and so
+/// refuses some input on which mlirModuleCreateParse would crash. Locations
+/// refer to the file `name`. Returns a null module on failure.
+MLIR_CAPI_EXPORTED MlirModule armatureParseSource(MlirContext context,
+                                                  MlirStringRef contents,
+                                                  MlirStringRef name);
+
+/// The same for the file at `path`.
+MLIR_CAPI_EXPORTED MlirModule armatureParseFile(MlirContext context,
+                                                MlirStringRef path);
+
 /// Stores the target and the options on a module, where the stages read them.
 MLIR_CAPI_EXPORTED MlirLogicalResult
 armatureSetTarget(MlirModule module, const ArmatureOptions *options);

@@ -3,6 +3,7 @@
 
 #include "armature-c/Compile.h"
 
+#include "armature/Input/Source.h"
 #include "armature/Object/Compile.h"
 #include "armature/Object/Header.h"
 #include "armature/Pipeline/Registration.h"
@@ -11,6 +12,7 @@
 #include "mlir/CAPI/Pass.h"
 #include "mlir/CAPI/Support.h"
 #include "mlir/InitAllPasses.h"
+#include "mlir/Support/FileUtilities.h"
 
 using namespace armature;
 
@@ -33,6 +35,20 @@ static LogicalResult setPrefix(MlirModule module,
 void armatureRegisterAllPasses() {
   registerAllPasses();
   registerPasses();
+}
+
+MlirModule armatureParseSource(MlirContext context, MlirStringRef contents,
+                               MlirStringRef name) {
+  return wrap(
+      parseSource(unwrap(contents), unwrap(name), unwrap(context)).release());
+}
+
+MlirModule armatureParseFile(MlirContext context, MlirStringRef path) {
+  std::string error;
+  if (auto file = openInputFile(unwrap(path), &error))
+    return armatureParseSource(context, wrap(file->getBuffer()), path);
+  emitError(UnknownLoc::get(unwrap(context)), error);
+  return {nullptr};
 }
 
 MlirLogicalResult armatureSetTarget(MlirModule module,

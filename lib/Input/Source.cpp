@@ -13,11 +13,36 @@
 
 using namespace armature;
 
-/// Where brackets first nest past the limit, outside strings and comments.
-static const char *findDeepNesting(StringRef text) {
+namespace {
+/// A place in text at which MLIR's parser would crash.
+struct Hazard {
+  size_t at;
+  std::string message;
+};
+} // namespace
+
+/// Whether the `<` at `at` opens a dense array of `index`, of which the parser
+/// asks the width.
+static bool opensIndexArray(StringRef text, size_t at) {
+  auto isInName = [](char c) {
+    return llvm::isAlnum(c) || StringRef("_.$!#@%").contains(c);
+  };
+  StringRef before = text.take_front(at).rtrim();
+  return before.consume_back("array") &&
+         (before.empty() || !isInName(before.back())) &&
+         text.substr(at + 1).ltrim().take_while(isInName) == "index";
+}
+
+/// The first hazard outside strings and comments.
+static std::optional<Hazard> findHazard(StringRef text) {
+  auto tooDeep = [](size_t at, StringRef what) {
+    return Hazard{
+        at, (what + " nest more than " + Twine(limits::maxNesting) + " deep")
+                .str()};
+  };
   unsigned depth = 0;
   for (size_t at = 0;
-       (at = text.find_first_of("\"/([{<>}])", at)) != StringRef::npos; ++at) {
+       (at = text.find_first_of("\"/-([{<>}])", at)) != StringRef::npos; ++at) {
     char c = text[at];
     if (c == '"') {
       // Weights are strings of many megabytes, so they are skipped in one step.
@@ -27,10 +52,18 @@ static const char *findDeepNesting(StringRef text) {
              (at - 1 - text.find_last_not_of('\\', at)) % 2);
     } else if (text.substr(at, 2) == "//") {
       at = text.find('\n', at);
+    } else if (c == '-') {
+      // An affine expression recurses on each negation.
+      StringRef signs = text.slice(at, text.find_first_not_of("- \t\r\n", at));
+      if (signs.count('-') > limits::maxNesting)
+        return tooDeep(at, "negations");
+      at += signs.size() - 1;
+    } else if (c == '<' && opensIndexArray(text, at)) {
+      return Hazard{at, "a dense array cannot hold 'index'; use 'i64'"};
     } else if (StringRef("([{<").contains(c)) {
       // An affine set's "<=" opens nothing.
       if (text.substr(at, 2) != "<=" && ++depth > limits::maxNesting)
-        return &text.data()[at];
+        return tooDeep(at, "brackets");
     } else if (c != '/' && depth && text.substr(at - 1, 2) != "->" &&
                text.substr(at, 2) != ">=") {
       --depth;
@@ -38,19 +71,19 @@ static const char *findDeepNesting(StringRef text) {
     if (at == StringRef::npos)
       break;
   }
-  return nullptr;
+  return std::nullopt;
 }
 
 LogicalResult armature::checkNesting(StringRef text, StringRef name,
                                      MLIRContext *context) {
-  const char *deep = findDeepNesting(text);
-  if (!deep)
+  std::optional<Hazard> hazard = findHazard(text);
+  if (!hazard)
     return success();
-  StringRef before = text.take_front(deep - text.data());
+  StringRef before = text.take_front(hazard->at);
   size_t lineStart = before.rfind('\n') + 1;
   return emitError(FileLineColLoc::get(context, name, before.count('\n') + 1,
-                                       before.size() - lineStart + 1))
-         << "brackets nest more than " << limits::maxNesting << " deep";
+                                       before.size() - lineStart + 1),
+                   hazard->message);
 }
 
 /// The tool that wrote some bytecode. Its name follows the magic number and a

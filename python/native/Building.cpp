@@ -8,7 +8,6 @@
 #include "mlir/IR/IRMapping.h"
 #include "mlir/IR/OwningOpRef.h"
 #include "mlir/Interfaces/InferTypeOpInterface.h"
-#include "mlir/Parser/Parser.h"
 
 #include <nanobind/stl/map.h>
 #include <nanobind/stl/variant.h>
@@ -153,8 +152,7 @@ static PyOperation createFromAssembly(const std::string &assembly,
       if (complaint.empty())
         complaint = found.str();
     });
-    if (succeeded(checkNesting(source, "-", context)))
-      holder = parseSourceString<ModuleOp>(source, context);
+    holder = parseSource(source, "-", context);
   }
   checked(context, "cannot build the op", [&]() -> LogicalResult {
     return holder ? success() : emitError(site.getLocation(), complaint);

@@ -229,6 +229,20 @@ def test_deep_nesting_is_refused(parse, opening):
         parse(opening * 100_000)
 
 
+@pytest.mark.parametrize(
+    ("parse", "text", "cause"),
+    [
+        (ir.Attribute.parse, "array< index: 1>", "cannot hold 'index'"),
+        (ir.Module.parse, "module attributes {a.b = array<index: 1>} {}", "cannot hold 'index'"),
+        (ir.Attribute.parse, f"affine_map<(i) -> ({'- ' * 100_000}i)>", "negations nest"),
+    ],
+    ids=["attribute", "module", "negations"],
+)
+def test_text_that_would_crash_the_parser_is_refused(parse, text, cause):
+    with pytest.raises(ir.MLIRError, match=cause):
+        parse(text)
+
+
 def test_queries_have_upstream_names(context):
     assert ir.Context.current == context
     shaped = ir.Type.parse("memref<?x3xf32>")

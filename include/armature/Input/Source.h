@@ -12,7 +12,8 @@
 namespace armature {
 
 /// Fails, with an error in the file `name`, if `text` nests so deeply that a
-/// recursive parser might overflow the stack.
+/// recursive parser might overflow the stack, or has a dense array of `index`,
+/// on which MLIR's parser crashes.
 LogicalResult checkNesting(StringRef text, StringRef name,
                            MLIRContext *context);
 

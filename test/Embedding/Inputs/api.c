@@ -48,6 +48,20 @@ static void testTypes(void) {
   mlirContextDestroy(context);
 }
 
+static void testParsing(void) {
+  MlirContext context = mlirContextCreate();
+  // CHECK-NEXT: "bad":1:31{{.*}}error: a dense array cannot hold 'index'
+  // CHECK-NEXT: error: cannot open input file 'absent.mlir'
+  // CHECK-NEXT: null: 1 1
+  MlirModule bad = armatureParseSource(
+      context, TEXT("module attributes {a.b = array<index: 1>} {}"),
+      TEXT("bad"));
+  MlirModule absent = armatureParseFile(context, TEXT("absent.mlir"));
+  fprintf(stderr, "null: %d %d\n", mlirModuleIsNull(bad),
+          mlirModuleIsNull(absent));
+  mlirContextDestroy(context);
+}
+
 static void testPipelines(void) {
   MlirDialectRegistry registry = mlirDialectRegistryCreate();
   armatureRegisterEverything(registry);
@@ -93,6 +107,7 @@ static void testPipelines(void) {
 
 int main(void) {
   testTypes();
+  testParsing();
   testPipelines();
   return 0;
 }
