@@ -5,8 +5,10 @@
 
 #include "llvm/ADT/EquivalenceClasses.h"
 #include "llvm/Analysis/AliasAnalysis.h"
+#include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/Analysis/VectorUtils.h"
+#include "llvm/CodeGen/ExpandVectorPredication.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
@@ -66,7 +68,7 @@ static bool isLaneWise(Instruction *instruction) {
     return false;
   if (isa<ExtractElementInst>(instruction))
     return hasAddressableLanes(type) && !isLeaf(instruction->getOperand(0));
-  if (getAccessedAddress(instruction) || isa<PHINode>(instruction))
+  if (getAccessedAddress(instruction))
     return hasAddressableLanes(type) && !instruction->isVolatile();
   if (auto *call = dyn_cast<IntrinsicInst>(instruction))
     return isLaneReduction(call) ||
@@ -74,8 +76,8 @@ static bool isLaneWise(Instruction *instruction) {
             getLongType(call));
   if (isa<CastInst>(instruction))
     return getLongType(instruction) && getLongType(instruction->getOperand(0));
-  return isa<UnaryOperator, BinaryOperator, CmpInst, SelectInst, FreezeInst>(
-      instruction);
+  return isa<UnaryOperator, BinaryOperator, CmpInst, SelectInst, FreezeInst,
+             PHINode>(instruction);
 }
 
 /// InstCombine tests for any or all of a mask's lanes as one wide integer. This
@@ -121,6 +123,15 @@ static void extractBroadcastLanes(Function &function) {
         builder.CreateExtractElement(shuffle->getOperand(0), lane)));
     shuffle->eraseFromParent();
   }
+}
+
+/// Makes a select and a plain reduction of a masked one, as LLVM later would.
+static void expandMaskedReductions(Function &function) {
+  for (Instruction &next : make_early_inc_range(instructions(function)))
+    if (auto *reduction = dyn_cast<VPReductionIntrinsic>(&next);
+        reduction && findLongType(reduction))
+      expandVectorPredicationIntrinsic(
+          *reduction, TargetTransformInfo(function.getDataLayout()));
 }
 
 /// The instructions that are joined by long vectors to lane-wise ones alone.
@@ -185,6 +196,19 @@ Value *LoopPlanner::createHome(ArrayType *type) {
 
 void LoopPlanner::demote(PHINode *phi) {
   ArrayType *type = getHomeType(phi);
+  if (phi->getType()->isIntOrIntVectorTy(1)) {
+    IRBuilder<> builder(phi);
+    PHINode *bytes = builder.CreatePHI(phi->getType()->getWithNewBitWidth(8),
+                                       phi->getNumIncomingValues());
+    for (auto [mask, block] : zip(phi->incoming_values(), phi->blocks())) {
+      builder.SetInsertPoint(block->getTerminator());
+      bytes->addIncoming(builder.CreateZExt(mask, bytes->getType()), block);
+    }
+    builder.SetInsertPoint(phi->getParent()->getFirstInsertionPt());
+    phi->replaceAllUsesWith(builder.CreateIsNotNull(bytes));
+    phi->eraseFromParent();
+    phi = bytes;
+  }
   // LLVM would align the slot to the whole vector's size.
   if (AllocaInst *slot = DemotePHIToStack(phi)) {
     slot->setAllocatedType(type);
@@ -272,6 +296,7 @@ LoopPlanner::formRuns(const SetVector<Instruction *> &work) const {
 }
 
 void LoopPlanner::rewrite() {
+  expandMaskedReductions(function);
   reduceMaskTests(function);
   extractBroadcastLanes(function);
   SetVector<Instruction *> work = findLaneWiseWork(function);

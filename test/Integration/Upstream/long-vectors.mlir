@@ -100,6 +100,24 @@ func.func @inspect(%a: memref<300xi32>) -> (i32, i1, i1, i1, i1) {
   return %picked, %any_same, %all_same, %any_above, %all_within : i32, i1, i1, i1, i1
 }
 
+// A mask is carried, and masks a reduction.
+func.func @narrow_down(%a: memref<3x300xi32>, %rows: index) -> i32 {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c3 = arith.constant 3 : index
+  %end = arith.minui %rows, %c3 : index
+  %first = vector.load %a[%c0, %c0] : memref<3x300xi32>, !words
+  %some = vector.create_mask %rows : !mask
+  %kept = scf.for %i = %c1 to %end step %c1 iter_args(%mask = %some) -> !mask {
+    %x = vector.load %a[%i, %c0] : memref<3x300xi32>, !words
+    %less = arith.cmpi slt, %x, %first : !words
+    %both = arith.andi %mask, %less : !mask
+    scf.yield %both : !mask
+  }
+  %sum = vector.mask %kept { vector.reduction <add>, %first : !words into i32 } : !mask -> i32
+  return %sum : i32
+}
+
 // The host would take seconds to compile these masks, so there is a twin.
 func.func @masked(%a: memref<?xi16>) {
   %c0 = arith.constant 0 : index
