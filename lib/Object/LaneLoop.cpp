@@ -197,8 +197,13 @@ void armature::emitLaneLoop(ArrayRef<Instruction *> run, unsigned lanes,
   BasicBlock *before = last->getParent();
   IRBuilder<> after(last);
   Type *index = last->getDataLayout().getIndexType(after.getPtrTy());
+  // MVE's selector cannot scalarise a masked access of one lane.
+  unsigned spare = lanes % pieceLanes;
+  if (spare == 1)
+    spare += pieceLanes;
   auto [bodyEnd, trip] = SplitBlockAndInsertSimpleForLoop(
-      ConstantInt::get(index, lanes / pieceLanes), last->getIterator());
+      ConstantInt::get(index, (lanes - spare) / pieceLanes),
+      last->getIterator());
   after.SetInsertPoint(last);
   IRBuilder<> inside(bodyEnd);
   inside.SetCurrentDebugLocation(last->getDebugLoc());
@@ -206,7 +211,6 @@ void armature::emitLaneLoop(ArrayRef<Instruction *> run, unsigned lanes,
   Piece piece(inside, homes,
               inside.CreateMul(trip, ConstantInt::get(index, pieceLanes)),
               pieceLanes);
-  unsigned spare = lanes % pieceLanes;
   Piece rest(after, homes, ConstantInt::get(index, lanes - spare), spare);
 
   for (Instruction *whole : run) {

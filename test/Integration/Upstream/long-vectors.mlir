@@ -118,21 +118,22 @@ func.func @narrow_down(%a: memref<3x300xi32>, %rows: index) -> i32 {
   return %sum : i32
 }
 
-// The host would take seconds to compile these masks, so there is a twin.
+// The host would take seconds to compile these masks, so there is a twin. One lane is
+// left over from the pieces.
 func.func @masked(%a: memref<?xi16>) {
   %c0 = arith.constant 0 : index
   %pad = arith.constant 7 : i16
-  %x = vector.transfer_read %a[%c0], %pad : memref<?xi16>, vector<300xi16>
-  %y = arith.muli %x, %x : vector<300xi16>
-  vector.transfer_write %y, %a[%c0] : vector<300xi16>, memref<?xi16>
+  %x = vector.transfer_read %a[%c0], %pad : memref<?xi16>, vector<305xi16>
+  %y = arith.muli %x, %x : vector<305xi16>
+  vector.transfer_write %y, %a[%c0] : vector<305xi16>, memref<?xi16>
   return
 }
 func.func @masked_reference(%a: memref<?xi16>) {
   %c0 = arith.constant 0 : index
   %c1 = arith.constant 1 : index
-  %c300 = arith.constant 300 : index
+  %c305 = arith.constant 305 : index
   %size = memref.dim %a, %c0 : memref<?xi16>
-  %end = arith.minui %size, %c300 : index
+  %end = arith.minui %size, %c305 : index
   scf.for %i = %c0 to %end step %c1 {
     %x = memref.load %a[%i] : memref<?xi16>
     %y = arith.muli %x, %x : i16
