@@ -231,6 +231,8 @@ LogicalResult Backend::run(OutputKind kind, std::vector<Entry> *entries) {
   }
   if (target.isMProfile())
     expandFloatIntrinsics(*module);
+  if (target.has("mve"))
+    splitWideSelects(*module, target.has("mve.fp"));
   applySVEFixups(*module);
   applySMEFixups(*module);
   sinkAddresses(*module);

@@ -35,6 +35,10 @@ void pinMaskedLoads(llvm::PassInstrumentationCallbacks &callbacks);
 /// of the same width, which LLVM then cannot select.
 void expandFloatIntrinsics(llvm::Module &module);
 
+/// Takes selects of 64-bit lanes apart where MVE has no float vectors. Runs
+/// after `expandFloatIntrinsics`, which makes some.
+void splitWideSelects(llvm::Module &module, bool cpuHasFloats);
+
 void applyMaskedAccessFixups(llvm::Module &module, bool hasMVE);
 void applyMVEFixups(llvm::Module &module, bool cpuHasFloats);
 void applySMEFixups(llvm::Module &module);

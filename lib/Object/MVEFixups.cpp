@@ -199,11 +199,23 @@ static void selectByLane(SelectInst *select) {
   select->eraseFromParent();
 }
 
+static bool hasFloatVectors(const Function &function, bool cpuHasFloats) {
+  return cpuHasFloats && !function.getFnAttribute(featuresAttrName)
+                              .getValueAsString()
+                              .ends_with(withoutFloats);
+}
+
+void armature::splitWideSelects(Module &module, bool cpuHasFloats) {
+  for (Function &function : module)
+    if (!hasFloatVectors(function, cpuHasFloats))
+      for (Instruction &op : make_early_inc_range(instructions(function)))
+        if (auto *select = dyn_cast<SelectInst>(&op))
+          selectByLane(select);
+}
+
 void armature::applyMVEFixups(Module &module, bool cpuHasFloats) {
   for (Function &function : module) {
-    bool hasFloats = cpuHasFloats && !function.getFnAttribute(featuresAttrName)
-                                          .getValueAsString()
-                                          .ends_with(withoutFloats);
+    bool hasFloats = hasFloatVectors(function, cpuHasFloats);
     for (Instruction &op : make_early_inc_range(instructions(function))) {
       auto *call = dyn_cast<IntrinsicInst>(&op);
       Intrinsic::ID id =
@@ -222,8 +234,6 @@ void armature::applyMVEFixups(Module &module, bool cpuHasFloats) {
         narrowInWords(call);
       else if (readsFloats)
         separateScaling(op);
-      else if (!hasFloats && isa<SelectInst>(op))
-        selectByLane(cast<SelectInst>(&op));
     }
   }
 }
