@@ -166,6 +166,22 @@ static std::pair<Operation *, OpOperand *> findBias(linalg::LinalgOp op,
   return {add, operand};
 }
 
+/// The new output may spell a dimension of size 1 as 0. That dimension then
+/// counts as reduced, so the start and the finish must not name it either.
+static void replaceOutput(Draft &draft, const Mapped &output) {
+  MLIRContext *context = output.map.getContext();
+  DenseMap<AffineExpr, AffineExpr> dropped;
+  for (AffineExpr index : draft.output.map.getResults())
+    if (!llvm::is_contained(output.map.getResults(), index))
+      dropped[index] = getAffineConstantExpr(0, context);
+  auto respell = [&](Mapped &operand) {
+    operand.map = operand.map.replace(dropped, operand.map.getNumDims(), 0);
+  };
+  respell(draft.start);
+  llvm::for_each(draft.extras, respell);
+  draft.output = output;
+}
+
 bool armature::absorbConsumer(Draft &draft, const VectorUnit &unit) {
   Value result = draft.isOnTensors() ? draft.replaced.back()->getResult(0)
                                      : draft.output.value;
@@ -201,7 +217,7 @@ bool armature::absorbConsumer(Draft &draft, const VectorUnit &unit) {
   if (!draft.start)
     draft.start = draft.output;
   if (output.value != result)
-    draft.output = output;
+    replaceOutput(draft, output);
 
   Operation *biasAddition = nullptr;
   if (uses.size() == 1 && draft.finishIsEmpty() &&
