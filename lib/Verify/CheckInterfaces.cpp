@@ -2,9 +2,9 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "armature/Dialect/SME/IR/SME.h"
+#include "armature/Dialect/SME/Transforms/Forwarding.h"
 #include "armature/Dialect/SME/Transforms/Needs.h"
 #include "armature/Verify/Passes.h"
-#include "mlir/Analysis/SliceWalk.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 
@@ -55,26 +55,34 @@ static LogicalResult checkSignature(FunctionOpInterface function,
   return success();
 }
 
-/// Whether `handle` may be a tile that allocation cannot move out of the way.
-static bool isPinned(Value handle) {
-  SmallVector<Value> pending = {handle};
-  DenseSet<Value> seen;
-  while (!pending.empty()) {
-    Value value = pending.pop_back_val();
-    if (!seen.insert(value).second)
-      continue;
-    auto tile = value.getDefiningOp<AllocTileOp>();
-    if (value.getDefiningOp<GetArrayOp>() || (tile && tile.getNumber()))
-      return true;
-    if (auto view = value.getDefiningOp<TileViewOp>())
-      pending.push_back(view.getArray());
-    else if (auto sources = getControlFlowPredecessors(value))
-      llvm::append_range(pending, *sources);
+using Handles = llvm::SetVector<Value>;
+
+/// The handles that may be tiles that allocation cannot move out of the way.
+static Handles findPinned(FunctionOpInterface function) {
+  Handles pinned;
+  function.walk([&](Operation *op) {
+    auto tile = dyn_cast<AllocTileOp>(op);
+    if ((isa<GetArrayOp>(op) || (tile && tile.getNumber())) &&
+        !op->hasAttr(borrowedAttrName))
+      pinned.insert(op->getResult(0));
+  });
+  if (pinned.empty())
+    return pinned;
+  DenseMap<OpOperand *, SmallVector<Value, 2>> merges;
+  for (const Forwarding &edge : collectForwardings(function, isHandle))
+    merges[edge.operand].push_back(edge.input);
+  for (size_t i = 0; i < pinned.size(); ++i) {
+    for (OpOperand &use : pinned[i].getUses()) {
+      pinned.insert_range(merges.lookup(&use));
+      if (isa<TileViewOp, SelectLikeOpInterface>(use.getOwner()))
+        pinned.insert(use.getOwner()->getResult(0));
+    }
   }
-  return false;
+  return pinned;
 }
 
-static bool overwrites(Operation *op, const Storage &storage) {
+static bool overwrites(Operation *op, const Storage &storage,
+                       const Handles &pinned) {
   if (!isa<HardwareOpInterface>(op)) {
     std::string name = getIntrinsicName(op);
     StringRef verb = StringRef(name).drop_front(strlen("llvm.aarch64.sme."));
@@ -86,12 +94,13 @@ static bool overwrites(Operation *op, const Storage &storage) {
     return isa<ZeroTableOp, LoadTableOp>(op);
   return llvm::any_of(op->getOperands(), [&](Value handle) {
     return isHandle(handle.getType()) &&
-           hasEffect<MemoryEffects::Write>(op, handle) && isPinned(handle);
+           hasEffect<MemoryEffects::Write>(op, handle) &&
+           pinned.contains(handle);
   });
 }
 
-static LogicalResult checkStorageUse(Operation *op,
-                                     const FunctionState &state) {
+static LogicalResult checkStorageUse(Operation *op, const FunctionState &state,
+                                     const Handles &pinned) {
   if (isAbiStep(op) && state.hasStorage() && !state.expanded)
     return op->emitOpError("manages ZA by hand in a function whose attributes "
                            "leave that to the compiler; mark the function ")
@@ -109,7 +118,7 @@ static LogicalResult checkStorageUse(Operation *op,
              << storage.name << ", which the function lacks; mark it arm_new_"
              << storage.suffix << " or arm_inout_" << storage.suffix
              << (state.agnostic ? " in place of arm_agnostic_za" : "");
-    if (returnsUnchanged(sharing) && named && overwrites(op, storage))
+    if (returnsUnchanged(sharing) && named && overwrites(op, storage, pinned))
       return op->emitOpError("changes ")
              << storage.name << ", which the function must return unchanged; "
              << "mark it arm_inout_" << storage.suffix;
@@ -200,6 +209,7 @@ public:
     if (failed(verifyFunctionState(function)))
       return failure();
     FunctionState state = getFunctionState(function);
+    pinned = returnsUnchanged(state.za) ? findPinned(function) : Handles();
     return success(succeeded(checkSignature(function, state)) &&
                    succeeded(check(function.getFunctionBody(), state)));
   }
@@ -227,7 +237,7 @@ private:
     }
     auto call = dyn_cast<CallOpInterface>(op);
     if (!call || !getIntrinsicName(op).empty())
-      return checkStorageUse(op, state);
+      return checkStorageUse(op, state, pinned);
     if (isa<Value>(call.getCallableForCallee()) && failed(checkIndirect(call)))
       return failure();
     return checkCall(call, state, getCalleeState(call, symbols));
@@ -248,6 +258,8 @@ private:
     return success();
   }
 
+  /// Those of the function being checked, if it must return ZA unchanged.
+  Handles pinned;
   SymbolTableCollection symbols;
   /// Functions whose address is taken, and that no indirect call may reach.
   llvm::SetVector<FunctionOpInterface> unreachable;

@@ -82,15 +82,15 @@ private:
         rows.push_back(
             b.opaque(block.lhs.getAddress(b, {band.getNumber(b, i), 0, run})));
       // Each packed column is a panel.
-      Index apart = block.rhs->packed ? block.rhs->panelStride : block.rhs->columnStride;
+      Index apart =
+          block.rhs->packed ? block.rhs->panelStride : block.rhs->columnStride;
       auto getColumns = [&](Index existing) {
         Pointer line = block.rhs->getAddress(b, {0, column, run});
         Values addresses;
         for (int64_t i = 1; i <= width; ++i) {
           line = b.opaque(line);
           addresses.push_back(line.address);
-          line = b.advance(
-              line, b.select(b.less(i, existing), apart, 0));
+          line = b.advance(line, b.select(b.less(i, existing), apart, 0));
         }
         return addresses;
       };

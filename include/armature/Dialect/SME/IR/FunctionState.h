@@ -29,6 +29,10 @@ inline bool returnsUnchanged(Sharing sharing) {
 constexpr StringLiteral expandedZAAttrName = "sme.expanded_za";
 constexpr StringLiteral expandedZT0AttrName = "sme.expanded_zt0";
 
+/// Marks a handle that tile allocation made in a function that returns ZA
+/// unchanged. Allocation restores whatever is written through it.
+constexpr StringLiteral borrowedAttrName = "sme.borrowed";
+
 struct FunctionState {
   /// The mode in which the function is entered and left.
   Mode interface = Mode::NonStreaming;

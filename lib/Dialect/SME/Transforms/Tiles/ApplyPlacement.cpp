@@ -4,6 +4,7 @@
 #include "Placement.h"
 
 #include "armature/Dialect/Armature/IR/ArmatureAttrs.h"
+#include "armature/Dialect/SME/IR/FunctionState.h"
 #include "armature/Dialect/SME/IR/SME.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -32,6 +33,7 @@ public:
   void run(ArrayRef<Stay> stays);
 
 private:
+  Value markIfBorrowed(Operation *handle);
   Value makeHandle(const Stay &stay);
   Value getArray();
   Value getVectorBytes();
@@ -59,6 +61,12 @@ private:
 
 } // namespace
 
+Value PlacementWriter::markIfBorrowed(Operation *handle) {
+  if (returnsUnchanged(getFunctionState(function).za))
+    handle->setAttr(borrowedAttrName, entry.getUnitAttr());
+  return handle->getResult(0);
+}
+
 /// The handle is made as late as it can be, since the ABI takes ZA to be live
 /// wherever a handle is.
 Value PlacementWriter::makeHandle(const Stay &stay) {
@@ -74,14 +82,14 @@ Value PlacementWriter::makeHandle(const Stay &stay) {
   while (op != function && !enclosesStay(op->getBlock()))
     op = op->getParentOp();
   OpBuilder b = op == function ? entry : OpBuilder(op);
-  return AllocTileOp::create(b, firstUse->get().getLoc(),
-                             firstUse->get().getType(),
-                             b.getI32IntegerAttr(stay.tile));
+  return markIfBorrowed(AllocTileOp::create(b, firstUse->get().getLoc(),
+                                            firstUse->get().getType(),
+                                            b.getI32IntegerAttr(stay.tile)));
 }
 
 Value PlacementWriter::getArray() {
   if (!array)
-    array = GetArrayOp::create(entry);
+    array = markIfBorrowed(GetArrayOp::create(entry));
   return array;
 }
 
@@ -260,7 +268,8 @@ void PlacementWriter::run(ArrayRef<Stay> stays) {
   for (Operation *op : storage) {
     if (array && isa<AllocArrayOp>(op)) {
       OpBuilder b(op);
-      op->replaceAllUsesWith(GetArrayOp::create(b, op->getLoc()));
+      op->getResult(0).replaceAllUsesWith(
+          markIfBorrowed(GetArrayOp::create(b, op->getLoc())));
     }
     if (op->use_empty())
       op->erase();
