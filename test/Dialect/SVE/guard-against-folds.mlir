@@ -17,3 +17,12 @@ func.func @not_a_unit_dimension(%v: vector<[1]xi32>) -> i32 {
   %0 = vector.reduction <add>, %v : vector<[1]xi32> into i32
   return %0 : i32
 }
+
+// CHECK-LABEL: @position_along_unit
+// CHECK-SAME: %[[I:[^:]*]]: index, %[[J:[^:]*]]: index
+// CHECK: vector.extract %{{.*}}[%[[I]], %[[J]]]
+func.func @position_along_unit(%i: index, %j: index, %v: vector<[1]xi64>) -> i64 {
+  %0 = vector.broadcast %v : vector<[1]xi64> to vector<[2]x[1]xi64>
+  %1 = vector.extract %0[%i, %j] : i64 from vector<[2]x[1]xi64>
+  return %1 : i64
+}

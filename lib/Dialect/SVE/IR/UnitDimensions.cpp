@@ -20,6 +20,14 @@ static SmallVector<Value> getSizes(ImplicitLocOpBuilder &b, VectorType type) {
   return sizes;
 }
 
+/// Selects the lanes whose position along `dim` is less than `bound`.
+static Value getMaskBelow(ImplicitLocOpBuilder &b, VectorType type, size_t dim,
+                          Value bound) {
+  SmallVector<Value> bounds = getSizes(b, type);
+  bounds[dim] = bound;
+  return vector::CreateMaskOp::create(b, type.clone(b.getI1Type()), bounds);
+}
+
 static bool seemSingle(VectorType type, ArrayRef<int64_t> dims) {
   return llvm::all_of(dims,
                       [&](int64_t dim) { return type.getDimSize(dim) == 1; }) &&
@@ -37,18 +45,13 @@ static LogicalResult insertByMask(vector::InsertOp op,
     return failure();
 
   ImplicitLocOpBuilder b(op.getLoc(), rewriter);
-  SmallVector<Value> sizes = getSizes(b, type);
   Value one = arith::ConstantIndexOp::create(b, 1);
   Value result = vector::BroadcastOp::create(b, type, op.getValueToStore());
   for (auto [dim, position] : llvm::enumerate(op.getMixedPosition())) {
-    auto getMaskBelow = [&, dim = dim](Value bound) {
-      SmallVector<Value> bounds = sizes;
-      bounds[dim] = bound;
-      return vector::CreateMaskOp::create(b, type.clone(b.getI1Type()), bounds);
-    };
     Value index = getValueOrCreateConstantIndexOp(b, b.getLoc(), position);
-    Value before = getMaskBelow(index);
-    Value through = getMaskBelow(b.createOrFold<arith::AddIOp>(index, one));
+    Value before = getMaskBelow(b, type, dim, index);
+    Value through =
+        getMaskBelow(b, type, dim, b.createOrFold<arith::AddIOp>(index, one));
     result = arith::SelectOp::create(
         b, arith::XOrIOp::create(b, before, through), result, op.getDest());
   }
@@ -113,6 +116,43 @@ static LogicalResult reduceWithGaps(vector::ReductionOp op,
                                            op.getFastmath());
   rewriter.replaceOp(root, vector::maskOperation(b, wider, mask));
   return success();
+}
+
+void sve::keepUnitPositions(vector::ExtractOp op) {
+  VectorType type = op.getSourceVectorType();
+  ImplicitLocOpBuilder b(op.getLoc(), op);
+  for (auto [dim, position] : llvm::enumerate(op.getMixedPosition())) {
+    auto index = dyn_cast<Value>(position);
+    if (!index || !seemSingle(type, static_cast<int64_t>(dim)))
+      continue;
+    // Clearing the lanes before the position hides where the source came from.
+    // This folds away only at position 0, where upstream is right.
+    Value zeros = arith::ConstantOp::create(b, b.getZeroAttr(type));
+    op.getSourceMutable().assign(arith::SelectOp::create(
+        b, getMaskBelow(b, type, dim, index), zeros, op.getSource()));
+  }
+}
+
+void sve::keepUnitStretch(vector::BroadcastOp op) {
+  auto source = dyn_cast<VectorType>(op.getSourceType());
+  if (!source)
+    return;
+  VectorType type = op.getResultVectorType();
+  int64_t added = type.getRank() - source.getRank();
+  for (int64_t dim = added; dim < type.getRank(); ++dim) {
+    if (source.getScalableDims()[dim - added] || !seemSingle(type, dim))
+      continue;
+    ImplicitLocOpBuilder b(op.getLoc(), op.getContext());
+    b.setInsertionPointAfter(op);
+    // No lane is below 1 - vscale, but no fold knows that.
+    Value one = arith::ConstantIndexOp::create(b, 1);
+    Value bound = arith::SubIOp::create(b, one, sve::VScaleOp::create(b, 1));
+    Value zeros = arith::ConstantOp::create(b, b.getZeroAttr(type));
+    auto hidden = arith::SelectOp::create(b, getMaskBelow(b, type, dim, bound),
+                                          zeros, op);
+    op.getResult().replaceAllUsesExcept(hidden, hidden);
+    return;
+  }
 }
 
 void sve::populateUnitDimensionPatterns(RewritePatternSet &patterns) {

@@ -102,6 +102,8 @@ struct GuardAgainstFolds
               [](VectorType type) { return getBaseLanes(type) == 1; });
 
     // What is left has more than one scalable dimension.
+    getOperation()->walk(keepUnitPositions);
+    getOperation()->walk(keepUnitStretch);
     SmallVector<Operation *> ops;
     getOperation()->walk([&](Operation *op) {
       if (isa<vector::InsertOp, vector::MultiDimReductionOp>(op) &&
