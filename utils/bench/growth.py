@@ -6,6 +6,8 @@ import random
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
+from .measure import CPUS, SME, SVE
+
 SAME = "affine_map<(b, h, w, c) -> (b, h, w, c)>"
 CHANNEL = "affine_map<(b, h, w, c) -> (c)>"
 PARALLEL = 'iterator_types = ["parallel", "parallel", "parallel", "parallel"]'
@@ -163,16 +165,17 @@ class Axis:
     title: str
     write: Callable[[int], Iterator[str]]
     usual: int
-    needs_sme: bool = False
+    cpus: tuple[str, ...] = CPUS
 
 
 AXES = {
     "layers": Axis("Convolution layers", layers, 20),
-    "attention": Axis("Dynamic layers with a softmax", attention, 6),
+    # M-profile has no heap for temporaries of dynamic size.
+    "attention": Axis("Dynamic layers with a softmax", attention, 6, (SME, SVE)),
     "chain": Axis("Elementwise ops in a chain", chain, 200),
     "functions": Axis("Functions", functions, 20),
     "weights": Axis("MiB in a constant", weights, 16),
     "nesting": Axis("Nested regions", nesting, 18),
     "vectors": Axis("Elements in a vector", vectors, 256),
-    "tiles": Axis("Tile values", tiles, 50, needs_sme=True),
+    "tiles": Axis("Tile values", tiles, 50, (SME,)),
 }

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from .growth import AXES
-from .measure import CPUS, SME, ToolError
+from .measure import CPUS, ToolError
 from .report import describe_host, replace_figures
 
 PAGE = Path(__file__).resolve().parents[2] / "docs" / "limits.md"
@@ -52,7 +52,7 @@ def scale(names: Sequence[str] | None, cpus: Sequence[str] | None, folder: Path)
     print(HEADING)
     for name in names or AXES:
         axis = AXES[name]
-        for cpu in (cpu for cpu in cpus or CPUS if cpu == SME or not axis.needs_sme):
+        for cpu in (cpu for cpu in cpus or CPUS if cpu in axis.cpus):
             small, large = (measure(name, axis.usual * n, cpu, folder) for n in (1, FACTOR))
             time, memory = large.seconds / small.seconds, large.megabytes / small.megabytes
             is_linear &= max(time, memory) <= MOST_GROWTH
