@@ -14,8 +14,7 @@ from .report import describe_host, replace_figures
 
 PAGE = Path(__file__).resolve().parents[2] / "docs" / "limits.md"
 FACTOR = 10
-MOST_GROWTH = 16
-"""Leaves room for a large program's cache misses, and none for a quadratic step."""
+MOST_GROWTH = 12
 HEADING = """\
 | Axis | Size | CPU | Seconds | Growth | Peak MB | Growth |
 |---|---|---|---|---|---|---|"""
