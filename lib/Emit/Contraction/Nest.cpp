@@ -331,6 +331,13 @@ static std::optional<size_t> findImage(const Nest &nest,
   return image;
 }
 
+/// Whether the first factor is a filter, or else alone varies along `column`.
+static bool belongsOnTheRight(const Nest &nest, const Dimension &column) {
+  return isPlaneFilter(nest, column, 0) ||
+         (column.strides[1].is(0) && !column.strides[0].is(0) &&
+          !isPlaneFilter(nest, column, 1));
+}
+
 Batches armature::findProduct(KernelBuilder &b, Nest nest) {
   ContractionOp op = nest.op;
   bool hasRhs = static_cast<bool>(op.getRhs());
@@ -338,17 +345,13 @@ Batches armature::findProduct(KernelBuilder &b, Nest nest) {
 
   // The right factor is the one that varies along the columns, or a filter.
   Dimension first = Dimensions(b, nest).take(scoreAsColumns);
+  bool maySwap = hasRhs && !op.isEncoded();
   std::optional<size_t> image;
-  if (hasRhs && !op.isEncoded() &&
-      hasOuterProduct(*findTarget(op), getOptions(op).strictFp,
-                      nest.bases[0].element, op.getAccumulatorType(),
-                      isUnsigned[0] != isUnsigned[1]))
+  if (maySwap && hasOuterProduct(*findTarget(op), getOptions(op).strictFp,
+                                 nest.bases[0].element, op.getAccumulatorType(),
+                                 isUnsigned[0] != isUnsigned[1]))
     image = findImage(nest, first);
-  if (image ? *image == 1
-            : hasRhs && !op.isEncoded() &&
-                  (isPlaneFilter(nest, first, 0) ||
-                   (first.strides[1].is(0) && !first.strides[0].is(0) &&
-                    !isPlaneFilter(nest, first, 1)))) {
+  if (maySwap && (image ? *image == 1 : belongsOnTheRight(nest, first))) {
     swapFactors(nest);
     std::swap(isUnsigned[0], isUnsigned[1]);
     std::swap(first.strides[0], first.strides[1]);

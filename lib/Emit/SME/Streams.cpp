@@ -34,8 +34,7 @@ namespace {
 class Reader : Walk {
 public:
   Reader(KernelBuilder &b, const MatrixUnit &unit, const Stream &stream)
-      : Walk(stream.walk), b(b), unit(unit), walk(stream.walk),
-        parts(stream.parts) {
+      : Walk(stream.walk), b(b), unit(unit), parts(stream.parts) {
     for (const Stream::Part &part : parts)
       masks.push_back(getMask(part, part.lanes));
   }
@@ -55,7 +54,7 @@ public:
     cursors.clear();
     for (Value address : pointers.take_front(parts.size()))
       cursors.emplace_back(b, Pointer{address, factor.getElementType()},
-                           walk.stride);
+                           stride);
     pointers = pointers.drop_front(parts.size());
   }
 
@@ -143,7 +142,6 @@ private:
 
   KernelBuilder &b;
   const MatrixUnit &unit;
-  const Walk &walk;
   ArrayRef<Stream::Part> parts;
   SmallVector<GroupMask, 4> masks;
 
@@ -207,11 +205,13 @@ void sme::forEachStep(KernelBuilder &b, const MatrixUnit &unit,
   emitLoop(unroll);
   auto emitRest = [&] {
     if (!steps.isConstant()) {
-      if (unroll > 8)
-        emitLoop(4);
-      for (unsigned count : {4, 2, 1})
-        if (count < unroll && (count < 4 || unroll <= 8))
-          emitIfLeft(count);
+      unsigned shortestLoop = unroll;
+      if (unroll > 8) {
+        shortestLoop = 4;
+        emitLoop(shortestLoop);
+      }
+      for (unsigned count = shortestLoop / 2; count > 0; count /= 2)
+        emitIfLeft(count);
     } else if (unsigned rest = steps.getConstant() % unroll) {
       pointers = emitTrip(pointers, done, rest);
     }
