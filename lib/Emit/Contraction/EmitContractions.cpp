@@ -223,7 +223,7 @@ struct EmitContractions
         return signalPassFailure();
       }
       if (failed(Driver(op, *target, packer).emit()))
-        return signalPassFailure();
+        signalPassFailure();
     }
   }
 };

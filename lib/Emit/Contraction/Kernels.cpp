@@ -26,10 +26,12 @@ static MicroKernels listKernels(const KernelQuery &query) {
   return kernels;
 }
 
+/// Stands for a stride of a copy, which depends on the size of the block.
+constexpr int64_t apart = std::numeric_limits<int32_t>::max();
+
 /// `product` as it is once its factors are copied as `element`.
 /// Constants stay narrow in memory, as their author meant.
 static Product widen(Product product, Type element) {
-  Index apart = std::numeric_limits<int32_t>::max();
   for (Factor *factor : {&product.lhs, &*product.rhs}) {
     if (factor->getElementType() == element)
       continue;
@@ -39,15 +41,32 @@ static Product widen(Product product, Type element) {
       factor->isUnsigned = false;
     factor->isConstant = false;
     factor->isConverted = true;
-    factor->runs = Axes(apart);
+    factor->runs = Axes(Index(apart));
     bool alongColumns = factor->columnStride.is(1);
     factor->depthStride = alongColumns ? apart : 1;
     if (factor == &product.lhs)
-      factor->rows = Axes(apart);
+      factor->rows = Axes(Index(apart));
     else if (!alongColumns)
       factor->columnStride = apart;
   }
   return product;
+}
+
+/// Most kernels read a decoded copy of quantised weights. That is contiguous
+/// along the same axis as the codes, but shares none of their other strides, so
+/// a kernel must not be chosen for those.
+static void describeDecoded(Product &product) {
+  Factor &weights = *product.rhs;
+  weights.base.element = product.encoding->getElementType();
+  weights.isConstant = false;
+  weights.isConverted = true;
+  // An axis of one element counts as contiguous, but a copy has only one such.
+  bool alongColumns = weights.columnStride.is(1) &&
+                      !(weights.depthStride.is(1) && product.columns.is(1));
+  if (alongColumns || !weights.depthStride.is(1))
+    weights.depthStride = apart;
+  if (!alongColumns)
+    weights.columnStride = apart;
 }
 
 /// 16 bits, if both integer factors fit them and the sum is wider.
@@ -76,11 +95,8 @@ static void copyIfConverted(Presentation &presentation, const Factor &stored,
 
 static Choices listChoices(ContractionOp op, const Target &target,
                            Product product) {
-  if (product.encoding) {
-    product.rhs->base.element = product.encoding->getElementType();
-    product.rhs->isConstant = false;
-    product.rhs->isConverted = true;
-  }
+  if (product.encoding)
+    describeDecoded(product);
   auto ask = [&](const Product &about) {
     return KernelQuery{target, getOptions(op).strictFp, about,
                        sme::getMode(op) != sme::Mode::NonStreaming};

@@ -8,10 +8,19 @@
 using namespace armature;
 
 namespace {
+/// How a window's taps are grouped, and what the registers then hold.
+struct TapPlan {
+  SmallVector<TapGroup> groups;
+  bool groupsAlongRuns = false;
+  bool holdsWeights = false;
+  int64_t maxOutputs = 0;
+};
+
 class SlidingKernel final : public WindowKernel {
 public:
-  SlidingKernel(const KernelQuery &query,
-                std::unique_ptr<VectorUnit> fixedUnit);
+  SlidingKernel(const KernelQuery &query, std::unique_ptr<VectorUnit> fixedUnit)
+      : WindowKernel(std::move(fixedUnit)),
+        arithmetic(TapArithmetic::create(*unit, query)) {}
 
   StringRef getName() const override { return arithmetic->name; }
   VectorType getType() const override { return arithmetic->type; }
@@ -23,50 +32,50 @@ private:
   void emitBlock(KernelBuilder &b, const Product &product,
                  const WindowBlock &block) override;
 
+  TapPlan planTaps(const Product &product) const;
   Values loadGroup(KernelBuilder &b, const Factor &window,
                    const TapGroup &group) const;
   Value loadWeights(KernelBuilder &b, const Product &product,
                     const TapGroup &group) const;
 
   std::unique_ptr<TapArithmetic> arithmetic;
-  SmallVector<TapGroup> groups;
-  bool groupsAlongRuns;
-  bool holdsWeights;
-  int64_t maxOutputs;
 
   /// What the current columns' blocks share. A null value is loaded by each.
+  TapPlan plan;
   Values heldWeights;
   Value heldStart;
   std::optional<ColumnFinisher> finisher;
 };
 } // namespace
 
-SlidingKernel::SlidingKernel(const KernelQuery &query,
-                             std::unique_ptr<VectorUnit> fixedUnit)
-    : WindowKernel(std::move(fixedUnit)),
-      arithmetic(TapArithmetic::create(*unit, query)) {
-  int64_t runs = query.product.runs.getConstant();
-  int64_t depth = query.product.depth.getConstant();
+/// This takes the product as the blocks see it. Packing the weights can change
+/// which way the window slides, so the plan cannot be made any earlier.
+TapPlan SlidingKernel::planTaps(const Product &product) const {
+  int64_t runs = product.runs.getConstant();
+  int64_t depth = product.depth.getConstant();
+  TapPlan taps;
   // A group that lies across the way that the window slides is shared most.
-  groupsAlongRuns = runs > 1;
+  taps.groupsAlongRuns = runs > 1;
   int64_t most = arithmetic->maxGroup;
   for (int64_t run = 0; run < runs; run += most)
-    for (int64_t k = 0; k < depth; k += groupsAlongRuns ? 1 : most)
-      groups.push_back(
-          {run, k, std::min(most, groupsAlongRuns ? runs - run : depth - k)});
+    for (int64_t k = 0; k < depth; k += taps.groupsAlongRuns ? 1 : most)
+      taps.groups.push_back(
+          {run, k,
+           std::min(most, taps.groupsAlongRuns ? runs - run : depth - k)});
 
   int64_t width = llvm::divideCeilSigned(
       arithmetic->type.getNumElements(),
-      unit->getVectorType(query.product.accumulator).getNumElements());
+      unit->getVectorType(product.accumulator).getNumElements());
   int64_t registers = unit->getRegisterCount() / width;
-  int64_t weights = llvm::divideCeil((query.product.rhs ? groups.size() : 0) *
+  int64_t weights = llvm::divideCeil((product.rhs ? taps.groups.size() : 0) *
                                          arithmetic->getWeightBits(),
                                      arithmetic->type.getElementTypeBitWidth());
   // A quarter of the registers is for inputs, products and the finish.
-  holdsWeights = weights <= registers / 2;
-  int64_t liveWeights = holdsWeights ? weights : std::min(weights, depth);
-  maxOutputs =
+  taps.holdsWeights = weights <= registers / 2;
+  int64_t liveWeights = taps.holdsWeights ? weights : std::min(weights, depth);
+  taps.maxOutputs =
       std::clamp<int64_t>(registers - registers / 4 - liveWeights, 3, 8);
+  return taps;
 }
 
 /// `window` begins at its first tap.
@@ -74,9 +83,10 @@ Values SlidingKernel::loadGroup(KernelBuilder &b, const Factor &window,
                                 const TapGroup &group) const {
   Values taps;
   for (int64_t i = 0; i < group.size; ++i) {
-    Index run = window.runs.getOffset(b, group.run + (groupsAlongRuns ? i : 0));
+    Index run =
+        window.runs.getOffset(b, group.run + (plan.groupsAlongRuns ? i : 0));
     Index k =
-        b.mul(window.depthStride, group.depth + (groupsAlongRuns ? 0 : i));
+        b.mul(window.depthStride, group.depth + (plan.groupsAlongRuns ? 0 : i));
     taps.push_back(loadTap(b, window, b.advance(window.base, b.add(run, k))));
   }
   return taps;
@@ -88,15 +98,16 @@ Value SlidingKernel::loadWeights(KernelBuilder &b, const Product &product,
       b, loadGroup(b, product.rhs->slice(b, {0, columns.first}), group));
 }
 
-int64_t SlidingKernel::chooseOutputs(KernelBuilder &, const Product &,
+int64_t SlidingKernel::chooseOutputs(KernelBuilder &, const Product &product,
                                      int64_t length) const {
-  return getEvenBlock(length, maxOutputs);
+  return getEvenBlock(length, planTaps(product).maxOutputs);
 }
 
 void SlidingKernel::beginColumns(KernelBuilder &b, const Product &product) {
-  heldWeights.assign(groups.size(), nullptr);
-  if (product.rhs && holdsWeights)
-    for (auto [weights, group] : llvm::zip(heldWeights, groups))
+  plan = planTaps(product);
+  heldWeights.assign(plan.groups.size(), nullptr);
+  if (product.rhs && plan.holdsWeights)
+    for (auto [weights, group] : llvm::zip(heldWeights, plan.groups))
       weights = loadWeights(b, product, group);
   const Start &start = product.ends.start;
   heldStart = start.variesByRow()
@@ -109,8 +120,9 @@ void SlidingKernel::emitBlock(KernelBuilder &b, const Product &product,
                               const WindowBlock &block) {
   Values sums(block.outputs, heldStart), weights = heldWeights;
   Value inputs;
-  for (const TapUse &use : listTapUses(product.lhs, groups, block.outputs)) {
-    const TapGroup &group = groups[use.group];
+  for (const TapUse &use :
+       listTapUses(product.lhs, plan.groups, block.outputs)) {
+    const TapGroup &group = plan.groups[use.group];
     if (product.rhs && !weights[use.group])
       weights[use.group] = loadWeights(b, product, group);
     if (!use.sharesInputs) {

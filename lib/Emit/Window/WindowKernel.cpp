@@ -243,9 +243,9 @@ void armature::addWindowKernels(const KernelQuery &query,
       product.lhs.getElementType() != product.accumulator)
     lanes *= 2;
   std::optional<Product> joined = joinPixels(product, lanes);
-  Product oriented = orientWindow(joined.value_or(product), query.strictFp);
   auto kernel = (isMVE ? createScheduledKernel : createSlidingKernel)(
-      {query.target, query.strictFp, oriented, false}, std::move(unit));
+      {query.target, query.strictFp, joined ? *joined : product, false},
+      std::move(unit));
   kernel->joinedLanes = joined ? lanes : 0;
   kernels.push_back(std::move(kernel));
 }
