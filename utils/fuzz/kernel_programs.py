@@ -7,14 +7,15 @@ from graph import Array, Graph, MemRefGraph, TensorGraph, listed
 from graph_programs import generic, named, pad_by, widen
 from nests import NESTS, Nest
 from program import (
-    SME_CPUS,
     Choices,
     Program,
     Text,
     affine_map,
     bits,
     commas,
+    has_sme,
     is_float,
+    is_m_profile,
     pick_target,
     reductions,
 )
@@ -165,25 +166,24 @@ def pick_types(choose: Choices, nest: Nest) -> tuple[str, str]:
     return factor, "f32" if total == "f16" and nest.depth() > SHORT_SUM else total
 
 
-def pick_options(choose: Choices, cpu: str, lengths: str) -> list[str]:
+def pick_options(choose: Choices, target: list[str]) -> list[str]:
     """Flags that lead to other kernels and other blocks."""
     options = [f"--stack-limit={choose.pick([16, 32, 64, 128]) << 10}"]
-    if cpu in SME_CPUS:
-        fixed = f"--streaming-vector-bits={lengths.split(':')[-1]}"
-        options += ["--mattr=-sme2", "--dormant-za", fixed]
+    if has_sme(target):
+        options += ["--dormant-za", f"--streaming-vector-bits={target[-1].split(':')[-1]}"]
     return [option for option in options if choose.chance(0.12)]
 
 
 def generate(choose: Choices) -> Program:
     cpu, flags = pick_target(choose, favours_sme=True)
-    flags += pick_options(choose, cpu, flags[-1])
+    flags += pick_options(choose, flags)
     strict, form = choose.chance(0.07), choose.pick(["tensor", "tensor", "dynamic", "memref"])
     nest = choose.pick(NESTS)(choose)
     factor, total = pick_types(choose, nest)
     # M-profile has no heap for temporaries of unknown size.
     g: Graph = (
         MemRefGraph(choose, [total], strict)
-        if form == "memref" or (form == "dynamic" and cpu.startswith("cortex-m"))
+        if form == "memref" or (form == "dynamic" and is_m_profile(cpu))
         else TensorGraph(choose, [total], strict, form == "dynamic")
     )
 

@@ -10,6 +10,7 @@ from program import (
     commas,
     comparisons,
     conversions,
+    has_scalable_vectors,
     is_float,
     literal,
     pick_target,
@@ -171,7 +172,7 @@ class Generator:
 def generate(choose: Choices) -> Program:
     cpu, flags = pick_target(choose)
     strict = choose.chance(0.3)
-    generator = Generator(choose, not cpu.startswith("cortex-m") and choose.chance(0.7), strict)
+    generator = Generator(choose, has_scalable_vectors(cpu) and choose.chance(0.7), strict)
     buffers = [
         f"%{element}_{number + 1}: memref<?x{element}>"
         for element in generator.elements

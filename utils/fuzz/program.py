@@ -11,8 +11,13 @@ from typing import TypeVar
 T = TypeVar("T")
 StepId = tuple[int, ...]
 VECTOR_BITS = (128, 256, 512, 1024, 2048)
+# A CPU for each set of features that leads to other code, with any changes to those features.
 SME_CPUS = ("apple-m4", "c1-ultra")
-CPUS = (SME_CPUS, ("neoverse-v2", "neoverse-v1"), ("cortex-m55", "cortex-m85"))
+RARE_SME_CPUS = ("apple-m5", "apple-m4 -sme2", "c1-pro -sme2")
+SVE_CPUS = ("neoverse-v2", "neoverse-v2", "neoverse-v1", "a64fx", "cortex-a520", "c1-pro -sme")
+NEON_CPUS = ("cortex-a53", "cortex-a76", "apple-a13", "apple-a15")
+MVE_CPUS = ("cortex-m55", "cortex-m55", "cortex-m85", "cortex-m52")
+RARE_M_CPUS = ("cortex-m55 -mve.fp", "cortex-m55 -mve", "cortex-m55 -vfp2sp,-fp64")
 
 
 class Choices:
@@ -104,12 +109,35 @@ class Text:
 
 
 def pick_target(choose: Choices, favours_sme: bool = False) -> tuple[str, list[str]]:
-    """A CPU of one of the three kinds, and the flags that run on it."""
-    cpu = choose.pick(choose.pick([*CPUS, *[SME_CPUS] * 3 * favours_sme]))
-    flags = [f"--mcpu={cpu}", f"--seed={choose.between(0, 999)}"]
-    if not cpu.startswith("cortex-m"):
+    """A CPU of any family, and the flags that run on it. The last gives the vector lengths."""
+    families = [
+        SME_CPUS * 5 + RARE_SME_CPUS,
+        SVE_CPUS,
+        NEON_CPUS,
+        MVE_CPUS * 4 + RARE_M_CPUS,
+    ]
+    cpu, _, features = choose.pick(choose.pick(families + families[:1] * favours_sme)).partition(
+        " "
+    )
+    flags = [f"--mcpu={cpu}", *[f"--mattr={features}"] * bool(features)]
+    flags.append(f"--seed={choose.between(0, 999)}")
+    if has_scalable_vectors(cpu):
         flags.append(f"--vector-bits={choose.pick(VECTOR_BITS)}:{choose.pick(VECTOR_BITS)}")
     return cpu, flags
+
+
+def is_m_profile(cpu: str) -> bool:
+    return cpu.startswith("cortex-m")
+
+
+def has_scalable_vectors(cpu: str) -> bool:
+    return not is_m_profile(cpu) and cpu not in NEON_CPUS
+
+
+def has_sme(flags: Sequence[str]) -> bool:
+    """Whether the flags that `pick_target` gave name a CPU with SME."""
+    cpu = flags[0].removeprefix("--mcpu=")
+    return cpu in (*SME_CPUS, "apple-m5", "c1-pro") and "--mattr=-sme" not in flags
 
 
 def commas(items: Iterable[object]) -> str:
