@@ -25,7 +25,8 @@ FAMILIES: dict[str, Callable[[Choices], Program]] = {
     "handles": handle_programs.generate,
     "graphs": graph_programs.generate_on_tensors,
     "overlaps": graph_programs.generate_on_memrefs,
-    "kernels": kernel_programs.generate,
+    "kernels": kernel_programs.generate_large,
+    "small": kernel_programs.generate_small,
     "loops": loop_programs.generate,
 }
 REMARK = re.compile(r"^.*\bremark: (.*)\n(?: .*\n|.*\bnote: .*\n)*", re.MULTILINE)
@@ -39,7 +40,7 @@ class Case:
     omitted: tuple[StepId, ...] = ()
 
     def generate(self) -> tuple[Program, list[StepId]]:
-        choose = Choices(f"{self.family} {self.seed}", self.omitted)
+        choose = Choices(self.family, self.seed, self.omitted)
         return FAMILIES[self.family](choose), choose.taken
 
 
@@ -56,8 +57,30 @@ def as_lit_test(program: Program) -> str:
     return f"// RUN: {pipeline}\n{program.text}"
 
 
+def list_kernels(program: Program, seconds: int) -> list[str]:
+    """Those that claim the program's op. The compiler names them when it is asked for another."""
+    if not program.force:
+        return []
+    command = ["armature", "run", *program.flags, "--entry=?", "-"]
+    # Only runs that are checked count as coverage.
+    environment = os.environ | {"LLVM_PROFILE_FILE": os.devnull}
+    result = subprocess.run(
+        command,
+        input=program.force(["?"]),
+        env=environment,
+        capture_output=True,
+        text=True,
+        timeout=seconds,
+    )
+    claims = re.search(r"these do: (.*)", result.stderr)
+    return list(dict.fromkeys(claims[1].split(", "))) if claims else []
+
+
 def check(program: Program, path: Path, seconds: int, kernels: set[str]) -> str | None:
     """Gives the output of the command that fails, if one does. Adds those used to `kernels`."""
+    forced, used = list_kernels(program, seconds), set()
+    if program.force:
+        program = Program(program.force(forced), program.flags)
     path.write_text(as_lit_test(program))
     piped = b""
     for command in get_commands(program, str(path)):
@@ -66,13 +89,14 @@ def check(program: Program, path: Path, seconds: int, kernels: set[str]) -> str 
         except subprocess.TimeoutExpired:
             return f"{command[0]} did not finish in {seconds} s"
         messages = result.stderr.decode(errors="replace")
-        kernels.update(KERNEL.findall("\n".join(REMARK.findall(messages))))
+        used.update(KERNEL.findall("\n".join(REMARK.findall(messages))))
         if result.returncode:
             output = REMARK.sub("", messages) + result.stdout.decode(errors="replace")
             output = re.sub(r"(?m)^PASS .*\n", "", output)
             return output or f"{command[0]} ended with status {result.returncode}"
         piped = result.stdout
-    return None
+    kernels.update(used)
+    return f"these kernels did not run: {set(forced) - used}" if set(forced) - used else None
 
 
 def get_symptom(output: str) -> str:

@@ -1,217 +1,225 @@
-# One large op, with what its kernel takes in: padding, weights, zero points and a finish.
+# One op, with what its kernel takes in: padding, weights, zero points and an epilogue. It is
+# either large, or small and forced through every kernel that claims it.
 # SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+import itertools
 import re
+from collections.abc import Sequence
 
-from graph import Array, Graph, MemRefGraph, TensorGraph, listed
-from graph_programs import generic, named, pad_by, widen
-from nests import NESTS, Nest
+import nests
+from graph import Array, listed
+from graph_programs import generic, widen
+from nests import Nest
+from products import add_product, get_dims
 from program import (
+    FAMILIES_OF_CPUS,
     Choices,
     Program,
     Text,
-    affine_map,
     bits,
-    commas,
+    has_scalable_vectors,
     has_sme,
     is_float,
     is_m_profile,
     pick_target,
-    reductions,
 )
+from swept import SweptBuffers, SweptGraph, SweptTensors
 
-# The types of the factors and of their sum.
-TYPES = [
-    *[("f32", "f32"), ("i8", "i32")] * 4,
-    *[("f16", "f32"), ("bf16", "f32"), ("i16", "i32")] * 2,
-    *[("f64", "f64"), ("f16", "f16"), ("i16", "i64"), ("i32", "i32"), ("i8", "i16")],
+# The types of the operands and of their sum.
+COMMON_TYPES = [("f32", "f32", "f32"), ("i8", "i8", "i32")]
+OTHER_TYPES = [
+    *[(x, x, "f32") for x in ("f16", "bf16")],
+    *[(x, x, x) for x in ("f16", "bf16", "f64", "i32")],
+    *[("i16", "i16", "i32"), ("i16", "i16", "i64"), ("i8", "i8", "i16")],
 ]
-# Longer sums of extreme data are nearly all NaN, and longer ones in f16 lose too many bits.
+RARE_TYPES = [
+    *[(x, x, x) for x in ("i8", "i16", "i64")],
+    *[("i8", "i16", "i32"), ("i16", "i8", "i32"), ("i16", "i8", "i48"), ("i32", "i32", "i64")],
+    *[("f32", "i8", "f32"), ("i8", "i8", "f32"), ("f32", "f16", "f32"), ("bf16", "f32", "f32")],
+]
+TYPES = COMMON_TYPES * 14 + OTHER_TYPES * 3 + RARE_TYPES
+WEIGHTS = ("argument", "constant", "quantised")
+# Longer sums of extreme data are nearly all NaN.
 SHORT_SUM = 32
 INTEGER_OPS, FLOAT_OPS = ("addi", "maxsi", "minsi"), ("addf", "maximumf", "minimumf")
+# An attribute without meaning, in whose place a kernel is named.
+MARK = "unforced"
 
 
-def get_image(g: Graph, nest: Nest, element: str) -> Array:
-    """The first operand, which a window may find padded."""
-    indices, choose = nest.operands[0], g.choose
-    shape = nest.shape(indices)
-    if not isinstance(g, TensorGraph) or not nest.attributes or choose.chance(0.5):
-        return g.argument(shape, element)
-    low, high = (
-        [
-            min(choose.pick([0, 1, 1, 1, 2, 3]), (size - 1) // 2) * ("+" in index)
-            for size, index in zip(shape, indices, strict=True)
-        ]
-        for _ in "lh"
-    )
-    inner = tuple(size - a - b for size, a, b in zip(shape, low, high, strict=True))
-    return pad_by(g, g.argument(inner, element), low, high)
-
-
-def get_weights(g: Graph, nest: Nest, element: str) -> Array:
-    """The second operand: an argument, a constant, or codes that are scaled."""
-    shape, choose = nest.shape(nest.operands[1]), g.choose
-    if not isinstance(g, TensorGraph) or g.dynamic:
-        return g.argument(shape, element)
-    make = choose.pick([g.constant, g.constant, g.argument])
-    if element != "f32" or len(shape) != 2 or nest.attributes or choose.chance(0.7):
-        return make(shape, element)
-    codes, along = make(shape, choose.pick(["i4", "i4", "i8"])), choose.between(0, 1)
-    scales = make((shape[along],), element)
-
-    def body(text: Text, scalars: list[str]) -> str:
-        code = widen(text, scalars[0], codes.element, element, choose.between(0, 1))
-        return text.value(f"arith.mulf {code}, {scalars[1]} : {element}")
-
-    output = g.output(shape, element, [], is_read=False)
-    operands = [(codes, [0, 1]), (scales, [along]), (output, [0, 1])]
-    return generic(g, operands, 2, body, exact=True)
-
-
-def get_dims(nest: Nest) -> list[list[int | str]]:
-    loops = list(nest.sizes)
-
-    def rename(index: str) -> int | str:
-        if index in loops:
-            return loops.index(index)
-        return re.sub("[a-z]", lambda loop: f"d{loops.index(loop[0])}", index)
-
-    return [list(map(rename, indices)) for indices in nest.operands]
-
-
-def add_named(g: Graph, nest: Nest, inputs: list[Array], output: Array) -> Array:
-    if nest.has_zero_points():
-        points = (g.text.constant(g.choose.pick([0, 0, -128, 3, 127]), "i32") for _ in "lr")
-        inputs = inputs + [Array(point, (), "i32", "i32") for point in points]
-    return named(g, nest.name + nest.attributes, inputs, output, rounds=not nest.selects())
-
-
-def add_sum(g: Graph, nest: Nest, inputs: list[Array], output: Array) -> Array:
-    choose, element, dims = g.choose, output.element, get_dims(nest)
-    if len(inputs) == 2 and dims[0] != dims[1] and not nest.name and choose.chance(0.3):
-        maps = commas(affine_map(len(nest.sizes), each) for each in dims)
-        return named(g, f"contract indexing_maps = [{maps}]", inputs, output, rounds=True)
-    suffix = "f" if is_float(element) else "i"
-    others = list(reductions(element).values()) if len(inputs) == 1 else [f"sub{suffix}"]
-    op = choose.pick(others) if choose.chance(0.5 / len(inputs) ** 2) else f"add{suffix}"
-
-    def body(text: Text, scalars: list[str]) -> str:
-        term, *rest = (
-            widen(text, scalar, x.element, element, choose.between(0, 1))
-            for scalar, x in zip(scalars[:-1], inputs, strict=True)
-        )
-        for factor in rest:
-            term = text.value(f"arith.mul{suffix} {term}, {factor} : {element}")
-        return text.value(f"arith.{op} {scalars[-1]}, {term} : {element}")
-
-    operands = list(zip([*inputs, output], dims, strict=True))
-    return generic(g, operands, len(nest.sizes), body, g.stays_exact(element, True, []))
-
-
-def add_transposition(g: Graph, nest: Nest, x: Array) -> Array:
-    source, order = get_dims(nest)
-    output = g.output(nest.shape(nest.operands[1]), x.element, [x], is_read=False)
+def add_transposition(g: SweptGraph, x: Array, order: Sequence[int]) -> Array:
+    output = g.output(tuple(x.shape[d] for d in order), x.element, [x], is_read=False)
     if g.choose.chance(0.3):
-        return generic(g, [(x, source), (output, order)], len(order), lambda _, s: s[0], True)
-    op = f"linalg.transpose ins({listed([x])}) outs({listed([output])}) permutation = {order}"
-    return g.apply(lambda _: op, output, exact=True)
+        operands = [(x, range(len(order))), (output, order)]
+        return generic(g, operands, len(order), lambda _, s: s[0], x.exact)
+    op = f"linalg.transpose ins({listed([x])}) outs({listed([output])}) permutation = {list(order)}"
+    return g.apply(lambda _: op, output, x.exact)
 
 
-def add_finish(g: Graph, x: Array) -> Array:
-    """A bias, a residual, an activation or a requantisation."""
+def rescale(g: SweptGraph, text: Text, value: str, scalars: Sequence[str], element: str) -> str:
+    """Requantises an i32, by the multiplier and shift in `scalars` or else by constants."""
+    choose, limit = g.choose, 2 ** (bits(element) - 1)
+    multiplier, shift = scalars or (
+        text.constant(choose.between(2**30, 2**31 - 1), "i32"),
+        text.constant(choose.between(33, 43), "i8"),
+    )
+    mode = choose.pick(["SINGLE_ROUND", "DOUBLE_ROUND"])
+    value = text.value(
+        f"tosa.apply_scale {value}, {multiplier}, {shift} {{rounding_mode = {mode}}} "
+        ": (i32, i32, i8) -> i32"
+    )
+    for op, number in (
+        ("addi", choose.pick([0, -128, 9])),
+        ("maxsi", -limit),
+        ("minsi", limit - 1),
+    ):
+        value = text.value(f"arith.{op} {value}, {text.constant(number, 'i32')} : i32")
+    return text.value(f"arith.trunci {value} : i32 to {element}")
+
+
+def add_epilogue(g: SweptGraph, x: Array) -> Array:
+    """A bias, a residual, an activation, a requantisation or another layout."""
     choose, element, loops = g.choose, x.element, list(range(len(x.shape)))
-    dims = choose.pick([loops[-1:], loops[-1:], loops[1:2], loops])
-    kind = choose.pick(["add", "add", "clamp"] + ["rescale"] * 3 * (element == "i32"))
+    kinds = ["add", "add", "clamp", "scale"] + ["rescale"] * 4 * (element == "i32")
+    kind = choose.pick(kinds + ["transpose"] * (len(loops) > 1) + ["tanh"] * (element == "f32"))
+    if kind == "transpose":
+        return add_transposition(
+            g, x, choose.pick([choose.shuffled(loops), [0, *loops[-1:], *loops[1:-1]]])
+        )
+    dims = choose.pick([loops[-1:], loops[-1:], loops[1:2], loops[:1], loops])
     shape = tuple(x.shape[dim] for dim in dims)
     # Narrow addends leave a later rescale something other than saturation to do.
-    y = g.input(shape, "i8" if element == "i32" and choose.chance(0.7) else element)
+    y = g.input(shape, "i8" if element == "i32" and choose.chance(0.5) else element)
+    operands = [(x, loops), (y, dims)]
+    if kind == "rescale" and nests.is_static(shape) and choose.chance(0.5):
+        operands.append((g.constant(shape, "i32", range(2**30, 2**31, 2**25 + 1)), dims))
+        operands.append((g.constant(shape, "i8", range(33, 44)), dims))
     result_element = choose.pick(["i8", "i8", "i16"]) if kind == "rescale" else element
     add, least, most = FLOAT_OPS if is_float(element) else INTEGER_OPS
 
     def body(text: Text, scalars: list[str]) -> str:
-        def apply(op: str, value: str, number: int) -> str:
-            return text.value(f"arith.{op} {value}, {text.constant(number, element)} : {element}")
+        def apply(op: str, value: str, other: str) -> str:
+            return text.value(f"arith.{op} {value}, {other} : {element}")
 
+        if kind == "tanh":
+            return text.value(f"math.tanh {scalars[0]} : f32")
         if kind == "clamp":
-            return apply(most, apply(least, scalars[0], 0), choose.pick([6, 100]))
-        value = widen(text, scalars[1], y.element, element)
-        value = text.value(f"arith.{add} {scalars[0]}, {value} : {element}")
-        if kind == "add":
-            return value
-        multiplier = text.constant(choose.between(2**30, 2**31 - 1), "i32")
-        shift = text.constant(choose.between(33, 43), "i8")
-        mode = choose.pick(["SINGLE_ROUND", "DOUBLE_ROUND"])
-        value = text.value(
-            f"tosa.apply_scale {value}, {multiplier}, {shift} {{rounding_mode = {mode}}} "
-            ": (i32, i32, i8) -> i32"
+            value = apply(least, scalars[0], text.constant(0, element))
+            return apply(most, value, text.constant(choose.pick([6, 100]), element))
+        op = add.replace("add", "mul") if kind == "scale" else add
+        value = apply(op, scalars[0], widen(text, scalars[1], y.element, element))
+        return (
+            rescale(g, text, value, scalars[2:-1], result_element) if kind == "rescale" else value
         )
-        limit = 2 ** (bits(result_element) - 1)
-        value = apply(add, value, choose.pick([0, -128, 9]))
-        value = apply(most, apply(least, value, -limit), limit - 1)
-        return text.value(f"arith.trunci {value} : i32 to {result_element}")
 
-    in_place = isinstance(g, MemRefGraph) and result_element == element
-    if in_place and y.element == element:
-        y = g.output(shape, element, [x], is_read=True)
-    output = x if in_place else g.output(x.shape, result_element, [x, y], is_read=False)
-    return generic(g, [(x, loops), (y, dims), (output, loops)], len(loops), body, g.is_exact(x))
+    in_place = isinstance(g, SweptBuffers) and result_element == element
+    output = x if in_place else g.output(x.shape, result_element, [], is_read=False)
+    exact = x.exact and kind != "tanh" and g.stays_exact(element, kind == "scale", [])
+    return generic(g, [*operands, (output, loops)], len(loops), body, exact)
 
 
-def pick_types(choose: Choices, nest: Nest) -> tuple[str, str]:
-    if nest.has_zero_points():
-        return "i8", "i32"
-    factor, total = choose.pick(TYPES)
-    if nest.selects():
-        return factor, factor
-    return factor, "f32" if total == "f16" and nest.depth() > SHORT_SUM else total
+def merge_channels(g: SweptTensors, x: Array) -> Array:
+    """As front ends do after a convolution with groups or a depth multiplier."""
+    *outer, groups, filters = x.shape
+    merged = g.array(g.text.name(), (*outer, groups * filters), x.element, x.exact)
+    parts = [[0], [1], [2], [3, 4]]
+    g.text.add(
+        f"{merged.name} = tensor.collapse_shape {x.name} {parts} : {x.type} into {merged.type}"
+    )
+    return merged
 
 
-def pick_options(choose: Choices, target: list[str]) -> list[str]:
-    """Flags that lead to other kernels and other blocks."""
-    options = [f"--stack-limit={choose.pick([16, 32, 64, 128]) << 10}"]
-    if has_sme(target):
-        options += ["--dormant-za", f"--streaming-vector-bits={target[-1].split(':')[-1]}"]
-    return [option for option in options if choose.chance(0.12)]
-
-
-def generate(choose: Choices) -> Program:
-    cpu, flags = pick_target(choose, favours_sme=True)
-    flags += pick_options(choose, flags)
-    strict, form = choose.chance(0.07), choose.pick(["tensor", "tensor", "dynamic", "memref"])
-    nest = choose.pick(NESTS)(choose)
-    factor, total = pick_types(choose, nest)
-    # M-profile has no heap for temporaries of unknown size.
-    g: Graph = (
-        MemRefGraph(choose, [total], strict)
-        if form == "memref" or (form == "dynamic" and is_m_profile(cpu))
-        else TensorGraph(choose, [total], strict, form == "dynamic")
+def mark(op: str) -> str:
+    head = op[: op.index(" ins(")]
+    return (
+        op.replace("{", f"{{{MARK}, ", 1) if "{" in head else op.replace(head, f"{head} {{{MARK}}}")
     )
 
-    inputs = [get_image(g, nest, factor)]
-    if len(nest.operands) == 3:
-        inputs.append(get_weights(g, nest, factor))
-    if len(inputs) == 1 and len(nest.operands[0]) == len(nest.operands[1]):
-        result = add_transposition(g, nest, inputs[0])
+
+def pick_options(choose: Choices, cpu: str, target: list[str]) -> list[str]:
+    """Flags that lead to other kernels and other blocks."""
+    options = [f"--stack-limit={choose.pick([16, 32, 64, 128]) << 10}"]
+    if has_scalable_vectors(cpu):
+        sve, streaming = re.findall(r"\d+", target[-1])
+        options += [f"--sve-vector-bits={sve}"] * (not cpu.startswith("apple"))
+        options += ["--dormant-za", f"--streaming-vector-bits={streaming}"] * has_sme(target)
+    return [option for option in options if choose.chance(0.1)]
+
+
+def get_tolerance(choose: Choices, text: str, result: Array, depth: int) -> list[str]:
+    if result.exact:
+        return ["--data=extreme", "--tolerance=0"]
+    scale = 256 if "itofp" in text else 1
+    if result.element in ("f16", "bf16"):
+        step = 2.0 ** (-8 if result.element == "f16" else -5)
+        return [f"--tolerance={step},{step * scale * depth**0.5:.1e}"]
+    if depth <= SHORT_SUM and scale == 1 and "arith.mulf" not in text and choose.chance(0.5):
+        # A kernel that multiplies padding by zero makes NaN of a neighbour's infinity.
+        return ["--data=extreme", "--tolerance=1e-4,0.02"]
+    # A clamp or a cancellation can leave only results far smaller than their terms.
+    return [f"--tolerance=1e-4,{2e-6 * scale * depth**0.75:.1e}"]
+
+
+def write_program(
+    choose: Choices,
+    target: tuple[str, list[str]],
+    nest: Nest,
+    types: tuple[str, str, str],
+    weights: str,
+    forces: bool,
+) -> Program:
+    cpu, flags = target
+    strict, on_memrefs = choose.chance(0.07), choose.chance(0.3)
+    # M-profile has no heap for temporaries of unknown size.
+    on_memrefs |= is_m_profile(cpu) and bool(nest.sweeps)
+    g = (SweptBuffers if on_memrefs else SweptTensors)(choose, types[-1], strict, list(nest.sweeps))
+    if on_memrefs and has_sme(flags) and choose.chance(0.15):
+        g.attributes.append(choose.pick(["arm_locally_streaming", "arm_streaming_compatible"]))
+
+    if len(nest.operands) == 2 and len(nest.operands[0]) == len(nest.operands[1]):
+        order = [d for d in get_dims(nest)[1] if isinstance(d, int)]
+        result = add_transposition(g, g.argument(nest.shape(nest.operands[0]), types[0]), order)
     else:
-        output = g.filled(nest.shape(nest.operands[-1]), total, inputs)
-        # A generic can also subtract its products, and mix signed and unsigned factors.
-        has_twin = not nest.name.startswith("pooling") and not nest.has_zero_points()
-        is_named = nest.name and not (has_twin and choose.chance(0.3))
-        result = (add_named if is_named else add_sum)(g, nest, inputs, output)
+        result = add_product(g, nest, types, weights)
+        g.text.lines[-1] = mark(g.text.lines[-1])
+    has_groups = len(result.shape) == 5 and nests.is_static(result.shape)
+    if isinstance(g, SweptTensors) and has_groups and choose.chance(0.5):
+        result = merge_channels(g, result)
     for _ in choose.steps(0, 2):
-        result = add_finish(g, result)
+        result = add_epilogue(g, result)
     g.values.append(result)
 
-    text, sizes = g.finish()
-    if g.is_exact(result):
-        flags += ["--data=extreme", "--tolerance=0"]
-    elif total == "f16":
-        flags += ["--tolerance=0.02,0.05"]
-    elif nest.depth() <= SHORT_SUM and choose.chance(0.5):
-        # A kernel that multiplies padding by zero makes NaN of a neighbour's infinity.
-        flags += ["--data=extreme", "--tolerance=1e-4,0.02"]
-    else:
-        # A clamp or a cancellation can leave only results far smaller than their terms.
-        scale = 256 if "itofp" in text else 1
-        flags += [f"--tolerance=1e-4,{2e-6 * scale * nest.depth() ** 0.75:.1e}"]
-    return Program(text, flags + sizes + ["--strict-fp"] * strict)
+    def force(kernels: Sequence[str]) -> str:
+        functions = (
+            g.function(f'"{kernel}"').replace(MARK, f'armature.kernel = "{kernel}"')
+            for kernel in kernels
+        )
+        return g.module(g.function("main") + "".join(functions))
+
+    text = force([])
+    flags = [*flags, *pick_options(choose, cpu, flags), *["--strict-fp"] * strict]
+    flags += get_tolerance(choose, text, result, nest.depth()) + nest.get_size_flags()
+    return Program(text, flags, force=force if forces else None)
+
+
+def generate_large(choose: Choices) -> Program:
+    target, nest = pick_target(choose, favours_sme=True), choose.pick(nests.NESTS)(choose)
+    if choose.chance(0.3):
+        share = choose.pick([0.3, 1])
+        nest.sweeps = {loop: [n] for loop, n in nest.sizes.items() if choose.chance(share)}
+    weights = choose.pick(["argument", "constant", *WEIGHTS])
+    return write_program(choose, target, nest, choose.pick(TYPES), weights, forces=False)
+
+
+SMALL_CASES = Choices("small cases").shuffled(
+    itertools.product(nests.SMALL_OPS, COMMON_TYPES * 3 + OTHER_TYPES, WEIGHTS, FAMILIES_OF_CPUS)
+)
+
+
+def generate_small(choose: Choices) -> Program:
+    """The seeds count through every op, type, kind of weights and family of CPU."""
+    op, types, weights, family = SMALL_CASES[choose.number % len(SMALL_CASES)]
+    types = choose.pick(RARE_TYPES) if choose.chance(0.08) else types
+    nest = nests.make_small(choose, op, sweeps_weights=weights == "argument")
+    return write_program(
+        choose, pick_target(choose, family=family), nest, types, weights, forces=True
+    )

@@ -3,7 +3,7 @@
 
 import itertools
 import random
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TypeVar
@@ -18,18 +18,20 @@ SVE_CPUS = ("neoverse-v2", "neoverse-v2", "neoverse-v1", "a64fx", "cortex-a520",
 NEON_CPUS = ("cortex-a53", "cortex-a76", "apple-a13", "apple-a15")
 MVE_CPUS = ("cortex-m55", "cortex-m55", "cortex-m85", "cortex-m52")
 RARE_M_CPUS = ("cortex-m55 -mve.fp", "cortex-m55 -mve", "cortex-m55 -vfp2sp,-fp64")
+FAMILIES_OF_CPUS = (SME_CPUS * 5 + RARE_SME_CPUS, SVE_CPUS, NEON_CPUS, MVE_CPUS * 4 + RARE_M_CPUS)
 
 
 class Choices:
     """Each step of a program draws from a stream of its own, so that leaving one
     out changes little else. That is how a failing program shrinks."""
 
-    def __init__(self, seed: str, omitted: Iterable[StepId] = ()) -> None:
-        self._seed = seed
+    def __init__(self, name: str, number: int = 0, omitted: Iterable[StepId] = ()) -> None:
+        self.number = number
+        self._seed = f"{name} {number}"
         self._omitted = set(omitted)
         self._step: StepId = ()
         self._lists = itertools.count()
-        self._random = random.Random(seed)
+        self._random = random.Random(self._seed)
         self.taken: list[StepId] = []
 
     def steps(self, least: int, most: int) -> Iterator[None]:
@@ -66,6 +68,8 @@ class Program:
     flags: list[str]
     # Passes to run on it first, which must not change what it computes.
     passes: Sequence[str] = ()
+    # Gives the text with a copy of `@main` for each of some kernels, which must then compute it.
+    force: Callable[[Sequence[str]], str] | None = None
 
 
 class Text:
@@ -108,17 +112,12 @@ class Text:
         self.close(tail)
 
 
-def pick_target(choose: Choices, favours_sme: bool = False) -> tuple[str, list[str]]:
-    """A CPU of any family, and the flags that run on it. The last gives the vector lengths."""
-    families = [
-        SME_CPUS * 5 + RARE_SME_CPUS,
-        SVE_CPUS,
-        NEON_CPUS,
-        MVE_CPUS * 4 + RARE_M_CPUS,
-    ]
-    cpu, _, features = choose.pick(choose.pick(families + families[:1] * favours_sme)).partition(
-        " "
-    )
+def pick_target(
+    choose: Choices, favours_sme: bool = False, family: Sequence[str] = ()
+) -> tuple[str, list[str]]:
+    """A CPU of `family` or of any, and the flags that run on it. The last gives the lengths."""
+    family = family or choose.pick(FAMILIES_OF_CPUS + FAMILIES_OF_CPUS[:1] * favours_sme)
+    cpu, _, features = choose.pick(family).partition(" ")
     flags = [f"--mcpu={cpu}", *[f"--mattr={features}"] * bool(features)]
     flags.append(f"--seed={choose.between(0, 999)}")
     if has_scalable_vectors(cpu):
