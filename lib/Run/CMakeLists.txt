@@ -22,6 +22,8 @@ target_sources(Armature PRIVATE
   ScalarLowering.cpp
   Seed.cpp
   Sizes.cpp
+  Unfolded.cpp
+  Variants.cpp
   VectorLengths.cpp
 )
 add_subdirectory(Guest)

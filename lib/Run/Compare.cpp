@@ -12,19 +12,62 @@ using namespace armature::run;
 
 static constexpr size_t differencesShown = 5;
 
-Tolerance run::getDefaultTolerance(const Array &expected) {
-  double largest = 0;
-  for (int64_t i = 0, count = expected.countValues(); i < count; ++i)
-    if (double value = expected.getFloat(i); std::isfinite(value))
-      largest = std::max(largest, std::abs(value));
+namespace {
+struct Precision {
+  double relative;
+  double noise;
+  /// Covers denormals that were flushed on the way.
+  double negligible;
+};
+} // namespace
 
-  StringRef name = expected.element.name;
+static Precision getPrecision(const ElementType &element) {
+  StringRef name = element.name;
   if (name.contains("f64"))
-    return {1e-12, 1e-13 * largest};
+    return {1e-12, 1e-13, 1e-290};
   if (name.contains("f32"))
-    return {1e-4, 1e-5 * largest};
-  double relative = name == "bf16" ? 4e-2 : 5e-3;
-  return {relative, relative * largest};
+    return {1e-4, 1e-5, 1e-30};
+  return name == "bf16" ? Precision{4e-2, 4e-2, 1e-30}
+                        : Precision{5e-3, 5e-3, 0x1p-22};
+}
+
+double run::getNoise(const ElementType &element) {
+  return getPrecision(element).noise;
+}
+
+static double findLargest(const Array &array) {
+  double largest = 0;
+  for (int64_t i = 0, count = array.countValues(); i < count; ++i)
+    if (double value = array.getFloat(i); std::isfinite(value))
+      largest = std::max(largest, std::abs(value));
+  return largest;
+}
+
+Tolerance run::getDefaultTolerance(const Array &expected) {
+  Precision precision = getPrecision(expected.element);
+  return {precision.relative, precision.noise * findLargest(expected)};
+}
+
+/// Numbers the arguments, and then the results.
+static const Array &getArray(const Outcome &outcome, size_t number) {
+  size_t arguments = outcome.arguments.size();
+  return number < arguments ? outcome.arguments[number]
+                            : outcome.results[number - arguments];
+}
+
+void Leeway::addSpread(const Outcome &expected, const Outcome &noisy) {
+  spread.resize(expected.arguments.size() + expected.results.size());
+  for (auto [number, distances] : llvm::enumerate(spread)) {
+    const Array &from = getArray(expected, number);
+    const Array &to = getArray(noisy, number);
+    if (from.holdsIntegers() || from.shape != to.shape || from.data == to.data)
+      continue;
+    distances.resize(from.countValues());
+    for (auto [i, distance] : llvm::enumerate(distances)) {
+      double moved = std::abs(to.getFloat(i) - from.getFloat(i));
+      distance = std::max(distance, std::isnan(moved) ? HUGE_VAL : moved);
+    }
+  }
 }
 
 static bool agree(double got, double expected, Tolerance tolerance) {
@@ -37,6 +80,62 @@ static bool agree(double got, double expected, Tolerance tolerance) {
          tolerance.relative * std::abs(expected) + tolerance.absolute;
 }
 
+namespace {
+/// Decides which values may stand for those of one expected array.
+class Judge {
+public:
+  Judge(const Array &expected, size_t number, std::optional<Tolerance> given,
+        const Leeway &leeway)
+      : expected(expected), given(given),
+        precision(getPrecision(expected.element)),
+        isUnbounded(leeway.isUnbounded) {
+    if (leeway.wide && getArray(*leeway.wide, number).shape == expected.shape)
+      wide = &getArray(*leeway.wide, number);
+    if (given || expected.holdsIntegers())
+      return;
+    if (number < leeway.spread.size())
+      spread = leeway.spread[number];
+    double noise = getNoise(leeway.coarsest.value_or(expected.element));
+    ceiling = std::max(precision.noise, noise) *
+              std::max(findLargest(expected), wide ? findLargest(*wide) : 0);
+  }
+
+  bool accepts(const Array &got, int64_t i) const {
+    if (expected.holdsIntegers())
+      return got.getInteger(i) == expected.getInteger(i) ||
+             (wide && got.getInteger(i) == wide->getInteger(i));
+    double value = got.getFloat(i), narrow = expected.getFloat(i);
+    Tolerance tolerance = getTolerance(i);
+    if (agree(value, narrow, tolerance))
+      return true;
+    if (!wide)
+      return false;
+    double accurate = wide->getFloat(i), error = std::abs(narrow - accurate);
+    if ((tolerance.relative > 0 || tolerance.absolute > 0) &&
+        std::isfinite(error))
+      tolerance.absolute += error;
+    return agree(value, accurate, tolerance);
+  }
+
+private:
+  Tolerance getTolerance(int64_t i) const {
+    if (given)
+      return *given;
+    double moved = isUnbounded ? ceiling : spread.empty() ? 0 : spread[i];
+    return {precision.relative,
+            std::min(ceiling, moved + precision.negligible)};
+  }
+
+  const Array &expected;
+  const Array *wide = nullptr;
+  std::optional<Tolerance> given;
+  Precision precision;
+  ArrayRef<double> spread;
+  bool isUnbounded;
+  double ceiling = 0;
+};
+} // namespace
+
 static SmallVector<int64_t> getPosition(int64_t index,
                                         ArrayRef<int64_t> shape) {
   SmallVector<int64_t> position(shape.size());
@@ -48,24 +147,16 @@ static SmallVector<int64_t> getPosition(int64_t index,
 static std::optional<Mismatch> compareArrays(const Twine &what,
                                              const Array &got,
                                              const Array &expected,
-                                             std::optional<Tolerance> given) {
-  if (got.shape == expected.shape && got.data == expected.data)
-    return std::nullopt;
+                                             const Judge &judge) {
   Mismatch mismatch{what.str(), got.formatType(), expected.formatType(),
                     0,          got.size(),       {}};
   if (got.shape != expected.shape)
     return mismatch;
 
-  bool integers = got.holdsIntegers();
-  Tolerance tolerance = given      ? *given
-                        : integers ? Tolerance()
-                                   : getDefaultTolerance(expected);
   int64_t parts = got.element.kind == ElementType::Kind::Complex ? 2 : 1;
   for (int64_t i = 0; i < mismatch.total; ++i) {
-    bool same = !integers || got.getInteger(i) == expected.getInteger(i);
-    for (int64_t j = i * parts; !integers && j < (i + 1) * parts; ++j)
-      same &= agree(got.getFloat(j), expected.getFloat(j), tolerance);
-    if (same)
+    if (llvm::all_of(llvm::seq(i * parts, (i + 1) * parts),
+                     [&](int64_t value) { return judge.accepts(got, value); }))
       continue;
     ++mismatch.count;
     if (mismatch.firstDifferences.size() < differencesShown)
@@ -78,18 +169,23 @@ static std::optional<Mismatch> compareArrays(const Twine &what,
 
 std::vector<Mismatch> run::compare(const Entry &entry, const Outcome &got,
                                    const Outcome &expected,
-                                   std::optional<Tolerance> tolerance) {
+                                   std::optional<Tolerance> tolerance,
+                                   const Leeway &leeway) {
   std::vector<Mismatch> mismatches;
-  auto add = [&](const Twine &what, const Array &left, const Array &right) {
-    if (std::optional<Mismatch> found =
-            compareArrays(what, left, right, tolerance))
+  auto add = [&](const Twine &what, size_t number) {
+    const Array &left = getArray(got, number);
+    const Array &right = getArray(expected, number);
+    if (left.shape == right.shape && left.data == right.data)
+      return;
+    if (std::optional<Mismatch> found = compareArrays(
+            what, left, right, Judge(right, number, tolerance, leeway)))
       mismatches.push_back(std::move(*found));
   };
   for (auto [i, argument] : llvm::enumerate(entry.arguments))
     if (argument.kind == Parameter::Kind::MemRef)
-      add("argument " + Twine(i), got.arguments[i], expected.arguments[i]);
-  for (auto [i, result] : llvm::enumerate(got.results))
-    add("result " + Twine(i), result, expected.results[i]);
+      add("argument " + Twine(i), i);
+  for (size_t i = 0; i < got.results.size(); ++i)
+    add("result " + Twine(i), got.arguments.size() + i);
   return mismatches;
 }
 

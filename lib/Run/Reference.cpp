@@ -6,10 +6,12 @@
 #include "CodeGen.h"
 #include "ScalarLowering.h"
 #include "Support.h"
+#include "Variants.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/IR/BuiltinDialect.h"
 #include "mlir/IR/Diagnostics.h"
 #include "mlir/IR/SymbolTable.h"
+#include "mlir/IR/TypeUtilities.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
 #include "mlir/Pass/PassManager.h"
 #include "mlir/Target/LLVMIR/Export.h"
@@ -31,8 +33,9 @@ void run::eraseReferenceFunctions(ModuleOp module) {
 }
 
 Reference::Reference(ModuleOp source, ArrayRef<Entry> entries,
-                     StringRef function)
-    : module(source.clone()), entries(entries), function(function) {}
+                     StringRef function, bool strictFp)
+    : module(source.clone()), entries(entries), function(function),
+      strictFp(strictFp) {}
 
 static std::string formatLocation(Location location) {
   auto file = location->findInstanceOf<FileLineColLoc>();
@@ -76,6 +79,23 @@ static bool needsArmHardware(Operation *op) {
   return isa<LLVM::InlineAsmOp>(op) || dialect.starts_with("arm_") ||
          llvm::is_contained<StringRef>({"sme", "sve", "mve", "armature"},
                                        dialect);
+}
+
+static std::optional<ElementType> findCoarsestFloat(ModuleOp module) {
+  std::optional<ElementType> coarsest;
+  auto note = [&](Type type) {
+    type = getElementTypeOrSelf(type);
+    if (!isa<Float32Type, Float16Type, BFloat16Type>(type))
+      return;
+    ElementType element = type.isBF16()
+                              ? getBFloatElement()
+                              : getFloatElement(type.getIntOrFloatBitWidth());
+    if (!coarsest || getNoise(element) > getNoise(*coarsest))
+      coarsest = element;
+  };
+  module.walk(
+      [&](Operation *op) { llvm::for_each(op->getResultTypes(), note); });
+  return coarsest;
 }
 
 /// Leaves only the reference functions and what they use.
@@ -140,6 +160,7 @@ llvm::Error Reference::prepare() {
   for (Entry &entry : entries)
     adaptToHost(entry);
   isScalable = usesScalableVectors(*module);
+  coarsestFloat = findCoarsestFloat(*module);
   isPrepared = true;
   return llvm::Error::success();
 }
@@ -157,7 +178,8 @@ static LogicalResult checkLowered(ModuleOp module) {
   return failure(walk.wasInterrupted());
 }
 
-static llvm::Expected<std::string> compileForHost(ModuleOp module) {
+static llvm::Expected<std::string>
+compileForHost(ModuleOp module, Variant variant, ArrayRef<Entry> entries) {
   std::string firstError;
   ScopedDiagnosticHandler handler(module.getContext(), [&](Diagnostic &found) {
     if (firstError.empty() && found.getSeverity() == DiagnosticSeverity::Error)
@@ -165,11 +187,15 @@ static llvm::Expected<std::string> compileForHost(ModuleOp module) {
   });
   llvm::LLVMContext context;
   std::unique_ptr<llvm::Module> translated;
-  if (succeeded(lowerToScalarLoops(module)) && succeeded(checkLowered(module)))
+  if (succeeded(lowerToScalarLoops(module, variant == Variant::Wide)) &&
+      succeeded(checkLowered(module)))
     translated = translateModuleToLLVMIR(module, context);
   if (!translated)
     return makeError("upstream MLIR cannot compile the reference: {0}",
                      firstError);
+
+  if (variant == Variant::Noisy)
+    addNoise(*translated, entries);
 
   Platform host = Platform::getHost();
   auto machine = createMachine(host);
@@ -180,39 +206,131 @@ static llvm::Expected<std::string> compileForHost(ModuleOp module) {
   return compileModule(**machine, *translated);
 }
 
-llvm::Expected<Outcome> Reference::call(const Entry &entry,
+llvm::Expected<std::unique_ptr<Executable>>
+Reference::build(Variant variant, unsigned vscale) const {
+  OwningOpRef<ModuleOp> copy = module.get().clone();
+  if (isScalable)
+    fixVectorLength(*copy, vscale);
+  llvm::Expected<std::string> object = compileForHost(*copy, variant, entries);
+  if (!object)
+    return object.takeError();
+
+  std::vector<Entry> described = entries;
+  for (Entry &entry : described) {
+    if (variant == Variant::Wide)
+      for (Parameter &parameter :
+           llvm::concat<Parameter>(entry.arguments, entry.results))
+        parameter.element = getWideElement(parameter.element);
+    if (variant == Variant::Noisy) {
+      Parameter &seed = entry.arguments.emplace_back();
+      seed.kind = Parameter::Kind::Scalar;
+      seed.element = getIntegerElement(64);
+    }
+  }
+  auto executable = Executable::createForHost(*object, described);
+  if (!executable)
+    return prefixError("the reference: ", executable.takeError());
+  return executable;
+}
+
+static void convertFloats(Array &array, const ElementType &element) {
+  if (array.holdsIntegers() || array.element.name == element.name)
+    return;
+  Array converted{element, array.shape,
+                  std::string(array.size() * element.bytes, '\0')};
+  for (int64_t i = 0, count = array.size(); i < count; ++i)
+    converted.setFloat(i, array.getFloat(i));
+  array = std::move(converted);
+}
+
+/// The arguments and the outcome are those of `entry`, whatever the variant.
+llvm::Expected<Outcome> Reference::call(Variant variant, const Entry &entry,
                                         ArrayRef<Array> arguments,
                                         const CallOptions &options,
                                         unsigned vscale) {
-  std::string key = llvm::formatv("{0} {1}", vscale, entry.name);
-  for (const Array &argument : arguments)
-    key += " " + argument.formatType() + argument.data;
-  if (key == last.key && options.overlaps.empty())
-    return last.outcome;
-
-  std::unique_ptr<Executable> &executable = executables[vscale];
-  if (!executable) {
-    OwningOpRef<ModuleOp> copy = module->clone();
-    if (isScalable)
-      fixVectorLength(*copy, vscale);
-    llvm::Expected<std::string> object = compileForHost(*copy);
-    if (!object)
-      return object.takeError();
-    if (llvm::Error error =
-            Executable::createForHost(*object, entries).moveInto(executable))
-      return prefixError("the reference: ", std::move(error));
-  }
+  std::unique_ptr<Executable> &executable = executables[{variant, vscale}];
+  if (!executable)
+    if (llvm::Error error = build(variant, vscale).moveInto(executable))
+      return error;
 
   CallOptions hostOptions = options;
   hostOptions.lengths = {};
   hostOptions.profile = false;
+  std::vector<Array> passed = arguments;
+  if (variant == Variant::Wide) {
+    for (Overlap &overlap : hostOptions.overlaps) {
+      const ElementType &element = passed[overlap.argument].element;
+      overlap.byteOffset *= getWideElement(element).bytes / element.bytes;
+    }
+    for (Array &argument : passed)
+      convertFloats(argument, getWideElement(argument.element));
+  }
+  if (variant == Variant::Noisy) {
+    passed.push_back(llvm::cantFail(Array::create(getIntegerElement(64), {})));
+    passed.back().setInteger(0, last.noisyRuns);
+  }
+
   llvm::Expected<Outcome> outcome =
-      executable->call(entry.name, arguments, hostOptions);
+      executable->call(entry.name, passed, hostOptions);
   if (!outcome)
     return prefixError("the reference for ", outcome.takeError());
-  if (options.overlaps.empty())
-    last = {std::move(key), *outcome};
+  outcome->arguments.resize(arguments.size());
+  for (auto [array, parameter] : llvm::zip(outcome->arguments, entry.arguments))
+    convertFloats(array, parameter.element);
+  for (auto [array, parameter] : llvm::zip(outcome->results, entry.results))
+    convertFloats(array, parameter.element);
   return outcome;
+}
+
+/// An element beside a threshold, as of a ReLU, moves in only half the runs.
+static constexpr unsigned maxNoisyRuns = 24;
+
+/// Gathers leeway only while it could change the verdict. A variant that cannot
+/// be built or run gives none.
+llvm::Expected<std::vector<Mismatch>>
+Reference::checkAt(unsigned vscale, const Entry &entry,
+                   ArrayRef<Array> arguments, const CallOptions &options,
+                   const Outcome &outcome, std::optional<Tolerance> tolerance) {
+  auto run = [&](Variant variant) {
+    return call(variant, entry, arguments, options, vscale);
+  };
+  std::string key = llvm::formatv("{0} {1}", vscale, entry.name);
+  for (const Array &argument : arguments)
+    key += " " + argument.formatType() + argument.data;
+  for (auto [argument, group, offset] : options.overlaps)
+    key += llvm::formatv(" {0} {1} {2}", argument, group, offset).str();
+  if (key != last.key) {
+    last = {};
+    if (llvm::Error error = run(Variant::Plain).moveInto(last.outcome))
+      return error;
+    last.key = std::move(key);
+    last.leeway.coarsest = coarsestFloat;
+  }
+
+  Leeway &leeway = last.leeway;
+  auto judge = [&](bool isUnbounded = false) {
+    leeway.isUnbounded = isUnbounded;
+    return compare(entry, outcome, last.outcome, tolerance, leeway);
+  };
+  std::vector<Mismatch> mismatches = judge();
+  if (!mismatches.empty() && !leeway.wide && !strictFp && coarsestFloat &&
+      coarsestFloat->bits == 16) {
+    leeway.wide = llvm::expectedToOptional(run(Variant::Wide));
+    mismatches = judge();
+  }
+  if (mismatches.empty() || tolerance)
+    return mismatches;
+
+  std::vector<Mismatch> certain = judge(/*isUnbounded=*/true);
+  if (!certain.empty())
+    return certain;
+  for (; !mismatches.empty() && last.noisyRuns < maxNoisyRuns;
+       ++last.noisyRuns) {
+    if (auto noisy = llvm::expectedToOptional(run(Variant::Noisy)))
+      leeway.addSpread(last.outcome, *noisy);
+    mismatches = judge();
+  }
+  return mismatches;
 }
 
 llvm::Expected<std::vector<Mismatch>>
@@ -233,10 +351,10 @@ Reference::check(const Entry &entry, ArrayRef<Array> arguments,
 
   std::vector<Mismatch> mismatches;
   for (unsigned vscale : vscales) {
-    llvm::Expected<Outcome> expected = call(entry, arguments, options, vscale);
-    if (!expected)
-      return expected.takeError();
-    mismatches = compare(entry, outcome, *expected, tolerance);
+    if (llvm::Error error =
+            checkAt(vscale, entry, arguments, options, outcome, tolerance)
+                .moveInto(mismatches))
+      return error;
     if (mismatches.empty())
       break;
   }

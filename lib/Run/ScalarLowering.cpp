@@ -3,6 +3,8 @@
 
 #include "ScalarLowering.h"
 
+#include "Unfolded.h"
+#include "Variants.h"
 #include "armature/Bufferize/Passes.h"
 #include "armature/Conversion/Passes.h"
 #include "armature/Input/Passes.h"
@@ -11,12 +13,12 @@
 #include "mlir/Dialect/Arith/Transforms/Passes.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/Bufferization/Transforms/Passes.h"
+#include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/Linalg/Passes.h"
 #include "mlir/Dialect/Linalg/Transforms/Transforms.h"
-#include "mlir/Dialect/Math/Transforms/Passes.h"
 #include "mlir/Dialect/MemRef/Transforms/Passes.h"
 #include "mlir/Dialect/Quant/IR/QuantTypes.h"
 #include "mlir/Dialect/Quant/Transforms/Passes.h"
@@ -25,15 +27,13 @@
 #include "mlir/Dialect/UB/IR/UBOps.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "mlir/Dialect/Vector/Transforms/LoweringPatterns.h"
-#include "mlir/Dialect/Vector/Transforms/Passes.h"
 #include "mlir/IR/AttrTypeSubElements.h"
 #include "mlir/IR/DialectResourceBlobManager.h"
 #include "mlir/Pass/PassManager.h"
-#include "mlir/Transforms/GreedyPatternRewriteDriver.h"
-#include "mlir/Transforms/Passes.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 using namespace armature;
+using namespace armature::run;
 
 static LogicalResult runPasses(ModuleOp module,
                                function_ref<void(OpPassManager &)> build) {
@@ -94,18 +94,17 @@ static LogicalResult lowerFrontEnds(ModuleOp module) {
         pm.addPass(createPrepareTosaPass());
         pm.addPass(createTosaToMLProgram());
         pm.addPass(createLowerVariablesPass());
-        OpPassManager &functions = pm.nest<func::FuncOp>();
-        functions.addPass(tosa::createTosaOptionalDecompositionsPass());
-        functions.addPass(tosa::createTosaInferShapesPass());
-        functions.addPass(createFlattenUnrankedPass());
-        functions.addPass(createLowerTosaPass());
-        functions.addPass(createTosaToSCFPass());
-        functions.addPass(tosa::createTosaToLinalgNamed());
-        functions.addPass(tosa::createTosaToLinalg());
-        functions.addPass(createTosaToTensorPass());
-        functions.addPass(
-            createTosaToArithPass({/*includeApplyRescale=*/true}));
       })))
+    return failure();
+  unfolded::decomposeTosa(module);
+  if (failed(runPasses(module,
+                       [](OpPassManager &pm) {
+                         OpPassManager &functions = pm.nest<func::FuncOp>();
+                         functions.addPass(tosa::createTosaInferShapesPass());
+                         functions.addPass(createFlattenUnrankedPass());
+                         functions.addPass(createLowerTosaPass());
+                       })) ||
+      failed(unfolded::lowerTosa(module)))
     return failure();
   // Signedness is now in the ops, and what is left of it cannot be bufferized.
   replaceElementTypes(module, [](Type type) -> Type {
@@ -113,7 +112,9 @@ static LogicalResult lowerFrontEnds(ModuleOp module) {
     return integer ? IntegerType::get(type.getContext(), integer.getWidth())
                    : type;
   });
-  return success();
+  return runPasses(module, [](OpPassManager &pm) {
+    pm.addPass(createReconcileUnrealizedCastsPass());
+  });
 }
 
 /// Upstream decomposes a softmax of tensors only.
@@ -236,20 +237,6 @@ static void avoidRuntime(ModuleOp module) {
   });
 }
 
-/// Rewrites the ops that `isChosen` picks, and those that they turn into.
-static void rewrite(ModuleOp module, function_ref<bool(Operation *)> isChosen,
-                    RewritePatternSet patterns) {
-  SmallVector<Operation *> chosen;
-  module.walk([&](Operation *op) {
-    if (isChosen(op))
-      chosen.push_back(op);
-  });
-  std::ignore =
-      applyOpPatternsGreedily(chosen, std::move(patterns),
-                              GreedyRewriteConfig().setStrictness(
-                                  GreedyRewriteStrictness::ExistingAndNewOps));
-}
-
 /// Upstream's passes leave these patterns out, or apply them too late.
 static void expandVectorOps(ModuleOp module) {
   // The patterns for contractions take all three operands to be of one type.
@@ -287,31 +274,31 @@ static void expandVectorOps(ModuleOp module) {
           inBounds);
   });
 
-  RewritePatternSet patterns(module.getContext());
-  vector::populateVectorScanLoweringPatterns(patterns);
-  vector::populateVectorTransferPermutationMapLoweringPatterns(patterns);
-  rewrite(
+  unfolded::rewrite(
       module,
       [](Operation *op) {
         return isa<vector::ScanOp, VectorTransferOpInterface>(op) &&
                !isa<vector::MaskOp>(op->getParentOp());
       },
-      std::move(patterns));
+      [](RewritePatternSet &patterns) {
+        vector::populateVectorScanLoweringPatterns(patterns);
+        vector::populateVectorTransferPermutationMapLoweringPatterns(patterns);
+      });
 }
 
 /// The C library is more accurate than upstream's expansions. Its pass would
 /// refuse the ops that the library lacks, and call `rsqrtf`, which it lacks
 /// too.
 static void callLibm(ModuleOp module) {
-  RewritePatternSet patterns(module.getContext());
-  populateMathToLibmConversionPatterns(patterns);
-  rewrite(
+  unfolded::rewrite(
       module,
       [](Operation *op) {
         return isa_and_present<math::MathDialect>(op->getDialect()) &&
                !isa<math::RsqrtOp>(op);
       },
-      std::move(patterns));
+      [](RewritePatternSet &patterns) {
+        populateMathToLibmConversionPatterns(patterns);
+      });
 }
 
 /// Upstream has no lowering of these two.
@@ -363,8 +350,6 @@ static bool branchesWithTensors(ModuleOp module) {
 }
 
 static void addBufferization(OpPassManager &pm, bool copyBeforeWrite) {
-  pm.addPass(createCanonicalizerPass());
-  pm.addPass(createConvertElementwiseToLinalgPass());
   bufferization::OneShotBufferizePassOptions options;
   options.bufferizeFunctionBoundaries = true;
   options.allowReturnAllocsFromLoops = true;
@@ -376,37 +361,41 @@ static void addBufferization(OpPassManager &pm, bool copyBeforeWrite) {
   pm.addPass(memref::createExpandReallocPass());
 }
 
-static void addLoweringToLoops(OpPassManager &pm) {
-  pm.addPass(createConvertLinalgToLoopsPass());
-  pm.addPass(createForallToForLoopPass());
-  pm.addPass(createConvertComplexToStandardPass());
-  pm.addPass(createConvertMathToFuncs(
-      {/*minWidthOfFPowIExponent=*/1, /*convertCtlz=*/true}));
-}
-
-static void addLoweringToLLVM(OpPassManager &pm, bool hasVectors) {
-  if (hasVectors) {
-    pm.addPass(vector::createLowerVectorMaskPass());
-    pm.addPass(vector::createLowerVectorMultiReductionPass());
-    pm.addPass(createConvertVectorToSCFPass());
-  }
+static LogicalResult lowerToLLVM(ModuleOp module) {
+  if (failed(unfolded::lowerToLoops(module)) ||
+      failed(runPasses(module, [&](OpPassManager &pm) {
+        pm.addPass(createForallToForLoopPass());
+        if (containsOp(module, [](Operation *op) {
+              return isa<math::IPowIOp, math::FPowIOp>(op);
+            }))
+          pm.addPass(createConvertMathToFuncs());
+      })))
+    return failure();
+  lowerClassTests(module);
+  callLibm(module);
+  if (uses(module, "vector"))
+    unfolded::lowerVectorsToLoops(module);
   // Upstream never frees an alloca before its function returns.
-  pm.addPass(createHoistAllocasPass());
-  pm.addPass(memref::createExpandOpsPass());
-  pm.addPass(memref::createExpandStridedMetadataPass());
-  pm.addPass(createLowerAffinePass());
-  pm.addPass(math::createMathExpandOpsPass({{"clampf"}}));
-  pm.addPass(createSCFToControlFlowPass());
-  if (hasVectors)
-    pm.addPass(createConvertVectorToLLVMPass());
-  pm.addPass(mlir::createConvertToLLVMPass());
-  pm.addPass(createReconcileUnrealizedCastsPass());
+  if (failed(runPasses(
+          module,
+          [](OpPassManager &pm) { pm.addPass(createHoistAllocasPass()); })) ||
+      failed(unfolded::lowerToLLVM(module)))
+    return failure();
+  return runPasses(module, [&](OpPassManager &pm) {
+    // Some forms of vector ops have a fold, but no lowering.
+    if (uses(module, "vector")) {
+      pm.addPass(createConvertVectorToLLVMPass());
+      pm.addPass(mlir::createConvertToLLVMPass());
+    }
+    pm.addPass(createReconcileUnrealizedCastsPass());
+  });
 }
 
-LogicalResult run::lowerToScalarLoops(ModuleOp module) {
+LogicalResult run::lowerToScalarLoops(ModuleOp module, bool widens) {
   module.getContext()
       ->loadDialect<affine::AffineDialect, arith::ArithDialect,
-                    bufferization::BufferizationDialect, func::FuncDialect,
+                    bufferization::BufferizationDialect, cf::ControlFlowDialect,
+                    memref::MemRefDialect, scf::SCFDialect, func::FuncDialect,
                     LLVM::LLVMDialect, linalg::LinalgDialect, math::MathDialect,
                     ub::UBDialect, vector::VectorDialect,
                     tensor::TensorDialect>();
@@ -418,6 +407,9 @@ LogicalResult run::lowerToScalarLoops(ModuleOp module) {
     return failure();
   copySharedBuffers(module);
   dropMemorySpaces(module);
+  unfolded::rewrite(module, [](RewritePatternSet &patterns) {
+    linalg::populateElementwiseToLinalgConversionPatterns(patterns);
+  });
   if (failed(runPasses(module, [&](OpPassManager &pm) {
         addBufferization(pm, branchesWithTensors(module));
       })))
@@ -429,11 +421,7 @@ LogicalResult run::lowerToScalarLoops(ModuleOp module) {
       })))
     return failure();
   expandVectorOps(module);
-  if (failed(runPasses(module, addLoweringToLoops)))
+  if (widens && failed(widenFloats(module)))
     return failure();
-  lowerClassTests(module);
-  callLibm(module);
-  return runPasses(module, [&](OpPassManager &pm) {
-    addLoweringToLLVM(pm, uses(module, "vector"));
-  });
+  return lowerToLLVM(module);
 }

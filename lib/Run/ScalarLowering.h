@@ -1,4 +1,5 @@
-// Lowers a module for the reference. None of Armature's passes take part.
+// Lowers a module for the reference, with none of Armature's planning or
+// kernels.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #ifndef ARMATURE_RUN_SCALARLOWERING_H
@@ -15,8 +16,8 @@ bool usesScalableVectors(ModuleOp module);
 void fixVectorLength(ModuleOp module, unsigned vscale);
 
 /// Lowers to the LLVM dialect through plain loops. Tensors in signatures become
-/// memrefs with the identity layout.
-LogicalResult lowerToScalarLoops(ModuleOp module);
+/// memrefs with the identity layout. `widens` applies widenFloats on the way.
+LogicalResult lowerToScalarLoops(ModuleOp module, bool widens);
 
 } // namespace armature::run
 

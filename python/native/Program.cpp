@@ -118,7 +118,7 @@ public:
     if (referenceName)
       reference = &references
                        .try_emplace({number, *referenceName}, *source, entry,
-                                    *referenceName)
+                                    *referenceName, options.strictFp)
                        .first->second;
 
     std::vector<Trial> trials;

@@ -207,7 +207,7 @@ private:
         return failure();
     }
     reference.emplace(other ? *other : *source, entries,
-                      flags.referenceFunction);
+                      flags.referenceFunction, getCompileOptions().strictFp);
     return success();
   }
 

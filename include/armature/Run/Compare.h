@@ -16,9 +16,28 @@ struct Tolerance {
   double absolute = 0;
 };
 
-/// Allows for sums in another order: the absolute part follows the largest
-/// finite value in `expected`.
+/// The share of its magnitude by which an operation on such floats may be off.
+double getNoise(const ElementType &element);
+
+/// The most that is allowed by default: the absolute part follows the largest
+/// finite value in `expected`. An element gets only as much of that part as a
+/// Leeway shows it to need.
 Tolerance getDefaultTolerance(const Array &expected);
+
+/// Evidence of how far a right outcome may lie from the expected one.
+struct Leeway {
+  /// The outcome if f16 and bf16 are computed in f32. What is no further from
+  /// it than the expected one is right too.
+  std::optional<Outcome> wide;
+  /// The coarsest floats that the program has, if any are.
+  std::optional<ElementType> coarsest;
+  /// How far each value has moved under noise: by argument, and then by result.
+  std::vector<std::vector<double>> spread;
+  /// Stands for a spread without bounds.
+  bool isUnbounded = false;
+
+  void addSpread(const Outcome &expected, const Outcome &noisy);
+};
 
 struct Difference {
   SmallVector<int64_t> position;
@@ -43,7 +62,8 @@ struct Mismatch {
 /// Compares the memref arguments and the results.
 std::vector<Mismatch> compare(const Entry &entry, const Outcome &got,
                               const Outcome &expected,
-                              std::optional<Tolerance> tolerance);
+                              std::optional<Tolerance> tolerance,
+                              const Leeway &leeway = {});
 
 } // namespace armature::run
 

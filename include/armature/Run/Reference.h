@@ -19,12 +19,16 @@ constexpr StringLiteral referenceSuffix = "_reference";
 /// not be compiled for the target.
 void eraseReferenceFunctions(ModuleOp module);
 
+enum class Variant : uint8_t;
+
 class Reference {
 public:
   /// Copies `source`, whose context must outlive this. `function` names the
   /// reference for every entry; by default that is `@NAME_reference`, or else
-  /// the function with the entry's own name.
-  Reference(ModuleOp source, ArrayRef<Entry> entries, StringRef function = "");
+  /// the function with the entry's own name. Code that was compiled with
+  /// `strictFp` may not be more accurate than its f16 or bf16 reference.
+  Reference(ModuleOp source, ArrayRef<Entry> entries, StringRef function = "",
+            bool strictFp = false);
 
   /// Compares `outcome` with what the reference makes of `arguments`. Scalable
   /// vectors in the reference have the length that `options` gives.
@@ -35,21 +39,33 @@ public:
 
 private:
   llvm::Error prepare();
-  llvm::Expected<Outcome> call(const Entry &entry, ArrayRef<Array> arguments,
+  llvm::Expected<std::unique_ptr<Executable>> build(Variant variant,
+                                                    unsigned vscale) const;
+  llvm::Expected<Outcome> call(Variant variant, const Entry &entry,
+                               ArrayRef<Array> arguments,
                                const CallOptions &options, unsigned vscale);
+  llvm::Expected<std::vector<Mismatch>>
+  checkAt(unsigned vscale, const Entry &entry, ArrayRef<Array> arguments,
+          const CallOptions &options, const Outcome &outcome,
+          std::optional<Tolerance> tolerance);
 
   OwningOpRef<ModuleOp> module;
   std::vector<Entry> entries;
   std::string function;
+  bool strictFp;
   bool isPrepared = false;
   bool isScalable = false;
-  /// By vscale.
-  std::map<unsigned, std::unique_ptr<Executable>> executables;
+  std::optional<ElementType> coarsestFloat;
+  /// By variant and vscale.
+  std::map<std::pair<Variant, unsigned>, std::unique_ptr<Executable>>
+      executables;
 
   /// The last call, which a check at the next vector length can reuse.
   struct {
     std::string key;
     Outcome outcome;
+    Leeway leeway;
+    unsigned noisyRuns = 0;
   } last;
 };
 

@@ -1,0 +1,32 @@
+// Two variants of the reference, which show how far a right result may lie
+// from the plain one.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#ifndef ARMATURE_RUN_VARIANTS_H
+#define ARMATURE_RUN_VARIANTS_H
+
+#include "armature/Run/Array.h"
+#include "mlir/IR/BuiltinOps.h"
+
+namespace llvm {
+class Module;
+} // namespace llvm
+
+namespace armature::run {
+
+enum class Variant : uint8_t { Plain, Wide, Noisy };
+
+/// Computes and stores f16 and bf16 values in f32. Conversions to those types
+/// still round. Fails if the program depends on the size of such a value.
+LogicalResult widenFloats(ModuleOp module);
+
+/// The element type that `element` has after widenFloats.
+ElementType getWideElement(const ElementType &element);
+
+/// Disturbs each floating-point operation at random, by its type's noise.
+/// Each of `entries` gains a last argument, the i64 seed.
+void addNoise(llvm::Module &module, ArrayRef<Entry> entries);
+
+} // namespace armature::run
+
+#endif // ARMATURE_RUN_VARIANTS_H
