@@ -18,6 +18,7 @@ target_sources(Armature PRIVATE
   Printing.cpp
   SMEToLLVM.cpp
   SVEToLLVM.cpp
+  StoredElements.cpp
   Tiles/ArmSMEIntrinsics.cpp
   Tiles/ArmSMEToSME.cpp
   Tiles/Boxes.cpp

@@ -3,6 +3,7 @@
 
 #include "Runtime.h"
 #include "armature/Conversion/Passes.h"
+#include "armature/Conversion/StoredElements.h"
 #include "armature/Conversion/ToLLVM.h"
 #include "armature/Dialect/Armature/IR/ArmatureAttrs.h"
 #include "armature/Dialect/SME/IR/FunctionState.h"
@@ -74,6 +75,7 @@ struct ConvertToLLVM : impl::ConvertToLLVMPassBase<ConvertToLLVM> {
     if (failed(createPlainSignatures(module, converter)))
       return signalPassFailure();
     extendNarrowIntegers(module);
+    inlineScalarResources(module);
     DenseSet<StringAttr> converted, neverInlined;
     for (auto function : module.getOps<func::FuncOp>()) {
       converted.insert(function.getNameAttr());
@@ -109,6 +111,7 @@ struct ConvertToLLVM : impl::ConvertToLLVMPassBase<ConvertToLLVM> {
       return signalPassFailure();
 
     extendIndirectArguments(module);
+    ignoreSpareBits(module);
     resolveFailures(module, *target);
     bindPrinting(module);
     flattenGlobals(module);

@@ -7,6 +7,7 @@
 #include "ScalarLowering.h"
 #include "Support.h"
 #include "Variants.h"
+#include "armature/Conversion/StoredElements.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/IR/BuiltinDialect.h"
 #include "mlir/IR/Diagnostics.h"
@@ -187,9 +188,12 @@ compileForHost(ModuleOp module, Variant variant, ArrayRef<Entry> entries) {
   });
   llvm::LLVMContext context;
   std::unique_ptr<llvm::Module> translated;
+  inlineScalarResources(module);
   if (succeeded(lowerToScalarLoops(module, variant == Variant::Wide)) &&
-      succeeded(checkLowered(module)))
+      succeeded(checkLowered(module))) {
+    ignoreSpareBits(module);
     translated = translateModuleToLLVMIR(module, context);
+  }
   if (!translated)
     return makeError("upstream MLIR cannot compile the reference: {0}",
                      firstError);
