@@ -169,7 +169,11 @@ FailureOr<Choices> armature::chooseKernels(KernelBuilder &b, ContractionOp op,
       return emitError(op.getLoc(), "no kernel '")
              << *name << "' computes this on " << target.cpu
              << "; these do: " << llvm::join(names, ", ");
-    chosen.push_back(std::move(all[named - names.begin()]));
+    KernelChoice &forced =
+        chosen.emplace_back(std::move(all[named - names.begin()]));
+    forced.condition = forced.kernel->fitsSizes(b, forced.product);
+    if (forced.condition)
+      chosen.push_back(std::move(all.back()));
     return chosen;
   }
 

@@ -90,6 +90,11 @@ SmallVector<TapUse> armature::listTapUses(const Factor &input,
   return uses;
 }
 
+/// Unless the columns are known, the kernel reads a whole vector of them.
+Value WindowKernel::fitsSizes(KernelBuilder &b, const Product &whole) const {
+  return whole.columns.isConstant() ? Value() : isPreferred(b, whole);
+}
+
 /// Columns that are known to be too few for a vector are masked, unless SVE can
 /// do so at no cost.
 Value WindowKernel::isPreferred(KernelBuilder &b, const Product &whole) const {

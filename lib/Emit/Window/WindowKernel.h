@@ -68,6 +68,7 @@ struct WindowBlock {
 class WindowKernel : public MicroKernel {
 public:
   const VectorUnit &getUnit() const override { return *unit; }
+  Value fitsSizes(KernelBuilder &b, const Product &whole) const override;
   Value isPreferred(KernelBuilder &b, const Product &whole) const override;
   Presentations getPresentations(const Product &whole) const override;
   void multiply(KernelBuilder &b, const Product &block) override;

@@ -62,6 +62,11 @@ public:
   /// The unit with which the driver copies factors inside `enter`.
   virtual const VectorUnit &getUnit() const = 0;
 
+  /// An `i1` that says whether the kernel is right for dynamic sizes, or null
+  /// if it always is. `isPreferred` must imply it.
+  virtual Value fitsSizes(KernelBuilder &b, const Product &whole) const {
+    return {};
+  }
   /// An `i1` that says whether this is faster than the kernels listed after
   /// it, or null if it always is. Where only run time can tell, both are
   /// emitted.
