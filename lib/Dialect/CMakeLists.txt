@@ -1,4 +1,5 @@
 target_sources(Armature PRIVATE
+  Accuracy.cpp
   CLibrary.cpp
   Evaluator.cpp
   LinalgUtils.cpp

@@ -3,6 +3,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Views.h"
+#include "armature/Dialect/Accuracy.h"
 #include "armature/Dialect/Armature/IR/ArmatureAttrs.h"
 #include "armature/Input/Constants.h"
 #include "armature/Input/Passes.h"
@@ -114,6 +115,7 @@ static SmallVector<double> getBias(Value init, unsigned channel,
                           channel, count);
 }
 
+/// Null if a weight would overflow, or lose bits by underflow.
 static DenseElementsAttr scaleWeights(Value weights, ArrayRef<char> data,
                                       unsigned axis, ArrayRef<double> scales) {
   auto type = cast<RankedTensorType>(weights.getType());
@@ -122,8 +124,12 @@ static DenseElementsAttr scaleWeights(Value weights, ArrayRef<char> data,
   int64_t run = llvm::product_of(type.getShape().drop_front(axis + 1));
   for (float *next = scaled.data(), *end = next + scaled.size(); next != end;)
     for (double scale : scales)
-      for (int64_t i = 0; i < run; ++i, ++next)
-        *next = static_cast<float>(*next * scale);
+      for (int64_t i = 0; i < run; ++i, ++next) {
+        double product = *next * scale;
+        *next = static_cast<float>(product);
+        if (product != 0 && !std::isnormal(*next))
+          return {};
+      }
   return DenseElementsAttr::getFromRawBuffer(
       type, ArrayRef(reinterpret_cast<char *>(scaled.data()), data.size()));
 }
@@ -148,12 +154,18 @@ static bool fold(linalg::LinalgOp op, OpOperand *weights, ArrayRef<char> data,
     absorbed.push_back(user);
     result = user->getResult(0);
   }
-  if (!affine.scales)
+  // A large scale could make terms overflow that cancel in the sum.
+  if (!affine.scales || llvm::any_of(affine.scale, [](double scale) {
+        return std::abs(scale) > greatestModerateScale;
+      }))
+    return false;
+  DenseElementsAttr scaled =
+      scaleWeights(weights->get(), data, *axis, affine.scale);
+  if (!scaled)
     return false;
 
   ImplicitLocOpBuilder b(op.getLoc(), op);
-  weights->set(arith::ConstantOp::create(
-      b, scaleWeights(weights->get(), data, *axis, affine.scale)));
+  weights->set(arith::ConstantOp::create(b, scaled));
   Value bias = arith::ConstantOp::create(
       b, DenseElementsAttr::get(
              type.clone({count}),
@@ -162,9 +174,19 @@ static bool fold(linalg::LinalgOp op, OpOperand *weights, ArrayRef<char> data,
       b, tensor::getMixedSizes(b, b.getLoc(), init), type.getElementType());
   auto others = llvm::to_vector(llvm::seq<int64_t>(type.getRank()));
   llvm::erase(others, channel);
-  op.setDpsInitOperand(
-      0, linalg::BroadcastOp::create(b, bias, empty, others).getResult()[0]);
-  result.replaceAllUsesWith(op->getResult(0));
+  Value start =
+      linalg::BroadcastOp::create(b, bias, empty, others).getResult()[0];
+  Value folded = op->getResult(0);
+  if (!mayStartFromBias(*op.getDpsInitOperand(0))) {
+    Value zero = arith::ConstantOp::create(b, b.getF32FloatAttr(0));
+    Value shifts = std::exchange(
+        start, linalg::FillOp::create(b, zero, empty).getResult(0));
+    b.setInsertionPointAfter(op);
+    folded = linalg::AddOp::create(b, ValueRange{folded, shifts}, empty)
+                 .getResult(0);
+  }
+  op.setDpsInitOperand(0, start);
+  result.replaceAllUsesWith(folded);
   for (Operation *user : llvm::reverse(absorbed))
     user->erase();
   return true;

@@ -8,7 +8,7 @@
 #k = affine_map<(m, n, k) -> (k)>
 #n = affine_map<(m, n, k) -> (n)>
 
-// A finite constant scales the sum.
+// A moderate constant scales the sum.
 // CHECK-LABEL: @constant_scale
 // CHECK-NOT: linalg
 // CHECK: armature.contraction
@@ -28,12 +28,10 @@ func.func @constant_scale(%a: memref<19x21xf32>, %b: memref<21x23xf32>, %c: memr
   return
 }
 
-// A scale that may be infinite multiplies a factor. Without a heap, a branch checks it instead.
+// A branch checks that any other scale is moderate.
 // CHECK-LABEL: @variable_scale
-// SME: linalg.generic
-// SME: arith.mulf
-// MVE: arith.cmpf ord
-// MVE: scf.if
+// CHECK: math.absf
+// CHECK: scf.if
 // CHECK: armature.contraction
 func.func @variable_scale(%a: memref<?x?xf32>, %b: memref<?x?xf32>, %c: memref<?x?xf32>, %alpha: f32) attributes {armature.shapes = "MxK,KxN,MxN"} {
   linalg.generic {indexing_maps = [#mk, #kn, #mn], iterator_types = ["parallel", "parallel", "reduction"]}
@@ -45,6 +43,27 @@ func.func @variable_scale(%a: memref<?x?xf32>, %b: memref<?x?xf32>, %c: memref<?
     linalg.yield %sum : f32
   }
   return
+}
+
+// An array of scales is checked likewise, and then multiplies a factor.
+// CHECK-LABEL: @column_scales
+// CHECK: scf.for
+// CHECK: math.absf
+// CHECK: scf.if
+// CHECK: linalg.generic
+// CHECK: armature.contraction
+// CHECK: else
+// CHECK: linalg.generic
+func.func @column_scales(%a: tensor<19x21xf32>, %b: tensor<21x23xf32>, %c: tensor<19x23xf32>, %v: tensor<23xf32>) -> tensor<19x23xf32> {
+  %r = linalg.generic {indexing_maps = [#mk, #kn, #n, #mn], iterator_types = ["parallel", "parallel", "reduction"]}
+      ins(%a, %b, %v : tensor<19x21xf32>, tensor<21x23xf32>, tensor<23xf32>) outs(%c : tensor<19x23xf32>) {
+  ^bb0(%x: f32, %y: f32, %z: f32, %old: f32):
+    %product = arith.mulf %x, %y : f32
+    %term = arith.mulf %product, %z : f32
+    %sum = arith.addf %old, %term : f32
+    linalg.yield %sum : f32
+  } -> tensor<19x23xf32>
+  return %r : tensor<19x23xf32>
 }
 
 // CHECK-LABEL: @expressions

@@ -29,6 +29,8 @@ public:
     return b.lessOrEqual(whole.rows, b.min(b.add(repaid, 2), options.rowLimit));
   }
 
+  bool hasLanesAlongDepth() const override { return true; }
+
   Presentations getPresentations(const Product &whole) const override {
     return {presentAlongDepth(whole.lhs), presentAlongDepth(*whole.rhs)};
   }

@@ -13,4 +13,5 @@ target_sources(Armature PRIVATE
   Nest.cpp
   PaddedBand.cpp
   PortableKernel.cpp
+  StretchKernel.cpp
 )

@@ -153,8 +153,10 @@ bool CacheBlocks::chooseBlocks(KernelBuilder &b, int64_t scratchBytes) {
 
   if (buffersPartialSums && splitsDepth()) {
     int64_t room = share / getByteSize(whole.accumulator);
-    partialColumns =
-        fitUnits(static_cast<int64_t>(std::sqrt(room)), columnUnit);
+    // A square, unless there are too few rows to fill it.
+    int64_t side = std::min(static_cast<int64_t>(std::sqrt(room)),
+                            std::max(whole.rows.getConstantOr(room), rowUnit));
+    partialColumns = fitUnits(room / std::max<int64_t>(side, 1), columnUnit);
     partialColumns =
         std::min(partialColumns, whole.columns.getConstantOr(partialColumns));
     int64_t rows = fitUnits(room / partialColumns, rowUnit);

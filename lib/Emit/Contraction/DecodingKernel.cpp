@@ -118,8 +118,8 @@ armature::createDecodingKernel(const KernelQuery &query) {
   if (!product.encoding || query.strictFp || !product.isDense() ||
       !isa<FloatType>(product.accumulator) ||
       !product.rhs->columnStride.is(1) ||
-      product.lhs.getElementType() != product.accumulator ||
-      product.rhs->getElementType() != product.accumulator)
+      !isa<FloatType>(product.lhs.getElementType()) ||
+      !isa<FloatType>(product.rhs->getElementType()))
     return nullptr;
   auto kernel = std::make_unique<DecodingKernel>(
       VectorUnit::create(query.target), product);

@@ -3,6 +3,7 @@
 
 #include "Kernels.h"
 
+#include "armature/Dialect/Accuracy.h"
 #include "armature/Dialect/Armature/IR/ArmatureAttrs.h"
 #include "armature/Dialect/SME/IR/FunctionState.h"
 #include "mlir/IR/Matchers.h"
@@ -11,8 +12,7 @@ using namespace armature;
 
 using Choices = SmallVector<KernelChoice, 1>;
 
-/// Every target's kernels, the fastest hardware first.
-static MicroKernels listKernels(const KernelQuery &query) {
+MicroKernels armature::listKernels(const KernelQuery &query) {
   MicroKernels kernels;
   addSMEKernels(query, kernels);
   bool hasMatrixUnit = !kernels.empty();
@@ -111,7 +111,12 @@ static Choices listChoices(ContractionOp op, const Target &target,
     choices.push_back({std::move(kernel), taken, presentations, Value()});
   };
 
-  for (auto &kernel : listKernels(ask(product)))
+  MicroKernels kernels;
+  if (op->hasAttr(narrowStretchesAttrName))
+    kernels = listStretchKernels(ask(product));
+  if (kernels.empty())
+    kernels = listKernels(ask(product));
+  for (auto &kernel : kernels)
     add(std::move(kernel), product);
   auto yields = [](const KernelChoice &choice) {
     return choice.kernel->yieldsToWidened();

@@ -28,6 +28,13 @@ FailureOr<SmallVector<KernelChoice, 1>> chooseKernels(KernelBuilder &b,
 /// As createDecodingKernel, for codes that are contiguous in depth.
 std::unique_ptr<MicroKernel> createDecodingDotKernel(const KernelQuery &query);
 
+/// Every target's kernels, the fastest hardware first.
+MicroKernels listKernels(const KernelQuery &query);
+
+/// Kernels that multiply and add short stretches of the depth in f16, and total
+/// them in f32; or none, where that would not pay.
+MicroKernels listStretchKernels(const KernelQuery &query);
+
 } // namespace armature
 
 #endif // ARMATURE_LIB_EMIT_CONTRACTION_KERNELS_H

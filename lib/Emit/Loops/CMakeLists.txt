@@ -20,4 +20,5 @@ target_sources(Armature PRIVATE
   Schedule.cpp
   Search.cpp
   VectorizeLoops.cpp
+  WideSums.cpp
 )

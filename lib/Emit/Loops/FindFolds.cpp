@@ -194,7 +194,7 @@ std::optional<FoldedBody> armature::findFolds(const ScalarBody &body,
     if (!kind)
       return std::nullopt;
     Fold &fold = folded.folds.emplace_back(
-        Fold::create(*kind, access.base.element, output, unit));
+        Fold::create(*kind, body.getOldValue(output).getType(), output, unit));
     bool isOneStep = isolateTerm(folded.body, fold);
     if (unit.isStrictFp() && isa<FloatType>(fold.type)) {
       fold.isOrdered = kind == CombiningKind::ADD;

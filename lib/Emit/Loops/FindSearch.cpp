@@ -145,7 +145,7 @@ std::optional<FoldedBody> armature::findSearchKey(const ScalarBody &original,
   ScalarBody body = original.clone();
   DenseSet<Value> running;
   for (auto [output, access] : llvm::enumerate(nest.getOutputs())) {
-    if (!access.isAccumulator)
+    if (!access.isAccumulator || access.wideSum)
       return std::nullopt;
     running.insert_range(body.getDependents(body.getOldValue(output)));
   }

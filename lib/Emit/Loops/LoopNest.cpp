@@ -5,6 +5,7 @@
 
 #include "Overlap.h"
 
+#include "armature/Dialect/Accuracy.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/IR/AffineExprVisitor.h"
 #include "mlir/Interfaces/ValueBoundsOpInterface.h"
@@ -19,6 +20,14 @@ Pointer Access::locate(KernelBuilder &b, ArrayRef<Index> position) const {
   for (auto [index, stride] : llvm::zip(position, strides))
     pointer = b.advance(pointer, b.mul(index, stride));
   return pointer;
+}
+
+Value Access::widen(KernelBuilder &b, Value stored) const {
+  return wideSum ? resizeFloat(b, stored, wideSum) : stored;
+}
+
+Value Access::round(KernelBuilder &b, Value sum) const {
+  return wideSum ? resizeFloat(b, sum, base.element) : sum;
 }
 
 SmallVector<unsigned> LoopNest::getLoops(bool reduction,
@@ -188,6 +197,8 @@ void NestBuilder::addOperand(OpOperand &operand, BlockArgument argument,
     return;
 
   access.base = {b.getPointer(operand.get()).address, argument.getType()};
+  if (argument.getType().isF32() && !type.getElementType().isF32())
+    access.wideSum = std::exchange(access.base.element, type.getElementType());
   SmallVector<Index> strides = b.getStrides(operand.get());
   if (unitInnerStrides && hasOpenInnerStride(operand.get()))
     strides.back() = 1;

@@ -33,9 +33,14 @@ struct Access {
   bool isOutput = false;
   /// An output that stays in place along every reduction loop.
   bool isAccumulator = false;
+  /// Set for an accumulator that is wider in the body than in memory.
+  Type wideSum;
 
   bool movesAlong(unsigned loop) const { return !strides[loop].is(0); }
   Pointer locate(KernelBuilder &b, ArrayRef<Index> position) const;
+  /// Convert an accumulator's elements to the body's type, and back.
+  Value widen(KernelBuilder &b, Value stored) const;
+  Value round(KernelBuilder &b, Value sum) const;
 };
 
 struct LoopNest {

@@ -266,12 +266,13 @@ void NestEmitter::emitAlongParallel(const Block &block) {
       for (unsigned row = 0; row < block.rows; ++row)
         for (unsigned vector = 0; vector < strip.vectors; ++vector)
           for (unsigned number : accumulators)
-            action(outputs[number], row, vector);
+            action(number, row, vector);
     };
 
     Values state;
-    forEachAccumulator([&](BlockAccess &output, unsigned row, unsigned vector) {
-      state.push_back(output.load(row, vector));
+    forEachAccumulator([&](unsigned number, unsigned row, unsigned vector) {
+      state.push_back(
+          nest.operands[number].widen(b, outputs[number].load(row, vector)));
     });
     state = forEachBlock(/*reduction=*/true, start, state,
                          [&](const Block &inner, ValueRange carried) {
@@ -279,8 +280,9 @@ void NestEmitter::emitAlongParallel(const Block &block) {
                            return emitTrip(inner, strip, accesses, carried);
                          });
     const Value *next = state.begin();
-    forEachAccumulator([&](BlockAccess &output, unsigned row, unsigned vector) {
-      output.store(row, vector, *next++);
+    forEachAccumulator([&](unsigned number, unsigned row, unsigned vector) {
+      outputs[number].store(row, vector,
+                            nest.operands[number].round(b, *next++));
     });
     return Values();
   };
@@ -290,15 +292,15 @@ void NestEmitter::emitAlongParallel(const Block &block) {
 
 void NestEmitter::emitAlongReduction(const Block &block) {
   unsigned slots = schedule.slots;
-  auto locate = [&](unsigned row, const Fold &fold) {
-    return nest.getOutputs()[fold.output].locate(b, getRow(block, row));
+  auto load = [&](unsigned row, const Fold &fold) {
+    const Access &output = nest.getOutputs()[fold.output];
+    return output.widen(b, b.load(output.locate(b, getRow(block, row))));
   };
   Values state;
   for (unsigned row = 0; row < block.rows; ++row)
     for (unsigned slot = 0; slot < slots; ++slot)
       for (const Fold &fold : schedule.folds)
-        state.append(
-            fold.start(b, unit, schedule.shape, b.load(locate(row, fold))));
+        state.append(fold.start(b, unit, schedule.shape, load(row, fold)));
 
   state = forEachBlock(/*reduction=*/true, block, state,
                        [&](const Block &inner, ValueRange carried) {
@@ -314,8 +316,9 @@ void NestEmitter::emitAlongReduction(const Block &block) {
                            ArrayRef(state).slice(first + slot * slotSize,
                                                  fold.getStateSize()));
       first += fold.getStateSize();
-      Pointer output = locate(row, fold);
-      b.store(fold.finish(b, partials, b.load(output)), output);
+      const Access &output = nest.getOutputs()[fold.output];
+      Value total = output.round(b, fold.finish(b, partials, load(row, fold)));
+      b.store(total, output.locate(b, getRow(block, row)));
     }
   }
 }

@@ -13,14 +13,19 @@
 
 using namespace armature;
 
-ScalarBody::ScalarBody(linalg::LinalgOp op, const VectorUnit &unit)
-    : copy(op->clone()) {
+ScalarBody::ScalarBody(linalg::LinalgOp op, bool strictFp) : copy(op->clone()) {
   // Some named ops have no arguments for outputs that they never read.
   for (Value operand :
        op->getOperands().drop_front(getBlock().getNumArguments()))
     getBlock().addArgument(getElementTypeOrSelf(operand), op.getLoc());
-  loadIrregularInputs();
   flatten();
+  if (!strictFp)
+    widenSums();
+}
+
+ScalarBody::ScalarBody(linalg::LinalgOp op, const VectorUnit &unit)
+    : ScalarBody(op, unit.isStrictFp()) {
+  loadIrregularInputs();
   useStorageTypes(unit);
   simplifySelects();
   eraseDeadOps();

@@ -10,10 +10,13 @@
 namespace armature {
 
 /// The copy takes and yields elements as memory holds them: `i1` as a byte and
-/// `index` as an integer. It may be rewritten at will.
+/// `index` as an integer. Only a long sum of 16-bit floats runs in f32 instead.
+/// The copy may be rewritten at will.
 class ScalarBody {
 public:
   ScalarBody(linalg::LinalgOp op, const VectorUnit &unit);
+  /// For scalar loops, which take `i1` and `index` as they are.
+  ScalarBody(linalg::LinalgOp op, bool strictFp);
   ScalarBody clone() const { return ScalarBody(copy.get()->clone()); }
 
   linalg::LinalgOp getOp() const { return cast<linalg::LinalgOp>(copy.get()); }
@@ -34,6 +37,7 @@ private:
   explicit ScalarBody(Operation *copy) : copy(copy) {}
   void loadIrregularInputs();
   void flatten();
+  void widenSums();
   void useStorageTypes(const VectorUnit &unit);
   void simplifySelects();
 

@@ -25,6 +25,8 @@ public:
     return b.createOrFold<arith::OrIOp>(b.less(whole.rows, 8), isNarrow);
   }
 
+  bool hasLanesAlongDepth() const override { return true; }
+
   Presentations getPresentations(const Product &whole) const override {
     Presentations presentations;
     if (!whole.lhs.depthStride.is(1))

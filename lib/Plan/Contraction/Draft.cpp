@@ -3,6 +3,7 @@
 
 #include "Draft.h"
 
+#include "armature/Dialect/Accuracy.h"
 #include "armature/Input/Constants.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
@@ -175,12 +176,12 @@ void Draft::update(const Mapped &old) {
   for (Value scale : scales) {
     Value factor = cloneIntoFinish(scale);
     ImplicitLocOpBuilder builder = getFinishBuilder();
-    finished = vector::makeArithReduction(builder, builder.getLoc(),
-                                          vector::CombiningKind::MUL, finished,
-                                          factor);
+    finished = vector::makeArithReduction(
+        builder, builder.getLoc(), vector::CombiningKind::MUL, finished,
+        resizeFloat(builder, factor, finished.getType()));
   }
   ImplicitLocOpBuilder builder = getFinishBuilder();
-  Value element = readInFinish(old);
+  Value element = resizeFloat(builder, readInFinish(old), finished.getType());
   if (!subtracts)
     finished = vector::makeArithReduction(builder, builder.getLoc(), kind,
                                           finished, element);
@@ -199,10 +200,12 @@ void Draft::sumInInteger(Type wide) {
   start.value = arith::ConstantOp::create(builder, builder.getZeroAttr(wide));
 }
 
-void Draft::sumInF32() {
+void Draft::sumInF32(const Mapped &old) {
   ImplicitLocOpBuilder builder = getFinishBuilder();
   Type narrow = getAccumulatorType(), wide = builder.getF32Type();
   finished.setType(wide);
+  if (old)
+    update(old);
   finished = arith::TruncFOp::create(builder, narrow, finished);
   if (!start)
     start = output;
@@ -246,6 +249,8 @@ void Draft::create(RewriterBase &rewriter) {
       padding ? rewriter.getDenseI64ArrayAttr(lowPadding) : nullptr,
       source->getAttrOfType<StringAttr>(kernelAttrName),
       decoding && decoding->highFirst);
+  if (hasNarrowStretches)
+    op->setAttr(narrowStretchesAttrName, rewriter.getUnitAttr());
   if (decoding)
     op.getDecode().push_back(decoding->body.release());
   Operation *writer = op;

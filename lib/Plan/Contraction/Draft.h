@@ -41,7 +41,9 @@ struct Draft {
   /// Values of the linalg op's body that multiply every product, and stay the
   /// same while it reduces.
   Values scales;
-  bool assumesFinite = false;
+  bool assumesModerate = false;
+  /// Whether an f32 sum may be made of short partial sums in f16.
+  bool hasNarrowStretches = false;
   SmallVector<OpFoldResult> sizes;
   Mapped start, output;
   SmallVector<Mapped> extras;
@@ -98,8 +100,9 @@ struct Draft {
   void update(const Mapped &old);
   /// Takes a sum of integers, which starts at zero, in the type `wide`.
   void sumInInteger(Type wide);
-  /// Takes a sum of 16-bit floats in f32, and rounds it once at the end.
-  void sumInF32();
+  /// Takes a sum of 16-bit floats in f32, and rounds it once, after the update
+  /// of `old` if there is one.
+  void sumInF32(const Mapped &old);
   /// Creates the op, and erases those that it stands for.
   void create(RewriterBase &rewriter);
 };
@@ -116,9 +119,10 @@ Value cloneExpression(OpBuilder &builder, linalg::LinalgOp op, Value value,
                       IRMapping &mapping);
 
 /// The draft of an op whose maps and body make it a product or a window.
-/// With `assumesFinite`, its scales may be scalars that the caller must check.
+/// With `assumesModerate`, its scales may be scalars that the caller must
+/// check.
 std::optional<Draft> recognizeContraction(linalg::LinalgOp op,
-                                          bool assumesFinite = false);
+                                          bool assumesModerate = false);
 
 /// What `value` of `op`'s body is outside it: an operand, if it is an argument.
 Value getOutside(linalg::LinalgOp op, Value value);

@@ -3,6 +3,7 @@
 
 #include "Draft.h"
 
+#include "armature/Dialect/Accuracy.h"
 #include "armature/Dialect/Armature/IR/ArmatureAttrs.h"
 #include "armature/Emit/BodyVectorizer.h"
 #include "armature/Emit/Contraction/MicroKernel.h"
@@ -221,7 +222,8 @@ bool armature::absorbConsumer(Draft &draft, const VectorUnit &unit) {
 
   Operation *biasAddition = nullptr;
   if (uses.size() == 1 && draft.finishIsEmpty() &&
-      draft.kind == vector::CombiningKind::ADD) {
+      draft.kind == vector::CombiningKind::ADD &&
+      mayStartFromBias(*draft.source.getDpsInitOperand(0))) {
     auto [addition, bias] =
         findBias(consumer, consumer.getMatchingBlockArgument(uses.front()));
     biasAddition = addition;

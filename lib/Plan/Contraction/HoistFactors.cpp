@@ -4,8 +4,11 @@
 
 #include "Respell.h"
 
+#include "armature/Dialect/Accuracy.h"
 #include "armature/Dialect/Armature/IR/ArmatureAttrs.h"
 #include "armature/Emit/Contraction/MicroKernel.h"
+#include "armature/Input/Constants.h"
+#include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/IR/Matchers.h"
 
 using namespace armature;
@@ -185,33 +188,74 @@ static Mapped materialize(Draft &scratch, OpOperand *main, ValueRange terms,
   return {filled, op.getMatchingIndexingMap(main)};
 }
 
-linalg::LinalgOp armature::specializeFiniteScales(const Draft &draft) {
-  linalg::LinalgOp op = draft.source, copy;
-  KernelBuilder b(op);
-  Value areFinite = b.equal(0, 0);
-  for (Value scale : draft.scales) {
-    scale = getOutside(op, scale);
-    if (matchPattern(scale, m_Constant()))
-      continue;
-    // Only a finite number less itself is no NaN.
-    Value zero = arith::SubFOp::create(b, scale, scale);
-    areFinite =
-        b.both(areFinite,
-               arith::CmpFOp::create(b, arith::CmpFPredicate::ORD, zero, zero));
+/// An `i1` that says whether a float, or each one in an array, is moderate.
+/// Masks hold zeros, which are harmless in a factor.
+static Value testModerate(KernelBuilder &b, Value scales, Values indices = {}) {
+  auto type = dyn_cast<ShapedType>(scales.getType());
+  if (DenseElementsAttr constant = getDenseConstant(scales))
+    return b.equal(1, llvm::all_of(constant.getValues<APFloat>(),
+                                   [](const APFloat &scale) {
+                                     return scale.isZero() ||
+                                            isModerate(scale.convertToDouble());
+                                   }));
+  if (FloatAttr constant; matchPattern(scales, m_Constant(&constant)))
+    return b.equal(1, isModerate(constant.getValueAsDouble()));
+  if (type && indices.size() < static_cast<size_t>(type.getRank())) {
+    Index size =
+        linalg::createFoldedDimOp(b, b.getLoc(), scales, indices.size());
+    return b
+        .loop(0, size, 1, b.equal(0, 0),
+              [&](Index index, ValueRange soFar) -> Values {
+                indices.push_back(b.get(index));
+                return {b.both(soFar[0], testModerate(b, scales, indices))};
+              })
+        .front();
   }
+
+  Value scale = scales;
+  if (isa_and_present<TensorType>(type))
+    scale = tensor::ExtractOp::create(b, scales, indices);
+  else if (type)
+    scale = memref::LoadOp::create(b, scales, indices);
+  Value size = math::AbsFOp::create(b, scale);
+  if (size.getType().getIntOrFloatBitWidth() < 32)
+    size = resizeFloat(b, size, b.getF32Type());
+  auto compare = [&](arith::CmpFPredicate predicate, double bound) -> Value {
+    return arith::CmpFOp::create(
+        b, predicate, size,
+        arith::ConstantOp::create(b, b.getFloatAttr(size.getType(), bound)));
+  };
+  Value notTiny = compare(arith::CmpFPredicate::OGE, leastModerateScale);
+  if (type)
+    notTiny =
+        arith::OrIOp::create(b, notTiny, compare(arith::CmpFPredicate::OEQ, 0));
+  return b.both(notTiny,
+                compare(arith::CmpFPredicate::OLE, greatestModerateScale));
+}
+
+LogicalResult armature::guardScales(linalg::LinalgOp op, ValueRange scales) {
+  KernelBuilder b(op);
+  b.setInsertionPointAfter(op);
+  Value areModerate = b.equal(0, 0);
+  for (Value scale : scales)
+    areModerate = b.both(areModerate, testModerate(b, getOutside(op, scale)));
+  if (matchPattern(areModerate, m_Constant()))
+    return success(matchPattern(areModerate, m_One()));
   Values results = b.ifElse(
-      areFinite,
+      areModerate,
       [&]() -> Values {
-        copy = cast<linalg::LinalgOp>(b.clone(*op));
-        return copy->getResults();
+        op->moveBefore(b.getBlock(), b.getInsertionPoint());
+        return op->getResults();
       },
       [&]() -> Values { return b.clone(*op)->getResults(); });
-  IRRewriter(op).replaceOp(op, results);
-  return copy;
+  for (auto [old, result] : llvm::zip_equal(op->getResults(), results))
+    old.replaceAllUsesExcept(result, op->getBlock()->getTerminator());
+  return success();
 }
 
 linalg::LinalgOp armature::hoistFactors(linalg::LinalgOp op,
-                                        const VectorUnit &unit) {
+                                        const VectorUnit &unit,
+                                        bool movesScales) {
   auto generic = dyn_cast<linalg::GenericOp>(op.getOperation());
   Operation *update = generic ? findUpdate(op) : nullptr;
   if (!isa_and_present<arith::AddFOp, arith::AddIOp, arith::SubFOp,
@@ -223,8 +267,11 @@ linalg::LinalgOp armature::hoistFactors(linalg::LinalgOp op,
   if (!isa_and_present<arith::MulFOp, arith::MulIOp>(product) ||
       product->getBlock() != op.getBlock())
     return op;
+  // The range of a 16-bit temporary has no room for any scale.
+  movesScales &=
+      !unit.isStrictFp() && (sum.getType().isF32() || sum.getType().isF64());
   auto sides =
-      findSides(op, product, isa<arith::MulIOp>(product) || !unit.isStrictFp());
+      findSides(op, product, isa<arith::MulIOp>(product) || movesScales);
   if (!sides)
     return op;
 
@@ -250,6 +297,19 @@ linalg::LinalgOp armature::hoistFactors(linalg::LinalgOp op,
   }
   if (hoisted.empty())
     return op;
+  if (movesScales) {
+    Values scales;
+    for (const Side &side : *sides)
+      llvm::append_range(scales, ArrayRef(side.terms).drop_front());
+    // What the body computes cannot be tested beforehand.
+    if (llvm::any_of(scales, [&](Value scale) {
+          return getOutside(op, scale).getParentBlock() == op.getBlock() &&
+                 !matchPattern(scale, m_Constant());
+        }))
+      return op;
+    if (failed(guardScales(op, scales)))
+      return op;
+  }
 
   Draft scratch;
   scratch.source = op;

@@ -3,11 +3,13 @@
 
 #include "Respell.h"
 
+#include "armature/Dialect/Accuracy.h"
 #include "armature/Dialect/Armature/IR/ArmatureAttrs.h"
 #include "armature/Emit/Contraction/MicroKernel.h"
 #include "armature/Input/KernelRequests.h"
 #include "armature/Plan/Passes.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
+#include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
@@ -19,11 +21,26 @@ namespace armature {
 
 using namespace armature;
 
-/// Whether the CPU multiplies and adds 16-bit floats faster if the sum is f32.
+/// Whether a sum of 16-bit floats is taken in f32: because it is long, because
+/// it could overflow before it is scaled, or because the CPU is faster so.
 static bool prefersWideSum(const Draft &draft, const VectorUnit &unit) {
   Type sum = draft.getAccumulatorType();
-  return draft.rhs && !unit.isStrictFp() &&
-         (sum.isBF16() || (sum.isF16() && unit.getTarget().has("sme")));
+  if (draft.kind != vector::CombiningKind::ADD || unit.isStrictFp() ||
+      !(sum.isF16() || sum.isBF16()))
+    return false;
+  return sum.isBF16() || !draft.scales.empty() ||
+         (draft.rhs && unit.getTarget().has("sme")) ||
+         needsWideSum(*linalg::LinalgOp(draft.source).getDpsInitOperand(0));
+}
+
+/// Whether the draft multiplies f16, and the CPU does so fastest into f16.
+static bool prefersNarrowStretches(const Draft &draft, const Target &target) {
+  Type sum = draft.getAccumulatorType();
+  return sum.isF16() && draft.rhs && draft.scales.empty() &&
+         getElementTypeOrSelf(draft.lhs.value) == sum &&
+         (draft.decoding ? draft.decoding->getElementType()
+                         : getElementTypeOrSelf(draft.rhs.value)) == sum &&
+         !target.has("sme") && (target.has("fullfp16") || target.isMProfile());
 }
 
 /// The wider type in which the CPU sums the draft's integers faster, or null.
@@ -86,18 +103,19 @@ static std::optional<Draft> findDraft(linalg::LinalgOp &op,
                                       const VectorUnit &unit) {
   std::optional<Draft> draft = recognizeContraction(op);
   if (!draft) {
-    op = hoistFactors(op, unit);
+    op = hoistFactors(op, unit, /*movesScales=*/false);
     draft = recognizeContraction(op);
   }
   // A branch keeps out the ops that follow, so it is the second choice.
   if (!draft) {
-    draft = recognizeContraction(op, /*assumesFinite=*/true);
-    if (!draft || !suitsTarget(*draft, unit))
-      return std::nullopt;
-    op = specializeFiniteScales(*draft);
-    return recognizeContraction(op, /*assumesFinite=*/true);
+    draft = recognizeContraction(op, /*assumesModerate=*/true);
+    if (draft && suitsTarget(*draft, unit) &&
+        succeeded(guardScales(op, draft->scales)))
+      return draft;
+    op = hoistFactors(op, unit, /*movesScales=*/true);
+    draft = recognizeContraction(op);
   }
-  if (!suitsTarget(*draft, unit))
+  if (!draft || !suitsTarget(*draft, unit))
     return std::nullopt;
   // There is no heap for sums of unknown size.
   if (!unit.getTarget().isMProfile() || !needsDynamicSums(*draft))
@@ -141,8 +159,11 @@ static LogicalResult plan(linalg::LinalgOp op, const VectorUnit *unit) {
                    : Mapped();
   if (wide)
     draft->sumInInteger(wide);
-  if (prefersWideSum(*draft, *unit))
-    draft->sumInF32();
+  if (prefersWideSum(*draft, *unit)) {
+    draft->hasNarrowStretches =
+        prefersNarrowStretches(*draft, unit->getTarget());
+    draft->sumInF32(std::exchange(old, {}));
+  }
   absorbZeroPoints(*draft);
   if (old)
     draft->update(old);
@@ -158,7 +179,8 @@ struct PlanContractions
     : armature::impl::PlanContractionsPassBase<PlanContractions> {
   void getDependentDialects(DialectRegistry &registry) const override {
     PlanContractionsPassBase::getDependentDialects(registry);
-    registry.insert<affine::AffineDialect, scf::SCFDialect>();
+    registry
+        .insert<affine::AffineDialect, math::MathDialect, scf::SCFDialect>();
   }
 
   void runOnOperation() override {

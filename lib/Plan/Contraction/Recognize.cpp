@@ -3,6 +3,7 @@
 
 #include "Draft.h"
 
+#include "armature/Dialect/Accuracy.h"
 #include "mlir/Dialect/Linalg/Transforms/Transforms.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/IR/Matchers.h"
@@ -163,17 +164,17 @@ Value armature::getOutside(linalg::LinalgOp op, Value value) {
              : value;
 }
 
-/// Whether `value` may multiply the sum in place of each of its terms. An
-/// infinity may not, and a sum of 16-bit floats could overflow first.
-static bool scalesSum(linalg::LinalgOp op, Value value, bool assumesFinite) {
+/// Whether `value` may multiply the sum in place of each of its terms. With a
+/// very small or large float, the unscaled sum could overflow or underflow.
+static bool scalesSum(linalg::LinalgOp op, Value value, bool assumesModerate) {
   if (value.getType().isInteger())
     return isInvariant(op, value);
   value = getOutside(op, value);
-  if (!value.getType().isF32() && !value.getType().isF64())
+  if (!isa<FloatType>(value.getType()))
     return false;
-  if (APFloat number(0.0); matchPattern(value, m_ConstantFloat(&number)))
-    return number.isFinite();
-  return assumesFinite && value.getParentBlock() != op.getBlock();
+  if (FloatAttr number; matchPattern(value, m_Constant(&number)))
+    return isModerate(number.getValueAsDouble());
+  return assumesModerate && value.getParentBlock() != op.getBlock();
 }
 
 /// Matches a product of two factors and any scales, with any negations.
@@ -184,7 +185,7 @@ static bool matchScaled(linalg::LinalgOp op, Value term, Draft &draft) {
   while (!pending.empty()) {
     Value value = pending.pop_back_val();
     Operation *inner = value.getDefiningOp();
-    if (scalesSum(op, value, draft.assumesFinite)) {
+    if (scalesSum(op, value, draft.assumesModerate)) {
       scales.push_back(value);
     } else if (value.getParentBlock() != op.getBlock()) {
       return false;
@@ -324,13 +325,13 @@ Operation *armature::findUpdate(linalg::LinalgOp op) {
 }
 
 std::optional<Draft> armature::recognizeContraction(linalg::LinalgOp op,
-                                                    bool assumesFinite) {
+                                                    bool assumesModerate) {
   Operation *update = findUpdate(op);
   if (!update)
     return std::nullopt;
 
   Draft draft;
-  draft.assumesFinite = assumesFinite;
+  draft.assumesModerate = assumesModerate;
   OpOperand *init = op.getDpsInitOperand(0);
   draft.output = {init->get(), op.getMatchingIndexingMap(init)};
   if (!draft.output.map.isProjectedPermutation(/*allowZeroInResults=*/true) ||

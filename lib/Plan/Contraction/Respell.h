@@ -10,10 +10,15 @@ namespace armature {
 
 /// Computes factors that are expressions, such as `alpha * a`, in elementwise
 /// ops of their own. Returns the op that stands for `op`, which may be itself.
-linalg::LinalgOp hoistFactors(linalg::LinalgOp op, const VectorUnit &unit);
+/// With `movesScales`, `alpha * (a * b)` of floats is taken too, under a test
+/// that `alpha` is moderate.
+linalg::LinalgOp hoistFactors(linalg::LinalgOp op, const VectorUnit &unit,
+                              bool movesScales);
 
-/// Gives the draft's op a copy for when its scales are finite, and returns it.
-linalg::LinalgOp specializeFiniteScales(const Draft &draft);
+/// Lets `op` run only if `scales` are moderate, and a copy of it otherwise.
+/// Each is a scalar, or an argument of the body that stands for a whole input.
+/// Fails if a constant is not moderate.
+LogicalResult guardScales(linalg::LinalgOp op, ValueRange scales);
 
 /// If the CPU has faster products of other integers from which the draft's
 /// follows exactly, replaces its op, and returns the new products in order.

@@ -34,7 +34,7 @@ OpOperand *getInputOf(Value value);
 void hoistBroadcastWork(RewriterBase &rewriter, linalg::GenericOp op);
 
 /// If `op` is a step of a softmax, marks its exponential as never above 1, or
-/// allows its division to use a reciprocal.
+/// allows its division to use a reciprocal. Steps on 16-bit floats move to f32.
 void annotateSoftmax(linalg::GenericOp op);
 
 } // namespace armature

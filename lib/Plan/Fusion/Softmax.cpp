@@ -3,23 +3,37 @@
 // The argument of exp(x - max(x)) is never positive. The sum of a row of those
 // lies between 1 and the row's length, so its reciprocal is a normal number,
 // and multiplying by that errs about as much as reordering the sum already may.
+//
+// With 16-bit floats, the difference and the sum are taken in f32. Rounding the
+// one costs the exponential many of its last places, and the other can
+// overflow.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Generics.h"
 
+#include "armature/Dialect/Accuracy.h"
 #include "armature/Math/Facts.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Math/IR/Math.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/IR/Matchers.h"
 
 using namespace armature;
 
-/// The scalar op that yields the elements of `tensor`, or null.
+/// What `value` is converted from by a `Cast`, or else `value`.
+template <typename Cast>
+static Value skip(Value value) {
+  auto cast = value.getDefiningOp<Cast>();
+  return cast ? cast.getIn() : value;
+}
+
+/// The scalar op that computes the elements of `tensor`, or null.
 static Operation *getYieldingOp(Value tensor) {
   auto op = tensor.getDefiningOp<linalg::GenericOp>();
   if (!op || op.getNumResults() != 1)
     return nullptr;
-  return op.getBody()->getTerminator()->getOperand(0).getDefiningOp();
+  return skip<arith::TruncFOp>(op.getBody()->getTerminator()->getOperand(0))
+      .getDefiningOp();
 }
 
 /// The tensor dimensions of the operand `full` that the operand `reduced` of
@@ -66,8 +80,8 @@ static OpOperand *matchShiftedExp(Value exponentials) {
   auto shift = exp ? exp.getOperand().getDefiningOp<arith::SubFOp>() : nullptr;
   if (!shift)
     return nullptr;
-  OpOperand *x = getInputOf(shift.getLhs());
-  OpOperand *max = getInputOf(shift.getRhs());
+  OpOperand *x = getInputOf(skip<arith::ExtFOp>(shift.getLhs()));
+  OpOperand *max = getInputOf(skip<arith::ExtFOp>(shift.getRhs()));
   auto isLowest = [](const APFloat &v) {
     return v.isNaN() || (v.isNegative() && (v.isInfinity() || v.isLargest()));
   };
@@ -89,16 +103,65 @@ static bool isSoftmaxSum(Value sum, Value exponentials) {
          getKeptDimensions(*op.getDpsInitOperand(0), *max);
 }
 
+/// Makes `op` compute in f32 from its extended operands. Its users get the
+/// result in `wanted`.
+static void computeInF32(Operation *op, Type wanted) {
+  ImplicitLocOpBuilder b(op->getLoc(), op);
+  for (OpOperand &operand : op->getOpOperands())
+    operand.set(resizeFloat(b, operand.get(), b.getF32Type()));
+  Value result = op->getResult(0);
+  result.setType(b.getF32Type());
+  b.setInsertionPointAfter(op);
+  if (Value rounded = resizeFloat(b, result, wanted); rounded != result)
+    result.replaceAllUsesExcept(rounded, rounded.getDefiningOp());
+}
+
+/// Whether the rows that `folded` reduces are too long for its 16-bit type.
+static bool hasLongRows(Value folded) {
+  return needsWideSum(
+      *folded.getDefiningOp<linalg::GenericOp>().getDpsInitOperand(0));
+}
+
+/// Turns the tensor of sums into one of f32, for `divide` alone to read.
+static void widenSums(Value sums, arith::DivFOp divide) {
+  auto op = sums.getDefiningOp<linalg::GenericOp>();
+  auto fill = op.getDpsInits()[0].getDefiningOp<linalg::FillOp>();
+  ImplicitLocOpBuilder b(op.getLoc(), op);
+  Type wide = b.getF32Type();
+  Value zeros = tensor::EmptyOp::create(
+      b, tensor::getMixedSizes(b, b.getLoc(), fill.output()), wide);
+  zeros = linalg::FillOp::create(b, resizeFloat(b, fill.value(), wide), zeros)
+              .getResult(0);
+  op.setDpsInitOperand(0, zeros);
+  op.getRegionOutputArgs().front().setType(wide);
+  computeInF32(getYieldingOp(sums), wide);
+  sums.setType(zeros.getType());
+  divide.getRhs().setType(wide);
+  computeInF32(divide, divide.getType());
+}
+
 void armature::annotateSoftmax(linalg::GenericOp op) {
-  if (Value result = op.getResult(0); matchShiftedExp(result))
-    getYieldingOp(result)->setAttr(vmath::nonPositiveAttrName,
-                                   UnitAttr::get(op.getContext()));
+  if (OpOperand *max = matchShiftedExp(op.getResult(0))) {
+    Operation *exp = getYieldingOp(op.getResult(0));
+    exp->setAttr(vmath::nonPositiveAttrName, UnitAttr::get(op.getContext()));
+    Value shifted = exp->getOperand(0);
+    if (Type type = shifted.getType(); type.getIntOrFloatBitWidth() < 32 &&
+                                       shifted.hasOneUse() &&
+                                       hasLongRows(max->get())) {
+      computeInF32(shifted.getDefiningOp(), Float32Type::get(op.getContext()));
+      computeInF32(exp, type);
+    }
+  }
   for (auto divide : op.getBody()->getOps<arith::DivFOp>()) {
     OpOperand *dividend = getInputOf(divide.getLhs());
     OpOperand *divisor = getInputOf(divide.getRhs());
+    if (!dividend || !divisor || !isSoftmaxSum(divisor->get(), dividend->get()))
+      continue;
+    Value sums = divisor->get();
+    if (hasLongRows(sums) && sums.hasOneUse() && divide.getRhs().hasOneUse())
+      widenSums(sums, divide);
     // A long row's reciprocal is subnormal in narrower types.
-    if (dividend && divisor && divide.getType().getIntOrFloatBitWidth() >= 32 &&
-        isSoftmaxSum(divisor->get(), dividend->get()))
+    if (divide.getType().getIntOrFloatBitWidth() >= 32)
       divide.setFastmath(divide.getFastmath() | arith::FastMathFlags::arcp);
   }
 }

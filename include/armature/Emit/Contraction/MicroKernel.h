@@ -76,6 +76,8 @@ public:
   /// Whether other sizes than the preferred ones do better with factors that
   /// are first converted to the accumulator's type.
   virtual bool yieldsToWidened() const { return false; }
+  /// Whether each output has a vector of sums, whose lanes share out the depth.
+  virtual bool hasLanesAlongDepth() const { return false; }
   virtual Presentations getPresentations(const Product &whole) const = 0;
   /// The kernel's own `memref.alloca`s may take `scratchBytes` in all. The last
   /// call is the one that holds.

@@ -46,6 +46,7 @@ struct ContractionBufferization
     auto onTensors = cast<ContractionOp>(op);
     auto onBuffers = ContractionOp::create(rewriter, op->getLoc(), TypeRange(),
                                            operands, onTensors.getProperties());
+    onBuffers->setDiscardableAttrs(op->getDiscardableAttrDictionary());
     for (auto [from, to] : llvm::zip(op->getRegions(), onBuffers->getRegions()))
       rewriter.inlineRegionBefore(from, to, to.end());
     replaceOpWithBufferizedValues(
