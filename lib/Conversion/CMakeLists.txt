@@ -2,7 +2,6 @@ target_sources(Armature PRIVATE
   ArmSVEToSVE.cpp
   CallLibm.cpp
   ConvertToLLVM.cpp
-  Detach.cpp
   ExpandArith.cpp
   ExpandMemRefOps.cpp
   Failures.cpp

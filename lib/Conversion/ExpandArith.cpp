@@ -162,16 +162,31 @@ static Value takeHighHalf(ImplicitLocOpBuilder &b, Value wide, Type type) {
 namespace {
 /// Computes in f32 on the floats that the target has no arithmetic for.
 struct EmulateFloats : RewritePattern {
-  EmulateFloats(MLIRContext *context, bool isMProfile)
-      : RewritePattern(MatchAnyOpTypeTag(), 1, context),
-        isMProfile(isMProfile) {}
+  EmulateFloats(MLIRContext *context, const Target &target)
+      : RewritePattern(MatchAnyOpTypeTag(), 1, context), target(target),
+        isMProfile(target.isMProfile()),
+        hasBFloats(!isMProfile && target.has("bf16")),
+        hasHalves(!isMProfile || target.has("fp16")) {}
 
-  /// On M-profile LLVM rounds to bf16 with a routine that GCC's runtime lacks.
+  /// Without instructions for a 16-bit type, LLVM calls routines that GCC's
+  /// runtime lacks, or takes the tie of a rounding from the wrong number.
   bool isEmulated(Type type) const {
     auto element = dyn_cast<FloatType>(getElementTypeOrSelf(type));
     return element && !isa<TensorType, BaseMemRefType>(type) &&
            (element.getWidth() < 16 || element.isTF32() ||
-            (isMProfile && element.isBF16()));
+            (element.isBF16() && !hasBFloats) ||
+            (element.isF16() && !hasHalves));
+  }
+
+  /// Whether LLVM cannot round `from` to `type`, though it has both.
+  bool lacksRounding(Type from, Type type) const {
+    if (!getElementTypeOrSelf(from).isF64())
+      return false;
+    // Only SVE2 rounds a vector to odd, as the first of two steps must.
+    return getElementTypeOrSelf(type).isBF16()
+               ? target.has("sve") && !target.has("sve2")
+               : getElementTypeOrSelf(type).isF16() && isMProfile &&
+                     !target.has("fp64");
   }
 
   LogicalResult convert(Operation *op, ImplicitLocOpBuilder &b,
@@ -179,8 +194,9 @@ struct EmulateFloats : RewritePattern {
     Value value = op->getOperand(0);
     Type type = op->getResult(0).getType(),
          f32 = withElement(type, b.getF32Type());
+    bool rounds = isEmulated(type) || lacksRounding(value.getType(), type);
     if (op->hasAttr("roundingmode") ||
-        (!isEmulated(value.getType()) && !isEmulated(type)) ||
+        (!isEmulated(value.getType()) && !rounds) ||
         isa<Float8E8M0FNUType>(getElementTypeOrSelf(type)) ||
         isa<Float8E8M0FNUType>(getElementTypeOrSelf(value)))
       return failure();
@@ -188,7 +204,7 @@ struct EmulateFloats : RewritePattern {
       value = widenToF32(b, value);
     else if (getElementTypeOrSelf(value).getIntOrFloatBitWidth() < 32)
       value = arith::ExtFOp::create(b, f32, value);
-    if (isEmulated(type))
+    if (rounds)
       value =
           roundToNarrow(b, value, cast<FloatType>(getElementTypeOrSelf(type)));
     else if (getElementTypeOrSelf(type).getIntOrFloatBitWidth() < 32)
@@ -196,6 +212,50 @@ struct EmulateFloats : RewritePattern {
     else if (type != f32)
       value = arith::ExtFOp::create(b, type, value);
     rewriter.replaceOp(op, value);
+    return success();
+  }
+
+  /// On M-profile, GCC's runtime converts no integer of over 64 bits.
+  bool lacksConversions(Type integers) const {
+    return isMProfile &&
+           getElementTypeOrSelf(integers).getIntOrFloatBitWidth() > 64;
+  }
+
+  LogicalResult convertFromInteger(Operation *op, ImplicitLocOpBuilder &b,
+                                   PatternRewriter &rewriter) const {
+    Value integer = op->getOperand(0);
+    Type type = op->getResult(0).getType();
+    auto element = cast<FloatType>(getElementTypeOrSelf(type));
+    // A long integer would be rounded twice on its way through f32. One that
+    // f32 rounds is infinite in f16 either way.
+    unsigned f32Precision = b.getF32Type().getFPMantissaWidth();
+    bool roundsTwice =
+        (isEmulated(type) || element.isBF16()) && !element.isF16() &&
+        getElementTypeOrSelf(integer).getIntOrFloatBitWidth() > f32Precision;
+    if (element.getWidth() > 64 ||
+        (!roundsTwice && !lacksConversions(integer.getType())))
+      return failure();
+    bool isNarrow = element.getWidth() < 32;
+    Value value =
+        convertLongInteger(b, integer, isa<arith::SIToFPOp>(op),
+                           isNarrow ? b.getF32Type() : element,
+                           isNarrow ? f32Precision : element.getWidth() - 1);
+    rewriter.replaceOp(op, isNarrow ? arith::TruncFOp::create(b, type, value)
+                                    : value);
+    return success();
+  }
+
+  LogicalResult convertToInteger(Operation *op, ImplicitLocOpBuilder &b,
+                                 PatternRewriter &rewriter) const {
+    Value value = op->getOperand(0);
+    Type type = op->getResult(0).getType();
+    unsigned width = getElementTypeOrSelf(value).getIntOrFloatBitWidth();
+    if (width > 64 || !lacksConversions(type))
+      return failure();
+    if (width < 64)
+      value =
+          arith::ExtFOp::create(b, withElement(type, b.getF64Type()), value);
+    rewriter.replaceOp(op, truncateToLongInteger(b, value, type));
     return success();
   }
 
@@ -218,6 +278,11 @@ struct EmulateFloats : RewritePattern {
     ImplicitLocOpBuilder b(op->getLoc(), rewriter);
     if (isa<arith::ExtFOp, arith::TruncFOp>(op))
       return convert(op, b, rewriter);
+    if ((isa<arith::SIToFPOp, arith::UIToFPOp>(op) &&
+         succeeded(convertFromInteger(op, b, rewriter))) ||
+        (isa<arith::FPToSIOp, arith::FPToUIOp>(op) &&
+         succeeded(convertToInteger(op, b, rewriter))))
+      return success();
     if (auto select = dyn_cast<arith::SelectOp>(op))
       return selectBits(select, b, rewriter);
     if (!isa<arith::ArithDialect, math::MathDialect>(op->getDialect()) &&
@@ -232,14 +297,8 @@ struct EmulateFloats : RewritePattern {
         llvm::none_of(op->getResultTypes(), widens))
       return failure();
 
-    // A wide integer would be rounded twice on its way through f32.
-    bool needsF64 =
-        isa<arith::SIToFPOp, arith::UIToFPOp>(op) &&
-        getElementTypeOrSelf(op->getOperand(0)).getIntOrFloatBitWidth() > 24;
     auto widen = [&](Type type) {
-      return widens(type)
-                 ? withElement(type, needsF64 ? b.getF64Type() : b.getF32Type())
-                 : type;
+      return widens(type) ? withElement(type, b.getF32Type()) : type;
     };
     auto operands =
         llvm::map_to_vector(op->getOperands(), [&](Value operand) -> Value {
@@ -260,7 +319,8 @@ struct EmulateFloats : RewritePattern {
     return success();
   }
 
-  bool isMProfile;
+  Target target;
+  bool isMProfile, hasBFloats, hasHalves;
 };
 } // namespace
 
@@ -271,7 +331,7 @@ struct ExpandArith : armature::impl::ExpandArithPassBase<ExpandArith> {
     if (failed(target))
       return signalPassFailure();
     RewritePatternSet patterns(&getContext());
-    patterns.add<EmulateFloats>(&getContext(), target->isMProfile());
+    patterns.add<EmulateFloats>(&getContext(), *target);
     patterns.add(expandDirectedRounding);
     patterns.add(splitSincos);
     patterns.add(expandClassTest<math::IsInfOp>, /*benefit=*/2);

@@ -1,10 +1,11 @@
-// Converts to and from narrow floats with integer arithmetic.
+// Converts to and from narrow floats and long integers with integer arithmetic.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "NarrowFloats.h"
 
 #include "armature/Dialect/VectorUtils.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/IR/TypeUtilities.h"
 
 using namespace armature;
@@ -153,4 +154,65 @@ Value armature::roundToNarrow(ImplicitLocOpBuilder &b, Value wide,
   result = TruncIOp::create(b, withElement(e.bits, b.getIntegerType(to.width)),
                             OrIOp::create(b, result, sign));
   return BitcastOp::create(b, withElement(e.bits, type), result);
+}
+
+static Value resize(ImplicitLocOpBuilder &b, Value integer, Type type) {
+  if (integer.getType() == type)
+    return integer;
+  if (getElementTypeOrSelf(integer).getIntOrFloatBitWidth() <
+      getElementTypeOrSelf(type).getIntOrFloatBitWidth())
+    return ExtUIOp::create(b, type, integer);
+  return TruncIOp::create(b, type, integer);
+}
+
+Value armature::convertLongInteger(ImplicitLocOpBuilder &b, Value integer,
+                                   bool isSigned, FloatType type,
+                                   unsigned precision) {
+  Format to(type);
+  BitBuilder n(b, integer.getType()),
+      e(b, withElement(integer.getType(), type));
+  unsigned width = getElementTypeOrSelf(integer).getIntOrFloatBitWidth();
+  Value magnitude = isSigned ? math::AbsIOp::create(b, integer) : integer;
+  Value shift = n.apply<MaxSIOp>(
+      SubIOp::create(b, n.integer(width - precision),
+                     math::CountLeadingZerosOp::create(b, magnitude)),
+      0);
+  Value kept = ShRUIOp::create(b, magnitude, shift);
+  Value isInexact = CmpIOp::create(b, CmpIPredicate::ne,
+                                   ShLIOp::create(b, kept, shift), magnitude);
+  kept = OrIOp::create(b, resize(b, kept, e.bits),
+                       ExtUIOp::create(b, e.bits, isInexact));
+
+  uint64_t bias = 1 - to.minExponent;
+  Value exponent =
+      e.apply<AddIOp>(e.apply<MinUIOp>(resize(b, shift, e.bits), bias), bias);
+  Value result =
+      MulFOp::create(b, SIToFPOp::create(b, e.floats, kept),
+                     e.toFloat(e.apply<ShLIOp>(exponent, to.fractionBits)));
+  if (!isSigned)
+    return result;
+  return SelectOp::create(b, n.test(integer, CmpIPredicate::slt, 0),
+                          NegFOp::create(b, result), result);
+}
+
+Value armature::truncateToLongInteger(ImplicitLocOpBuilder &b, Value wide,
+                                      Type type) {
+  Format from(b.getF64Type());
+  BitBuilder e(b, wide.getType()), n(b, type);
+  Value bits = e.toBits(wide);
+  uint64_t leadingBit = uint64_t(1) << from.fractionBits;
+  Value digits =
+      e.apply<OrIOp>(e.apply<AndIOp>(bits, leadingBit - 1), leadingBit);
+  Value exponent = e.apply<ShRUIOp>(e.apply<AndIOp>(bits, from.signBit - 1),
+                                    from.fractionBits);
+  // The exponent at which the last digit is worth 1.
+  Value whole = e.integer(1 - from.minExponent + from.fractionBits);
+  Value right = e.apply<MaxSIOp>(SubIOp::create(b, whole, exponent), 0);
+  Value left = e.apply<MaxSIOp>(SubIOp::create(b, exponent, whole), 0);
+  digits = ShRUIOp::create(b, digits, e.apply<MinUIOp>(right, from.width - 1));
+  Value magnitude =
+      ShLIOp::create(b, resize(b, digits, type), resize(b, left, type));
+  return SelectOp::create(b, e.test(bits, CmpIPredicate::slt, 0),
+                          SubIOp::create(b, n.integer(0), magnitude),
+                          magnitude);
 }

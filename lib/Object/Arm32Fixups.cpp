@@ -65,10 +65,11 @@ void armature::expandFloatIntrinsics(Module &module) {
       auto *call = dyn_cast<IntrinsicInst>(&instruction);
       Type *element = instruction.getType()->getScalarType();
       // An f32 may take its sign from an f16, once the selector has seen
-      // through the extension.
+      // through the extension. Without an FPU, its extremes are C23 routines.
       if (!call || call->arg_empty() ||
           (!element->isHalfTy() && !element->isDoubleTy() &&
-           call->getIntrinsicID() != Intrinsic::copysign))
+           call->getIntrinsicID() != Intrinsic::copysign &&
+           hasFeature(function, "vfp2sp")))
         continue;
       if (Value *expanded = expand(call)) {
         call->replaceAllUsesWith(expanded);
@@ -77,9 +78,61 @@ void armature::expandFloatIntrinsics(Module &module) {
     }
 }
 
-void armature::keepBFloatsScalar(Module &module) {
+/// Every finite f16 lies well within an i32.
+static Value *convertThroughWords(CastInst &cast) {
+  bool isSigned = isa<FPToSIInst, SIToFPInst>(cast);
+  bool toInteger = isa<FPToSIInst, FPToUIInst>(cast);
+  Type *integers = toInteger ? cast.getDestTy() : cast.getSrcTy();
+  Type *floats = toInteger ? cast.getSrcTy() : cast.getDestTy();
+  if (!floats->getScalarType()->isHalfTy() ||
+      integers->getScalarSizeInBits() <= 32)
+    return nullptr;
+  IRBuilder<> b(&cast);
+  Type *words = integers->getWithNewBitWidth(32);
+  Value *x = cast.getOperand(0);
+  if (toInteger)
+    return b.CreateIntCast(b.CreateCast(cast.getOpcode(), x, words), integers,
+                           isSigned);
+  constexpr int64_t overflows = 1 << 17;
+  x = b.CreateBinaryIntrinsic(isSigned ? Intrinsic::smin : Intrinsic::umin, x,
+                              ConstantInt::get(integers, overflows));
+  if (isSigned)
+    x = b.CreateBinaryIntrinsic(Intrinsic::smax, x,
+                                ConstantInt::getSigned(integers, -overflows));
+  return b.CreateCast(cast.getOpcode(), b.CreateTrunc(x, words), floats);
+}
+
+static Value *avoidRoutine(Instruction &op) {
+  if (isa<FPToSIInst, FPToUIInst, SIToFPInst, UIToFPInst>(op))
+    return convertThroughWords(cast<CastInst>(op));
+  // The two are the same in the default rounding mode.
+  auto *call = dyn_cast<IntrinsicInst>(&op);
+  if (call && call->getIntrinsicID() == Intrinsic::roundeven &&
+      !armature::hasFeature(*op.getFunction(),
+                            op.getType()->getScalarType()->isDoubleTy()
+                                ? "fp-armv8d16"
+                                : "fp-armv8d16sp"))
+    return IRBuilder<>(call).CreateUnaryIntrinsic(Intrinsic::nearbyint,
+                                                  call->getArgOperand(0));
+  return nullptr;
+}
+
+void armature::avoidMissingRoutines(Module &module) {
   for (Function &function : module)
-    if (any_of(instructions(function),
-               [](Instruction &op) { return op.getType()->isBFloatTy(); }))
+    for (Instruction &op : make_early_inc_range(instructions(function)))
+      if (Value *replacement = avoidRoutine(op)) {
+        op.replaceAllUsesWith(replacement);
+        op.eraseFromParent();
+      }
+}
+
+void armature::keepNarrowFloatsScalar(Module &module) {
+  for (Function &function : module) {
+    bool hasHalves = hasFeature(function, "fp16");
+    if (any_of(instructions(function), [&](Instruction &op) {
+          return op.getType()->isBFloatTy() ||
+                 (!hasHalves && op.getType()->isHalfTy());
+        }))
       function.addFnAttr(Attribute::NoImplicitFloat);
+  }
 }

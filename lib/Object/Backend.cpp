@@ -1,17 +1,21 @@
 // Runs LLVM's optimiser and code generator in process.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "Backend.h"
+
 #include "CrowdedLoops.h"
 #include "Fixups.h"
 #include "Footprint.h"
 #include "Guard.h"
 #include "HardwareLoopCheck.h"
 #include "LineTables.h"
-#include "LongVectors.h"
 #include "SMEAddressing.h"
+#include "Workarounds.h"
 #include "armature/Object/Compile.h"
+#include "mlir/Dialect/DLTI/DLTI.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Target/LLVMIR/Export.h"
+#include "mlir/Target/LLVMIR/Import.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/CodeGen/Passes.h"
 #include "llvm/IR/DiagnosticHandler.h"
@@ -22,10 +26,11 @@
 #include "llvm/MC/TargetRegistry.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Support/BuryPointer.h"
+#include "llvm/Support/Regex.h"
 #include "llvm/Target/TargetMachine.h"
+#include "llvm/Transforms/Utils/Cloning.h"
 
 using namespace armature;
-using llvm::raw_pwrite_stream;
 
 /// Reports one of LLVM's errors at `culprit`, or else at the function that the
 /// message names.
@@ -76,25 +81,27 @@ struct DiagnosticForwarder : llvm::DiagnosticHandler {
 /// The code generator's passes, with ours among them.
 class CodeGenPasses : public llvm::legacy::PassManager {
 public:
-  CodeGenPasses(ModuleOp source, const Target &target)
-      : source(source), target(target) {}
+  CodeGenPasses(const Target &target, HardwareLoopCheck &loopCheck)
+      : target(target), loopCheck(loopCheck) {}
 
   void add(llvm::Pass *pass) override {
     bool endsSelection = pass->getPassID() == &llvm::FinalizeISelID;
     bool formsLoops = formsHardwareLoops(*pass);
     if (pass->getPassID() == &llvm::DetectDeadLanesID && target.has("sme"))
       PassManager::add(createRevealOpaquePass());
+    if (formsLoops)
+      PassManager::add(loopCheck.createPassBefore());
     PassManager::add(pass);
     if (endsSelection && (target.has("sme2") || target.has("sve2p1")))
       PassManager::add(
           createMultiVectorAddressingPass(target.streamingVectorBits));
-    if (formsLoops && getOptions(source).remarks)
-      PassManager::add(createHardwareLoopCheckPass(source));
+    if (formsLoops)
+      PassManager::add(loopCheck.createPassAfter());
   }
 
 private:
-  ModuleOp source;
   const Target &target;
+  HardwareLoopCheck &loopCheck;
 };
 
 /// One module's way through LLVM.
@@ -102,6 +109,7 @@ class Backend {
 public:
   Backend(ModuleOp source, const Target &target);
   LogicalResult run(OutputKind kind, std::vector<Entry> *entries);
+  OwningOpRef<ModuleOp> optimizeForStockTools();
 
   /// The function at which the code generator stopped, if it has begun.
   StringRef findUnfinishedFunction() const;
@@ -111,7 +119,8 @@ public:
 private:
   void prepare();
   void optimize();
-  void generateCode(raw_pwrite_stream &stream, OutputKind kind);
+  LogicalResult translate(Route route);
+  SmallString<0> generateCode(OutputKind kind);
 
   ModuleOp source;
   Target target;
@@ -154,6 +163,18 @@ Backend::Backend(ModuleOp source, const Target &target)
 void Backend::prepare() {
   module->setTargetTriple(machine->getTargetTriple());
   module->setDataLayout(machine->createDataLayout());
+  for (llvm::Function &function : *module) {
+    if (function.isDeclaration())
+      continue;
+    // A function's own features are changes to the CPU's.
+    std::string features = machine->getTargetFeatureString().str();
+    if (llvm::Attribute own = function.getFnAttribute(featuresAttrName);
+        own.isValid())
+      features += ("," + own.getValueAsString()).str();
+    function.addFnAttr(featuresAttrName, features);
+    if (!function.hasFnAttribute("target-cpu"))
+      function.addFnAttr("target-cpu", target.cpu);
+  }
   // A program's own `exp` or `memcpy` is not the C library's.
   for (llvm::Function &function : *module) {
     llvm::LibFunc known;
@@ -188,24 +209,7 @@ void Backend::optimize() {
       .run(*module, modules);
 }
 
-void Backend::generateCode(raw_pwrite_stream &stream, OutputKind kind) {
-  CodeGenPasses passes(source, target);
-  passes.add(new llvm::TargetLibraryInfoWrapperPass(library));
-  passes.add(createHideLineTablesPass());
-  machine->addPassesToEmitFile(passes, stream, nullptr,
-                               kind == OutputKind::Assembly
-                                   ? llvm::CodeGenFileType::AssemblyFile
-                                   : llvm::CodeGenFileType::ObjectFile);
-  passes.run(*module);
-}
-
-LogicalResult Backend::run(OutputKind kind, std::vector<Entry> *entries) {
-  llvm::raw_svector_ostream stream(bytes);
-  if (kind == OutputKind::MLIR) {
-    source.print(stream);
-    if (!entries)
-      return success();
-  }
+LogicalResult Backend::translate(Route route) {
   module = translateModuleToLLVMIR(source, context, "armature",
                                    /*disableVerification=*/true);
   if (!module)
@@ -217,27 +221,88 @@ LogicalResult Backend::run(OutputKind kind, std::vector<Entry> *entries) {
     reportError(source, complaint);
     return failure();
   }
-  if (target.has("mve.fp") && getOptions(source).strictFp)
-    avoidMVEFloats(*module, machine->getTargetFeatureString());
-  if (target.isMProfile())
-    keepBFloatsScalar(*module);
-  if (target.getVectorISA() == VectorISA::Neon)
-    bypassFullMasks(*module);
+  Compilation compilation{target, getOptions(source).strictFp, route};
+  applyWorkarounds(*module, compilation, Phase::BeforeOptimizer);
   optimize();
-  loopOverLongVectors(*module);
-  if (target.has("mve")) {
-    applyMVEFixups(*module, target.has("mve.fp"));
-    scheduleMVELoops(*module);
+  applyWorkarounds(*module, compilation, Phase::AfterOptimizer);
+  return success();
+}
+
+/// Respells what GNU as 2.40 refuses of M-profile assembly, in ways that LLVM's
+/// assembler accepts too. The sign of `vmla` does not change its encoding.
+static SmallString<0> respellForGNU(StringRef assembly, bool hasMVE) {
+  const std::pair<llvm::Regex, StringRef> spellings[] = {
+      {llvm::Regex("^(\tvmlas?[te]?)\\.i"), "\\1.s"},
+      {llvm::Regex("^(\tv(ldr|str)[a-z]*\t)p0"), "\\1P0"},
+      {llvm::Regex("^\t\\.cpu\t.*"), hasMVE ? "\t.arch\tarmv8.1-m.main" : ""}};
+  SmallString<0> result;
+  for (StringRef line : llvm::split(assembly.rtrim('\n'), '\n')) {
+    std::string text = line.str();
+    for (const auto &[pattern, replacement] : spellings)
+      text = pattern.sub(replacement, text);
+    result.append({text, "\n"});
   }
-  if (target.isMProfile())
-    expandFloatIntrinsics(*module);
-  if (target.has("mve"))
-    splitWideSelects(*module, target.has("mve.fp"));
-  applySVEFixups(*module);
-  applySMEFixups(*module);
-  sinkAddresses(*module);
-  markVariantConventions(*module);
-  applyMaskedAccessFixups(*module, target.has("mve"));
+  return result;
+}
+
+SmallString<0> Backend::generateCode(OutputKind kind) {
+  diagnostics->footprint = &footprint;
+  HardwareLoopCheck loopCheck;
+  SmallString<0> code;
+  while (true) {
+    // The code generator changes its input.
+    std::unique_ptr<llvm::Module> original;
+    if (target.has("mve") && hasTailPredicates(*module))
+      original = llvm::CloneModule(*module);
+    llvm::raw_svector_ostream stream(code);
+    CodeGenPasses passes(target, loopCheck);
+    passes.add(new llvm::TargetLibraryInfoWrapperPass(library));
+    passes.add(createHideLineTablesPass());
+    machine->addPassesToEmitFile(passes, stream, nullptr,
+                                 kind == OutputKind::Assembly
+                                     ? llvm::CodeGenFileType::AssemblyFile
+                                     : llvm::CodeGenFileType::ObjectFile);
+    passes.run(*module);
+    if (!loopCheck.takeFailure() || diagnostics->HasErrors)
+      break;
+    if (!original)
+      llvm::report_fatal_error("a loop cannot be kept from tail predication");
+    module = std::move(original);
+    footprint = Footprint();
+    code.clear();
+  }
+  loopCheck.emitRemarks(source);
+  if (kind == OutputKind::Assembly && target.isMProfile())
+    return respellForGNU(code, target.has("mve"));
+  return code;
+}
+
+OwningOpRef<ModuleOp> Backend::optimizeForStockTools() {
+  if (failed(translate(Route::Stock)))
+    return nullptr;
+  // The import would leave parts of the layout out, and warn of each.
+  std::string layout = module->getDataLayoutStr();
+  module->setDataLayout("");
+  OwningOpRef<ModuleOp> result = translateLLVMIRToModule(
+      std::move(module), source.getContext(), /*emitExpensiveWarnings=*/false,
+      /*dropDICompositeTypeElements=*/false, /*loadAllDialects=*/false);
+  if (!result)
+    return nullptr;
+  (*result)->removeAttr(DLTIDialect::kDataLayoutAttrName);
+  (*result)->setAttr(LLVM::LLVMDialect::getDataLayoutAttrName(),
+                     StringAttr::get(source.getContext(), layout));
+  return result;
+}
+
+LogicalResult Backend::run(OutputKind kind, std::vector<Entry> *entries) {
+  llvm::raw_svector_ostream stream(bytes);
+  if (kind == OutputKind::MLIR) {
+    source.print(stream);
+    if (!entries)
+      return success();
+  }
+  if (failed(translate(Route::InProcess)))
+    return failure();
   if (kind == OutputKind::LLVMIR) {
     module->print(stream, nullptr);
     if (!entries)
@@ -245,11 +310,9 @@ LogicalResult Backend::run(OutputKind kind, std::vector<Entry> *entries) {
   }
 
   // Only the code generator knows the frames, even if its output is not wanted.
-  diagnostics->footprint = &footprint;
-  llvm::raw_null_ostream unwanted;
-  bool wanted = kind == OutputKind::Object || kind == OutputKind::Assembly;
-  generateCode(wanted ? static_cast<raw_pwrite_stream &>(stream) : unwanted,
-               kind);
+  SmallString<0> code = generateCode(kind);
+  if (kind == OutputKind::Object || kind == OutputKind::Assembly)
+    bytes = std::move(code);
   if (entries) {
     *entries = describeEntries(source);
     for (Entry &entry : *entries)
@@ -266,21 +329,34 @@ StringRef Backend::findUnfinishedFunction() const {
   return "";
 }
 
-FailureOr<std::string> armature::emitOutput(ModuleOp module, OutputKind kind,
-                                            std::vector<Entry> *entries) {
+/// Runs `work` on a back end for `module`, and reports a fatal error of LLVM's
+/// at the function that caused it.
+static void withBackend(ModuleOp module, function_ref<void(Backend &)> work) {
   FailureOr<Target> target = getTarget(module);
   if (failed(target))
-    return failure();
+    return;
   auto backend = std::make_unique<Backend>(module, *target);
-  LogicalResult result = failure();
-  if (llvm::Error error =
-          catchFatalErrors([&] { result = backend->run(kind, entries); })) {
+  if (llvm::Error error = catchFatalErrors([&] { work(*backend); })) {
     reportError(module, llvm::toString(std::move(error)),
                 backend->findUnfinishedFunction());
     llvm::BuryPointer(std::move(backend));
-    return failure();
   }
-  if (failed(result))
-    return failure();
-  return std::string(backend->bytes);
+}
+
+FailureOr<std::string> armature::emitOutput(ModuleOp module, OutputKind kind,
+                                            std::vector<Entry> *entries) {
+  FailureOr<std::string> output = failure();
+  withBackend(module, [&](Backend &backend) {
+    if (succeeded(backend.run(kind, entries)))
+      output = std::string(backend.bytes);
+  });
+  return output;
+}
+
+OwningOpRef<ModuleOp> armature::optimizeForStockTools(ModuleOp module) {
+  OwningOpRef<ModuleOp> result;
+  withBackend(module, [&](Backend &backend) {
+    result = backend.optimizeForStockTools();
+  });
+  return result;
 }

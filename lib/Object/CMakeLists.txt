@@ -3,11 +3,13 @@ target_sources(Armature PRIVATE
   Backend.cpp
   Compile.cpp
   CrowdedLoops.cpp
+  Detach.cpp
   Entry.cpp
   Footprint.cpp
   Guard.cpp
   HardwareLoopCheck.cpp
   Header.cpp
+  InactiveLanes.cpp
   LaneLoop.cpp
   LineTables.cpp
   LongVectors.cpp
@@ -18,6 +20,8 @@ target_sources(Armature PRIVATE
   SinkAddresses.cpp
   SMEFixups.cpp
   MVESchedule.cpp
+  StockFixups.cpp
   SVEFixups.cpp
   VariantSymbols.cpp
+  Workarounds.cpp
 )

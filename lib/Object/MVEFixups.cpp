@@ -146,14 +146,11 @@ static bool needsFloatVectors(Instruction &op) {
                 [](Value *value) { return isFloatVector(value->getType()); });
 }
 
-constexpr StringLiteral featuresAttrName = "target-features";
-constexpr StringLiteral withoutFloats = ",-mve.fp";
-
-void armature::avoidMVEFloats(Module &module, StringRef features) {
+void armature::avoidMVEFloats(Module &module) {
   for (Function &function : module)
     if (!function.isDeclaration() &&
         none_of(instructions(function), needsFloatVectors))
-      function.addFnAttr(featuresAttrName, (features + withoutFloats).str());
+      removeFeature(function, "mve.fp");
 }
 
 /// The selector merges a conversion with a multiply by 2^n into one `vcvt`, and
@@ -199,23 +196,17 @@ static void selectByLane(SelectInst *select) {
   select->eraseFromParent();
 }
 
-static bool hasFloatVectors(const Function &function, bool cpuHasFloats) {
-  return cpuHasFloats && !function.getFnAttribute(featuresAttrName)
-                              .getValueAsString()
-                              .ends_with(withoutFloats);
-}
-
-void armature::splitWideSelects(Module &module, bool cpuHasFloats) {
+void armature::splitWideSelects(Module &module) {
   for (Function &function : module)
-    if (!hasFloatVectors(function, cpuHasFloats))
+    if (!hasFeature(function, "mve.fp"))
       for (Instruction &op : make_early_inc_range(instructions(function)))
         if (auto *select = dyn_cast<SelectInst>(&op))
           selectByLane(select);
 }
 
-void armature::applyMVEFixups(Module &module, bool cpuHasFloats) {
+void armature::fixMVEFloats(Module &module) {
   for (Function &function : module) {
-    bool hasFloats = hasFloatVectors(function, cpuHasFloats);
+    bool hasFloats = hasFeature(function, "mve.fp");
     for (Instruction &op : make_early_inc_range(instructions(function))) {
       auto *call = dyn_cast<IntrinsicInst>(&op);
       Intrinsic::ID id =

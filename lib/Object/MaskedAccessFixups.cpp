@@ -33,7 +33,7 @@ static void selectPassthru(IntrinsicInst *load) {
 
 /// MVE's lowering of gathers and scatters narrows the offsets to the type of
 /// the data, and crashes if that is `half`.
-static void accessHalvesAsShorts(IntrinsicInst *call) {
+static void accessAsShorts(IntrinsicInst *call) {
   bool gathers = call->getIntrinsicID() == Intrinsic::masked_gather;
   Value *data = call->getArgOperand(gathers ? 2 : 0);
   auto *type = cast<VectorType>(data->getType());
@@ -65,6 +65,12 @@ static SmallVector<IntrinsicInst *> findCalls(Function &function,
   return calls;
 }
 
+static Instruction *addSecondUse(Instruction *load) {
+  return CallInst::Create(
+      Intrinsic::getOrInsertDeclaration(load->getModule(), Intrinsic::fake_use),
+      {load}, "", std::next(load->getIterator()));
+}
+
 /// InstCombine merges a select into the masked load that feeds only it, and
 /// puts the new load where the select was (llvm-project issue 215453). So while
 /// that pass runs, each masked load has a second use.
@@ -76,10 +82,7 @@ void armature::pinMaskedLoads(PassInstrumentationCallbacks &callbacks) {
       return;
     auto *function = const_cast<Function *>(any_cast<const Function *>(unit));
     for (IntrinsicInst *load : findCalls(*function, Intrinsic::masked_load))
-      pins->push_back(
-          CallInst::Create(Intrinsic::getOrInsertDeclaration(
-                               function->getParent(), Intrinsic::fake_use),
-                           {load}, "", std::next(load->getIterator())));
+      pins->push_back(addSecondUse(load));
   });
   callbacks.registerAfterPassCallback(
       [pins](StringRef, Any, const PreservedAnalyses &) {
@@ -87,6 +90,11 @@ void armature::pinMaskedLoads(PassInstrumentationCallbacks &callbacks) {
           if (pin)
             cast<Instruction>(pin)->eraseFromParent();
       });
+}
+
+void armature::keepMaskedLoadsPinned(Module &module) {
+  for (Function &function : module)
+    for_each(findCalls(function, Intrinsic::masked_load), addSecondUse);
 }
 
 static void bypassFullMask(IntrinsicInst *call) {
@@ -128,14 +136,53 @@ void armature::bypassFullMasks(Module &module) {
         bypassFullMask);
 }
 
-void armature::applyMaskedAccessFixups(Module &module, bool hasMVE) {
-  for (Function &function : module) {
-    if (hasMVE)
-      for_each(findCalls(function,
-                         {Intrinsic::masked_gather, Intrinsic::masked_scatter}),
-               accessHalvesAsShorts);
+/// Whether sums, products and shifts lead from a phi to `offsets`.
+static bool followsCounter(Value *offsets, SmallPtrSetImpl<Value *> &seen) {
+  auto *op = dyn_cast<BinaryOperator>(offsets);
+  return isa<PHINode>(offsets) ||
+         (op && seen.insert(op).second &&
+          is_contained({Instruction::Add, Instruction::Or, Instruction::Mul,
+                        Instruction::Shl},
+                       op->getOpcode()) &&
+          any_of(op->operands(), [&](Value *operand) {
+            return followsCounter(operand, seen);
+          }));
+}
+
+/// MVE's lowering of gathers and scatters turns a loop's counter into their
+/// offsets or addresses. It forgets the increment's other users, such as the
+/// exit test, and that the access may be conditional, or its base may change.
+/// An annotation, which the selector drops, keeps it from the counter.
+static void hideCounter(IntrinsicInst *call) {
+  bool gathers = call->getIntrinsicID() == Intrinsic::masked_gather;
+  auto *sum = dyn_cast<GetElementPtrInst>(call->getArgOperand(gathers ? 0 : 1));
+  SmallPtrSet<Value *, 8> seen;
+  if (!sum || !sum->hasIndices() || !followsCounter(sum->getOperand(1), seen))
+    return;
+  IRBuilder<> builder(sum);
+  Value *offsets = sum->getOperand(1);
+  Value *noText = Constant::getNullValue(builder.getPtrTy());
+  sum->setOperand(1, builder.CreateIntrinsic(
+                         offsets->getType(), Intrinsic::annotation,
+                         {offsets, noText, noText, builder.getInt32(0)}));
+}
+
+constexpr Intrinsic::ID indexedAccesses[] = {Intrinsic::masked_gather,
+                                             Intrinsic::masked_scatter};
+
+void armature::hideGatherCounters(Module &module) {
+  for (Function &function : module)
+    for_each(findCalls(function, indexedAccesses), hideCounter);
+}
+
+void armature::accessHalvesAsShorts(Module &module) {
+  for (Function &function : module)
+    for_each(findCalls(function, indexedAccesses), accessAsShorts);
+}
+
+void armature::selectPassthrus(Module &module) {
+  for (Function &function : module)
     for_each(
         findCalls(function, {Intrinsic::masked_load, Intrinsic::masked_gather}),
         selectPassthru);
-  }
 }

@@ -46,7 +46,7 @@ static void hideSource(Instruction &op) {
   op.setOperand(0, builder.CreateXor(op.getOperand(0), zeros));
 }
 
-void armature::applySMEFixups(Module &module) {
+void armature::hideRotations(Module &module) {
   for (Function &function : make_filter_range(module, mayBeStreaming))
     for (Instruction &op : instructions(function))
       if (op.getType()->isVectorTy() && mayRotate(op))

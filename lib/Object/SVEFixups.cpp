@@ -5,10 +5,12 @@
 #include "Fixups.h"
 
 #include "Evolution.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/PatternMatch.h"
+#include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
 
@@ -73,7 +75,7 @@ static Value *unfoldPredicate(Value *value, Instruction &start) {
        ConstantInt::getBool(half, (*pair)[1])});
 }
 
-static void unfoldPredicates(Function &function) {
+static void unfoldPredicatesIn(Function &function) {
   // A phi that lists a block twice must have the same value for both.
   DenseMap<Value *, Value *> unfolded;
   for (Instruction &op : instructions(function)) {
@@ -88,12 +90,66 @@ static void unfoldPredicates(Function &function) {
   }
 }
 
-void armature::applySVEFixups(Module &module) {
-  for (Function &function : module) {
-    unfoldPredicates(function);
+void armature::unfoldPredicates(Module &module) {
+  for_each(module, unfoldPredicatesIn);
+}
+
+void armature::hideLowBitOfVScale(Module &module) {
+  for (Function &function : module)
     if (any_of(instructions(function), [](Instruction &op) {
           return PatternMatch::match(&op, PatternMatch::m_VScale());
         }))
       hideLowBits(function);
-  }
+}
+
+/// `terms` in 32-bit lanes, in a form that still selects a dot product.
+static Value *narrowToWords(IRBuilder<> &builder, Value *terms) {
+  using namespace PatternMatch;
+  Type *words = terms->getType()->getWithNewBitWidth(32);
+  Value *x, *y;
+  if (match(terms, m_ZExtOrSExt(m_Value(x))))
+    return builder.CreateIntCast(x, words, isa<SExtInst>(terms));
+  if (match(terms, m_Mul(m_Value(x), m_Value(y))))
+    return builder.CreateMul(narrowToWords(builder, x),
+                             narrowToWords(builder, y));
+  return builder.CreateTrunc(terms, words);
+}
+
+/// A partial sum of bytes into a fixed vector of i64 becomes an SVE dot product
+/// into words. The selector widens the halves of that scalable vector, and not
+/// of the fixed one in it, and so drops half the terms above 128 bits
+/// (llvm-project issue 204939). This takes the two steps apart.
+static void sumInWords(Instruction &op) {
+  using namespace PatternMatch;
+  Value *total, *terms;
+  auto *type = dyn_cast<FixedVectorType>(op.getType());
+  if (!type || !type->isIntOrIntVectorTy(64) ||
+      !match(&op, m_Intrinsic<Intrinsic::vector_partial_reduce_add>(
+                      m_Value(total), m_Value(terms))))
+    return;
+  unsigned lanes = type->getNumElements();
+  unsigned termsPerWord =
+      cast<FixedVectorType>(terms->getType())->getNumElements() / lanes / 2;
+  if (termsPerWord < 4 || ComputeMaxSignificantBits(terms, op.getDataLayout()) +
+                                  Log2_32_Ceil(termsPerWord) >
+                              32)
+    return;
+  IRBuilder<> builder(&op);
+  auto *words = FixedVectorType::get(builder.getInt32Ty(), 2 * lanes);
+  Value *sums = builder.CreateSExt(
+      builder.CreateIntrinsic(
+          words, Intrinsic::vector_partial_reduce_add,
+          {Constant::getNullValue(words), narrowToWords(builder, terms)}),
+      words->getWithNewBitWidth(64));
+  for (uint64_t first : {0u, lanes})
+    total = builder.CreateAdd(total,
+                              builder.CreateExtractVector(type, sums, first));
+  op.replaceAllUsesWith(total);
+  RecursivelyDeleteTriviallyDeadInstructions(&op);
+}
+
+void armature::sumBytesInWords(Module &module) {
+  for (Function &function : module)
+    for (Instruction &op : make_early_inc_range(instructions(function)))
+      sumInWords(op);
 }

@@ -145,6 +145,11 @@ static llvm::Expected<std::string> resolveFeatures(const TargetRequest &request,
   SmallVector<StringRef> features = getNames(
       createSubtarget(triple, request.cpu, llvm::join(llvmChanges, ","))
           ->getEnabledProcessorFeatures());
+  // These qualify an FPU, and LLVM would go on using it without one.
+  if (triple.isThumb() && !llvm::is_contained(features, "vfp2sp"))
+    llvm::erase_if(features, [](StringRef feature) {
+      return feature == "fp16" || feature == "fp64";
+    });
   llvm::append_range(features, conditions);
   return llvm::join(features, ",");
 }

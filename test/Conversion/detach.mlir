@@ -3,7 +3,7 @@
 // RUN: mlir-translate --mlir-to-llvmir %t | llc | FileCheck %s --check-prefix=ASM
 
 // CHECK: llvm.target_triple = "thumbv8.1m.main-{{.*}}eabihf"
-// CHECK: llvm.func @add{{.*}} target_cpu = "cortex-m55"
+// CHECK: llvm.func {{.*}}@add{{.*}} target_cpu = "cortex-m55"
 // ASM: vadd.f32 q0, q0, q0
 func.func @add(%a: vector<4xf32>) -> vector<4xf32> {
   %sum = arith.addf %a, %a : vector<4xf32>

@@ -130,7 +130,14 @@ private:
             : failed(lowerToLLVMDialect(module, getTargetRequest(),
                                         getCompileOptions())))
       return failure();
-    return emitOutput(module, OutputKind::Object, &all);
+    if (flags.objectFile.empty())
+      return emitOutput(module, OutputKind::Object, &all);
+
+    all = describeEntries(module);
+    std::string error;
+    if (auto file = openInputFile(flags.objectFile, &error))
+      return file->getBuffer().str();
+    return emitError(UnknownLoc::get(module.getContext()), error);
   }
 
   /// Spares the compiler the functions that this run cannot reach.

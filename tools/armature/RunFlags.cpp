@@ -54,6 +54,9 @@ Flag<std::string> vectorBits("vector-bits", "The vector lengths to run at",
                              cl::value_desc("N|SVE:STREAMING|all,..."));
 Flags<std::string> linkInputs("link", "Link this object or archive as well",
                               cl::value_desc("file"));
+Flag<std::string> object("object",
+                         "Run this object, which other tools made of the input",
+                         cl::value_desc("file"));
 Flag<bool> check("check", "Compare with the scalar reference");
 Flag<bool> selfCheck("self-check", "Require every result to be 0");
 Flag<std::string> reference("reference", "Check against this function",
@@ -87,6 +90,7 @@ llvm::Expected<RunFlags> tool::getRunFlags() {
   flags.outputFolder = output;
   flags.vectorBits = vectorBits;
   flags.linkInputs = linkInputs;
+  flags.objectFile = object;
   flags.maxElements = maxElements;
   flags.shapeLists = shapes;
   if (shapes.empty())

@@ -20,6 +20,7 @@ struct RunFlags {
   std::vector<run::SeedOptions> seeds;
   std::string vectorBits;
   std::vector<std::string> linkInputs;
+  std::string objectFile;
 
   bool check = false;
   bool selfCheck = false;

@@ -10,13 +10,15 @@ import sys
 from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import graph_programs
 import handle_programs
 import kernel_programs
 import loop_programs
+import scalar_programs
+import stock
 import tile_programs
 from program import Choices, Program, StepId
 
@@ -28,6 +30,7 @@ FAMILIES: dict[str, Callable[[Choices], Program]] = {
     "kernels": kernel_programs.generate_large,
     "small": kernel_programs.generate_small,
     "loops": loop_programs.generate,
+    "scalars": scalar_programs.generate,
 }
 REMARK = re.compile(r"^.*\bremark: (.*)\n(?: .*\n|.*\bnote: .*\n)*", re.MULTILINE)
 KERNEL = re.compile(r"(?:uses|by size,|vectorised with) (?!a )([\w-]+)")
@@ -37,15 +40,18 @@ KERNEL = re.compile(r"(?:uses|by size,|vectorised with) (?!a )([\w-]+)")
 class Case:
     family: str
     seed: int
+    is_stock: bool = False
     omitted: tuple[StepId, ...] = ()
 
     def generate(self) -> tuple[Program, list[StepId]]:
         choose = Choices(self.family, self.seed, self.omitted)
-        return FAMILIES[self.family](choose), choose.taken
+        return replace(FAMILIES[self.family](choose), is_stock=self.is_stock), choose.taken
 
 
 def get_commands(program: Program, file: str) -> list[list[str]]:
     """A pipeline that fails unless the program is right."""
+    if program.is_stock:
+        return stock.get_commands(program, file)
     run = ["armature", "run", "--check", "--remarks", *program.flags]
     if not program.passes:
         return [[*run, file]]
@@ -80,7 +86,7 @@ def check(program: Program, path: Path, seconds: int, kernels: set[str]) -> str 
     """Gives the output of the command that fails, if one does. Adds those used to `kernels`."""
     forced, used = list_kernels(program, seconds), set()
     if program.force:
-        program = Program(program.force(forced), program.flags)
+        program = replace(program, text=program.force(forced))
     path.write_text(as_lit_test(program))
     piped = b""
     for command in get_commands(program, str(path)):
@@ -114,7 +120,7 @@ def shrink(case: Case, output: str, path: Path, seconds: int) -> str:
         for step in sorted(case.generate()[1], key=lambda step: (len(step), [-n for n in step])):
             if step not in case.generate()[1]:
                 continue
-            smaller = Case(case.family, case.seed, (*case.omitted, step))
+            smaller = replace(case, omitted=(*case.omitted, step))
             found = check(smaller.generate()[0], path, seconds, set())
             if found and get_symptom(found) == symptom:
                 case, output, progress = smaller, found, True
@@ -142,6 +148,7 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--first", type=int, default=0, help="the first seed")
     parser.add_argument("--count", type=int, default=250, help="programs of each family")
     parser.add_argument("--match", help="skip programs whose RUN line and text lack this pattern")
+    parser.add_argument("--stock", action="store_true", help="compile with LLVM's own tools")
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
     parser.add_argument("--timeout", type=int, default=60, help="seconds for each program")
     parser.add_argument("--output", type=Path, default=Path("build/fuzz"), help="for failures")
@@ -155,7 +162,9 @@ def main() -> int:
     # Naming the frames of a crash takes longer than a whole run.
     os.environ["LLVM_DISABLE_SYMBOLIZATION"] = "1"
     seeds = range(options.first, options.first + options.count)
-    cases = [Case(family, seed) for seed in seeds for family in options.family or FAMILIES]
+    cases = [
+        Case(family, seed, options.stock) for seed in seeds for family in options.family or FAMILIES
+    ]
     if options.match:
         pattern = re.compile(options.match, re.DOTALL)
         cases = [case for case in cases if pattern.search(as_lit_test(case.generate()[0]))]

@@ -70,6 +70,8 @@ class Program:
     passes: Sequence[str] = ()
     # Gives the text with a copy of `@main` for each of some kernels, which must then compute it.
     force: Callable[[Sequence[str]], str] | None = None
+    # Whether the plugin and LLVM's own tools compile it.
+    is_stock: bool = False
 
 
 class Text:

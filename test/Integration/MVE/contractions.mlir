@@ -67,7 +67,7 @@ func.func @widened_halves(%a: memref<?x?xf16>, %b: memref<?x?xf16>, %c: memref<?
 
 // PLAN: uses mve-broadcast or, by size, mve-dot{{$}}
 // CHECK-LABEL: bytes:
-// CHECK-DAG: vmla.i32
+// CHECK-DAG: vmla.s32
 // CHECK-DAG: vmlava.s8
 func.func @bytes(%a: memref<?x?xi8>, %b: memref<?x?xi8>, %c: memref<?x?xi32>)
     attributes {armature.shapes = "MxK,KxN,MxN"} {
