@@ -16,6 +16,7 @@ from pathlib import Path
 import graph_programs
 import handle_programs
 import kernel_programs
+import layer_programs
 import loop_programs
 import scalar_programs
 import stock
@@ -29,6 +30,7 @@ FAMILIES: dict[str, Callable[[Choices], Program]] = {
     "overlaps": graph_programs.generate_on_memrefs,
     "kernels": kernel_programs.generate_large,
     "small": kernel_programs.generate_small,
+    "layers": layer_programs.generate,
     "loops": loop_programs.generate,
     "scalars": scalar_programs.generate,
 }

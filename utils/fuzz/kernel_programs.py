@@ -26,6 +26,7 @@ from program import (
 from swept import SweptBuffers, SweptGraph, SweptTensors
 
 # The types of the operands and of their sum.
+Types = tuple[str, str, str]
 COMMON_TYPES = [("f32", "f32", "f32"), ("i8", "i8", "i32")]
 OTHER_TYPES = [
     *[(x, x, "f32") for x in ("f16", "bf16")],
@@ -81,6 +82,7 @@ def add_epilogue(g: SweptGraph, x: Array) -> Array:
     choose, element, loops = g.choose, x.element, list(range(len(x.shape)))
     kinds = ["add", "add", "clamp", "scale"] + ["rescale"] * 4 * (element == "i32")
     kind = choose.pick(kinds + ["transpose"] * (len(loops) > 1) + ["tanh"] * (element == "f32"))
+    kind = choose.wish("epilogue", kind) if choose.chance(0.5) else kind
     if kind == "transpose":
         return add_transposition(
             g, x, choose.pick([choose.shuffled(loops), [0, *loops[-1:], *loops[1:-1]]])
@@ -137,12 +139,13 @@ def mark(op: str) -> str:
 
 def pick_options(choose: Choices, cpu: str, target: list[str]) -> list[str]:
     """Flags that lead to other kernels and other blocks."""
-    options = [f"--stack-limit={choose.pick([16, 32, 64, 128]) << 10}"]
+    stack = choose.wish("stack", choose.pick([16, 32, 64, 128]) << 10 if choose.chance(0.1) else 0)
+    options = []
     if has_scalable_vectors(cpu):
         sve, streaming = re.findall(r"\d+", target[-1])
         options += [f"--sve-vector-bits={sve}"] * (not cpu.startswith("apple"))
         options += ["--dormant-za", f"--streaming-vector-bits={streaming}"] * has_sme(target)
-    return [option for option in options if choose.chance(0.1)]
+    return [f"--stack-limit={stack}"] * bool(stack) + [x for x in options if choose.chance(0.1)]
 
 
 def get_tolerance(choose: Choices, text: str, result: Array, depth: int) -> list[str]:
@@ -150,8 +153,7 @@ def get_tolerance(choose: Choices, text: str, result: Array, depth: int) -> list
         return ["--data=extreme", "--tolerance=0"]
     scale = 256 if "itofp" in text else 1
     if result.element in ("f16", "bf16"):
-        step = 2.0 ** (-8 if result.element == "f16" else -5)
-        return [f"--tolerance={step},{step * scale * depth**0.5:.1e}"]
+        return []
     if depth <= SHORT_SUM and scale == 1 and "arith.mulf" not in text and choose.chance(0.5):
         # A kernel that multiplies padding by zero makes NaN of a neighbour's infinity.
         return ["--data=extreme", "--tolerance=1e-4,0.02"]
@@ -163,12 +165,12 @@ def write_program(
     choose: Choices,
     target: tuple[str, list[str]],
     nest: Nest,
-    types: tuple[str, str, str],
+    types: Types,
     weights: str,
     forces: bool,
 ) -> Program:
     cpu, flags = target
-    strict, on_memrefs = choose.chance(0.07), choose.chance(0.3)
+    strict, on_memrefs = choose.chance(0.07), choose.wish("on memrefs", choose.chance(0.3))
     # M-profile has no heap for temporaries of unknown size.
     on_memrefs |= is_m_profile(cpu) and bool(nest.sweeps)
     g = (SweptBuffers if on_memrefs else SweptTensors)(choose, types[-1], strict, list(nest.sweeps))

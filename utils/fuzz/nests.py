@@ -187,7 +187,8 @@ def tiled_product(choose: Choices) -> Nest:
 
 def windowed(choose: Choices, name: str, sizes: dict[str, int]) -> Nest:
     image, weights, output = (CONVOLUTIONS | LANEWISE_WINDOWS)[name].split()
-    stride, dilation = choose.pick([1, 1, 1, 1, 2, 2, 3]), choose.pick([1, 1, 1, 1, 2])
+    stride = choose.wish("stride", choose.pick([1, 1, 1, 1, 2, 2, 3]))
+    dilation = choose.pick([1, 1, 1, 1, 2])
     places = [place for place in REACHES if place in image]
     strides = [stride if choose.chance(0.8) else 1 for _ in places]
     dilations = [dilation if choose.chance(0.8) else 1 for _ in places]

@@ -95,6 +95,7 @@ def get_invariant(g: SweptGraph, nest: Nest, element: str) -> Operand:
     """A constant, a scalar argument, or a value for each step of one of the output's loops."""
     choose, output = g.choose, nest.operands[-1]
     form = choose.pick(["constant", "constant", "scalar"] + ["array"] * bool(output))
+    form = choose.wish("invariant", form)
     if form == "constant":
         number = choose.pick([0.5, -0.25] if is_float(element) else [0, -128, 3, 127])
         return Operand([], element, lambda text, _: text.constant(number, element))
@@ -126,7 +127,7 @@ def add_generic(g: SweptGraph, nest: Nest, sides: Sequence[Operand], output: Arr
     else:
         forms = ["sub", "scale sum", "scale operand", "abs"]
         forms += ["fma", "negate"] if is_float(element) else ["zero points"] * 3 + ["narrow"]
-        form = choose.pick(forms) if choose.chance(0.5) else "add"
+        form = choose.wish("body", choose.pick(forms) if choose.chance(0.5) else "add")
     count = {"scale sum": 1, "scale operand": 1, "zero points": choose.between(1, 2)}.get(form, 0)
     narrow = form == "narrow" and {side.element for side in sides} == {"i8"}
     invariant = "i8" if form == "zero points" and choose.chance(0.5) else element
@@ -177,6 +178,7 @@ def add_product(g: SweptGraph, nest: Nest, types: tuple[str, str, str], kind: st
         is_named = (
             len(dims) == 3 and dims[0] != dims[1] and choose.chance(0.5 if nest.name else 0.2)
         )
+    is_named = choose.wish("named", is_named)
     sides = [Operand([(get_image(g, nest, left), dims[0])], left)]
     if len(dims) == 3:
         sides.append(get_weights(g, nest, right, kind, in_body=not is_named))

@@ -6,7 +6,7 @@ import random
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import Any, TypeVar
 
 T = TypeVar("T")
 StepId = tuple[int, ...]
@@ -33,6 +33,8 @@ class Choices:
         self._lists = itertools.count()
         self._random = random.Random(self._seed)
         self.taken: list[StepId] = []
+        # Answers that a generator gives in advance, to questions that the code it calls will ask.
+        self.wishes: dict[str, Any] = {}
 
     def steps(self, least: int, most: int) -> Iterator[None]:
         """Yields once for each of a random number of steps that is not omitted."""
@@ -56,6 +58,10 @@ class Choices:
 
     def pick(self, options: Sequence[T]) -> T:
         return options[self.between(0, len(options) - 1)]
+
+    def wish(self, question: str, drawn: T) -> T:
+        answer: T = self.wishes.get(question, drawn)
+        return answer
 
     def shuffled(self, items: Iterable[T]) -> list[T]:
         return sorted(items, key=lambda _: self._random.random())

@@ -102,7 +102,7 @@ def quantise(
     """`column` is a dimension of the result, and `depth` the last one that is reduced."""
     choose, decoding = g.choose, Decoding(g, shape, element, is_constant)
     known = [d for d in (column, depth, depth) if not isinstance(shape[d], Size)]
-    if known and choose.chance(0.35):
+    if known and choose.wish("pairs", choose.chance(0.35)):
         decoding.pairs = choose.pick(known)
     code = "i8" if decoding.pairs is not None else choose.pick(["i4"] * 4 + ["i8"] * 4 + ["i2"])
     numbers = choose.pick([(), (), range(-8, 8), range(16)]) if code == "i8" else ()
