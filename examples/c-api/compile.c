@@ -6,18 +6,28 @@
 
 #include <stdio.h>
 
-static void append(MlirStringRef bytes, void *file) {
-  fwrite(bytes.data, 1, bytes.length, file);
+struct Output {
+  const char *path;
+  bool isWritten;
+};
+
+// This runs only if compiling succeeds, so a failure leaves an old file alone.
+static void writeFile(MlirStringRef bytes, void *data) {
+  struct Output *output = data;
+  FILE *file = fopen(output->path, "wb");
+  if (file) {
+    size_t written = fwrite(bytes.data, 1, bytes.length, file);
+    output->isWritten = fclose(file) == 0 && written == bytes.length;
+  }
+  if (!output->isWritten)
+    perror(output->path);
 }
 
 static bool save(MlirModule module, ArmatureOutputKind kind, const char *path) {
-  FILE *file = fopen(path, "wb");
-  if (!file) {
-    perror(path);
-    return false;
-  }
-  MlirLogicalResult result = armatureEmit(module, kind, append, file);
-  return fclose(file) == 0 && mlirLogicalResultIsSuccess(result);
+  struct Output output = {path, false};
+  return mlirLogicalResultIsSuccess(
+             armatureEmit(module, kind, writeFile, &output)) &&
+         output.isWritten;
 }
 
 int main(int argc, char **argv) {

@@ -11,6 +11,8 @@
 #include "mlir/Pass/Pass.h"
 #include "mlir/Pass/PassManager.h"
 
+#include <fstream>
+
 using namespace mlir;
 
 #include "dialect-decls.inc"
@@ -56,14 +58,12 @@ struct NetToLinalg : PassWrapper<NetToLinalg, OperationPass<ModuleOp>> {
 };
 } // namespace
 
-static bool save(StringRef path, StringRef bytes) {
-  llvm::Error error = llvm::writeToOutput(path, [&](raw_ostream &stream) {
-    stream << bytes;
-    return llvm::Error::success();
-  });
-  bool saved = !error;
-  llvm::logAllUnhandledErrors(std::move(error), llvm::errs(), "error: ");
-  return saved;
+static bool save(const char *path, const std::string &bytes) {
+  std::ofstream file(path, std::ios::binary);
+  file << bytes << std::flush;
+  if (!file)
+    llvm::errs() << "error: cannot write " << path << "\n";
+  return file.good();
 }
 
 int main(int argc, char **argv) {

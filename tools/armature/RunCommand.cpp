@@ -2,6 +2,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Commands.h"
+#include "Files.h"
 #include "ParserCrashes.h"
 #include "Progress.h"
 #include "RunFlags.h"
@@ -55,21 +56,19 @@ static llvm::Error writeOutputs(const std::string &folder, const Entry &entry,
                                 const Outcome &outcome) {
   if (std::error_code error = llvm::sys::fs::create_directories(folder))
     return llvm::createFileError(folder, error);
-  auto write = [&](const Twine &name, const Array &array) {
-    return llvm::writeToOutput((folder + "/" + name + ".npy").str(),
-                               [&](raw_ostream &stream) {
-                                 printNpy(stream, array);
-                                 return llvm::Error::success();
-                               });
+  std::vector<std::pair<std::string, std::string>> files;
+  auto add = [&](const Twine &name, const Array &array) {
+    auto &[path, contents] = files.emplace_back();
+    path = (folder + "/" + name + ".npy").str();
+    llvm::raw_string_ostream stream(contents);
+    printNpy(stream, array);
   };
   for (auto [i, argument] : llvm::enumerate(outcome.arguments))
     if (entry.arguments[i].kind == Parameter::Kind::MemRef)
-      if (llvm::Error error = write("argument" + Twine(i), argument))
-        return error;
+      add("argument" + Twine(i), argument);
   for (auto [i, result] : llvm::enumerate(outcome.results))
-    if (llvm::Error error = write("result" + Twine(i), result))
-      return error;
-  return llvm::Error::success();
+    add("result" + Twine(i), result);
+  return writeTogether(llvm::to_vector_of<File>(files));
 }
 
 static bool checksItself(const Entry &entry) {

@@ -7,6 +7,7 @@
 
 #include "armature/Input/Source.h"
 #include "mlir/Support/FileUtilities.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/SourceMgr.h"
 
 using namespace armature;
@@ -76,8 +77,8 @@ tool::withInputModule(function_ref<LogicalResult(ModuleOp)> action) {
     module =
         parseSource(file->getBuffer(), file->getBufferIdentifier(), &context);
   });
-  // Diagnostics quote the file, reading it again if they must.
-  if (inputPath == "-")
+  // Diagnostics quote the file, reading it again if it can be.
+  if (!llvm::sys::fs::is_regular_file(inputPath) || inputPath == "-")
     sources.AddNewSourceBuffer(std::move(file), llvm::SMLoc());
   file.reset();
   return module && succeeded(flattenModules(*module)) ? action(*module)

@@ -13,8 +13,8 @@ namespace armature::tool {
 using File = std::pair<StringRef, StringRef>;
 
 /// Writes every file beside its destination, and only then moves any into
-/// place, so that a failure leaves the old ones whole and matching. It must be
-/// the tool's last step: from the first move on, interrupts are ignored.
+/// place, so that a failure leaves the old ones whole and matching. Devices,
+/// pipes and open descriptors are written in place.
 llvm::Error writeTogether(ArrayRef<File> files);
 
 } // namespace armature::tool
