@@ -11,6 +11,9 @@ static void reset(void) {
   // MVE and the FPU are off until coprocessors 10 and 11 are enabled.
   volatile uint32_t *const cpacr = (volatile uint32_t *)0xE000ED88;
   *cpacr |= 0xFU << 20;
+  // CCR.LOB turns on the cache that makes the end of a hardware loop free.
+  volatile uint32_t *const ccr = (volatile uint32_t *)0xE000ED14;
+  *ccr |= 1U << 19;
   __asm__ volatile("dsb; isb");
   _start();
 }

@@ -17,6 +17,7 @@ target_sources(Armature PRIVATE
   Printing.cpp
   SMEToLLVM.cpp
   SVEToLLVM.cpp
+  SetPlatformAttributes.cpp
   StoredElements.cpp
   Tiles/ArmSMEIntrinsics.cpp
   Tiles/ArmSMEToSME.cpp

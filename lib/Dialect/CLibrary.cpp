@@ -3,7 +3,29 @@
 
 #include "armature/Dialect/CLibrary.h"
 
+#include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/IR/RuntimeLibcalls.h"
+
 using namespace armature;
+
+bool armature::isLibraryName(StringRef name) {
+  // A module may bring its own SME support routines.
+  if (name.starts_with("__arm_"))
+    return false;
+  static const llvm::TargetLibraryInfoImpl library(
+      llvm::Triple("aarch64-linux-gnu"));
+  llvm::LibFunc known;
+  return name == "dprintf" || library.getLibFunc(name, known) ||
+         !llvm::RTLIB::RuntimeLibcallsInfo::lookupLibcallImplName(name).empty();
+}
+
+LogicalResult armature::reportHiddenLibrary(Operation *symbol) {
+  return emitError(symbol->getLoc())
+         << "the compiled code calls the library function "
+         << SymbolTable::getSymbolName(symbol)
+         << ", which this symbol would replace; rename it, or define it as "
+            "private";
+}
 
 Value CLibrary::call(ImplicitLocOpBuilder &b, StringRef name, Type result,
                      ValueRange arguments, std::optional<size_t> fixedCount) {
@@ -14,6 +36,9 @@ Value CLibrary::call(ImplicitLocOpBuilder &b, StringRef name, Type result,
               .getTypes()),
       fixedCount.has_value());
   auto function = symbols.lookup<LLVM::LLVMFuncOp>(name);
+  if (Operation *own = symbols.lookup(name);
+      own && !(function && function.isExternal()))
+    own->setAttr(hidesLibraryAttrName, b.getUnitAttr());
   if (!function) {
     OpBuilder detached(b.getContext());
     function = LLVM::LLVMFuncOp::create(detached, b.getLoc(), name, type);

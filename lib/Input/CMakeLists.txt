@@ -20,6 +20,7 @@ target_sources(Armature PRIVATE
   SplitBatch.cpp
   StructureControlFlow.cpp
   TabulateIndexWork.cpp
+  TextHazards.cpp
   Tosa/Extrema.cpp
   Tosa/LowerTosa.cpp
   Tosa/Pooling.cpp

@@ -10,6 +10,7 @@
 #include "armature/Input/Passes.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/IR/DialectResourceBlobManager.h"
+#include "mlir/IR/IntegerSet.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
 #include "llvm/Support/MathExtras.h"
 
@@ -36,7 +37,78 @@ static bool belongsInModule(Operation *op) {
              LLVM::ModuleFlagsOp>(op);
 }
 
+/// Whether the terms, dimensions and symbols are more than the limit.
+static bool isHuge(ArrayRef<AffineExpr> expressions, uint64_t terms) {
+  SmallVector<AffineExpr> pending(expressions);
+  while (!pending.empty() && terms <= limits::maxAffineTerms) {
+    if (auto binary = dyn_cast<AffineBinaryOpExpr>(pending.pop_back_val()))
+      pending.append({binary.getLHS(), binary.getRHS()});
+    else
+      ++terms;
+  }
+  return terms > limits::maxAffineTerms;
+}
+
+static bool isHugeAffine(Attribute attr) {
+  if (auto map = dyn_cast<AffineMapAttr>(attr))
+    return isHuge(map.getValue().getResults(), map.getValue().getNumInputs());
+  auto set = dyn_cast<IntegerSetAttr>(attr);
+  return set &&
+         isHuge(set.getValue().getConstraints(), set.getValue().getNumInputs());
+}
+
 namespace {
+/// Measures types, attributes and locations, each once however often it is
+/// shared. Bytecode and IR that a program built have no text to scan.
+class PartCounter {
+public:
+  /// Returns the limit that `op` passes, if any.
+  std::optional<std::string> check(Operation *op) {
+    measure(Attribute(op->getAttrDictionary()));
+    measure(Attribute(LocationAttr(op->getLoc())));
+    for (Type type : op->getResultTypes())
+      measure(type);
+    for (Region &region : op->getRegions())
+      for (Block &block : region)
+        for (Type type : block.getArgumentTypes())
+          measure(type);
+    return passed;
+  }
+
+private:
+  struct Size {
+    unsigned depth = 0;
+    uint64_t parts = 1;
+  };
+
+  template <typename Element>
+  Size measure(Element element, unsigned above = 0) {
+    constexpr bool isType = std::is_same_v<Element, Type>;
+    if constexpr (!isType)
+      if (!sizes.contains(element.getImpl()) && isHugeAffine(element))
+        passed = limits::describeAffineLimit();
+    // A recursive type finds its own entry, and goes no further.
+    auto [entry, isNew] = sizes.try_emplace(element.getImpl());
+    Size size = entry->second;
+    if (isNew && !passed && above <= limits::maxAliasDepth) {
+      auto add = [&](auto part) {
+        Size inner = measure(part, above + 1);
+        size.depth = std::max(size.depth, inner.depth + 1);
+        size.parts += inner.parts;
+      };
+      element.walkImmediateSubElements(add, add);
+      sizes[element.getImpl()] = size;
+    }
+    if (!passed && (above + size.depth > limits::maxAliasDepth ||
+                    size.parts > limits::getMaxParts(isType)))
+      passed = limits::describeAliasLimit(isType);
+    return size;
+  }
+
+  DenseMap<const void *, Size> sizes;
+  std::optional<std::string> passed;
+};
+
 class Checker {
 public:
   explicit Checker(const Target &target)
@@ -49,6 +121,12 @@ public:
     if (depth > limits::maxNesting)
       return op->emitError()
              << "regions nest more than " << limits::maxNesting << " deep";
+    // Printing the op, or following its location, is what would go wrong.
+    if (std::optional<std::string> limit = parts.check(op))
+      return emitError(isa<FileLineColRange>(op->getLoc())
+                           ? op->getLoc()
+                           : UnknownLoc::get(op->getContext()),
+                       *limit);
     if (depth && isa<ModuleOp>(op))
       return op->emitError("a module cannot be nested here");
     if (depth == 1 && !belongsInModule(op))
@@ -141,6 +219,7 @@ private:
   unsigned indexBits;
   uint64_t ops = 0;
   DenseSet<Type> checked;
+  PartCounter parts;
 };
 } // namespace
 

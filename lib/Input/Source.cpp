@@ -3,7 +3,6 @@
 
 #include "armature/Input/Source.h"
 
-#include "armature/Input/Limits.h"
 #include "mlir/Bytecode/BytecodeReader.h"
 #include "mlir/IR/Verifier.h"
 #include "mlir/Parser/Parser.h"
@@ -12,79 +11,6 @@
 #include "llvm/Support/SourceMgr.h"
 
 using namespace armature;
-
-namespace {
-/// A place in text at which MLIR's parser would crash.
-struct Hazard {
-  size_t at;
-  std::string message;
-};
-} // namespace
-
-/// Whether the `<` at `at` opens a dense array of `index`, of which the parser
-/// asks the width.
-static bool opensIndexArray(StringRef text, size_t at) {
-  auto isInName = [](char c) {
-    return llvm::isAlnum(c) || StringRef("_.$!#@%").contains(c);
-  };
-  StringRef before = text.take_front(at).rtrim();
-  return before.consume_back("array") &&
-         (before.empty() || !isInName(before.back())) &&
-         text.substr(at + 1).ltrim().take_while(isInName) == "index";
-}
-
-/// The first hazard outside strings and comments.
-static std::optional<Hazard> findHazard(StringRef text) {
-  auto tooDeep = [](size_t at, StringRef what) {
-    return Hazard{
-        at, (what + " nest more than " + Twine(limits::maxNesting) + " deep")
-                .str()};
-  };
-  unsigned depth = 0;
-  for (size_t at = 0;
-       (at = text.find_first_of("\"/-([{<>}])", at)) != StringRef::npos; ++at) {
-    char c = text[at];
-    if (c == '"') {
-      // Weights are strings of many megabytes, so they are skipped in one step.
-      do
-        at = text.find('"', at + 1);
-      while (at != StringRef::npos &&
-             (at - 1 - text.find_last_not_of('\\', at)) % 2);
-    } else if (text.substr(at, 2) == "//") {
-      at = text.find('\n', at);
-    } else if (c == '-') {
-      // An affine expression recurses on each negation.
-      StringRef signs = text.slice(at, text.find_first_not_of("- \t\r\n", at));
-      if (signs.count('-') > limits::maxNesting)
-        return tooDeep(at, "negations");
-      at += signs.size() - 1;
-    } else if (c == '<' && opensIndexArray(text, at)) {
-      return Hazard{at, "a dense array cannot hold 'index'; use 'i64'"};
-    } else if (StringRef("([{<").contains(c)) {
-      // An affine set's "<=" opens nothing.
-      if (text.substr(at, 2) != "<=" && ++depth > limits::maxNesting)
-        return tooDeep(at, "brackets");
-    } else if (c != '/' && depth && text.substr(at - 1, 2) != "->" &&
-               text.substr(at, 2) != ">=") {
-      --depth;
-    }
-    if (at == StringRef::npos)
-      break;
-  }
-  return std::nullopt;
-}
-
-LogicalResult armature::checkNesting(StringRef text, StringRef name,
-                                     MLIRContext *context) {
-  std::optional<Hazard> hazard = findHazard(text);
-  if (!hazard)
-    return success();
-  StringRef before = text.take_front(hazard->at);
-  size_t lineStart = before.rfind('\n') + 1;
-  return emitError(FileLineColLoc::get(context, name, before.count('\n') + 1,
-                                       before.size() - lineStart + 1),
-                   hazard->message);
-}
 
 /// The tool that wrote some bytecode. Its name follows the magic number and a
 /// one-byte version.

@@ -9,6 +9,7 @@
 #include "Guard.h"
 #include "HardwareLoopCheck.h"
 #include "LineTables.h"
+#include "Linkable.h"
 #include "SMEAddressing.h"
 #include "Workarounds.h"
 #include "armature/Object/Compile.h"
@@ -181,10 +182,8 @@ void Backend::prepare() {
     if (function.isDeclaration() ||
         !llvm::TargetLibraryInfo(library).getLibFunc(function.getName(), known))
       continue;
-    if (function.hasLocalLinkage())
-      function.setName(function.getName() + ".local");
-    else
-      library.setUnavailable(known);
+    library.setUnavailable(known);
+    function.addFnAttr(llvm::Attribute::NoBuiltin);
   }
 }
 
@@ -225,7 +224,7 @@ LogicalResult Backend::translate(Route route) {
   applyWorkarounds(*module, compilation, Phase::BeforeOptimizer);
   optimize();
   applyWorkarounds(*module, compilation, Phase::AfterOptimizer);
-  return success();
+  return checkRuntimeCalls(source, *module, *machine);
 }
 
 /// Respells what GNU as 2.40 refuses of M-profile assembly, in ways that LLVM's
@@ -333,7 +332,7 @@ StringRef Backend::findUnfinishedFunction() const {
 /// at the function that caused it.
 static void withBackend(ModuleOp module, function_ref<void(Backend &)> work) {
   FailureOr<Target> target = getTarget(module);
-  if (failed(target))
+  if (failed(target) || failed(checkLinkable(module)))
     return;
   auto backend = std::make_unique<Backend>(module, *target);
   if (llvm::Error error = catchFatalErrors([&] { work(*backend); })) {

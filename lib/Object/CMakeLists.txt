@@ -12,6 +12,7 @@ target_sources(Armature PRIVATE
   InactiveLanes.cpp
   LaneLoop.cpp
   LineTables.cpp
+  Linkable.cpp
   LongVectors.cpp
   MaskedAccessFixups.cpp
   MultiVectorAddressing.cpp

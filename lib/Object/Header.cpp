@@ -3,11 +3,11 @@
 
 #include "armature/Object/Header.h"
 
+#include "armature/Dialect/CLibrary.h"
 #include "armature/Input/Signature.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/ADT/StringSwitch.h"
-#include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/Support/Format.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/xxhash.h"
@@ -31,6 +31,14 @@ constexpr StringLiteral common = R"(#include <stddef.h>
 #define ARMATURE_SYMBOL(name) __asm__("_" name)
 #else
 #define ARMATURE_SYMBOL(name) __asm__(name)
+#endif
+#endif
+
+#ifndef ARMATURE_FLOAT16
+#if defined(__cplusplus) && defined(__ARM_FP16_ARGS) && !defined(__clang__) && __GNUC__ < 13
+#define ARMATURE_FLOAT16 __fp16
+#else
+#define ARMATURE_FLOAT16 _Float16
 #endif
 #endif
 
@@ -72,14 +80,11 @@ static bool isFreeName(StringRef name) {
       "std struct switch template this thread_local throw true try typedef "
       "typeid typename typeof typeof_unqual union "
       "unix unsigned using virtual void volatile while xor xor_eq ";
-  llvm::LibFunc known;
-  llvm::TargetLibraryInfoImpl library(llvm::Triple("aarch64-linux-gnu"));
   return name == toIdentifier(name) && !name.empty() &&
          !llvm::isDigit(name[0]) && !name.ends_with("_t") &&
          name.upper() != name &&
          (name[0] != '_' || name.starts_with("_mlir_ciface_")) &&
-         !reserved.contains((" " + name + " ").str()) &&
-         !llvm::TargetLibraryInfo(library).getLibFunc(name, known);
+         !reserved.contains((" " + name + " ").str()) && !isLibraryName(name);
 }
 
 /// The C type that holds an element in memory, or else "void".
@@ -101,7 +106,7 @@ static std::optional<std::string> getValueType(const Parameter &parameter) {
   if (parameter.type == "!llvm.ptr")
     return "void *";
   std::string type = StringSwitch<std::string>(parameter.type)
-                         .Case("f16", "_Float16")
+                         .Case("f16", "ARMATURE_FLOAT16")
                          .Case("bf16", "__bf16")
                          .Default(getStorageType(parameter.element));
   if (parameter.kind != Parameter::Kind::Scalar || type == "void")

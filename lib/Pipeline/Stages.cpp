@@ -188,6 +188,7 @@ void armature::buildToLLVMStage(OpPassManager &pm) {
   functions.addPass(createSCFToControlFlowPass());
   pm.addPass(armature::createConvertToLLVMPass());
   pm.addPass(createReconcileUnrealizedCastsPass());
+  pm.addPass(createSetPlatformAttributesPass());
   pm.addPass(sme::createExportInterfacesPass());
 }
 

@@ -22,6 +22,7 @@ target_sources(Armature PRIVATE
   ScalarLowering.cpp
   Seed.cpp
   Sizes.cpp
+  Unavailable.cpp
   Unfolded.cpp
   Variants.cpp
   VectorLengths.cpp

@@ -89,6 +89,8 @@ run::getEmulatorCommand(const Platform &platform, StringRef imagePath,
     // That runs in streaming mode too, where a real core's NEON one faults.
     add({"-cpu", platform.hasFA64 ? "max" : "max,sme_fa64=off", "-E",
          "GLIBC_TUNABLES=glibc.cpu.name=ares"});
+  } else if (!platform.qemuCpu.empty()) {
+    add({"-cpu", platform.qemuCpu.str()});
   } else {
     add({"-cpu", platform.hasSVE ? "max,sme=off" : "max,sme=off,sve=off"});
   }

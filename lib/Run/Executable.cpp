@@ -9,6 +9,7 @@
 #include "Faults.h"
 #include "Profiler.h"
 #include "Support.h"
+#include "Unavailable.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/IR/BuiltinOps.h"
 
@@ -65,18 +66,19 @@ Executable::Impl::link(const Platform &platform, StringRef object,
   impl->objectBytes = object.size();
   impl->hasState = hasWritableData(object) || !extraInputs.empty();
 
-  // Entries may have names that the guest uses too, such as `main` or `read`.
+  // Symbols may have names that the guest uses too, such as `main` or `read`.
   // Extra inputs know them by those names, so then only `main` gives way.
-  SmallVector<StringRef> clashing;
-  for (const Entry &entry : entries)
-    if (extraInputs.empty() || entry.symbol == "main")
-      clashing.push_back(entry.symbol);
-  llvm::Expected<std::string> renamed = addEntryPrefix(object, clashing);
+  auto givesWay = [&](StringRef symbol) {
+    return extraInputs.empty() || symbol == "main";
+  };
+  llvm::Expected<std::string> renamed = addEntryPrefix(object, givesWay);
   if (!renamed)
     return renamed.takeError();
   for (Entry &entry : impl->callable)
-    if (llvm::is_contained(clashing, entry.symbol))
+    if (givesWay(entry.symbol))
       entry.symbol.insert(0, entryPrefix);
+  if (platform.kind != Platform::Kind::Host)
+    trapUnavailableInstructions(platform, *renamed);
 
   llvm::Expected<std::string> thunks = compileThunks(platform, impl->callable);
   if (!thunks)

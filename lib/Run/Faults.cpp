@@ -4,6 +4,7 @@
 #include "Faults.h"
 
 #include "Support.h"
+#include "Unavailable.h"
 
 using namespace armature;
 using namespace armature::run;
@@ -18,6 +19,9 @@ std::string run::describeFault(const Message &reply, const Platform &platform,
     place = llvm::formatv("\n  in {0}+{1:x}", function,
                           image.getOffsetInFunction(pc));
   StringRef mnemonic = code.empty() ? "" : code[0].getMnemonic();
+  if (!mnemonic.empty() && standsForUnavailable(code[0]))
+    return "crashed: it executed an instruction that is illegal on this " +
+           platform.cpu + place;
   if (!mnemonic.empty())
     place += ": " + code[0].text;
 

@@ -69,16 +69,21 @@ bool run::hasWritableData(StringRef object) {
                       });
 }
 
-llvm::Expected<std::string> run::addEntryPrefix(StringRef object,
-                                                ArrayRef<StringRef> symbols) {
+llvm::Expected<std::string>
+run::addEntryPrefix(StringRef object, function_ref<bool(StringRef)> isChosen) {
   std::unique_ptr<ELFObjectFileBase> file = openELF(object);
   if (!file)
     return llvm::createStringError("the object is not an ELF file");
   llvm::BumpPtrAllocator allocator;
   llvm::StringSaver names(allocator);
   llvm::objcopy::CommonConfig config;
-  for (StringRef symbol : symbols)
-    config.SymbolsToRename[symbol] = names.save(entryPrefix + symbol);
+  for (llvm::object::ELFSymbolRef symbol : file->symbols()) {
+    StringRef name = llvm::expectedToOptional(symbol.getName()).value_or("");
+    uint32_t flags = llvm::expectedToOptional(symbol.getFlags()).value_or(0);
+    if (flags & llvm::object::SymbolRef::SF_Global &&
+        !(flags & llvm::object::SymbolRef::SF_Undefined) && isChosen(name))
+      config.SymbolsToRename[name] = names.save(entryPrefix + name);
+  }
   std::string renamed;
   llvm::raw_string_ostream stream(renamed);
   if (llvm::Error error =

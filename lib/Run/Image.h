@@ -82,11 +82,12 @@ private:
   std::map<uint64_t, unsigned> layers;
 };
 
-/// Keeps an entry's symbol apart from the guest's own. An Image leaves it out.
+/// Keeps a program's symbol apart from the guest's own. An Image leaves it out.
 constexpr StringLiteral entryPrefix = "armature.entry.";
 
-llvm::Expected<std::string> addEntryPrefix(StringRef object,
-                                           ArrayRef<StringRef> symbols);
+/// Renames those of the symbols that `object` exports which `isChosen` picks.
+llvm::Expected<std::string>
+addEntryPrefix(StringRef object, function_ref<bool(StringRef)> isChosen);
 
 /// Whether an object has data that a call could change.
 bool hasWritableData(StringRef object);

@@ -44,6 +44,24 @@ static bool isThisMachine(const Target &target) {
                                                .first);
 }
 
+/// The oldest of QEMU's long-standing models that has all that `target` has.
+static StringRef findQemuCpu(const Target &target) {
+  constexpr std::pair<StringLiteral, StringLiteral> models[] = {
+      {"cortex-a53", "generic cortex-a34 cortex-a35 cortex-a53 cortex-a57 "
+                     "cortex-a72 cortex-a73"},
+      {"cortex-a76", "cortex-a55 cortex-a65 cortex-a75 cortex-a76 cortex-a77 "
+                     "cortex-a78 cortex-x1 neoverse-e1 neoverse-n1"}};
+  for (auto [model, cpus] : models) {
+    if (!llvm::is_contained(llvm::split(cpus, ' '), target.cpu))
+      continue;
+    TargetRequest plain;
+    plain.cpu = target.cpu;
+    if (llvm::cantFail(resolveTarget(plain)).features == target.features)
+      return model;
+  }
+  return "";
+}
+
 llvm::Expected<Platform> Platform::get(const Target &target) {
   llvm::Triple triple = target.getTriple();
   if (!triple.isOSBinFormatELF() || !triple.isLittleEndian() ||
@@ -58,7 +76,8 @@ llvm::Expected<Platform> Platform::get(const Target &target) {
                   target.has("sve"),
                   target.has("sme"),
                   target.has("sme-fa64"),
-                  isThisMachine(target)};
+                  isThisMachine(target),
+                  findQemuCpu(target)};
 }
 
 Platform Platform::getHost() {

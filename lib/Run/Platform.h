@@ -28,6 +28,8 @@ struct Platform {
   bool hasFA64 = false;
   /// Whether this machine has all that the code may use.
   bool isNative = false;
+  /// QEMU's model of an AArch64 CPU without SVE, or empty if it has none.
+  StringRef qemuCpu;
 };
 
 /// Links objects in memory and input files with the guest's server.

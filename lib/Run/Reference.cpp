@@ -8,6 +8,7 @@
 #include "Support.h"
 #include "Variants.h"
 #include "armature/Conversion/StoredElements.h"
+#include "armature/Dialect/CLibrary.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/IR/BuiltinDialect.h"
 #include "mlir/IR/Diagnostics.h"
@@ -154,8 +155,10 @@ llvm::Error Reference::prepare() {
 
   // The lowering calls the C library, whose names a program may use too.
   SymbolTable symbols(*module);
-  for (auto defined : llvm::to_vector(module->getOps<FunctionOpInterface>()))
-    if (!defined.isExternal())
+  for (auto defined : llvm::to_vector(module->getOps<SymbolOpInterface>()))
+    if (!defined.isDeclaration() &&
+        (isa<FunctionOpInterface>(*defined) ||
+         (defined.isPrivate() && isLibraryName(defined.getName()))))
       std::ignore =
           symbols.rename(defined, (hostPrefix + defined.getName()).str());
   for (Entry &entry : entries)

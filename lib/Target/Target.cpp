@@ -112,6 +112,11 @@ static llvm::Expected<Triple> resolveTriple(const TargetRequest &request) {
                                    "', which needs a little-endian " +
                                    (mProfile ? "ELF" : "64-bit ELF or Mach-O") +
                                    " triple such as " + usual);
+  // Apple's linker wants a least version, which LLVM states only if it has one.
+  if (triple.getOSVersion().empty() && triple.isMacOSX())
+    triple.setOSName("macosx11.0.0");
+  else if (triple.getOSVersion().empty() && triple.isiOS())
+    triple.setOSName((triple.getOSName() + "14.0.0").str());
   return triple;
 }
 
@@ -124,6 +129,14 @@ static llvm::Expected<std::string> resolveFeatures(const TargetRequest &request,
   SmallVector<StringRef> changes, llvmChanges, conditions;
   if (triple.isAArch64())
     llvm::append_range(conditions, pstateConditions);
+  // Code for these may find itself on a Cortex-A53, beside which the larger
+  // ones are built.
+  if (llvm::is_contained<StringRef>(
+          {"generic", "cortex-a53", "cortex-a57", "cortex-a72", "cortex-a73"},
+          request.cpu))
+    llvmChanges.push_back("+fix-cortex-a53-835769");
+  if (triple.isArm64e())
+    llvmChanges.push_back("+pauth");
   llvm::SplitString(request.features, changes, ", ");
   for (StringRef change : changes) {
     StringRef name = change;

@@ -45,11 +45,6 @@ LogicalResult tool::compile() {
           llvm::sys::fs::equivalent(path, getInputPath()))
         return emitError(nowhere, "the output '")
                << path << "' would overwrite the input";
-    // A failed export leaves an empty file, which is a valid module.
-    if (module.getBody()->empty())
-      emitWarning(
-          FileLineColLoc::get(module.getContext(), getInputPath(), 1, 1),
-          "the program is empty");
     std::optional<Progress> progress(std::in_place, module.getContext(),
                                      "compiling");
     if (failed(lowerToLLVMDialect(module, getTargetRequest(),

@@ -157,6 +157,10 @@ void tool::tryParsing(llvm::MemoryBufferRef file, StringRef marker,
   for (StringRef part : parts) {
     bool isInvalid = false;
     trial.hasMessage = false;
+    if (!isBytecode(file) && failed(checkNesting(part, name, &trial.context))) {
+      explainSilence(part, name, linesBefore, registry);
+      llvm::sys::Process::Exit(1, /*NoCleanup=*/true);
+    }
     if (crashesOn(part, [&] {
           OwningOpRef<ModuleOp> module = trial.parse(part);
           isInvalid = module && verifies && failed(verify(*module));

@@ -94,6 +94,15 @@ def DetachPass : Pass<"armature-detach", "::mlir::ModuleOp"> {
   let dependentDialects = ["::mlir::LLVM::LLVMDialect"];
 }
 
+def SetPlatformAttributesPass : Pass<"armature-set-platform-attributes", "::mlir::ModuleOp"> {
+  let summary = "Ask for stack probes, branch protection and unwind tables";
+  let description = [{
+    They are attributes of each `llvm.func`, and module flags. An attribute that
+    a function already has stays as it is.
+  }];
+  let dependentDialects = ["::mlir::LLVM::LLVMDialect"];
+}
+
 def LowerVectorsPass : Pass<"armature-lower-vectors"> {
   let summary = "Break vector ops down to those that LLVM has";
   let description = [{
@@ -111,7 +120,7 @@ def CallLibmPass : Pass<"armature-call-libm", "::mlir::ModuleOp"> {
   let summary = "Call the C library for math ops that LLVM lacks";
   let description = [{
     These are the error functions, the inverse hyperbolic ones, `cbrt`, `expm1`
-    and `log1p`.
+    and `log1p`. First, private symbols give up the names of library functions.
   }];
   let dependentDialects = [
     "::mlir::arith::ArithDialect", "::mlir::func::FuncDialect",

@@ -10,6 +10,15 @@
 
 namespace armature {
 
+/// Whether generated code might call a function of this name in the C library
+/// or the compiler's runtime.
+bool isLibraryName(StringRef name);
+
+/// On a symbol of the program that has the name of a library function which
+/// generated code calls. No object is made of such a module.
+constexpr StringLiteral hidesLibraryAttrName = "armature.hides_library";
+LogicalResult reportHiddenLibrary(Operation *symbol);
+
 /// The program may have declared the library's functions in its own way.
 class CLibrary {
 public:

@@ -11,9 +11,9 @@
 
 namespace armature {
 
-/// Fails, with an error in the file `name`, if `text` nests so deeply that a
-/// recursive parser might overflow the stack, or has a dense array of `index`,
-/// on which MLIR's parser crashes.
+/// Fails, with an error in the file `name`, if `text` is past a limit on its
+/// brackets, aliases or affine maps, or has a dense array of `index`. MLIR's
+/// parser would crash or stall on those.
 LogicalResult checkNesting(StringRef text, StringRef name,
                            MLIRContext *context);
 

@@ -43,8 +43,9 @@ for data, name in [
     assert compile(data, name).returncode == 0 and Path("out put.o").read_bytes() == clean, name
     assert subprocess.check_output(["armature-opt", "--", name], input=data) == printed, name
 
-assert b"warning: the program is empty" in compile(b"").stderr
-assert compile(TEXT.encode()).returncode == 0
+for empty in (b"", b" \n", b"// nothing\n", b"module {}", b"module { module {} }", b"\xef\xbb\xbf"):
+    refused(empty, "in.mlir:1:1: error: the program is empty")
+refused(b"", "error: the program is empty", flags=["--emit=mlir"])
 
 refused(bytecode[:-9], "is damaged or from another version")
 refused(bytecode[:4] + b"\x7f" + bytecode[5:], "is damaged or from another version")
