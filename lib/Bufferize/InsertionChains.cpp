@@ -1,0 +1,95 @@
+// Keeps long chains of insertions away from bufferization's analysis.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "InsertionChains.h"
+
+#include "armature/Bufferize/Passes.h"
+#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "mlir/IR/Dominance.h"
+
+using namespace armature;
+using bufferization::MaterializeInDestinationOp;
+
+/// The analysis of a shorter chain is quick, and may save its copies.
+constexpr size_t longestAnalyzedChain = 24;
+
+/// The insertion that alone uses the result of `op`, as its destination.
+static tensor::InsertSliceOp getNext(tensor::InsertSliceOp op) {
+  auto next = op->hasOneUse()
+                  ? dyn_cast<tensor::InsertSliceOp>(*op->user_begin())
+                  : nullptr;
+  return next && next.getDest() == op && next->getBlock() == op->getBlock()
+             ? next
+             : nullptr;
+}
+
+/// The write of the chain's result to an output, if the chain can fill that.
+static MaterializeInDestinationOp
+findOutput(ArrayRef<tensor::InsertSliceOp> chain) {
+  Operation *last = chain.back();
+  auto write = last->hasOneUse()
+                   ? dyn_cast<MaterializeInDestinationOp>(*last->user_begin())
+                   : nullptr;
+  return write && write.getRestrict() &&
+                 isa<MemRefType>(write.getDest().getType()) &&
+                 DominanceInfo().properlyDominates(write.getDest(),
+                                                   chain.front())
+             ? write
+             : nullptr;
+}
+
+static void bufferizeChain(MutableArrayRef<tensor::InsertSliceOp> chain) {
+  ImplicitLocOpBuilder b(chain.front().getLoc(), chain.front());
+  auto copy = [&](Value tensor, Value buffer) {
+    MaterializeInDestinationOp::create(b, TypeRange(), tensor, buffer,
+                                       /*restrict=*/false, /*writable=*/true);
+  };
+  Value start = chain.front().getDest(), whole;
+  MaterializeInDestinationOp output = findOutput(chain);
+  if (output) {
+    whole = output.getDest();
+    output.erase();
+  } else {
+    whole =
+        memref::AllocOp::create(b, tensor::getMixedSizes(b, b.getLoc(), start),
+                                getElementTypeOrSelf(start));
+    whole.getDefiningOp()->setAttr(temporaryAttrName, b.getUnitAttr());
+  }
+  if (!start.getDefiningOp<tensor::EmptyOp>())
+    copy(start, whole);
+  for (tensor::InsertSliceOp op : chain) {
+    b.setInsertionPoint(op);
+    b.setLoc(op.getLoc());
+    SmallVector<OpFoldResult> offsets = op.getMixedOffsets(),
+                              sizes = op.getMixedSizes(),
+                              strides = op.getMixedStrides();
+    MemRefType type = memref::SubViewOp::inferRankReducedResultType(
+        op.getSourceType().getShape(), cast<MemRefType>(whole.getType()),
+        offsets, sizes, strides);
+    copy(op.getSource(),
+         memref::SubViewOp::create(b, type, whole, offsets, sizes, strides));
+  }
+  if (!chain.back()->use_empty())
+    chain.back()->replaceAllUsesWith(bufferization::ToTensorOp::create(
+        b, start.getType(), whole, /*restrict=*/true, /*writable=*/true));
+  for (tensor::InsertSliceOp op : llvm::reverse(chain))
+    op.erase();
+}
+
+void armature::bufferizeLongInsertionChains(Operation *root) {
+  SmallVector<SmallVector<tensor::InsertSliceOp>> chains;
+  root->walk([&](tensor::InsertSliceOp first) {
+    if (auto earlier = first.getDest().getDefiningOp<tensor::InsertSliceOp>();
+        earlier && getNext(earlier))
+      return;
+    SmallVector<tensor::InsertSliceOp> chain;
+    for (tensor::InsertSliceOp op = first; op; op = getNext(op))
+      chain.push_back(op);
+    if (chain.size() > longestAnalyzedChain)
+      chains.push_back(std::move(chain));
+  });
+  for (SmallVector<tensor::InsertSliceOp> &chain : chains)
+    bufferizeChain(chain);
+}
