@@ -20,7 +20,9 @@ import layer_programs
 import loop_programs
 import scalar_programs
 import stock
+import tensor_programs
 import tile_programs
+import tosa_programs
 from program import Choices, Program, StepId
 
 FAMILIES: dict[str, Callable[[Choices], Program]] = {
@@ -33,6 +35,8 @@ FAMILIES: dict[str, Callable[[Choices], Program]] = {
     "layers": layer_programs.generate,
     "loops": loop_programs.generate,
     "scalars": scalar_programs.generate,
+    "tensors": tensor_programs.generate,
+    "tosa": tosa_programs.generate,
 }
 REMARK = re.compile(r"^.*\bremark: (.*)\n(?: .*\n|.*\bnote: .*\n)*", re.MULTILINE)
 KERNEL = re.compile(r"(?:uses|by size,|vectorised with) (?!a )([\w-]+)")
