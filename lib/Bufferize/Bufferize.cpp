@@ -4,6 +4,7 @@
 #include "LoopBuffers.h"
 #include "armature/Bufferize/Lifetime.h"
 #include "armature/Bufferize/Passes.h"
+#include "armature/Input/Guards.h"
 #include "armature/Input/Signature.h"
 #include "armature/Walk.h"
 #include "mlir/Dialect/Bufferization/IR/BufferDeallocationOpInterface.h"
@@ -60,6 +61,49 @@ static bool usesTensors(Operation *root) {
 
 static bool isTemporary(Operation *op) {
   return op->hasAttr(temporaryAttrName);
+}
+
+/// Upstream casts any buffer to one of dynamic shape and the default layout,
+/// as calls and returns need, even if it is a slice with gaps between its rows.
+static void copyIfStrided(memref::CastOp op) {
+  auto target = dyn_cast<MemRefType>(op.getType());
+  if (!target || !target.getLayout().isIdentity())
+    return;
+  Value source = op.getSource();
+  for (auto earlier = source.getDefiningOp<memref::CastOp>();
+       earlier && isa<MemRefType>(earlier.getSource().getType());
+       earlier = source.getDefiningOp<memref::CastOp>())
+    source = earlier.getSource();
+  auto type = dyn_cast<MemRefType>(source.getType());
+  if (!type || type.areTrailingDimsContiguous(type.getRank()))
+    return;
+  ImplicitLocOpBuilder b(op.getLoc(), op);
+  SmallVector<Value> sizes;
+  for (int64_t dim : llvm::seq(type.getRank()))
+    if (type.isDynamicDim(dim))
+      sizes.push_back(memref::DimOp::create(b, source, dim));
+  Value copy = allocateTemporary(
+      b, b.getLoc(), MemRefType::Builder(type).setLayout({}), sizes);
+  memref::CopyOp::create(b, source, copy);
+  op.getSourceMutable().assign(copy);
+}
+
+static LogicalResult runOneShotBufferization(ModuleOp module) {
+  // The program's own casts are its promises.
+  module.walk([](memref::CastOp op) {
+    op->setAttr(explicitAttrName, UnitAttr::get(op.getContext()));
+  });
+  BufferizationState state;
+  if (failed(
+          runOneShotModuleBufferize(module, getBufferizationOptions(), state)))
+    return failure();
+  module.walk([](Operation *op) {
+    if (isa<memref::CastOp>(op) && !op->removeAttr(explicitAttrName))
+      copyIfStrided(cast<memref::CastOp>(op));
+    else if (op->hasAttr(hiddenIndexAttrName))
+      IRRewriter(op).replaceOp(op, op->getOperands());
+  });
+  return success();
 }
 
 /// Moves a temporary that a branch yields in front of that branch.
@@ -154,9 +198,7 @@ struct Bufferize : armature::impl::BufferizePassBase<Bufferize> {
         carriesBuffers.insert(function.getNameAttr());
     }
 
-    OneShotBufferizationOptions options = getBufferizationOptions();
-    BufferizationState state;
-    if (failed(runOneShotModuleBufferize(module, options, state)))
+    if (failed(runOneShotBufferization(module)))
       return failure();
 
     BufferResultsToOutParamsOpts outputs;

@@ -7,8 +7,10 @@ target_sources(Armature PRIVATE
   ExpandDMA.cpp
   ExposeCopies.cpp
   HoistAllocas.cpp
+  InsertionChains.cpp
   Lifetime.cpp
   LoopBuffers.cpp
   PlaceBuffers.cpp
   PrepareTensors.cpp
+  Snapshots.cpp
 )

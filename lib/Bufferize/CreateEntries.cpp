@@ -4,6 +4,7 @@
 
 #include "armature/Bufferize/Passes.h"
 #include "armature/Dialect/Armature/IR/ArmatureAttrs.h"
+#include "armature/Input/Guards.h"
 #include "armature/Input/Signature.h"
 #include "armature/Input/Unranked.h"
 #include "mlir/Analysis/SliceAnalysis.h"
@@ -214,16 +215,26 @@ void EntryBuilder::hoistCapacityCheck() {
   BackwardSliceOptions options;
   options.omitBlockArguments = true;
   options.inclusive = true;
+  auto isEarly = [&](Operation *op) {
+    return llvm::is_contained(early, op) || op->hasAttr(sizesAgreeAttrName) ||
+           isa<bufferization::ToTensorOp>(op) ||
+           (!op->getNumRegions() && isMemoryEffectFree(op) &&
+            llvm::none_of(op->getResultTypes(), llvm::IsaPred<TensorType>));
+  };
+  // Sizes that disagree give no shapes to report, so their checks stay ahead.
+  for (Operation &op : function.front().without_terminator()) {
+    if (!isEarly(&op))
+      break;
+    if (op.hasAttr(sizesAgreeAttrName))
+      (void)getBackwardSlice(&op, &slice, options);
+  }
   for (Operation *root : early)
     (void)getBackwardSlice(root, &slice, options);
   for (auto write : checkedWrites)
     if (Operation *view = write.getDest().getDefiningOp())
       (void)getBackwardSlice(view, &slice, options);
-  for (Operation *op : slice)
-    if (!llvm::is_contained(early, op) && !isa<bufferization::ToTensorOp>(op) &&
-        (op->getNumRegions() || !isMemoryEffectFree(op) ||
-         llvm::any_of(op->getResultTypes(), llvm::IsaPred<TensorType>)))
-      return;
+  if (!llvm::all_of(slice, isEarly))
+    return;
   for (Operation *op : llvm::reverse(slice))
     op->moveBefore(&function.front(), function.front().begin());
   for (auto write : checkedWrites)

@@ -3,7 +3,9 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "EarlyWrites.h"
+#include "InsertionChains.h"
 #include "armature/Bufferize/Passes.h"
+#include "armature/Bufferize/Snapshots.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
@@ -143,24 +145,6 @@ static LogicalResult fillSplat(arith::ConstantOp op,
   return success();
 }
 
-/// Bufferization accepts only tensors that nothing else can change. Any other
-/// view of a buffer is a snapshot of it.
-static void snapshot(bufferization::ToTensorOp op) {
-  auto type = dyn_cast<MemRefType>(op.getBuffer().getType());
-  if (op.getRestrict() || !type)
-    return;
-  IRRewriter rewriter(op);
-  Location loc = op.getLoc();
-  Value copy = memref::AllocOp::create(
-      rewriter, loc, memref::getMixedSizes(rewriter, loc, op.getBuffer()),
-      type.getElementType());
-  copy.getDefiningOp()->setAttr(temporaryAttrName, rewriter.getUnitAttr());
-  memref::CopyOp::create(rewriter, loc, op.getBuffer(), copy);
-  op.getBufferMutable().assign(copy);
-  op.setRestrict(true);
-  op.setWritable(true);
-}
-
 /// Whether `op` makes its result from nothing, or from data that is so small
 /// that making it again costs no more than copying it.
 static bool isInitializer(Operation *op) {
@@ -226,7 +210,8 @@ struct PrepareTensors : armature::impl::PrepareTensorsPassBase<PrepareTensors> {
     tensor::populateFoldTensorEmptyPatterns(patterns);
     (void)applyPatternsGreedily(getOperation(), std::move(patterns));
 
-    getOperation().walk(snapshot);
+    if (failed(takeSnapshots(getOperation())))
+      return signalPassFailure();
     SmallVector<OpOperand *> uses;
     getOperation().walk([&](Operation *op) {
       for (OpOperand &operand : op->getOpOperands())
@@ -242,6 +227,7 @@ struct PrepareTensors : armature::impl::PrepareTensorsPassBase<PrepareTensors> {
         });
     getOperation().walk(addDeadReturn);
     forbidUnsafeEarlyWrites(getOperation());
+    bufferizeLongInsertionChains(getOperation());
   }
 };
 } // namespace

@@ -1,5 +1,5 @@
-// Expands the ops on memrefs that upstream's conversion to LLVM lacks or gets
-// wrong.
+// Expands the ops, mostly on memrefs, that upstream's conversion to LLVM lacks
+// or gets wrong.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Runtime.h"
@@ -97,6 +97,33 @@ static LogicalResult expandTypeCast(vector::TypeCastOp op,
   return success();
 }
 
+/// Upstream compares only the low 32 bits of the index.
+static void expandSwitch(scf::IndexSwitchOp op) {
+  IRRewriter rewriter(op);
+  Location loc = op.getLoc();
+  auto region =
+      scf::ExecuteRegionOp::create(rewriter, loc, op.getResultTypes());
+  Block *entry = rewriter.createBlock(&region.getRegion());
+  // The default comes first.
+  SmallVector<Block *> targets;
+  for (Region &branch : op->getRegions()) {
+    targets.push_back(&branch.front());
+    rewriter.inlineRegionBefore(branch, region.getRegion(),
+                                region.getRegion().end());
+  }
+  auto cases = llvm::map_to_vector(op.getCases(), [](int64_t number) {
+    return APInt(64, number, /*isSigned=*/true);
+  });
+  rewriter.setInsertionPointToStart(entry);
+  cf::SwitchOp::create(rewriter, loc,
+                       arith::IndexCastOp::create(
+                           rewriter, loc, rewriter.getI64Type(), op.getArg()),
+                       targets.front(), ValueRange(), cases,
+                       ArrayRef(targets).drop_front(),
+                       SmallVector<ValueRange>(cases.size()));
+  rewriter.replaceOp(op, region);
+}
+
 /// Upstream lets the count of bytes wrap, so that `malloc` gives too few.
 static void checkSize(memref::AllocOp op) {
   if (op.getDynamicSizes().empty())
@@ -146,6 +173,7 @@ struct ExpandMemRefOps
     (void)applyOpPatternsGreedily(ops, std::move(patterns),
                                   GreedyRewriteConfig().setStrictness(
                                       GreedyRewriteStrictness::ExistingOps));
+    getOperation()->walk(expandSwitch);
   }
 };
 } // namespace

@@ -4,6 +4,7 @@
 #include "VectorPatterns.h"
 #include "armature/Conversion/Passes.h"
 #include "armature/Dialect/Armature/IR/ArmatureDialect.h"
+#include "armature/Walk.h"
 #include "mlir/Conversion/VectorToSCF/VectorToSCF.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -63,26 +64,39 @@ static void populateShapePatterns(RewritePatternSet &patterns) {
   vector::populateVectorOuterProductLoweringPatterns(patterns);
 }
 
+/// Only vector ops and what replaces them are visited, so the order that an
+/// emitter gave everything else stays. Returns whether anything changed.
+static bool rewriteVectorOps(Operation *root,
+                             void (*populate)(RewritePatternSet &)) {
+  RewritePatternSet patterns(root->getContext());
+  populate(patterns);
+  SmallVector<Operation *> ops;
+  root->walk([&](Operation *op) {
+    if (isa_and_present<vector::VectorDialect>(op->getDialect()))
+      ops.push_back(op);
+  });
+  bool changed = false;
+  (void)applyOpPatternsGreedily(
+      ops, std::move(patterns),
+      GreedyRewriteConfig()
+          .setStrictness(GreedyRewriteStrictness::ExistingAndNewOps)
+          .enableConstantCSE(false),
+      &changed);
+  return changed;
+}
+
 namespace {
 struct LowerVectors : armature::impl::LowerVectorsPassBase<LowerVectors> {
   void runOnOperation() override {
-    for (auto populate : {populateStructuredPatterns, populateTransferPatterns,
-                          populateShapePatterns}) {
-      RewritePatternSet patterns(&getContext());
-      populate(patterns);
-      // Only vector ops and what replaces them are visited, so the order that
-      // an emitter gave everything else stays.
-      SmallVector<Operation *> ops;
-      getOperation()->walk([&](Operation *op) {
-        if (isa_and_present<vector::VectorDialect>(op->getDialect()))
-          ops.push_back(op);
-      });
-      (void)applyOpPatternsGreedily(
-          ops, std::move(patterns),
-          GreedyRewriteConfig()
-              .setStrictness(GreedyRewriteStrictness::ExistingAndNewOps)
-              .enableConstantCSE(false));
-    }
+    Operation *root = getOperation();
+    rewriteVectorOps(root, populateStructuredPatterns);
+    // The driver misses the rows that upstream builds inside a bounds check.
+    while (rewriteVectorOps(root, populateTransferPatterns) &&
+           containsOp(root, [](VectorTransferOpInterface transfer) {
+             return transfer.getVectorType().getRank() > 1;
+           }))
+      ;
+    rewriteVectorOps(root, populateShapePatterns);
   }
 };
 } // namespace

@@ -7,6 +7,7 @@
 #include "armature/Dialect/VectorUtils.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/UB/IR/UBOps.h"
 #include "mlir/Dialect/Utils/IndexingUtils.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
@@ -84,6 +85,31 @@ static LogicalResult accessAsBytes(Op op, PatternRewriter &rewriter) {
     rewriter.replaceOpWithNewOp<arith::TruncIOp>(op, type, wide->getResult(0));
   else
     rewriter.eraseOp(op);
+  return success();
+}
+
+/// LLVM cannot select a masked access of a single lane for MVE.
+template <typename Op>
+static LogicalResult branchOnLane(Op op, PatternRewriter &rewriter) {
+  VectorType type = op.getVectorType();
+  if (type.getRank() != 1 || type.isScalable() || type.getNumElements() != 1)
+    return failure();
+  ImplicitLocOpBuilder b(op.getLoc(), rewriter);
+  constexpr bool loads = std::is_same_v<Op, vector::MaskedLoadOp>;
+  auto branch = scf::IfOp::create(b, op->getResultTypes(),
+                                  vector::ExtractOp::create(b, op.getMask(), 0),
+                                  /*withElseRegion=*/loads);
+  b.setInsertionPointToStart(branch.thenBlock());
+  if constexpr (loads) {
+    Value lane = vector::LoadOp::create(b, type, op.getBase(), op.getIndices());
+    scf::YieldOp::create(b, lane);
+    b.setInsertionPointToStart(branch.elseBlock());
+    scf::YieldOp::create(b, op.getPassThru());
+  } else {
+    vector::StoreOp::create(b, op.getValueToStore(), op.getBase(),
+                            op.getIndices());
+  }
+  rewriter.replaceOp(op, branch);
   return success();
 }
 
@@ -277,6 +303,8 @@ void armature::populateVectorRowPatterns(RewritePatternSet &patterns) {
   patterns.add(accessAsBytes<vector::StoreOp>);
   patterns.add(accessAsBytes<vector::MaskedLoadOp>);
   patterns.add(accessAsBytes<vector::MaskedStoreOp>);
+  patterns.add(branchOnLane<vector::MaskedLoadOp>);
+  patterns.add(branchOnLane<vector::MaskedStoreOp>);
   patterns.add(selectRow<vector::ExtractOp>);
   patterns.add(selectRow<vector::InsertOp>);
   patterns.add(unrollRows<vector::LoadOp>);

@@ -2,6 +2,7 @@ target_sources(Armature PRIVATE
   Accuracy.cpp
   CLibrary.cpp
   Evaluator.cpp
+  FoldGuards.cpp
   LinalgUtils.cpp
   VectorUtils.cpp
 )

@@ -1,4 +1,5 @@
 target_sources(Armature PRIVATE
+  AssertSizes.cpp
   AttributeNames.cpp
   CheckInput.cpp
   Constants.cpp
@@ -8,10 +9,13 @@ target_sources(Armature PRIVATE
   FoldBatchNorm.cpp
   FoldConstants.cpp
   FoldViews.cpp
+  GuardAccesses.cpp
+  HoistAssertions.cpp
   InlineTensorFunctions.cpp
   KernelRequests.cpp
   LowerVariables.cpp
   MoveChannelsLast.cpp
+  NarrowIndexConstants.cpp
   NormalizeLayouts.cpp
   SetTarget.cpp
   Signature.cpp

@@ -3,8 +3,11 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Views.h"
+#include "armature/Dialect/FoldGuards.h"
 #include "armature/Dialect/LinalgUtils.h"
+#include "armature/Input/Guards.h"
 #include "armature/Input/Passes.h"
+#include "armature/Walk.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Arith/Utils/Utils.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
@@ -161,7 +164,10 @@ static LogicalResult raiseExtract(tensor::ExtractOp extract,
 static LogicalResult dropIdleBroadcast(scf::IfOp op,
                                        PatternRewriter &rewriter) {
   if (op.getNumResults() != 1 || !matchUnitTest(op.getCondition()) ||
-      !isMemoryEffectFree(op))
+      containsOp(op, [&](Operation *inner) {
+        return inner != op && !isMemoryEffectFree(inner) &&
+               !inner->hasAttr(sizesAgreeAttrName);
+      }))
     return failure();
   Value plain = op.elseYield().getOperand(0),
         stretched = op.thenYield().getOperand(0);
@@ -185,18 +191,6 @@ static LogicalResult dropIdleBroadcast(scf::IfOp op,
   return success();
 }
 
-/// Groups each dimension that is not 1 with the unit dimensions before it.
-static SmallVector<ReassociationIndices> groupUnitDims(RankedTensorType type) {
-  SmallVector<ReassociationIndices> groups(1);
-  for (auto [dim, size] : llvm::enumerate(type.getShape())) {
-    groups.back().push_back(dim);
-    if (size != 1 && llvm::any_of(type.getShape().drop_front(dim + 1),
-                                  [](int64_t later) { return later != 1; }))
-      groups.emplace_back();
-  }
-  return groups;
-}
-
 /// Spells a reshape as a collapse and an expansion, which need no shape in
 /// memory, and which fusion sees through.
 static LogicalResult splitReshape(tensor::ReshapeOp op,
@@ -212,8 +206,8 @@ static LogicalResult splitReshape(tensor::ReshapeOp op,
         sizes.push_back(traceSize(tensor, dim));
     return sizes;
   };
-  SmallVector<ReassociationIndices> collapsed = groupUnitDims(from),
-                                    expanded = groupUnitDims(to);
+  SmallVector<ReassociationIndices> collapsed = groupUnitDims(from.getShape()),
+                                    expanded = groupUnitDims(to.getShape());
   if (getSizes(op.getSource(), from) != getSizes(op, to)) {
     if (from.getNumDynamicDims() > 1 ||
         from.getNumDynamicDims() != to.getNumDynamicDims())
@@ -281,6 +275,7 @@ struct SimplifySizes : armature::impl::SimplifySizesPassBase<SimplifySizes> {
     tensor::DimOp::getCanonicalizationPatterns(patterns, &getContext());
     tensor::EmptyOp::getCanonicalizationPatterns(patterns, &getContext());
     arith::IndexCastOp::getCanonicalizationPatterns(patterns, &getContext());
+    populateFoldGuardPatterns(patterns);
     (void)applyPatternsGreedily(getOperation(), std::move(patterns),
                                 GreedyRewriteConfig().setUseTopDownTraversal());
   }

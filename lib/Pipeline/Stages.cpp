@@ -38,6 +38,8 @@ static void addTosaLowering(OpPassManager &pm) {
   pm.addPass(createTosaToMLProgram());
   pm.addPass(createLowerVariablesPass());
   OpPassManager &functions = pm.nest<func::FuncOp>();
+  // Folds assume that sizes agree, so each new op is checked before them.
+  functions.addPass(createAssertSizesPass());
   functions.addPass(tosa::createTosaOptionalDecompositionsPass());
   functions.addPass(createCanonicalizerPass());
   functions.addPass(tosa::createTosaInferShapesPass());
@@ -46,11 +48,13 @@ static void addTosaLowering(OpPassManager &pm) {
   functions.addPass(createLowerTosaPass());
   functions.addPass(createTosaToSCFPass());
   functions.addPass(tosa::createTosaToLinalgNamed());
+  functions.addPass(createAssertSizesPass());
   functions.addPass(createCanonicalizerPass());
   functions.addPass(tosa::createTosaMakeBroadcastablePass());
   functions.addPass(tosa::createTosaToLinalg());
   functions.addPass(createTosaToTensorPass());
   functions.addPass(createTosaToArithPass());
+  functions.addPass(createAssertSizesPass());
 }
 
 void armature::buildInputStage(OpPassManager &pm) {
@@ -65,6 +69,7 @@ void armature::buildInputStage(OpPassManager &pm) {
   pm.addPass(createCheckInterfacesPass());
   // Nothing before this point may fold.
   pm.addPass(sve::createGuardAgainstFoldsPass());
+  pm.addPass(createGuardAccessesPass());
   pm.addPass(createUseStorageTypesPass());
   pm.addPass(createStructureControlFlowPass());
   pm.addPass(createNormalizeLayoutsPass());
@@ -84,6 +89,7 @@ void armature::buildInputStage(OpPassManager &pm) {
   pm.addPass(createFoldViewsPass());
   pm.addPass(createFoldBatchNormPass());
   addCleanup(pm);
+  pm.addPass(createNarrowIndexConstantsPass());
 }
 
 void armature::buildPlanStage(OpPassManager &pm) {

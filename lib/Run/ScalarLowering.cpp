@@ -6,6 +6,7 @@
 #include "Unfolded.h"
 #include "Variants.h"
 #include "armature/Bufferize/Passes.h"
+#include "armature/Bufferize/Snapshots.h"
 #include "armature/Conversion/Passes.h"
 #include "armature/Input/Passes.h"
 #include "armature/Walk.h"
@@ -207,20 +208,6 @@ static LogicalResult borrowLowerings(ModuleOp module) {
   });
 }
 
-/// Upstream bufferizes only tensors whose buffer nothing else can change.
-static void copySharedBuffers(ModuleOp module) {
-  module.walk([](bufferization::ToTensorOp op) {
-    auto type = dyn_cast<RankedTensorType>(op.getType());
-    if (op.getRestrict() || !type)
-      return;
-    OpBuilder builder(op->getNextNode());
-    auto copy = bufferization::AllocTensorOp::create(builder, op.getLoc(), type,
-                                                     ValueRange(), op);
-    op.getResult().replaceAllUsesExcept(copy, copy);
-    op.setRestrict(true);
-  });
-}
-
 /// Removes the two reasons to call MLIR's runtime library.
 static void avoidRuntime(ModuleOp module) {
   module.walk([](Operation *op) {
@@ -403,9 +390,8 @@ LogicalResult run::lowerToScalarLoops(ModuleOp module, bool widens) {
   if (failed(lowerFrontEnds(module)))
     return failure();
   decomposeAggregates(module);
-  if (failed(borrowLowerings(module)))
+  if (failed(borrowLowerings(module)) || failed(takeSnapshots(module)))
     return failure();
-  copySharedBuffers(module);
   dropMemorySpaces(module);
   unfolded::rewrite(module, [](RewritePatternSet &patterns) {
     linalg::populateElementwiseToLinalgConversionPatterns(patterns);

@@ -111,6 +111,42 @@ def SimplifySizesPass : Pass<"armature-simplify-sizes", "::mlir::ModuleOp"> {
     "::mlir::tensor::TensorDialect"];
 }
 
+def GuardAccessesPass : Pass<"armature-guard-accesses", "::mlir::ModuleOp"> {
+  let summary = "Respell the transfers and slices that upstream would misread";
+  let description = [{
+    Upstream's folds and bufferization can overlook the mask or the permutation
+    of a transfer on a tensor, so its indices are hidden until bufferization is
+    done. A slice that keeps one unit dimension and drops a later one becomes a
+    slice and a reshape. It must come before any pass that folds.
+  }];
+  let dependentDialects = [
+    "::armature::ArmatureDialect", "::armature::sve::SVEDialect",
+    "::mlir::arith::ArithDialect", "::mlir::memref::MemRefDialect",
+    "::mlir::tensor::TensorDialect"];
+}
+
+def AssertSizesPass : Pass<"armature-assert-sizes"> {
+  let summary = "Check at run time that the dynamic sizes of each op agree";
+  let description = [{
+    It applies to functions that take or return tensors. Each check runs as soon
+    as its sizes are known, and before a loop if it is linear in the loop's
+    index. It must come before the canonicalizer, which assumes what it checks.
+  }];
+  let dependentDialects = [
+    "::mlir::affine::AffineDialect", "::mlir::arith::ArithDialect",
+    "::mlir::cf::ControlFlowDialect", "::mlir::memref::MemRefDialect",
+    "::mlir::tensor::TensorDialect"];
+}
+
+def NarrowIndexConstantsPass : Pass<"armature-narrow-index-constants", "::mlir::ModuleOp"> {
+  let summary = "Fit index constants to a 32-bit target, or refuse them";
+  let description = [{
+    A comparison is made in 64 bits, and a limit becomes the nearest 32-bit
+    number. Any other constant is an error, unless only its low bits matter.
+  }];
+  let dependentDialects = ["::mlir::arith::ArithDialect"];
+}
+
 def FoldConstantsPass : Pass<"armature-fold-constants", "::mlir::ModuleOp"> {
   let summary = "Compute transposes and small elementwise ops of constants";
   let description = [{

@@ -2,7 +2,9 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "armature/Dialect/Armature/IR/ContractionOps.h"
+#include "mlir/Dialect/Bufferization/IR/BufferDeallocationOpInterface.h"
 #include "mlir/Dialect/Bufferization/IR/DstBufferizableOpInterfaceImpl.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
 
 using namespace armature;
 using namespace mlir::bufferization;
@@ -57,10 +59,26 @@ struct ContractionBufferization
     return success();
   }
 };
+
+/// Lets deallocation pass over an op whose regions compute only numbers. It
+/// refuses regions whose control flow it does not know.
+template <typename Op>
+struct OwnsNoBuffers
+    : BufferDeallocationOpInterface::ExternalModel<OwnsNoBuffers<Op>, Op> {
+  FailureOr<Operation *> process(Operation *op, DeallocationState &,
+                                 const DeallocationOptions &) const {
+    return op;
+  }
+};
 } // namespace
 
 void armature::registerContractionBufferization(DialectRegistry &registry) {
   registry.addExtension(+[](MLIRContext *context, ArmatureDialect *) {
     ContractionOp::attachInterface<ContractionBufferization>(*context);
+    ContractionOp::attachInterface<OwnsNoBuffers<ContractionOp>>(*context);
+  });
+  registry.addExtension(+[](MLIRContext *context, memref::MemRefDialect *) {
+    using Atomic = memref::GenericAtomicRMWOp;
+    Atomic::attachInterface<OwnsNoBuffers<Atomic>>(*context);
   });
 }

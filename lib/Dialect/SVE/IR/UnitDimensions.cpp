@@ -98,7 +98,9 @@ static LogicalResult reduceWithPair(vector::MultiDimReductionOp op,
 static LogicalResult reduceWithGaps(vector::ReductionOp op,
                                     PatternRewriter &rewriter) {
   VectorType type = op.getSourceVectorType();
-  if (type.getRank() != 1 || !seemSingle(type, {0}))
+  // Without an accumulator, upstream also overlooks the mask of one fixed lane.
+  if (type.getRank() != 1 || type.getDimSize(0) != 1 ||
+      !(type.isScalable() || (op.isMasked() && !op.getAcc())))
     return failure();
 
   Operation *root = op.isMasked() ? op.getMaskingOp() : op.getOperation();

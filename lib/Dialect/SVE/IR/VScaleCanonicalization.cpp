@@ -2,6 +2,7 @@
 // instruction.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "armature/Dialect/FoldGuards.h"
 #include "armature/Dialect/SVE/IR/PredicateOps.h"
 #include "armature/Dialect/SVE/IR/UnitDimensions.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -162,4 +163,5 @@ void SVEDialect::getCanonicalizationPatterns(
   patterns.add(compareFactors);
   patterns.add(foldFullMask);
   populateUnitDimensionPatterns(patterns);
+  populateFoldGuardPatterns(patterns);
 }
