@@ -7,23 +7,20 @@ import re
 from collections.abc import Sequence
 
 import nests
-from graph import Array, listed
-from graph_programs import generic, widen
+from epilogues import add_epilogue, merge_channels, transpose
+from graph import Array
 from nests import Nest
 from products import add_product, get_dims
 from program import (
     FAMILIES_OF_CPUS,
     Choices,
     Program,
-    Text,
-    bits,
     has_scalable_vectors,
     has_sme,
-    is_float,
     is_m_profile,
     pick_target,
 )
-from swept import SweptBuffers, SweptGraph, SweptTensors
+from swept import SweptBuffers, SweptTensors
 
 # The types of the operands and of their sum.
 Types = tuple[str, str, str]
@@ -42,92 +39,8 @@ TYPES = COMMON_TYPES * 14 + OTHER_TYPES * 3 + RARE_TYPES
 WEIGHTS = ("argument", "constant", "quantised")
 # Longer sums of extreme data are nearly all NaN.
 SHORT_SUM = 32
-INTEGER_OPS, FLOAT_OPS = ("addi", "maxsi", "minsi"), ("addf", "maximumf", "minimumf")
 # An attribute without meaning, in whose place a kernel is named.
 MARK = "unforced"
-
-
-def add_transposition(g: SweptGraph, x: Array, order: Sequence[int]) -> Array:
-    output = g.output(tuple(x.shape[d] for d in order), x.element, [x], is_read=False)
-    if g.choose.chance(0.3):
-        operands = [(x, range(len(order))), (output, order)]
-        return generic(g, operands, len(order), lambda _, s: s[0], x.exact)
-    op = f"linalg.transpose ins({listed([x])}) outs({listed([output])}) permutation = {list(order)}"
-    return g.apply(lambda _: op, output, x.exact)
-
-
-def rescale(g: SweptGraph, text: Text, value: str, scalars: Sequence[str], element: str) -> str:
-    """Requantises an i32, by the multiplier and shift in `scalars` or else by constants."""
-    choose, limit = g.choose, 2 ** (bits(element) - 1)
-    multiplier, shift = scalars or (
-        text.constant(choose.between(2**30, 2**31 - 1), "i32"),
-        text.constant(choose.between(33, 43), "i8"),
-    )
-    mode = choose.pick(["SINGLE_ROUND", "DOUBLE_ROUND"])
-    value = text.value(
-        f"tosa.apply_scale {value}, {multiplier}, {shift} {{rounding_mode = {mode}}} "
-        ": (i32, i32, i8) -> i32"
-    )
-    for op, number in (
-        ("addi", choose.pick([0, -128, 9])),
-        ("maxsi", -limit),
-        ("minsi", limit - 1),
-    ):
-        value = text.value(f"arith.{op} {value}, {text.constant(number, 'i32')} : i32")
-    return text.value(f"arith.trunci {value} : i32 to {element}")
-
-
-def add_epilogue(g: SweptGraph, x: Array) -> Array:
-    """A bias, a residual, an activation, a requantisation or another layout."""
-    choose, element, loops = g.choose, x.element, list(range(len(x.shape)))
-    kinds = ["add", "add", "clamp", "scale"] + ["rescale"] * 4 * (element == "i32")
-    kind = choose.pick(kinds + ["transpose"] * (len(loops) > 1) + ["tanh"] * (element == "f32"))
-    kind = choose.wish("epilogue", kind) if choose.chance(0.5) else kind
-    if kind == "transpose":
-        return add_transposition(
-            g, x, choose.pick([choose.shuffled(loops), [0, *loops[-1:], *loops[1:-1]]])
-        )
-    dims = choose.pick([loops[-1:], loops[-1:], loops[1:2], loops[:1], loops])
-    shape = tuple(x.shape[dim] for dim in dims)
-    # Narrow addends leave a later rescale something other than saturation to do.
-    y = g.input(shape, "i8" if element == "i32" and choose.chance(0.5) else element)
-    operands = [(x, loops), (y, dims)]
-    if kind == "rescale" and nests.is_static(shape) and choose.chance(0.5):
-        operands.append((g.constant(shape, "i32", range(2**30, 2**31, 2**25 + 1)), dims))
-        operands.append((g.constant(shape, "i8", range(33, 44)), dims))
-    result_element = choose.pick(["i8", "i8", "i16"]) if kind == "rescale" else element
-    add, least, most = FLOAT_OPS if is_float(element) else INTEGER_OPS
-
-    def body(text: Text, scalars: list[str]) -> str:
-        def apply(op: str, value: str, other: str) -> str:
-            return text.value(f"arith.{op} {value}, {other} : {element}")
-
-        if kind == "tanh":
-            return text.value(f"math.tanh {scalars[0]} : f32")
-        if kind == "clamp":
-            value = apply(least, scalars[0], text.constant(0, element))
-            return apply(most, value, text.constant(choose.pick([6, 100]), element))
-        op = add.replace("add", "mul") if kind == "scale" else add
-        value = apply(op, scalars[0], widen(text, scalars[1], y.element, element))
-        return (
-            rescale(g, text, value, scalars[2:-1], result_element) if kind == "rescale" else value
-        )
-
-    in_place = isinstance(g, SweptBuffers) and result_element == element
-    output = x if in_place else g.output(x.shape, result_element, [], is_read=False)
-    exact = x.exact and kind != "tanh" and g.stays_exact(element, kind == "scale", [])
-    return generic(g, [*operands, (output, loops)], len(loops), body, exact)
-
-
-def merge_channels(g: SweptTensors, x: Array) -> Array:
-    """As front ends do after a convolution with groups or a depth multiplier."""
-    *outer, groups, filters = x.shape
-    merged = g.array(g.text.name(), (*outer, groups * filters), x.element, x.exact)
-    parts = [[0], [1], [2], [3, 4]]
-    g.text.add(
-        f"{merged.name} = tensor.collapse_shape {x.name} {parts} : {x.type} into {merged.type}"
-    )
-    return merged
 
 
 def mark(op: str) -> str:
@@ -179,7 +92,7 @@ def write_program(
 
     if len(nest.operands) == 2 and len(nest.operands[0]) == len(nest.operands[1]):
         order = [d for d in get_dims(nest)[1] if isinstance(d, int)]
-        result = add_transposition(g, g.argument(nest.shape(nest.operands[0]), types[0]), order)
+        result = transpose(g, g.argument(nest.shape(nest.operands[0]), types[0]), order)
     else:
         result = add_product(g, nest, types, weights)
         g.text.lines[-1] = mark(g.text.lines[-1])

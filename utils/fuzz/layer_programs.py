@@ -5,6 +5,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
+import epilogues
 import nests
 from kernel_programs import TYPES, Types, write_program
 from nests import CONVOLUTIONS, LANEWISE_WINDOWS, Nest
@@ -72,8 +73,13 @@ def wide_window(choose: Choices) -> Layer:
 def channels_first(choose: Choices) -> Layer:
     sizes = draw(choose, h=(2, 14), w=(2, 20), f=(4, 70), r=(1, 3), s=(1, 3), c=(2, 200))
     name = choose.pick(["conv_2d_nchw_fchw", "conv_2d_nchw_fchw", "conv_2d_nhwc_hwcf"])
-    wishes = {"on memrefs": choose.chance(0.2), "epilogue": choose.pick(["add", "transpose"])}
-    return Layer(nests.windowed(choose, name, sizes), cpus=SME_CPUS, wishes=wishes)
+    wishes = {
+        "on memrefs": choose.chance(0.2),
+        "epilogue": choose.pick([epilogues.add, epilogues.transpose]),
+    }
+    return Layer(
+        nests.windowed(choose, name, sizes), [*TYPES, *HALVES * 3], cpus=SME_CPUS, wishes=wishes
+    )
 
 
 def global_pooling(choose: Choices) -> Layer:

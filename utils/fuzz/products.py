@@ -9,7 +9,7 @@ import weights
 from graph import Array, Shape, listed
 from graph_programs import generic, named, pad_by, widen
 from nests import Nest, is_static
-from program import Text, affine_map, commas, is_float, reductions
+from program import Choices, Text, affine_map, commas, is_float, reductions
 from swept import SweptGraph, SweptTensors
 
 Dims = list[int | str]
@@ -49,7 +49,10 @@ def get_image(g: SweptGraph, nest: Nest, element: str) -> Array:
         for _ in "lh"
     )
     inner = tuple(size + -(a + b) for size, a, b in zip(shape, low, high, strict=True))
-    return pad_by(g, g.argument(inner, element), low, high)
+    padded = pad_by(g, g.argument(inner, element), low, high)
+    if choose.chance(0.05):
+        g.values.append(padded)
+    return padded
 
 
 def get_weights(g: SweptGraph, nest: Nest, element: str, kind: str, in_body: bool) -> Operand:
@@ -99,6 +102,9 @@ def get_invariant(g: SweptGraph, nest: Nest, element: str) -> Operand:
     if form == "constant":
         number = choose.pick([0.5, -0.25] if is_float(element) else [0, -128, 3, 127])
         return Operand([], element, lambda text, _: text.constant(number, element))
+    if form == "scalar" and choose.chance(0.5):
+        captured = g.scalar(element).name
+        return Operand([], element, lambda *_: captured)
     if form == "scalar":
         return Operand([(g.scalar(element), [])], element)
     d = choose.between(0, len(output) - 1)
@@ -118,17 +124,31 @@ def add_named(g: SweptGraph, nest: Nest, inputs: list[Array], output: Array) -> 
     return named(g, head, inputs, output, rounds=not nest.selects())
 
 
+def convert(g: SweptGraph, text: Text, value: str, narrow: str, wide: str) -> str:
+    """Signed or unsigned, and now and then by way of a third type."""
+    between = {("i8", "i32"): "i16", ("i8", "f32"): "f16", ("i16", "i64"): "i32"}.get(
+        (narrow, wide)
+    )
+    if between and g.choose.chance(0.1):
+        value, narrow = convert(g, text, value, narrow, between), between
+    return widen(text, value, narrow, wide, g.choose.pick([0, 0, 1]))
+
+
+def pick_form(choose: Choices, element: str, sides: int) -> str:
+    """What a body does. Some only look like a product."""
+    if sides == 1:
+        return choose.pick(["add", choose.pick(list(reductions(element).values()))])
+    forms = ["sub", "scale sum", "scale operand", "abs", "square", "index", "sum on the right"]
+    forms += ["fma", "negate"] if is_float(element) else ["zero points"] * 5 + ["narrow"] * 2
+    forms += [] if is_float(element) else ["sub the sum", "xor", "sum twice"]
+    return choose.wish("body", choose.pick(forms) if choose.chance(0.5) else "add")
+
+
 def add_generic(g: SweptGraph, nest: Nest, sides: Sequence[Operand], output: Array) -> Array:
     """A body can also mix signs, subtract, scale, and do other arithmetic on its operands."""
     choose, element = g.choose, output.element
-    suffix = "f" if is_float(element) else "i"
-    if len(sides) == 1:
-        form = choose.pick(["add", choose.pick(list(reductions(element).values()))])
-    else:
-        forms = ["sub", "scale sum", "scale operand", "abs"]
-        forms += ["fma", "negate"] if is_float(element) else ["zero points"] * 3 + ["narrow"]
-        form = choose.wish("body", choose.pick(forms) if choose.chance(0.5) else "add")
-    count = {"scale sum": 1, "scale operand": 1, "zero points": choose.between(1, 2)}.get(form, 0)
+    suffix, form = "f" if is_float(element) else "i", pick_form(choose, element, len(sides))
+    count = choose.between(1, 2) * (form in ("scale sum", "scale operand", "zero points"))
     narrow = form == "narrow" and {side.element for side in sides} == {"i8"}
     invariant = "i8" if form == "zero points" and choose.chance(0.5) else element
     parts = [*sides, *(get_invariant(g, nest, invariant) for _ in range(count))]
@@ -136,34 +156,59 @@ def add_generic(g: SweptGraph, nest: Nest, sides: Sequence[Operand], output: Arr
     def body(text: Text, scalars: list[str]) -> str:
         wide, given, total = "i16" if narrow else element, iter(scalars), scalars[-1]
 
-        def apply(op: str, x: str, y: str) -> str:
-            return text.value(f"arith.{op}{suffix} {x}, {y} : {wide}")
+        def apply(op: str, x: str, y: str, type: str = wide) -> str:
+            return text.value(f"arith.{op}{suffix} {x}, {y} : {type}")
 
         values = []
         for part in parts:
             value = part.compute(text, [next(given) for _ in part.inputs])
-            values.append(widen(text, value, part.element, wide, choose.pick([0, 0, 1])))
+            values.append(convert(g, text, value, part.element, wide))
         if len(values) == 1:
             op = f"add{suffix}" if form == "add" else form
             return text.value(f"arith.{op} {total}, {values[0]} : {element}")
-        operands, others = choose.shuffled(values[:2]), values[2:]
+        (x, y), others = choose.shuffled(values[:2]), values[2:]
         if form == "abs":
-            operands[0] = text.value(f"math.abs{suffix} {operands[0]} : {element}")
-        for side, other in enumerate(others * (form != "scale sum")):
-            operands[side] = apply("sub" if form == "zero points" else "mul", operands[side], other)
+            x = text.value(f"math.abs{suffix} {x} : {element}")
+        elif form == "square":
+            x = apply("mul", x, x)
+        elif form == "index":
+            index = text.value(
+                f"arith.index_cast {text.value('linalg.index 0 : index')} : index to i2"
+            )
+            x = apply("add", x, widen(text, index, "i2", element))
+        elif form in ("zero points", "scale operand"):
+            op = "sub" if form == "zero points" else "mul"
+            x, y = apply(op, x, others[0]), apply(op, y, others[1]) if others[1:] else y
         if form == "fma":
-            return text.value(f"math.fma {commas(operands)}, {total} : {element}")
-        term = apply("mul", *operands)
-        if form == "scale sum":
-            term = apply("mul", term, others[0])
+            return text.value(f"math.fma {x}, {y}, {total} : {element}")
+        term = apply("mul", x, y)
+        for other in others * (form == "scale sum"):
+            term = apply("mul", term, other)
         if form == "negate":
             term = text.value(f"arith.negf {term} : {element}")
         term = widen(text, term, wide, element, choose.between(0, 1))
-        op = "sub" if form == "sub" else "add"
-        return text.value(f"arith.{op}{suffix} {total}, {term} : {element}")
+        if form == "sum twice":
+            term = apply("xor", total, term)
+        op = {"sub": "sub", "sub the sum": "sub", "xor": "xor"}.get(form, "add")
+        both = (term, total) if form in ("sub the sum", "sum on the right") else (total, term)
+        return apply(op, *both, element)
 
     operands = [*(each for part in parts for each in part.inputs), (output, get_dims(nest)[-1])]
     return generic(g, operands, len(nest.sizes), body, g.stays_exact(element, True, []))
+
+
+def respell(g: SweptGraph, nest: Nest, operand: Operand) -> Operand:
+    """Spells an axis of one element as 0, or runs a filter backwards as a true convolution does."""
+    array, dims = operand.inputs[0]
+    loops, changed = list(nest.sizes), list(dims)
+    for axis, (size, index) in enumerate(zip(array.shape, dims, strict=True)):
+        if not is_static([size]) or g.choose.chance(0.7):
+            continue
+        if isinstance(index, int) and size == 1 and loops[index] in nest.operands[-1]:
+            changed[axis] = "0"
+        elif isinstance(index, str) and "floordiv" not in index:
+            changed[axis] = f"{size - 1} - ({index})"
+    return Operand([(array, changed), *operand.inputs[1:]], operand.element, operand.compute)
 
 
 def add_product(g: SweptGraph, nest: Nest, types: tuple[str, str, str], kind: str) -> Array:
@@ -185,4 +230,6 @@ def add_product(g: SweptGraph, nest: Nest, types: tuple[str, str, str], kind: st
     output = get_start(g, nest.shape(nest.operands[-1]), total)
     if is_named:
         return add_named(g, nest, [side.inputs[0][0] for side in sides], output)
+    if choose.chance(0.2):
+        sides = [respell(g, nest, side) for side in sides]
     return add_generic(g, nest, sides, output)

@@ -14,7 +14,7 @@ from program import Choices, bits, commas, is_float, shaped
 def encode(number: int, element: str) -> bytes:
     """The bytes of an integer, or of a float that is a 128th of it."""
     if not is_float(element):
-        return (number % 2 ** bits(element)).to_bytes((bits(element) + 7) // 8, "little")
+        return (number % (1 << bits(element))).to_bytes((bits(element) + 7) // 8, "little")
     data = struct.pack(
         "<e" if element == "f16" else "<d" if element == "f64" else "<f", number / 128
     )
@@ -55,6 +55,8 @@ class SweptGraph(Graph):
             return self.argument(shape, element)
         half = 2 ** (min(bits(element), 8) - 1)
         table = [encode(number, element).hex() for number in numbers or range(-half, half)]
+        if self.choose.chance(0.03):
+            table = [self.choose.pick(table)]
         noise = hashlib.shake_128(str(self.choose.between(0, 9999)).encode())
         data = "".join(table[byte % len(table)] for byte in noise.digest(math.prod(shape)))
         if bits(element) < 8 or self.choose.chance(0.8):
@@ -76,7 +78,7 @@ class SweptGraph(Graph):
         return value
 
     def function(self, name: str) -> str:
-        results = self.values[-1:] if self.kind == "tensor" else []
+        results = self.values if self.kind == "tensor" else []
         parameters = [*self.parameters, *(Array(f"%{d}", (), "index", "index") for d in self.swept)]
         shapes = ["x".join(map(str, value.shape)) or "_" for value in self.parameters]
         shapes += [loop.upper() for loop in self.swept]

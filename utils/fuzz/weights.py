@@ -27,9 +27,16 @@ class Decoding:
     pairs: int | None = None
 
     def add(
-        self, role: str, element: str, indices: list[Index], numbers: Sequence[int] = ()
+        self,
+        role: str,
+        element: str,
+        indices: list[Index],
+        numbers: Sequence[int] = (),
+        unit: bool = False,
     ) -> None:
+        """With `unit`, the array has one more dimension, of one element."""
         shape = tuple(self.shape[d] if n == 1 else -(-self.shape[d] // n) for d, n in indices)
+        shape += (1,) * unit
         if self.is_constant:
             self.inputs[role] = self.g.constant(shape, element, numbers), indices
         else:
@@ -37,28 +44,30 @@ class Decoding:
 
     def operands(self, loops: Sequence[int | str]) -> list[tuple[Array, list[int | str]]]:
         """The inputs of an op that has the weights' dimensions as `loops`."""
-        return [
-            (array, [loops[d] if n == 1 else f"d{loops[d]} floordiv {n}" for d, n in indices])
-            for array, indices in self.inputs.values()
-        ]
+        operands = []
+        for array, indices in self.inputs.values():
+            dims = [loops[d] if n == 1 else f"d{loops[d]} floordiv {n}" for d, n in indices]
+            operands.append((array, dims + ["0"] * (len(array.shape) - len(dims))))
+        return operands
 
     def get_shift(self, text: Text, loop: int | str) -> str:
-        """4 for every other step of `loop`, and 0 for the rest."""
+        """4 for every other step of `loop` and 0 for the rest, or now and then a near miss."""
         choose, index = self.g.choose, text.value(f"linalg.index {loop} : index")
         form = choose.pick(["apply", "remui", "remsi", "andi", "select"])
+        period, step = choose.pick([(2, 4)] * 10 + [(2, 2), (2, 3), (3, 2), (3, 3)])
         if form == "apply":
-            shift = choose.pick(["(i mod 2) * 4", "4 - (i mod 2) * 4"])
+            shift = choose.pick(["", f"{step * (period - 1)} - "]) + f"(i mod {period}) * {step}"
             index = text.value(f"affine.apply affine_map<(i) -> ({shift})>({index})")
             return text.value(f"arith.index_cast {index} : index to i8")
         word = text.value(f"arith.index_cast {index} : index to i32")
         if form == "select":
             odd = text.value(f"arith.trunci {word} : i32 to i1")
-            first, second = (text.constant(n, "i8") for n in choose.shuffled([0, 4]))
+            first, second = (text.constant(n, "i8") for n in choose.shuffled([0, step]))
             return text.value(f"arith.select {odd}, {first}, {second} : i8")
-        two = text.constant(1 if form == "andi" else 2, "i32")
+        two = text.constant(period - (form == "andi"), "i32")
         odd = text.value(f"arith.{form} {word}, {two} : i32")
         odd = text.value(f"arith.trunci {odd} : i32 to i8")
-        return text.value(f"arith.muli {odd}, {text.constant(4, 'i8')} : i8")
+        return text.value(f"arith.muli {odd}, {text.constant(step, 'i8')} : i8")
 
     def compute(self, text: Text, scalars: Sequence[str], loops: Sequence[int | str]) -> str:
         choose, element = self.g.choose, self.element
@@ -93,7 +102,8 @@ def add_parameters(decoding: Decoding, indices: list[Index]) -> None:
     for role, probability in (("scale", 0.8), ("zero", 0.2), ("offset", 0.08)):
         if choose.chance(probability if is_float(element) else 0.15):
             order = choose.shuffled(indices) if choose.chance(0.3) else indices
-            decoding.add(role, scale if role == "scale" else element, order)
+            type = scale if role == "scale" else element
+            decoding.add(role, type, order, unit=choose.chance(0.1))
 
 
 def quantise(
@@ -102,7 +112,8 @@ def quantise(
     """`column` is a dimension of the result, and `depth` the last one that is reduced."""
     choose, decoding = g.choose, Decoding(g, shape, element, is_constant)
     known = [d for d in (column, depth, depth) if not isinstance(shape[d], Size)]
-    if known and choose.wish("pairs", choose.chance(0.35)):
+    has_pairs = choose.wish("pairs", choose.chance(0.35))
+    if known and has_pairs:
         decoding.pairs = choose.pick(known)
     code = "i8" if decoding.pairs is not None else choose.pick(["i4"] * 4 + ["i8"] * 4 + ["i2"])
     numbers = choose.pick([(), (), range(-8, 8), range(16)]) if code == "i8" else ()
@@ -118,9 +129,11 @@ def quantise(
 
 def decode(g: SweptTensors, decoding: Decoding) -> Array:
     """The weights, from an op of their own."""
-    loops = range(len(decoding.shape))
+    loops = list(range(len(decoding.shape)))
+    if g.choose.chance(0.2):
+        loops = g.choose.shuffled(loops)
     output = g.output(decoding.shape, decoding.element, [], is_read=False)
-    operands = [*decoding.operands(loops), (output, loops)]
+    operands: list[tuple[Array, Sequence[int | str]]] = [*decoding.operands(loops), (output, loops)]
     return generic(g, operands, len(loops), lambda t, s: decoding.compute(t, s[:-1], loops), True)
 
 
@@ -140,7 +153,9 @@ def decode_groups(
     if decoding.pairs is not None and choose.chance(0.6):
         shifts = g.define(f"dense<{choose.shuffled([0, 4])}>", (2,), "i8")
         decoding.inputs["shift"] = shifts, [(decoding.pairs, 1)]
-    add_parameters(decoding, sorted({(column + len(inner) * (column > depth), 1), (depth, 1)}))
+    # Parameters that vary within a group, and not between groups, have no place in a product.
+    along = depth + choose.chance(0.1)
+    add_parameters(decoding, sorted({(column + len(inner) * (column > depth), 1), (along, 1)}))
 
     whole, merged = decode(g, decoding), g.array(g.text.name(), shape, element)
     dims = iter(range(len(split)))
