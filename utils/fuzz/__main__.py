@@ -13,11 +13,13 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+import element_programs
 import graph_programs
 import handle_programs
 import kernel_programs
 import layer_programs
 import loop_programs
+import row_programs
 import scalar_programs
 import stock
 import tensor_programs
@@ -29,6 +31,8 @@ FAMILIES: dict[str, Callable[[Choices], Program]] = {
     "tiles": tile_programs.generate,
     "handles": handle_programs.generate,
     "graphs": graph_programs.generate_on_tensors,
+    "rows": row_programs.generate,
+    "elements": element_programs.generate,
     "overlaps": graph_programs.generate_on_memrefs,
     "kernels": kernel_programs.generate_large,
     "small": kernel_programs.generate_small,

@@ -105,6 +105,8 @@ class TensorGraph(Graph):
     ) -> None:
         super().__init__(choose, elements, strict)
         self.dynamic = dynamic
+        # These are returned, beside the last value and some of the others.
+        self.results: list[Array] = []
 
     def array(self, name: str, shape: Shape, element: str, exact: bool = True) -> Array:
         sizes = "?" * len(shape) if self.dynamic else shape
@@ -152,8 +154,9 @@ class TensorGraph(Graph):
         return self.array(name, output.shape, output.element, exact)
 
     def finish(self) -> tuple[str, list[str]]:
-        last = self.values[-1] if self.values else self.any()
-        results = [value for value in self.values[:-1] if self.choose.chance(0.2)] + [last]
+        last = self.values[-1:] or ([] if self.results else [self.any()])
+        some = [value for value in self.values[:-1] if self.choose.chance(0.2)]
+        results = [*self.results, *some, *last]
         types = commas(value.type for value in results)
         body = "".join(f"  {line}\n" for line in [*self.text.lines, f"return {listed(results)}"])
         shapes = ",".join("x".join(map(str, value.shape)) or "_" for value in self.parameters)

@@ -72,7 +72,7 @@ unsigned Schedule::countCursors(const LoopNest &nest, const Access &access,
   if (rows == 1 || !stepsCursors() || !access.movesAlong(*blockLoop) ||
       getRoute(nest, access) > Route::Strided)
     return 1;
-  int64_t bytes = access.base.element.getIntOrFloatBitWidth() / 8;
+  int64_t bytes = getByteSize(access.base.element);
   int64_t apart = access.strides[*blockLoop].getConstantOr(kNearBytes);
   bool near = std::abs(apart) <= kNearBytes / bytes / rows;
   return near && !shape.isScalable() ? 1 : rows;
