@@ -7,12 +7,14 @@ import re
 import shlex
 import subprocess
 import sys
-from collections import Counter
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
+import batches
 import element_programs
 import graph_programs
 import handle_programs
@@ -25,7 +27,7 @@ import stock
 import tensor_programs
 import tile_programs
 import tosa_programs
-from program import Choices, Program, StepId
+from program import Choices, Program, StepId, locate
 
 FAMILIES: dict[str, Callable[[Choices], Program]] = {
     "tiles": tile_programs.generate,
@@ -92,27 +94,34 @@ def list_kernels(program: Program, seconds: int) -> list[str]:
     return list(dict.fromkeys(claims[1].split(", "))) if claims else []
 
 
-def check(program: Program, path: Path, seconds: int, kernels: set[str]) -> str | None:
-    """Gives the output of the command that fails, if one does. Adds those used to `kernels`."""
-    forced, used = list_kernels(program, seconds), set()
-    if program.force:
-        program = replace(program, text=program.force(forced))
+def force_kernels(program: Program, seconds: int) -> Program:
+    if not program.force:
+        return program
+    return replace(program, text=program.force(list_kernels(program, seconds)), force=None)
+
+
+def check(program: Program, path: Path, seconds: int, kernels: Counter[str]) -> str | None:
+    """Gives the output of the command that fails, if one does. Counts the `kernels` that pass."""
     path.write_text(as_lit_test(program))
-    piped = b""
+    piped, used = b"", []
     for command in get_commands(program, str(path)):
         try:
             result = subprocess.run(command, input=piped, capture_output=True, timeout=seconds)
         except subprocess.TimeoutExpired:
             return f"{command[0]} did not finish in {seconds} s"
         messages = result.stderr.decode(errors="replace")
-        used.update(KERNEL.findall("\n".join(REMARK.findall(messages))))
+        used += KERNEL.findall("\n".join(REMARK.findall(messages)))
         if result.returncode:
             output = REMARK.sub("", messages) + result.stdout.decode(errors="replace")
             output = re.sub(r"(?m)^PASS .*\n", "", output)
             return output or f"{command[0]} ended with status {result.returncode}"
         piped = result.stdout
+    missing = set(re.findall(r'armature.kernel = "(.*?)"', program.text)) - set(used)
+    if missing and not program.is_stock:
+        return f"these kernels did not run: {', '.join(missing)}"
     kernels.update(used)
-    return f"these kernels did not run: {set(forced) - used}" if set(forced) - used else None
+    path.unlink()
+    return None
 
 
 def get_symptom(output: str) -> str:
@@ -131,23 +140,49 @@ def shrink(case: Case, output: str, path: Path, seconds: int) -> str:
             if step not in case.generate()[1]:
                 continue
             smaller = replace(case, omitted=(*case.omitted, step))
-            found = check(smaller.generate()[0], path, seconds, set())
+            found = check(force_kernels(smaller.generate()[0], seconds), path, seconds, Counter())
             if found and get_symptom(found) == symptom:
                 case, output, progress = smaller, found, True
-    path.write_text(as_lit_test(case.generate()[0]))
+    path.write_text(as_lit_test(force_kernels(case.generate()[0], seconds)))
     return output
 
 
-def fuzz(case: Case, options: argparse.Namespace, kernels: set[str]) -> bool:
-    path = options.output / f"{case.family}-{case.seed}.mlir"
-    output = check(case.generate()[0], path, options.timeout, kernels)
-    if output is None:
-        path.unlink()
-        return True
-    if options.shrink:
-        output = shrink(case, output, path, options.timeout)
+def report(path: Path, output: str) -> None:
     print(f"{path}:", *(line[:200] for line in output.splitlines()[:4]), sep="\n  ", flush=True)
-    return False
+
+
+def count_failures(
+    programs: dict[Case, Program], options: argparse.Namespace, kernels: Counter[str]
+) -> int:
+    """Checks programs that share their flags in one run, and only if that fails, one by one."""
+    first, *others = programs
+    path = options.output / f"{first.family}-{first.seed}{'-and-more' * bool(others)}.mlir"
+    program = batches.join(list(programs.values())) if others else programs[first]
+    output = check(program, path, options.timeout, kernels)
+    if output is None:
+        return 0
+    if others and (
+        found := sum(count_failures({c: programs[c]}, options, kernels) for c in programs)
+    ):
+        path.unlink()
+        return found
+    if options.shrink and not others:
+        output = shrink(first, output, path, options.timeout)
+    report(path, output)
+    return 1
+
+
+def fuzz(options: argparse.Namespace, cases: Sequence[Case]) -> tuple[int, int, Counter[str]]:
+    """The number of programs in a batch and of failures, and the kernels that ran."""
+    groups: defaultdict[object, dict[Case, Program]] = defaultdict(dict)
+    for case in cases:
+        program = case.generate()[0]
+        if not options.match or re.search(options.match, as_lit_test(program), re.DOTALL):
+            program = batches.carry_shapes(force_kernels(program, options.timeout))
+            groups[batches.get_key(program) or case][case] = program
+    kernels: Counter[str] = Counter()
+    failures = sum(count_failures(group, options, kernels) for group in groups.values())
+    return sum(map(len, groups.values())), failures, kernels
 
 
 def parse_options() -> argparse.Namespace:
@@ -172,20 +207,19 @@ def main() -> int:
     # Naming the frames of a crash takes longer than a whole run.
     os.environ["LLVM_DISABLE_SYMBOLIZATION"] = "1"
     seeds = range(options.first, options.first + options.count)
-    cases = [
-        Case(family, seed, options.stock) for seed in seeds for family in options.family or FAMILIES
-    ]
-    if options.match:
-        pattern = re.compile(options.match, re.DOTALL)
-        cases = [case for case in cases if pattern.search(as_lit_test(case.generate()[0]))]
-    kernels: dict[Case, set[str]] = {case: set() for case in cases}
-    with ThreadPoolExecutor(options.jobs) as pool:
-        passed = sum(pool.map(lambda case: fuzz(case, options, kernels[case]), cases))
-    uses = Counter(kernel for each in kernels.values() for kernel in each)
+    work: defaultdict[object, list[Case]] = defaultdict(list)
+    for seed in seeds:
+        for family in options.family or FAMILIES:
+            work[family, locate(seed)[0]].append(Case(family, seed, options.stock))
+    with ProcessPoolExecutor(options.jobs) as pool:
+        counts, failures, kernels = zip(
+            *pool.map(partial(fuzz, options), work.values()), strict=True
+        )
+    uses: Counter[str] = sum(kernels, Counter())
     if uses:
         print("kernels:", ", ".join(f"{name} {count}" for name, count in sorted(uses.items())))
-    print(f"{passed} of {len(cases)} programs passed")
-    return int(passed != len(cases))
+    print(f"{sum(counts) - sum(failures)} of {sum(counts)} programs passed")
+    return int(any(failures))
 
 
 if __name__ == "__main__":

@@ -64,6 +64,9 @@ class Graph(ABC):
     def input(self, shape: Shape, element: str) -> Array:
         return self.argument(shape, element)
 
+    def array(self, name: str, shape: Shape, element: str, exact: bool = True) -> Array:
+        return Array(name, shape, element, shaped("tensor", shape, element), exact)
+
     @abstractmethod
     def argument(self, shape: Shape, element: str) -> Array: ...
 

@@ -224,7 +224,7 @@ def pad_dims(g: TensorGraph, x: Array, dims: Sequence[int]) -> Array:
     return pad_by(g, x, low, high)
 
 
-def pad_by(g: TensorGraph, x: Array, low: list[int], high: list[int]) -> Array:
+def pad_by(g: Graph, x: Array, low: list[int], high: list[int]) -> Array:
     shape = tuple(map(sum, zip(x.shape, low, high, strict=True)))
     filler = g.text.constant(g.choose.pick([0, 0, -1]), x.element)
     indices = commas(f"{g.text.name()}: index" for _ in shape)

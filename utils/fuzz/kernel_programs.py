@@ -3,6 +3,7 @@
 # SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 import itertools
+import math
 import re
 from collections.abc import Sequence
 
@@ -12,12 +13,14 @@ from graph import Array
 from nests import Nest
 from products import add_product, get_dims
 from program import (
+    BATCH,
     FAMILIES_OF_CPUS,
     Choices,
     Program,
     has_scalable_vectors,
     has_sme,
     is_m_profile,
+    locate,
     pick_target,
 )
 from swept import SweptBuffers, SweptTensors
@@ -52,7 +55,8 @@ def mark(op: str) -> str:
 
 def pick_options(choose: Choices, cpu: str, target: list[str]) -> list[str]:
     """Flags that lead to other kernels and other blocks."""
-    stack = choose.wish("stack", choose.pick([16, 32, 64, 128]) << 10 if choose.chance(0.1) else 0)
+    wished, choose = choose.wish("stack", 0), choose.shared("options")
+    stack = wished or (choose.pick([16, 32, 64, 128]) << 10) * choose.chance(0.1)
     options = []
     if has_scalable_vectors(cpu):
         sve, streaming = re.findall(r"\d+", target[-1])
@@ -71,7 +75,8 @@ def get_tolerance(choose: Choices, text: str, result: Array, depth: int) -> list
         # A kernel that multiplies padding by zero makes NaN of a neighbour's infinity.
         return ["--data=extreme", "--tolerance=1e-4,0.02"]
     # A clamp or a cancellation can leave only results far smaller than their terms.
-    return [f"--tolerance=1e-4,{2e-6 * scale * depth**0.75:.1e}"]
+    bound = 2e-6 * scale * depth**0.75
+    return [f"--tolerance=1e-4,1e{math.ceil(math.log10(bound))}"]
 
 
 def write_program(
@@ -126,15 +131,22 @@ def generate_large(choose: Choices) -> Program:
 
 
 SMALL_CASES = Choices("small cases").shuffled(
-    itertools.product(nests.SMALL_OPS, COMMON_TYPES * 3 + OTHER_TYPES, WEIGHTS, FAMILIES_OF_CPUS)
+    itertools.product(nests.SMALL_OPS, COMMON_TYPES * 3 + OTHER_TYPES, WEIGHTS)
 )
 
 
 def generate_small(choose: Choices) -> Program:
     """The seeds count through every op, type, kind of weights and family of CPU."""
-    op, types, weights, family = SMALL_CASES[choose.number % len(SMALL_CASES)]
+    batch, place = locate(choose.number)
+    turn, family = divmod(batch, len(FAMILIES_OF_CPUS))
+    op, types, weights = SMALL_CASES[(turn * BATCH + place) % len(SMALL_CASES)]
     types = choose.pick(RARE_TYPES) if choose.chance(0.08) else types
     nest = nests.make_small(choose, op, sweeps_weights=weights == "argument")
     return write_program(
-        choose, pick_target(choose, family=family), nest, types, weights, forces=True
+        choose,
+        pick_target(choose, family=FAMILIES_OF_CPUS[family]),
+        nest,
+        types,
+        weights,
+        forces=True,
     )

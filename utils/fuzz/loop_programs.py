@@ -182,9 +182,8 @@ def generate(choose: Choices) -> Program:
     head = (
         f'func.func @main({commas(buffers)}, %n: index) attributes {{armature.shapes = "{shapes}"}}'
     )
-    sizes = "/".join(
-        str(choose.pick([choose.between(0, 9), choose.between(0, 300)])) for _ in "abc"
-    )
+    shared = choose.shared("sizes")
+    sizes = "/".join(str(shared.between(0, shared.pick([9, 300]))) for _ in "abc")
     flags += [f"--sizes=N={sizes}", "--data=extreme", "--tolerance=0"] + ["--strict-fp"] * strict
     with generator.text.region(head):
         for _ in choose.steps(1, 3):

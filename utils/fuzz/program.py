@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 
 T = TypeVar("T")
 StepId = tuple[int, ...]
+BATCH = 12
 VECTOR_BITS = (128, 256, 512, 1024, 2048)
 # A CPU for each set of features that leads to other code, with any changes to those features.
 SME_CPUS = ("apple-m4", "c1-ultra")
@@ -21,12 +22,18 @@ RARE_M_CPUS = ("cortex-m55 -mve.fp", "cortex-m55 -mve", "cortex-m55 -vfp2sp,-fp6
 FAMILIES_OF_CPUS = (SME_CPUS * 5 + RARE_SME_CPUS, SVE_CPUS, NEON_CPUS, MVE_CPUS * 4 + RARE_M_CPUS)
 
 
+def locate(seed: int) -> tuple[int, int]:
+    """A seed's batch, and its place there. Consecutive seeds lie in different batches."""
+    block, rest = divmod(seed, BATCH * BATCH)
+    return block * BATCH + rest % BATCH, rest // BATCH
+
+
 class Choices:
     """Each step of a program draws from a stream of its own, so that leaving one
     out changes little else. That is how a failing program shrinks."""
 
     def __init__(self, name: str, number: int = 0, omitted: Iterable[StepId] = ()) -> None:
-        self.number = number
+        self._name, self.number = name, number
         self._seed = f"{name} {number}"
         self._omitted = set(omitted)
         self._step: StepId = ()
@@ -35,6 +42,10 @@ class Choices:
         self.taken: list[StepId] = []
         # Answers that a generator gives in advance, to questions that the code it calls will ask.
         self.wishes: dict[str, Any] = {}
+
+    def shared(self, purpose: str) -> "Choices":
+        """Draws that are the same for all seeds of a batch, whose programs can then run together."""
+        return Choices(f"{self._name} {purpose}", locate(self.number)[0])
 
     def steps(self, least: int, most: int) -> Iterator[None]:
         """Yields once for each of a random number of steps that is not omitted."""
@@ -124,7 +135,9 @@ def pick_target(
     choose: Choices, favours_sme: bool = False, family: Sequence[str] = ()
 ) -> tuple[str, list[str]]:
     """A CPU of `family` or of any, and the flags that run on it. The last gives the lengths."""
-    family = family or choose.pick(FAMILIES_OF_CPUS + FAMILIES_OF_CPUS[:1] * favours_sme)
+    choose = choose.shared("target")
+    drawn = choose.pick(FAMILIES_OF_CPUS)
+    family = family or (FAMILIES_OF_CPUS[0] if choose.chance(0.2) and favours_sme else drawn)
     cpu, _, features = choose.pick(family).partition(" ")
     flags = [f"--mcpu={cpu}", *[f"--mattr={features}"] * bool(features)]
     flags.append(f"--seed={choose.between(0, 999)}")

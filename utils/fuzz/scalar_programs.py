@@ -247,12 +247,12 @@ class Generator:
 def generate(choose: Choices) -> Program:
     _, flags = pick_target(choose)
     strict = choose.chance(0.25)
-    functions = []
-    # Starting the tools takes longer than a small function does.
-    for _ in choose.steps(3, 5):
+    functions: list[str] = []
+    for _ in choose.steps(1, 2):
         generator = Generator(choose, strict)
         generator.function(f"nest{len(functions)}")
         functions.append(str(generator.text))
-    sizes = f"{choose.between(0, 17)}/{choose.between(18, MOST_DYNAMIC_TRIPS)}"
+    shared = choose.shared("sizes")
+    sizes = f"{shared.between(0, 17)}/{shared.between(18, MOST_DYNAMIC_TRIPS)}"
     flags += [f"--sizes=N={sizes}", "--data=extreme", "--tolerance=0"] + ["--strict-fp"] * strict
     return Program("".join(functions) or "func.func @nothing() {\n  return\n}\n", flags)
