@@ -80,15 +80,23 @@ static void bufferizeChain(MutableArrayRef<tensor::InsertSliceOp> chain) {
 
 void armature::bufferizeLongInsertionChains(Operation *root) {
   SmallVector<SmallVector<tensor::InsertSliceOp>> chains;
-  root->walk([&](tensor::InsertSliceOp first) {
-    if (auto earlier = first.getDest().getDefiningOp<tensor::InsertSliceOp>();
-        earlier && getNext(earlier))
+  // What is inserted may be computed in place, so nested chains add up.
+  DenseMap<Value, size_t> lengths;
+  root->walk([&](tensor::InsertSliceOp op) {
+    auto earlier = op.getDest().getDefiningOp<tensor::InsertSliceOp>();
+    size_t length =
+        (earlier && getNext(earlier) ? lengths.lookup(earlier) : 0) + 1;
+    if (op.getSource().hasOneUse())
+      length += lengths.lookup(op.getSource());
+    if (getNext(op) || length <= longestAnalyzedChain) {
+      lengths[op] = length;
       return;
-    SmallVector<tensor::InsertSliceOp> chain;
-    for (tensor::InsertSliceOp op = first; op; op = getNext(op))
-      chain.push_back(op);
-    if (chain.size() > longestAnalyzedChain)
-      chains.push_back(std::move(chain));
+    }
+    SmallVector<tensor::InsertSliceOp> &chain = chains.emplace_back(1, op);
+    for (; earlier && getNext(earlier);
+         earlier = earlier.getDest().getDefiningOp<tensor::InsertSliceOp>())
+      chain.push_back(earlier);
+    std::reverse(chain.begin(), chain.end());
   });
   for (SmallVector<tensor::InsertSliceOp> &chain : chains)
     bufferizeChain(chain);

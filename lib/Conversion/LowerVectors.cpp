@@ -93,7 +93,8 @@ struct LowerVectors : armature::impl::LowerVectorsPassBase<LowerVectors> {
     // The driver misses the rows that upstream builds inside a bounds check.
     while (rewriteVectorOps(root, populateTransferPatterns) &&
            containsOp(root, [](VectorTransferOpInterface transfer) {
-             return transfer.getVectorType().getRank() > 1;
+             return transfer.getVectorType().getRank() > 1 ||
+                    !transfer.getPermutationMap().isMinorIdentity();
            }))
       ;
     rewriteVectorOps(root, populateShapePatterns);

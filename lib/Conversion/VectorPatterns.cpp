@@ -273,6 +273,78 @@ static LogicalResult scaleOffsets(Op op, PatternRewriter &rewriter) {
   return success();
 }
 
+/// Makes a masked read in the order of memory, which is that of its mask, and
+/// transposes it. Upstream does so only if it skips no dimension, and otherwise
+/// takes the mask to be in the vector's order.
+static LogicalResult readInOrder(vector::TransferReadOp op,
+                                 PatternRewriter &rewriter) {
+  AffineMap map = op.getPermutationMap();
+  VectorType type = op.getVectorType();
+  SmallVector<unsigned> ignored;
+  if (!op.getMask() || op.isMasked() || type.isScalable() ||
+      map.isPermutationOfMinorIdentityWithBroadcasting(ignored))
+    return failure();
+  // Broadcasts come first.
+  auto getRank = [&](int64_t lane) {
+    auto dim = dyn_cast<AffineDimExpr>(map.getResult(lane));
+    return std::pair(dim ? dim.getPosition() + 1 : 0, lane);
+  };
+  auto order = llvm::to_vector(llvm::seq<int64_t>(map.getNumResults()));
+  llvm::sort(order,
+             [&](int64_t a, int64_t b) { return getRank(a) < getRank(b); });
+  if (isIdentityPermutation(order))
+    return failure();
+  map = AffineMap::get(map.getNumDims(), 0,
+                       applyPermutation(map.getResults(), order),
+                       op.getContext());
+  Value sorted = vector::TransferReadOp::create(
+      rewriter, op.getLoc(),
+      VectorType::get(applyPermutation(type.getShape(), order),
+                      type.getElementType()),
+      op.getBase(), op.getIndices(), AffineMapAttr::get(map), op.getPadding(),
+      op.getMask(),
+      rewriter.getBoolArrayAttr(
+          applyPermutation(op.getInBoundsValues(), order)));
+  rewriter.replaceOpWithNewOp<vector::TransposeOp>(
+      op, sorted, invertPermutationVector(order));
+  return success();
+}
+
+/// Gives a masked write a unit dimension for each one of memory that it skips.
+/// Upstream would put those last in the mask, wherever they lie.
+static LogicalResult fillSkippedDims(vector::TransferWriteOp op,
+                                     PatternRewriter &rewriter) {
+  AffineMap map = op.getPermutationMap();
+  VectorType type = op.getVectorType();
+  if (!op.getMask() || op.isMasked() || type.isScalable())
+    return failure();
+  SmallVector<AffineExpr> dims;
+  bool isInside = false;
+  for (unsigned dim : llvm::seq(map.getNumDims())) {
+    if (map.isFunctionOfDim(dim))
+      isInside = true;
+    else if (isInside)
+      dims.push_back(rewriter.getAffineDimExpr(dim));
+  }
+  if (dims.empty())
+    return failure();
+  SmallVector<int64_t> shape(dims.size(), 1);
+  SmallVector<bool> inBounds(dims.size(), true);
+  llvm::append_range(dims, map.getResults());
+  llvm::append_range(shape, type.getShape());
+  llvm::append_range(inBounds, op.getInBoundsValues());
+  map = AffineMap::get(map.getNumDims(), 0, dims, op.getContext());
+  type = VectorType::get(shape, type.getElementType());
+  ImplicitLocOpBuilder b(op.getLoc(), rewriter);
+  Value data = vector::BroadcastOp::create(b, type, op.getValueToStore());
+  Value mask = vector::ShapeCastOp::create(
+      b, vector::inferTransferOpMaskType(type, map), op.getMask());
+  rewriter.replaceOpWithNewOp<vector::TransferWriteOp>(
+      op, data, op.getBase(), op.getIndices(), AffineMapAttr::get(map), mask,
+      b.getBoolArrayAttr(inBounds));
+  return success();
+}
+
 /// An elementwise op under a mask has no effect but its result.
 static LogicalResult unmaskElementwise(vector::MaskOp op,
                                        PatternRewriter &rewriter) {
@@ -295,6 +367,8 @@ void armature::populateStructuredVectorPatterns(RewritePatternSet &patterns) {
   patterns.add(scaleOffsets<vector::GatherOp>);
   patterns.add(scaleOffsets<vector::ScatterOp>);
   patterns.add(widenFactors, /*benefit=*/10);
+  patterns.add(readInOrder, /*benefit=*/10);
+  patterns.add(fillSkippedDims, /*benefit=*/10);
 }
 
 void armature::populateVectorRowPatterns(RewritePatternSet &patterns) {

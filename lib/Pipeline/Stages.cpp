@@ -89,7 +89,6 @@ void armature::buildInputStage(OpPassManager &pm) {
   pm.addPass(createFoldViewsPass());
   pm.addPass(createFoldBatchNormPass());
   addCleanup(pm);
-  pm.addPass(createNarrowIndexConstantsPass());
 }
 
 void armature::buildPlanStage(OpPassManager &pm) {
@@ -102,6 +101,8 @@ void armature::buildPlanStage(OpPassManager &pm) {
   pm.addPass(createFuseRowsPass());
   pm.addPass(createSplitPadsPass());
   addCleanup(pm);
+  // Folds and fusion have now made all the constants that they will.
+  pm.addPass(createNarrowIndexConstantsPass());
 }
 
 void armature::buildBufferizeStage(OpPassManager &pm) {

@@ -1,6 +1,6 @@
 // RUN: armature-opt %s --armature-guard-accesses --canonicalize | FileCheck %s
 // RUN: armature run %s --mcpu=neoverse-v2 --entry=copy --shapes=_,_,1 --range=3,3 | FileCheck %s --check-prefix=COPY
-// RUN: armature run %s --mcpu=cortex-m55 --entry=overwrite --entry=one_row --entry=one_lane --shapes= --sizes=1 --range=3,3 \
+// RUN: armature run %s --mcpu=cortex-m55 --entry=overwrite --entry=one_row --entry=one_lane --entry=skips --entry=skips_and_turns --shapes= --sizes=1 --range=3,3 \
 // RUN:   | FileCheck %s --check-prefix=WRITES
 // RUN: armature run %s --mcpu=neoverse-v2 --entry=slices --entry=view --entry=strided --entry=cube --sizes=1 | FileCheck %s --check-prefix=SLICES
 
@@ -50,6 +50,29 @@ func.func @one_lane(%a: tensor<2xi32>, %n: index) -> tensor<2xi32> {
   %mask = vector.create_mask %n : vector<1xi1>
   %b = vector.transfer_write %one, %a[%c0], %mask {in_bounds = [true]} : vector<1xi32>, tensor<2xi32>
   return %b : tensor<2xi32>
+}
+
+// WRITES:      2x1x2xi32 = {{.*}}1, 3{{.*}}1, 3
+func.func @skips(%a: tensor<2x1x2xi32>, %n: index) -> tensor<2x1x2xi32> {
+  %c0 = arith.constant 0 : index
+  %c2 = arith.constant 2 : index
+  %ones = arith.constant dense<1> : vector<2x2xi32>
+  %mask = vector.create_mask %c2, %n : vector<2x2xi1>
+  %b = vector.transfer_write %ones, %a[%c0, %c0, %c0], %mask {permutation_map = affine_map<(i, j, k) -> (i, k)>}
+      : vector<2x2xi32>, tensor<2x1x2xi32>
+  return %b : tensor<2x1x2xi32>
+}
+
+// WRITES:      3x2xi32 = {{.*}}3, 0{{.*}}3, 0{{.*}}3, 0
+func.func @skips_and_turns(%a: tensor<2x1x3xi32>, %b: tensor<3x2xi32>, %n: index) -> tensor<3x2xi32> {
+  %c0 = arith.constant 0 : index
+  %c3 = arith.constant 3 : index
+  %pad = arith.constant 0 : i32
+  %mask = vector.create_mask %n, %c3 : vector<2x3xi1>
+  %v = vector.transfer_read %a[%c0, %c0, %c0], %pad, %mask {permutation_map = affine_map<(i, j, k) -> (k, i)>}
+      : tensor<2x1x3xi32>, vector<3x2xi32>
+  %c = vector.transfer_write %v, %b[%c0, %c0] : vector<3x2xi32>, tensor<3x2xi32>
+  return %c : tensor<3x2xi32>
 }
 
 // CHECK-LABEL: @slices

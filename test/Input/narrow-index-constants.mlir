@@ -2,8 +2,8 @@
 // RUN: armature-opt %t/fits.mlir --armature-set-target=cpu=cortex-m55 --armature-narrow-index-constants | FileCheck %t/fits.mlir
 // RUN: armature run %t/fits.mlir --mcpu=cortex-m55 --check --data=extreme --seed=1
 // RUN: armature run %t/fits.mlir --mcpu=cortex-m55 --check --range=2147483647,2147483647 --entry=compare
-// RUN: armature-opt %t/refused.mlir --split-input-file --armature-set-target=cpu=cortex-m55 --armature-input --verify-diagnostics -o /dev/null
-// RUN: armature-opt %t/refused.mlir --split-input-file --armature-set-target=cpu=neoverse-v2 --armature-input -o /dev/null
+// RUN: armature-opt %t/refused.mlir --split-input-file --armature-set-target=cpu=cortex-m55 --armature-input --armature-plan --verify-diagnostics -o /dev/null
+// RUN: armature-opt %t/refused.mlir --split-input-file --armature-set-target=cpu=neoverse-v2 --armature-input --armature-plan -o /dev/null
 
 //--- fits.mlir
 // CHECK-LABEL: @compare

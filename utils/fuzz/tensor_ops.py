@@ -237,7 +237,7 @@ def place(t: Twins, x: Tensor, lanes: Shape = ()) -> Transfer:
     """Mostly at the origin and in order, where upstream's folds apply."""
     choose, rank = t.choose, len(x.shape)
     count = len(lanes) or choose.pick([min(rank, 3), choose.between(1, min(rank, 2))])
-    dims = (choose.shuffled(range(rank)) if choose.chance(0.3) else list(range(rank)))[-count:]
+    dims = (choose.shuffled(range(rank)) if choose.chance(0.45) else list(range(rank)))[-count:]
     if not lanes:
         lanes = tuple(choose.pick([x.shape[dim]] * 3 + [2, 4]) for dim in dims)
         lanes = lanes if math.prod(lanes) <= 40 else (2,) * count
