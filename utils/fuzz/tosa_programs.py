@@ -9,7 +9,8 @@ from program import Choices, Program, Text, bits, commas, is_m_profile, pick_tar
 
 Shape = tuple[int, ...]
 CHANNELS = (1, 1, 2, 3, 4, 5, 8, 12, 16, 17)
-MOST_ELEMENTS = 2500
+# Any first argument has fewer.
+MOST_ELEMENTS = 2800
 
 
 @dataclass(frozen=True)
