@@ -37,14 +37,23 @@ static bool belongsInModule(Operation *op) {
              LLVM::ModuleFlagsOp>(op);
 }
 
-/// Whether the terms, dimensions and symbols are more than the limit.
+/// `terms` starts as the number of dimensions and symbols.
 static bool isHuge(ArrayRef<AffineExpr> expressions, uint64_t terms) {
-  SmallVector<AffineExpr> pending(expressions);
+  // Each expression, and how many copies of it simplifying would make.
+  SmallVector<std::pair<AffineExpr, uint64_t>> pending;
+  for (AffineExpr expression : expressions)
+    pending.emplace_back(expression, 1);
   while (!pending.empty() && terms <= limits::maxAffineTerms) {
-    if (auto binary = dyn_cast<AffineBinaryOpExpr>(pending.pop_back_val()))
-      pending.append({binary.getLHS(), binary.getRHS()});
-    else
-      ++terms;
+    auto [expression, copies] = pending.pop_back_val();
+    auto binary = dyn_cast<AffineBinaryOpExpr>(expression);
+    if (!binary) {
+      terms += copies;
+      continue;
+    }
+    // MLIR writes `x mod c` as `x - c * (x floordiv c)`.
+    if (binary.getKind() == AffineExprKind::Mod)
+      copies *= 2;
+    pending.append({{binary.getLHS(), copies}, {binary.getRHS(), copies}});
   }
   return terms > limits::maxAffineTerms;
 }

@@ -97,8 +97,12 @@ private:
         at = text.find('<', at);
         hazard = "a dense array cannot hold 'index'; use 'i64'";
       }
-    } else if (!depth && (word == "module" || word.contains('.'))) {
-      defined = nullptr;
+    } else if (llvm::isAlpha(word[0]) &&
+               (word == "module" || word.contains('.'))) {
+      // An op's name ends the definition of an alias.
+      if (!depth)
+        defined = nullptr;
+      isInAffineOp = word.starts_with("affine.");
     }
   }
 
@@ -122,6 +126,12 @@ private:
     if (++depth > limits::maxNesting)
       hazard =
           llvm::formatv("brackets nest more than {0} deep", limits::maxNesting);
+    // The subscripts and bounds of these ops are maps in another syntax.
+    isInAffineOp &= text[at] != '{';
+    if (isInAffineOp && !affineDepth) {
+      affineDepth = depth;
+      affineTerms = 0;
+    }
   }
 
   void close() {
@@ -137,6 +147,7 @@ private:
   /// The depth inside the affine map or set that is open, or 0.
   unsigned affineDepth = 0;
   uint64_t affineTerms = 0;
+  bool isInAffineOp = false;
   llvm::StringMap<Expansion> aliases;
   /// The alias whose definition this is.
   Expansion *defined = nullptr;

@@ -172,6 +172,21 @@ def test_diagnostics_have_locations():
         armature.compile(SOURCE, "aple-m4")
     with pytest.raises(FileNotFoundError):
         armature.compile("missing.mlir", "apple-m4")
+    with pytest.raises(armature.MLIRError, match="the program is empty"):
+        armature.compile("module {}", "apple-m4")
+
+
+def test_only_strict_code_must_round_as_the_reference_does():
+    source = """
+    func.func @accurate(%x: bf16, %y: bf16) -> bf16 { return %y : bf16 }
+    func.func @accurate_reference(%x: bf16, %y: bf16) -> bf16 {
+      %sum = arith.addf %x, %y : bf16
+      %rest = arith.subf %sum, %x : bf16
+      return %rest : bf16
+    }"""
+    for strict in (False, True):
+        program = armature.compile(source, "cortex-m55", strict_fp=strict)
+        assert program.check("accurate", 1024.0, 1.0, tolerance=(0, 0)).passed != strict
 
 
 def test_missing_tools_name_their_install_command(monkeypatch, tmp_path):

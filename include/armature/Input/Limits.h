@@ -34,11 +34,13 @@ inline std::string describeAliasLimit(bool isType) {
          " parts";
 }
 
-/// Counts dimensions and symbols too. Simplifying takes quadratic time.
+/// Counts dimensions and symbols too. Simplifying takes at least quadratic
+/// time.
 constexpr uint64_t maxAffineTerms = 1000;
 inline std::string describeAffineLimit() {
   return "an affine map or set has more than " +
-         std::to_string(maxAffineTerms) + " terms";
+         std::to_string(maxAffineTerms) +
+         " terms, counting those under each 'mod' twice";
 }
 
 } // namespace armature::limits

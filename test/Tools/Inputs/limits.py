@@ -53,10 +53,12 @@ for huge in (
 ):
     refused("", "more than 1000 terms", before=f"#huge = {huge}\n")
 
-# An op's own syntax hides this map from the scan of the text.
-terms = " + ".join(f"%i floordiv {n}" for n in range(2, 1000))
-load = f"%m = memref.alloc() : memref<9xi8>\n%x = affine.load %m[{terms}] : memref<9xi8>"
-refused(f"affine.for %i = 0 to 2 {{\n{load}\n}}", "more than 1000 terms")
+for subscript in (
+    terms.replace("d0", "%i"),
+    "%i" + "".join(f" * {n} mod {7 * n + 1}" for n in range(2, 40)),
+):
+    load = f"%m = memref.alloc() : memref<9xi8>\n%x = affine.load %m[{subscript}] : memref<9xi8>"
+    refused(f"affine.for %i = 0 to 2 {{\n{load}\n}}", "more than 1000 terms")
 
 arenas = "".join(f"memref.global @g{n} : memref<1500000000xi8> = uninitialized\n" for n in range(3))
 refused("", "4500000000 bytes of data", before=arenas)
