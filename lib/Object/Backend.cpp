@@ -282,6 +282,10 @@ OwningOpRef<ModuleOp> Backend::optimizeForStockTools() {
   // The import would leave parts of the layout out, and warn of each.
   std::string layout = module->getDataLayoutStr();
   module->setDataLayout("");
+  // It reports this of a scalable zero, which it then imports in another way.
+  ScopedDiagnosticHandler filter(source.getContext(), [](Diagnostic &report) {
+    return success(report.str() == "scalable vectors not supported");
+  });
   OwningOpRef<ModuleOp> result = translateLLVMIRToModule(
       std::move(module), source.getContext(), /*emitExpensiveWarnings=*/false,
       /*dropDICompositeTypeElements=*/false, /*loadAllDialects=*/false);
@@ -300,7 +304,9 @@ LogicalResult Backend::run(OutputKind kind, std::vector<Entry> *entries) {
     if (!entries)
       return success();
   }
-  if (failed(translate(Route::InProcess)))
+  // Whoever asks for LLVM IR gives it to other tools.
+  if (failed(translate(kind == OutputKind::LLVMIR ? Route::Stock
+                                                  : Route::InProcess)))
     return failure();
   if (kind == OutputKind::LLVMIR) {
     module->print(stream, nullptr);

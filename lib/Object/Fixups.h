@@ -50,16 +50,17 @@ void splitWideSelects(llvm::Module &module);
 /// see, and calls of a C library, which a program may lack or replace.
 void forbidNewVectorsAndCalls(llvm::Module &module);
 
-/// Takes hardware loops from a module in which they could become `letp`.
+/// Builds each tail predicate from its bits, so that no loop becomes `letp`.
 void forbidTailPredication(llvm::Module &module);
 
 // These are explained where they are defined.
-void accessHalvesAsShorts(llvm::Module &module);
 void fixMVEFloats(llvm::Module &module);
+void hideGatherBases(llvm::Module &module);
 void hideGatherCounters(llvm::Module &module);
 void hideLowBitOfVScale(llvm::Module &module);
 void hideRotations(llvm::Module &module);
 void markVariantConventions(llvm::Module &module);
+void moveNarrowFloatsAsBits(llvm::Module &module);
 void scheduleMVELoops(llvm::Module &module);
 void selectPassthrus(llvm::Module &module);
 void sumBytesInWords(llvm::Module &module);
@@ -77,12 +78,6 @@ inline bool hasFeature(const llvm::Function &function, llvm::StringRef name) {
   return isOn;
 }
 
-inline void removeFeature(llvm::Function &function, llvm::StringRef name) {
-  llvm::StringRef old =
-      function.getFnAttribute(featuresAttrName).getValueAsString();
-  function.addFnAttr(featuresAttrName, (old + ",-" + name).str());
-}
-
 /// An integer that fills a register, through empty inline assembly that hides
 /// its value.
 inline llvm::CallInst *createOpaque(llvm::IRBuilderBase &builder,
@@ -91,6 +86,20 @@ inline llvm::CallInst *createOpaque(llvm::IRBuilderBase &builder,
                                        /*isVarArg=*/false);
   return builder.CreateCall(
       llvm::InlineAsm::get(type, "", "=r,0", /*hasSideEffects=*/false), word);
+}
+
+/// A zero of an integer or vector `type`, whose value is hidden.
+inline llvm::Value *createOpaqueZero(llvm::IRBuilderBase &builder,
+                                     llvm::Type *type) {
+  llvm::Type *word =
+      builder.getIntPtrTy(builder.GetInsertBlock()->getDataLayout());
+  llvm::CallInst *hidden =
+      createOpaque(builder, llvm::Constant::getNullValue(word));
+  hidden->setDoesNotAccessMemory();
+  llvm::Value *zero = builder.CreateZExtOrTrunc(hidden, type->getScalarType());
+  auto *vector = llvm::dyn_cast<llvm::VectorType>(type);
+  return vector ? builder.CreateVectorSplat(vector->getElementCount(), zero)
+                : zero;
 }
 
 } // namespace armature

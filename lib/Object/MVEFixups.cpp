@@ -150,7 +150,11 @@ void armature::avoidMVEFloats(Module &module) {
   for (Function &function : module)
     if (!function.isDeclaration() &&
         none_of(instructions(function), needsFloatVectors))
-      removeFeature(function, "mve.fp");
+      function.addFnAttr(
+          featuresAttrName,
+          (function.getFnAttribute(featuresAttrName).getValueAsString() +
+           ",-mve.fp")
+              .str());
 }
 
 /// The selector merges a conversion with a multiply by 2^n into one `vcvt`, and
@@ -159,10 +163,20 @@ void armature::avoidMVEFloats(Module &module) {
 static void separateScaling(Instruction &op) {
   using namespace PatternMatch;
   auto scales = [](Value *value) {
-    const APFloat *factor;
+    // The selector sees one register at a time, and ignores undefined lanes.
+    auto isPowerOfTwo = [](Constant *lane) {
+      const APFloat *number;
+      return match(lane, m_APFloat(number)) &&
+             number->getExactLog2() != INT_MIN;
+    };
+    Constant *factor;
     Value *x;
-    return (match(value, m_c_FMul(m_Value(), m_APFloat(factor))) &&
-            factor->getExactLog2() != INT_MIN) ||
+    return (match(value, m_c_FMul(m_Value(), m_ImmConstant(factor))) &&
+            any_of(
+                seq(cast<FixedVectorType>(factor->getType())->getNumElements()),
+                [&](unsigned lane) {
+                  return isPowerOfTwo(factor->getAggregateElement(lane));
+                })) ||
            match(value, m_FAdd(m_Value(x), m_Deferred(x)));
   };
   bool truncates =
@@ -174,6 +188,18 @@ static void separateScaling(Instruction &op) {
                   : scales(&op) && isa<SIToFPInst, UIToFPInst>(operand))
       operand.set(
           IRBuilder<>(&op).CreateArithmeticFence(operand, operand->getType()));
+}
+
+/// The selector converts to a predicate by a compare with zero, which makes a
+/// fraction true.
+static void truncateInWords(CastInst *convert) {
+  IRBuilder<> builder(convert);
+  Type *predicate = convert->getType();
+  convert->replaceAllUsesWith(builder.CreateTrunc(
+      builder.CreateFPToSI(convert->getOperand(0),
+                           predicate->getWithNewBitWidth(32)),
+      predicate));
+  convert->eraseFromParent();
 }
 
 /// Without float vectors, their compares are split by lane, and the selector
@@ -223,6 +249,9 @@ void armature::fixMVEFloats(Module &module) {
         widenInWords(cast<FPExtInst>(&op));
       else if (readsHalves && id == Intrinsic::masked_store)
         narrowInWords(call);
+      else if (readsFloats && isa<FPToSIInst, FPToUIInst>(op) &&
+               op.getType()->isIntOrIntVectorTy(1))
+        truncateInWords(cast<CastInst>(&op));
       else if (readsFloats)
         separateScaling(op);
     }

@@ -31,30 +31,6 @@ static void selectPassthru(IntrinsicInst *load) {
   merged->setTrueValue(load);
 }
 
-/// MVE's lowering of gathers and scatters narrows the offsets to the type of
-/// the data, and crashes if that is `half`.
-static void accessAsShorts(IntrinsicInst *call) {
-  bool gathers = call->getIntrinsicID() == Intrinsic::masked_gather;
-  Value *data = call->getArgOperand(gathers ? 2 : 0);
-  auto *type = cast<VectorType>(data->getType());
-  if (!type->getElementType()->isHalfTy())
-    return;
-  IRBuilder<> builder(call);
-  unsigned address = gathers ? 0 : 1;
-  Value *pointers = call->getArgOperand(address),
-        *mask = call->getArgOperand(address + 1);
-  Align alignment = call->getParamAlign(address).valueOrOne();
-  Value *shorts = builder.CreateBitCast(data, VectorType::getInteger(type));
-  if (gathers)
-    call->replaceAllUsesWith(builder.CreateBitCast(
-        builder.CreateMaskedGather(shorts->getType(), pointers, alignment, mask,
-                                   shorts),
-        type));
-  else
-    builder.CreateMaskedScatter(shorts, pointers, alignment, mask);
-  call->eraseFromParent();
-}
-
 static SmallVector<IntrinsicInst *> findCalls(Function &function,
                                               ArrayRef<Intrinsic::ID> ids) {
   SmallVector<IntrinsicInst *> calls;
@@ -152,32 +128,41 @@ static bool followsCounter(Value *offsets, SmallPtrSetImpl<Value *> &seen) {
 /// MVE's lowering of gathers and scatters turns a loop's counter into their
 /// offsets or addresses. It forgets the increment's other users, such as the
 /// exit test, and that the access may be conditional, or its base may change.
-/// An annotation, which the selector drops, keeps it from the counter.
-static void hideCounter(IntrinsicInst *call) {
-  bool gathers = call->getIntrinsicID() == Intrinsic::masked_gather;
-  auto *sum = dyn_cast<GetElementPtrInst>(call->getArgOperand(gathers ? 0 : 1));
+/// It does not look through an exclusive or, here with a hidden zero.
+static void hideCounter(GetElementPtrInst *sum) {
   SmallPtrSet<Value *, 8> seen;
-  if (!sum || !sum->hasIndices() || !followsCounter(sum->getOperand(1), seen))
+  if (!sum->hasIndices() || !followsCounter(sum->getOperand(1), seen))
     return;
-  IRBuilder<> builder(sum);
+  // Inline assembly inside a loop would prevent a hardware loop.
+  IRBuilder<> builder(&sum->getFunction()->front().front());
   Value *offsets = sum->getOperand(1);
-  Value *noText = Constant::getNullValue(builder.getPtrTy());
-  sum->setOperand(1, builder.CreateIntrinsic(
-                         offsets->getType(), Intrinsic::annotation,
-                         {offsets, noText, noText, builder.getInt32(0)}));
+  Value *zero = armature::createOpaqueZero(builder, offsets->getType());
+  sum->setOperand(1, IRBuilder<>(sum).CreateXor(offsets, zero));
 }
 
 constexpr Intrinsic::ID indexedAccesses[] = {Intrinsic::masked_gather,
                                              Intrinsic::masked_scatter};
 
-void armature::hideGatherCounters(Module &module) {
-  for (Function &function : module)
-    for_each(findCalls(function, indexedAccesses), hideCounter);
+/// Hides the counters in the last `depth` sums that make each address.
+static void hideCounters(Module &module, unsigned depth) {
+  for (Function &function : module) {
+    for (IntrinsicInst *call : findCalls(function, indexedAccesses)) {
+      bool gathers = call->getIntrinsicID() == Intrinsic::masked_gather;
+      Value *address = call->getArgOperand(gathers ? 0 : 1);
+      for (unsigned i = 0; i < depth && isa<GetElementPtrInst>(address); ++i) {
+        auto *sum = cast<GetElementPtrInst>(address);
+        hideCounter(sum);
+        address = sum->getPointerOperand();
+      }
+    }
+  }
 }
 
-void armature::accessHalvesAsShorts(Module &module) {
-  for (Function &function : module)
-    for_each(findCalls(function, indexedAccesses), accessAsShorts);
+void armature::hideGatherCounters(Module &module) { hideCounters(module, 1); }
+
+/// A later optimiser may reorder the sums, so that any of them comes last.
+void armature::hideGatherBases(Module &module) {
+  hideCounters(module, UINT_MAX);
 }
 
 void armature::selectPassthrus(Module &module) {

@@ -37,12 +37,7 @@ static bool mayRotate(Instruction &op) {
 
 static void hideSource(Instruction &op) {
   IRBuilder<> builder(&op);
-  CallInst *zero = armature::createOpaque(builder, builder.getInt64(0));
-  zero->setDoesNotAccessMemory();
-  auto *type = cast<VectorType>(op.getType());
-  Value *zeros = builder.CreateVectorSplat(
-      type->getElementCount(),
-      builder.CreateZExtOrTrunc(zero, type->getElementType()));
+  Value *zeros = armature::createOpaqueZero(builder, op.getType());
   op.setOperand(0, builder.CreateXor(op.getOperand(0), zeros));
 }
 

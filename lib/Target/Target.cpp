@@ -158,6 +158,10 @@ static llvm::Expected<std::string> resolveFeatures(const TargetRequest &request,
   SmallVector<StringRef> features = getNames(
       createSubtarget(triple, request.cpu, llvm::join(llvmChanges, ","))
           ->getEnabledProcessorFeatures());
+  // LLVM would leave out copies of vectors, which the pass for loops expands.
+  if (llvm::is_contained(features, "mve") &&
+      !llvm::is_contained(features, "lob"))
+    return llvm::createStringError("feature 'mve' needs 'lob'");
   // These qualify an FPU, and LLVM would go on using it without one.
   if (triple.isThumb() && !llvm::is_contained(features, "vfp2sp"))
     llvm::erase_if(features, [](StringRef feature) {

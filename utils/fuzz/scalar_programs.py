@@ -25,7 +25,10 @@ class Generator:
     def __init__(self, choose: Choices, strict: bool) -> None:
         self.choose, self.strict = choose, strict
         self.text = Text()
-        self.elements = sorted({choose.pick(ELEMENTS) for _ in range(choose.between(1, 4))})
+        # LLVM has idioms for plain sums over one type, which any other work would hide.
+        self.is_plain = choose.chance(0.35)
+        types = 1 if self.is_plain else choose.between(1, 4)
+        self.elements = sorted({choose.pick(ELEMENTS) for _ in range(types)})
         # The counter of each open loop, and the most trips that it makes.
         self.loops: list[tuple[str, int]] = []
         self.values: list[tuple[str, str]] = []
@@ -36,7 +39,7 @@ class Generator:
     def index(self) -> str:
         """Walks the nest in any order of its loops, forwards or backwards, with a stride."""
         choose = self.choose
-        stride = choose.pick([1] * 6 + [2, 2, 3, MOST_STRIDE])
+        stride = 1 if self.is_plain else choose.pick([1] * 6 + [2, 2, 3, MOST_STRIDE])
         terms = [str(choose.between(0, stride))]
         order = list(enumerate(self.loops))[::-1]
         for dim, (_, trips) in choose.shuffled(order) if choose.chance(0.15) else order:
@@ -168,10 +171,10 @@ class Generator:
         ops = [self.load, self.binary, self.convert] * 3 + [self.select, self.unary] * 2
         ops += [self.shift_or_divide, self.counter]
         self.values = []
-        for _ in choose.steps(0, 6):
+        for _ in choose.steps(0, 2 if self.is_plain else 6):
             element = choose.pick([*self.elements * 3, "i1"])
             self.values.append((choose.pick(ops)(element), element))
-        for _ in choose.steps(0, 1) if totals and choose.chance(0.8) else choose.steps(1, 2):
+        for _ in choose.steps(0 if totals else 1, 0 if self.is_plain else 2):
             self.store()
         updated = []
         for total, element in totals:
@@ -217,12 +220,15 @@ class Generator:
                 count = choose.between(1, room)
             trips.append(count)
             room //= count or MOST_DYNAMIC_TRIPS
+        trips = choose.shuffled(trips)
+        if choose.chance(0.2):
+            trips = [choose.between(7, 10), 4, choose.between(2, 6)]
         elements = [
             choose.pick([*self.elements, "i1", "i32", "i32", "i64", "i64"])
-            for _ in range(choose.pick([0, 1, 1, 2]))
+            for _ in range(1 if self.is_plain else choose.pick([0, 1, 1, 2]))
         ]
         totals = [(self.text.constant(choose.between(0, 1), each), each) for each in elements]
-        return list(zip(self.loop(choose.shuffled(trips), totals), elements, strict=True))
+        return list(zip(self.loop(trips, totals), elements, strict=True))
 
     def function(self, name: str) -> None:
         buffers = [

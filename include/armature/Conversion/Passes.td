@@ -88,8 +88,9 @@ def ConvertToLLVMPass : Pass<"armature-convert-to-llvm", "::mlir::ModuleOp"> {
 def DetachPass : Pass<"armature-detach", "::mlir::ModuleOp"> {
   let summary = "Prepare a lowered module for stock `mlir-translate` and `llc`";
   let description = [{
-    States the triple, CPU and features in the LLVM dialect's own attributes, and
-    removes Armature's. No other Armature pass can follow it.
+    Runs LLVM's optimiser and Armature's workarounds for its faults, and imports
+    the result. That states the triple, CPU and features in the LLVM dialect's
+    own attributes, and has none of Armature's. No Armature pass can follow it.
   }];
   let dependentDialects = ["::mlir::LLVM::LLVMDialect"];
 }
@@ -131,9 +132,9 @@ def CallLibmPass : Pass<"armature-call-libm", "::mlir::ModuleOp"> {
 def ExpandArithPass : Pass<"armature-expand-arith"> {
   let summary = "Expand the arithmetic that LLVM lacks or gets wrong";
   let description = [{
-    Floats of under 16 bits, and bf16 on M-profile, are computed in f32 and
-    converted with integer ops. Directed rounding and extended multiplies of
-    vectors are spelled out.
+    Floats for which the CPU has no instructions are computed in f32 and
+    converted with integer ops, as are integers that its runtime cannot convert.
+    Directed rounding and extended multiplies of vectors are spelled out.
   }];
   let dependentDialects = [
     "::mlir::arith::ArithDialect", "::mlir::math::MathDialect",

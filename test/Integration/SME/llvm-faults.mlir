@@ -4,10 +4,12 @@
 // RUN: armature run %s --mcpu=apple-m4 --self-check --dormant-za --vector-bits=all
 // RUN: armature run %s --mcpu=c1-ultra --self-check --dormant-za --vector-bits=2048:128,128:2048
 
-// Stock tools, given only the lowered module, get it right as well.
-// RUN: armature compile %s --mcpu=apple-m4 --emit=llvm -o %t.ll
-// RUN: llc -O0 -mcpu=apple-m4 -verify-machineinstrs %t.ll -o - | FileCheck %s --implicit-check-not='[#'
-// RUN: llc -O3 -mcpu=apple-m4 -verify-machineinstrs %t.ll -o - | FileCheck %s --implicit-check-not='[#'
+// A stale w12 may happen to hold the right index, so the code that stock tools
+// make is also read. Workarounds/stock.test runs it.
+// RUN: armature-opt %s --armature-set-target=cpu=apple-m4 --armature-pipeline --armature-detach \
+// RUN:   | mlir-translate --mlir-to-llvmir -o %t.ll
+// RUN: llc -O0 -verify-machineinstrs %t.ll -o - | FileCheck %s --implicit-check-not='[#'
+// RUN: llc -O3 -verify-machineinstrs %t.ll -o - | FileCheck %s --implicit-check-not='[#'
 // CHECK: za0h.s[w1{{[2-5]}}, 1]
 
 // A constant slice index that fits the offset field leaves the index register

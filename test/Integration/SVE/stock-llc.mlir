@@ -1,5 +1,5 @@
-// Stock llc has none of the fixups of `armature compile`, so the emitters' own
-// code must not lead it to the low bit of vscale.
+// A detached kernel with a loop that leads LLVM to the low bit of vscale links
+// with a caller from `armature`.
 
 // RUN: rm -rf %t && split-file %s %t && cd %t
 // RUN: armature-opt kernel.mlir --armature-set-target=cpu=neoverse-v2 --armature-pipeline --armature-detach \
