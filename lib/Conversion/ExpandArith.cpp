@@ -10,6 +10,7 @@
 #include "mlir/Dialect/Arith/Transforms/Passes.h"
 #include "mlir/Dialect/Arith/Utils/Utils.h"
 #include "mlir/Dialect/Math/IR/Math.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "mlir/Transforms/GreedyPatternRewriteDriver.h"
 
@@ -273,6 +274,39 @@ struct EmulateFloats : RewritePattern {
     return success();
   }
 
+  /// In f32, a strict sum or product would round only once for all its lanes.
+  LogicalResult reduceInOrder(vector::ReductionOp op, ImplicitLocOpBuilder &b,
+                              PatternRewriter &rewriter) const {
+    vector::CombiningKind kind = op.getKind();
+    VectorType type = op.getSourceVectorType();
+    if ((kind != vector::CombiningKind::ADD &&
+         kind != vector::CombiningKind::MUL) ||
+        type.getRank() != 1 || !getOptions(op).strictFp ||
+        bitEnumContainsAll(op.getFastmath(), arith::FastMathFlags::reassoc))
+      return failure();
+    Value lanes =
+        arith::ExtFOp::create(b, type.clone(b.getF32Type()), op.getVector());
+    auto getTerm = [&](OpFoldResult lane) -> Value {
+      return arith::TruncFOp::create(b, op.getType(),
+                                     vector::ExtractOp::create(b, lanes, lane));
+    };
+    Value count = arith::ConstantIndexOp::create(b, type.getNumElements());
+    if (type.isScalable())
+      count = arith::MulIOp::create(b, count, vector::VectorScaleOp::create(b));
+    Value start = op.getAcc() ? op.getAcc() : getTerm(b.getIndexAttr(0));
+    Value first = arith::ConstantIndexOp::create(b, op.getAcc() ? 0 : 1);
+    Value step = arith::ConstantIndexOp::create(b, 1);
+    rewriter.replaceOp(
+        op, scf::ForOp::create(
+                b, first, count, step, start,
+                [&](OpBuilder &, Location loc, Value lane, ValueRange old) {
+                  scf::YieldOp::create(
+                      b, vector::makeArithReduction(b, loc, kind, old.front(),
+                                                    getTerm(lane)));
+                }));
+    return success();
+  }
+
   LogicalResult matchAndRewrite(Operation *op,
                                 PatternRewriter &rewriter) const override {
     ImplicitLocOpBuilder b(op->getLoc(), rewriter);
@@ -296,6 +330,9 @@ struct EmulateFloats : RewritePattern {
     if (llvm::none_of(op->getOperandTypes(), widens) &&
         llvm::none_of(op->getResultTypes(), widens))
       return failure();
+    if (auto reduction = dyn_cast<vector::ReductionOp>(op);
+        reduction && succeeded(reduceInOrder(reduction, b, rewriter)))
+      return success();
 
     auto widen = [&](Type type) {
       return widens(type) ? withElement(type, b.getF32Type()) : type;
@@ -326,6 +363,11 @@ struct EmulateFloats : RewritePattern {
 
 namespace {
 struct ExpandArith : armature::impl::ExpandArithPassBase<ExpandArith> {
+  void getDependentDialects(DialectRegistry &registry) const override {
+    ExpandArithPassBase::getDependentDialects(registry);
+    registry.insert<scf::SCFDialect>();
+  }
+
   void runOnOperation() override {
     FailureOr<Target> target = getTarget(getOperation());
     if (failed(target))

@@ -161,8 +161,10 @@ def test_softmax(cpu, element):
         assert_close(program.run(name, x, x), want, element, name)
 
 
-@pytest.mark.parametrize("cpu", ["sme", "sve", "mve", "scalar"])
-def test_strict_sums_round_at_each_step(cpu):
+@pytest.mark.parametrize("cpu", [*CPUS, "sve-without-bf16"])
+@pytest.mark.parametrize("element", ROUNDING)
+def test_strict_sums_round_at_each_step(cpu, element):
+    """A sum of ones stops where its last place reaches 2."""
     text = "".join(
         function(name, op, [shaped("tensor", shape) for shape in shapes])
         for name, op, shapes in [
@@ -170,10 +172,10 @@ def test_strict_sums_round_at_each_step(cpu):
             ("dot", "linalg.dot OPERANDS", [(3000,), (3000,), ()]),
         ]
     )
-    program = build(text, "f16", strict_fp=True, **CPUS[cpu])
-    a, b, c = (np.ones(shape, np.float16) for shape in [(2, 3000), (3000, 9), (2, 9)])
-    assert (program.run("product", a, b, c) == 2048).all()
-    assert program.run("dot", a[0], a[0], np.ones((), np.float16)) == 2048
+    program = build(text, element, strict_fp=True, **CPUS.get(cpu, {"cpu": "a64fx"}))
+    a, b, c, d = (np.ones(shape, TYPES[element]) for shape in [(2, 3000), (3000, 9), (2, 9), ()])
+    assert (program.run("product", a, b, c) == 1 / ROUNDING[element]).all()
+    assert program.run("dot", a[0], a[0], d) == 1 / ROUNDING[element]
 
 
 def layer(depth, weights, finish):

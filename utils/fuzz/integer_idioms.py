@@ -57,21 +57,22 @@ def clamp(choose: Choices, b: Body, x: Scalar, narrow: int, unsigned: bool) -> S
 
 
 def saturate(choose: Choices, b: Body, inputs: list[Scalar], wide: str) -> Scalar:
-    """A product of fractions, or a magnitude, spelled just as its instruction computes it."""
-    narrow = bits(inputs[0].type)
-    x, y = (b.convert(value, wide) for value in inputs)
-    if choose.chance(0.2):
-        result = b.op("math.absi", x)
-    else:
-        rounded = b.op("addi", b.op("muli", x, y), choose.pick([0, 1 << (narrow - 2)]))
+    """Saturating arithmetic, spelled just as an instruction computes it."""
+    narrow, op = bits(inputs[0].type), choose.pick(["addi", "subi", "subi", "absi", "muli", "muli"])
+    unsigned = op in ("addi", "subi") and choose.chance(0.5)
+    x, y = (b.convert(value, wide, unsigned) for value in inputs)
+    result = b.op("math.absi", x) if op == "absi" else b.op(op, x, y)
+    if op == "muli":
+        rounded = b.op("addi", result, choose.pick([0, 1 << (narrow - 2)]))
         result = b.op("shrsi", rounded, narrow - 1)
-    return b.op("minsi", result, (1 << (narrow - 1)) - 1)
+    low = 0 if unsigned else -(1 << (narrow - 1))
+    return b.op("minsi", b.op("maxsi", result, low), low + (1 << narrow) - 1)
 
 
 def build(choose: Choices, b: Body, inputs: list[Scalar], wide: str) -> Scalar:
     """A value of the type `wide`."""
     narrow, unsigned = bits(inputs[0].type), choose.chance(0.4)
-    if choose.chance(0.25):
+    if choose.chance(0.35):
         return saturate(choose, b, inputs, wide)
     x, y = (b.convert(value, wide, unsigned != choose.chance(0.07)) for value in inputs)
     result = compute(choose, b, x, y, narrow)

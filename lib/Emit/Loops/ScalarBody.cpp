@@ -14,10 +14,6 @@
 using namespace armature;
 
 ScalarBody::ScalarBody(linalg::LinalgOp op, bool strictFp) : copy(op->clone()) {
-  // Some named ops have no arguments for outputs that they never read.
-  for (Value operand :
-       op->getOperands().drop_front(getBlock().getNumArguments()))
-    getBlock().addArgument(getElementTypeOrSelf(operand), op.getLoc());
   flatten();
   if (!strictFp)
     widenSums();
