@@ -53,7 +53,7 @@ static Value getShapeSource(Value tensor);
 /// its shape as it was.
 static Value getUnchangedInit(scf::ForOp loop, BlockArgument argument) {
   Value next = loop.getTiedLoopYieldedValue(argument)->get();
-  while (next && isa<OpResult>(next))
+  while (isa_and_present<OpResult>(next))
     next = getShapeSource(next);
   return next == argument ? loop.getTiedLoopInit(argument)->get() : nullptr;
 }
@@ -100,7 +100,8 @@ public:
         .Case([&](tensor::DimOp dim) { resolve(dim); })
         .Case<linalg::LinalgOp, linalg::PackOp, linalg::UnPackOp,
               tensor::CastOp, tensor::EmptyOp, tensor::ExpandShapeOp,
-              tensor::PadOp, tensor::ReshapeOp>([&](auto op) { check(op); })
+              tensor::PadOp, tensor::ReshapeOp, tensor::ScatterOp>(
+            [&](auto op) { check(op); })
         .Case([&](tensor::ExtractSliceOp slice) {
           checkSlice(slice, slice.getSource());
         })
@@ -374,6 +375,21 @@ private:
         requireEqual(
             apply<arith::AddIOp>(getSize(op.getSource(), dim), padding),
             getSize(op, dim));
+    }
+  }
+
+  /// The source has a slice of the destination for each row of coordinates.
+  void check(tensor::ScatterOp op) {
+    Value source = op.getSource(), dest = op.getDest();
+    int64_t next = 0;
+    for (; next + 1 < getRank(op.getIndices()); ++next)
+      requireEqual(getSize(source, next), getSize(op.getIndices(), next));
+    bool keepsUnitDims = next + getRank(dest) == getRank(source);
+    for (int64_t dim : llvm::seq(getRank(dest))) {
+      if (llvm::is_contained(op.getScatterDims(), dim))
+        next += keepsUnitDims;
+      else
+        requireEqual(getSize(source, next++), getSize(dest, dim));
     }
   }
 

@@ -171,7 +171,7 @@ class Slice:
         for size, bound in zip(self.sizes, whole.shape, strict=True):
             self.strides.append(choose.pick([1, 1, 1 + (2 * size - 1 <= bound)]))
             room = bound - (size - 1) * self.strides[-1]
-            indices = [index for index, trips in t.loops if trips <= room]
+            indices: list[Index] = [index for index, trips in t.loops if trips <= room]
             self.offsets.append(choose.pick([*indices, choose.between(0, room - 1)]))
         stated = t.blur(self.sizes)
         dims = range(len(stated))

@@ -99,6 +99,14 @@ func.func @pad(%a: !row, %high: index) -> tensor<8xi32> attributes {armature.sha
   return %b : tensor<8xi32>
 }
 
+// CHECK: @scatter failed an assertion
+func.func @scatter(%a: tensor<1x?xi32>, %b: tensor<2x?xi32>) -> tensor<2x?xi32> attributes {armature.shapes = "1xN+D,2xN"} {
+  %row = arith.constant dense<1> : tensor<1x1xindex>
+  %c = tensor.scatter %a into %b[%row] scatter_dims([0]) unique
+      : (tensor<1x?xi32>, tensor<2x?xi32>, tensor<1x1xindex>) -> tensor<2x?xi32>
+  return %c : tensor<2x?xi32>
+}
+
 // CHECK: @pack failed an assertion
 func.func @pack(%a: !row, %b: tensor<?x4xi32>) -> tensor<?x4xi32> attributes {armature.shapes = "4*N+D,Nx4"} {
   %zero = arith.constant 0 : i32
