@@ -68,8 +68,14 @@ std::optional<PaddedBand::Groups> PaddedBand::findGroups(KernelBuilder &b,
       llvm::any_of(sizes, [](int64_t size) { return size <= 0; }))
     return std::nullopt;
 
-  // A pixel is the input's last dimensions: its groups, and their channels.
+  // A band's extent is reckoned from indices that only grow.
   SmallVector<LinearIndex> indices = getInputIndices(op);
+  if (llvm::any_of(indices, [](const LinearIndex &index) {
+        return *llvm::min_element(index.coefficients) < 0;
+      }))
+    return std::nullopt;
+
+  // A pixel is the input's last dimensions: its groups, and their channels.
   SmallVector<Index> strides = b.getStrides(nest.buffers[0]);
   SmallVector<int64_t> low = getLowPadding(op);
   std::optional<size_t> group, channel;

@@ -38,3 +38,17 @@ func.func @forced(%x: !image, %window: memref<2x2xf32>, %y: !pooled) attributes 
   linalg.pooling_nhwc_max {armature.kernel = "pooling"} ins(%x, %window : !image, memref<2x2xf32>) outs(%y : !pooled)
   return
 }
+
+// Small groups are copied a band at a time, but not where the input is read backwards.
+func.func @backwards(%x: memref<9x6x4x2xi16>, %w: memref<3x4x2xi16>, %y: memref<7x6x4xi16>) {
+  linalg.generic {indexing_maps = [affine_map<(h, w, g, r, c) -> (8 - h - r, w, g, c)>, affine_map<(h, w, g, r, c) -> (r, g, c)>,
+                                   affine_map<(h, w, g, r, c) -> (h, w, g)>],
+                  iterator_types = ["parallel", "parallel", "parallel", "reduction", "reduction"]}
+      ins(%x, %w : memref<9x6x4x2xi16>, memref<3x4x2xi16>) outs(%y : memref<7x6x4xi16>) {
+  ^bb0(%a: i16, %b: i16, %sum: i16):
+    %product = arith.muli %a, %b : i16
+    %next = arith.addi %sum, %product : i16
+    linalg.yield %next : i16
+  }
+  return
+}
