@@ -167,6 +167,7 @@ bool CacheBlocks::chooseBlocks(KernelBuilder &b, int64_t scratchBytes) {
         b.lessOrEqual(whole.runs, step.run.is(0) ? whole.runs : step.run),
         b.lessOrEqual(whole.depth,
                       step.depth.is(0) ? whole.depth : step.depth));
+    shallow = b.both(shallow, b.equal(blocking.alwaysUsesPartialSums, 0));
     partialRows = b.select(shallow, whole.rows, rows);
     step.column = limitStep(b, step.column,
                             b.select(shallow, whole.columns, partialColumns));

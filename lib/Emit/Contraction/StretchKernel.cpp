@@ -39,6 +39,7 @@ public:
       stretch = std::min(acrossLanes, whole.depth.getConstantOr(INT64_MAX) - 1);
     blocking.depth =
         blocking.depth ? std::min(blocking.depth, stretch) : stretch;
+    blocking.alwaysUsesPartialSums = true;
     return blocking;
   }
 

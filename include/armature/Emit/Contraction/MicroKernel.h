@@ -39,6 +39,8 @@ struct Blocking {
   /// Of the runs together, each rounded up to `depthUnit`.
   int64_t depth = 0;
   int64_t rowUnit = 1, columnUnit = 1, depthUnit = 1;
+  /// Whether it uses the partial sums even in a block that is first and last.
+  bool alwaysUsesPartialSums = false;
 };
 
 /// Multiplies blocks, for one contraction. The driver owns batch dimensions,
