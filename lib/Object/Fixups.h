@@ -54,6 +54,7 @@ void forbidNewVectorsAndCalls(llvm::Module &module);
 void forbidTailPredication(llvm::Module &module);
 
 // These are explained where they are defined.
+void alignInterleaving(llvm::Module &module);
 void fixMVEFloats(llvm::Module &module);
 void hideGatherBases(llvm::Module &module);
 void hideGatherCounters(llvm::Module &module);

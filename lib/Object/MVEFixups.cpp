@@ -222,6 +222,64 @@ static void selectByLane(SelectInst *select) {
   select->eraseFromParent();
 }
 
+/// Whether LLVM may make a VLD2, VLD4, VST2 or VST4 of `access`, with less than
+/// a word's alignment.
+static bool mayInterleaveUnaligned(Instruction &access) {
+  if (!isa<LoadInst, StoreInst>(access) ||
+      getLoadStoreAlignment(&access) >= 4 ||
+      getLoadStoreType(&access)->getPrimitiveSizeInBits() < 256)
+    return false;
+  auto interleaves = [&](Value *value) {
+    auto *shuffle = dyn_cast<ShuffleVectorInst>(value);
+    return shuffle && any_of(std::array{2u, 4u}, [&](unsigned factor) {
+             return isa<StoreInst>(access)
+                        ? shuffle->isInterleave(factor)
+                        : ShuffleVectorInst::isDeInterleaveMaskOfFactor(
+                              shuffle->getShuffleMask(), factor);
+           });
+  };
+  // LLVM also looks through one binary op after a load.
+  return isa<StoreInst>(access) ? interleaves(access.getOperand(0))
+                                : any_of(access.users(), [&](User *user) {
+                                    return interleaves(user) ||
+                                           (isa<BinaryOperator>(user) &&
+                                            any_of(user->users(), interleaves));
+                                  });
+}
+
+/// LLVM aligns these instructions to their elements, but QEMU 10.1 makes them
+/// fault unless they are aligned to a word. A copy on the stack suits both.
+void armature::alignInterleaving(Module &module) {
+  constexpr Align word = Align::Constant<4>();
+  for (Function &function : module) {
+    DenseMap<Type *, Value *> slots;
+    for (Instruction *access : to_vector(make_pointer_range(make_filter_range(
+             instructions(function), mayInterleaveUnaligned)))) {
+      Type *type = getLoadStoreType(access);
+      Value *&slot = slots[type];
+      if (!slot)
+        slot = new AllocaInst(type, /*AddrSpace=*/0, /*ArraySize=*/nullptr,
+                              word, "", function.front().begin());
+      // Being volatile keeps a later optimiser from removing the copy.
+      Instruction *plain = access->clone();
+      IRBuilder<> builder(access);
+      if (auto *load = dyn_cast<LoadInst>(access)) {
+        builder.CreateAlignedStore(builder.Insert(plain), slot, word,
+                                   /*isVolatile=*/true);
+        load->setOperand(LoadInst::getPointerOperandIndex(), slot);
+      } else {
+        builder.SetInsertPoint(access->getNextNode());
+        plain->setOperand(0, builder.CreateAlignedLoad(type, slot, word,
+                                                       /*isVolatile=*/true));
+        builder.Insert(plain);
+        access->setOperand(StoreInst::getPointerOperandIndex(), slot);
+      }
+      setLoadStoreAlignment(access, word);
+      access->dropUnknownNonDebugMetadata();
+    }
+  }
+}
+
 void armature::splitWideSelects(Module &module) {
   for (Function &function : module)
     if (!hasFeature(function, "mve.fp"))
