@@ -29,9 +29,6 @@ def get_commands(program: Program, file: str) -> list[list[str]]:
     route = ROUTES[zlib.crc32(" ".join(program.flags).encode()) % len(ROUTES)]
     tools = [tool.split() for tool in route.split("|")]
     tools[-1] += ["-filetype=obj"]
-    # On AArch64 the verifier objects to some code that is right.
-    if "cpu=cortex-m" in options:
-        tools[-1] += ["-verify-machineinstrs"]
     return [
         [
             "mlir-opt",
