@@ -116,10 +116,17 @@ def deep_product(choose: Choices) -> Layer:
     return Layer(nest, cpus=cpus, wishes={"stack": 16 << 10})
 
 
+def half_product(choose: Choices) -> Layer:
+    """A long sum of f16 is taken in stretches, whose totals need a buffer that a short one skips."""
+    nest = matmul(choose, nests.size(choose, 90, 20), nests.size(choose, 130, 30), 200)
+    nest.sweeps["k"] = [choose.between(1, 63), 64, 65, nest.sizes["k"]]
+    return Layer(nest, HALVES[:1], wishes={"stack": choose.pick([0, 16 << 10]), "body": "add"})
+
+
 LAYERS: list[Callable[[Choices], Layer]] = [
     *[decode_token, first_layer, thin_window] * 3,
     *[wide_window, channels_first, deep_product] * 2,
-    *[global_pooling, wide_integers, scaled_product],
+    *[global_pooling, wide_integers, scaled_product, half_product],
 ]
 
 
