@@ -5,6 +5,7 @@
 #include "NarrowFloats.h"
 #include "armature/Conversion/Passes.h"
 #include "armature/Dialect/Armature/IR/ArmatureAttrs.h"
+#include "armature/Dialect/SME/IR/FunctionState.h"
 #include "armature/Dialect/VectorUtils.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Arith/Transforms/Passes.h"
@@ -163,16 +164,21 @@ static Value takeHighHalf(ImplicitLocOpBuilder &b, Value wide, Type type) {
 namespace {
 /// Computes in f32 on the floats that the target has no arithmetic for.
 struct EmulateFloats : RewritePattern {
-  EmulateFloats(MLIRContext *context, const Target &target)
+  EmulateFloats(MLIRContext *context, const Target &target, bool mayStream)
       : RewritePattern(MatchAnyOpTypeTag(), 1, context), target(target),
         isMProfile(target.isMProfile()),
         hasBFloats(!isMProfile && target.has("bf16")),
-        hasHalves(!isMProfile || target.has("fp16")) {}
+        hasHalves(!isMProfile || target.has("fp16")), mayStream(mayStream) {}
 
   /// Without instructions for a 16-bit type, LLVM calls routines that GCC's
   /// runtime lacks, or takes the tie of a rounding from the wrong number.
   bool isEmulated(Type type) const {
     auto element = dyn_cast<FloatType>(getElementTypeOrSelf(type));
+    // Streaming mode lacks NEON, and LLVM then cannot select such vectors.
+    auto vector = dyn_cast<VectorType>(type);
+    if (mayStream && vector && !vector.isScalable() && element &&
+        element.isBF16())
+      return true;
     return element && !isa<TensorType, BaseMemRefType>(type) &&
            (element.getWidth() < 16 || element.isTF32() ||
             (element.isBF16() && !hasBFloats) ||
@@ -357,7 +363,7 @@ struct EmulateFloats : RewritePattern {
   }
 
   Target target;
-  bool isMProfile, hasBFloats, hasHalves;
+  bool isMProfile, hasBFloats, hasHalves, mayStream;
 };
 } // namespace
 
@@ -373,7 +379,10 @@ struct ExpandArith : armature::impl::ExpandArithPassBase<ExpandArith> {
     if (failed(target))
       return signalPassFailure();
     RewritePatternSet patterns(&getContext());
-    patterns.add<EmulateFloats>(&getContext(), *target);
+    bool mayStream = isa<FunctionOpInterface>(getOperation()) &&
+                     sme::getFunctionState(getOperation()).getBodyMode() !=
+                         sme::Mode::NonStreaming;
+    patterns.add<EmulateFloats>(&getContext(), *target, mayStream);
     patterns.add(expandDirectedRounding);
     patterns.add(splitSincos);
     patterns.add(expandClassTest<math::IsInfOp>, /*benefit=*/2);

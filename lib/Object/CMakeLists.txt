@@ -5,6 +5,7 @@ target_sources(Armature PRIVATE
   CrowdedLoops.cpp
   Detach.cpp
   Entry.cpp
+  FloatsAsBits.cpp
   Footprint.cpp
   Guard.cpp
   HardwareLoopCheck.cpp

@@ -103,6 +103,19 @@ inline llvm::Value *createOpaqueZero(llvm::IRBuilderBase &builder,
                 : zero;
 }
 
+inline bool mayBeStreaming(const llvm::Function &function) {
+  return function.hasFnAttribute("aarch64_pstate_sm_enabled") ||
+         function.hasFnAttribute("aarch64_pstate_sm_body") ||
+         function.hasFnAttribute("aarch64_pstate_sm_compatible");
+}
+
+/// `value`, a float or a vector of them, as integers.
+inline llvm::Value *toBits(llvm::IRBuilderBase &builder, llvm::Value *value) {
+  llvm::Type *type = value->getType();
+  return builder.CreateBitCast(value, type->getWithNewType(builder.getIntNTy(
+                                          type->getScalarSizeInBits())));
+}
+
 } // namespace armature
 
 #endif // ARMATURE_LIB_OBJECT_FIXUPS_H

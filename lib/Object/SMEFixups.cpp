@@ -14,12 +14,6 @@
 using namespace llvm;
 using namespace llvm::PatternMatch;
 
-static bool mayBeStreaming(const Function &function) {
-  return function.hasFnAttribute("aarch64_pstate_sm_enabled") ||
-         function.hasFnAttribute("aarch64_pstate_sm_body") ||
-         function.hasFnAttribute("aarch64_pstate_sm_compatible");
-}
-
 /// Whether `op` rotates its first operand, or is the left half of a rotation.
 static bool mayRotate(Instruction &op) {
   Value *source;

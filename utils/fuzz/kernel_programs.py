@@ -21,6 +21,7 @@ from program import (
     has_sme,
     is_m_profile,
     locate,
+    pick_mode,
     pick_target,
 )
 from swept import SweptBuffers, SweptTensors
@@ -92,8 +93,7 @@ def write_program(
     # M-profile has no heap for temporaries of unknown size.
     on_memrefs |= is_m_profile(cpu) and bool(nest.sweeps)
     g = (SweptBuffers if on_memrefs else SweptTensors)(choose, types[-1], strict, list(nest.sweeps))
-    if on_memrefs and has_sme(flags) and choose.chance(0.15):
-        g.attributes.append(choose.pick(["arm_locally_streaming", "arm_streaming_compatible"]))
+    g.attributes = pick_mode(choose, flags) * on_memrefs
 
     if len(nest.operands) == 2 and len(nest.operands[0]) == len(nest.operands[1]):
         order = [d for d in get_dims(nest)[1] if isinstance(d, int)]

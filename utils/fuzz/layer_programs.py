@@ -48,8 +48,11 @@ def decode_token(choose: Choices) -> Layer:
 
 def first_layer(choose: Choices) -> Layer:
     """Few channels or filters, which become a depthwise convolution over whole lines."""
-    name = choose.pick([name for name in CONVOLUTIONS if "nhw" in name])
-    sizes = draw(choose, h=(5, 24), w=(8, 36), g=(2, 9), f=(1, 3), r=(1, 4), s=(1, 4), c=(1, 4))
+    name = choose.pick(
+        [*list(CONVOLUTIONS)[:2] * 2, *(name for name in CONVOLUTIONS if "nhw" in name)]
+    )
+    sizes = draw(choose, h=(8, 24), w=(12, 36), g=(2, 9), f=(1, 3), r=(1, 4), s=(1, 4), c=(1, 4))
+    sizes |= {loop: max(sizes[loop], choose.between(1, 2)) for loop in "frsc"}
     choose.wishes["stride"] = choose.pick([1, 1, 1, 2])
     weights = ("argument", "constant", "quantised")
     return Layer(nests.windowed(choose, name, sizes), weights=weights, wishes={"body": "add"})

@@ -13,6 +13,7 @@ from program import (
     has_scalable_vectors,
     is_float,
     literal,
+    pick_mode,
     pick_target,
     reductions,
 )
@@ -172,16 +173,16 @@ class Generator:
 def generate(choose: Choices) -> Program:
     cpu, flags = pick_target(choose)
     strict = choose.chance(0.3)
-    generator = Generator(choose, has_scalable_vectors(cpu) and choose.chance(0.7), strict)
+    is_scalable = has_scalable_vectors(cpu) and choose.chance(0.7)
+    generator = Generator(choose, is_scalable, strict)
     buffers = [
         f"%{element}_{number + 1}: memref<?x{element}>"
         for element in generator.elements
         for number in range(BUFFERS_PER_TYPE)
     ]
     shapes = commas([f"N+{REACH}"] * len(buffers) + ["N"]).replace(" ", "")
-    head = (
-        f'func.func @main({commas(buffers)}, %n: index) attributes {{armature.shapes = "{shapes}"}}'
-    )
+    attributes = [f'armature.shapes = "{shapes}"', *pick_mode(choose, flags) * (not is_scalable)]
+    head = f"func.func @main({commas(buffers)}, %n: index) attributes {{{commas(attributes)}}}"
     shared = choose.shared("sizes")
     sizes = "/".join(str(shared.between(0, shared.pick([9, 300]))) for _ in "abc")
     flags += [f"--sizes=N={sizes}", "--data=extreme", "--tolerance=0"] + ["--strict-fp"] * strict

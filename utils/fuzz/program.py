@@ -160,6 +160,12 @@ def has_sme(flags: Sequence[str]) -> bool:
     return cpu in (*SME_CPUS, "apple-m5", "c1-pro") and "--mattr=-sme" not in flags
 
 
+def pick_mode(choose: Choices, flags: Sequence[str]) -> list[str]:
+    """Now and then, an attribute that puts a function on memrefs in streaming mode."""
+    mode = choose.pick(["arm_locally_streaming", "arm_streaming_compatible"])
+    return [mode] * (has_sme(flags) and choose.chance(0.15))
+
+
 def commas(items: Iterable[object]) -> str:
     return ", ".join(map(str, items))
 

@@ -11,6 +11,7 @@ from program import (
     comparisons,
     conversions,
     is_float,
+    pick_mode,
     pick_target,
 )
 
@@ -230,7 +231,7 @@ class Generator:
         totals = [(self.text.constant(choose.between(0, 1), each), each) for each in elements]
         return list(zip(self.loop(trips, totals), elements, strict=True))
 
-    def function(self, name: str) -> None:
+    def function(self, name: str, attributes: list[str]) -> None:
         buffers = [
             f"%{buffer}_{element}: memref<{SIZE}x{element}>"
             for element in self.elements
@@ -240,9 +241,10 @@ class Generator:
         results = self.nest()
         types = commas(element for _, element in results)
         shapes = ",".join([str(SIZE)] * len(buffers) + ["N"])
+        attributes = [f'armature.shapes = "{shapes}"', *attributes]
         with outer.region(
             f"func.func @{name}({commas(buffers)}, %n: index) -> ({types}) "
-            f'attributes {{armature.shapes = "{shapes}"}}'
+            f"attributes {{{commas(attributes)}}}"
         ):
             for line in self.text.lines:
                 outer.add(line)
@@ -256,7 +258,7 @@ def generate(choose: Choices) -> Program:
     functions: list[str] = []
     for _ in choose.steps(1, 2):
         generator = Generator(choose, strict)
-        generator.function(f"nest{len(functions)}")
+        generator.function(f"nest{len(functions)}", pick_mode(choose, flags))
         functions.append(str(generator.text))
     shared = choose.shared("sizes")
     sizes = f"{shared.between(0, 17)}/{shared.between(18, MOST_DYNAMIC_TRIPS)}"

@@ -172,7 +172,8 @@ class Slice:
             self.strides.append(choose.pick([1, 1, 1 + (2 * size - 1 <= bound)]))
             room = bound - (size - 1) * self.strides[-1]
             indices: list[Index] = [index for index, trips in t.loops if trips <= room]
-            self.offsets.append(choose.pick([*indices, choose.between(0, room - 1)]))
+            indices.append(choose.between(0, room - 1))
+            self.offsets.append(choose.pick(indices))
         stated = t.blur(self.sizes)
         dims = range(len(stated))
         self.kept = [dim for dim in dims if stated[dim] != 1 or choose.chance(0.4)] or [0]
