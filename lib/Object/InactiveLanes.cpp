@@ -171,13 +171,20 @@ static const MachineInstr *findStart(const MachineBasicBlock &loop) {
   return nullptr;
 }
 
-/// Whether `op`, which no predicate affects, leaves each bit in its lane.
-static bool copiesInPlace(const MachineInstr &op) {
-  auto getHalf = [&](unsigned i) {
-    return getRegisters(op).getEncodingValue(op.getOperand(i).getReg()) % 2;
+/// Whether `op`, which no predicate affects, keeps lanes of `laneBits` apart:
+/// it copies half a vector, or divides one word of it, to the same place in
+/// another.
+static bool staysInLane(const MachineInstr &op, unsigned laneBits) {
+  auto isInPlace = [&](unsigned operands, unsigned partsOfVector) {
+    return all_equal(map_range(seq(operands), [&](unsigned i) {
+      return getRegisters(op).getEncodingValue(op.getOperand(i).getReg()) %
+             partsOfVector;
+    }));
   };
-  return op.isMetaInstruction() ||
-         (getOpcodeName(op) == "VMOVD" && getHalf(0) == getHalf(1));
+  StringRef name = getOpcodeName(op);
+  return op.isMetaInstruction() || (name == "VMOVD" && isInPlace(2, 2)) ||
+         (laneBits >= 32 && ((name == "VDIVS" && isInPlace(3, 4)) ||
+                             (name == "VSQRTS" && isInPlace(2, 4))));
 }
 
 /// Whether a predicate would change what `op` does outside vector registers and
@@ -230,8 +237,8 @@ bool ExplicitLoop::isEquivalent(const MachineBasicBlock &block) const {
       // These only make or use a predicate, lane by lane.
       StringRef name = getOpcodeName(op);
       bool opensBlock = hasPrefix(name, {"MVE_VPST", "MVE_VPT"});
-      if (readsStale &&
-          !(opensBlock ? getElementBits(name) <= laneBits : copiesInPlace(op)))
+      if (readsStale && !(opensBlock ? getElementBits(name) <= laneBits
+                                     : staysInLane(op, laneBits)))
         return false;
       if (readsStale || opensBlock)
         stale |= access.writes;

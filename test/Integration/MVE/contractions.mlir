@@ -47,7 +47,7 @@ func.func @floats_transposed(%a: memref<?x?xf32>, %b: memref<?x?xf32>, %c: memre
   return
 }
 
-// PLAN: uses mve-broadcast{{$}}
+// PLAN: uses mve-broadcast, with a fused finish{{$}}
 // CHECK-LABEL: halves:
 // CHECK: vfma.f16
 func.func @halves(%a: memref<?x?xf16>, %b: memref<?x?xf16>, %c: memref<?x?xf16>)

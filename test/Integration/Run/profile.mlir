@@ -2,8 +2,8 @@
 
 // RUN: armature run %s --mcpu=apple-m4 --entry=streaming --profile | FileCheck %s --check-prefix=SME
 // SME:      function  instructions  outer products  vector  memory  scalar{{$}}
-// SME-NEXT: streaming        5,005           2,000   1,001       0   2,004
-// SME-NEXT: total            5,005           2,000   1,001       0   2,004
+// SME-NEXT: streaming        5,006           2,000   1,001       0   2,005
+// SME-NEXT: total            5,006           2,000   1,001       0   2,005
 func.func @streaming() {
   llvm.inline_asm has_side_effects "smstart\nptrue p0.s\nmov x9, #1000\n1:\nfmopa za0.s, p0/m, p0/m, z0.s, z0.s\nfmopa za1.s, p0/m, p0/m, z0.s, z0.s\nfadd z1.s, z0.s, z0.s\nsubs x9, x9, #1\nb.ne 1b\nsmstop", "" : () -> ()
   return

@@ -2,7 +2,7 @@
 
 // RUN: armature run %s --mcpu=apple-m4 --check --tolerance=0 --data=fine --strict-fp
 // RUN: armature run %s --mcpu=c1-ultra --check --tolerance=0 --data=fine --strict-fp
-// RUN: armature compile %s --mcpu=c1-ultra --emit=llvm -o - | FileCheck %s --implicit-check-not='load <4 x bfloat>'
+// RUN: armature compile %s --mcpu=c1-ultra --emit=llvm -o - | FileCheck %s --implicit-check-not='x bfloat>'
 
 // CHECK: define {{.*}} @round
 func.func @round(%from: memref<8xf32>, %to: memref<8xbf16>) attributes {arm_locally_streaming} {
@@ -14,7 +14,6 @@ func.func @round(%from: memref<8xf32>, %to: memref<8xbf16>) attributes {arm_loca
 }
 
 // CHECK: define {{.*}} @product
-// CHECK: load <4 x i16>
 func.func @product(%a: memref<3x5xbf16>, %b: memref<5x7xbf16>, %c: memref<3x7xf32>) attributes {arm_streaming_compatible} {
   linalg.matmul {armature.kernel = "portable"} ins(%a, %b : memref<3x5xbf16>, memref<5x7xbf16>) outs(%c : memref<3x7xf32>)
   return

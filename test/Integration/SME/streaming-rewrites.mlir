@@ -152,8 +152,8 @@ func.func @intrinsics_reference(%a: memref<4xf32>, %out: memref<4xf32>) {
 }
 
 // LLVM would call a streaming memmove and memset, which the object cannot count on.
-// RUN: armature compile %s --mcpu=apple-m4 --emit=asm -o - | FileCheck %s --implicit-check-not=__arm_
-// CHECK: bl memmove
+// RUN: armature compile %s --mcpu=apple-m4 -o - | llvm-nm --undefined-only - | FileCheck %s --implicit-check-not=__arm_
+// CHECK: memmove
 func.func @memory(%a: memref<?xi8>) attributes {arm_locally_streaming} {
   %c0 = arith.constant 0 : index
   %c1 = arith.constant 1 : index
