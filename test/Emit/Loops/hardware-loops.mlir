@@ -11,6 +11,15 @@ func.func @exponential(%a: memref<?xf32>, %b: memref<?xf32>) {
   return
 }
 
+// The scalar FPU divides each lane in its place, so no stale lane reaches another.
+// ASM-LABEL: quotient:
+// ASM: vdiv.f32
+// ASM: letp
+func.func @quotient(%a: memref<?xf32>, %b: memref<?xf32>, %c: memref<?xf32>) {
+  linalg.div ins(%a, %b : memref<?xf32>, memref<?xf32>) outs(%c : memref<?xf32>)
+  return
+}
+
 // ASM-LABEL: logarithm:
 // ASM: vctp.32
 // ASM-NOT: letp

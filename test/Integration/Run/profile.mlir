@@ -1,4 +1,4 @@
-// --profile counts exactly what the entry executes.
+// --profile counts exactly what the entry executes, its landing pad included.
 
 // RUN: armature run %s --mcpu=apple-m4 --entry=streaming --profile | FileCheck %s --check-prefix=SME
 // SME:      function  instructions  outer products  vector  memory  scalar{{$}}
@@ -12,7 +12,7 @@ func.func @streaming() {
 // Each multiply-add waits two cycles for the last. Only part of so long a trace is modelled.
 // RUN: armature run %s --mcpu=neoverse-v2 --entry=chain --profile | FileCheck %s --check-prefix=V2
 // V2:  function  instructions  outer products   vector   memory   scalar  modelled cycles
-// V2:  total        1,048,578               0  262,144  262,144  524,290  524,{{[0-9]+$}}
+// V2:  total        1,048,579               0  262,144  262,144  524,291  524,{{[0-9]+$}}
 func.func @chain() {
   llvm.inline_asm has_side_effects "mov x9, #0x40000\n1:\nldr q1, [sp]\nfmla v0.4s, v1.4s, v1.4s\nsubs x9, x9, #1\nb.ne 1b", "" : () -> ()
   return

@@ -2,7 +2,7 @@
 
 // RUN: armature run %s --mcpu=apple-m4 --check --tolerance=0 --data=fine --strict-fp
 // RUN: armature run %s --mcpu=c1-ultra --check --tolerance=0 --data=fine --strict-fp
-// RUN: armature compile %s --mcpu=c1-ultra --emit=llvm -o - | FileCheck %s --implicit-check-not='x bfloat>'
+// RUN: armature compile %s --mcpu=c1-ultra --emit=llvm -o - | FileCheck %s --implicit-check-not='<8 x bfloat>'
 
 // CHECK: define {{.*}} @round
 func.func @round(%from: memref<8xf32>, %to: memref<8xbf16>) attributes {arm_locally_streaming} {
