@@ -17,8 +17,9 @@ void armature::inlineScalarResources(ModuleOp module) {
       if (auto resource = dyn_cast<DenseResourceElementsAttr>(named.getValue());
           resource && resource.getType().getRank() == 0 &&
           !resource.getData().empty())
-        op->setAttr(named.getName(), DenseElementsAttr::getFromRawBuffer(
-                                         resource.getType(), resource.getData()));
+        op->setAttr(named.getName(),
+                    DenseElementsAttr::getFromRawBuffer(resource.getType(),
+                                                        resource.getData()));
   });
 }
 

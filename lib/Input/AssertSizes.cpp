@@ -33,6 +33,9 @@ static int64_t getRank(Value value) {
 }
 
 static bool isElementwise(Operation *op) {
+  // A choice between whole tensors, as a branch folds to, may have two shapes.
+  if (auto select = dyn_cast<arith::SelectOp>(op))
+    return isa<TensorType>(select.getCondition().getType());
   return OpTrait::hasElementwiseMappableTraits(op) &&
          isa<TensorType>(op->getResult(0).getType());
 }
@@ -230,9 +233,29 @@ private:
           requireEqual(getSize(tensors[0], dim), getSize(tensors[i], dim));
   }
 
-  /// Checks the first and last elements that `index` reaches as the loops run.
+  /// Checks every element that `index` reaches as the loops run.
+  void checkEachStep(AffineExpr index, Value size, ArrayRef<Value> loops,
+                     Value isEmpty) {
+    OpBuilder::InsertionGuard guard(b);
+    SmallVector<Value> steps(loops.size(), constant(0));
+    for (auto [loop, trips] : llvm::enumerate(loops)) {
+      if (!index.isFunctionOfDim(loop))
+        continue;
+      auto each = scf::ForOp::create(b, steps[loop], trips, constant(1));
+      steps[loop] = each.getInductionVar();
+      b.setInsertionPointToStart(each.getBody());
+    }
+    requireInside(affine::expandAffineExpr(b, b.getLoc(), index, steps, {}),
+                  size, isEmpty);
+  }
+
+  /// Checks the first and last elements, where those are the extremes.
   void checkWindow(AffineExpr index, Value size, ArrayRef<Value> loops,
                    Value isEmpty) {
+    bool isGroup = index.getKind() == AffineExprKind::FloorDiv &&
+                   isa<AffineDimExpr>(cast<AffineBinaryOpExpr>(index).getLHS());
+    if (!isLinear(index) && !isGroup)
+      return checkEachStep(index, size, loops, isEmpty);
     auto at = [&](std::optional<size_t> advanced) {
       SmallVector<int64_t> position(loops.size());
       if (advanced)

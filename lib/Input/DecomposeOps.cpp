@@ -256,6 +256,25 @@ static LogicalResult decomposeBitcast(tensor::BitcastOp op,
   return success();
 }
 
+/// A branch between two tensors folds to a select. Their shapes may differ, so
+/// it must not become an elementwise op.
+static LogicalResult restoreBranch(arith::SelectOp op,
+                                   PatternRewriter &rewriter) {
+  auto type = dyn_cast<TensorType>(op.getType());
+  if (!type || type.hasStaticShape() ||
+      !op.getCondition().getType().isInteger(1))
+    return failure();
+  auto yield = [](Value value) {
+    return [value](OpBuilder &b, Location loc) {
+      scf::YieldOp::create(b, loc, value);
+    };
+  };
+  rewriter.replaceOpWithNewOp<scf::IfOp>(op, op.getCondition(),
+                                         yield(op.getTrueValue()),
+                                         yield(op.getFalseValue()));
+  return success();
+}
+
 namespace {
 struct DecomposeOps : armature::impl::DecomposeOpsPassBase<DecomposeOps> {
   void runOnOperation() override {
@@ -266,6 +285,7 @@ struct DecomposeOps : armature::impl::DecomposeOpsPassBase<DecomposeOps> {
     patterns.add(decomposeGather);
     patterns.add(decomposeScatter);
     patterns.add(decomposeBitcast);
+    patterns.add(restoreBranch, /*benefit=*/2);
     linalg::populateElementwiseToLinalgConversionPatterns(patterns);
     linalg::populateSimplifyDepthwiseConvPatterns(patterns);
     linalg::populateDecomposeWinogradOpsPatterns(patterns);

@@ -91,7 +91,7 @@ public:
         isUnbounded(leeway.isUnbounded) {
     if (leeway.wide && getArray(*leeway.wide, number).shape == expected.shape)
       wide = &getArray(*leeway.wide, number);
-    if (given || expected.holdsIntegers())
+    if (expected.holdsIntegers())
       return;
     if (number < leeway.spread.size())
       spread = leeway.spread[number];
@@ -111,9 +111,10 @@ public:
     if (!wide)
       return false;
     double accurate = wide->getFloat(i), error = std::abs(narrow - accurate);
+    // A narrow sum that stalled is far off, and must not excuse a wrong one.
     if ((tolerance.relative > 0 || tolerance.absolute > 0) &&
         std::isfinite(error))
-      tolerance.absolute += error;
+      tolerance.absolute += std::min(error, 2 * ceiling);
     return agree(value, accurate, tolerance);
   }
 

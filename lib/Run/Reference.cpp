@@ -95,8 +95,10 @@ static std::optional<ElementType> findCoarsestFloat(ModuleOp module) {
     if (!coarsest || getNoise(element) > getNoise(*coarsest))
       coarsest = element;
   };
-  module.walk(
-      [&](Operation *op) { llvm::for_each(op->getResultTypes(), note); });
+  module.walk([&](Operation *op) {
+    llvm::for_each(op->getOperandTypes(), note);
+    llvm::for_each(op->getResultTypes(), note);
+  });
   return coarsest;
 }
 

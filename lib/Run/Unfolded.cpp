@@ -133,7 +133,8 @@ void unfolded::lowerVectorsToLoops(ModuleOp module) {
 }
 
 /// Upstream's lowering would take such a broadcast for one of the first lane.
-static LogicalResult dropIdleBroadcast(vector::BroadcastOp op, PatternRewriter &rewriter) {
+static LogicalResult dropIdleBroadcast(vector::BroadcastOp op,
+                                       PatternRewriter &rewriter) {
   if (op.getSourceType() != op.getType())
     return failure();
   rewriter.replaceOp(op, op.getSource());

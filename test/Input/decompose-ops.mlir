@@ -15,3 +15,11 @@ func.func @pack(%a: tensor<8x8xf32>, %b: tensor<2x4x4x2xf32>) -> tensor<2x4x4x2x
   %c = linalg.pack %a inner_dims_pos = [0, 1] inner_tiles = [4, 2] into %b : tensor<8x8xf32> -> tensor<2x4x4x2xf32>
   return %c : tensor<2x4x4x2xf32>
 }
+
+// CHECK-LABEL: @either
+// CHECK: scf.if
+// CHECK-NOT: linalg.generic
+func.func @either(%first: i1, %a: tensor<?xf32>, %b: tensor<?xf32>) -> tensor<?xf32> {
+  %taken = arith.select %first, %a, %b : tensor<?xf32>
+  return %taken : tensor<?xf32>
+}

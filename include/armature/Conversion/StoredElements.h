@@ -10,8 +10,8 @@
 
 namespace armature {
 
-/// Gives a constant of rank 0 a dense value in place of a resource, on which the
-/// conversion would crash. Comes before it.
+/// Gives a constant of rank 0 a dense value in place of a resource, on which
+/// the conversion would crash. Comes before it.
 void inlineScalarResources(ModuleOp module);
 
 /// Loads an integer such as i4 as whole bytes, and drops the spare bits. LLVM

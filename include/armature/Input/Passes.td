@@ -135,7 +135,7 @@ def AssertSizesPass : Pass<"armature-assert-sizes"> {
   let dependentDialects = [
     "::mlir::affine::AffineDialect", "::mlir::arith::ArithDialect",
     "::mlir::cf::ControlFlowDialect", "::mlir::memref::MemRefDialect",
-    "::mlir::tensor::TensorDialect"];
+    "::mlir::scf::SCFDialect", "::mlir::tensor::TensorDialect"];
 }
 
 def NarrowIndexConstantsPass : Pass<"armature-narrow-index-constants", "::mlir::ModuleOp"> {

@@ -26,6 +26,28 @@ func.func @window(%a: !row, %taps: tensor<3xi32>, %c: !row) -> !row attributes {
   return %d : !row
 }
 
+// CHECK: @wraps failed an assertion
+func.func @wraps(%a: !row, %c: !row) -> !row attributes {armature.shapes = "5-D,11"} {
+  %d = linalg.generic {indexing_maps = [affine_map<(i) -> (i mod 5)>, affine_map<(i) -> (i)>], iterator_types = ["parallel"]}
+      ins(%a : !row) outs(%c : !row) {
+  ^bb0(%x: i32, %unused: i32):
+    linalg.yield %x : i32
+  } -> !row
+  return %d : !row
+}
+
+// The two sides of a branch need not agree, but the one that is taken must.
+// CHECK: @longer failed an assertion
+func.func @longer(%a: !row, %b: !row, %c: !row) -> !row attributes {armature.shapes = "N,N+2,N+2-D"} {
+  %c0 = arith.constant 0 : index
+  %m = tensor.dim %a, %c0 : !row
+  %n = tensor.dim %b, %c0 : !row
+  %first = arith.cmpi sgt, %m, %n : index
+  %taken = scf.if %first -> !row { scf.yield %a : !row } else { scf.yield %b : !row }
+  %d = arith.addi %taken, %c : !row
+  return %d : !row
+}
+
 // CHECK: @backwards failed an assertion
 func.func @backwards(%a: tensor<4xi32>, %c: !row) -> !row attributes {armature.shapes = "4+D"} {
   %d = linalg.generic {indexing_maps = [affine_map<(i) -> (3 - i)>, affine_map<(i) -> (i)>], iterator_types = ["parallel"]}

@@ -47,6 +47,7 @@ func.func @cancels(%x: tensor<64x300xf32>) -> (tensor<64xf32>, tensor<64xf32>) {
 // RUN: %{run} --range=0,1 --entry=narrow_sum --check --strict-fp --tolerance=0
 // RUN: not %{run} --range=0,1 --entry=narrow_sum --reference=wide_sum --strict-fp
 // RUN: not %{run} --range=0,1 --entry=overshoots --reference=narrow_sum
+// RUN: not %{run} --range=0,1 --entry=falls_short --reference=narrow_sum
 func.func @narrow_sum(%x: tensor<2000xbf16>) -> f32 {
   %zero = arith.constant dense<0.0> : tensor<bf16>
   %sum = linalg.reduce { arith.addf } ins(%x : tensor<2000xbf16>) outs(%zero : tensor<bf16>) dimensions = [0]
@@ -67,6 +68,19 @@ func.func @overshoots(%x: tensor<2000xbf16>) -> f32 {
   %sum = call @wide_sum(%x) : (tensor<2000xbf16>) -> f32
   %twice = arith.addf %sum, %sum : f32
   return %twice : f32
+}
+func.func @falls_short(%x: tensor<2000xbf16>) -> f32 {
+  %sum = call @wide_sum(%x) : (tensor<2000xbf16>) -> f32
+  %share = arith.constant 0.7 : f32
+  %part = arith.mulf %sum, %share : f32
+  return %part : f32
+}
+
+// This op has no narrow result to show that it computes in bf16.
+// RUN: %{run} --entry=in_buffers --check
+func.func @in_buffers(%x: memref<3x3000xbf16>, %y: memref<3x3000xbf16>) {
+  linalg.softmax dimension(1) ins(%x : memref<3x3000xbf16>) outs(%y : memref<3x3000xbf16>)
+  return
 }
 
 // A conversion that the program asks for is no inaccuracy.
