@@ -11,7 +11,7 @@ target_link_options(armature-coverage PRIVATE -fprofile-instr-generate)
 target_link_libraries(armature-coverage PRIVATE ArmatureToolSupport)
 target_precompile_headers(armature-coverage REUSE_FROM Armature)
 set_target_properties(armature-coverage PROPERTIES
-  RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/coverage)
+  RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/coverage EXPORT_COMPILE_COMMANDS OFF)
 # Under the tool's own name, Ninja would take it for the target `armature`.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/coverage)
 file(CREATE_LINK armature-coverage ${PROJECT_BINARY_DIR}/coverage/armature SYMBOLIC)

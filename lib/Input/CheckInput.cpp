@@ -2,12 +2,14 @@
 // stage could compile.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "HoistAssertions.h"
 #include "armature/Bufferize/BufferSize.h"
 #include "armature/Dialect/Armature/IR/ArmatureAttrs.h"
 #include "armature/Input/AttributeNames.h"
 #include "armature/Input/KernelRequests.h"
 #include "armature/Input/Limits.h"
 #include "armature/Input/Passes.h"
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/IR/DialectResourceBlobManager.h"
 #include "mlir/IR/IntegerSet.h"
@@ -37,8 +39,11 @@ static bool belongsInModule(Operation *op) {
              LLVM::ModuleFlagsOp>(op);
 }
 
-/// `terms` starts as the number of dimensions and symbols.
-static bool isHuge(ArrayRef<AffineExpr> expressions, uint64_t terms) {
+/// Stops once past the limit. `weigh` gives the terms that a dimension, a
+/// symbol or a number stands for.
+static uint64_t countTerms(ArrayRef<AffineExpr> expressions,
+                           function_ref<uint64_t(AffineExpr)> weigh) {
+  uint64_t terms = 0;
   // Each expression, and how many copies of it simplifying would make.
   SmallVector<std::pair<AffineExpr, uint64_t>> pending;
   for (AffineExpr expression : expressions)
@@ -47,7 +52,7 @@ static bool isHuge(ArrayRef<AffineExpr> expressions, uint64_t terms) {
     auto [expression, copies] = pending.pop_back_val();
     auto binary = dyn_cast<AffineBinaryOpExpr>(expression);
     if (!binary) {
-      terms += copies;
+      terms += copies * weigh(expression);
       continue;
     }
     // MLIR writes `x mod c` as `x - c * (x floordiv c)`.
@@ -55,7 +60,12 @@ static bool isHuge(ArrayRef<AffineExpr> expressions, uint64_t terms) {
       copies *= 2;
     pending.append({{binary.getLHS(), copies}, {binary.getRHS(), copies}});
   }
-  return terms > limits::maxAffineTerms;
+  return terms;
+}
+
+static bool isHuge(ArrayRef<AffineExpr> expressions, uint64_t inputs) {
+  return inputs + countTerms(expressions, [](AffineExpr) { return 1; }) >
+         limits::maxAffineTerms;
 }
 
 static bool isHugeAffine(Attribute attr) {
@@ -136,6 +146,10 @@ public:
                            ? op->getLoc()
                            : UnknownLoc::get(op->getContext()),
                        *limit);
+    if (auto apply = dyn_cast<affine::AffineApplyOp>(op);
+        apply && compose(apply) > limits::maxAffineTerms)
+      return emitError(op->getLoc(), limits::describeAffineLimit())
+             << ", and those of each affine.apply that it uses";
     if (depth && isa<ModuleOp>(op))
       return op->emitError("a module cannot be nested here");
     if (depth == 1 && !belongsInModule(op))
@@ -160,6 +174,25 @@ public:
   }
 
 private:
+  /// The terms of `apply` once MLIR has merged those before it into it. A
+  /// linear chain collapses as it is merged, so it adds none.
+  uint64_t compose(affine::AffineApplyOp apply) {
+    AffineMap map = apply.getMap();
+    bool grows = !isLinear(map.getResult(0));
+    uint64_t terms = countTerms(map.getResults(), [&](AffineExpr leaf) {
+      Value input;
+      if (auto dimension = dyn_cast<AffineDimExpr>(leaf))
+        input = apply.getOperand(dimension.getPosition());
+      else if (auto symbol = dyn_cast<AffineSymbolExpr>(leaf))
+        input = apply.getOperand(map.getNumDims() + symbol.getPosition());
+      grows |= composedTerms.contains(input);
+      return composedTerms.lookup_or(input, 1);
+    });
+    if (grows)
+      composedTerms[apply] = terms;
+    return terms;
+  }
+
   LogicalResult checkType(Operation *op, Type type) {
     if (!checked.insert(type).second)
       return success();
@@ -229,6 +262,7 @@ private:
   uint64_t ops = 0;
   DenseSet<Type> checked;
   PartCounter parts;
+  DenseMap<Value, uint64_t> composedTerms;
 };
 } // namespace
 

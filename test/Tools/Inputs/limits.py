@@ -60,5 +60,11 @@ for subscript in (
     load = f"%m = memref.alloc() : memref<9xi8>\n%x = affine.load %m[{subscript}] : memref<9xi8>"
     refused(f"affine.for %i = 0 to 2 {{\n{load}\n}}", "more than 1000 terms")
 
+chain = "".join(
+    f"%i{n + 1} = affine.apply affine_map<(i) -> (i floordiv 3 + i mod {n + 5})>(%i{n})\n"
+    for n in range(30)
+)
+refused(f"affine.for %i0 = 0 to 2 {{\n{chain}}}", "each affine.apply that it uses")
+
 arenas = "".join(f"memref.global @g{n} : memref<1500000000xi8> = uninitialized\n" for n in range(3))
 refused("", "4500000000 bytes of data", before=arenas)
