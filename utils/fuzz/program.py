@@ -15,7 +15,10 @@ VECTOR_BITS = (128, 256, 512, 1024, 2048)
 # A CPU for each set of features that leads to other code, with any changes to those features.
 SME_CPUS = ("apple-m4", "c1-ultra")
 RARE_SME_CPUS = ("apple-m5", "apple-m4 -sme2", "c1-pro -sme2")
-SVE_CPUS = ("neoverse-v2", "neoverse-v2", "neoverse-v1", "a64fx", "cortex-a520", "c1-pro -sme")
+SVE_CPUS = (
+    *("neoverse-v2", "neoverse-v2", "neoverse-v2 +sve2p1", "cortex-a520", "c1-pro -sme"),
+    *("neoverse-v1", "neoverse-512tvb", "a64fx"),
+)
 NEON_CPUS = ("cortex-a53", "cortex-a76", "apple-a13", "apple-a15")
 MVE_CPUS = ("cortex-m55", "cortex-m55", "cortex-m85", "cortex-m52")
 RARE_M_CPUS = ("cortex-m55 -mve.fp", "cortex-m55 -mve", "cortex-m55 -vfp2sp,-fp64")
