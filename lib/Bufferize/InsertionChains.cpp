@@ -5,6 +5,7 @@
 
 #include "armature/Bufferize/Passes.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/IR/Dominance.h"
@@ -47,6 +48,11 @@ static void bufferizeChain(MutableArrayRef<tensor::InsertSliceOp> chain) {
                                        /*restrict=*/false, /*writable=*/true);
   };
   Value start = chain.front().getDest(), whole;
+  // An argument has been copied to be written to, as it is again below.
+  auto spare = start.getDefiningOp<linalg::CopyOp>();
+  if (spare && start.hasOneUse() &&
+      spare.getInputs()[0].getType() == start.getType())
+    start = spare.getInputs()[0];
   MaterializeInDestinationOp output = findOutput(chain);
   if (output) {
     whole = output.getDest();
@@ -76,6 +82,8 @@ static void bufferizeChain(MutableArrayRef<tensor::InsertSliceOp> chain) {
         b, start.getType(), whole, /*restrict=*/true, /*writable=*/true));
   for (tensor::InsertSliceOp op : llvm::reverse(chain))
     op.erase();
+  if (spare && spare->use_empty())
+    spare.erase();
 }
 
 void armature::bufferizeLongInsertionChains(Operation *root) {

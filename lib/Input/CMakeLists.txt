@@ -33,4 +33,5 @@ target_sources(Armature PRIVATE
   Tosa/Shapes.cpp
   Tosa/TosaBuilder.cpp
   UseStorageTypes.cpp
+  WidenVectorSums.cpp
 )

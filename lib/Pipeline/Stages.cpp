@@ -78,6 +78,7 @@ void armature::buildInputStage(OpPassManager &pm) {
   pm.addPass(createSplitBatchPass());
   addTosaLowering(pm);
   pm.addPass(createDecomposeOpsPass());
+  pm.addPass(createWidenVectorSumsPass());
   pm.addPass(createUseStorageTypesPass({/*dropSigns=*/true}));
   // Each round leaves equal sizes as one value for the next.
   for (int round = 0; round < 2; ++round) {

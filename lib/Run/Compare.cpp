@@ -96,7 +96,9 @@ public:
     if (number < leeway.spread.size())
       spread = leeway.spread[number];
     double noise = getNoise(leeway.coarsest.value_or(expected.element));
-    ceiling = std::max(precision.noise, noise) *
+    // A clamp can leave every result far smaller than the terms of its sum.
+    constexpr double margin = 8, mostShare = 0.04;
+    ceiling = std::min(margin * std::max(precision.noise, noise), mostShare) *
               std::max(findLargest(expected), wide ? findLargest(*wide) : 0);
   }
 
@@ -114,7 +116,7 @@ public:
     // A narrow sum that stalled is far off, and must not excuse a wrong one.
     if ((tolerance.relative > 0 || tolerance.absolute > 0) &&
         std::isfinite(error))
-      tolerance.absolute += std::min(error, 2 * ceiling);
+      tolerance.absolute += std::min(error, ceiling);
     return agree(value, accurate, tolerance);
   }
 

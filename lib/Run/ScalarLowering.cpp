@@ -393,6 +393,8 @@ LogicalResult run::lowerToScalarLoops(ModuleOp module, bool widens) {
   if (failed(borrowLowerings(module)) || failed(takeSnapshots(module)))
     return failure();
   dropMemorySpaces(module);
+  if (widens)
+    markAccumulatorRoundings(module);
   unfolded::rewrite(module, [](RewritePatternSet &patterns) {
     linalg::populateElementwiseToLinalgConversionPatterns(patterns);
   });

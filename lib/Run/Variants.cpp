@@ -7,6 +7,7 @@
 #include "armature/Walk.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "mlir/IR/AttrTypeSubElements.h"
@@ -68,6 +69,18 @@ static void replaceNarrowTypes(ModuleOp module) {
                                         /*replaceTypes=*/true);
 }
 
+static constexpr StringLiteral accumulatesAttrName = "armature.accumulates";
+
+void run::markAccumulatorRoundings(ModuleOp module) {
+  module.walk([](linalg::LinalgOp op) {
+    if (op.getNumReductionLoops() == 0)
+      return;
+    for (Value next : op.getBlock()->getTerminator()->getOperands())
+      if (auto rounding = next.getDefiningOp<arith::TruncFOp>())
+        rounding->setAttr(accumulatesAttrName, UnitAttr::get(op.getContext()));
+  });
+}
+
 LogicalResult run::widenFloats(ModuleOp module) {
   if (containsOp(module, needsNarrowStorage))
     return failure();
@@ -87,7 +100,8 @@ LogicalResult run::widenFloats(ModuleOp module) {
   for (auto [op, from, to] : conversions) {
     ImplicitLocOpBuilder b(op->getLoc(), op);
     Value operand = op->getOperand(0), result = op->getResult(0);
-    if (isa<arith::ExtFOp>(op) && operand.getType() == result.getType()) {
+    if ((isa<arith::ExtFOp>(op) || op->hasAttr(accumulatesAttrName)) &&
+        operand.getType() == result.getType()) {
       result.replaceAllUsesWith(operand);
       op->erase();
       continue;

@@ -27,6 +27,10 @@ ElementType getWideElement(const ElementType &element);
 /// Each of `entries` gains a last argument, the i64 seed.
 void addNoise(llvm::Module &module, ArrayRef<Entry> entries);
 
+/// Has `widenFloats` drop the conversion by which a linalg reduction returns to
+/// its accumulator's type, as the kernels do. Comes before the ops are loops.
+void markAccumulatorRoundings(ModuleOp module);
+
 } // namespace armature::run
 
 #endif // ARMATURE_RUN_VARIANTS_H

@@ -70,7 +70,8 @@ def get_tolerance(choose: Choices, text: str, result: Array, depth: int) -> list
     if result.exact:
         return ["--data=extreme", "--tolerance=0"]
     scale = 256 if "itofp" in text else 1
-    if result.element in ("f16", "bf16"):
+    # A narrow product may fuse with the addition after it, which skips a rounding.
+    if result.element in ("f16", "bf16") or re.search(r"mulf .*f16\n.*(add|sub)f", text):
         return []
     if depth <= SHORT_SUM and scale == 1 and "arith.mulf" not in text and choose.chance(0.5):
         # A kernel that multiplies padding by zero makes NaN of a neighbour's infinity.

@@ -89,6 +89,16 @@ def DecomposeOpsPass : Pass<"armature-decompose-ops", "::mlir::ModuleOp"> {
     "::mlir::scf::SCFDialect", "::mlir::tensor::TensorDialect"];
 }
 
+def WidenVectorSumsPass : Pass<"armature-widen-vector-sums"> {
+  let summary = "Total long reductions of f16 and bf16 vectors in f32";
+  let description = [{
+    A `vector.reduction`, `vector.multi_reduction` or `vector.contract` that
+    adds more than 64 terms of f16, or at least 8 of bf16, rounds only its
+    result. Under `--strict-fp` nothing changes.
+  }];
+  let dependentDialects = ["::mlir::arith::ArithDialect"];
+}
+
 def SplitBatchPass : Pass<"armature-split-batch", "::mlir::ModuleOp"> {
   let summary = "Run a TOSA model with a dynamic batch one sample at a time";
   let description = [{

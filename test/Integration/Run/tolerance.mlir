@@ -83,6 +83,19 @@ func.func @in_buffers(%x: memref<3x3000xbf16>, %y: memref<3x3000xbf16>) {
   return
 }
 
+// A body may spell out the rounding of its accumulator, which the kernel skips.
+// RUN: %{run} --range=0,1 --entry=spelled_out --check
+func.func @spelled_out(%x: tensor<3x1500xbf16>, %zeros: tensor<3xbf16>) -> tensor<3xbf16> {
+  %sums = linalg.reduce ins(%x : tensor<3x1500xbf16>) outs(%zeros : tensor<3xbf16>) dimensions = [1] (%term: bf16, %old: bf16) {
+    %a = arith.extf %term : bf16 to f32
+    %b = arith.extf %old : bf16 to f32
+    %wide = arith.addf %a, %b : f32
+    %new = arith.truncf %wide : f32 to bf16
+    linalg.yield %new : bf16
+  }
+  return %sums : tensor<3xbf16>
+}
+
 // A conversion that the program asks for is no inaccuracy.
 // RUN: not %{run} --entry=unrounded --check | FileCheck %s --check-prefix=ROUNDED
 // ROUNDED: FAIL @unrounded
