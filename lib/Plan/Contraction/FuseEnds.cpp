@@ -199,9 +199,12 @@ bool armature::absorbConsumer(Draft &draft, const VectorUnit &unit) {
         return consumer.getMatchingIndexingMap(use);
       })))
     return false;
+  // Unit dimensions may give the output a higher rank than a contraction takes.
+  Mapped output = mapOperand(consumer, *consumer.getDpsInitOperand(0), toLoops);
+  if (!output.map.isProjectedPermutation(/*allowZeroInResults=*/true))
+    return false;
   // For most kernels, a transpose would scatter the columns that they keep in
   // vectors.
-  Mapped output = mapOperand(consumer, *consumer.getDpsInitOperand(0), toLoops);
   auto follows = [&](const Mapped &operand) {
     return followsColumns(output, operand);
   };
