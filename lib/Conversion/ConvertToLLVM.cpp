@@ -75,7 +75,7 @@ struct ConvertToLLVM : impl::ConvertToLLVMPassBase<ConvertToLLVM> {
     if (failed(createPlainSignatures(module, converter)))
       return signalPassFailure();
     extendNarrowIntegers(module);
-    inlineScalarResources(module);
+    inlineUnusualResources(module);
     DenseSet<StringAttr> converted, neverInlined;
     for (auto function : module.getOps<func::FuncOp>()) {
       converted.insert(function.getNameAttr());

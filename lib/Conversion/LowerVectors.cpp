@@ -93,7 +93,9 @@ struct LowerVectors : armature::impl::LowerVectorsPassBase<LowerVectors> {
     // The driver misses the rows that upstream builds inside a bounds check.
     while (rewriteVectorOps(root, populateTransferPatterns) &&
            containsOp(root, [](VectorTransferOpInterface transfer) {
+             auto memory = dyn_cast<MemRefType>(transfer.getShapedType());
              return transfer.getVectorType().getRank() > 1 ||
+                    (memory && !memory.isLastDimUnitStride()) ||
                     !transfer.getPermutationMap().isMinorIdentity();
            }))
       ;

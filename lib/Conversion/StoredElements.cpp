@@ -9,13 +9,19 @@
 
 using namespace armature;
 
-void armature::inlineScalarResources(ModuleOp module) {
+static bool isUnusual(ShapedType type) {
+  auto integer = dyn_cast<IntegerType>(type.getElementType());
+  return type.getRank() == 0 || (integer && integer.getWidth() > 8 &&
+                                 !llvm::isPowerOf2_32(integer.getWidth()));
+}
+
+void armature::inlineUnusualResources(ModuleOp module) {
   module.walk([](Operation *op) {
     if (!isa<arith::ConstantOp, memref::GlobalOp>(op))
       return;
     for (NamedAttribute named : op->getAttrDictionary())
       if (auto resource = dyn_cast<DenseResourceElementsAttr>(named.getValue());
-          resource && resource.getType().getRank() == 0 &&
+          resource && isUnusual(resource.getType()) &&
           !resource.getData().empty())
         op->setAttr(named.getName(),
                     DenseElementsAttr::getFromRawBuffer(resource.getType(),

@@ -251,6 +251,10 @@ private:
     if (!resource.getRawHandle().getBlob())
       return op->emitError() << "the file has no data for the resource '"
                              << name << "'; export it with its weights";
+    // An i48 takes six bytes here, though eight in memory.
+    if (auto integer = dyn_cast<IntegerType>(constant.getElementType()))
+      bytes =
+          constant.getNumElements() * llvm::divideCeil(integer.getWidth(), 8);
     if (resource.getData().size() != bytes)
       return op->emitError() << "the resource '" << name << "' has "
                              << resource.getData().size() << " bytes, but "

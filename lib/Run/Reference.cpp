@@ -193,7 +193,7 @@ compileForHost(ModuleOp module, Variant variant, ArrayRef<Entry> entries) {
   });
   llvm::LLVMContext context;
   std::unique_ptr<llvm::Module> translated;
-  inlineScalarResources(module);
+  inlineUnusualResources(module);
   if (succeeded(lowerToScalarLoops(module, variant == Variant::Wide)) &&
       succeeded(checkLowered(module))) {
     ignoreSpareBits(module);

@@ -10,9 +10,9 @@
 
 namespace armature {
 
-/// Gives a constant of rank 0 a dense value in place of a resource, on which
-/// the conversion would crash. Comes before it.
-void inlineScalarResources(ModuleOp module);
+/// Gives a constant of rank 0, or of integers such as i48, a dense value in
+/// place of a resource, which the conversion cannot take. Comes before it.
+void inlineUnusualResources(ModuleOp module);
 
 /// Loads an integer such as i4 as whole bytes, and drops the spare bits. LLVM
 /// would take those for zeros, but a caller may have filled them with the sign.

@@ -40,4 +40,10 @@ func.func private @extend(%codes: memref<1xi4>) -> i32 attributes {no_inline} {
   return %word : i32
 }
 
-{-# dialect_resources: {builtin: {half: "0x040000000000003F"}} #-}
+func.func @odd_resource(%x: tensor<2xi48>) -> tensor<2xi48> {
+  %bias = arith.constant dense_resource<bias> : tensor<2xi48>
+  %y = arith.addi %x, %bias : tensor<2xi48>
+  return %y : tensor<2xi48>
+}
+
+{-# dialect_resources: {builtin: {half: "0x040000000000003F", bias: "0x08000000010203040506FFFFFFFFFFFF"}} #-}
