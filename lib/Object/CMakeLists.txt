@@ -22,6 +22,7 @@ target_sources(Armature PRIVATE
   SinkAddresses.cpp
   SMEFixups.cpp
   MVESchedule.cpp
+  NeonFixups.cpp
   StockFixups.cpp
   SVEFixups.cpp
   VariantSymbols.cpp

@@ -60,6 +60,7 @@ void hideGatherBases(llvm::Module &module);
 void hideGatherCounters(llvm::Module &module);
 void hideLowBitOfVScale(llvm::Module &module);
 void hideRotations(llvm::Module &module);
+void hideShortFractionProducts(llvm::Module &module);
 void markVariantConventions(llvm::Module &module);
 void moveNarrowFloatsAsBits(llvm::Module &module);
 void scheduleMVELoops(llvm::Module &module);
