@@ -122,6 +122,9 @@ class Generator:
 
     def reduce(self, element: str, vector: str, total: str, masked: bool) -> str:
         kind = self.choose.pick(list(reductions(element)))
+        # By default a sum of 16-bit floats may skip roundings, and so has no one right result.
+        if kind == "add" and is_float(element) and bits(element) == 16 and not self.strict:
+            kind = "maximumf"
         op = f"vector.reduction <{kind}>, {vector}, {total} : {self.vector(element)} into {element}"
         if masked and not is_float(element):
             op = f"vector.mask {self.mask} {{ {op} }} : {self.vector('i1')} -> {element}"
