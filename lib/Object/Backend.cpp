@@ -29,6 +29,7 @@
 #include "llvm/Support/BuryPointer.h"
 #include "llvm/Support/Regex.h"
 #include "llvm/Target/TargetMachine.h"
+#include "llvm/Transforms/Scalar/ScalarizeMaskedMemIntrin.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 
 using namespace armature;
@@ -206,6 +207,11 @@ void Backend::optimize() {
   builder.crossRegisterProxies(loops, functions, callGraph, modules);
   builder.buildPerModuleDefaultPipeline(llvm::OptimizationLevel::O2)
       .run(*module, modules);
+  // The code generator would do this too, but after `splitMaskCasts` has run.
+  for (llvm::Function &function : *module)
+    if (!function.isDeclaration() && mayBeStreaming(function))
+      functions.invalidate(function, llvm::ScalarizeMaskedMemIntrinPass().run(
+                                         function, functions));
 }
 
 LogicalResult Backend::translate(Route route) {

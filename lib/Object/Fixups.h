@@ -65,6 +65,7 @@ void markVariantConventions(llvm::Module &module);
 void moveNarrowFloatsAsBits(llvm::Module &module);
 void scheduleMVELoops(llvm::Module &module);
 void selectPassthrus(llvm::Module &module);
+void splitMaskCasts(llvm::Module &module);
 void sumBytesInWords(llvm::Module &module);
 void unfoldPredicates(llvm::Module &module);
 

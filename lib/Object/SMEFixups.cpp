@@ -6,6 +6,7 @@
 
 #include "Fixups.h"
 
+#include "llvm/Analysis/VectorUtils.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
@@ -40,4 +41,38 @@ void armature::hideRotations(Module &module) {
     for (Instruction &op : instructions(function))
       if (op.getType()->isVectorTy() && mayRotate(op))
         hideSource(op);
+}
+
+/// Without NEON, the selector gathers the bits of a mask in lanes of one byte,
+/// and so is wrong past the eighth. This takes eight lanes at a time.
+static void splitMaskCast(BitCastInst *cast) {
+  constexpr unsigned byte = 8;
+  auto *mask = dyn_cast<FixedVectorType>(cast->getSrcTy());
+  if (!mask || !mask->getElementType()->isIntegerTy(1) ||
+      mask->getNumElements() <= byte)
+    return;
+  IRBuilder<> b(cast);
+  unsigned lanes = mask->getNumElements();
+  Value *bits = b.getIntN(lanes, 0);
+  for (unsigned first = 0; first < lanes; first += byte) {
+    unsigned count = std::min(byte, lanes - first);
+    Value *part = b.CreateBitCast(
+        b.CreateShuffleVector(cast->getOperand(0),
+                              createSequentialMask(first, count, 0)),
+        b.getIntNTy(count));
+    // An optimiser would join the parts again.
+    part = armature::createOpaque(b, b.CreateZExt(part, b.getInt64Ty()));
+    bits = b.CreateOr(
+        bits, b.CreateShl(b.CreateZExtOrTrunc(part, bits->getType()), first));
+  }
+  cast->replaceAllUsesWith(b.CreateBitCast(bits, cast->getType()));
+  cast->eraseFromParent();
+}
+
+void armature::splitMaskCasts(Module &module) {
+  for (Function &function : module)
+    if (mayBeStreaming(function))
+      for (Instruction &op : make_early_inc_range(instructions(function)))
+        if (auto *cast = dyn_cast<BitCastInst>(&op))
+          splitMaskCast(cast);
 }
