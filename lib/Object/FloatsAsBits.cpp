@@ -20,9 +20,12 @@ static bool needsBits(Instruction &op) {
   Intrinsic::ID id = call ? call->getIntrinsicID() : Intrinsic::not_intrinsic;
   bool isIndexed =
       id == Intrinsic::masked_gather || id == Intrinsic::masked_scatter;
+  // On M-profile a scalar would pass through f32, and come back by a routine
+  // that GCC's runtime lacks.
+  bool movesScalars = !op.getModule()->getTargetTriple().isAArch64();
   auto isNarrow = [&](Value *value) {
     Type *element = value->getType()->getScalarType();
-    return isa<FixedVectorType>(value->getType()) &&
+    return (movesScalars || isa<FixedVectorType>(value->getType())) &&
            (element->isBFloatTy() || (isIndexed && element->isHalfTy()));
   };
   return (isIndexed || id == Intrinsic::masked_load ||
@@ -44,7 +47,11 @@ static void moveBits(Instruction *op) {
     }
     BasicBlock *source = phi->getIncomingBlock(operand);
     b.SetInsertPoint(source->getTerminator());
-    phi->setIncomingValueForBlock(source, toBits(b, operand));
+    // The phi's own setters would object to the type, which changes below.
+    Value *bits = toBits(b, operand);
+    for (Use &incoming : phi->incoming_values())
+      if (phi->getIncomingBlock(incoming) == source)
+        incoming.set(bits);
   }
 
   if (isa<FPMathOperator>(op))
