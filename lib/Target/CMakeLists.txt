@@ -1,6 +1,7 @@
 target_sources(Armature PRIVATE
+  CostModel.cpp
+  CpuModels.cpp
   Interfaces.cpp
   Requirement.cpp
   Target.cpp
-  Tuning.cpp
 )

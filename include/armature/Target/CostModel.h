@@ -1,0 +1,170 @@
+// Prices work in cycles, from a CPU's table of rates.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#ifndef ARMATURE_TARGET_COSTMODEL_H
+#define ARMATURE_TARGET_COSTMODEL_H
+
+#include "armature/Target/Target.h"
+
+#include <array>
+
+namespace armature {
+
+/// What can be busy at the same time as the others. Identical pipes count as
+/// one that is so many times as fast.
+enum class Pipe {
+  Dispatch,
+  Integer,
+  Branch,
+  Load,
+  Store,
+  Vector,
+  /// An SME unit's.
+  ZA,
+  Z,
+  UnitLoad,
+  UnitStore,
+  L2,
+  Memory,
+};
+constexpr unsigned numPipes = unsigned(Pipe::Memory) + 1;
+
+StringRef getPipeName(Pipe pipe);
+
+/// The kinds of work that have a rate. Unless it says otherwise, each counts
+/// instructions on one register.
+enum class Task {
+  Scalar,
+  Branch,
+  ScalarLoad,
+  ScalarStore,
+  ScalarDivide,
+
+  // The vector unit. In streaming mode these cost what the next group does.
+  VectorLoad,
+  VectorStore,
+  /// A lane of a gather or scatter.
+  GatherLane,
+  /// Integer addition, logic, shifts, compares and selects.
+  VectorInteger,
+  VectorShuffle,
+  /// Float addition and conversion.
+  VectorFloat,
+  /// A float minimum, maximum or clamp.
+  VectorExtreme,
+  /// Any multiply, multiply-add or dot product.
+  VectorMultiply,
+  /// MMLA of bytes, and BFMMLA or BFDOT.
+  MatrixMultiply,
+  BFloatMultiply,
+  VectorDivide,
+  VectorReduce,
+  /// A move between a vector and a general register.
+  VectorToScalar,
+
+  // The SME unit's Z registers.
+  StreamingLoad,
+  StreamingStore,
+  StreamingInteger,
+  StreamingFloat,
+  StreamingExtreme,
+  StreamingReduce,
+
+  // ZA.
+  OuterProduct,
+  /// Of operands that are narrower than the sums.
+  WideningOuterProduct,
+  /// Each register of a multiply-add or add into a vector group.
+  GroupMultiply,
+  /// To or from ZA, of one to four vectors; also ZERO, ADDHA and ADDVA.
+  ZAMove,
+
+  // Bytes that move, and not instructions.
+  ByteFromL2,
+  /// From beyond the last cache.
+  ByteFromMemory,
+  /// That the core wrote last, and the SME unit now touches.
+  ByteToMatrixUnit,
+};
+constexpr unsigned numTasks = unsigned(Task::ByteToMatrixUnit) + 1;
+
+struct Rate {
+  Pipe pipe;
+  /// How long the pipe is busy, and how long a dependent task waits.
+  float cycles, latency;
+};
+
+/// One CPU's row of the table. It steers planning, and never correctness.
+struct CpuModel {
+  Tuning tuning;
+  /// What turns cycles into milliseconds.
+  float gigahertz;
+  /// Instructions a cycle.
+  unsigned dispatchWidth;
+  /// Whether later instructions pass one that waits.
+  bool isOutOfOrder;
+  /// What a core can count on of the last cache, or 0 where memory is flat.
+  unsigned lastCacheBytes;
+  /// The cycles to enter and leave streaming mode, and for a value to travel
+  /// one way between the SME unit and the core or its L2 cache.
+  float modeSwitch, unitDistance;
+  std::array<Rate, numTasks> rates;
+};
+
+const CpuModel &getCpuModel(const Target &target);
+
+/// How often each task is done. `Work{{Task::VectorLoad, 2}, {Task::Branch, 1}}`
+/// is a trip of a loop that only loads.
+class Work {
+public:
+  Work(std::initializer_list<std::pair<Task, double>> tasks = {}) {
+    for (auto [task, count] : tasks)
+      (*this)[task] += count;
+  }
+
+  double &operator[](Task task) { return counts[unsigned(task)]; }
+  double operator[](Task task) const { return counts[unsigned(task)]; }
+  Work &operator+=(const Work &other);
+  Work operator+(const Work &other) const { return Work(*this) += other; }
+  Work operator*(double times) const;
+
+  double countInstructions() const;
+
+private:
+  std::array<double, numTasks> counts = {};
+};
+
+/// The rates of one CPU, in or out of streaming mode.
+class CostModel {
+public:
+  explicit CostModel(const Target &target, bool isStreaming = false)
+      : cpu(getCpuModel(target)), isStreaming(isStreaming) {}
+
+  const CpuModel &getCpu() const { return cpu; }
+  const Rate &getRate(Task task) const;
+  double getLatency(Task task) const { return getRate(task).latency; }
+
+  /// The pipe that `work` keeps busy longest, and for how many cycles.
+  std::pair<Pipe, double> findBusiestPipe(const Work &work) const;
+  /// The time of work whose tasks all overlap. Add up the times of phases that
+  /// do not.
+  double getCycles(const Work &work) const {
+    return findBusiestPipe(work).second;
+  }
+
+  /// What a visit to the SME unit costs before it does any work.
+  double getEntryCycles() const {
+    return cpu.modeSwitch + 2 * cpu.unitDistance;
+  }
+  /// The traffic of reading `bytes` from a buffer that, with all else that is
+  /// touched between two reads of it, takes `footprint` bytes.
+  Work getTraffic(double bytes, double footprint) const;
+
+private:
+  const CpuModel &cpu;
+  bool isStreaming;
+};
+
+} // namespace armature
+
+#endif // ARMATURE_TARGET_COSTMODEL_H
