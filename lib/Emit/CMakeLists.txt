@@ -1,26 +1,6 @@
 target_sources(Armature PRIVATE
-  BodySummary.cpp
-  BodyVectorizer.cpp
-  Builder.cpp
   EmitFallback.cpp
-  FractionProduct.cpp
-  LaneSteps.cpp
   Layers.cpp
-  MVE/BroadcastKernel.cpp
-  MVE/DotKernel.cpp
-  MVE/FloatDotKernel.cpp
-  MVE/Gathers.cpp
-  MVE/InterleavedLoop.cpp
-  MVE/MVEUnit.cpp
-  MVE/TiledKernel.cpp
-  Neon/NeonProducts.cpp
-  Neon/NeonUnit.cpp
-  SVE/SVEProducts.cpp
-  SVE/SVEUnit.cpp
-  VectorUnit.cpp
 )
-add_subdirectory(AArch64)
-add_subdirectory(Loops)
 add_subdirectory(Contraction)
-add_subdirectory(SME)
-add_subdirectory(Window)
+add_subdirectory(Loops)

@@ -18,7 +18,7 @@
 #include "armature/Input/Passes.h"
 #include "armature/Math/Passes.h"
 #include "armature/Pipeline/Stages.h"
-#include "armature/Plan/Passes.h"
+#include "armature/Fuse/Passes.h"
 #include "armature/Verify/Passes.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "mlir/InitAllDialects.h"
@@ -57,7 +57,7 @@ void armature::registerEverything(DialectRegistry &registry,
 namespace armature {
 static void registerPassesOnce() {
   registerInputPasses();
-  registerPlanPasses();
+  registerFusePasses();
   registerBufferizePasses();
   registerEmitPasses();
   registerMathPasses();

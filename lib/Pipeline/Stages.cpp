@@ -11,7 +11,7 @@
 #include "armature/Emit/Passes.h"
 #include "armature/Input/Passes.h"
 #include "armature/Math/Passes.h"
-#include "armature/Plan/Passes.h"
+#include "armature/Fuse/Passes.h"
 #include "armature/Verify/Passes.h"
 #include "mlir/Conversion/Passes.h"
 #include "mlir/Conversion/TosaToLinalg/TosaToLinalg.h"

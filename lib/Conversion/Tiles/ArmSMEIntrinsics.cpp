@@ -8,7 +8,7 @@
 #include "armature/Conversion/Passes.h"
 #include "armature/Dialect/Armature/IR/PointerOps.h"
 #include "armature/Dialect/SME/IR/SME.h"
-#include "armature/Emit/Builder.h"
+#include "armature/Kernels/Builder.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 
 namespace armature {

@@ -4,7 +4,7 @@
 #ifndef ARMATURE_CONVERSION_TILES_LINES_H
 #define ARMATURE_CONVERSION_TILES_LINES_H
 
-#include "armature/Emit/Builder.h"
+#include "armature/Kernels/Builder.h"
 #include "mlir/Dialect/ArmSME/IR/ArmSME.h"
 
 namespace armature::tiles {

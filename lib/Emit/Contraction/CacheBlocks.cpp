@@ -3,7 +3,7 @@
 
 #include "CacheBlocks.h"
 
-#include "Copies.h"
+#include "armature/Kernels/Copies.h"
 
 #include <numeric>
 

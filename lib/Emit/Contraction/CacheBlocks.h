@@ -4,7 +4,7 @@
 #ifndef ARMATURE_LIB_EMIT_CONTRACTION_CACHEBLOCKS_H
 #define ARMATURE_LIB_EMIT_CONTRACTION_CACHEBLOCKS_H
 
-#include "armature/Emit/Contraction/MicroKernel.h"
+#include "armature/Kernels/MicroKernel.h"
 
 namespace armature {
 

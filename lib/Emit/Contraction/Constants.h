@@ -4,7 +4,7 @@
 #ifndef ARMATURE_LIB_EMIT_CONTRACTION_CONSTANTS_H
 #define ARMATURE_LIB_EMIT_CONTRACTION_CONSTANTS_H
 
-#include "Copies.h"
+#include "armature/Kernels/Copies.h"
 #include "Nest.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 

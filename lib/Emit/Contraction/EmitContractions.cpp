@@ -9,7 +9,7 @@
 #include "armature/Dialect/MVE/IR/MVEDialect.h"
 #include "armature/Dialect/SME/IR/SMEDialect.h"
 #include "armature/Dialect/SVE/IR/SVEDialect.h"
-#include "armature/Emit/BodyVectorizer.h"
+#include "armature/Kernels/BodyVectorizer.h"
 #include "armature/Emit/Passes.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"

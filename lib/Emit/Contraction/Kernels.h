@@ -5,7 +5,7 @@
 #define ARMATURE_LIB_EMIT_CONTRACTION_KERNELS_H
 
 #include "armature/Dialect/Armature/IR/ContractionOps.h"
-#include "armature/Emit/Contraction/MicroKernel.h"
+#include "armature/Kernels/MicroKernel.h"
 
 namespace armature {
 

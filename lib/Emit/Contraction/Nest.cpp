@@ -6,7 +6,7 @@
 
 #include "armature/Dialect/Armature/IR/ArmatureAttrs.h"
 #include "armature/Dialect/Armature/IR/Decoding.h"
-#include "armature/Emit/Contraction/MicroKernel.h"
+#include "armature/Kernels/MicroKernel.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 
 using namespace armature;

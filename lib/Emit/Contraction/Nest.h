@@ -5,7 +5,7 @@
 #define ARMATURE_LIB_EMIT_CONTRACTION_NEST_H
 
 #include "armature/Dialect/Armature/IR/ContractionOps.h"
-#include "armature/Emit/Contraction/Product.h"
+#include "armature/Kernels/Product.h"
 
 namespace armature {
 

@@ -3,8 +3,8 @@
 
 #include "PaddedBand.h"
 
-#include "../Window/Spread.h"
-#include "Copies.h"
+#include "../../Kernels/Window/Deinterleave.h"
+#include "armature/Kernels/Copies.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Utils/IndexingUtils.h"
 

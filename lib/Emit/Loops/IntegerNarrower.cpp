@@ -3,7 +3,7 @@
 
 #include "IntegerNarrower.h"
 
-#include "../LaneSteps.h"
+#include "../../Kernels/Support/LaneSteps.h"
 
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/IR/Matchers.h"

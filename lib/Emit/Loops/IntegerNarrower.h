@@ -4,7 +4,7 @@
 #ifndef ARMATURE_LIB_EMIT_LOOPS_INTEGERNARROWER_H
 #define ARMATURE_LIB_EMIT_LOOPS_INTEGERNARROWER_H
 
-#include "armature/Emit/VectorUnit.h"
+#include "armature/Kernels/VectorUnit.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Interfaces/InferIntRangeInterface.h"
 

@@ -4,7 +4,7 @@
 #ifndef ARMATURE_LIB_EMIT_LOOPS_LOOPNEST_H
 #define ARMATURE_LIB_EMIT_LOOPS_LOOPNEST_H
 
-#include "armature/Emit/Builder.h"
+#include "armature/Kernels/Builder.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 
 namespace armature {

@@ -4,7 +4,7 @@
 
 #include "IntegerNarrower.h"
 
-#include "../FractionProduct.h"
+#include "../../Kernels/Support/FractionProduct.h"
 
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/Math/IR/Math.h"

@@ -3,7 +3,7 @@
 
 #include "ScalarBody.h"
 
-#include "../LaneSteps.h"
+#include "../../Kernels/Support/LaneSteps.h"
 #include "IntegerNarrower.h"
 #include "LoopNest.h"
 

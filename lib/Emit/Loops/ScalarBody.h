@@ -4,7 +4,7 @@
 #ifndef ARMATURE_LIB_EMIT_LOOPS_SCALARBODY_H
 #define ARMATURE_LIB_EMIT_LOOPS_SCALARBODY_H
 
-#include "armature/Emit/BodyVectorizer.h"
+#include "armature/Kernels/BodyVectorizer.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 
 namespace armature {

@@ -4,7 +4,7 @@
 #ifndef ARMATURE_LIB_INPUT_TOSA_LOWERING_H
 #define ARMATURE_LIB_INPUT_TOSA_LOWERING_H
 
-#include "armature/Emit/Builder.h"
+#include "armature/Kernels/Builder.h"
 #include "mlir/Dialect/Tosa/IR/TosaOps.h"
 
 namespace armature {

@@ -4,7 +4,7 @@
 #ifndef ARMATURE_LIB_EMIT_LOOPS_SME_COPY_H
 #define ARMATURE_LIB_EMIT_LOOPS_SME_COPY_H
 
-#include "../../SME/Slices.h"
+#include "../../../Kernels/SME/Slices.h"
 #include "../LoopNest.h"
 
 namespace armature::sme {

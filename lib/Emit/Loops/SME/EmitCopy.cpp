@@ -7,7 +7,7 @@
 
 #include "Copy.h"
 
-#include "../../SME/Transposer.h"
+#include "../../../Kernels/SME/Transposer.h"
 
 #include "armature/Dialect/SME/IR/SME.h"
 #include "armature/Dialect/SVE/IR/MemoryOps.h"

@@ -6,7 +6,7 @@
 
 #include "Sum.h"
 
-#include "../../SME/Slices.h"
+#include "../../../Kernels/SME/Slices.h"
 #include "../Folds.h"
 
 #include "armature/Dialect/SME/IR/SME.h"

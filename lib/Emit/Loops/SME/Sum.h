@@ -4,7 +4,7 @@
 #ifndef ARMATURE_LIB_EMIT_LOOPS_SME_SUM_H
 #define ARMATURE_LIB_EMIT_LOOPS_SME_SUM_H
 
-#include "../../SME/MatrixUnit.h"
+#include "../../../Kernels/SME/MatrixUnit.h"
 #include "../LoopNest.h"
 
 namespace armature::sme {

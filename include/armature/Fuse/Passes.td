@@ -1,0 +1,64 @@
+// Passes that classify, fuse and lay out ops on tensors.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#ifndef ARMATURE_FUSE_PASSES_TD
+#define ARMATURE_FUSE_PASSES_TD
+
+include "mlir/Pass/PassBase.td"
+
+def FuseElementwisePass : Pass<"armature-fuse-elementwise"> {
+  let summary = "Merge elementwise ops on tensors into their consumers";
+  let description = [{
+    Chains of elementwise ops and broadcasts become one `linalg.generic`. Costly
+    work that is the same for a whole row or channel moves to a smaller generic
+    of its own. Ops that reduce are left alone, so that contractions can still be
+    recognised, unless `reductions` is set.
+  }];
+  let options = [
+    Option<"reductions", "reductions", "bool", "false",
+           "Also fuse into reductions, and fuse results that are used twice">,
+  ];
+  let dependentDialects = [
+    "::mlir::affine::AffineDialect", "::mlir::arith::ArithDialect",
+    "::mlir::tensor::TensorDialect"];
+}
+
+def SplitPadsPass : Pass<"armature-split-pads"> {
+  let summary = "Fill only the borders of a padded tensor";
+  let description = [{
+    A large `tensor.pad` of a constant becomes a `linalg.fill` for each border,
+    and a `tensor.insert_slice` of the source.
+  }];
+  let dependentDialects = [
+    "::mlir::affine::AffineDialect", "::mlir::arith::ArithDialect",
+    "::mlir::linalg::LinalgDialect"];
+}
+
+def FuseRowsPass : Pass<"armature-fuse-rows"> {
+  let summary = "Run softmax and normalisation chains a few rows at a time";
+  let description = [{
+    Generics that reduce rows and then revisit them move into one loop over
+    blocks of rows. Their temporaries shrink to a block, and the last full-size
+    one lives in the result.
+  }];
+  let dependentDialects = [
+    "::mlir::affine::AffineDialect", "::mlir::arith::ArithDialect",
+    "::mlir::scf::SCFDialect", "::mlir::tensor::TensorDialect"];
+}
+
+def PlanContractionsPass : Pass<"armature-plan-contractions"> {
+  let summary = "Turn products and windows into armature.contraction";
+  let description = [{
+    A linalg op is taken if its body sums products, or reduces a window, and its
+    indexing maps use elements more than once. The fill or broadcast before it
+    becomes the start, the elementwise ops after it the finish, and a
+    `tensor.pad` of its input the padding. Zero points become corrections of
+    the sum, which are constants where the other factor is.
+  }];
+  let dependentDialects = [
+    "::armature::ArmatureDialect", "::mlir::memref::MemRefDialect",
+    "::mlir::tensor::TensorDialect",
+  ];
+}
+
+#endif // ARMATURE_FUSE_PASSES_TD

@@ -1,0 +1,106 @@
+// How a contraction's accumulators begin, and how they reach the output.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#ifndef ARMATURE_KERNELS_ACCUMULATION_H
+#define ARMATURE_KERNELS_ACCUMULATION_H
+
+#include "armature/Kernels/VectorUnit.h"
+
+namespace armature {
+
+/// An operand with an element per row and column. A stride may be 0.
+struct Matrix {
+  Pointer base;
+  Index rowStride = 0, columnStride = 0;
+
+  bool variesByRow() const { return !rowStride.is(0); }
+  bool variesByColumn() const { return !columnStride.is(0); }
+  bool isTransposed() const { return rowStride.is(1) && !columnStride.is(1); }
+  Pointer getAddress(KernelBuilder &b, Index row, Index column) const;
+  Matrix slice(KernelBuilder &b, Index row, Index column) const;
+};
+
+/// The columns that one vector covers.
+struct Columns {
+  /// Of accumulators.
+  VectorType type;
+  Index first;
+  ActiveLanes active;
+};
+
+/// The first values of the accumulators: one scalar, or a matrix.
+struct Start {
+  Value scalar;
+  Matrix matrix;
+
+  /// Whether all are zero, and not a negative zero.
+  bool isZero() const;
+  /// Only then can a sum be -0.0.
+  bool mayBeNegativeZero() const;
+  /// Whether they lie in contiguous rows, in the type `accumulator`.
+  bool isPlainLoad(Type accumulator) const {
+    return !scalar && matrix.columnStride.is(1) &&
+           matrix.base.element == accumulator;
+  }
+  bool variesByRow() const { return !scalar && matrix.variesByRow(); }
+  Value load(KernelBuilder &b, const VectorUnit &unit, Index row,
+             const Columns &columns) const;
+};
+
+/// What turns complete accumulators into the output.
+struct Finish {
+  /// Takes an accumulator and an element of each extra; null if the
+  /// accumulators are stored as they are.
+  mlir::Block *body = nullptr;
+  SmallVector<Matrix> extras;
+  Matrix output;
+
+  /// Whether the accumulators go unchanged to contiguous rows.
+  bool isPlainStore() const { return !body && output.columnStride.is(1); }
+  /// About how many instructions `body` takes per vector.
+  unsigned getCost(const VectorUnit &unit) const;
+};
+
+/// Finishes the vectors of some columns, row by row. Construction loads the
+/// extras that all rows share, so it belongs outside the loop over rows.
+class ColumnFinisher {
+public:
+  ColumnFinisher(KernelBuilder &b, const VectorUnit &unit, const Finish &finish,
+                 const Columns &columns);
+
+  /// The output's elements, for a caller that stores them itself.
+  Value apply(KernelBuilder &b, Index row, Value accumulators) const;
+  void store(KernelBuilder &b, Index row, Value accumulators) const;
+
+private:
+  const VectorUnit &unit;
+  const Finish &finish;
+  Columns columns;
+  /// Null for an extra that varies by row.
+  Values shared;
+};
+
+/// Both ends of a block. Where the depth is split into several blocks, those
+/// in between begin and end in a matrix of partial sums.
+struct Ends {
+  Start start;
+  Finish finish;
+  /// Whether the start is what the output holds.
+  bool startsInOutput = false;
+  Matrix partial;
+  /// Each an `i1`, or null if it always holds.
+  Value isFirst, isLast;
+
+  /// These call `body` with the end that applies: twice, in the arms of a
+  /// branch, if only run time can tell.
+  Values withStart(KernelBuilder &b,
+                   function_ref<Values(const Start &)> body) const;
+  void withFinish(KernelBuilder &b,
+                  function_ref<void(const Finish &)> body) const;
+
+  Ends slice(KernelBuilder &b, Index row, Index column) const;
+};
+
+} // namespace armature
+
+#endif // ARMATURE_KERNELS_ACCUMULATION_H

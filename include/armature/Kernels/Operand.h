@@ -1,0 +1,96 @@
+// Where the elements of a contraction's factors lie.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#ifndef ARMATURE_KERNELS_OPERAND_H
+#define ARMATURE_KERNELS_OPERAND_H
+
+#include "armature/Kernels/Builder.h"
+
+namespace armature {
+
+/// Positions that count through nested axes, as the pixels of a convolution
+/// count through an image's rows and columns.
+class Axes {
+public:
+  struct Axis {
+    Index size, stride;
+  };
+
+  /// Every position is at offset 0.
+  Axes() = default;
+  explicit Axes(Index stride) : axes({{0, stride}}) {}
+  /// Outermost first. The size of the outermost axis does not matter.
+  explicit Axes(ArrayRef<Axis> axes) : axes(axes) {}
+
+  /// Whether positions are evenly spaced.
+  bool isLinear() const { return axes.size() <= 1; }
+  /// The distance between neighbours along the innermost axis.
+  Index getStride() const { return axes.empty() ? 0 : axes.back().stride; }
+  /// Unless linear, the axes, and how many positions precede position 0.
+  ArrayRef<Axis> getAxes() const { return axes; }
+  Index getFirst() const { return first; }
+
+  /// In elements. Unless linear, it costs a division per inner axis.
+  Index getOffset(KernelBuilder &b, Index position) const;
+
+  /// Makes `position` the first, and returns how far the base must move.
+  Index skip(KernelBuilder &b, Index position);
+
+private:
+  SmallVector<Axis, 2> axes;
+  Index first;
+};
+
+/// A layout into which constant factors are rearranged at compile time:
+///
+///     [panel][run][depth / depthGroup][panelWidth][depthGroup]
+///
+/// A panel holds `panelWidth` columns of the right factor, or rows of the left.
+/// Zeros fill the last panel, and the last group of each run.
+struct PackedLayout {
+  int64_t panelWidth = 1;
+  int64_t depthGroup = 1;
+  /// Whether the zeros are -0.0.
+  bool padsWithNegativeZero = false;
+
+  bool operator==(const PackedLayout &other) const {
+    return panelWidth == other.panelWidth && depthGroup == other.depthGroup &&
+           padsWithNegativeZero == other.padsWithNegativeZero;
+  }
+};
+
+/// A position in a contraction.
+struct Position {
+  Index row = 0, column = 0, run = 0, depth = 0;
+};
+
+/// One of a contraction's two factors. Strides count elements, and are 0 along
+/// an axis that the factor does not depend on.
+///
+/// In a packed factor, the depth stride is the panel's width and the row or
+/// column stride is the depth group. They hold within a panel, and between
+/// depths that are multiples of the group.
+struct Factor {
+  Pointer base;
+  bool isUnsigned = false;
+  Axes rows;
+  Index columnStride = 0;
+  Axes runs;
+  Index depthStride = 0;
+
+  /// Whether the elements are known at compile time, so that it can be packed.
+  bool isConstant = false;
+  /// Whether the driver converts or decodes it, and so cuts it into blocks.
+  bool isConverted = false;
+  std::optional<PackedLayout> packed;
+  Index panelStride = 0;
+
+  Type getElementType() const { return base.element; }
+  Pointer getAddress(KernelBuilder &b, const Position &position) const;
+  /// The part that begins at `origin`, which, if packed, begins a panel.
+  Factor slice(KernelBuilder &b, const Position &origin) const;
+};
+
+} // namespace armature
+
+#endif // ARMATURE_KERNELS_OPERAND_H

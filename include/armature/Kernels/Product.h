@@ -1,0 +1,80 @@
+// A contraction in the one form that micro-kernels see.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#ifndef ARMATURE_KERNELS_PRODUCT_H
+#define ARMATURE_KERNELS_PRODUCT_H
+
+#include "armature/Kernels/Accumulation.h"
+#include "armature/Kernels/Operand.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
+
+namespace armature {
+
+/// How a right factor is decoded from the byte codes that its `Factor` locates.
+struct Encoding {
+  /// Takes a code and an element of each parameter.
+  mlir::Block *body = nullptr;
+  /// Their depth counts groups, from the start of the whole run.
+  SmallVector<Factor, 2> parameters;
+  /// The depths that share parameters, or 0 for all of a run.
+  int64_t group = 0;
+  /// The axis along which neighbours share a byte. Strides count bytes.
+  enum Axis { None, Depth, Columns };
+  Axis pairs = None;
+  bool highFirst = false;
+  /// Whether no block ends inside a group, or inside a pair.
+  bool hasWholeGroups = false, hasWholePairs = false;
+  /// Where this part begins in its run.
+  Index firstDepth = 0;
+
+  Type getElementType() const { return body->back().getOperand(0).getType(); }
+  /// What the depth of every block but the last must be a multiple of.
+  int64_t getDepthUnit() const {
+    return hasWholeGroups ? group : pairs == Depth ? 2 : 1;
+  }
+  /// The byte of the code at `position`, which is the first of a pair.
+  Pointer getCodes(KernelBuilder &b, const Factor &codes,
+                   Position position) const;
+};
+
+/// A whole contraction, its batch dimensions aside, or one block of it:
+///
+///     for each row and column:
+///       sum = start
+///       for each run and depth:
+///         sum += lhs[row, column, run, depth] * rhs[column, run, depth]
+///       output = finish(sum)
+///
+/// Columns are the output's contiguous dimension. The reduced dimensions come
+/// as `runs` stretches of `depth` evenly spaced elements: one for a matmul, and
+/// one per row of a convolution's filter. There is at least one row and one
+/// column, but there may be no runs or no depth.
+struct Product {
+  Index rows, columns, runs, depth;
+  Factor lhs;
+  /// Absent in pooling, where `kind` combines the elements of `lhs` alone.
+  std::optional<Factor> rhs;
+  vector::CombiningKind kind;
+  Type accumulator;
+  Ends ends;
+  /// Set while `rhs` holds codes.
+  std::optional<Encoding> encoding = std::nullopt;
+  /// About how many such products one entry into a kernel computes.
+  uint32_t batches = 1;
+
+  /// Whether the left factor is the same for all columns, as in a matmul, a
+  /// dense convolution or a FIR filter. In the others, which are depthwise
+  /// convolutions and pooling, each lane has its own.
+  bool isDense() const { return rhs && lhs.columnStride.is(0); }
+
+  /// The part from `origin` on, with the given sizes.
+  Product slice(KernelBuilder &b, const Position &origin,
+                const Position &sizes) const;
+};
+
+/// What planning assumes of a size: itself if known, else a fairly large one.
+inline int64_t estimate(Index size) { return size.getConstantOr(256); }
+
+} // namespace armature
+
+#endif // ARMATURE_KERNELS_PRODUCT_H

@@ -1,0 +1,10 @@
+target_sources(Armature PRIVATE
+  FuseElementwise.cpp
+  FuseRows.cpp
+  Generics.cpp
+  HoistBroadcastWork.cpp
+  RowGroup.cpp
+  Softmax.cpp
+  SplitPads.cpp
+)
+add_subdirectory(Contraction)

@@ -1,0 +1,152 @@
+// A contraction while the ops around it are absorbed into it.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#ifndef ARMATURE_LIB_FUSE_CONTRACTION_DRAFT_H
+#define ARMATURE_LIB_FUSE_CONTRACTION_DRAFT_H
+
+#include "Encoding.h"
+#include "armature/Dialect/Armature/IR/ContractionOps.h"
+#include "armature/Kernels/VectorUnit.h"
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
+
+namespace armature {
+
+/// An operand, and its map from the contraction's dimensions.
+struct Mapped {
+  Value value;
+  AffineMap map;
+
+  explicit operator bool() const { return static_cast<bool>(value); }
+};
+
+/// The index along which `operand` is contiguous, or null if it has one
+/// element.
+AffineExpr getInnermost(const Mapped &operand);
+
+struct DraftFactor : Mapped {
+  bool isUnsigned = false;
+  /// What the linalg op's body subtracts from the factor, if anything.
+  Value zeroPoint;
+};
+
+/// The parts of an `armature.contraction` that is yet to be created.
+struct Draft {
+  linalg::LinalgOp source;
+  DraftFactor lhs, rhs;
+  /// Set if `rhs` is yet to be decoded; then it stands for the codes.
+  std::optional<Decoding> decoding;
+  vector::CombiningKind kind;
+  /// Whether the products are taken from the output rather than added to it.
+  bool subtracts = false;
+  /// Values of the linalg op's body that multiply every product, and stay the
+  /// same while it reduces.
+  Values scales;
+  bool assumesModerate = false;
+  /// Whether an f32 sum may be made of short partial sums in f16.
+  bool hasNarrowStretches = false;
+  SmallVector<OpFoldResult> sizes;
+  Mapped start, output;
+  SmallVector<Mapped> extras;
+  Value padding;
+  SmallVector<int64_t> lowPadding;
+
+  /// The finish without its terminator, and the value that it has reached.
+  std::unique_ptr<Block> finish = std::make_unique<Block>();
+  Value finished;
+
+  /// The ops that the contraction stands for, in order. It takes the place and
+  /// the uses of the last.
+  SmallVector<Operation *> replaced;
+  /// Memrefs to free after it.
+  Values temporaries;
+  /// If set, the output is a temporary, which is then transposed into this.
+  Value destination;
+  SmallVector<int64_t> destinationOrder;
+
+  Type getAccumulatorType() const { return finish->getArgument(0).getType(); }
+  bool isOnTensors() const { return isa<TensorType>(output.value.getType()); }
+  bool finishIsEmpty() const { return finished == finish->getArgument(0); }
+  /// Whether it only adds the products of its factors as they are stored.
+  bool isPlainSum() const {
+    return !decoding && !subtracts && scales.empty() && !lhs.zeroPoint &&
+           !rhs.zeroPoint;
+  }
+  ImplicitLocOpBuilder getFinishBuilder() const;
+
+  /// A tensor or memref that lasts from before the linalg op to after the new
+  /// op.
+  Value createTemporary(ArrayRef<OpFoldResult> shape, Type element);
+  void freeTemporaries(OpBuilder &builder);
+
+  using ElementBody = function_ref<Value(ImplicitLocOpBuilder &, ValueRange)>;
+  /// Writes `body` of the elements of `inputs` and `into` to `into`, before the
+  /// linalg op. Returns the result, or on memrefs `into`.
+  Value computeElementwise(ArrayRef<Mapped> inputs, Value into,
+                           ElementBody body) const;
+  /// The same, into a temporary with the shape of `like`.
+  Value computeElementwise(Value like, ArrayRef<Mapped> inputs, Type element,
+                           ElementBody body);
+
+  /// The copy inside the finish of a value of the linalg op's body.
+  Value cloneIntoFinish(Value value);
+  /// The element of `operand`, a scalar or an array, inside the finish.
+  Value readInFinish(const Mapped &operand);
+  /// Adds `term` to the sum: in its start where that costs nothing.
+  void addToSum(const Mapped &term);
+  /// Starts the sum at zero, and returns what it would have started from.
+  Mapped startAtZero();
+  /// Makes the finish scale what it has reached, and add that to `old` or
+  /// subtract it.
+  void update(const Mapped &old);
+  /// Takes a sum of integers, which starts at zero, in the type `wide`.
+  void sumInInteger(Type wide);
+  /// Takes a sum of 16-bit floats in f32, and rounds it once, after the update
+  /// of `old` if there is one.
+  void sumInF32(const Mapped &old);
+  /// Creates the op, and erases those that it stands for.
+  void create(RewriterBase &rewriter);
+};
+
+/// Moves a reshape of a convolution's result past the elementwise op after it.
+void expandConsumers(Operation *root);
+
+/// The op that alone takes the sum in the body of a reduction with one result
+/// and plain operands, and gives the next; or null.
+Operation *findUpdate(linalg::LinalgOp op);
+
+/// Copies the ops of `op`'s body that compute `value`, but for those mapped.
+Value cloneExpression(OpBuilder &builder, linalg::LinalgOp op, Value value,
+                      IRMapping &mapping);
+
+/// The draft of an op whose maps and body make it a product or a window.
+/// With `assumesModerate`, its scales may be scalars that the caller must
+/// check.
+std::optional<Draft> recognizeContraction(linalg::LinalgOp op,
+                                          bool assumesModerate = false);
+
+/// What `value` of `op`'s body is outside it: an operand, if it is an argument.
+Value getOutside(linalg::LinalgOp op, Value value);
+
+/// Starts the sum from what a fill or broadcast would write to the output.
+void absorbStart(Draft &draft);
+/// Transposes the operands if their layout would make the kernels slow.
+void improveLayout(Draft &draft, const Target &target);
+/// Whether this is a convolution whose kernel can as well write an output with
+/// its channels first, whose innermost index is `pixel`.
+bool canWriteChannelsFirst(const Draft &draft, const Target &target,
+                           AffineExpr pixel);
+/// Whether correcting for zero points takes temporaries of dynamic size.
+bool needsDynamicSums(Draft &draft);
+/// Turns the factors' zero points into corrections of the sum.
+void absorbZeroPoints(Draft &draft);
+/// Moves the elementwise op that takes the result into the finish, if there is
+/// one that `unit` can compute.
+bool absorbConsumer(Draft &draft, const VectorUnit &unit);
+void absorbPadding(Draft &draft);
+
+/// Builds the operands that the decoding reads, if there is one.
+void absorbDecoding(Draft &draft, const Target &target);
+
+} // namespace armature
+
+#endif // ARMATURE_LIB_FUSE_CONTRACTION_DRAFT_H

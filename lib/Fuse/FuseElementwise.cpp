@@ -1,0 +1,333 @@
+// Merges elementwise ops on tensors into the generics that read them.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "Generics.h"
+
+#include "armature/Dialect/Armature/IR/ArmatureAttrs.h"
+#include "armature/Fuse/Passes.h"
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Linalg/Transforms/Transforms.h"
+#include "mlir/Dialect/MemRef/Transforms/Transforms.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "mlir/Dialect/Tensor/Utils/Utils.h"
+#include "mlir/IR/Matchers.h"
+#include "mlir/Transforms/GreedyPatternRewriteDriver.h"
+
+namespace armature {
+#define GEN_PASS_DEF_FUSEELEMENTWISEPASS
+#include "armature/Fuse/Passes.h.inc"
+} // namespace armature
+
+using namespace armature;
+using linalg::GenericOp;
+
+/// Larger generics spill registers, and make fusion quadratic in a chain.
+constexpr size_t kMaxBodyOps = 160;
+constexpr unsigned kMaxOperands = 12;
+/// How far to look back for the contraction that a chain follows.
+constexpr unsigned kMaxEpilogueOps = 8;
+/// As many ops as storing and reloading their result would cost.
+constexpr size_t kMaxRecomputedOps = 2;
+
+static size_t countOps(GenericOp op) {
+  return op.getBody()->getOperations().size() - 1;
+}
+
+static bool isBroadcast(GenericOp op) {
+  return countOps(op) == 0 &&
+         llvm::none_of(op.getDpsInputOperands(),
+                       [](OpOperand *input) { return isVisitedOnce(*input); });
+}
+
+/// A product is never recomputed: it could fuse with an addition in one place
+/// and not in another, and then differ from its own maximum.
+static bool isCheapToRecompute(GenericOp op) {
+  return countOps(op) > 0 && countOps(op) <= kMaxRecomputedOps &&
+         llvm::none_of(*op.getBody(),
+                       [](Operation &inner) {
+                         return isExpensive(&inner) ||
+                                isa<arith::MulFOp>(inner);
+                       }) &&
+         llvm::count_if(op.getDpsInputOperands(), [](OpOperand *input) {
+           return isVisitedOnce(*input);
+         }) <= 1;
+}
+
+/// The last contraction whose epilogue `op` could become, alone or with a chain
+/// of up to `depth` ops before it; or null.
+static Operation *getFinishedReduction(GenericOp op, unsigned depth) {
+  Operation *last = nullptr;
+  for (OpOperand *input : op.getDpsInputOperands()) {
+    auto source = input->get().getDefiningOp<linalg::LinalgOp>();
+    if (!source || source->getBlock() != op->getBlock() ||
+        !isVisitedOnce(*input))
+      continue;
+    Operation *found = nullptr;
+    if (source.getNumReductionLoops())
+      found = source;
+    else if (depth && isa<GenericOp>(*source) &&
+             llvm::all_equal(source->getUsers()))
+      found = getFinishedReduction(cast<GenericOp>(*source), depth - 1);
+    if (found && (!last || last->isBeforeInBlock(found)))
+      last = found;
+  }
+  return last;
+}
+
+static bool isReadInOutputOrder(OpOperand &operand) {
+  auto op = cast<GenericOp>(operand.getOwner());
+  auto order = [&](OpOperand *of) {
+    return compressDims(op.getMatchingIndexingMap(of), ~getRepeatingLoops(op))
+        .dropZeroResults();
+  };
+  return order(&operand) == order(op.getDpsInitOperand(0));
+}
+
+/// Whether fusing through `input` would cost a contraction its epilogue: by
+/// permuting it, or by giving it to a later contraction.
+static bool spoilsEpilogue(OpOperand &input) {
+  Operation *own =
+      getFinishedReduction(input.get().getDefiningOp<GenericOp>(), 0);
+  return own && (!isReadInOutputOrder(input) ||
+                 own != getFinishedReduction(cast<GenericOp>(input.getOwner()),
+                                             kMaxEpilogueOps));
+}
+
+namespace {
+/// Which producers a round of fusion takes.
+struct Scope {
+  bool reductions;
+  bool sharedProducers;
+
+  bool includes(GenericOp op) const {
+    return isMovable(op) && op.getNumResults() &&
+           (reductions || !op.getNumReductionLoops());
+  }
+};
+
+struct ScopedPattern : OpRewritePattern<GenericOp> {
+  ScopedPattern(MLIRContext *context, Scope scope)
+      : OpRewritePattern(context), scope(scope) {}
+
+  LogicalResult matchAndRewrite(GenericOp op,
+                                PatternRewriter &rewriter) const final {
+    return scope.includes(op) ? rewriteInputs(op, rewriter) : failure();
+  }
+  virtual LogicalResult rewriteInputs(GenericOp op,
+                                      PatternRewriter &rewriter) const = 0;
+
+  Scope scope;
+};
+
+/// Replaces an input that is one value throughout by that value.
+struct InlineSplatInput : ScopedPattern {
+  using ScopedPattern::ScopedPattern;
+
+  LogicalResult rewriteInputs(GenericOp op,
+                              PatternRewriter &rewriter) const override {
+    for (OpOperand *input : op.getDpsInputOperands()) {
+      Value argument = op.getMatchingBlockArgument(input);
+      if (argument.use_empty())
+        continue;
+      Value scalar;
+      SplatElementsAttr splat;
+      if (auto fill = input->get().getDefiningOp<linalg::FillOp>())
+        scalar = fill.value();
+      else if (matchPattern(input->get(), m_Constant(&splat)))
+        scalar = arith::ConstantOp::materialize(
+            rewriter, splat.getSplatValue<Attribute>(), argument.getType(),
+            op.getLoc());
+      if (scalar && scalar.getType() == argument.getType()) {
+        rewriter.replaceAllUsesWith(argument, scalar);
+        return success();
+      }
+    }
+    return failure();
+  }
+};
+
+/// Reads through a reshape that only adds or removes dimensions of size 1.
+struct ReadThroughUnitReshape : ScopedPattern {
+  using ScopedPattern::ScopedPattern;
+
+  LogicalResult rewriteInputs(GenericOp op,
+                              PatternRewriter &rewriter) const override {
+    for (OpOperand *input : op.getDpsInputOperands()) {
+      Operation *reshape = input->get().getDefiningOp();
+      if (!isa_and_present<tensor::ExpandShapeOp, tensor::CollapseShapeOp>(
+              reshape))
+        continue;
+      Value source = reshape->getOperand(0);
+      ArrayRef<int64_t> shape = cast<ShapedType>(source.getType()).getShape();
+      auto repeats = [](int64_t size) { return size != 1; };
+      if (!llvm::equal(llvm::make_filter_range(shape, repeats),
+                       llvm::make_filter_range(op.getShape(input), repeats)))
+        continue;
+
+      SmallVector<AffineMap> maps = op.getIndexingMapsArray();
+      AffineMap &map = maps[input->getOperandNumber()];
+      SmallVector<AffineExpr> kept, results;
+      for (auto [expr, size] : llvm::zip(map.getResults(), op.getShape(input)))
+        if (repeats(size))
+          kept.push_back(expr);
+      const AffineExpr *next = kept.begin();
+      for (int64_t size : shape)
+        results.push_back(repeats(size) ? *next++
+                                        : rewriter.getAffineConstantExpr(0));
+      map = AffineMap::get(map.getNumDims(), 0, results, getContext());
+      if (!inversePermutation(concatAffineMaps(maps, getContext())))
+        continue;
+      rewriter.modifyOpInPlace(op, [&] {
+        input->set(source);
+        op.setIndexingMapsAttr(rewriter.getAffineMapArrayAttr(maps));
+      });
+      return success();
+    }
+    return failure();
+  }
+};
+
+/// Elementwise ops on tensors name an input as their destination, which would
+/// keep its producer alive after fusion.
+struct DetachUnreadOutput : ScopedPattern {
+  using ScopedPattern::ScopedPattern;
+
+  LogicalResult rewriteInputs(GenericOp op,
+                              PatternRewriter &rewriter) const override {
+    for (OpOperand &output : op.getDpsInitsMutable()) {
+      Value old = output.get();
+      auto producer = old.getDefiningOp<GenericOp>();
+      if (!producer || producer.getNumReductionLoops() ||
+          !llvm::is_contained(op.getInputs(), old) ||
+          op.payloadUsesValueFromOperand(&output) ||
+          !op.getMatchingIndexingMap(&output).isPermutation())
+        continue;
+      auto type = cast<RankedTensorType>(old.getType());
+      Value empty = tensor::EmptyOp::create(
+          rewriter, op.getLoc(), type,
+          tensor::createDynamicDimValues(rewriter, op.getLoc(), old));
+      rewriter.modifyOpInPlace(op, [&] { output.set(empty); });
+      return success();
+    }
+    return failure();
+  }
+};
+
+struct FuseProducer : ScopedPattern {
+  using ScopedPattern::ScopedPattern;
+
+  enum class Fusion : uint8_t {
+    None,
+    /// The consumer computes the elements itself.
+    Inline,
+    /// It also stores them, for the producer's other users.
+    InlineAndStore
+  };
+
+  Fusion choose(OpOperand &input) const {
+    auto consumer = cast<GenericOp>(input.getOwner());
+    auto producer = input.get().getDefiningOp<GenericOp>();
+    if (!isMovable(producer) || producer.getNumResults() != 1 ||
+        producer.payloadUsesValueFromOperand(producer.getDpsInitOperand(0)) ||
+        !linalg::areElementwiseOpsFusable(&input))
+      return Fusion::None;
+    if (isBroadcast(producer))
+      return Fusion::Inline;
+    if (producer->getBlock() != consumer->getBlock() || !isVisitedOnce(input) ||
+        countOps(producer) + countOps(consumer) > kMaxBodyOps ||
+        producer->getNumOperands() + consumer->getNumOperands() > kMaxOperands)
+      return Fusion::None;
+    if (!scope.reductions && spoilsEpilogue(input))
+      return Fusion::None;
+    if (llvm::all_equal(producer->getUsers()))
+      return Fusion::Inline;
+    if (!scope.sharedProducers)
+      return Fusion::None;
+
+    if (isCheapToRecompute(producer) &&
+        llvm::all_of(producer->getUses(), [&](OpOperand &use) {
+          auto user = dyn_cast<GenericOp>(use.getOwner());
+          return isMovable(user) && user->getBlock() == producer->getBlock() &&
+                 user.isDpsInput(&use) && isVisitedOnce(use);
+        }))
+      return Fusion::Inline;
+    bool comesFirst = llvm::all_of(producer->getUses(), [&](OpOperand &use) {
+      Operation *user =
+          consumer->getBlock()->findAncestorOpInBlock(*use.getOwner());
+      return &use == &input || (user && consumer->isBeforeInBlock(user));
+    });
+    return comesFirst && consumer.getNumReductionLoops()
+               ? Fusion::InlineAndStore
+               : Fusion::None;
+  }
+
+  LogicalResult rewriteInputs(GenericOp op,
+                              PatternRewriter &rewriter) const override {
+    for (OpOperand *input : op.getDpsInputOperands()) {
+      Fusion fusion = choose(*input);
+      if (fusion == Fusion::None)
+        continue;
+      Value produced = input->get();
+      FailureOr<linalg::ElementwiseOpFusionResult> fused =
+          linalg::fuseElementwiseOps(rewriter, input);
+      if (failed(fused))
+        continue;
+      Value stored = fused->replacements.lookup(produced);
+      rewriter.replaceOp(
+          op, fused->fusedOp->getResults().take_back(op.getNumResults()));
+      if (fusion == Fusion::InlineAndStore)
+        rewriter.replaceAllUsesWith(produced, stored);
+      // While it lingers, its own producers seem to be shared.
+      if (produced.use_empty())
+        rewriter.eraseOp(produced.getDefiningOp());
+      return success();
+    }
+    return failure();
+  }
+};
+
+struct FuseElementwisePass
+    : armature::impl::FuseElementwisePassBase<FuseElementwisePass> {
+  using Base::Base;
+
+  void generalize(IRRewriter &rewriter) {
+    getOperation()->walk([&](linalg::LinalgOp op) {
+      if (!op.hasPureTensorSemantics() || isa<linalg::FillOp, GenericOp>(*op) ||
+          (op.getNumReductionLoops() &&
+           !(reductions && isa<linalg::ReduceOp, linalg::DotOp>(*op))))
+        return;
+      rewriter.setInsertionPoint(op);
+      (void)linalg::generalizeNamedOp(rewriter, op);
+    });
+  }
+
+  void fuse(bool sharedProducers) {
+    RewritePatternSet patterns(&getContext());
+    // Operands are pruned first, so that fusion sees only real uses.
+    linalg::populateEraseUnusedOperandsAndResultsPatterns(patterns);
+    memref::populateResolveRankedShapedTypeResultDimsPatterns(patterns);
+    patterns.add<InlineSplatInput, ReadThroughUnitReshape, DetachUnreadOutput,
+                 FuseProducer>(&getContext(),
+                               Scope{reductions, sharedProducers});
+    // Each state on the way is valid, so stopping early is harmless.
+    (void)applyPatternsGreedily(getOperation(), std::move(patterns));
+  }
+
+  void runOnOperation() override {
+    IRRewriter rewriter(&getContext());
+    generalize(rewriter);
+    fuse(/*sharedProducers=*/false);
+    getOperation()->walk([&](GenericOp op) {
+      if (!Scope{reductions, false}.includes(op))
+        return;
+      if (!getOptions(op).strictFp)
+        annotateSoftmax(op);
+      hoistBroadcastWork(rewriter, op);
+    });
+    fuse(/*sharedProducers=*/false);
+    if (reductions)
+      fuse(/*sharedProducers=*/true);
+  }
+};
+} // namespace

@@ -1,0 +1,154 @@
+// What the register-blocked kernels need of SVE or NEON.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#ifndef ARMATURE_LIB_KERNELS_AARCH64_INSTRUCTIONSET_H
+#define ARMATURE_LIB_KERNELS_AARCH64_INSTRUCTIONSET_H
+
+#include "armature/Kernels/MicroKernel.h"
+
+namespace armature::aarch64 {
+
+/// The 128 bits within which an indexed or matrix instruction works.
+constexpr int64_t quadBytes = 16;
+
+struct MultiplyAddOperands {
+  Value sum, lhs, rhs;
+  /// The group of each quad of `lhs` that all lanes use; or none, if each lane
+  /// uses its own.
+  std::optional<unsigned> lane;
+  bool lhsUnsigned, rhsUnsigned;
+};
+
+/// A row of an instruction set's table.
+struct MultiplyAdd {
+  enum Form {
+    /// A lane of sums takes `group` consecutive products.
+    Lanes,
+    /// A quad of sums is a 2x2 block: two rows by two columns, each factor a
+    /// quad of two groups. It is column-major, except when only the left factor
+    /// is unsigned.
+    Pairs,
+  };
+  StringLiteral factor, sum;
+  Form form;
+  int64_t group;
+  /// What it needs, and what else if just one factor is unsigned.
+  StringLiteral feature, mixedSignFeature;
+  Value (*emit)(KernelBuilder &, const MultiplyAddOperands &);
+};
+
+/// The halves of two vectors interleaved, their even or odd elements in turn,
+/// or their even elements interleaved and their odd ones.
+enum class Shuffle { Zip, Unzip, Transpose };
+
+class InstructionSet {
+public:
+  virtual ~InstructionSet() = default;
+
+  const VectorUnit &getUnit() const { return *unit; }
+  /// The best first.
+  virtual ArrayRef<MultiplyAdd> getTable() const = 0;
+  /// A register with the quad at `from` in each of its quads. Only `count`
+  /// elements are read, which is no more than `most`; the others up to `most`
+  /// are zero.
+  virtual Value loadQuad(KernelBuilder &b, Pointer from, Index count,
+                         int64_t most) const = 0;
+  /// Stores the first quad of a register.
+  void storeQuad(KernelBuilder &b, Value quads, Pointer to) const;
+  /// Keeps the values that live across this point out of the few registers from
+  /// which an indexed instruction can take its quad.
+  virtual void freeIndexedRegisters(KernelBuilder &b) const {}
+  /// Both results, where elements are taken to be `bits` wide.
+  std::array<Value, 2> shuffle(KernelBuilder &b, Shuffle kind, Value x, Value y,
+                               unsigned bits) const;
+
+protected:
+  explicit InstructionSet(std::unique_ptr<VectorUnit> unit)
+      : unit(std::move(unit)) {}
+  virtual Value shuffleHalf(KernelBuilder &b, Shuffle kind, bool second,
+                            Value x, Value y) const = 0;
+
+private:
+  std::unique_ptr<VectorUnit> unit;
+};
+
+std::shared_ptr<InstructionSet> createSVEInstructions(const KernelQuery &query);
+std::shared_ptr<InstructionSet>
+createNeonInstructions(const KernelQuery &query);
+
+/// A row of a table, applied to one product.
+class Multiplier {
+public:
+  /// The best instruction of `form` that the CPU has for the query's types.
+  static std::optional<Multiplier> find(const KernelQuery &query,
+                                        MultiplyAdd::Form form,
+                                        bool onlyNeon = false,
+                                        int64_t widestGroup = quadBytes);
+
+  const InstructionSet &getInstructions() const { return *instructions; }
+  const VectorUnit &getUnit() const { return instructions->getUnit(); }
+  bool takesPairs() const { return row->form == MultiplyAdd::Pairs; }
+  int64_t getGroup() const { return row->group; }
+  Type getFactorType() const { return factor; }
+  int64_t getFactorBytes() const { return factor.getIntOrFloatBitWidth() / 8; }
+  int64_t getQuadDepth() const { return quadBytes / getFactorBytes(); }
+  int64_t getQuadGroups() const { return getQuadDepth() / getGroup(); }
+  VectorType getSumType() const { return sums; }
+  /// The lanes of a vector of sums: at least, and on the CPU as it is built.
+  int64_t getLeastLanes() const { return sums.getNumElements(); }
+  int64_t getExpectedLanes() const;
+  /// The factors that one instruction takes from one side.
+  VectorType getOperandType() const;
+  /// In the Pairs form, the width of the neighbouring sums of one row.
+  unsigned getRowBits() const;
+
+  Value multiplyAdd(KernelBuilder &b, Value sum, Value lhs, Value rhs,
+                    std::optional<unsigned> lane = std::nullopt) const {
+    return row->emit(b, {sum, lhs, rhs, lane, lhsUnsigned, rhsUnsigned});
+  }
+  Value add(KernelBuilder &b, Value x, Value y) const;
+  /// The vector of `type` that changes no sum: zero, or -0.0.
+  static Value getIdentity(KernelBuilder &b, VectorType type);
+
+private:
+  Multiplier() = default;
+
+  std::shared_ptr<InstructionSet> instructions;
+  const MultiplyAdd *row = nullptr;
+  Type factor;
+  VectorType sums;
+  bool lhsUnsigned = false, rhsUnsigned = false;
+};
+
+/// `value` rounded down to a multiple of `unit`, a power of two.
+Index alignDown(KernelBuilder &b, Index value, Index unit);
+
+/// A loop's index, from which LLVM will derive no more induction variables.
+inline Index hide(KernelBuilder &b, Index index) {
+  return index.isConstant() ? index : b.opaque(index);
+}
+
+/// The rows of one register block.
+struct RowBlock {
+  Index first;
+  int64_t height;
+  /// How many exist, where the last one may only repeat the one before.
+  std::optional<Index> count = std::nullopt;
+
+  /// The product's row for `row`, which may be past the last.
+  Index getNumber(KernelBuilder &b, int64_t row) const;
+  /// Calls `body` with each row that exists, and its number.
+  void forEachRow(KernelBuilder &b,
+                  function_ref<void(int64_t, Index)> body) const;
+};
+
+/// Calls `body` with each block of `rows`. If `rows` is known, the last block
+/// has what is left. Otherwise the blocks after the `tallest` ones take their
+/// heights from `lower`, which ends in 1, or in 2 for the Pairs form.
+void forEachRowBlock(KernelBuilder &b, const Multiplier &multiplier, Index rows,
+                     int64_t tallest, ArrayRef<int64_t> lower,
+                     function_ref<void(const RowBlock &)> body);
+
+} // namespace armature::aarch64
+
+#endif // ARMATURE_LIB_KERNELS_AARCH64_INSTRUCTIONSET_H

@@ -1,0 +1,135 @@
+// NEON's multiply-add instructions, by element types. LLVM selects the indexed
+// form of each for an operand that repeats one lane.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "InstructionSet.h"
+
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+
+#include <numeric>
+
+using namespace armature;
+using namespace armature::aarch64;
+
+static Value call(KernelBuilder &b, const Twine &name, ValueRange operands) {
+  return LLVM::CallIntrinsicOp::create(
+             b, operands[0].getType(),
+             b.getStringAttr("llvm.aarch64.neon." + name), operands)
+      .getResult(0);
+}
+
+/// `vector` lengthened to a register, whose other lanes do not matter.
+static Value fillRegister(KernelBuilder &b, Value vector) {
+  auto type = cast<VectorType>(vector.getType());
+  SmallVector<int64_t> picks(quadBytes * 8 / type.getElementTypeBitWidth(),
+                             vector::ShuffleOp::kPoisonIndex);
+  std::iota(picks.begin(), picks.begin() + type.getNumElements(), 0);
+  return b.createOrFold<vector::ShuffleOp>(vector, vector, picks);
+}
+
+/// The left factor in the shape of the right one.
+static Value getLhs(KernelBuilder &b, const MultiplyAddOperands &x) {
+  if (!x.lane)
+    return x.lhs;
+  auto type = cast<VectorType>(x.rhs.getType());
+  int64_t lanes = cast<VectorType>(x.sum.getType()).getNumElements();
+  Value groups = x.lhs;
+  if (type.getNumElements() != lanes)
+    groups = vector::BitCastOp::create(b, x.sum.getType(), groups);
+  Value repeated = vector::ShuffleOp::create(
+      b, groups, groups, SmallVector<int64_t>(lanes, *x.lane));
+  return b.createOrFold<vector::BitCastOp>(type, repeated);
+}
+
+static Value fmla(KernelBuilder &b, const MultiplyAddOperands &x) {
+  return vector::FMAOp::create(b, x.rhs, getLhs(b, x), x.sum);
+}
+
+static Value fmlal(KernelBuilder &b, const MultiplyAddOperands &x) {
+  Value lhs = x.lane ? vector::ShuffleOp::create(
+                           b, x.lhs, x.lhs, SmallVector<int64_t>(8, *x.lane))
+                     : fillRegister(b, x.lhs);
+  return call(b, "fmlal", {x.sum, fillRegister(b, x.rhs), lhs});
+}
+
+/// MLA, or SMLAL and its kin.
+static Value mla(KernelBuilder &b, const MultiplyAddOperands &x) {
+  Type sum = getElementTypeOrSelf(x.sum);
+  Value lhs = resizeInteger(b, getLhs(b, x), sum, x.lhsUnsigned);
+  Value rhs = resizeInteger(b, x.rhs, sum, x.rhsUnsigned);
+  return arith::AddIOp::create(b, x.sum, arith::MulIOp::create(b, rhs, lhs));
+}
+
+/// The instruction that ends in `stem`. It takes the right factor first, except
+/// that one of mixed signs takes the unsigned factor first.
+static Value callForSigns(KernelBuilder &b, StringRef stem,
+                          const MultiplyAddOperands &x, Value lhs) {
+  if (x.lhsUnsigned && !x.rhsUnsigned)
+    return call(b, "us" + stem, {x.sum, lhs, x.rhs});
+  StringRef signs = x.lhsUnsigned ? "u" : x.rhsUnsigned ? "us" : "s";
+  bool isFloat = isa<FloatType>(getElementTypeOrSelf(x.sum));
+  return call(b, (isFloat ? "bf" : signs) + stem, {x.sum, x.rhs, lhs});
+}
+
+static Value dot(KernelBuilder &b, const MultiplyAddOperands &x) {
+  return callForSigns(b, "dot", x, getLhs(b, x));
+}
+
+static Value mmla(KernelBuilder &b, const MultiplyAddOperands &x) {
+  return callForSigns(b, "mmla", x, x.lhs);
+}
+
+constexpr MultiplyAdd table[] = {
+    {"f64", "f64", MultiplyAdd::Lanes, 1, "", "", fmla},
+    {"f32", "f32", MultiplyAdd::Lanes, 1, "", "", fmla},
+    {"f16", "f16", MultiplyAdd::Lanes, 1, "fullfp16", "", fmla},
+    {"f16", "f32", MultiplyAdd::Lanes, 1, "fp16fml", "", fmlal},
+    {"bf16", "f32", MultiplyAdd::Pairs, 4, "bf16", "", mmla},
+    {"bf16", "f32", MultiplyAdd::Lanes, 2, "bf16", "", dot},
+    {"i8", "i32", MultiplyAdd::Pairs, 8, "i8mm", "", mmla},
+    {"i8", "i32", MultiplyAdd::Lanes, 4, "dotprod", "i8mm", dot},
+    {"i8", "i32", MultiplyAdd::Lanes, 1, "", "", mla},
+    {"i16", "i32", MultiplyAdd::Lanes, 1, "", "", mla},
+    {"i32", "i64", MultiplyAdd::Lanes, 1, "", "", mla},
+    {"i16", "i16", MultiplyAdd::Lanes, 1, "", "", mla},
+    {"i32", "i32", MultiplyAdd::Lanes, 1, "", "", mla},
+};
+
+namespace {
+class NeonInstructions final : public InstructionSet {
+public:
+  explicit NeonInstructions(const KernelQuery &query)
+      : InstructionSet(VectorUnit::createFixed(query.target, query.strictFp)) {}
+
+  ArrayRef<MultiplyAdd> getTable() const override { return table; }
+
+  Value loadQuad(KernelBuilder &b, Pointer from, Index count,
+                 int64_t most) const override {
+    auto type = VectorType::get(most, from.element);
+    return fillRegister(
+        b,
+        getUnit().load(b, type, from, getUnit().getFirstLanes(b, type, count)));
+  }
+
+private:
+  Value shuffleHalf(KernelBuilder &b, Shuffle kind, bool second, Value x,
+                    Value y) const override {
+    int64_t lanes = cast<VectorType>(x.getType()).getNumElements();
+    auto pick = [&](int64_t lane) {
+      if (kind == Shuffle::Unzip)
+        return 2 * lane + second;
+      int64_t source = lane % 2 * lanes;
+      if (kind == Shuffle::Zip)
+        return source + lane / 2 + second * lanes / 2;
+      return source + lane / 2 * 2 + second;
+    };
+    return vector::ShuffleOp::create(
+        b, x, y, llvm::map_to_vector(llvm::seq(lanes), pick));
+  }
+};
+} // namespace
+
+std::shared_ptr<InstructionSet>
+aarch64::createNeonInstructions(const KernelQuery &query) {
+  return std::make_shared<NeonInstructions>(query);
+}

@@ -1,0 +1,235 @@
+// The vector unit of NEON, which has neither predicates nor gathers.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "../Support/VectorUnits.h"
+
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
+
+using namespace armature;
+
+/// The bytes of the four registers that one TBL reads.
+constexpr int64_t kTableBytes = 64;
+
+static Value callIntrinsic(KernelBuilder &b, StringRef name, Type type,
+                           ValueRange operands) {
+  return LLVM::CallIntrinsicOp::create(b, type, b.getStringAttr(name), operands)
+      .getResult(0);
+}
+
+/// `count` lanes from `first` on, of `low` followed by `high`.
+static Value takeLanes(KernelBuilder &b, Value low, Value high, int64_t first,
+                       int64_t count) {
+  return b.createOrFold<vector::ShuffleOp>(
+      low, high, llvm::to_vector(llvm::seq(first, first + count)));
+}
+
+/// Whether the binary digit of `count` that is worth `piece` is set.
+static Value hasPiece(KernelBuilder &b, Index count, int64_t piece) {
+  return b.lessOrEqual(piece, b.rem(count, 2 * piece));
+}
+
+namespace {
+class NeonUnit : public VectorUnit {
+public:
+  NeonUnit(const Target &target, bool strictFp)
+      : VectorUnit(target, strictFp, describe()) {}
+
+  Value gather(KernelBuilder &b, Pointer table, int64_t size, Value offsets,
+               const ActiveLanes &active) const override {
+    auto type = cast<VectorType>(offsets.getType());
+    if (table.element.isInteger(8) && type == getVectorType(table.element) &&
+        size > 0 && size <= 256 && size % kTableBytes == 0)
+      return clearInactive(b, lookUpBytes(b, table, size, offsets), active);
+    return loadLanes(b, type.clone(table.element), active, [&](int64_t lane) {
+      Value offset = vector::ExtractOp::create(b, offsets, lane);
+      return b.load(
+          b.advance(table, resizeInteger(b, offset, b.getIndexType(),
+                                         type.getElementTypeBitWidth() < 32)));
+    });
+  }
+
+  double getStridedCost(Index stride, unsigned lanes,
+                        bool isLoad) const override {
+    return isLoad && (stride.is(-1) || stride.is(2)) ? 3 : 2.5 * lanes;
+  }
+
+  unsigned getStridedLaneBits(Index) const override { return 8; }
+
+  unsigned getGatherLaneBits(unsigned offsetBits) const override {
+    return offsetBits;
+  }
+
+  Type getDotAccumulator(const DotProduct &dot) const override {
+    if (isa<FloatType>(dot.factor)) {
+      bool has = getTarget().has(dot.factor.isBF16() ? "bf16" : "fp16fml");
+      return has && dot.sum.isF32() ? getVectorType(dot.sum) : nullptr;
+    }
+    unsigned bits = dot.getFactorBits();
+    if (bits > 16 || dot.getSumBits() > 4 * bits)
+      return nullptr;
+    return getVectorType(IntegerType::get(dot.sum.getContext(),
+                                          std::max(32U, dot.getSumBits())));
+  }
+
+  /// LLVM picks SDOT, USDOT or SMLAL for a partial sum, as the CPU allows.
+  Value accumulateDot(KernelBuilder &b, const DotProduct &dot,
+                      Value accumulator, Value lhs, Value rhs,
+                      const ActiveLanes &active) const override {
+    if (isa<FloatType>(dot.factor)) {
+      lhs = clearInactive(b, lhs, active, /*negative=*/true);
+      rhs = clearInactive(b, rhs, active);
+      for (StringRef half : {dot.factor.isBF16() ? "bfmlalb" : "fmlal",
+                             dot.factor.isBF16() ? "bfmlalt" : "fmlal2"})
+        accumulator =
+            callIntrinsic(b, ("llvm.aarch64.neon." + half).str(),
+                          accumulator.getType(), {accumulator, lhs, rhs});
+      return accumulator;
+    }
+    Type sum = getElementTypeOrSelf(accumulator);
+    lhs = resizeInteger(b, clearInactive(b, lhs, active), sum, dot.lhsUnsigned);
+    rhs = resizeInteger(b, rhs, sum, dot.rhsUnsigned);
+    return callIntrinsic(b, "llvm.vector.partial.reduce.add",
+                         accumulator.getType(),
+                         {accumulator, arith::MulIOp::create(b, lhs, rhs)});
+  }
+
+  bool multipliesFractions(IntegerType element) const override {
+    return element.getWidth() == 16 || element.getWidth() == 32;
+  }
+
+  Value multiplyFractions(KernelBuilder &b, Value lhs, Value rhs,
+                          bool round) const override {
+    return callIntrinsic(
+        b, round ? "llvm.aarch64.neon.sqrdmulh" : "llvm.aarch64.neon.sqdmulh",
+        lhs.getType(), {lhs, rhs});
+  }
+
+private:
+  static Traits describe() {
+    Traits traits{"NEON", 32};
+    traits.fastShuffles = true;
+    return traits;
+  }
+
+  /// Loads a piece for each binary digit of the count, the last piece first.
+  Value loadFirst(KernelBuilder &b, VectorType type, Pointer from,
+                  const ActiveLanes &active) const override {
+    int64_t lanes = type.getNumElements();
+    auto loadPieces = [&]() -> Values {
+      Value rest = b.zero(VectorType::get(1, type.getElementType()));
+      for (int64_t piece = 1; piece < lanes; piece *= 2) {
+        VectorType half = VectorType::get(piece, type.getElementType());
+        auto prepend = [&]() -> Values {
+          Pointer at = b.advance(from, b.roundDown(active.count, 2 * piece));
+          return {takeLanes(b, load(b, half, at), rest, 0, 2 * piece)};
+        };
+        auto pad = [&]() -> Values {
+          return {takeLanes(b, rest, b.zero(half), 0, 2 * piece)};
+        };
+        rest = b.ifElse(hasPiece(b, active.count, piece), prepend, pad)[0];
+      }
+      return {rest};
+    };
+    return b.ifElse(b.less(active.count, lanes), loadPieces,
+                    [&] { return Values{load(b, type, from)}; })[0];
+  }
+
+  void storeFirst(KernelBuilder &b, Value vector, Pointer to,
+                  const ActiveLanes &active) const override {
+    int64_t lanes = cast<VectorType>(vector.getType()).getNumElements();
+    auto storePieces = [&] {
+      Value rest = vector;
+      for (int64_t piece = lanes / 2; piece > 0; piece /= 2) {
+        Value low = takeLanes(b, rest, rest, 0, piece);
+        auto storeLow = [&]() -> Values {
+          store(b, low, b.advance(to, b.roundDown(active.count, 2 * piece)));
+          return {takeLanes(b, rest, rest, piece, piece)};
+        };
+        rest = b.ifElse(hasPiece(b, active.count, piece), storeLow,
+                        [&] { return Values{low}; })[0];
+      }
+    };
+    b.ifThen(b.less(active.count, lanes), storePieces,
+             [&] { store(b, vector, to); });
+  }
+
+  static Value isActive(KernelBuilder &b, int64_t lane,
+                        const ActiveLanes &active) {
+    return b.less(lane, active.isAll() ? lane + 1 : active.count);
+  }
+
+  static Value loadLanes(KernelBuilder &b, VectorType type,
+                         const ActiveLanes &active,
+                         function_ref<Value(int64_t)> loadLane) {
+    Value result = b.zero(type);
+    for (int64_t lane = 0; lane < type.getNumElements(); ++lane) {
+      auto insert = [&]() -> Values {
+        return {vector::InsertOp::create(b, loadLane(lane), result, lane)};
+      };
+      result = b.ifElse(isActive(b, lane, active), insert,
+                        [&] { return Values{result}; })[0];
+    }
+    return result;
+  }
+
+  Value loadApart(KernelBuilder &b, VectorType type, Pointer from, Index stride,
+                  const ActiveLanes &active) const override {
+    int64_t lanes = type.getNumElements();
+    if (active.isAll() && stride.is(-1)) {
+      Value forward = load(b, type, b.advance(from, 1 - lanes));
+      return vector::ShuffleOp::create(
+          b, forward, forward,
+          llvm::to_vector(llvm::reverse(llvm::seq<int64_t>(lanes))));
+    }
+    // Two loads that meet in the middle span the elements, and nothing more.
+    if (active.isAll() && stride.is(2)) {
+      Value low = load(b, type, from);
+      Value high = load(b, type, b.advance(from, lanes - 1));
+      SmallVector<int64_t> picks;
+      for (int64_t lane = 0; lane < lanes; ++lane)
+        picks.push_back(2 * lane + (2 * lane >= lanes));
+      return vector::ShuffleOp::create(b, low, high, picks);
+    }
+    return loadLanes(b, type, active, [&](int64_t lane) {
+      return b.load(b.advance(from, b.mul(stride, lane)));
+    });
+  }
+
+  void storeApart(KernelBuilder &b, Value vector, Pointer to, Index stride,
+                  const ActiveLanes &active) const override {
+    int64_t lanes = cast<VectorType>(vector.getType()).getNumElements();
+    for (int64_t lane = 0; lane < lanes; ++lane)
+      b.ifThen(isActive(b, lane, active), [&] {
+        Value element = vector::ExtractOp::create(b, vector, lane);
+        b.store(element, b.advance(to, b.mul(stride, lane)));
+      });
+  }
+
+  /// TBL gives zero for an offset past its registers, and TBX the old lane.
+  Value lookUpBytes(KernelBuilder &b, Pointer table, int64_t size,
+                    Value offsets) const {
+    auto type = cast<VectorType>(offsets.getType());
+    Value result;
+    for (int64_t first = 0; first < size; first += kTableBytes) {
+      Values operands;
+      if (result)
+        operands.push_back(result);
+      for (int64_t at = 0; at < kTableBytes; at += type.getNumElements())
+        operands.push_back(load(b, type, b.advance(table, first + at)));
+      Value start = arith::ConstantOp::create(
+          b, DenseElementsAttr::get(type, APInt(8, first)));
+      operands.push_back(b.createOrFold<arith::SubIOp>(offsets, start));
+      result = callIntrinsic(
+          b, result ? "llvm.aarch64.neon.tbx4" : "llvm.aarch64.neon.tbl4", type,
+          operands);
+    }
+    return result;
+  }
+};
+} // namespace
+
+std::unique_ptr<VectorUnit> armature::createNeonUnit(const Target &target,
+                                                     bool strictFp) {
+  return std::make_unique<NeonUnit>(target, strictFp);
+}

@@ -1,0 +1,80 @@
+// The layouts in which register tiles read their factors, and packing into
+// them.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#ifndef ARMATURE_LIB_KERNELS_AARCH64_PANELS_H
+#define ARMATURE_LIB_KERNELS_AARCH64_PANELS_H
+
+#include "InstructionSet.h"
+
+namespace armature::aarch64 {
+
+/// The vectors of sums that a panel packed at run time spans, and the most
+/// columns that it has at any vector length.
+constexpr int64_t panelVectors = 4;
+constexpr int64_t widestPanel = 64;
+/// The bytes past a packed block that packing may overwrite.
+constexpr int64_t packingSlack = 2048;
+
+/// A block of the right factor: panels in the form of PackedLayout, or rows as
+/// they lie in memory.
+struct Panels {
+  Pointer base;
+  /// A power of two, or 0 for rows in memory.
+  Index width = 0;
+  /// The distance between panels, divided by their width.
+  Index columnSpan = 1;
+  int64_t group = 1;
+  Axes runs;
+  Index depthStride;
+  /// Whether that is a known number of vectors, which a load can add for free.
+  bool hasImmediateStride = false;
+
+  /// For a factor that is packed, or has contiguous columns.
+  static Panels describe(KernelBuilder &b, const Factor &rhs);
+  /// Where packRhs puts `block` in `scratch`.
+  static Panels describe(KernelBuilder &b, const Multiplier &multiplier,
+                         const Product &block, Pointer scratch);
+  /// `chosen` or `otherwise`, which have linear runs and the same group.
+  static Panels select(KernelBuilder &b, Value condition, const Panels &chosen,
+                       const Panels &otherwise);
+
+  Pointer getAddress(KernelBuilder &b, Index column, Index run) const;
+};
+
+/// How far `run` is from the first run of `factor`.
+inline Index getRunOffset(KernelBuilder &b, const Factor &factor, Index run) {
+  return b.sub(factor.runs.getOffset(b, run), factor.runs.getOffset(b, 0));
+}
+
+/// Loads a group of rows that are `stride` apart, of which `depth` exist, and
+/// interleaves them. The result has a vector for each row. The others are zero,
+/// or with `negativeZero` -0.0.
+Values loadInterleaved(KernelBuilder &b, const Multiplier &multiplier,
+                       Pointer from, Index stride, Index depth,
+                       const ActiveLanes &active, bool negativeZero = false);
+
+/// Makes -0.0 the floats of each quad past the first `count`. The products of
+/// padding must be that, or they would flip a sum of -0.0.
+Value padWithIdentity(KernelBuilder &b, const Multiplier &multiplier,
+                      Value quad, Index count);
+
+/// Copies the right factor of `block`, whatever its strides, into `panels`.
+void packRhs(KernelBuilder &b, const Multiplier &multiplier,
+             const Product &block, const Panels &panels);
+
+/// Copies `rows` of the left factor, whose depth is contiguous, as
+/// [run][depth / group][row][group]. The last row fills the last quad.
+void packRowsAlongDepth(KernelBuilder &b, const Multiplier &multiplier,
+                        const Product &block, ArrayRef<Pointer> rows,
+                        Pointer to);
+
+/// The same for `count` rows from `first` on, which are contiguous and padded
+/// to `height`.
+void packRowsAcross(KernelBuilder &b, const Multiplier &multiplier,
+                    const Product &block, Pointer first, Index count,
+                    int64_t height, Pointer to);
+
+} // namespace armature::aarch64
+
+#endif // ARMATURE_LIB_KERNELS_AARCH64_PANELS_H

@@ -1,0 +1,117 @@
+// SVE's multiply-add instructions, by element types.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "InstructionSet.h"
+
+#include "armature/Dialect/SVE/IR/MemoryOps.h"
+#include "armature/Dialect/SVE/IR/MultiplyOps.h"
+#include "armature/Dialect/SVE/IR/ShuffleOps.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+
+using namespace armature;
+using namespace armature::aarch64;
+using sve::getSignedness;
+using sve::Signedness;
+
+static Value plain(KernelBuilder &b, const MultiplyAddOperands &x) {
+  if (x.lane)
+    return sve::FmaLaneOp::create(b, x.sum, x.rhs, x.lhs, *x.lane);
+  if (isa<FloatType>(getElementTypeOrSelf(x.sum)))
+    return vector::FMAOp::create(b, x.lhs, x.rhs, x.sum);
+  return arith::AddIOp::create(b, x.sum,
+                               arith::MulIOp::create(b, x.lhs, x.rhs));
+}
+
+static Value dot(KernelBuilder &b, const MultiplyAddOperands &x) {
+  return sve::DotOp::create(b, getSignedness(x.rhsUnsigned, x.lhsUnsigned),
+                            x.sum, x.rhs, x.lhs, x.lane);
+}
+
+/// The bottom and top widening instructions together act as a two-way dot.
+static Value bottomThenTop(KernelBuilder &b, const MultiplyAddOperands &x) {
+  Value sum = x.sum;
+  for (sve::Half half : {sve::Half::Bottom, sve::Half::Top}) {
+    std::optional<unsigned> lane;
+    if (x.lane)
+      lane = 2 * *x.lane + (half == sve::Half::Top);
+    sum = sve::FmaLongOp::create(b, getSignedness(x.rhsUnsigned, x.lhsUnsigned),
+                                 half, sum, x.rhs, x.lhs, lane);
+  }
+  return sum;
+}
+
+static Value mmla(KernelBuilder &b, const MultiplyAddOperands &x) {
+  if (x.lhsUnsigned && !x.rhsUnsigned)
+    return sve::MmlaOp::create(b, Signedness::UnsignedBySigned, x.sum, x.lhs,
+                               x.rhs);
+  return sve::MmlaOp::create(b, getSignedness(x.rhsUnsigned, x.lhsUnsigned),
+                             x.sum, x.rhs, x.lhs);
+}
+
+/// No CPU has a feature of this name.
+constexpr StringLiteral never = "never";
+
+constexpr MultiplyAdd table[] = {
+    {"f64", "f64", MultiplyAdd::Lanes, 1, "", "", plain},
+    {"f32", "f32", MultiplyAdd::Lanes, 1, "", "", plain},
+    {"f16", "f16", MultiplyAdd::Lanes, 1, "", "", plain},
+    {"f16", "f32", MultiplyAdd::Lanes, 2, "sve2p1", "", dot},
+    {"f16", "f32", MultiplyAdd::Lanes, 2, "sve2", "", bottomThenTop},
+    {"bf16", "f32", MultiplyAdd::Pairs, 4, "bf16", "", mmla},
+    {"bf16", "f32", MultiplyAdd::Lanes, 2, "bf16", "", dot},
+    {"i8", "i32", MultiplyAdd::Pairs, 8, "i8mm", "", mmla},
+    {"i8", "i32", MultiplyAdd::Lanes, 4, "", "i8mm", dot},
+    {"i16", "i64", MultiplyAdd::Lanes, 4, "", never, dot},
+    {"i16", "i32", MultiplyAdd::Lanes, 2, "sve2p1", never, dot},
+    {"i16", "i32", MultiplyAdd::Lanes, 2, "sve2", never, bottomThenTop},
+    {"i32", "i64", MultiplyAdd::Lanes, 2, "sve2", never, bottomThenTop},
+    {"i16", "i16", MultiplyAdd::Lanes, 1, "sve2", "", plain},
+    {"i32", "i32", MultiplyAdd::Lanes, 1, "sve2", "", plain},
+    {"i64", "i64", MultiplyAdd::Lanes, 1, "sve2", "", plain},
+};
+
+namespace {
+class SVEInstructions final : public InstructionSet {
+public:
+  explicit SVEInstructions(const KernelQuery &query)
+      : InstructionSet(VectorUnit::create(query.target, query.strictFp)) {}
+
+  ArrayRef<MultiplyAdd> getTable() const override { return table; }
+
+  Value loadQuad(KernelBuilder &b, Pointer from, Index count,
+                 int64_t) const override {
+    VectorType type = getUnit().getVectorType(from.element);
+    Value mask;
+    if (!count.is(type.getNumElements()))
+      mask = getUnit().getFirstLanes(b, type, count).mask;
+    Value elements = b.view(from);
+    return sve::LoadQuadOp::create(b, type, elements, b.get(0), mask);
+  }
+
+  /// LLVM's allocator otherwise gives z0 to z7 to sums, and spills the quads.
+  void freeIndexedRegisters(KernelBuilder &b) const override {
+    LLVM::InlineAsmOp::create(b, TypeRange(), ValueRange(), "",
+                              "~{z0},~{z1},~{z2},~{z3},~{z4},~{z5},~{z6},~{z7}",
+                              /*has_side_effects=*/true,
+                              /*is_align_stack=*/false,
+                              LLVM::TailCallKind::None, nullptr, nullptr);
+  }
+
+private:
+  Value shuffleHalf(KernelBuilder &b, Shuffle kind, bool second, Value x,
+                    Value y) const override {
+    using sve::ShuffleKind;
+    constexpr ShuffleKind kinds[][2] = {
+        {ShuffleKind::Zip1, ShuffleKind::Zip2},
+        {ShuffleKind::Unzip1, ShuffleKind::Unzip2},
+        {ShuffleKind::Transpose1, ShuffleKind::Transpose2}};
+    return sve::ShuffleOp::create(b, kinds[llvm::to_underlying(kind)][second],
+                                  x, y);
+  }
+};
+} // namespace
+
+std::shared_ptr<InstructionSet>
+aarch64::createSVEInstructions(const KernelQuery &query) {
+  return std::make_shared<SVEInstructions>(query);
+}

@@ -1,0 +1,6 @@
+add_subdirectory(Support)
+add_subdirectory(AArch64)
+add_subdirectory(MVE)
+add_subdirectory(Portable)
+add_subdirectory(SME)
+add_subdirectory(Window)

@@ -1,0 +1,9 @@
+target_sources(Armature PRIVATE
+  BroadcastKernel.cpp
+  DotKernel.cpp
+  FloatDotKernel.cpp
+  Gathers.cpp
+  InterleavedLoop.cpp
+  MVEUnit.cpp
+  TiledKernel.cpp
+)

@@ -1,0 +1,89 @@
+// What MVE's contraction kernels share: the two ends of a product.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#ifndef ARMATURE_LIB_KERNELS_MVE_TILEDKERNEL_H
+#define ARMATURE_LIB_KERNELS_MVE_TILEDKERNEL_H
+
+#include "armature/Kernels/MicroKernel.h"
+
+namespace armature::mve {
+
+constexpr int vectorRegisters = 8;
+
+/// Eight registers cannot hold a block of sums and what finishing them needs.
+/// So sums go to a tile on the stack, and a loop of its own finishes the tile.
+/// If there is nothing to finish, the output itself is the tile.
+class TiledKernel : public MicroKernel {
+public:
+  const VectorUnit &getUnit() const final { return *unit; }
+  Blocking getBlocking(KernelBuilder &b, const Product &whole,
+                       int64_t scratchBytes) final;
+  bool yieldsToWidened() const final { return convertsFloats; }
+  void enter(KernelBuilder &b, function_ref<void()> body) final;
+  void multiply(KernelBuilder &b, const Product &block) final;
+
+protected:
+  explicit TiledKernel(const KernelQuery &query);
+
+  /// Where the first values of the sums come from.
+  enum class Starting {
+    /// The kernel reads them itself.
+    InKernel,
+    /// The kernel adds to the tile, which is filled with them first.
+    Filled,
+    /// The kernel starts from zero, and finishing adds them.
+    Last,
+  };
+  /// The units of the kernel's register blocks.
+  virtual Blocking getUnits() const = 0;
+  virtual Starting getStarting(const Product &block) const = 0;
+  /// Puts `part`'s sums in `sums`, whose columns are contiguous.
+  virtual void accumulate(KernelBuilder &b, const Product &part,
+                          const Matrix &sums, Starting starting) = 0;
+
+  /// Calls `body` with the first row and the height of each band of rows.
+  /// Rows that are left over go one by one, unless their number is known.
+  void forEachBand(KernelBuilder &b, Index rows, int64_t height,
+                   function_ref<void(Index, int64_t)> body) const;
+  /// As the unit's, but with a predicate that stays in its register.
+  ActiveLanes getFirstLanes(KernelBuilder &b, VectorType type,
+                            Index count) const;
+  /// Whether sums may be written up to the next multiple of a vector.
+  bool hasSpareColumns() const { return !isDirect; }
+
+  std::unique_ptr<VectorUnit> unit;
+  /// A register of sums.
+  VectorType sumType;
+  /// Whether factors are narrower floats, whose conversion takes the
+  /// multiplier.
+  bool convertsFloats;
+
+private:
+  void multiplyPart(KernelBuilder &b, const Product &part, const Matrix &sums);
+  void forEachColumnVector(KernelBuilder &b, const Product &part, bool isLight,
+                           function_ref<void(const Columns &)> body) const;
+  void fill(KernelBuilder &b, const Product &part, const Start &start,
+            const Matrix &sums) const;
+  void drain(KernelBuilder &b, const Product &part, const Finish &finish,
+             const Start *start) const;
+
+  bool isDirect = false;
+  Index wholeRows;
+  int64_t tileRows = 0, tileColumns = 0;
+  Matrix tile;
+};
+
+/// Whether a factor is a narrower float than the sum.
+bool hasNarrowFloats(const Product &product);
+
+/// Each is null if the kernel does not take the product's types and strides.
+std::unique_ptr<MicroKernel> createDotKernel(const KernelQuery &query);
+std::unique_ptr<MicroKernel> createFloatDotKernel(const KernelQuery &query);
+/// With `forFewRows`, it is preferred only where a copy of the right factor,
+/// transposed or converted, would not pay.
+std::unique_ptr<MicroKernel> createBroadcastKernel(const KernelQuery &query,
+                                                   bool forFewRows);
+
+} // namespace armature::mve
+
+#endif // ARMATURE_LIB_KERNELS_MVE_TILEDKERNEL_H

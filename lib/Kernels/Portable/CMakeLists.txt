@@ -1,0 +1,6 @@
+target_sources(Armature PRIVATE
+  DecodingDotKernel.cpp
+  DecodingKernel.cpp
+  PortableKernel.cpp
+  StretchKernel.cpp
+)

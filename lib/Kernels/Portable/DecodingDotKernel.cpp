@@ -1,0 +1,181 @@
+// The micro-kernel for one row of floats and quantised weights whose codes are
+// contiguous in depth, on any vector unit. The row is split into its even and
+// odd depths, so the two codes of a byte need no interleaving.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "armature/Kernels/Copies.h"
+#include "../../Emit/Contraction/Kernels.h"
+
+using namespace armature;
+
+namespace {
+class DecodingDotKernel final : public MicroKernel {
+public:
+  DecodingDotKernel(std::unique_ptr<VectorUnit> vectors, const Product &whole)
+      : unit(std::move(vectors)), decoder(*unit, whole, whole.accumulator),
+        perByte(whole.encoding->pairs == Encoding::Depth ? 2 : 1),
+        width(unit->getRegisterCount() < 16 ? 2 : 4) {}
+
+  StringRef getName() const override { return "decoding-dots"; }
+  const VectorUnit &getUnit() const override { return *unit; }
+  const Decoder &getDecoder() const { return decoder; }
+
+  Value isPreferred(KernelBuilder &b, const Product &whole) const override {
+    return b.equal(whole.rows, 1);
+  }
+
+  Presentations getPresentations(const Product &) const override {
+    return {{}, {Presentation::Encoded}};
+  }
+
+  Blocking getBlocking(KernelBuilder &b, const Product &whole,
+                       int64_t scratchBytes) override {
+    // The driver may round a block up to a whole group.
+    int64_t least = whole.encoding->getDepthUnit();
+    Blocking blocking;
+    blocking.depth = std::max(
+        scratchBytes / getByteSize(whole.accumulator) - mostLanes, least);
+    capacity =
+        std::min(blocking.depth,
+                 b.mul(whole.runs, whole.depth).getConstantOr(blocking.depth));
+    return blocking;
+  }
+
+  void multiply(KernelBuilder &b, const Product &block) override {
+    Pointer totals = b.allocate(block.accumulator, mostLanes);
+    Pointer line =
+        b.allocate(block.accumulator, std::max<int64_t>(capacity, 1));
+    VectorType type = decoder.getType();
+    Index lanes = unit->getLaneCount(b, type);
+    b.loop(0, block.rows, 1, [&](Index row) {
+      splitRow(b, block, row, line);
+      b.loop(0, block.columns, lanes, [&](Index first) {
+        Index count = b.min(b.sub(block.columns, first), lanes);
+        b.loop(0, count, width, [&](Index i) {
+          sumColumns(b, block, line, b.add(first, i), b.advance(totals, i));
+        });
+        Columns columns{type, first, unit->getFirstLanes(b, type, count)};
+        Values start = block.ends.withStart(b, [&](const Start &start) {
+          return Values{start.load(b, *unit, row, columns)};
+        });
+        Value sums = arith::AddFOp::create(
+            b, start.front(), unit->load(b, type, totals, columns.active));
+        block.ends.withFinish(b, [&](const Finish &finish) {
+          ColumnFinisher(b, *unit, finish, columns).store(b, row, sums);
+        });
+      });
+    });
+  }
+
+private:
+  /// Of any vector of floats.
+  static constexpr int64_t mostLanes = 128;
+
+  /// Where the depths of `run` with one place in their bytes begin in `line`.
+  Pointer getPart(KernelBuilder &b, const Product &block, Pointer line,
+                  Index run, int64_t place) const {
+    return b.advance(line, b.mul(b.add(b.mul(run, perByte), place),
+                                 b.div(block.depth, perByte)));
+  }
+
+  void splitRow(KernelBuilder &b, const Product &block, Index row,
+                Pointer line) const {
+    b.loop(0, block.runs, 1, [&](Index run) {
+      for (int64_t place = 0; place < perByte; ++place)
+        copyLine(b, *unit,
+                 {block.lhs.getAddress(b, {row, 0, run, place}),
+                  b.mul(block.lhs.depthStride, perByte)},
+                 {getPart(b, block, line, run, place)},
+                 b.div(block.depth, perByte), block.lhs.isUnsigned);
+    });
+  }
+
+  /// Stores the sums of a few columns from `first` on. Those past the last
+  /// repeat it.
+  void sumColumns(KernelBuilder &b, const Product &block, Pointer line,
+                  Index first, Pointer totals) const {
+    VectorType type = decoder.getType();
+    SmallVector<Index> columns;
+    for (int64_t i = 0; i < width; ++i)
+      columns.push_back(b.min(b.add(first, i), b.sub(block.columns, 1)));
+    Value nothing = getNegativeZero(b, type);
+    Values sums =
+        forEachGroup(b, block, Values(width, nothing),
+                     [&](const Group &group, ValueRange before) {
+                       return addGroup(b, block, line, columns, group, before);
+                     });
+    for (auto [i, sum] : llvm::enumerate(sums))
+      b.store(vector::ReductionOp::create(b, vector::CombiningKind::ADD, sum,
+                                          getNegativeZero(b, block.accumulator),
+                                          arith::FastMathFlags::reassoc),
+              b.advance(totals, static_cast<int64_t>(i)));
+  }
+
+  Values addGroup(KernelBuilder &b, const Product &block, Pointer line,
+                  ArrayRef<Index> columns, const Group &group,
+                  ValueRange before) const {
+    SmallVector<Pointer> codes;
+    SmallVector<Values> parameters;
+    for (Index column : columns) {
+      codes.push_back(block.encoding->getCodes(
+          b, *block.rhs, {0, column, group.run, group.first}));
+      Values &own = parameters.emplace_back();
+      for (const Factor &parameter : block.encoding->parameters)
+        own.push_back(b.load(
+            parameter.getAddress(b, {0, column, group.run, group.number})));
+    }
+    VectorType type = decoder.getType();
+    auto addStrip = [&](const Strip &strip, ValueRange old) {
+      Index place = b.add(b.div(group.first, perByte), strip.offset);
+      Values row, sums(old);
+      for (int64_t i = 0; i < perByte; ++i)
+        row.push_back(unit->load(
+            b, type, b.advance(getPart(b, block, line, group.run, i), place),
+            strip.active));
+      for (auto [sum, from, own] : llvm::zip_equal(sums, codes, parameters)) {
+        Value bytes = unit->load(b, type.clone(b.getI8Type()),
+                                 b.advance(from, strip.offset), strip.active);
+        for (auto [i, left] : llvm::enumerate(row)) {
+          Value weights = decoder.decode(
+              b, perByte == 1 ? bytes : decoder.getNibbles(b, bytes, i == 1),
+              own, strip.active);
+          Value next = vector::FMAOp::create(b, left, weights, sum);
+          sum = strip.active.isAll()
+                    ? next
+                    : arith::SelectOp::create(b, strip.active.mask, next, sum);
+        }
+      }
+      return sums;
+    };
+    return unit->stripMine(b, type, b.div(group.depth, perByte), {}, before,
+                           addStrip);
+  }
+
+  std::unique_ptr<VectorUnit> unit;
+  Decoder decoder;
+  /// The codes in a byte, and the columns that share each load of the row.
+  int64_t perByte, width;
+  int64_t capacity = 0;
+};
+} // namespace
+
+std::unique_ptr<MicroKernel>
+armature::createDecodingDotKernel(const KernelQuery &query) {
+  const Product &product = query.product;
+  if (!product.encoding || query.strictFp || !product.isDense() ||
+      !product.accumulator.isF32() ||
+      product.rhs->getElementType() != product.accumulator ||
+      !product.rhs->depthStride.is(1) || product.rhs->columnStride.is(1))
+    return nullptr;
+  const Encoding &encoding = *product.encoding;
+  if (encoding.pairs == Encoding::Columns ||
+      (encoding.pairs == Encoding::Depth &&
+       (!encoding.hasWholePairs || encoding.group % 2 != 0)))
+    return nullptr;
+  auto kernel = std::make_unique<DecodingDotKernel>(
+      VectorUnit::create(query.target), product);
+  VectorType type = kernel->getDecoder().getType();
+  return type == kernel->getUnit().getVectorType(product.accumulator)
+             ? std::move(kernel)
+             : nullptr;
+}

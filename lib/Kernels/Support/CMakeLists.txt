@@ -1,0 +1,13 @@
+target_sources(Armature PRIVATE
+  Accumulation.cpp
+  BodySummary.cpp
+  BodyVectorizer.cpp
+  Builder.cpp
+  Copies.cpp
+  Decoder.cpp
+  Elements.cpp
+  FractionProduct.cpp
+  LaneSteps.cpp
+  Operand.cpp
+  VectorUnit.cpp
+)

@@ -1,0 +1,149 @@
+// Copies parts of a contraction's factors to scratch memory.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "armature/Kernels/Copies.h"
+
+#include "../MVE/Gathers.h"
+
+using namespace armature;
+
+/// Calls `body` for each vector of a line of `count` elements.
+static void forEachVector(KernelBuilder &b, const VectorUnit &unit,
+                          VectorType type, Index count, bool laneWise,
+                          function_ref<void(Index, const ActiveLanes &)> body) {
+  StripOptions options{unit.getTraits().hardwareLoops ? 1u : 4u, laneWise};
+  unit.stripMine(b, type, count, options, {},
+                 [&](const Strip &strip, ValueRange) {
+                   Index lanes = unit.getLaneCount(b, type);
+                   for (unsigned i = 0; i < strip.vectors; ++i)
+                     body(b.add(strip.offset, b.mul(lanes, i)), strip.active);
+                   return Values();
+                 });
+}
+
+void armature::copyLine(KernelBuilder &b, const VectorUnit &unit,
+                        const Line &from, const Line &to, Index count,
+                        bool isUnsigned) {
+  if (from.stride.is(1) && to.stride.is(1) &&
+      from.first.element == to.first.element &&
+      unit.copyInGroups(b, from.first, to.first, count))
+    return;
+  VectorType type = unit.getVectorType(to.first.element);
+  // A gather's offsets are no wider than its lanes.
+  if (!from.stride.is(1) && unit.getTraits().gathers)
+    type = unit.getVectorType(b.getIntegerType(
+                                  std::max(unit.getStridedLaneBits(from.stride),
+                                           type.getElementTypeBitWidth())))
+               .clone(to.first.element);
+  forEachVector(
+      b, unit, type, count, from.stride.is(1) && to.stride.is(1),
+      [&](Index offset, const ActiveLanes &active) {
+        Value elements =
+            unit.loadStrided(b, type.clone(from.first.element),
+                             b.advance(from.first, b.mul(offset, from.stride)),
+                             from.stride, active);
+        unit.storeStrided(
+            b, convertElements(b, elements, to.first.element, isUnsigned),
+            b.advance(to.first, b.mul(offset, to.stride)), to.stride, active);
+      });
+}
+
+void armature::fillLine(KernelBuilder &b, const VectorUnit &unit, Value element,
+                        Pointer to, Index count) {
+  VectorType type = unit.getVectorType(to.element);
+  Value elements = splat(b, type, element);
+  forEachVector(b, unit, type, count, /*laneWise=*/true,
+                [&](Index offset, const ActiveLanes &active) {
+                  unit.store(b, elements, b.advance(to, offset), active);
+                });
+}
+
+Factor armature::describeCopy(KernelBuilder &b, const Product &block, Side side,
+                              Presentation::Form form, Pointer scratch) {
+  bool left = side == Side::Left;
+  const Factor &source = left ? block.lhs : *block.rhs;
+  Index lanes = left ? block.rows : block.columns;
+  bool alongDepth = form == Presentation::DepthContiguous;
+  Index laneStride = alongDepth ? b.mul(block.runs, block.depth) : 1;
+
+  Factor copy;
+  copy.base = scratch;
+  copy.isUnsigned =
+      source.isUnsigned && isa<IntegerType>(scratch.element) &&
+      (scratch.element == source.getElementType() || (!left && block.encoding));
+  copy.depthStride = alongDepth ? 1 : lanes;
+  copy.runs = Axes(b.mul(block.depth, copy.depthStride));
+  if (left)
+    copy.rows = Axes(laneStride);
+  else
+    copy.columnStride = laneStride;
+  return copy;
+}
+
+Factor armature::copyFactor(KernelBuilder &b, const VectorUnit &unit,
+                            const Product &block, Side side,
+                            Presentation::Form form, Pointer scratch) {
+  bool left = side == Side::Left;
+  const Factor &source = left ? block.lhs : *block.rhs;
+  Index lanes = left ? block.rows : block.columns;
+  bool alongDepth = form == Presentation::DepthContiguous;
+  Factor copy = describeCopy(b, block, side, form, scratch);
+
+  Index laneStride = left ? source.rows.getStride() : source.columnStride;
+  Index runs = block.runs, depth = block.depth;
+  bool isLinear = source.rows.isLinear() && source.runs.isLinear();
+  if (source.runs.isLinear() &&
+      source.runs.getStride().isProductOf(depth, source.depthStride)) {
+    depth = b.mul(runs, depth);
+    runs = 1;
+    // The copy was only to join the runs, and they are joined already.
+    if (alongDepth && isLinear && source.depthStride.is(1) &&
+        source.getElementType() == scratch.element)
+      return source;
+  }
+
+  if (alongDepth &&
+      mve::joinShortRuns(b, unit, source, copy, lanes, runs, depth))
+    return copy;
+  // Runs whose depths interleave, as in a tile of mmt4d, transpose as lanes.
+  if (alongDepth && isLinear && source.runs.getStride().is(1) &&
+      laneStride == runs &&
+      mve::transpose(b, unit, {source.base, source.depthStride},
+                     {scratch, depth}, depth, b.mul(lanes, runs)))
+    return copy;
+
+  auto copyFrom = [&](const Position &at, Index from, Index to, Index count) {
+    Line sourceLine{source.getAddress(b, at), from};
+    copyLine(b, unit, sourceLine, {copy.getAddress(b, at), to}, count,
+             source.isUnsigned);
+  };
+  if (!source.rows.isLinear()) {
+    b.loop(0, lanes, 1, [&](Index lane) {
+      b.loop(0, runs, 1, [&](Index run) {
+        copyFrom({lane, lane, run}, source.depthStride, copy.depthStride,
+                 depth);
+      });
+    });
+    return copy;
+  }
+
+  b.loop(0, runs, 1, [&](Index run) {
+    Pointer from = source.getAddress(b, {0, 0, run});
+    Pointer to = copy.getAddress(b, {0, 0, run});
+    if (alongDepth) {
+      Index apart = b.mul(runs, depth);
+      if (!laneStride.is(1) || source.depthStride.is(1) ||
+          !mve::transpose(b, unit, {from, source.depthStride}, {to, apart},
+                          depth, lanes))
+        b.loop(0, lanes, 1, [&](Index lane) {
+          copyFrom({lane, lane, run}, source.depthStride, 1, depth);
+        });
+    } else if (laneStride.is(1) || !source.depthStride.is(1) ||
+               !mve::transpose(b, unit, {from, laneStride}, {to, lanes}, lanes,
+                               depth)) {
+      b.loop(0, depth, 1,
+             [&](Index k) { copyFrom({0, 0, run, k}, laneStride, 1, lanes); });
+    }
+  });
+  return copy;
+}

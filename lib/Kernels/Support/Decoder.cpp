@@ -1,0 +1,272 @@
+// Turns the codes of quantised weights into vectors of a factor's elements,
+// and decodes a block of them to scratch memory.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "armature/Kernels/Decoder.h"
+
+#include "armature/Kernels/Copies.h"
+#include "armature/Kernels/BodyVectorizer.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
+
+using namespace armature;
+
+Decoder::Decoder(const VectorUnit &unit, const Product &product, Type element)
+    : unit(unit), body(*product.encoding->body),
+      type(unit.getVectorType(element)), highFirst(product.encoding->highFirst),
+      isUnsigned(product.rhs->isUnsigned) {
+  fitType(body);
+}
+
+void Decoder::fitType(Block &block) {
+  llvm::SmallBitVector varying(block.getNumArguments(), true);
+  unsigned bits =
+      std::max({summarizeBody(unit, block, varying).widestBits,
+                block.getArgument(0).getType().getIntOrFloatBitWidth(),
+                type.getElementTypeBitWidth()});
+  type = unit.getVectorType(IntegerType::get(type.getContext(), bits))
+             .clone(type.getElementType());
+}
+
+Value Decoder::apply(KernelBuilder &b, Block &block, Value first,
+                     ValueRange parameters, const ActiveLanes &active) const {
+  Values arguments = {first};
+  llvm::append_range(arguments, parameters);
+  Value decoded =
+      vectorizeBody(b, unit, block, type, arguments, active).front();
+  return convertElements(b, decoded, type.getElementType(), isUnsigned);
+}
+
+Value Decoder::decode(KernelBuilder &b, Value codes, ValueRange parameters,
+                      const ActiveLanes &active) const {
+  return apply(b, body, codes, parameters, active);
+}
+
+bool Decoder::scalesSums() const {
+  auto product = body.back().getOperand(0).getDefiningOp<arith::MulFOp>();
+  if (body.getNumArguments() != 2 || !body.getArgument(1).hasOneUse())
+    return false;
+  Value scale = body.getArgument(1);
+  if (auto wide = dyn_cast<arith::ExtFOp>(*scale.user_begin()))
+    scale = wide;
+  return product && product.getType() == type.getElementType() &&
+         scale.hasOneUse() &&
+         llvm::is_contained(product.getOperands(), scale) &&
+         bitEnumContainsAll(product.getFastmath(),
+                            arith::FastMathFlags::reassoc);
+}
+
+Value Decoder::getNibbles(KernelBuilder &b, Value bytes, bool second) const {
+  auto constant = [&](int8_t number) {
+    return arith::ConstantOp::create(
+        b, DenseElementsAttr::get(cast<VectorType>(bytes.getType()), number));
+  };
+  if (second != highFirst)
+    return arith::ShRUIOp::create(b, bytes, constant(4));
+  return arith::AndIOp::create(b, bytes, constant(15));
+}
+
+static Value getHalf(KernelBuilder &b, VectorType half, Value pair,
+                     bool upper) {
+  int64_t first = upper ? half.getDimSize(0) : 0;
+  if (half.isScalable())
+    return vector::ScalableExtractOp::create(b, half, pair, first);
+  return vector::ExtractStridedSliceOp::create(b, pair, first,
+                                               half.getDimSize(0), 1);
+}
+
+Values Decoder::decodePairs(KernelBuilder &b, Pointer from, Index stride,
+                            const Strip &strip,
+                            ArrayRef<Values> parameters) const {
+  VectorType bytes = getType().clone(b.getI8Type());
+  Index lanes = unit.getLaneCount(b, type);
+  Values decoded;
+  Value codes;
+  for (unsigned i = 0; i < strip.vectors; ++i) {
+    if (i % 2 == 0) {
+      ActiveLanes active;
+      if (i + 1 == strip.vectors) {
+        Index count =
+            strip.active.isAll() ? lanes : b.min(strip.active.count, lanes);
+        active = unit.getFirstLanes(b, bytes, b.ceilDiv(count, 2));
+      }
+      Value pairs = unit.loadStrided(
+          b, bytes, b.advance(from, b.mul(b.mul(lanes, i / 2), stride)), stride,
+          active);
+      Value first = getNibbles(b, pairs, /*second=*/false);
+      codes = vector::InterleaveOp::create(
+          b, first, getNibbles(b, pairs, /*second=*/true));
+    }
+    decoded.push_back(decode(b, getHalf(b, bytes, codes, i % 2), parameters[i],
+                             strip.active));
+  }
+  return decoded;
+}
+
+void Decoder::store(KernelBuilder &b, ValueRange vectors, Pointer to,
+                    const ActiveLanes &active) const {
+  Index lanes = unit.getLaneCount(b, type);
+  for (auto [i, vector] : llvm::enumerate(vectors))
+    unit.store(b, vector, b.advance(to, b.mul(lanes, unsigned(i))), active);
+}
+
+Values
+armature::forEachGroup(KernelBuilder &b, const Product &block,
+                       ValueRange carried,
+                       function_ref<Values(const Group &, ValueRange)> body) {
+  const Encoding &encoding = *block.encoding;
+  int64_t size = encoding.group;
+  Index origin = encoding.firstDepth, end = b.add(origin, block.depth);
+  return b.loop(0, block.runs, 1, carried, [&](Index run, ValueRange before) {
+    if (size == 0)
+      return body({run, 0, block.depth, 0}, before);
+    return b.loop(
+        b.div(origin, size), b.ceilDiv(end, size), 1, before,
+        [&](Index number, ValueRange values) {
+          Index first = b.mul(number, size);
+          if (encoding.hasWholeGroups)
+            return body({run, b.sub(first, origin), size, number}, values);
+          Index last = b.min(b.add(first, size), end);
+          first = b.max(first, origin);
+          return body({run, b.sub(first, origin), b.sub(last, first), number},
+                      values);
+        });
+  });
+}
+
+SmallVector<Values> armature::loadParameters(KernelBuilder &b,
+                                             const Decoder &decoder,
+                                             const Product &block,
+                                             const Group &group,
+                                             const Strip &strip) {
+  const VectorUnit &unit = decoder.getUnit();
+  Index lanes = unit.getLaneCount(b, decoder.getType());
+  SmallVector<Values> loaded(strip.vectors);
+  for (unsigned i = 0; i < strip.vectors; ++i) {
+    Index skipped = b.mul(lanes, i);
+    ActiveLanes active = strip.active;
+    if (i > 0 && !active.isAll())
+      active = unit.getFirstLanes(b, decoder.getType(),
+                                  b.sub(active.count, skipped));
+    for (const Factor &parameter : block.encoding->parameters) {
+      Pointer first = parameter.getAddress(
+          b, {0, b.add(strip.offset, skipped), group.run, group.number});
+      loaded[i].push_back(
+          parameter.columnStride.is(0)
+              ? b.load(first)
+              : unit.loadStrided(b, decoder.getType().clone(first.element),
+                                 first, parameter.columnStride, active));
+    }
+  }
+  return loaded;
+}
+
+static Values loadBytes(KernelBuilder &b, const Decoder &decoder, Pointer from,
+                        Index stride, const Strip &strip) {
+  const VectorUnit &unit = decoder.getUnit();
+  VectorType type = decoder.getType().clone(b.getI8Type());
+  Index step = b.mul(unit.getLaneCount(b, type), stride);
+  Values bytes;
+  for (unsigned i = 0; i < strip.vectors; ++i)
+    bytes.push_back(unit.loadStrided(b, type, b.advance(from, b.mul(step, i)),
+                                     stride, strip.active));
+  return bytes;
+}
+
+Values
+armature::decodeLines(KernelBuilder &b, const Decoder &decoder,
+                      const Product &block, const Lines &lines,
+                      function_ref<SmallVector<Values>(Index)> getParameters,
+                      ValueRange carried, LineBody body) {
+  const Encoding &encoding = *block.encoding;
+  const Strip &strip = lines.strip;
+  Encoding::Axis along = lines.alongDepth ? Encoding::Depth : Encoding::Columns;
+  bool pairsLines = encoding.pairs != Encoding::None && encoding.pairs != along;
+  Index stride =
+      lines.alongDepth ? block.rhs->depthStride : block.rhs->columnStride;
+  auto locate = [&](Index line) {
+    return lines.alongDepth ? Position{0, line, lines.run, strip.offset}
+                            : Position{0, strip.offset, lines.run, line};
+  };
+
+  Index end = b.add(lines.first, lines.count);
+  return b.loop(
+      lines.first, end, pairsLines ? 2 : 1, carried,
+      [&](Index line, ValueRange values) {
+        Pointer from = encoding.getCodes(b, *block.rhs, locate(line));
+        if (encoding.pairs == along)
+          return body(
+              locate(line),
+              decoder.decodePairs(b, from, stride, strip, getParameters(line)),
+              values);
+
+        Values bytes = loadBytes(b, decoder, from, stride, strip);
+        auto decodeLine = [&](bool second, ValueRange before) {
+          Index at = b.add(line, second ? 1 : 0);
+          Values vectors;
+          for (auto [codes, parameters] :
+               llvm::zip_equal(bytes, getParameters(at)))
+            vectors.push_back(decoder.decode(
+                b, pairsLines ? decoder.getNibbles(b, codes, second) : codes,
+                parameters, strip.active));
+          return body(locate(at), vectors, before);
+        };
+        Values next = decodeLine(false, values);
+        if (!pairsLines)
+          return next;
+        if (encoding.hasWholePairs)
+          return decodeLine(true, next);
+        return b.ifElse(
+            b.less(b.add(line, 1), end), [&] { return decodeLine(true, next); },
+            [&] { return next; });
+      });
+}
+
+unsigned Decoder::chooseUnroll(Index count) const {
+  // The parameters of each vector stay in registers.
+  int64_t most = unit.getRegisterCount() < 16 ? 2 : 4;
+  int64_t lanes = getType().getDimSize(0) * unit.getTraits().expectedBits / 128;
+  return llvm::bit_floor<uint64_t>(
+      std::clamp<int64_t>(estimate(count) / lanes, 1, most));
+}
+
+Factor armature::decodeFactor(KernelBuilder &b, const Decoder &decoder,
+                              const Product &block, Presentation::Form form,
+                              Pointer scratch) {
+  Factor copy = describeCopy(b, block, Side::Right, form, scratch);
+  auto decode = [&](const Lines &lines,
+                    function_ref<SmallVector<Values>(Index)> getParameters) {
+    decodeLines(b, decoder, block, lines, getParameters, {},
+                [&](const Position &at, ValueRange vectors, ValueRange) {
+                  decoder.store(b, vectors, copy.getAddress(b, at),
+                                lines.strip.active);
+                  return Values();
+                });
+  };
+
+  bool alongDepth = form == Presentation::DepthContiguous;
+  forEachGroup(b, block, {}, [&](const Group &group, ValueRange) {
+    auto decodeStrip = [&](Strip strip, ValueRange) {
+      if (!alongDepth) {
+        auto shared = loadParameters(b, decoder, block, group, strip);
+        decode({alongDepth, group.run, group.first, group.depth, strip},
+               [&](Index) { return shared; });
+        return Values();
+      }
+      strip.offset = b.add(group.first, strip.offset);
+      decode({alongDepth, group.run, 0, block.columns, strip},
+             [&](Index column) {
+               Values scalars;
+               for (const Factor &parameter : block.encoding->parameters)
+                 scalars.push_back(b.load(parameter.getAddress(
+                     b, {0, column, group.run, group.number})));
+               return SmallVector<Values>(strip.vectors, scalars);
+             });
+      return Values();
+    };
+    Index count = alongDepth ? group.depth : block.columns;
+    decoder.getUnit().stripMine(b, decoder.getType(), count,
+                                {decoder.chooseUnroll(count)}, {}, decodeStrip);
+    return Values();
+  });
+  return copy;
+}

@@ -1,0 +1,96 @@
+// Copies lines whose elements take turns, or are repeated.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "Deinterleave.h"
+
+#include "armature/Kernels/Copies.h"
+#include "armature/Dialect/SVE/IR/MemoryOps.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
+
+using namespace armature;
+
+namespace {
+struct Spreader {
+  KernelBuilder &b;
+  const VectorUnit &unit;
+  Pointer from;
+  int64_t fields;
+  ArrayRef<Pointer> to;
+  int64_t repeats;
+  VectorType type = unit.getVectorType(from.element);
+
+  Pointer getSource(Index first) const {
+    return b.advance(from, b.mul(first, fields));
+  }
+  Pointer getTarget(size_t field, Index first) const {
+    return b.advance(to[field], b.mul(first, repeats));
+  }
+
+  void copyOne(Index first) const {
+    for (size_t field = 0; field < to.size(); ++field)
+      fillLine(b, unit, b.load(b.advance(getSource(first), unsigned(field))),
+               getTarget(field, first), repeats);
+  }
+
+  void copyScalable(Index first, const ActiveLanes &active) const {
+    Values loaded;
+    if (fields == 1) {
+      loaded = {unit.load(b, type, getSource(first), active)};
+    } else {
+      Value memory = b.view(getSource(first));
+      loaded = sve::LoadInterleavedOp::create(b, type, fields, memory, b.get(0),
+                                              active.mask)
+                   .getVectors();
+    }
+    for (size_t field = 0; field < to.size(); ++field) {
+      if (repeats == 1) {
+        unit.store(b, loaded[field], getTarget(field, first), active);
+        continue;
+      }
+      Value memory = b.view(getTarget(field, first));
+      sve::StoreInterleavedOp::create(b, Values(repeats, loaded[field]), memory,
+                                      b.get(0), active.mask);
+    }
+  }
+
+  /// LLVM makes structure accesses, or permutes, of these shuffles.
+  void copyFixed(Index first) const {
+    int64_t lanes = type.getNumElements();
+    Value memory = b.view(getSource(first));
+    Value loaded = vector::LoadOp::create(
+        b, VectorType::get(lanes * fields, from.element), memory, b.get(0));
+    for (size_t field = 0; field < to.size(); ++field) {
+      SmallVector<int64_t> mask;
+      for (int64_t i : llvm::seq(lanes * repeats))
+        mask.push_back(i / repeats * fields + static_cast<int64_t>(field));
+      Value spread = vector::ShuffleOp::create(b, loaded, loaded, mask);
+      memory = b.view(getTarget(field, first));
+      vector::StoreOp::create(b, spread, memory, b.get(0));
+    }
+  }
+};
+} // namespace
+
+void armature::spreadLine(KernelBuilder &b, const VectorUnit &unit,
+                          Pointer from, int64_t fields, ArrayRef<Pointer> to,
+                          int64_t repeats, Index count) {
+  Spreader spreader{b, unit, from, fields, to, repeats};
+  Index lanes = unit.getLaneCount(b, spreader.type);
+  auto copyEach = [&] {
+    b.loop(0, count, 1, [&](Index first) { spreader.copyOne(first); });
+  };
+  if (repeats > mostFields)
+    return copyEach();
+  if (unit.getTraits().scalable)
+    return b.loop(0, count, lanes, [&](Index first) {
+      spreader.copyScalable(
+          first, unit.getFirstLanes(b, spreader.type, b.sub(count, first)));
+    });
+  // The last vector overlaps the one before it.
+  b.ifThen(b.less(count, lanes), copyEach, [&] {
+    Index whole = b.roundDown(count, lanes);
+    b.loop(0, whole, lanes, [&](Index first) { spreader.copyFixed(first); });
+    b.ifThen(b.less(whole, count),
+             [&] { spreader.copyFixed(b.sub(count, lanes)); });
+  });
+}

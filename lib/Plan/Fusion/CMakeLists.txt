@@ -1,9 +1,0 @@
-target_sources(Armature PRIVATE
-  FuseElementwise.cpp
-  FuseRows.cpp
-  Generics.cpp
-  HoistBroadcastWork.cpp
-  RowGroup.cpp
-  Softmax.cpp
-  SplitPads.cpp
-)
