@@ -1,7 +1,7 @@
 # `armature-coverage` is the tool with its own, instrumented copy of the planners and emitters.
 # A program's definitions override those of its shared libraries, so nothing else is built twice.
 get_target_property(measured Armature SOURCES)
-list(FILTER measured INCLUDE REGEX "/lib/(Plan|Emit)/")
+list(FILTER measured INCLUDE REGEX "/lib/(Kernels|Fuse|Select|Emit)/")
 get_target_property(tool_sources armature SOURCES)
 list(TRANSFORM tool_sources PREPEND ${PROJECT_SOURCE_DIR}/tools/armature/)
 

@@ -140,9 +140,10 @@ static SmallVector<NamedModel, 0> listModels() {
 const CpuModel &armature::getCpuModel(const Target &target) {
   static const SmallVector<NamedModel, 0> models = listModels();
   StringRef cpu = target.isMProfile() ? "cortex-m55" : target.cpu;
-  return llvm::find_if(models, [&](const NamedModel &row) {
-           return cpu.starts_with(row.prefix);
-         })->model;
+  return llvm::find_if(
+             models,
+             [&](const NamedModel &row) { return cpu.starts_with(row.prefix); })
+      ->model;
 }
 
 Tuning Target::getTuning() const {

@@ -11,11 +11,11 @@ namespace armature {
 /// An operand with an element per row and column. A stride may be 0.
 struct Matrix {
   Pointer base;
-  Index rowStride = 0, columnStride = 0;
+  Index mStride = 0, nStride = 0;
 
-  bool variesByRow() const { return !rowStride.is(0); }
-  bool variesByColumn() const { return !columnStride.is(0); }
-  bool isTransposed() const { return rowStride.is(1) && !columnStride.is(1); }
+  bool variesByRow() const { return !mStride.is(0); }
+  bool variesByColumn() const { return !nStride.is(0); }
+  bool isTransposed() const { return mStride.is(1) && !nStride.is(1); }
   Pointer getAddress(KernelBuilder &b, Index row, Index column) const;
   Matrix slice(KernelBuilder &b, Index row, Index column) const;
 };
@@ -29,7 +29,7 @@ struct Columns {
 };
 
 /// The first values of the accumulators: one scalar, or a matrix.
-struct Start {
+struct Init {
   Value scalar;
   Matrix matrix;
 
@@ -39,7 +39,7 @@ struct Start {
   bool mayBeNegativeZero() const;
   /// Whether they lie in contiguous rows, in the type `accumulator`.
   bool isPlainLoad(Type accumulator) const {
-    return !scalar && matrix.columnStride.is(1) &&
+    return !scalar && matrix.nStride.is(1) &&
            matrix.base.element == accumulator;
   }
   bool variesByRow() const { return !scalar && matrix.variesByRow(); }
@@ -48,7 +48,7 @@ struct Start {
 };
 
 /// What turns complete accumulators into the output.
-struct Finish {
+struct Epilogue {
   /// Takes an accumulator and an element of each extra; null if the
   /// accumulators are stored as they are.
   mlir::Block *body = nullptr;
@@ -56,17 +56,17 @@ struct Finish {
   Matrix output;
 
   /// Whether the accumulators go unchanged to contiguous rows.
-  bool isPlainStore() const { return !body && output.columnStride.is(1); }
+  bool isPlainStore() const { return !body && output.nStride.is(1); }
   /// About how many instructions `body` takes per vector.
   unsigned getCost(const VectorUnit &unit) const;
 };
 
 /// Finishes the vectors of some columns, row by row. Construction loads the
 /// extras that all rows share, so it belongs outside the loop over rows.
-class ColumnFinisher {
+class ColumnEpilogue {
 public:
-  ColumnFinisher(KernelBuilder &b, const VectorUnit &unit, const Finish &finish,
-                 const Columns &columns);
+  ColumnEpilogue(KernelBuilder &b, const VectorUnit &unit,
+                 const Epilogue &epilogue, const Columns &columns);
 
   /// The output's elements, for a caller that stores them itself.
   Value apply(KernelBuilder &b, Index row, Value accumulators) const;
@@ -74,7 +74,7 @@ public:
 
 private:
   const VectorUnit &unit;
-  const Finish &finish;
+  const Epilogue &epilogue;
   Columns columns;
   /// Null for an extra that varies by row.
   Values shared;
@@ -82,23 +82,23 @@ private:
 
 /// Both ends of a block. Where the depth is split into several blocks, those
 /// in between begin and end in a matrix of partial sums.
-struct Ends {
-  Start start;
-  Finish finish;
+struct Accumulation {
+  Init init;
+  Epilogue epilogue;
   /// Whether the start is what the output holds.
-  bool startsInOutput = false;
+  bool initIsOutput = false;
   Matrix partial;
   /// Each an `i1`, or null if it always holds.
   Value isFirst, isLast;
 
   /// These call `body` with the end that applies: twice, in the arms of a
   /// branch, if only run time can tell.
-  Values withStart(KernelBuilder &b,
-                   function_ref<Values(const Start &)> body) const;
-  void withFinish(KernelBuilder &b,
-                  function_ref<void(const Finish &)> body) const;
+  Values withInit(KernelBuilder &b,
+                  function_ref<Values(const Init &)> body) const;
+  void withEpilogue(KernelBuilder &b,
+                    function_ref<void(const Epilogue &)> body) const;
 
-  Ends slice(KernelBuilder &b, Index row, Index column) const;
+  Accumulation slice(KernelBuilder &b, Index row, Index column) const;
 };
 
 } // namespace armature

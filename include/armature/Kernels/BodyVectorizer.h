@@ -5,6 +5,7 @@
 #define ARMATURE_KERNELS_BODYVECTORIZER_H
 
 #include "armature/Kernels/VectorUnit.h"
+#include "armature/Target/CostModel.h"
 #include "llvm/ADT/SmallBitVector.h"
 
 namespace armature {
@@ -17,6 +18,8 @@ struct BodySummary {
   unsigned widestBits = 0, narrowestBits = 0;
   /// About how many vector instructions it takes.
   unsigned cost = 0;
+  /// What it does for each register of its widest elements.
+  Work work;
   /// Whether it meets StripOptions::laneWise, in lanes of `widestBits`.
   bool laneWise = true;
   bool gathers = false;

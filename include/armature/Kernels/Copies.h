@@ -1,4 +1,4 @@
-// Copies parts of a contraction's factors to scratch memory.
+// Copies parts of a contraction's operands to scratch memory.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #ifndef ARMATURE_KERNELS_COPIES_H
@@ -23,19 +23,19 @@ void fillLine(KernelBuilder &b, const VectorUnit &unit, Value element,
 
 enum class Side { Left, Right };
 
-/// A dense copy of one factor of `block`, at `scratch`.
-Factor describeCopy(KernelBuilder &b, const Product &block, Side side,
-                    Presentation::Form form, Pointer scratch);
+/// A dense copy of one operand of `block`, at `scratch`.
+Operand describeCopy(KernelBuilder &b, const Product &block, Side side,
+                     Packing::Form form, Pointer scratch);
 
-/// As copyFactor, for a right factor that is encoded.
-Factor decodeFactor(KernelBuilder &b, const Decoder &decoder,
-                    const Product &block, Presentation::Form form,
+/// As copyOperand, for a right operand that is encoded.
+Operand decodeOperand(KernelBuilder &b, const Decoder &decoder,
+                      const Product &block, Packing::Form form,
+                      Pointer scratch);
+
+/// Copies one operand of `block` to `scratch`, densely, and describes the copy.
+Operand copyOperand(KernelBuilder &b, const VectorUnit &unit,
+                    const Product &block, Side side, Packing::Form form,
                     Pointer scratch);
-
-/// Copies one factor of `block` to `scratch`, densely, and describes the copy.
-Factor copyFactor(KernelBuilder &b, const VectorUnit &unit,
-                  const Product &block, Side side, Presentation::Form form,
-                  Pointer scratch);
 
 } // namespace armature
 

@@ -1,4 +1,4 @@
-// Turns the codes of quantised weights into vectors of a factor's elements.
+// Turns the codes of quantised weights into vectors of an operand's elements.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #ifndef ARMATURE_KERNELS_DECODER_H
@@ -11,7 +11,7 @@ namespace armature {
 /// Decodes with ordinary vector arithmetic. A target may do better.
 class Decoder {
 public:
-  /// Decodes the right factor of `product` to `element`.
+  /// Decodes the right operand of `product` to `element`.
   Decoder(const VectorUnit &unit, const Product &product, Type element);
   virtual ~Decoder() = default;
 
@@ -72,7 +72,7 @@ SmallVector<Values> loadParameters(KernelBuilder &b, const Decoder &decoder,
 /// The same strip of neighbouring lines of one run of a block. Lines go along
 /// the columns, or along the depth.
 struct Lines {
-  bool alongDepth;
+  bool alongK;
   Index run, first, count;
   Strip strip;
 };

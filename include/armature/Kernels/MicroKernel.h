@@ -8,16 +8,16 @@
 
 namespace armature {
 
-/// How the driver presents one factor to a kernel.
-struct Presentation {
+/// How the driver presents one operand to a kernel.
+struct Packing {
   enum Form {
     /// As it lies in memory.
     InPlace,
     /// Copied, block by block, so that its depth stride is 1.
-    DepthContiguous,
+    KContiguous,
     /// Copied so that its rows (left) or columns (right) have stride 1.
     LanesContiguous,
-    /// Rearranged at compile time into `layout`. Only for a constant factor.
+    /// Rearranged at compile time into `layout`. Only for a constant operand.
     Packed,
     /// As codes, for a kernel that decodes them itself.
     Encoded,
@@ -26,10 +26,10 @@ struct Presentation {
   PackedLayout layout = {};
 };
 
-/// A copied factor has linear rows and runs. If the left one is copied and the
+/// A copied operand has linear rows and runs. If the left one is copied and the
 /// right one is copied or packed, a block has a single run.
-struct Presentations {
-  Presentation lhs, rhs;
+struct Packings {
+  Packing lhs, rhs;
 };
 
 /// The largest block that a kernel takes, where 0 is no limit. The driver may
@@ -38,13 +38,13 @@ struct Blocking {
   Index rows = 0, columns = 0;
   /// Of the runs together, each rounded up to `depthUnit`.
   int64_t depth = 0;
-  int64_t rowUnit = 1, columnUnit = 1, depthUnit = 1;
+  int64_t mUnit = 1, nUnit = 1, kUnit = 1;
   /// Whether it uses the partial sums even in a block that is first and last.
   bool alwaysUsesPartialSums = false;
 };
 
 /// Multiplies blocks, for one contraction. The driver owns batch dimensions,
-/// padding, cache blocks, copies of factors, and constants. A kernel owns the
+/// padding, cache blocks, copies of operands, and constants. A kernel owns the
 /// register blocks within a cache block, and is right for any sizes.
 ///
 /// The first three queries see the whole product as it lies in memory. Then
@@ -61,7 +61,7 @@ public:
 
   /// For remarks and for the `armature.kernel` attribute.
   virtual StringRef getName() const = 0;
-  /// The unit with which the driver copies factors inside `enter`.
+  /// The unit with which the driver copies operands inside `enter`.
   virtual const VectorUnit &getUnit() const = 0;
 
   /// An `i1` that says whether the kernel is right for dynamic sizes, or null
@@ -75,12 +75,12 @@ public:
   virtual Value isPreferred(KernelBuilder &b, const Product &whole) const {
     return {};
   }
-  /// Whether other sizes than the preferred ones do better with factors that
+  /// Whether other sizes than the preferred ones do better with operands that
   /// are first converted to the accumulator's type.
   virtual bool yieldsToWidened() const { return false; }
   /// Whether each output has a vector of sums, whose lanes share out the depth.
-  virtual bool hasLanesAlongDepth() const { return false; }
-  virtual Presentations getPresentations(const Product &whole) const = 0;
+  virtual bool hasLanesAlongK() const { return false; }
+  virtual Packings getPackings(const Product &whole) const = 0;
   /// The kernel's own `memref.alloca`s may take `scratchBytes` in all. The last
   /// call is the one that holds.
   virtual Blocking getBlocking(KernelBuilder &b, const Product &whole,
@@ -94,12 +94,12 @@ public:
   /// called inside `enter`.
   virtual std::unique_ptr<Decoder> createDecoder(KernelBuilder &b,
                                                  const Product &whole,
-                                                 Presentation::Form form,
+                                                 Packing::Form form,
                                                  Type element) const {
     return std::make_unique<Decoder>(getUnit(), whole, element);
   }
 
-  /// Work on the right factor that the following blocks of rows share. Only
+  /// Work on the right operand that the following blocks of rows share. Only
   /// `columns`, `runs`, `depth` and `rhs` are those of the blocks.
   virtual void prepareRhs(KernelBuilder &b, const Product &block) {}
   virtual void multiply(KernelBuilder &b, const Product &block) = 0;
@@ -117,7 +117,7 @@ struct KernelQuery {
 };
 
 /// Each appends, best first, the kernels that it has for the query's CPU and
-/// element types. If none has any, the driver asks again with both factors in
+/// element types. If none has any, the driver asks again with both operands in
 /// the accumulator's type, and converts them as it copies or packs them.
 void addSMEKernels(const KernelQuery &query, MicroKernels &kernels);
 /// Those of SVE, or where it has none, of NEON.
@@ -129,8 +129,8 @@ void addMVEKernels(const KernelQuery &query, MicroKernels &kernels);
 
 /// Whether SME multiplies these types. Its outer products store an output that
 /// is contiguous along the rows as fast as one that is along the columns.
-bool hasOuterProduct(const Target &target, bool strictFp, Type factor, Type sum,
-                     bool mixesSigns);
+bool hasOuterProduct(const Target &target, bool strictFp, Type operand,
+                     Type sum, bool mixesSigns);
 
 constexpr StringLiteral portableKernelName = "portable";
 
@@ -143,11 +143,11 @@ std::unique_ptr<MicroKernel> createPortableKernel(const KernelQuery &query);
 /// Whether `unit` loads, stores and computes on each of `elements`.
 bool canHoldInVectors(const VectorUnit &unit, TypeRange elements);
 /// Whether the portable kernel takes these element types.
-bool canContract(const VectorUnit &unit, TypeRange factors, Type accumulator);
+bool canContract(const VectorUnit &unit, TypeRange operands, Type accumulator);
 /// Whether `unit` can run the decode region of a contraction.
 bool canDecode(const VectorUnit &unit, Block &body);
 
-/// Converts a vector of factors to an element type that `canContract` allows.
+/// Converts a vector of operands to an element type that `canContract` allows.
 Value convertElements(KernelBuilder &b, Value vector, Type element,
                       bool isUnsigned);
 

@@ -1,4 +1,4 @@
-// Where the elements of a contraction's factors lie.
+// Where the elements of a contraction's operands lie.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #ifndef ARMATURE_KERNELS_OPERAND_H
@@ -41,42 +41,42 @@ private:
   Index first;
 };
 
-/// A layout into which constant factors are rearranged at compile time:
+/// A layout into which constant operands are rearranged at compile time:
 ///
 ///     [panel][run][depth / depthGroup][panelWidth][depthGroup]
 ///
-/// A panel holds `panelWidth` columns of the right factor, or rows of the left.
-/// Zeros fill the last panel, and the last group of each run.
+/// A panel holds `panelWidth` columns of the right operand, or rows of the
+/// left. Zeros fill the last panel, and the last group of each run.
 struct PackedLayout {
   int64_t panelWidth = 1;
-  int64_t depthGroup = 1;
+  int64_t kGroup = 1;
   /// Whether the zeros are -0.0.
   bool padsWithNegativeZero = false;
 
   bool operator==(const PackedLayout &other) const {
-    return panelWidth == other.panelWidth && depthGroup == other.depthGroup &&
+    return panelWidth == other.panelWidth && kGroup == other.kGroup &&
            padsWithNegativeZero == other.padsWithNegativeZero;
   }
 };
 
 /// A position in a contraction.
 struct Position {
-  Index row = 0, column = 0, run = 0, depth = 0;
+  Index m = 0, n = 0, outerK = 0, k = 0;
 };
 
-/// One of a contraction's two factors. Strides count elements, and are 0 along
-/// an axis that the factor does not depend on.
+/// One of a contraction's two operands. Strides count elements, and are 0 along
+/// an axis that the operand does not depend on.
 ///
-/// In a packed factor, the depth stride is the panel's width and the row or
+/// In a packed operand, the depth stride is the panel's width and the row or
 /// column stride is the depth group. They hold within a panel, and between
 /// depths that are multiples of the group.
-struct Factor {
+struct Operand {
   Pointer base;
   bool isUnsigned = false;
-  Axes rows;
-  Index columnStride = 0;
-  Axes runs;
-  Index depthStride = 0;
+  Axes mAxes;
+  Index nStride = 0;
+  Axes outerKAxes;
+  Index kStride = 0;
 
   /// Whether the elements are known at compile time, so that it can be packed.
   bool isConstant = false;
@@ -88,7 +88,7 @@ struct Factor {
   Type getElementType() const { return base.element; }
   Pointer getAddress(KernelBuilder &b, const Position &position) const;
   /// The part that begins at `origin`, which, if packed, begins a panel.
-  Factor slice(KernelBuilder &b, const Position &origin) const;
+  Operand slice(KernelBuilder &b, const Position &origin) const;
 };
 
 } // namespace armature

@@ -10,12 +10,13 @@
 
 namespace armature {
 
-/// How a right factor is decoded from the byte codes that its `Factor` locates.
+/// How a right operand is decoded from the byte codes that its `Operand`
+/// locates.
 struct Encoding {
   /// Takes a code and an element of each parameter.
   mlir::Block *body = nullptr;
   /// Their depth counts groups, from the start of the whole run.
-  SmallVector<Factor, 2> parameters;
+  SmallVector<Operand, 2> parameters;
   /// The depths that share parameters, or 0 for all of a run.
   int64_t group = 0;
   /// The axis along which neighbours share a byte. Strides count bytes.
@@ -25,15 +26,15 @@ struct Encoding {
   /// Whether no block ends inside a group, or inside a pair.
   bool hasWholeGroups = false, hasWholePairs = false;
   /// Where this part begins in its run.
-  Index firstDepth = 0;
+  Index firstK = 0;
 
   Type getElementType() const { return body->back().getOperand(0).getType(); }
   /// What the depth of every block but the last must be a multiple of.
-  int64_t getDepthUnit() const {
+  int64_t getKUnit() const {
     return hasWholeGroups ? group : pairs == Depth ? 2 : 1;
   }
   /// The byte of the code at `position`, which is the first of a pair.
-  Pointer getCodes(KernelBuilder &b, const Factor &codes,
+  Pointer getCodes(KernelBuilder &b, const Operand &codes,
                    Position position) const;
 };
 
@@ -50,22 +51,22 @@ struct Encoding {
 /// one per row of a convolution's filter. There is at least one row and one
 /// column, but there may be no runs or no depth.
 struct Product {
-  Index rows, columns, runs, depth;
-  Factor lhs;
+  Index m, n, outerK, k;
+  Operand lhs;
   /// Absent in pooling, where `kind` combines the elements of `lhs` alone.
-  std::optional<Factor> rhs;
+  std::optional<Operand> rhs;
   vector::CombiningKind kind;
   Type accumulator;
-  Ends ends;
+  Accumulation acc;
   /// Set while `rhs` holds codes.
   std::optional<Encoding> encoding = std::nullopt;
   /// About how many such products one entry into a kernel computes.
   uint32_t batches = 1;
 
-  /// Whether the left factor is the same for all columns, as in a matmul, a
+  /// Whether the left operand is the same for all columns, as in a matmul, a
   /// dense convolution or a FIR filter. In the others, which are depthwise
   /// convolutions and pooling, each lane has its own.
-  bool isDense() const { return rhs && lhs.columnStride.is(0); }
+  bool isDense() const { return rhs && lhs.nStride.is(0); }
 
   /// The part from `origin` on, with the given sizes.
   Product slice(KernelBuilder &b, const Position &origin,

@@ -42,10 +42,10 @@ struct StripOptions {
 
 /// A sum of products of numbers that are narrower than the sum.
 struct DotProduct {
-  Type factor, sum;
+  Type operand, sum;
   bool lhsUnsigned = false, rhsUnsigned = false;
 
-  unsigned getFactorBits() const { return factor.getIntOrFloatBitWidth(); }
+  unsigned getOperandBits() const { return operand.getIntOrFloatBitWidth(); }
   unsigned getSumBits() const { return sum.getIntOrFloatBitWidth(); }
 };
 

@@ -113,8 +113,8 @@ struct CpuModel {
 
 const CpuModel &getCpuModel(const Target &target);
 
-/// How often each task is done. `Work{{Task::VectorLoad, 2}, {Task::Branch, 1}}`
-/// is a trip of a loop that only loads.
+/// How often each task is done. `Work{{Task::VectorLoad, 2}, {Task::Branch,
+/// 1}}` is a trip of a loop that only loads.
 class Work {
 public:
   Work(std::initializer_list<std::pair<Task, double>> tasks = {}) {

@@ -12,16 +12,16 @@ namespace armature {
 /// budget, whatever the sizes.
 class CacheBlocks {
 public:
-  /// `whole` has the element types in which `kernel` takes the factors.
+  /// `whole` has the element types in which `kernel` takes the operands.
   CacheBlocks(KernelBuilder &b, MicroKernel &kernel, const Product &whole,
-              const Presentations &presentations, int64_t scratchBytes);
+              const Packings &packings, int64_t scratchBytes);
 
-  /// How many runs of the right factor become one, if it is packed.
+  /// How many runs of the right operand become one, if it is packed.
   int64_t getRunsPerGroup() const;
 
   /// Allocates the scratch memory that `emit` uses.
   void allocate(KernelBuilder &b);
-  /// Emits the loops for one batch. Constant factors are packed by now.
+  /// Emits the loops for one batch. Constant operands are packed by now.
   void emit(KernelBuilder &b, const Product &batch) const;
 
 private:
@@ -31,11 +31,11 @@ private:
   void emitDepthBlocks(KernelBuilder &b, const Product &part) const;
   void emitRowBlocks(KernelBuilder &b, Product block) const;
   bool mergesRuns() const;
-  bool splitsDepth() const { return !step.run.is(0) || !step.depth.is(0); }
+  bool splitsDepth() const { return !step.outerK.is(0) || !step.k.is(0); }
 
   MicroKernel &kernel;
   Product whole;
-  Presentations presentations;
+  Packings packings;
   /// The size of a block along each axis, or 0 where there is only one.
   Position step;
 
@@ -44,7 +44,7 @@ private:
     Pointer memory;
   };
   Scratch lhsCopy, rhsCopy, partialSums;
-  /// Set if the right factor is decoded as it is copied.
+  /// Set if the right operand is decoded as it is copied.
   std::unique_ptr<Decoder> decoder;
   /// Partial sums wait in scratch if the output cannot hold them.
   bool buffersPartialSums = false;

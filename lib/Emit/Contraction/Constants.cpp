@@ -1,4 +1,4 @@
-// Packs a contraction's constant factors at compile time.
+// Packs a contraction's constant operands at compile time.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Constants.h"
@@ -8,7 +8,7 @@
 using namespace armature;
 
 namespace {
-/// Where the elements of a factor lie, with every size known.
+/// Where the elements of an operand lie, with every size known.
 struct Offsets {
   SmallVector<int64_t> batches, lanes, depths;
 };
@@ -33,17 +33,16 @@ enumerateOffsets(ArrayRef<Axes::Axis> axes) {
 static std::optional<Offsets> getOffsets(const Batches &batches, Side side) {
   const Product &product = batches.product;
   bool left = side == Side::Left;
-  const Factor &factor = left ? product.lhs : *product.rhs;
+  const Operand &operand = left ? product.lhs : *product.rhs;
 
-  SmallVector<Axes::Axis> batchAxes, depthAxes(factor.runs.getAxes());
+  SmallVector<Axes::Axis> batchAxes, depthAxes(operand.outerKAxes.getAxes());
   for (const Dimension &loop : batches.loops)
     if (!loop.strides[!left].is(0))
       batchAxes.push_back({loop.size, loop.strides[!left]});
-  depthAxes.push_back({product.depth, factor.depthStride});
+  depthAxes.push_back({product.k, operand.kStride});
   auto batchOffsets = enumerateOffsets(batchAxes);
-  auto lanes = left
-                   ? enumerateOffsets(factor.rows.getAxes())
-                   : enumerateOffsets({{product.columns, factor.columnStride}});
+  auto lanes = left ? enumerateOffsets(operand.mAxes.getAxes())
+                    : enumerateOffsets({{product.n, operand.nStride}});
   auto depths = enumerateOffsets(depthAxes);
   if (!batchOffsets || !lanes || !depths)
     return std::nullopt;
@@ -73,7 +72,7 @@ ArrayRef<char> ConstantPacker::getBytes(Value buffer) {
 }
 
 bool ConstantPacker::canPack(const Batches &batches, Side side) {
-  Value buffer = batches.factors[side == Side::Right];
+  Value buffer = batches.operands[side == Side::Right];
   auto type = cast<MemRefType>(buffer.getType());
   if (!type.hasStaticShape() || getBytes(buffer).empty() ||
       (side == Side::Left && !batches.product.isDense()))
@@ -104,13 +103,13 @@ Value ConstantPacker::getGlobal(KernelBuilder &b, DenseElementsAttr elements) {
 void ConstantPacker::pack(KernelBuilder &b, Batches &batches, Side side,
                           PackedLayout layout, int64_t runsPerGroup) {
   bool left = side == Side::Left;
-  Factor &factor = left ? batches.product.lhs : *batches.product.rhs;
+  Operand &operand = left ? batches.product.lhs : *batches.product.rhs;
   Offsets offsets = *getOffsets(batches, side);
-  ArrayRef<char> source = getBytes(batches.factors[!left]);
-  int64_t bytes = getByteSize(factor.getElementType());
+  ArrayRef<char> source = getBytes(batches.operands[!left]);
+  int64_t bytes = getByteSize(operand.getElementType());
 
-  int64_t width = layout.panelWidth, group = layout.depthGroup;
-  int64_t runLength = batches.product.depth.getConstant() * runsPerGroup;
+  int64_t width = layout.panelWidth, group = layout.kGroup;
+  int64_t runLength = batches.product.k.getConstant() * runsPerGroup;
   int64_t runs = static_cast<int64_t>(offsets.depths.size()) / runLength;
   int64_t panels = llvm::divideCeilSigned(offsets.lanes.size(), width);
   int64_t runStride = llvm::divideCeilSigned(runLength, group) * group * width;
@@ -139,15 +138,16 @@ void ConstantPacker::pack(KernelBuilder &b, Batches &batches, Side side,
     }
   }
 
-  factor.base = b.getPointer(getGlobal(
-      b, DenseElementsAttr::getFromRawBuffer(
-             RankedTensorType::get({count}, factor.getElementType()), target)));
-  factor.packed = layout;
-  factor.panelStride = panels > 1 ? runs * runStride : 0;
-  factor.rows = Axes(Index(left ? group : 0));
-  factor.columnStride = left ? 0 : group;
-  factor.runs = Axes(Index(runStride));
-  factor.depthStride = width;
+  operand.base = b.getPointer(
+      getGlobal(b, DenseElementsAttr::getFromRawBuffer(
+                       RankedTensorType::get({count}, operand.getElementType()),
+                       target)));
+  operand.packed = layout;
+  operand.panelStride = panels > 1 ? runs * runStride : 0;
+  operand.mAxes = Axes(Index(left ? group : 0));
+  operand.nStride = left ? 0 : group;
+  operand.outerKAxes = Axes(Index(runStride));
+  operand.kStride = width;
   for (Dimension &loop : llvm::reverse(batches.loops)) {
     if (loop.strides[!left].is(0))
       continue;

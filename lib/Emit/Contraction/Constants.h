@@ -1,11 +1,11 @@
-// Packs a contraction's constant factors at compile time.
+// Packs a contraction's constant operands at compile time.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #ifndef ARMATURE_LIB_EMIT_CONTRACTION_CONSTANTS_H
 #define ARMATURE_LIB_EMIT_CONTRACTION_CONSTANTS_H
 
-#include "armature/Kernels/Copies.h"
 #include "Nest.h"
+#include "armature/Kernels/Copies.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 
 namespace armature {
@@ -15,10 +15,10 @@ class ConstantPacker {
 public:
   explicit ConstantPacker(ModuleOp module) : symbols(module) {}
 
-  /// Whether `pack` takes the factor.
+  /// Whether `pack` takes the operand.
   bool canPack(const Batches &batches, Side side);
 
-  /// Replaces the factor by a constant in `layout`. Each `runsPerGroup` of its
+  /// Replaces the operand by a constant in `layout`. Each `runsPerGroup` of its
   /// runs become one.
   void pack(KernelBuilder &b, Batches &batches, Side side, PackedLayout layout,
             int64_t runsPerGroup);

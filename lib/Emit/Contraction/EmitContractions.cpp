@@ -9,8 +9,8 @@
 #include "armature/Dialect/MVE/IR/MVEDialect.h"
 #include "armature/Dialect/SME/IR/SMEDialect.h"
 #include "armature/Dialect/SVE/IR/SVEDialect.h"
-#include "armature/Kernels/BodyVectorizer.h"
 #include "armature/Emit/Passes.h"
+#include "armature/Kernels/BodyVectorizer.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/UB/IR/UBOps.h"
@@ -52,23 +52,23 @@ static std::string describe(const Product &product,
   auto print = [](Index size) {
     return size.isConstant() ? std::to_string(size.getConstant()) : "?";
   };
-  std::string text = "contraction of " + print(product.rows) + " x " +
-                     print(product.columns) + " x " + print(product.depth);
-  if (!product.runs.is(1))
-    text += " x " + print(product.runs);
+  std::string text = "contraction of " + print(product.m) + " x " +
+                     print(product.n) + " x " + print(product.k);
+  if (!product.outerK.is(1))
+    text += " x " + print(product.outerK);
   llvm::ListSeparator separator(" or, by size, ");
   text += " uses ";
   for (const KernelChoice &choice : choices)
     text += (Twine(StringRef(separator)) + choice.kernel->getName()).str();
-  const Presentations &presentations = choices.front().presentations;
-  if (presentations.lhs.form == Presentation::Packed ||
-      presentations.rhs.form == Presentation::Packed)
+  const Packings &packings = choices.front().packings;
+  if (packings.lhs.form == Packing::Packed ||
+      packings.rhs.form == Packing::Packed)
     text += ", with packed weights";
   if (product.encoding)
     text += product.encoding->pairs == Encoding::None
                 ? ", with quantised weights"
                 : ", with 4-bit weights";
-  if (product.ends.finish.body)
+  if (product.acc.epilogue.body)
     text += ", with a fused finish";
   return text;
 }
@@ -104,8 +104,8 @@ LogicalResult Driver::emit() {
     return failure();
   armature::remark(op, describe(product, *choices));
 
-  Value hasRows = b.less(0, product.rows);
-  b.ifThen(b.both(hasRows, b.less(0, product.columns)),
+  Value hasRows = b.less(0, product.m);
+  b.ifThen(b.both(hasRows, b.less(0, product.n)),
            [&] { emitChoices(*choices, batches); });
   if (band)
     band->release(b);
@@ -125,12 +125,11 @@ void Driver::emitChoices(ArrayRef<KernelChoice> choices,
 
 void Driver::emitKernel(const KernelChoice &choice, Batches batches) {
   MicroKernel &kernel = *choice.kernel;
-  auto [lhs, rhs] = choice.presentations;
-  CacheBlocks blocks(b, kernel, choice.product, choice.presentations,
-                     scratchBytes);
-  if (lhs.form == Presentation::Packed)
+  auto [lhs, rhs] = choice.packings;
+  CacheBlocks blocks(b, kernel, choice.product, choice.packings, scratchBytes);
+  if (lhs.form == Packing::Packed)
     packer.pack(b, batches, Side::Left, lhs.layout, 1);
-  if (rhs.form == Presentation::Packed)
+  if (rhs.form == Packing::Packed)
     packer.pack(b, batches, Side::Right, rhs.layout, blocks.getRunsPerGroup());
 
   kernel.enter(b, [&] {
@@ -188,12 +187,12 @@ static void specializeUnitStrides(ContractionOp op) {
 }
 
 static bool canEmit(const VectorUnit &unit, ContractionOp op) {
-  SmallVector<Type> factors = {getElementTypeOrSelf(op.getLhs())};
+  SmallVector<Type> operands = {getElementTypeOrSelf(op.getLhs())};
   if (op.getRhs())
-    factors.push_back(op.getRhsElementType());
+    operands.push_back(op.getRhsElementType());
   if (op.isEncoded() && !canDecode(unit, op.getDecode().front()))
     return false;
-  return canContract(unit, factors, op.getAccumulatorType()) &&
+  return canContract(unit, operands, op.getAccumulatorType()) &&
          canHoldInVectors(unit, op.getBody()->getArgumentTypes()) &&
          canHoldInVectors(unit, getElementTypeOrSelf(op.getOutput())) &&
          canVectorizeBody(unit, *op.getBody());

@@ -29,25 +29,25 @@ MicroKernels armature::listKernels(const KernelQuery &query) {
 /// Stands for a stride of a copy, which depends on the size of the block.
 constexpr int64_t apart = std::numeric_limits<int32_t>::max();
 
-/// `product` as it is once its factors are copied as `element`.
+/// `product` as it is once its operands are copied as `element`.
 /// Constants stay narrow in memory, as their author meant.
 static Product widen(Product product, Type element) {
-  for (Factor *factor : {&product.lhs, &*product.rhs}) {
-    if (factor->getElementType() == element)
+  for (Operand *operand : {&product.lhs, &*product.rhs}) {
+    if (operand->getElementType() == element)
       continue;
-    factor->base.element = element;
+    operand->base.element = element;
     // Once extended, elements read rightly as signed. Codes are yet to be.
-    if (factor == &product.lhs || !product.encoding)
-      factor->isUnsigned = false;
-    factor->isConstant = false;
-    factor->isConverted = true;
-    factor->runs = Axes(Index(apart));
-    bool alongColumns = factor->columnStride.is(1);
-    factor->depthStride = alongColumns ? apart : 1;
-    if (factor == &product.lhs)
-      factor->rows = Axes(Index(apart));
+    if (operand == &product.lhs || !product.encoding)
+      operand->isUnsigned = false;
+    operand->isConstant = false;
+    operand->isConverted = true;
+    operand->outerKAxes = Axes(Index(apart));
+    bool alongColumns = operand->nStride.is(1);
+    operand->kStride = alongColumns ? apart : 1;
+    if (operand == &product.lhs)
+      operand->mAxes = Axes(Index(apart));
     else if (!alongColumns)
-      factor->columnStride = apart;
+      operand->nStride = apart;
   }
   return product;
 }
@@ -56,25 +56,25 @@ static Product widen(Product product, Type element) {
 /// along the same axis as the codes, but shares none of their other strides, so
 /// a kernel must not be chosen for those.
 static void describeDecoded(Product &product) {
-  Factor &weights = *product.rhs;
+  Operand &weights = *product.rhs;
   weights.base.element = product.encoding->getElementType();
   weights.isConstant = false;
   weights.isConverted = true;
   // An axis of one element counts as contiguous, but a copy has only one such.
-  bool alongColumns = weights.columnStride.is(1) &&
-                      !(weights.depthStride.is(1) && product.columns.is(1));
-  if (alongColumns || !weights.depthStride.is(1))
-    weights.depthStride = apart;
+  bool alongColumns =
+      weights.nStride.is(1) && !(weights.kStride.is(1) && product.n.is(1));
+  if (alongColumns || !weights.kStride.is(1))
+    weights.kStride = apart;
   if (!alongColumns)
-    weights.columnStride = apart;
+    weights.nStride = apart;
 }
 
-/// 16 bits, if both integer factors fit them and the sum is wider.
-static Type getCommonFactorType(const Product &product) {
+/// 16 bits, if both integer operands fit them and the sum is wider.
+static Type getCommonOperandType(const Product &product) {
   auto halves = IntegerType::get(product.accumulator.getContext(), 16);
-  auto fits = [&](const Factor &factor) {
-    return factor.getElementType().isInteger(8) ||
-           (factor.getElementType() == halves && !factor.isUnsigned);
+  auto fits = [&](const Operand &operand) {
+    return operand.getElementType().isInteger(8) ||
+           (operand.getElementType() == halves && !operand.isUnsigned);
   };
   bool decodesUnsigned = product.encoding && product.rhs->isUnsigned;
   return fits(product.lhs) && fits(*product.rhs) && !decodesUnsigned &&
@@ -84,13 +84,13 @@ static Type getCommonFactorType(const Product &product) {
              : nullptr;
 }
 
-/// A factor that changes type, or is encoded, is converted as it is copied.
-static void copyIfConverted(Presentation &presentation, const Factor &stored,
-                            const Factor &taken, bool isEncoded = false) {
-  if (presentation.form == Presentation::InPlace &&
+/// An operand that changes type, or is encoded, is converted as it is copied.
+static void copyIfConverted(Packing &packing, const Operand &stored,
+                            const Operand &taken, bool isEncoded = false) {
+  if (packing.form == Packing::InPlace &&
       (isEncoded || stored.getElementType() != taken.getElementType()))
-    presentation.form = taken.depthStride.is(1) ? Presentation::DepthContiguous
-                                                : Presentation::LanesContiguous;
+    packing.form =
+        taken.kStride.is(1) ? Packing::KContiguous : Packing::LanesContiguous;
 }
 
 static Choices listChoices(ContractionOp op, const Target &target,
@@ -103,12 +103,12 @@ static Choices listChoices(ContractionOp op, const Target &target,
   };
   Choices choices;
   auto add = [&](std::unique_ptr<MicroKernel> kernel, const Product &taken) {
-    Presentations presentations = kernel->getPresentations(taken);
-    copyIfConverted(presentations.lhs, product.lhs, taken.lhs);
+    Packings packings = kernel->getPackings(taken);
+    copyIfConverted(packings.lhs, product.lhs, taken.lhs);
     if (product.rhs)
-      copyIfConverted(presentations.rhs, *product.rhs, *taken.rhs,
+      copyIfConverted(packings.rhs, *product.rhs, *taken.rhs,
                       product.encoding.has_value());
-    choices.push_back({std::move(kernel), taken, presentations, Value()});
+    choices.push_back({std::move(kernel), taken, packings, Value()});
   };
 
   MicroKernels kernels;
@@ -127,7 +127,7 @@ static Choices listChoices(ContractionOp op, const Target &target,
       add(std::move(kernel), wide);
   };
   if (choices.empty() && product.isDense())
-    if (Type common = getCommonFactorType(product))
+    if (Type common = getCommonOperandType(product))
       addWidened(common);
   if (llvm::all_of(choices, yields) && product.isDense())
     addWidened(product.accumulator);
@@ -135,9 +135,9 @@ static Choices listChoices(ContractionOp op, const Target &target,
   return choices;
 }
 
-static bool readsAlike(const Presentation &a, const Presentation &b) {
-  bool packed = a.form == Presentation::Packed;
-  return packed == (b.form == Presentation::Packed) &&
+static bool readsAlike(const Packing &a, const Packing &b) {
+  bool packed = a.form == Packing::Packed;
+  return packed == (b.form == Packing::Packed) &&
          (!packed || a.layout == b.layout);
 }
 
@@ -147,16 +147,15 @@ static void keepOneLayout(KernelBuilder &b, Choices &choices) {
   const KernelChoice *likeliest =
       llvm::find_if(choices, [&](const KernelChoice &choice) {
         Product guess = choice.product;
-        for (Index *size :
-             {&guess.rows, &guess.columns, &guess.runs, &guess.depth})
+        for (Index *size : {&guess.m, &guess.n, &guess.outerK, &guess.k})
           *size = estimate(*size);
         Value preferred = choice.kernel->isPreferred(b, guess);
         return !preferred || !matchPattern(preferred, m_Zero());
       });
-  Presentations kept = likeliest->presentations;
+  Packings kept = likeliest->packings;
   llvm::erase_if(choices, [&](const KernelChoice &choice) {
-    return !readsAlike(choice.presentations.lhs, kept.lhs) ||
-           !readsAlike(choice.presentations.rhs, kept.rhs);
+    return !readsAlike(choice.packings.lhs, kept.lhs) ||
+           !readsAlike(choice.packings.rhs, kept.rhs);
   });
 }
 

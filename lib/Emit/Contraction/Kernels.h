@@ -13,7 +13,7 @@ struct KernelChoice {
   std::unique_ptr<MicroKernel> kernel;
   /// The product, in the element types that the kernel takes.
   Product product;
-  Presentations presentations;
+  Packings packings;
   /// When to use this one rather than those after it; null for the last.
   Value condition;
 };

@@ -60,12 +60,12 @@ Nest::Nest(KernelBuilder &b, ContractionOp op) : op(op) {
          llvm::zip_equal(*getLinearIndices(dropDivision(map)),
                          getStrides(b, buffer, map, dimensions))) {
       offset = b.add(offset, b.mul(stride, index.constant));
-      for (auto [dimension, factor] :
+      for (auto [dimension, coefficient] :
            llvm::zip_equal(dimensions, index.coefficients))
         dimension.strides.back() =
-            b.add(dimension.strides.back(), b.mul(stride, factor));
+            b.add(dimension.strides.back(), b.mul(stride, coefficient));
     }
-    // One pointer for each buffer shows where the finish reads the output.
+    // One pointer for each buffer shows where the epilogue reads the output.
     Pointer &origin = origins[buffer];
     if (!origin.address)
       origin = b.getPointer(buffer);
@@ -195,7 +195,7 @@ private:
 };
 } // namespace
 
-static void swapFactors(Nest &nest) {
+static void swapOperands(Nest &nest) {
   std::swap(nest.buffers[0], nest.buffers[1]);
   std::swap(nest.bases[0], nest.bases[1]);
   for (Dimension &dimension :
@@ -242,8 +242,8 @@ static Encoding getEncoding(ContractionOp op, const Dimension &column,
   return encoding;
 }
 
-static Ends getEnds(const Nest &nest, const Dimension &row,
-                    const Dimension &column) {
+static Accumulation getEnds(const Nest &nest, const Dimension &row,
+                            const Dimension &column) {
   ContractionOp op = nest.op;
   size_t operand = op.getNumFactorOperands();
   auto takeMatrix = [&] {
@@ -251,19 +251,19 @@ static Ends getEnds(const Nest &nest, const Dimension &row,
     return Matrix{nest.bases[i], row.strides[i], column.strides[i]};
   };
 
-  Ends ends;
-  ends.startsInOutput = !op.getStart();
+  Accumulation acc;
+  acc.initIsOutput = !op.getStart();
   if (op.getStart() && !isa<MemRefType>(op.getStart().getType()))
-    ends.start.scalar = op.getStart();
+    acc.init.scalar = op.getStart();
   else
-    ends.start.matrix = takeMatrix();
+    acc.init.matrix = takeMatrix();
   while (operand + 1 < nest.bases.size())
-    ends.finish.extras.push_back(takeMatrix());
-  ends.finish.output = takeMatrix();
+    acc.epilogue.extras.push_back(takeMatrix());
+  acc.epilogue.output = takeMatrix();
   Block *body = op.getBody();
   if (body->getTerminator()->getOperand(0) != body->getArgument(0))
-    ends.finish.body = body;
-  return ends;
+    acc.epilogue.body = body;
+  return acc;
 }
 
 static bool reducesSmallWindow(const Nest &nest) {
@@ -276,9 +276,9 @@ static bool reducesSmallWindow(const Nest &nest) {
   return taps < tooMany;
 }
 
-/// Whether factor `which` is a small filter that slides over the planes of the
+/// Whether operand `which` is a small filter that slides over the planes of the
 /// other, as in a depthwise convolution with its channels first. As the left
-/// factor it would give a batch of products of one row each.
+/// operand it would give a batch of products of one row each.
 static bool isPlaneFilter(const Nest &nest, const Dimension &column,
                           size_t which) {
   int64_t shared = 0;
@@ -307,9 +307,9 @@ static bool outranksMultiplier(const Nest &nest, const Dimension &channels,
          estimate(channels.size) >= fewestLanes && reducesSmallWindow(nest);
 }
 
-/// The factor that is an image with its channels last, where the output has its
-/// channels first and `pixel` as its contiguous dimension. The output's lines
-/// then follow one another but the image's do not, as only rows may.
+/// The operand that is an image with its channels last, where the output has
+/// its channels first and `pixel` as its contiguous dimension. The output's
+/// lines then follow one another but the image's do not, as only rows may.
 static std::optional<size_t> findImage(const Nest &nest,
                                        const Dimension &pixel) {
   size_t image = pixel.strides[0].is(0);
@@ -331,7 +331,7 @@ static std::optional<size_t> findImage(const Nest &nest,
   return image;
 }
 
-/// Whether the first factor is a filter, or else alone varies along `column`.
+/// Whether the first operand is a filter, or else alone varies along `column`.
 static bool belongsOnTheRight(const Nest &nest, const Dimension &column) {
   return isPlaneFilter(nest, column, 0) ||
          (column.strides[1].is(0) && !column.strides[0].is(0) &&
@@ -343,7 +343,7 @@ Batches armature::findProduct(KernelBuilder &b, Nest nest) {
   bool hasRhs = static_cast<bool>(op.getRhs());
   SmallVector<bool, 2> isUnsigned = {op.getLhsUnsigned(), op.getRhsUnsigned()};
 
-  // The right factor is the one that varies along the columns, or a filter.
+  // The right operand is the one that varies along the columns, or a filter.
   Dimension first = Dimensions(b, nest).take(scoreAsColumns);
   bool maySwap = hasRhs && !op.isEncoded();
   std::optional<size_t> image;
@@ -352,7 +352,7 @@ Batches armature::findProduct(KernelBuilder &b, Nest nest) {
                                  isUnsigned[0] != isUnsigned[1]))
     image = findImage(nest, first);
   if (maySwap && (image ? *image == 1 : belongsOnTheRight(nest, first))) {
-    swapFactors(nest);
+    swapOperands(nest);
     std::swap(isUnsigned[0], isUnsigned[1]);
     std::swap(first.strides[0], first.strides[1]);
   }
@@ -369,13 +369,13 @@ Batches armature::findProduct(KernelBuilder &b, Nest nest) {
   });
   column = dimensions.grow(column);
 
-  // All rows share the right factor. They may be spread unevenly in the left.
+  // All rows share the right operand. They may be spread unevenly in the left.
   Dimension row = dimensions.take([&](const Dimension &d) {
     return hasRhs && !d.strides[1].is(0) ? 0 : scoreAsColumns(d);
   });
   SmallVector<Dimension> rows = dimensions.takeChain(row, 1);
 
-  // Long runs are best, and those that the left factor holds contiguously.
+  // Long runs are best, and those that the left operand holds contiguously.
   // Strict order leaves no choice.
   Dimension depth;
   if (op.isEncoded()) {
@@ -400,29 +400,30 @@ Batches armature::findProduct(KernelBuilder &b, Nest nest) {
   if (column.size.is(1))
     std::fill(column.strides.begin() + hasRhs, column.strides.end(), 1);
 
-  auto getFactor = [&](size_t i) {
-    Factor factor;
-    factor.base = nest.bases[i];
-    factor.isUnsigned = i < 2 && isUnsigned[i];
-    factor.rows = dimensions.getAxes(rows, i);
-    factor.columnStride = column.strides[i];
-    factor.runs = dimensions.getAxes(runs, i);
-    factor.depthStride = depth.strides[i];
-    return factor;
+  auto getOperand = [&](size_t i) {
+    Operand operand;
+    operand.base = nest.bases[i];
+    operand.isUnsigned = i < 2 && isUnsigned[i];
+    operand.mAxes = dimensions.getAxes(rows, i);
+    operand.nStride = column.strides[i];
+    operand.outerKAxes = dimensions.getAxes(runs, i);
+    operand.kStride = depth.strides[i];
+    return operand;
   };
-  Batches batches{
-      Product{dimensions.getSize(rows), column.size, dimensions.getSize(runs),
-              depth.size, getFactor(0),
-              hasRhs ? std::optional(getFactor(1)) : std::nullopt, op.getKind(),
-              op.getAccumulatorType(), getEnds(nest, row, column)},
-      nest.outer, Values(ArrayRef(nest.buffers).take_front(1 + hasRhs))};
+  Batches batches{Product{dimensions.getSize(rows), column.size,
+                          dimensions.getSize(runs), depth.size, getOperand(0),
+                          hasRhs ? std::optional(getOperand(1)) : std::nullopt,
+                          op.getKind(), op.getAccumulatorType(),
+                          getEnds(nest, row, column)},
+                  nest.outer,
+                  Values(ArrayRef(nest.buffers).take_front(1 + hasRhs))};
   if (op.isEncoded()) {
     // Integers narrower than a byte take one in memory.
     Encoding &encoding =
         batches.product.encoding.emplace(getEncoding(op, column, depth));
     batches.product.rhs->base.element = b.getI8Type();
     for (BlockArgument parameter : encoding.body->getArguments().drop_front()) {
-      encoding.parameters.push_back(getFactor(1 + parameter.getArgNumber()));
+      encoding.parameters.push_back(getOperand(1 + parameter.getArgNumber()));
       encoding.parameters.back().base.element = parameter.getType();
     }
   }
@@ -436,13 +437,13 @@ Product Batches::advance(KernelBuilder &b, Product from, const Dimension &loop,
   if (from.rhs)
     bases.push_back(&from.rhs->base);
   if (from.encoding)
-    for (Factor &parameter : from.encoding->parameters)
+    for (Operand &parameter : from.encoding->parameters)
       bases.push_back(&parameter.base);
-  if (!from.ends.start.scalar)
-    bases.push_back(&from.ends.start.matrix.base);
-  for (Matrix &extra : from.ends.finish.extras)
+  if (!from.acc.init.scalar)
+    bases.push_back(&from.acc.init.matrix.base);
+  for (Matrix &extra : from.acc.epilogue.extras)
     bases.push_back(&extra.base);
-  bases.push_back(&from.ends.finish.output.base);
+  bases.push_back(&from.acc.epilogue.output.base);
   for (auto [base, stride] : llvm::zip_equal(bases, loop.strides))
     *base = b.advance(*base, b.mul(trip, stride));
   return from;

@@ -23,7 +23,7 @@ struct Dimension {
 };
 
 /// A contraction on buffers, as pointers and strides. Its operands are the
-/// factors, the parameters, the start unless that is a scalar, the extras, and
+/// operands, the parameters, the start unless that is a scalar, the extras, and
 /// the output.
 struct Nest {
   Nest(KernelBuilder &b, ContractionOp op);
@@ -42,8 +42,8 @@ struct Batches {
   Product product;
   /// Outermost first, beginning with the nest's `outer`.
   SmallVector<Dimension> loops;
-  /// The memrefs of the product's left and right factors.
-  Values factors;
+  /// The memrefs of the product's left and right operands.
+  Values operands;
 
   /// `from`, moved to trip `trip` of `loop`.
   static Product advance(KernelBuilder &b, Product from, const Dimension &loop,

@@ -13,8 +13,8 @@ using namespace armature;
 /// How many elements `index` spans when the dimensions have `sizes`.
 static int64_t getSpan(const LinearIndex &index, ArrayRef<int64_t> sizes) {
   int64_t span = 1;
-  for (auto [factor, size] : llvm::zip_equal(index.coefficients, sizes))
-    span += factor * std::max<int64_t>(size - 1, 0);
+  for (auto [coefficient, size] : llvm::zip_equal(index.coefficients, sizes))
+    span += coefficient * std::max<int64_t>(size - 1, 0);
   return span;
 }
 
@@ -34,9 +34,9 @@ static SmallVector<int64_t> chooseTile(const Nest &nest,
   // Splitting the contiguous dimension would leave lanes empty.
   for (const LinearIndex &index :
        indices.size() > 1 ? indices.drop_back() : indices)
-    for (auto [dimension, factor, size] :
+    for (auto [dimension, coefficient, size] :
          llvm::zip_equal(nest.dimensions, index.coefficients, tile))
-      while (!dimension.isReduced && factor != 0 && size > 1 &&
+      while (!dimension.isReduced && coefficient != 0 && size > 1 &&
              (dimension.size.getConstant() % size != 0 || !fits()))
         --size;
   return tile;
@@ -270,8 +270,9 @@ void PaddedBand::fillPart(KernelBuilder &b, const VectorUnit &unit,
   if (spreads) {
     for (Pointer &line : lines)
       line = b.advance(line, b.mul(begin, extent.bandStride));
-    return spreadLine(b, unit, getSource(begin), groups->channels, lines,
-                      groups->filters, b.mul(b.sub(end, begin), groups->count));
+    return deinterleaveLine(b, unit, getSource(begin), groups->channels, lines,
+                            groups->filters,
+                            b.mul(b.sub(end, begin), groups->count));
   }
   bool isOneLine =
       inner.empty() || (!groups && extent.inputStride.is(extent.bandStride) &&

@@ -105,7 +105,7 @@ static bool splitFloatProduct(ScalarBody &body, Fold &fold, unsigned bits,
   if (!lhs || !rhs || lhs.getIn().getType() != rhs.getIn().getType())
     return false;
   DotProduct dot = {lhs.getIn().getType(), fold.type};
-  if (dot.getFactorBits() != bits || !unit.getDotAccumulator(dot))
+  if (dot.getOperandBits() != bits || !unit.getDotAccumulator(dot))
     return false;
   yieldFactors(body, fold, dot, lhs.getIn(), rhs.getIn());
   return true;

@@ -318,7 +318,7 @@ static unsigned chooseLaneBits(const LoopNest &nest, const Schedule &schedule,
   const VectorUnit &unit = *schedule.unit;
   for (const Fold &fold : schedule.folds)
     if (fold.dot)
-      return fold.dot->getFactorBits();
+      return fold.dot->getOperandBits();
   unsigned widest = std::max(summary.widestBits, 8U);
   if (!unit.getTraits().predicated) {
     // Filling lanes one at a time gains nothing from having more of them.

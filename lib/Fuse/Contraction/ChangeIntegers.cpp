@@ -5,8 +5,8 @@
 #include "Respell.h"
 
 #include "armature/Dialect/Armature/IR/ArmatureAttrs.h"
-#include "armature/Kernels/MicroKernel.h"
 #include "armature/Input/KernelRequests.h"
+#include "armature/Kernels/MicroKernel.h"
 
 using namespace armature;
 

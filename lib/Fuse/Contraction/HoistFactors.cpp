@@ -6,8 +6,8 @@
 
 #include "armature/Dialect/Accuracy.h"
 #include "armature/Dialect/Armature/IR/ArmatureAttrs.h"
-#include "armature/Kernels/MicroKernel.h"
 #include "armature/Input/Constants.h"
+#include "armature/Kernels/MicroKernel.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/IR/Matchers.h"
 

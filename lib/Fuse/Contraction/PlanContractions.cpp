@@ -5,9 +5,9 @@
 
 #include "armature/Dialect/Accuracy.h"
 #include "armature/Dialect/Armature/IR/ArmatureAttrs.h"
-#include "armature/Kernels/MicroKernel.h"
-#include "armature/Input/KernelRequests.h"
 #include "armature/Fuse/Passes.h"
+#include "armature/Input/KernelRequests.h"
+#include "armature/Kernels/MicroKernel.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"

@@ -6,8 +6,8 @@
 #include "Draft.h"
 
 #include "armature/Dialect/Armature/IR/ArmatureAttrs.h"
-#include "armature/Kernels/MicroKernel.h"
 #include "armature/Input/Constants.h"
+#include "armature/Kernels/MicroKernel.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Utils/IndexingUtils.h"
 

@@ -1,4 +1,4 @@
-// Multiplies factors that are both contiguous along the depth, as they lie.
+// Multiplies operands that are both contiguous along the depth, as they lie.
 // Each output has a vector of partial sums, whose lanes are added at the end.
 // In the Pairs form, two rows and two columns share a vector.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
@@ -25,14 +25,14 @@ public:
       return RowKernel::isPreferred(b, whole);
     // Packing costs each column about an instruction per group of depth, and
     // adding up the lanes costs each row about as much as ten groups.
-    Index repaid = b.div(whole.depth, 10 * multiplier.getGroup());
-    return b.lessOrEqual(whole.rows, b.min(b.add(repaid, 2), options.rowLimit));
+    Index repaid = b.div(whole.k, 10 * multiplier.getGroup());
+    return b.lessOrEqual(whole.m, b.min(b.add(repaid, 2), options.rowLimit));
   }
 
-  bool hasLanesAlongDepth() const override { return true; }
+  bool hasLanesAlongK() const override { return true; }
 
-  Presentations getPresentations(const Product &whole) const override {
-    return {presentAlongDepth(whole.lhs), presentAlongDepth(*whole.rhs)};
+  Packings getPackings(const Product &whole) const override {
+    return {packAlongK(whole.lhs), packAlongK(*whole.rhs)};
   }
 
   Blocking getBlocking(KernelBuilder &b, const Product &whole,
@@ -41,7 +41,7 @@ public:
   }
 
   void multiply(KernelBuilder &b, const Product &block) override {
-    int64_t columns = block.columns.getConstantOr(INT64_MAX);
+    int64_t columns = block.n.getConstantOr(INT64_MAX);
     int64_t narrowest = std::max<int64_t>(multiplier.getLeastLanes(), 4);
     int64_t tallest =
         std::min<int64_t>(sumRegisters / std::min(narrowest, columns), 8);
@@ -56,9 +56,9 @@ public:
       lower = {};
     }
     forEachRowBlock(
-        b, multiplier, block.rows, tallest, lower, [&](const RowBlock &rows) {
+        b, multiplier, block.m, tallest, lower, [&](const RowBlock &rows) {
           int64_t width = std::min(rows.height == 1 ? 8 : narrowest, columns);
-          b.loop(0, block.columns, width, [&](Index column) {
+          b.loop(0, block.n, width, [&](Index column) {
             multiplyTile(b, block, rows, hide(b, column), width);
           });
         });
@@ -71,21 +71,20 @@ private:
   /// Columns past the last repeat it, and are not stored.
   void multiplyTile(KernelBuilder &b, const Product &block,
                     const RowBlock &band, Index column, int64_t width) const {
-    bool isWhole =
-        block.columns.isConstant() && block.columns.getConstant() % width == 0;
-    Index count = isWhole ? width : b.min(b.sub(block.columns, column), width);
+    bool isWhole = block.n.isConstant() && block.n.getConstant() % width == 0;
+    Index count = isWhole ? width : b.min(b.sub(block.n, column), width);
     int64_t side = getSide();
     int64_t height = llvm::divideCeilSigned(band.height, side) * side;
     Values sums(height * width / (side * side),
                 Multiplier::getIdentity(b, multiplier.getSumType()));
-    sums = b.loop(0, block.runs, 1, sums, [&](Index run, ValueRange before) {
+    sums = b.loop(0, block.outerK, 1, sums, [&](Index run, ValueRange before) {
       SmallVector<Pointer> rows;
       for (int64_t i = 0; i < height; ++i)
         rows.push_back(
             b.opaque(block.lhs.getAddress(b, {band.getNumber(b, i), 0, run})));
       // Each packed column is a panel.
       Index apart =
-          block.rhs->packed ? block.rhs->panelStride : block.rhs->columnStride;
+          block.rhs->packed ? block.rhs->panelStride : block.rhs->nStride;
       auto getColumns = [&](Index existing) {
         Pointer line = block.rhs->getAddress(b, {0, column, run});
         Values addresses;
@@ -101,9 +100,9 @@ private:
               b.equal(count, width), [&] { return getColumns(width); },
               [&] { return getColumns(count); }),
           [&](Value address) {
-            return Pointer{address, multiplier.getFactorType()};
+            return Pointer{address, multiplier.getElementType()};
           });
-      return multiplyRun(b, rows, columns, block.depth, before);
+      return multiplyRun(b, rows, columns, block.k, before);
     });
 
     int64_t lanes = multiplier.getLeastLanes();
@@ -119,7 +118,7 @@ private:
         totals.truncate(band.height);
         VectorType type = multiplier.getSumType();
         Index active = b.min(b.sub(count, first), lanes);
-        finish(b, block.ends, band, addQuads(b, totals),
+        finish(b, block.acc, band, addQuads(b, totals),
                {type, b.add(column, first),
                 getUnit().getFirstLanes(b, type, active)});
       });
@@ -212,19 +211,19 @@ private:
     });
   }
 
-  void finish(KernelBuilder &b, const Ends &ends, const RowBlock &rows,
+  void finish(KernelBuilder &b, const Accumulation &acc, const RowBlock &rows,
               ValueRange totals, const Columns &columns) const {
-    Values sums = ends.withStart(b, [&](const Start &start) {
+    Values sums = acc.withInit(b, [&](const Init &init) {
       Values started;
       for (auto [row, total] : llvm::enumerate(totals)) {
         Index at = rows.getNumber(b, static_cast<int64_t>(row));
         started.push_back(
-            multiplier.add(b, start.load(b, getUnit(), at, columns), total));
+            multiplier.add(b, init.load(b, getUnit(), at, columns), total));
       }
       return started;
     });
-    ends.withFinish(b, [&](const Finish &end) {
-      ColumnFinisher finisher(b, getUnit(), end, columns);
+    acc.withEpilogue(b, [&](const Epilogue &end) {
+      ColumnEpilogue finisher(b, getUnit(), end, columns);
       rows.forEachRow(b, [&](int64_t row, Index number) {
         finisher.store(b, number, sums[row]);
       });

@@ -39,19 +39,19 @@ std::optional<Multiplier> Multiplier::find(const KernelQuery &query,
                                            bool onlyNeon, int64_t widestGroup) {
   const Product &product = query.product;
   Multiplier found;
-  found.factor = product.lhs.getElementType();
+  found.operand = product.lhs.getElementType();
   found.lhsUnsigned = product.lhs.isUnsigned;
   found.rhsUnsigned = product.rhs->isUnsigned;
-  if (product.rhs->getElementType() != found.factor)
+  if (product.rhs->getElementType() != found.operand)
     return std::nullopt;
 
   auto has = [&](StringRef feature) {
     return feature.empty() || query.target.has(feature);
   };
-  std::string factor = llvm::to_string(found.factor);
+  std::string operand = llvm::to_string(found.operand);
   std::string sum = llvm::to_string(product.accumulator);
   auto fits = [&](const MultiplyAdd &row) {
-    return row.factor == factor && row.sum == sum && row.form == form &&
+    return row.operand == operand && row.sum == sum && row.form == form &&
            row.group <= widestGroup && has(row.feature) &&
            (found.lhsUnsigned == found.rhsUnsigned ||
             has(row.mixedSignFeature));
@@ -78,8 +78,8 @@ int64_t Multiplier::getExpectedLanes() const {
 
 VectorType Multiplier::getOperandType() const {
   if (takesPairs())
-    return getUnit().getVectorType(factor);
-  return VectorType::get(getLeastLanes() * getGroup(), factor,
+    return getUnit().getVectorType(operand);
+  return VectorType::get(getLeastLanes() * getGroup(), operand,
                          sums.isScalable());
 }
 

@@ -4,6 +4,7 @@
 #ifndef ARMATURE_LIB_KERNELS_AARCH64_INSTRUCTIONSET_H
 #define ARMATURE_LIB_KERNELS_AARCH64_INSTRUCTIONSET_H
 
+#include "armature/Kernels/Cursor.h"
 #include "armature/Kernels/MicroKernel.h"
 
 namespace armature::aarch64 {
@@ -24,15 +25,16 @@ struct MultiplyAdd {
   enum Form {
     /// A lane of sums takes `group` consecutive products.
     Lanes,
-    /// A quad of sums is a 2x2 block: two rows by two columns, each factor a
-    /// quad of two groups. It is column-major, except when only the left factor
+    /// A quad of sums is a 2x2 block: two rows by two columns, each operand a
+    /// quad of two groups. It is column-major, except when only the left
+    /// operand
     /// is unsigned.
     Pairs,
   };
-  StringLiteral factor, sum;
+  StringLiteral operand, sum;
   Form form;
   int64_t group;
-  /// What it needs, and what else if just one factor is unsigned.
+  /// What it needs, and what else if just one operand is unsigned.
   StringLiteral feature, mixedSignFeature;
   Value (*emit)(KernelBuilder &, const MultiplyAddOperands &);
 };
@@ -89,15 +91,17 @@ public:
   const VectorUnit &getUnit() const { return instructions->getUnit(); }
   bool takesPairs() const { return row->form == MultiplyAdd::Pairs; }
   int64_t getGroup() const { return row->group; }
-  Type getFactorType() const { return factor; }
-  int64_t getFactorBytes() const { return factor.getIntOrFloatBitWidth() / 8; }
-  int64_t getQuadDepth() const { return quadBytes / getFactorBytes(); }
+  Type getElementType() const { return operand; }
+  int64_t getElementBytes() const {
+    return operand.getIntOrFloatBitWidth() / 8;
+  }
+  int64_t getQuadDepth() const { return quadBytes / getElementBytes(); }
   int64_t getQuadGroups() const { return getQuadDepth() / getGroup(); }
   VectorType getSumType() const { return sums; }
   /// The lanes of a vector of sums: at least, and on the CPU as it is built.
   int64_t getLeastLanes() const { return sums.getNumElements(); }
   int64_t getExpectedLanes() const;
-  /// The factors that one instruction takes from one side.
+  /// The operands that one instruction takes from one side.
   VectorType getOperandType() const;
   /// In the Pairs form, the width of the neighbouring sums of one row.
   unsigned getRowBits() const;
@@ -115,18 +119,13 @@ private:
 
   std::shared_ptr<InstructionSet> instructions;
   const MultiplyAdd *row = nullptr;
-  Type factor;
+  Type operand;
   VectorType sums;
   bool lhsUnsigned = false, rhsUnsigned = false;
 };
 
 /// `value` rounded down to a multiple of `unit`, a power of two.
 Index alignDown(KernelBuilder &b, Index value, Index unit);
-
-/// A loop's index, from which LLVM will derive no more induction variables.
-inline Index hide(KernelBuilder &b, Index index) {
-  return index.isConstant() ? index : b.opaque(index);
-}
 
 /// The rows of one register block.
 struct RowBlock {

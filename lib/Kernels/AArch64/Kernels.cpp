@@ -11,45 +11,45 @@ using namespace armature::aarch64;
 Index RowKernel::getCachedColumns(KernelBuilder &b,
                                   const Product &whole) const {
   int64_t elements = getUnit().getTarget().getTuning().l2Bytes / 2 /
-                     multiplier.getFactorBytes();
-  Index depth = b.max(b.mul(whole.runs, whole.depth), 1);
+                     multiplier.getElementBytes();
+  Index depth = b.max(b.mul(whole.outerK, whole.k), 1);
   return b.max(alignDown(b, b.div(elements, depth), widestPanel), widestPanel);
 }
 
-/// More rows repay packing a right factor with contiguous depth, however deep.
+/// More rows repay packing a right operand with contiguous depth, however deep.
 constexpr int64_t mostDotRows = 32;
 
-/// Whether `factor` lies as [depth / group][lane][group], for `lanes` rows or
+/// Whether `operand` lies as [depth / group][lane][group], for `lanes` rows or
 /// columns that are `laneStride` apart.
-static bool isPanel(const Product &product, const Factor &factor, int64_t lanes,
-                    Index laneStride, int64_t group) {
+static bool isPanel(const Product &product, const Operand &operand,
+                    int64_t lanes, Index laneStride, int64_t group) {
   if (lanes > 1 && !laneStride.is(group))
     return false;
   if (group == 1)
-    return product.runs.is(1) && factor.depthStride.is(lanes);
+    return product.outerK.is(1) && operand.kStride.is(lanes);
   // The driver may call either of the two reduced dimensions the depth.
-  Axes::Axis inner{product.depth, factor.depthStride};
-  Axes::Axis outer{product.runs, factor.runs.getStride()};
-  if (!product.rhs->depthStride.is(1))
+  Axes::Axis inner{product.k, operand.kStride};
+  Axes::Axis outer{product.outerK, operand.outerKAxes.getStride()};
+  if (!product.rhs->kStride.is(1))
     std::swap(inner, outer);
-  return factor.runs.isLinear() && inner.size.is(group) && inner.stride.is(1) &&
-         outer.stride.is(lanes * group);
+  return operand.outerKAxes.isLinear() && inner.size.is(group) &&
+         inner.stride.is(1) && outer.stride.is(lanes * group);
 }
 
-/// Whether both factors lie just as one tile reads them.
+/// Whether both operands lie just as one tile reads them.
 static bool isPrepacked(const Product &product, const Multiplier &multiplier) {
-  int64_t rows = product.rows.getConstantOr(0);
-  int64_t columns = product.columns.getConstantOr(0);
+  int64_t rows = product.m.getConstantOr(0);
+  int64_t columns = product.n.getConstantOr(0);
   int64_t group = multiplier.getGroup();
   bool fillsQuads = rows % multiplier.getQuadGroups() == 0 ||
                     (rows == 1 && !multiplier.takesPairs());
   return rows > 0 && rows <= tallestIndexedTile && fillsQuads &&
          llvm::isPowerOf2_64(columns) &&
-         columns >= multiplier.getLeastLanes() && product.lhs.rows.isLinear() &&
-         isPanel(product, product.lhs, rows, product.lhs.rows.getStride(),
+         columns >= multiplier.getLeastLanes() &&
+         product.lhs.mAxes.isLinear() &&
+         isPanel(product, product.lhs, rows, product.lhs.mAxes.getStride(),
                  group) &&
-         isPanel(product, *product.rhs, columns, product.rhs->columnStride,
-                 group);
+         isPanel(product, *product.rhs, columns, product.rhs->nStride, group);
 }
 
 void armature::addAArch64Kernels(const KernelQuery &query,
@@ -71,17 +71,16 @@ void armature::addAArch64Kernels(const KernelQuery &query,
 
   // Pairs repay their shuffles only if each side has some length. A scalar
   // start takes none.
-  int64_t shallow = lanes->getQuadDepth() / (product.ends.start.scalar ? 2 : 1);
-  if (product.rows.is(1) ||
-      estimate(product.columns) <= lanes->getExpectedLanes() ||
-      estimate(product.runs) * estimate(product.depth) <= shallow)
+  int64_t shallow = lanes->getQuadDepth() / (product.acc.init.scalar ? 2 : 1);
+  if (product.m.is(1) || estimate(product.n) <= lanes->getExpectedLanes() ||
+      estimate(product.outerK) * estimate(product.k) <= shallow)
     pairs.reset();
   const Multiplier best = pairs ? *pairs : *lanes;
 
   // After an earlier kernel, only what is too small for that one is left.
-  bool compact = !kernels.empty() &&
-                 !(product.rows.isConstant() && product.columns.isConstant() &&
-                   product.depth.isConstant());
+  bool compact =
+      !kernels.empty() && !(product.m.isConstant() && product.n.isConstant() &&
+                            product.k.isConstant());
   auto upTo = [&](int64_t rows) {
     return KernelOptions{compact ? 0 : rows, compact};
   };
@@ -89,15 +88,15 @@ void armature::addAArch64Kernels(const KernelQuery &query,
     lanes = Multiplier::find(query, MultiplyAdd::Lanes, /*onlyNeon=*/false,
                              /*widestGroup=*/1)
                 .value_or(*lanes);
-  const Factor &rhs = *product.rhs;
-  bool isDeep = estimate(product.depth) >= 4 * lanes->getQuadDepth();
-  if (isDeep && estimate(product.columns) * 2 <= lanes->getExpectedLanes())
+  const Operand &rhs = *product.rhs;
+  bool isDeep = estimate(product.k) >= 4 * lanes->getQuadDepth();
+  if (isDeep && estimate(product.n) * 2 <= lanes->getExpectedLanes())
     return kernels.push_back(createDotKernel(*lanes, upTo(0)));
   if (rhs.isConstant)
     return kernels.push_back(
         createTileKernel(best, product, RhsSource::Constant, upTo(0)));
 
-  if (rhs.columnStride.is(1)) {
+  if (rhs.nStride.is(1)) {
     if (best.getGroup() == 1 && !compact)
       return kernels.push_back(
           createTileKernel(best, product, RhsSource::RowsOrPacked, upTo(0)));
@@ -107,7 +106,7 @@ void armature::addAArch64Kernels(const KernelQuery &query,
     if (pairs && !compact)
       kernels.push_back(createTileKernel(*pairs, product, RhsSource::Rows,
                                          upTo(tallestIndexedTile)));
-  } else if (rhs.depthStride.is(1)) {
+  } else if (rhs.kStride.is(1)) {
     kernels.push_back(createDotKernel(*lanes, upTo(pairs ? 1 : mostDotRows)));
     if (pairs && !compact)
       kernels.push_back(createDotKernel(*pairs, upTo(tallestIndexedTile)));

@@ -8,7 +8,7 @@
 
 namespace armature::aarch64 {
 
-/// How a tile kernel comes by its right factor.
+/// How a tile kernel comes by its right operand.
 enum class RhsSource {
   /// From rows in memory, whose columns are contiguous.
   Rows,
@@ -42,7 +42,7 @@ std::unique_ptr<MicroKernel> createTileKernel(const Multiplier &multiplier,
 std::unique_ptr<MicroKernel> createDotKernel(const Multiplier &multiplier,
                                              const KernelOptions &options);
 
-/// A kernel that reads rows of the left factor with a depth stride of 1.
+/// A kernel that reads rows of the left operand with a depth stride of 1.
 class RowKernel : public MicroKernel {
 public:
   RowKernel(const Multiplier &multiplier, const KernelOptions &options,
@@ -54,19 +54,18 @@ public:
   StringRef getName() const override { return name; }
   const VectorUnit &getUnit() const override { return multiplier.getUnit(); }
   Value isPreferred(KernelBuilder &b, const Product &whole) const override {
-    return options.rowLimit ? b.lessOrEqual(whole.rows, options.rowLimit)
+    return options.rowLimit ? b.lessOrEqual(whole.m, options.rowLimit)
                             : Value();
   }
 
 protected:
-  static Presentation presentAlongDepth(const Factor &factor) {
-    if (factor.depthStride.is(1))
+  static Packing packAlongK(const Operand &operand) {
+    if (operand.kStride.is(1))
       return {};
-    return {factor.isConstant ? Presentation::Packed
-                              : Presentation::DepthContiguous};
+    return {operand.isConstant ? Packing::Packed : Packing::KContiguous};
   }
 
-  /// The columns of the right factor that stay in the L2 cache.
+  /// The columns of the right operand that stay in the L2 cache.
   Index getCachedColumns(KernelBuilder &b, const Product &whole) const;
 
   Multiplier multiplier;

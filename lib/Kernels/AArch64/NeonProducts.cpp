@@ -27,7 +27,7 @@ static Value fillRegister(KernelBuilder &b, Value vector) {
   return b.createOrFold<vector::ShuffleOp>(vector, vector, picks);
 }
 
-/// The left factor in the shape of the right one.
+/// The left operand in the shape of the right one.
 static Value getLhs(KernelBuilder &b, const MultiplyAddOperands &x) {
   if (!x.lane)
     return x.lhs;
@@ -60,8 +60,8 @@ static Value mla(KernelBuilder &b, const MultiplyAddOperands &x) {
   return arith::AddIOp::create(b, x.sum, arith::MulIOp::create(b, rhs, lhs));
 }
 
-/// The instruction that ends in `stem`. It takes the right factor first, except
-/// that one of mixed signs takes the unsigned factor first.
+/// The instruction that ends in `stem`. It takes the right operand first,
+/// except that one of mixed signs takes the unsigned operand first.
 static Value callForSigns(KernelBuilder &b, StringRef stem,
                           const MultiplyAddOperands &x, Value lhs) {
   if (x.lhsUnsigned && !x.rhsUnsigned)

@@ -61,11 +61,11 @@ public:
   }
 
   Type getDotAccumulator(const DotProduct &dot) const override {
-    if (isa<FloatType>(dot.factor)) {
-      bool has = getTarget().has(dot.factor.isBF16() ? "bf16" : "fp16fml");
+    if (isa<FloatType>(dot.operand)) {
+      bool has = getTarget().has(dot.operand.isBF16() ? "bf16" : "fp16fml");
       return has && dot.sum.isF32() ? getVectorType(dot.sum) : nullptr;
     }
-    unsigned bits = dot.getFactorBits();
+    unsigned bits = dot.getOperandBits();
     if (bits > 16 || dot.getSumBits() > 4 * bits)
       return nullptr;
     return getVectorType(IntegerType::get(dot.sum.getContext(),
@@ -76,11 +76,11 @@ public:
   Value accumulateDot(KernelBuilder &b, const DotProduct &dot,
                       Value accumulator, Value lhs, Value rhs,
                       const ActiveLanes &active) const override {
-    if (isa<FloatType>(dot.factor)) {
+    if (isa<FloatType>(dot.operand)) {
       lhs = clearInactive(b, lhs, active, /*negative=*/true);
       rhs = clearInactive(b, rhs, active);
-      for (StringRef half : {dot.factor.isBF16() ? "bfmlalb" : "fmlal",
-                             dot.factor.isBF16() ? "bfmlalt" : "fmlal2"})
+      for (StringRef half : {dot.operand.isBF16() ? "bfmlalb" : "fmlal",
+                             dot.operand.isBF16() ? "bfmlalt" : "fmlal2"})
         accumulator =
             callIntrinsic(b, ("llvm.aarch64.neon." + half).str(),
                           accumulator.getType(), {accumulator, lhs, rhs});
@@ -217,9 +217,9 @@ private:
         operands.push_back(result);
       for (int64_t at = 0; at < kTableBytes; at += type.getNumElements())
         operands.push_back(load(b, type, b.advance(table, first + at)));
-      Value start = arith::ConstantOp::create(
+      Value init = arith::ConstantOp::create(
           b, DenseElementsAttr::get(type, APInt(8, first)));
-      operands.push_back(b.createOrFold<arith::SubIOp>(offsets, start));
+      operands.push_back(b.createOrFold<arith::SubIOp>(offsets, init));
       result = callIntrinsic(
           b, result ? "llvm.aarch64.neon.tbx4" : "llvm.aarch64.neon.tbl4", type,
           operands);

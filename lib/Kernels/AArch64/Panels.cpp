@@ -1,4 +1,4 @@
-// The layouts in which register tiles read their factors, and packing into
+// The layouts in which register tiles read their operands, and packing into
 // them.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
@@ -6,22 +6,22 @@
 
 namespace armature::aarch64 {
 
-Panels Panels::describe(KernelBuilder &b, const Factor &rhs) {
+Panels Panels::describe(KernelBuilder &b, const Operand &rhs) {
   if (!rhs.packed)
-    return {rhs.base, 0, 1, 1, rhs.runs, rhs.depthStride};
-  int64_t width = rhs.packed->panelWidth, group = rhs.packed->depthGroup;
-  return {rhs.base, width,    b.div(rhs.panelStride, width),
-          group,    rhs.runs, rhs.depthStride};
+    return {rhs.base, 0, 1, 1, rhs.outerKAxes, rhs.kStride};
+  int64_t width = rhs.packed->panelWidth, group = rhs.packed->kGroup;
+  return {rhs.base, width,          b.div(rhs.panelStride, width),
+          group,    rhs.outerKAxes, rhs.kStride};
 }
 
 Panels Panels::describe(KernelBuilder &b, const Multiplier &multiplier,
                         const Product &block, Pointer scratch) {
   Index lanes = multiplier.getUnit().getLaneCount(b, multiplier.getSumType());
   Index width = b.min(b.mul(lanes, panelVectors), widestPanel);
-  Index depth = b.roundUp(block.depth, multiplier.getGroup());
+  Index depth = b.roundUp(block.k, multiplier.getGroup());
   return {scratch,
           width,
-          b.mul(block.runs, depth),
+          b.mul(block.outerK, depth),
           multiplier.getGroup(),
           Axes(b.mul(depth, width)),
           width};
@@ -41,7 +41,7 @@ Panels Panels::select(KernelBuilder &b, Value condition, const Panels &chosen,
           chosen.group,
           Axes(b.select(condition, chosen.runs.getStride(),
                         otherwise.runs.getStride())),
-          b.select(condition, chosen.depthStride, otherwise.depthStride)};
+          b.select(condition, chosen.kStride, otherwise.kStride)};
 }
 
 Pointer Panels::getAddress(KernelBuilder &b, Index column, Index run) const {
@@ -125,7 +125,7 @@ static void interleaveRun(KernelBuilder &b, const Multiplier &multiplier,
                           std::optional<Index> count, int64_t stored,
                           const PanelRun &panel, bool negativeZero = false) {
   const VectorUnit &unit = multiplier.getUnit();
-  VectorType type = unit.getVectorType(multiplier.getFactorType());
+  VectorType type = unit.getVectorType(multiplier.getElementType());
   Index lanes = unit.getLaneCount(b, type);
   int64_t group = multiplier.getGroup();
   SmallVector<ActiveLanes> active(llvm::divideCeil(stored, group));
@@ -200,12 +200,12 @@ static void packRows(KernelBuilder &b, const Multiplier &multiplier,
   int64_t lanes = multiplier.getLeastLanes();
   int64_t vectors = std::min<int64_t>(
       panelVectors,
-      llvm::divideCeil(block.columns.getConstantOr(widestPanel), lanes));
+      llvm::divideCeil(block.n.getConstantOr(widestPanel), lanes));
   int64_t stored = llvm::divideCeil(vectors * lanes * panels.group,
                                     multiplier.getQuadDepth());
-  b.loop(0, block.runs, 1, [&](Index run) {
+  b.loop(0, block.outerK, 1, [&](Index run) {
     interleaveRun(b, multiplier, block.rhs->getAddress(b, {0, column, run}),
-                  block.rhs->depthStride, block.depth, columns, stored,
+                  block.rhs->kStride, block.k, columns, stored,
                   {panels.getAddress(b, column, run), panels.width});
   });
 }
@@ -213,36 +213,35 @@ static void packRows(KernelBuilder &b, const Multiplier &multiplier,
 /// Copies a few columns at a time. Lanes past the last column repeat it.
 static void packColumns(KernelBuilder &b, const Multiplier &multiplier,
                         const Product &block, const Panels &panels) {
-  const Factor &rhs = *block.rhs;
+  const Operand &rhs = *block.rhs;
   int64_t group = panels.group;
-  int64_t together = rhs.depthStride.is(1)
-                         ? std::max<int64_t>(multiplier.getQuadGroups(), 8)
-                         : 4;
+  int64_t together =
+      rhs.kStride.is(1) ? std::max<int64_t>(multiplier.getQuadGroups(), 8) : 4;
   auto copyGroup = [&](Pointer from, Pointer to, Index depth) {
     for (int64_t k = 0; k < group; ++k) {
       Index last = b.sub(depth, 1);
       Value element =
-          b.load(b.advance(from, b.mul(b.min(k, last), rhs.depthStride)));
+          b.load(b.advance(from, b.mul(b.min(k, last), rhs.kStride)));
       b.store(b.createOrFold<arith::SelectOp>(b.less(k, depth), element,
                                               b.zero(from.element)),
               b.advance(to, k));
     }
   };
-  b.loop(0, block.columns, together, [&](Index column) {
+  b.loop(0, block.n, together, [&](Index column) {
     column = hide(b, column);
     SmallVector<Pointer> sources;
     for (int64_t i = 0; i < together; ++i)
-      sources.push_back(b.opaque(rhs.getAddress(
-          b, {0, b.min(b.add(column, i), b.sub(block.columns, 1))})));
-    b.loop(0, block.runs, 1, [&](Index run) {
+      sources.push_back(b.opaque(
+          rhs.getAddress(b, {0, b.min(b.add(column, i), b.sub(block.n, 1))})));
+    b.loop(0, block.outerK, 1, [&](Index run) {
       Index offset = getRunOffset(b, rhs, run);
       Pointer panel = panels.getAddress(b, column, run);
-      if (rhs.depthStride.is(1))
-        return transposeRun(b, multiplier, sources, offset, block.depth,
+      if (rhs.kStride.is(1))
+        return transposeRun(b, multiplier, sources, offset, block.k,
                             {panel, panels.width});
-      forEachStep(b, block.depth, group, [&](Index k, Index depth) {
+      forEachStep(b, block.k, group, [&](Index k, Index depth) {
         Pointer to = b.advance(panel, b.mul(k, panels.width));
-        Index along = b.add(offset, b.mul(k, rhs.depthStride));
+        Index along = b.add(offset, b.mul(k, rhs.kStride));
         for (int64_t i = 0; i < together; ++i)
           copyGroup(b.advance(sources[i], along), b.advance(to, i * group),
                     depth);
@@ -253,42 +252,40 @@ static void packColumns(KernelBuilder &b, const Multiplier &multiplier,
 
 void packRhs(KernelBuilder &b, const Multiplier &multiplier,
              const Product &block, const Panels &panels) {
-  if (!block.rhs->columnStride.is(1))
+  if (!block.rhs->nStride.is(1))
     return packColumns(b, multiplier, block, panels);
   Index whole = 0;
   if (!multiplier.getUnit().getTraits().predicated) {
-    whole = alignDown(b, block.columns, panels.width);
+    whole = alignDown(b, block.n, panels.width);
     b.loop(0, whole, panels.width, [&](Index column) {
       packRows(b, multiplier, block, panels, column, std::nullopt);
     });
   }
-  b.loop(whole, block.columns, panels.width, [&](Index column) {
-    packRows(b, multiplier, block, panels, column,
-             b.sub(block.columns, column));
+  b.loop(whole, block.n, panels.width, [&](Index column) {
+    packRows(b, multiplier, block, panels, column, b.sub(block.n, column));
   });
 }
 
-/// Calls `body` with each run's offset in the left factor, and its place in a
+/// Calls `body` with each run's offset in the left operand, and its place in a
 /// panel of `height` rows.
 static void forEachRowRun(KernelBuilder &b, const Multiplier &multiplier,
                           const Product &block, int64_t height, Pointer to,
                           function_ref<void(Index, const PanelRun &)> body) {
-  Index span = b.mul(b.roundUp(block.depth, multiplier.getGroup()), height);
-  b.loop(0, block.runs, 1, [&](Index run) {
+  Index span = b.mul(b.roundUp(block.k, multiplier.getGroup()), height);
+  b.loop(0, block.outerK, 1, [&](Index run) {
     body(getRunOffset(b, block.lhs, run),
          {b.advance(to, b.mul(run, span)), height});
   });
 }
 
-void packRowsAlongDepth(KernelBuilder &b, const Multiplier &multiplier,
-                        const Product &block, ArrayRef<Pointer> rows,
-                        Pointer to) {
+void packRowsAlongK(KernelBuilder &b, const Multiplier &multiplier,
+                    const Product &block, ArrayRef<Pointer> rows, Pointer to) {
   SmallVector<Pointer> lines(rows);
   lines.resize(llvm::alignTo(rows.size(), multiplier.getQuadGroups()),
                rows.back());
   forEachRowRun(b, multiplier, block, static_cast<int64_t>(lines.size()), to,
                 [&](Index offset, const PanelRun &panel) {
-                  transposeRun(b, multiplier, lines, offset, block.depth, panel,
+                  transposeRun(b, multiplier, lines, offset, block.k, panel,
                                /*negativeZero=*/true);
                 });
 }
@@ -300,8 +297,8 @@ void packRowsAcross(KernelBuilder &b, const Multiplier &multiplier,
   forEachRowRun(b, multiplier, block, quads * multiplier.getQuadGroups(), to,
                 [&](Index offset, const PanelRun &panel) {
                   interleaveRun(b, multiplier, b.advance(first, offset),
-                                block.lhs.depthStride, block.depth, count,
-                                quads, panel, /*negativeZero=*/true);
+                                block.lhs.kStride, block.k, count, quads, panel,
+                                /*negativeZero=*/true);
                 });
 }
 

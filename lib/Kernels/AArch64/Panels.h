@@ -1,4 +1,4 @@
-// The layouts in which register tiles read their factors, and packing into
+// The layouts in which register tiles read their operands, and packing into
 // them.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
@@ -16,7 +16,7 @@ constexpr int64_t widestPanel = 64;
 /// The bytes past a packed block that packing may overwrite.
 constexpr int64_t packingSlack = 2048;
 
-/// A block of the right factor: panels in the form of PackedLayout, or rows as
+/// A block of the right operand: panels in the form of PackedLayout, or rows as
 /// they lie in memory.
 struct Panels {
   Pointer base;
@@ -26,12 +26,12 @@ struct Panels {
   Index columnSpan = 1;
   int64_t group = 1;
   Axes runs;
-  Index depthStride;
+  Index kStride;
   /// Whether that is a known number of vectors, which a load can add for free.
   bool hasImmediateStride = false;
 
-  /// For a factor that is packed, or has contiguous columns.
-  static Panels describe(KernelBuilder &b, const Factor &rhs);
+  /// For an operand that is packed, or has contiguous columns.
+  static Panels describe(KernelBuilder &b, const Operand &rhs);
   /// Where packRhs puts `block` in `scratch`.
   static Panels describe(KernelBuilder &b, const Multiplier &multiplier,
                          const Product &block, Pointer scratch);
@@ -42,9 +42,10 @@ struct Panels {
   Pointer getAddress(KernelBuilder &b, Index column, Index run) const;
 };
 
-/// How far `run` is from the first run of `factor`.
-inline Index getRunOffset(KernelBuilder &b, const Factor &factor, Index run) {
-  return b.sub(factor.runs.getOffset(b, run), factor.runs.getOffset(b, 0));
+/// How far `run` is from the first run of `operand`.
+inline Index getRunOffset(KernelBuilder &b, const Operand &operand, Index run) {
+  return b.sub(operand.outerKAxes.getOffset(b, run),
+               operand.outerKAxes.getOffset(b, 0));
 }
 
 /// Loads a group of rows that are `stride` apart, of which `depth` exist, and
@@ -59,15 +60,14 @@ Values loadInterleaved(KernelBuilder &b, const Multiplier &multiplier,
 Value padWithIdentity(KernelBuilder &b, const Multiplier &multiplier,
                       Value quad, Index count);
 
-/// Copies the right factor of `block`, whatever its strides, into `panels`.
+/// Copies the right operand of `block`, whatever its strides, into `panels`.
 void packRhs(KernelBuilder &b, const Multiplier &multiplier,
              const Product &block, const Panels &panels);
 
-/// Copies `rows` of the left factor, whose depth is contiguous, as
+/// Copies `rows` of the left operand, whose depth is contiguous, as
 /// [run][depth / group][row][group]. The last row fills the last quad.
-void packRowsAlongDepth(KernelBuilder &b, const Multiplier &multiplier,
-                        const Product &block, ArrayRef<Pointer> rows,
-                        Pointer to);
+void packRowsAlongK(KernelBuilder &b, const Multiplier &multiplier,
+                    const Product &block, ArrayRef<Pointer> rows, Pointer to);
 
 /// The same for `count` rows from `first` on, which are contiguous and padded
 /// to `height`.

@@ -95,11 +95,11 @@ public:
   }
 
   Type getDotAccumulator(const DotProduct &dot) const override {
-    if (isa<FloatType>(dot.factor)) {
-      bool has = dot.factor.isBF16() ? getTarget().has("bf16") : hasSVE2();
+    if (isa<FloatType>(dot.operand)) {
+      bool has = dot.operand.isBF16() ? getTarget().has("bf16") : hasSVE2();
       return has && dot.sum.isF32() ? getVectorType(dot.sum) : nullptr;
     }
-    unsigned bits = dot.getFactorBits();
+    unsigned bits = dot.getOperandBits();
     bool mixed = dot.lhsUnsigned != dot.rhsUnsigned;
     if (bits > 16 || dot.getSumBits() > 4 * bits ||
         (mixed && (bits != 8 || !getTarget().has("i8mm"))))
@@ -111,7 +111,7 @@ public:
                       Value accumulator, Value lhs, Value rhs,
                       const ActiveLanes &active) const override {
     using sve::Signedness;
-    if (isa<FloatType>(dot.factor)) {
+    if (isa<FloatType>(dot.operand)) {
       lhs = clearInactive(b, lhs, active, /*negative=*/true);
       rhs = clearInactive(b, rhs, active);
       for (sve::Half half : {sve::Half::Bottom, sve::Half::Top})

@@ -1,7 +1,7 @@
 // One block of sums, kept in registers from start to finish.
 //
-// Each step multiplies a group of the depth: vectors of the right factor by one
-// lane of a quad of each row, or in the Pairs form by a quad of two rows.
+// Each step multiplies a group of the depth: vectors of the right operand by
+// one lane of a quad of each row, or in the Pairs form by a quad of two rows.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Tile.h"
@@ -18,9 +18,9 @@ constexpr int64_t cursorBias = 8;
 namespace {
 /// A place along the depth. Its values are opaque: LLVM would otherwise give
 /// each load an induction variable, and run out of registers.
-struct Cursor {
+struct Place {
   Pointer rhs;
-  /// For the left factor, an address in interleaved rows or an offset in each
+  /// For the left operand, an address in interleaved rows or an offset in each
   /// row.
   Pointer lhs = {};
   Index offset = 0;
@@ -47,15 +47,15 @@ public:
   }
 
   void emit(Index firstColumn) {
-    Values sums = block.ends.withStart(
-        b, [&](const Start &start) { return loadSums(start); });
+    Values sums =
+        block.acc.withInit(b, [&](const Init &init) { return loadSums(init); });
     // A small tile keeps several sets of sums, which steps use in turn.
     size_t count = sums.size();
     int64_t sets = std::clamp<int64_t>(busySums / count, 1, steps);
     sums.resize(count * sets,
                 Multiplier::getIdentity(b, multiplier.getSumType()));
 
-    sums = b.loop(0, block.runs, 1, sums, [&](Index run, ValueRange before) {
+    sums = b.loop(0, block.outerK, 1, sums, [&](Index run, ValueRange before) {
       return multiplyRun(run, rhs.getAddress(b, firstColumn, run), before);
     });
 
@@ -64,12 +64,12 @@ public:
     sums.resize(count);
     if (multiplier.takesPairs())
       sums = shuffleBands(sums, Shuffle::Unzip);
-    block.ends.withFinish(
-        b, [&](const Finish &finish) { storeSums(finish, sums); });
+    block.acc.withEpilogue(
+        b, [&](const Epilogue &epilogue) { storeSums(epilogue, sums); });
   }
 
 private:
-  /// A vector of a row of the right factor.
+  /// A vector of a row of the right operand.
   struct Load {
     Index offset;
     ActiveLanes active;
@@ -130,22 +130,22 @@ private:
     return result;
   }
 
-  Values loadSums(const Start &start) {
+  Values loadSums(const Init &init) {
     Values sums;
     int64_t padded = multiplier.takesPairs() ? 2 * bands : height;
     for (int64_t row = 0; row < padded; ++row)
       for (const Columns &columns : vectors)
-        sums.push_back(start.load(b, unit, rows.getNumber(b, row), columns));
-    if (multiplier.takesPairs() && !start.scalar)
+        sums.push_back(init.load(b, unit, rows.getNumber(b, row), columns));
+    if (multiplier.takesPairs() && !init.scalar)
       return shuffleBands(sums, Shuffle::Zip);
     return sums;
   }
 
-  void storeSums(const Finish &finish, ValueRange sums) {
+  void storeSums(const Epilogue &epilogue, ValueRange sums) {
     for (size_t i = 0; i < vectors.size(); ++i) {
       const Columns &columns = vectors[i];
       auto store = [&] {
-        ColumnFinisher finisher(b, unit, finish, columns);
+        ColumnEpilogue finisher(b, unit, epilogue, columns);
         rows.forEachRow(b, [&](int64_t row, Index number) {
           finisher.store(b, number, sums[row * vectors.size() + i]);
         });
@@ -162,9 +162,9 @@ private:
   void loadRhs(Pointer from, const Load &load, Index depth, Values &operands) {
     Pointer at = b.advance(from, load.offset);
     if (interleaves())
-      llvm::append_range(operands,
-                         loadInterleaved(b, multiplier, at, rhs.depthStride,
-                                         depth, load.active));
+      llvm::append_range(
+          operands,
+          loadInterleaved(b, multiplier, at, rhs.kStride, depth, load.active));
     else
       operands.push_back(
           unit.load(b, multiplier.getOperandType(), at, load.active));
@@ -172,7 +172,7 @@ private:
   }
 
   /// The quads of the rows for each of `count` steps that cover `depth`.
-  SmallVector<Values> loadRows(const Cursor &cursor, int64_t count,
+  SmallVector<Values> loadRows(const Place &cursor, int64_t count,
                                Index depth) {
     auto most = static_cast<int64_t>(llvm::bit_ceil<uint64_t>(count * group));
     Values quads;
@@ -201,7 +201,7 @@ private:
 
   /// One side is held in registers, and the other is loaded just before its
   /// use: LLVM keeps that order, and would spill if both were loaded first.
-  void multiplyStep(MutableArrayRef<Value> sums, Cursor &cursor,
+  void multiplyStep(MutableArrayRef<Value> sums, Place &cursor,
                     ValueRange quads, int64_t step, Index depth) {
     Values operands;
     auto multiply = [&](int64_t band, Value quad, int64_t lane, size_t first) {
@@ -231,14 +231,14 @@ private:
   /// Takes `count` steps, which cover `depth` elements. The sums are followed
   /// by the two values of a cursor.
   Values multiplyTrip(ValueRange carried, int64_t count, Index depth) {
-    Type factor = multiplier.getFactorType();
+    Type operand = multiplier.getElementType();
     Values sums(carried.drop_back(2));
     SmallVector<Values> quads(count);
-    Cursor cursor{{carried[sums.size()], factor}};
+    Place cursor{{carried[sums.size()], operand}};
     if (!multiplier.takesPairs())
       instructions.freeIndexedRegisters(b);
     if (rows.interleaved) {
-      cursor.lhs = {carried.back(), factor};
+      cursor.lhs = {carried.back(), operand};
     } else {
       cursor.offset = carried.back();
       quads = loadRows(cursor, count, depth);
@@ -249,7 +249,7 @@ private:
           MutableArrayRef(sums).slice(step * perSet % sums.size(), perSet),
           cursor, quads[step], step,
           step + 1 == count ? b.sub(depth, step * group) : group);
-      cursor.rhs = b.advance(cursor.rhs, b.mul(rhs.depthStride, group));
+      cursor.rhs = b.advance(cursor.rhs, b.mul(rhs.kStride, group));
       if (!rhs.hasImmediateStride || step + 1 == count)
         cursor.rhs = b.opaque(cursor.rhs);
     }
@@ -260,13 +260,13 @@ private:
     return sums;
   }
 
-  Pointer catchUp(Cursor &cursor) {
+  Pointer catchUp(Place &cursor) {
     int64_t depth =
         std::exchange(cursor.quadsRead, 0) * multiplier.getQuadDepth();
     return cursor.lhs = b.opaque(b.advance(cursor.lhs, depth));
   }
 
-  Value loadNextQuad(Cursor &cursor) {
+  Value loadNextQuad(Place &cursor) {
     if (cursor.quadsRead == 2 * cursorBias)
       catchUp(cursor);
     int64_t quad = multiplier.getQuadDepth();
@@ -281,7 +281,7 @@ private:
     if (rows.interleaved) {
       auto padded = static_cast<int64_t>(
           llvm::alignTo(height, multiplier.getQuadGroups()));
-      Index runSpan = b.mul(b.roundUp(block.depth, group), padded);
+      Index runSpan = b.mul(b.roundUp(block.k, group), padded);
       Index offset =
           b.add(b.mul(run, runSpan), cursorBias * multiplier.getQuadDepth());
       carried.push_back(b.opaque(b.advance(*rows.interleaved, offset)).address);
@@ -290,11 +290,10 @@ private:
     }
 
     int64_t tripDepth = steps * group;
-    carried =
-        b.repeat(b.div(block.depth, tripDepth), carried, [&](ValueRange old) {
-          return multiplyTrip(old, steps, tripDepth);
-        });
-    Index left = b.rem(block.depth, tripDepth);
+    carried = b.repeat(b.div(block.k, tripDepth), carried, [&](ValueRange old) {
+      return multiplyTrip(old, steps, tripDepth);
+    });
+    Index left = b.rem(block.k, tripDepth);
     if (!left.isConstant())
       carried = b.loop(0, left, group, carried, [&](Index k, ValueRange old) {
         return multiplyTrip(old, 1,

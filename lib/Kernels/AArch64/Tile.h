@@ -8,7 +8,7 @@
 
 namespace armature::aarch64 {
 
-/// The rows of the left factor that a tile multiplies.
+/// The rows of the left operand that a tile multiplies.
 struct TileRows : RowBlock {
   /// Each row's first element. Unless interleaved, the depth stride is 1.
   SmallVector<Pointer> addresses;
@@ -26,7 +26,7 @@ struct TileColumns {
 };
 
 /// The vectors of a tile must come in multiples of this: a row of the right
-/// factor that is not packed yet feeds several at once.
+/// operand that is not packed yet feeds several at once.
 inline int64_t getVectorUnit(const Multiplier &multiplier, const Panels &rhs) {
   int64_t rows = multiplier.getGroup() / rhs.group;
   return multiplier.takesPairs() ? std::min<int64_t>(rows, 2) : rows;

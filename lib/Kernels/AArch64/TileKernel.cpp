@@ -31,17 +31,16 @@ public:
         source(source), packsRows(decideRowPacking(whole)),
         tallestTile(chooseHeight()) {}
 
-  Presentations getPresentations(const Product &whole) const override {
+  Packings getPackings(const Product &whole) const override {
     if (source == RhsSource::Prepacked)
       return {};
-    Presentations presentations;
+    Packings packings;
     if (!hasContiguousRows(whole.lhs))
-      presentations.lhs = presentAlongDepth(whole.lhs);
+      packings.lhs = packAlongK(whole.lhs);
     if (source == RhsSource::Constant)
-      presentations.rhs = {
-          Presentation::Packed,
-          {getConstantPanelWidth(whole), multiplier.getGroup()}};
-    return presentations;
+      packings.rhs = {Packing::Packed,
+                      {getConstantPanelWidth(whole), multiplier.getGroup()}};
+    return packings;
   }
 
   Blocking getBlocking(KernelBuilder &b, const Product &whole,
@@ -58,12 +57,12 @@ public:
     if (packedRows + packedColumns == 0)
       return blocking;
 
-    int64_t bytes = multiplier.getFactorBytes();
+    int64_t bytes = multiplier.getElementBytes();
     int64_t room = (scratchBytes - 2 * packingSlack) / bytes;
     blocking.depth = std::min(room / (packedRows + packedColumns),
                               (packs ? 1 : 4) * packedDepthBytes / bytes);
     blocking.depth = std::max(blocking.depth / quad, int64_t(1)) * quad;
-    Index depth = b.mul(whole.runs, b.roundUp(whole.depth, quad));
+    Index depth = b.mul(whole.outerK, b.roundUp(whole.k, quad));
     depth = b.max(b.min(depth, blocking.depth), 1);
     int64_t deepest = depth.getConstantOr(blocking.depth);
     lhsElements = packedRows * (deepest + quad);
@@ -73,10 +72,9 @@ public:
       return blocking;
 
     room = std::max(room - lhsElements, widestPanel * deepest);
-    if (whole.columns.isConstant())
+    if (whole.n.isConstant())
       room = std::min<int64_t>(
-          room,
-          llvm::alignTo(whole.columns.getConstant(), widestPanel) * deepest);
+          room, llvm::alignTo(whole.n.getConstant(), widestPanel) * deepest);
     rhsElements = room + packingSlack / bytes;
     blocking.columns = alignDown(b, b.div(room, depth), widestPanel);
     return blocking;
@@ -89,7 +87,7 @@ public:
     }
     panels =
         Panels::describe(b, multiplier, block,
-                         b.allocate(multiplier.getFactorType(), rhsElements));
+                         b.allocate(multiplier.getElementType(), rhsElements));
     b.ifThen(packs, [&] { packRhs(b, multiplier, block, panels); });
     if (!matchPattern(packs, m_One()))
       panels =
@@ -101,17 +99,17 @@ public:
       return multiplyPrepacked(b, block);
     std::optional<Pointer> packed;
     if (packsRows)
-      packed = b.allocate(multiplier.getFactorType(), lhsElements);
+      packed = b.allocate(multiplier.getElementType(), lhsElements);
     forEachRowBlock(
-        b, multiplier, block.rows, tallestTile, getLowerHeights(),
+        b, multiplier, block.m, tallestTile, getLowerHeights(),
         [&](const RowBlock &band) {
           int64_t height = band.height;
           TileRows rows{band, SmallVector<Pointer>(height), packed};
           for (int64_t row = 0; row < height; ++row)
             rows.addresses[row] =
                 b.opaque(block.lhs.getAddress(b, {rows.getNumber(b, row)}));
-          if (packsRows && block.lhs.depthStride.is(1))
-            packRowsAlongDepth(b, multiplier, block, rows.addresses, *packed);
+          if (packsRows && block.lhs.kStride.is(1))
+            packRowsAlongK(b, multiplier, block, rows.addresses, *packed);
           else if (packsRows)
             packRowsAcross(b, multiplier, block, rows.addresses.front(),
                            rows.count.value_or(height), height, *packed);
@@ -129,9 +127,9 @@ private:
   }
 
   /// Whether `lhs` is transposed in memory, and best interleaved from there.
-  bool hasContiguousRows(const Factor &lhs) const {
-    return !options.compact && !lhs.isConstant && !lhs.depthStride.is(1) &&
-           lhs.rows.isLinear() && lhs.rows.getStride().is(1);
+  bool hasContiguousRows(const Operand &lhs) const {
+    return !options.compact && !lhs.isConstant && !lhs.kStride.is(1) &&
+           lhs.mAxes.isLinear() && lhs.mAxes.getStride().is(1);
   }
 
   bool decideRowPacking(const Product &whole) const {
@@ -139,7 +137,7 @@ private:
       return true;
     // Where few tiles share the rows, they pair them in registers.
     return multiplier.takesPairs() &&
-           whole.columns.getConstantOr(INT64_MAX) >
+           whole.n.getConstantOr(INT64_MAX) >
                vectorsWorthPairing * multiplier.getExpectedLanes();
   }
 
@@ -155,7 +153,7 @@ private:
   /// The tiles for what is left of a number of rows that is not known.
   SmallVector<int64_t> getLowerHeights() const {
     SmallVector<int64_t> heights;
-    // Each block of rows would interleave a right factor in place again.
+    // Each block of rows would interleave a right operand in place again.
     bool interleaves = source == RhsSource::Rows;
     if (multiplier.takesPairs())
       heights = {interleaves ? 6 : 8, 4, 2};
@@ -169,15 +167,14 @@ private:
   }
 
   void multiplyPrepacked(KernelBuilder &b, Product block) {
-    block.depth = b.mul(block.runs, block.depth);
-    block.runs = 1;
-    panels = {block.rhs->base,       block.columns, 0,
-              multiplier.getGroup(), Axes(),        block.columns};
-    TileRows rows{
-        {0, block.rows.getConstant()},
-        SmallVector<Pointer>(block.rows.getConstant(), block.lhs.base),
-        {}};
-    if (!block.rows.is(1))
+    block.k = b.mul(block.outerK, block.k);
+    block.outerK = 1;
+    panels = {block.rhs->base,       block.n, 0,
+              multiplier.getGroup(), Axes(),  block.n};
+    TileRows rows{{0, block.m.getConstant()},
+                  SmallVector<Pointer>(block.m.getConstant(), block.lhs.base),
+                  {}};
+    if (!block.m.is(1))
       rows.interleaved = block.lhs.base;
     multiplyRows(b, block, rows);
   }
@@ -187,12 +184,12 @@ private:
   Value decidePacking(KernelBuilder &b, const Product &whole) const {
     if (source == RhsSource::Packed)
       return b.equal(0, 0);
-    if (source != RhsSource::RowsOrPacked || !whole.rhs->runs.isLinear())
+    if (source != RhsSource::RowsOrPacked || !whole.rhs->outerKAxes.isLinear())
       return {};
-    int64_t cached =
-        getUnit().getTarget().getTuning().l1Bytes / multiplier.getFactorBytes();
-    Index elements = b.mul(whole.columns, b.mul(whole.runs, whole.depth));
-    Value pays = b.both(b.lessOrEqual(rowsWorthPacking, whole.rows),
+    int64_t cached = getUnit().getTarget().getTuning().l1Bytes /
+                     multiplier.getElementBytes();
+    Index elements = b.mul(whole.n, b.mul(whole.outerK, whole.k));
+    Value pays = b.both(b.lessOrEqual(rowsWorthPacking, whole.m),
                         b.less(cached, elements));
     return matchPattern(pays, m_Zero()) ? Value() : pays;
   }
@@ -209,11 +206,11 @@ private:
 
   /// As wide as the widest tile, unless the last panel would be mostly padding.
   int64_t getConstantPanelWidth(const Product &whole) const {
-    int64_t columns = whole.columns.getConstant();
+    int64_t columns = whole.n.getConstant();
     int64_t lanes = multiplier.getExpectedLanes();
     int64_t width =
         lanes *
-        std::max(getTileVectors(std::min(estimate(whole.rows), tallestTile)),
+        std::max(getTileVectors(std::min(estimate(whole.m), tallestTile)),
                  panelVectors);
     while (width > lanes && (width >= 2 * columns ||
                              (width > lanes * panelVectors &&
@@ -229,7 +226,7 @@ private:
                     const TileRows &rows) {
     Index lanes = getUnit().getLaneCount(b, multiplier.getSumType());
     int64_t narrowest = getVectorUnit(multiplier, panels);
-    int64_t most = block.columns.getConstantOr(INT64_MAX);
+    int64_t most = block.n.getConstantOr(INT64_MAX);
     if (!panels.width.is(0))
       most = std::min(most, panels.width.getConstantOr(INT64_MAX));
     most /= multiplier.getLeastLanes();
@@ -239,17 +236,17 @@ private:
     Index done = 0;
     auto coverWhole = [&](int64_t vectors) {
       Index step = b.mul(lanes, vectors);
-      Index end = alignDown(b, block.columns, step);
+      Index end = alignDown(b, block.n, step);
       Panels rhs = panels;
       if (multiplier.takesPairs() && !panels.width.is(0)) {
         // These tiles have no slot to spare for addresses, so they run only
         // where the panel is as many vectors wide as it was meant to be.
         int64_t expected = multiplier.getExpectedLanes();
-        rhs.depthStride =
+        rhs.kStride =
             b.mul(lanes, panels.width.getConstantOr(expected * panelVectors) /
                              expected);
         rhs.hasImmediateStride = true;
-        end = b.select(b.equal(rhs.depthStride, panels.width), end, done);
+        end = b.select(b.equal(rhs.kStride, panels.width), end, done);
       }
       // At a long vector length, a tile may be wider than a panel.
       if (!panels.width.is(0))
@@ -277,10 +274,10 @@ private:
     Index step = b.mul(lanes, narrowest);
     if (!panels.width.is(0))
       step = b.min(step, panels.width);
-    bool isWhole = step.isConstant() &&
-                   block.columns.getConstantOr(1) % step.getConstant() == 0;
-    b.loop(done, block.columns, step, [&](Index column) {
-      Index count = isWhole ? step : b.min(b.sub(block.columns, column), step);
+    bool isWhole =
+        step.isConstant() && block.n.getConstantOr(1) % step.getConstant() == 0;
+    b.loop(done, block.n, step, [&](Index column) {
+      Index count = isWhole ? step : b.min(b.sub(block.n, column), step);
       emitTile(b, multiplier, block, panels, rows,
                {hide(b, column), narrowest, count, !options.compact});
     });

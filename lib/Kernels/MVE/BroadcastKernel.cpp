@@ -1,5 +1,5 @@
 // The MVE kernel whose lanes are columns: each step multiplies vectors of the
-// right factor by scalars of the left, with VFMA or VMLA.
+// right operand by scalars of the left, with VFMA or VMLA.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "InterleavedLoop.h"
@@ -25,7 +25,7 @@ public:
 
   StringRef getName() const override { return "mve-broadcast"; }
   Value isPreferred(KernelBuilder &b, const Product &whole) const override;
-  Presentations getPresentations(const Product &whole) const override;
+  Packings getPackings(const Product &whole) const override;
 
 private:
   Blocking getUnits() const override;
@@ -52,8 +52,8 @@ private:
 };
 } // namespace
 
-/// One register is left for the right factor. Two let the next load overlap the
-/// multiplies of several rows.
+/// One register is left for the right operand. Two let the next load overlap
+/// the multiplies of several rows.
 static int getMostVectors(int rows) {
   return (vectorRegisters - (rows == 1 ? 1 : 2)) / rows;
 }
@@ -88,20 +88,20 @@ BroadcastKernel::BroadcastKernel(const KernelQuery &query, bool forFewRows)
   const Product &whole = query.product;
   // Each row takes a pointer and a scalar register.
   constexpr int mostRows = 4;
-  if (whole.rows.isConstant()) {
-    int64_t rows = std::max<int64_t>(whole.rows.getConstant(), 1);
+  if (whole.m.isConstant()) {
+    int64_t rows = std::max<int64_t>(whole.m.getConstant(), 1);
     int64_t best = std::numeric_limits<int64_t>::max();
     for (int each = std::min<int64_t>(rows, mostRows); each > 0; --each) {
-      int64_t cost = rows / each * chooseWidth(each, whole.columns).first;
+      int64_t cost = rows / each * chooseWidth(each, whole.n).first;
       if (rows % each)
-        cost += chooseWidth(rows % each, whole.columns).first;
+        cost += chooseWidth(rows % each, whole.n).first;
       if (cost < best)
         std::tie(best, height) = std::pair(cost, each);
     }
   } else if (!forFewRows) {
     height = 3;
   }
-  width = chooseWidth(height, whole.columns).second;
+  width = chooseWidth(height, whole.n).second;
 }
 
 Value BroadcastKernel::isPreferred(KernelBuilder &b,
@@ -111,36 +111,36 @@ Value BroadcastKernel::isPreferred(KernelBuilder &b,
   // A converted copy takes about as long as four rows' conversions. A
   // transposed one too, or less for bytes, but never less than a vector's worth
   // of depth, which shows if it is short.
-  Value isFew = b.less(whole.rows, 4);
+  Value isFew = b.less(whole.m, 4);
   if (convertsFloats)
     return isFew;
   if (whole.rhs->getElementType().isInteger(8))
-    isFew = b.less(whole.rows, 3);
-  Value isShort = b.both(b.lessOrEqual(whole.runs, 1),
-                         b.lessOrEqual(b.mul(whole.rows, whole.depth), 40));
+    isFew = b.less(whole.m, 3);
+  Value isShort = b.both(b.lessOrEqual(whole.outerK, 1),
+                         b.lessOrEqual(b.mul(whole.m, whole.k), 40));
   return b.createOrFold<arith::OrIOp>(isFew, isShort);
 }
 
-Presentations BroadcastKernel::getPresentations(const Product &whole) const {
-  Presentations presentations;
-  bool isContiguous = whole.rhs->columnStride.is(1) || whole.columns.is(1);
+Packings BroadcastKernel::getPackings(const Product &whole) const {
+  Packings packings;
+  bool isContiguous = whole.rhs->nStride.is(1) || whole.n.is(1);
   // Packing also fills the last vector, which then needs no predicate.
   if (whole.rhs->isConstant &&
-      (!isContiguous || (whole.columns.getConstant() > getLanes() &&
-                         whole.columns.getConstant() % getLanes() != 0)))
-    presentations.rhs = {Presentation::Packed,
-                         {static_cast<int64_t>(llvm::alignTo(
-                              whole.columns.getConstant(), getLanes())),
-                          1}};
+      (!isContiguous || (whole.n.getConstant() > getLanes() &&
+                         whole.n.getConstant() % getLanes() != 0)))
+    packings.rhs = {
+        Packing::Packed,
+        {static_cast<int64_t>(llvm::alignTo(whole.n.getConstant(), getLanes())),
+         1}};
   else if (!isContiguous)
-    presentations.rhs = {Presentation::LanesContiguous};
-  return presentations;
+    packings.rhs = {Packing::LanesContiguous};
+  return packings;
 }
 
 Blocking BroadcastKernel::getUnits() const {
   Blocking units;
-  units.rowUnit = height;
-  units.columnUnit = width * getLanes();
+  units.mUnit = height;
+  units.nUnit = width * getLanes();
   return units;
 }
 
@@ -158,7 +158,7 @@ Values BroadcastKernel::multiplyRun(KernelBuilder &b, const Product &part,
                                     const RegisterBlock &block, Position from,
                                     Index trips, int unroll,
                                     Values sums) const {
-  const Factor &lhs = part.lhs, &rhs = *part.rhs;
+  const Operand &lhs = part.lhs, &rhs = *part.rhs;
   Type element = sumType.getElementType();
   int rows = block.rows, vectors = block.vectors.size();
   int loads = unroll * vectors, multiplies = loads * rows;
@@ -166,35 +166,34 @@ Values BroadcastKernel::multiplyRun(KernelBuilder &b, const Product &part,
   auto scalarOf = [=](int step, int row) { return loads + step * rows + row; };
 
   for (int row : llvm::seq(rows)) {
-    from.row = b.add(block.row, row);
-    unsigned pointer = loop.addPointer(lhs.getAddress(b, from),
-                                       b.mul(lhs.depthStride, unroll));
+    from.m = b.add(block.row, row);
+    unsigned pointer =
+        loop.addPointer(lhs.getAddress(b, from), b.mul(lhs.kStride, unroll));
     // A scalar needs two cycles to arrive, so it cannot take the last gap.
     int free = row - rows;
     loop.addBetween(
         free, std::max(free, row - 2), [&, row, pointer](auto &trip) {
           for (int step : llvm::seq(unroll)) {
-            Value scalar = b.load(b.advance(trip.pointers[pointer],
-                                            b.mul(lhs.depthStride, step)));
+            Value scalar = b.load(
+                b.advance(trip.pointers[pointer], b.mul(lhs.kStride, step)));
             trip.values[scalarOf(step, row)] = convertScalarToDtype(
                 b, b.getLoc(), scalar, element, lhs.isUnsigned);
           }
         });
   }
 
-  from.column = block.column;
+  from.n = block.column;
 
   for (int step : llvm::seq(unroll)) {
     Pointer first =
-        b.advance(rhs.getAddress(b, from), b.mul(rhs.depthStride, step));
+        b.advance(rhs.getAddress(b, from), b.mul(rhs.kStride, step));
     // Hidden, so that the first trip does not copy the weights into the code.
     if (rhs.isConstant)
       first = b.opaque(first);
-    unsigned pointer =
-        step > 0 && rhs.depthStride.isConstant()
-            ? rows
-            : loop.addPointer(first, b.mul(rhs.depthStride, unroll));
-    int64_t skipped = step * rhs.depthStride.getConstantOr(0);
+    unsigned pointer = step > 0 && rhs.kStride.isConstant()
+                           ? rows
+                           : loop.addPointer(first, b.mul(rhs.kStride, unroll));
+    int64_t skipped = step * rhs.kStride.getConstantOr(0);
     for (int vector : llvm::seq(vectors)) {
       int number = step * vectors + vector, use = number * rows;
       // Loads take two registers in turn, if each trip can start in the same
@@ -225,13 +224,12 @@ Values BroadcastKernel::multiplyRun(KernelBuilder &b, const Product &part,
 void BroadcastKernel::multiplyBlock(KernelBuilder &b, const Product &part,
                                     const Matrix &sums,
                                     const RegisterBlock &block) const {
-  Values values = part.ends.withStart(b, [&](const Start &start) {
+  Values values = part.acc.withInit(b, [&](const Init &init) {
     Values first;
     for (int row : llvm::seq(block.rows)) {
-      Start line = start;
-      if (!start.scalar)
-        line.matrix =
-            start.matrix.slice(b, b.add(block.row, row), block.column);
+      Init line = init;
+      if (!init.scalar)
+        line.matrix = init.matrix.slice(b, b.add(block.row, row), block.column);
       for (const Columns &columns : block.vectors)
         first.push_back(line.load(b, *unit, 0, columns));
     }
@@ -240,9 +238,9 @@ void BroadcastKernel::multiplyBlock(KernelBuilder &b, const Product &part,
 
   // A single row leaves no gap free, so it loads its scalars in pairs.
   bool loadsPairs = block.rows == 1 && block.vectors.size() > 2 &&
-                    part.lhs.depthStride.is(1) &&
+                    part.lhs.kStride.is(1) &&
                     part.lhs.getElementType().getIntOrFloatBitWidth() == 32;
-  values = b.loop(0, part.runs, 1, values, [&](Index run, ValueRange before) {
+  values = b.loop(0, part.outerK, 1, values, [&](Index run, ValueRange before) {
     Values current = before;
     auto cover = [&](Index depth, Index trips, int unroll) {
       current = b.ifElse(
@@ -254,14 +252,14 @@ void BroadcastKernel::multiplyBlock(KernelBuilder &b, const Product &part,
           [&] { return current; });
     };
     if (!loadsPairs) {
-      cover(0, part.depth, 1);
+      cover(0, part.k, 1);
       return current;
     }
-    cover(0, b.div(part.depth, 2), 2);
+    cover(0, b.div(part.k, 2), 2);
     return b.ifElse(
-        b.less(0, b.rem(part.depth, 2)),
+        b.less(0, b.rem(part.k, 2)),
         [&] {
-          cover(b.sub(part.depth, 1), 1, 1);
+          cover(b.sub(part.k, 1), 1, 1);
           return current;
         },
         [even = current] { return even; });
@@ -290,21 +288,20 @@ void BroadcastKernel::multiplyBand(KernelBuilder &b, const Product &part,
   };
   Index done = 0;
   auto cover = [&](int64_t vectors) {
-    Index end =
-        b.add(done, b.roundDown(b.sub(part.columns, done), vectors * lanes));
+    Index end = b.add(done, b.roundDown(b.sub(part.n, done), vectors * lanes));
     b.loop(done, end, vectors * lanes,
            [&](Index column) { multiplyAt(column, vectors, {}); });
     done = end;
   };
   auto finish = [&](int64_t vectors) {
-    Index count = b.sub(b.sub(part.columns, done), (vectors - 1) * lanes);
+    Index count = b.sub(b.sub(part.n, done), (vectors - 1) * lanes);
     multiplyAt(done, vectors, getFirstLanes(b, sumType, count));
   };
 
-  int vectors = rows == height ? width : chooseWidth(rows, part.columns).second;
+  int vectors = rows == height ? width : chooseWidth(rows, part.n).second;
   cover(vectors);
-  if (part.columns.isConstant()) {
-    if (int64_t left = b.sub(part.columns, done).getConstant())
+  if (part.n.isConstant()) {
+    if (int64_t left = b.sub(part.n, done).getConstant())
       finish(llvm::divideCeil(left, lanes));
     return;
   }
@@ -312,7 +309,7 @@ void BroadcastKernel::multiplyBand(KernelBuilder &b, const Product &part,
   // vectors.
   if (vectors > 2)
     cover(2);
-  Index left = b.sub(part.columns, done);
+  Index left = b.sub(part.n, done);
   auto finishOne = [&] { b.ifThen(b.less(0, left), [&] { finish(1); }); };
   if (vectors == 1)
     return finishOne();
@@ -321,7 +318,7 @@ void BroadcastKernel::multiplyBand(KernelBuilder &b, const Product &part,
 
 void BroadcastKernel::accumulate(KernelBuilder &b, const Product &part,
                                  const Matrix &sums, Starting) {
-  forEachBand(b, part.rows, height, [&](Index row, int64_t rows) {
+  forEachBand(b, part.m, height, [&](Index row, int64_t rows) {
     multiplyBand(b, part, sums, row, rows);
   });
 }
@@ -329,8 +326,9 @@ void BroadcastKernel::accumulate(KernelBuilder &b, const Product &part,
 std::unique_ptr<MicroKernel>
 mve::createBroadcastKernel(const KernelQuery &query, bool forFewRows) {
   const Product &product = query.product;
-  for (const Factor *factor : {&product.lhs, &*product.rhs})
-    if (factor->getElementType().isInteger() != product.accumulator.isInteger())
+  for (const Operand *operand : {&product.lhs, &*product.rhs})
+    if (operand->getElementType().isInteger() !=
+        product.accumulator.isInteger())
       return nullptr;
   return std::make_unique<BroadcastKernel>(query, forFewRows);
 }

@@ -1,6 +1,6 @@
 // The MVE kernel for integers whose lanes are depth: VMLAVA sums a register's
 // products into a scalar. A sweep fixes a stretch of depth in two rows of the
-// left factor, keeps most of it in registers, and passes over all columns, two
+// left operand, keeps most of it in registers, and passes over all columns, two
 // at a time, in a hardware loop.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
@@ -36,7 +36,7 @@ public:
         lanes(laneType.getNumElements()) {}
 
   StringRef getName() const override { return "mve-dot"; }
-  Presentations getPresentations(const Product &whole) const override;
+  Packings getPackings(const Product &whole) const override;
 
 private:
   Blocking getUnits() const override;
@@ -45,7 +45,7 @@ private:
                   Starting starting) override;
 
   bool isOneSweep(const Product &part) const;
-  Value load(KernelBuilder &b, const Factor &factor, Pointer from,
+  Value load(KernelBuilder &b, const Operand &operand, Pointer from,
              const ActiveLanes &active) const;
   void forEachSweep(KernelBuilder &b, const Product &part, Index row, int rows,
                     function_ref<void(const Sweep &)> body) const;
@@ -66,7 +66,7 @@ static int getResidentLimit(int rows) {
 }
 
 /// The longest stretch of a run. A load's offset reaches 127 bytes, and a
-/// single row has no gap in which to reload its factor.
+/// single row has no gap in which to reload its operand.
 static int getMostVectors(int rows) {
   return rows == 1 ? getResidentLimit(1) : 8;
 }
@@ -92,48 +92,48 @@ static void storePair(KernelBuilder &b, ValueRange sums, Pointer to) {
                         /*alignment=*/4, /*isVolatile=*/true);
 }
 
-Presentations DotKernel::getPresentations(const Product &whole) const {
-  Presentations presentations;
+Packings DotKernel::getPackings(const Product &whole) const {
+  Packings packings;
   if (whole.rhs->isConstant)
-    presentations.rhs = {Presentation::Packed, {pair, lanes}};
-  else if (!whole.rhs->depthStride.is(1))
-    presentations.rhs = {Presentation::DepthContiguous};
+    packings.rhs = {Packing::Packed, {pair, lanes}};
+  else if (!whole.rhs->kStride.is(1))
+    packings.rhs = {Packing::KContiguous};
 
   // Short runs leave lanes empty. Copying joins them, which pays if the
   // multiplies that it saves take longer.
   constexpr int64_t cyclesPerCopy = 10;
-  int64_t runs = whole.runs.getConstantOr(1), depth = estimate(whole.depth);
+  int64_t runs = whole.outerK.getConstantOr(1), depth = estimate(whole.k);
   int64_t saved = runs * llvm::divideCeil(depth, lanes) -
                   llvm::divideCeil(runs * depth, lanes);
-  int64_t rows = estimate(whole.rows), columns = estimate(whole.columns);
-  auto countCopies = [&](const Factor &factor, Presentation::Form form,
+  int64_t rows = estimate(whole.m), columns = estimate(whole.n);
+  auto countCopies = [&](const Operand &operand, Packing::Form form,
                          int64_t lines) {
-    bool isJoined = factor.runs.isLinear() && factor.rows.isLinear() &&
-                    factor.runs.getStride() == whole.depth;
-    return form != Presentation::InPlace || isJoined ? 0 : lines * runs;
+    bool isJoined = operand.outerKAxes.isLinear() && operand.mAxes.isLinear() &&
+                    operand.outerKAxes.getStride() == whole.k;
+    return form != Packing::InPlace || isJoined ? 0 : lines * runs;
   };
-  int64_t copies = countCopies(whole.lhs, Presentation::InPlace, rows) +
-                   countCopies(*whole.rhs, presentations.rhs.form, columns);
+  int64_t copies = countCopies(whole.lhs, Packing::InPlace, rows) +
+                   countCopies(*whole.rhs, packings.rhs.form, columns);
   bool joinsRuns = 2 * saved * rows * columns > copies * cyclesPerCopy;
-  if (joinsRuns && presentations.rhs.form == Presentation::InPlace)
-    presentations.rhs = {Presentation::DepthContiguous};
-  if (joinsRuns || !whole.lhs.depthStride.is(1))
-    presentations.lhs = {Presentation::DepthContiguous};
-  return presentations;
+  if (joinsRuns && packings.rhs.form == Packing::InPlace)
+    packings.rhs = {Packing::KContiguous};
+  if (joinsRuns || !whole.lhs.kStride.is(1))
+    packings.lhs = {Packing::KContiguous};
+  return packings;
 }
 
 Blocking DotKernel::getUnits() const {
   Blocking units;
-  units.rowUnit = units.columnUnit = pair;
-  units.depthUnit = lanes;
+  units.mUnit = units.nUnit = pair;
+  units.kUnit = lanes;
   return units;
 }
 
 bool DotKernel::isOneSweep(const Product &part) const {
   // Each run of each row takes a pointer.
   constexpr int64_t mostRuns = 3, mostInAll = 9;
-  int64_t runs = part.runs.getConstantOr(0);
-  int64_t vectors = llvm::divideCeil(part.depth.getConstantOr(0), lanes);
+  int64_t runs = part.outerK.getConstantOr(0);
+  int64_t vectors = llvm::divideCeil(part.k.getConstantOr(0), lanes);
   return runs > 0 && vectors > 0 && vectors <= getMostVectors(pair) &&
          (runs == 1 || (part.rhs->packed && runs <= mostRuns &&
                         runs * vectors <= mostInAll));
@@ -143,22 +143,22 @@ TiledKernel::Starting DotKernel::getStarting(const Product &block) const {
   return isOneSweep(block) ? Starting::Last : Starting::Filled;
 }
 
-Value DotKernel::load(KernelBuilder &b, const Factor &factor, Pointer from,
+Value DotKernel::load(KernelBuilder &b, const Operand &operand, Pointer from,
                       const ActiveLanes &active) const {
   // Packed weights are aligned, and a load of words has four times the reach.
-  if (factor.packed && from.element == laneType.getElementType())
+  if (operand.packed && from.element == laneType.getElementType())
     return b.createOrFold<vector::BitCastOp>(
         laneType, unit->load(b, sumType, {from.address, b.getI32Type()}));
   Value elements = b.view(from);
   return LoadOp::create(b, laneType, elements, b.get(0),
-                        factor.packed ? Value() : active.mask,
-                        factor.isUnsigned);
+                        operand.packed ? Value() : active.mask,
+                        operand.isUnsigned);
 }
 
 void DotKernel::emitSweep(KernelBuilder &b, const Product &part,
                           const Matrix &sums, const Sweep &sweep, Index pairs,
                           bool fromZero) const {
-  const Factor &lhs = part.lhs, &rhs = *part.rhs;
+  const Operand &lhs = part.lhs, &rhs = *part.rhs;
   int rows = sweep.rows, steps = sweep.runs * sweep.vectors;
   int perStep = rows * pair, multiplies = steps * perStep;
   auto getActive = [&](int step) {
@@ -171,8 +171,8 @@ void DotKernel::emitSweep(KernelBuilder &b, const Product &part,
       starts.push_back(b.opaque(lhs.getAddress(
           b, {b.add(sweep.row, row), 0, b.add(sweep.run, run), sweep.depth})));
   auto loadLeft = [&](int step, int row) {
-    Pointer start = starts[step / sweep.vectors * rows + row];
-    return load(b, lhs, b.advance(start, step % sweep.vectors * lanes),
+    Pointer init = starts[step / sweep.vectors * rows + row];
+    return load(b, lhs, b.advance(init, step % sweep.vectors * lanes),
                 getActive(step));
   };
 
@@ -194,20 +194,19 @@ void DotKernel::emitSweep(KernelBuilder &b, const Product &part,
     return rightOf(steps, step * rows + row);
   };
   // STRD reaches 1020 bytes. Sums that are loaded too step for free.
-  bool sharesSums =
-      fromZero && llvm::isUInt<8>(sums.rowStride.getConstantOr(-1));
+  bool sharesSums = fromZero && llvm::isUInt<8>(sums.mStride.getConstantOr(-1));
   for (int row : llvm::seq(rows))
     loop.addPointer(sums.getAddress(b, b.add(sweep.row, row), 0), pair);
   bool sharesPointer =
       rhs.packed ||
-      llvm::isUInt<7>((rhs.columnStride.getConstantOr(-sweep.vectors * lanes) +
+      llvm::isUInt<7>((rhs.nStride.getConstantOr(-sweep.vectors * lanes) +
                        (sweep.vectors - 1) * lanes) *
                       getByteSize(rhs.getElementType()));
   // Hidden, so that the first trip does not copy the weights into the code.
   for (int column : llvm::seq(sharesPointer ? 1 : pair))
     loop.addPointer(
         b.opaque(rhs.getAddress(b, {0, column, sweep.run, sweep.depth})),
-        rhs.packed ? rhs.panelStride : b.mul(rhs.columnStride, pair));
+        rhs.packed ? rhs.panelStride : b.mul(rhs.nStride, pair));
 
   for (int step : llvm::seq(steps)) {
     for (int row : llvm::seq(rows)) {
@@ -233,9 +232,8 @@ void DotKernel::emitSweep(KernelBuilder &b, const Product &part,
     int last = multiplies - perStep + row * pair + 1;
     int gap = rows == 1 ? last : last + 1 + fromZero;
     auto getPlace = [&, row](InterleavedLoop::Trip &trip) {
-      return sharesSums
-                 ? b.advance(trip.pointers[0], b.mul(sums.rowStride, row))
-                 : trip.pointers[row];
+      return sharesSums ? b.advance(trip.pointers[0], b.mul(sums.mStride, row))
+                        : trip.pointers[row];
     };
     loop.addBetween(gap, gap, [&, row, getPlace](auto &trip) {
       storePair(b, ArrayRef(trip.values).slice(row * pair, pair),
@@ -251,9 +249,8 @@ void DotKernel::emitSweep(KernelBuilder &b, const Product &part,
   for (int step : llvm::seq(steps)) {
     for (int column : llvm::seq(pair)) {
       int use = step * perStep + column;
-      int64_t offset =
-          step * lanes * (rhs.packed ? pair : 1) +
-          (sharesPointer ? column * rhs.columnStride.getConstant() : 0);
+      int64_t offset = step * lanes * (rhs.packed ? pair : 1) +
+                       (sharesPointer ? column * rhs.nStride.getConstant() : 0);
       loop.addBetween(
           use - rows, use - 1, [&, step, column, offset](auto &trip) {
             Pointer first = trip.pointers[rows + (sharesPointer ? 0 : column)];
@@ -270,24 +267,23 @@ void DotKernel::forEachSweep(KernelBuilder &b, const Product &part, Index row,
                              int rows,
                              function_ref<void(const Sweep &)> body) const {
   auto getLast = [&](Index depth, int64_t vectors) {
-    return getFirstLanes(
-        b, laneType, b.sub(b.sub(part.depth, depth), (vectors - 1) * lanes));
+    return getFirstLanes(b, laneType,
+                         b.sub(b.sub(part.k, depth), (vectors - 1) * lanes));
   };
-  int vectors = llvm::divideCeil(part.depth.getConstantOr(0), lanes);
+  int vectors = llvm::divideCeil(part.k.getConstantOr(0), lanes);
 
-  b.loop(0, part.runs, 1, [&](Index run) {
+  b.loop(0, part.outerK, 1, [&](Index run) {
     Index done = 0;
     auto cover = [&](int each) {
-      Index end =
-          b.add(done, b.roundDown(b.sub(part.depth, done), each * lanes));
+      Index end = b.add(done, b.roundDown(b.sub(part.k, done), each * lanes));
       b.loop(done, end, each * lanes,
              [&](Index depth) { body({row, rows, run, depth, 1, each, {}}); });
       done = end;
     };
-    if (!part.depth.isConstant()) {
+    if (!part.k.isConstant()) {
       cover(4);
       cover(2);
-      b.loop(done, part.depth, lanes, [&](Index depth) {
+      b.loop(done, part.k, lanes, [&](Index depth) {
         body({row, rows, run, depth, 1, 1, getLast(depth, 1)});
       });
     } else if (vectors > 0) {
@@ -302,16 +298,16 @@ void DotKernel::forEachSweep(KernelBuilder &b, const Product &part, Index row,
 /// The column that has no partner gets a plain dot product in each row.
 void DotKernel::multiplyLastColumn(KernelBuilder &b, const Product &part,
                                    const Matrix &sums, bool fromZero) const {
-  Index column = b.sub(part.columns, 1);
+  Index column = b.sub(part.n, 1);
   StripOptions options;
   options.laneWise = true;
-  b.loop(0, part.rows, 1, [&](Index row) {
+  b.loop(0, part.m, 1, [&](Index row) {
     Pointer place = sums.getAddress(b, row, column);
     Value first = fromZero ? b.zero(b.getI32Type()) : b.load(place);
     Values total =
-        b.loop(0, part.runs, 1, first, [&](Index run, ValueRange before) {
+        b.loop(0, part.outerK, 1, first, [&](Index run, ValueRange before) {
           return unit->stripMine(
-              b, laneType, part.depth, options, before,
+              b, laneType, part.k, options, before,
               [&](const Strip &strip, ValueRange sum) -> Values {
                 Position at{row, column, run, strip.offset};
                 Value left =
@@ -330,23 +326,21 @@ void DotKernel::accumulate(KernelBuilder &b, const Product &part,
                            const Matrix &sums, Starting starting) {
   bool fromZero = starting == Starting::Last;
   bool padsColumns = part.rhs->packed && hasSpareColumns();
-  Index pairs =
-      padsColumns ? b.ceilDiv(part.columns, pair) : b.div(part.columns, pair);
+  Index pairs = padsColumns ? b.ceilDiv(part.n, pair) : b.div(part.n, pair);
   b.ifThen(b.less(0, pairs), [&] {
     // All bands share a single sweep, and so the predicate of its end.
     std::optional<Sweep> only;
     if (isOneSweep(part)) {
-      int vectors = llvm::divideCeil(part.depth.getConstant(), lanes);
-      only = {
-          0,
-          0,
-          0,
-          0,
-          static_cast<int>(part.runs.getConstant()),
-          vectors,
-          getFirstLanes(b, laneType, b.sub(part.depth, (vectors - 1) * lanes))};
+      int vectors = llvm::divideCeil(part.k.getConstant(), lanes);
+      only = {0,
+              0,
+              0,
+              0,
+              static_cast<int>(part.outerK.getConstant()),
+              vectors,
+              getFirstLanes(b, laneType, b.sub(part.k, (vectors - 1) * lanes))};
     }
-    forEachBand(b, part.rows, pair, [&](Index row, int64_t rows) {
+    forEachBand(b, part.m, pair, [&](Index row, int64_t rows) {
       if (only) {
         only->row = row;
         only->rows = static_cast<int>(rows);
@@ -358,32 +352,32 @@ void DotKernel::accumulate(KernelBuilder &b, const Product &part,
     });
   });
   if (!padsColumns)
-    b.ifThen(b.less(0, b.rem(part.columns, pair)),
+    b.ifThen(b.less(0, b.rem(part.n, pair)),
              [&] { multiplyLastColumn(b, part, sums, fromZero); });
 }
 
 std::unique_ptr<MicroKernel> mve::createDotKernel(const KernelQuery &query) {
   const Product &product = query.product;
-  const Factor &lhs = product.lhs, &rhs = *product.rhs;
+  const Operand &lhs = product.lhs, &rhs = *product.rhs;
   if (!product.accumulator.isInteger(32) || !lhs.getElementType().isInteger() ||
       !rhs.getElementType().isInteger())
     return nullptr;
-  // VMLAVA reads both factors with one sign. An unsigned one reads rightly as
+  // VMLAVA reads both operands with one sign. An unsigned one reads rightly as
   // signed once it has widened, and in 32 bits the sign makes no difference.
   bool isUnsigned = lhs.isUnsigned && rhs.isUnsigned;
   unsigned laneBits = 8;
-  for (const Factor *factor : {&lhs, &rhs}) {
-    unsigned bits = factor->getElementType().getIntOrFloatBitWidth();
+  for (const Operand *operand : {&lhs, &rhs}) {
+    unsigned bits = operand->getElementType().getIntOrFloatBitWidth();
     laneBits =
-        std::max(laneBits, factor->isUnsigned == isUnsigned ? bits : 2 * bits);
+        std::max(laneBits, operand->isUnsigned == isUnsigned ? bits : 2 * bits);
   }
   laneBits = std::min(laneBits, 32u);
 
   // The broadcast kernel does four products a multiply, with no sums to move.
   bool readsInPlace =
-      rhs.depthStride.is(1) && !rhs.columnStride.is(1) && !rhs.isConstant;
+      rhs.kStride.is(1) && !rhs.nStride.is(1) && !rhs.isConstant;
   if (!readsInPlace &&
-      (laneBits == 32 || estimate(product.runs) * estimate(product.depth) < 8))
+      (laneBits == 32 || estimate(product.outerK) * estimate(product.k) < 8))
     return nullptr;
   return std::make_unique<DotKernel>(query, laneBits, isUnsigned);
 }

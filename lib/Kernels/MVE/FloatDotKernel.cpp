@@ -1,5 +1,5 @@
 // The MVE kernel for floats whose lanes are depth. It serves a few rows times
-// a right factor that is contiguous along depth, where a transposed copy would
+// a right operand that is contiguous along depth, where a transposed copy would
 // cost more than the product.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
@@ -19,21 +19,21 @@ public:
   StringRef getName() const override { return "mve-float-dot"; }
 
   Value isPreferred(KernelBuilder &b, const Product &whole) const override {
-    // Gathering the right factor once takes about as long as eight rows lose
+    // Gathering the right operand once takes about as long as eight rows lose
     // here, and with under a vector of columns the other kernel idles.
-    Value isNarrow = b.less(whole.columns, sumType.getNumElements());
-    return b.createOrFold<arith::OrIOp>(b.less(whole.rows, 8), isNarrow);
+    Value isNarrow = b.less(whole.n, sumType.getNumElements());
+    return b.createOrFold<arith::OrIOp>(b.less(whole.m, 8), isNarrow);
   }
 
-  bool hasLanesAlongDepth() const override { return true; }
+  bool hasLanesAlongK() const override { return true; }
 
-  Presentations getPresentations(const Product &whole) const override {
-    Presentations presentations;
-    if (!whole.lhs.depthStride.is(1))
-      presentations.lhs = {Presentation::DepthContiguous};
-    if (!whole.rhs->depthStride.is(1))
-      presentations.rhs = {Presentation::DepthContiguous};
-    return presentations;
+  Packings getPackings(const Product &whole) const override {
+    Packings packings;
+    if (!whole.lhs.kStride.is(1))
+      packings.lhs = {Packing::KContiguous};
+    if (!whole.rhs->kStride.is(1))
+      packings.rhs = {Packing::KContiguous};
+    return packings;
   }
 
 private:
@@ -42,7 +42,7 @@ private:
 
   Blocking getUnits() const override {
     Blocking units;
-    units.columnUnit = width;
+    units.nUnit = width;
     return units;
   }
   Starting getStarting(const Product &) const override {
@@ -51,14 +51,14 @@ private:
 
   void accumulate(KernelBuilder &b, const Product &part, const Matrix &sums,
                   Starting) override {
-    Index whole = b.roundDown(part.columns, width);
-    Index left = b.sub(part.columns, whole);
-    b.loop(0, part.rows, 1, [&](Index row) {
+    Index whole = b.roundDown(part.n, width);
+    Index left = b.sub(part.n, whole);
+    b.loop(0, part.m, 1, [&](Index row) {
       b.loop(0, whole, width, [&](Index column) {
         multiplyColumns(b, part, sums, {row, column}, width);
       });
       int64_t each = std::max<int64_t>(left.getConstantOr(1), 1);
-      b.loop(whole, part.columns, each, [&](Index column) {
+      b.loop(whole, part.n, each, [&](Index column) {
         multiplyColumns(b, part, sums, {row, column}, each);
       });
     });
@@ -70,15 +70,15 @@ private:
     SmallVector<Pointer> columns;
     for (int64_t column : llvm::seq<int64_t>(sums.size()))
       columns.push_back(b.opaque(
-          part.rhs->getAddress(b, {0, b.add(from.column, column), from.run})));
+          part.rhs->getAddress(b, {0, b.add(from.n, column), from.outerK})));
     Pointer row = part.lhs.getAddress(b, from);
 
     auto trip = [&](OpBuilder &, Location, Value depth, Value mask,
                     ValueRange old) {
       auto load = [&](Pointer first) {
-        Value lanes = unit->load(b, sumType.cloneWith({}, first.element),
-                                 b.advance(first, depth),
-                                 {mask, b.sub(part.depth, depth)});
+        Value lanes =
+            unit->load(b, sumType.cloneWith({}, first.element),
+                       b.advance(first, depth), {mask, b.sub(part.k, depth)});
         ScheduleBarrierOp::create(b);
         return convertElements(b, lanes, sumType.getElementType(),
                                /*isUnsigned=*/false);
@@ -91,7 +91,7 @@ private:
       }
       return next;
     };
-    return buildPredicatedLoop(b, b.getLoc(), b.get(part.depth),
+    return buildPredicatedLoop(b, b.getLoc(), b.get(part.k),
                                sumType.getNumElements(), sums, trip);
   }
 
@@ -103,14 +103,14 @@ private:
         splat(b, sumType,
               arith::ConstantOp::create(
                   b, b.getFloatAttr(sumType.getElementType(), -0.0)));
-    Values lanes = b.loop(0, part.runs, 1, Values(columns, nothing),
-                          [&](Index run, ValueRange before) {
-                            return multiplyRun(
-                                b, part, {from.row, from.column, run}, before);
-                          });
+    Values lanes =
+        b.loop(0, part.outerK, 1, Values(columns, nothing),
+               [&](Index run, ValueRange before) {
+                 return multiplyRun(b, part, {from.m, from.n, run}, before);
+               });
     for (auto [column, vector] : llvm::enumerate(lanes)) {
       Pointer place = sums.getAddress(
-          b, from.row, b.add(from.column, static_cast<int64_t>(column)));
+          b, from.m, b.add(from.n, static_cast<int64_t>(column)));
       Value before = b.load(place);
       b.store(vector::ReductionOp::create(b, vector::CombiningKind::ADD, vector,
                                           before,
@@ -124,20 +124,20 @@ private:
 std::unique_ptr<MicroKernel>
 mve::createFloatDotKernel(const KernelQuery &query) {
   const Product &product = query.product;
-  const Factor &rhs = *product.rhs;
+  const Operand &rhs = *product.rhs;
   // Constants are packed for the broadcast kernel, unless it would idle.
-  bool hasLanes = !product.columns.is(1) &&
-                  (rhs.columnStride.is(1) ||
-                   (rhs.isConstant && estimate(product.columns) >= 4));
+  bool hasLanes =
+      !product.n.is(1) &&
+      (rhs.nStride.is(1) || (rhs.isConstant && estimate(product.n) >= 4));
   // Columns that fill half a vector at most repay a transposed copy.
   constexpr int64_t halfVectorBytes = 8, deepBytes = 128, several = 4;
   bool isNarrow =
-      estimate(product.columns) * getByteSize(product.accumulator) <=
+      estimate(product.n) * getByteSize(product.accumulator) <=
           halfVectorBytes &&
-      estimate(product.depth) * getByteSize(product.accumulator) >= deepBytes &&
-      estimate(product.rows) >= several && product.lhs.depthStride.is(1);
+      estimate(product.k) * getByteSize(product.accumulator) >= deepBytes &&
+      estimate(product.m) >= several && product.lhs.kStride.is(1);
   if (!isa<FloatType>(product.accumulator) || query.strictFp ||
-      (!isNarrow && (hasLanes || !rhs.depthStride.is(1))) ||
+      (!isNarrow && (hasLanes || !rhs.kStride.is(1))) ||
       rhs.getElementType().isInteger() ||
       product.lhs.getElementType().isInteger())
     return nullptr;

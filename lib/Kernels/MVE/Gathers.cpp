@@ -131,22 +131,23 @@ bool mve::transpose(KernelBuilder &b, const VectorUnit &unit, const Line &from,
 }
 
 bool mve::joinShortRuns(KernelBuilder &b, const VectorUnit &unit,
-                        const Factor &source, const Factor &copy, Index lanes,
+                        const Operand &source, const Operand &copy, Index lanes,
                         Index runs, Index depth) {
   Type element = getNarrowType(unit, source.base, copy.base);
   int64_t length = depth.getConstantOr(0), count = runs.getConstantOr(0);
-  int64_t runStride = source.runs.getStride().getConstantOr(-1);
-  int64_t depthStride = source.depthStride.getConstantOr(-1);
-  if (!element || length == 0 || count == 0 || runStride < 0 || depthStride < 0)
+  int64_t runStride = source.outerKAxes.getStride().getConstantOr(-1);
+  int64_t kStride = source.kStride.getConstantOr(-1);
+  if (!element || length == 0 || count == 0 || runStride < 0 || kStride < 0)
     return false;
 
   // The runs of one vector are evenly spaced, and within its offsets' reach.
   VectorType type = unit.getVectorType(element);
-  bool isLinear = source.runs.isLinear();
+  bool isLinear = source.outerKAxes.isLinear();
   int64_t period =
-      isLinear ? count : source.runs.getAxes().back().size.getConstantOr(1);
+      isLinear ? count
+               : source.outerKAxes.getAxes().back().size.getConstantOr(1);
   auto getOffset = [&](int64_t lane) {
-    return lane / length * runStride + lane % length * depthStride;
+    return lane / length * runStride + lane % length * kStride;
   };
   int64_t together = std::min(type.getNumElements() / length, period);
   while (together > 1 &&
@@ -155,7 +156,7 @@ bool mve::joinShortRuns(KernelBuilder &b, const VectorUnit &unit,
           (!isLinear && (period % together != 0 || count % together != 0))))
     --together;
   // Two contiguous loads are faster than a gather.
-  if (together < (depthStride == 1 ? 3 : 2))
+  if (together < (kStride == 1 ? 3 : 2))
     return false;
 
   Value offsets = getOffsets(b, type, [&](int64_t lane) {
@@ -173,7 +174,7 @@ bool mve::joinShortRuns(KernelBuilder &b, const VectorUnit &unit,
     Index used = each * length;
     ActiveLanes active = unit.getFirstLanes(
         b, type, used.is(type.getNumElements()) ? used : b.opaque(used));
-    if (source.rows.isLinear())
+    if (source.mAxes.isLinear())
       return b.loop(begin, end, each, [&](Index run) {
         b.loop(0, lanes, 1, [&](Index lane) { copyRuns(lane, run, active); });
       });

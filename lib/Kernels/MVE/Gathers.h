@@ -16,10 +16,10 @@ namespace armature::mve {
 bool transpose(KernelBuilder &b, const VectorUnit &unit, const Line &from,
                const Line &to, Index lines, Index count);
 
-/// Copies `lanes` rows or columns of a factor whose runs are short into `copy`,
-/// several runs to a vector.
+/// Copies `lanes` rows or columns of an operand whose runs are short into
+/// `copy`, several runs to a vector.
 bool joinShortRuns(KernelBuilder &b, const VectorUnit &unit,
-                   const Factor &source, const Factor &copy, Index lanes,
+                   const Operand &source, const Operand &copy, Index lanes,
                    Index runs, Index depth);
 
 } // namespace armature::mve

@@ -78,9 +78,9 @@ public:
 
   Type getDotAccumulator(const DotProduct &dot) const override {
     unsigned bits = llvm::bit_ceil(std::max(32U, dot.getSumBits()));
-    if (!dot.factor.isInteger() || dot.lhsUnsigned != dot.rhsUnsigned ||
-        bits > 64 || dot.getFactorBits() > 32 ||
-        (bits == 64 && dot.factor.isInteger(8)))
+    if (!dot.operand.isInteger() || dot.lhsUnsigned != dot.rhsUnsigned ||
+        bits > 64 || dot.getOperandBits() > 32 ||
+        (bits == 64 && dot.operand.isInteger(8)))
       return nullptr;
     return IntegerType::get(dot.sum.getContext(), bits);
   }

@@ -39,41 +39,38 @@ static int64_t splitEvenly(Index size, int64_t limit, int64_t unit) {
 Blocking TiledKernel::getBlocking(KernelBuilder &, const Product &whole,
                                   int64_t scratchBytes) {
   Blocking units = getUnits();
-  // A copy of the right factor is as large as its block. It must stay wide,
+  // A copy of the right operand is as large as its block. It must stay wide,
   // since each pass over its columns has a cost of its own.
-  Presentation::Form form = getPresentations(whole).rhs.form;
-  isDirect = whole.ends.finish.isPlainStore();
+  Packing::Form form = getPackings(whole).rhs.form;
+  isDirect = whole.acc.epilogue.isPlainStore();
   // Sums that wait in the output lose little to blocks of one sweep's depth,
   // unless a known depth of bytes would be cut into uneven ones.
   bool isShallow =
-      isDirect && form == Presentation::DepthContiguous && whole.runs.is(1) &&
-      !(whole.depth.isConstant() && whole.rhs->getElementType().isInteger(8));
+      isDirect && form == Packing::KContiguous && whole.outerK.is(1) &&
+      !(whole.k.isConstant() && whole.rhs->getElementType().isInteger(8));
   int64_t copiedBytesPerColumn = isShallow ? 128 : 256;
-  if (form == Presentation::DepthContiguous ||
-      form == Presentation::LanesContiguous)
+  if (form == Packing::KContiguous || form == Packing::LanesContiguous)
     units.depth =
         copiedBytesPerColumn / getByteSize(whole.rhs->getElementType());
   // Runs that the copies join need not be padded one by one.
-  if (form == Presentation::DepthContiguous &&
-      getPresentations(whole).lhs.form == form &&
-      whole.depth.getConstantOr(units.depthUnit) < units.depthUnit)
-    units.depthUnit = 1;
+  if (form == Packing::KContiguous && getPackings(whole).lhs.form == form &&
+      whole.k.getConstantOr(units.kUnit) < units.kUnit)
+    units.kUnit = 1;
 
-  wholeRows = whole.rows;
+  wholeRows = whole.m;
 
   // Finishing runs down the tile's columns, so it wants many rows.
   constexpr int64_t ampleBytes = 6656, wantedRows = 16;
   int64_t room =
       std::min(scratchBytes, ampleBytes) * 8 / sumType.getElementTypeBitWidth();
-  int64_t rows = std::clamp<int64_t>(estimate(whole.rows), 1, wantedRows) + 1;
-  tileColumns =
-      splitEvenly(whole.columns, room / rows,
-                  std::lcm(units.columnUnit, sumType.getNumElements()));
-  tileRows = splitEvenly(whole.rows, room / tileColumns - 1, units.rowUnit);
+  int64_t rows = std::clamp<int64_t>(estimate(whole.m), 1, wantedRows) + 1;
+  tileColumns = splitEvenly(whole.n, room / rows,
+                            std::lcm(units.nUnit, sumType.getNumElements()));
+  tileRows = splitEvenly(whole.m, room / tileColumns - 1, units.mUnit);
   // A transposing copy takes a vector of columns at a time.
-  if (form == Presentation::DepthContiguous && whole.rhs->columnStride.is(1))
-    units.columnUnit = std::lcm(
-        units.columnUnit,
+  if (form == Packing::KContiguous && whole.rhs->nStride.is(1))
+    units.nUnit = std::lcm(
+        units.nUnit,
         unit->getVectorType(whole.rhs->getElementType()).getNumElements());
   return units;
 }
@@ -114,36 +111,36 @@ void TiledKernel::forEachColumnVector(
     function_ref<void(const Columns &)> body) const {
   StripOptions options;
   options.laneWise = isLight;
-  unit->stripMine(b, sumType, part.columns, options, {},
+  unit->stripMine(b, sumType, part.n, options, {},
                   [&](const Strip &strip, ValueRange) {
                     body({sumType, strip.offset, strip.active});
                     return Values();
                   });
 }
 
-void TiledKernel::fill(KernelBuilder &b, const Product &part,
-                       const Start &start, const Matrix &sums) const {
-  forEachColumnVector(b, part, part.rows.is(1), [&](const Columns &columns) {
+void TiledKernel::fill(KernelBuilder &b, const Product &part, const Init &init,
+                       const Matrix &sums) const {
+  forEachColumnVector(b, part, part.m.is(1), [&](const Columns &columns) {
     Value shared =
-        start.variesByRow() ? Value() : start.load(b, *unit, 0, columns);
-    b.loop(0, part.rows, 1, [&](Index row) {
-      unit->store(b, shared ? shared : start.load(b, *unit, row, columns),
+        init.variesByRow() ? Value() : init.load(b, *unit, 0, columns);
+    b.loop(0, part.m, 1, [&](Index row) {
+      unit->store(b, shared ? shared : init.load(b, *unit, row, columns),
                   sums.getAddress(b, row, columns.first), columns.active);
     });
   });
 }
 
-static Value add(KernelBuilder &b, Value sums, Value start) {
+static Value add(KernelBuilder &b, Value sums, Value init) {
   return vector::makeArithReduction(b, b.getLoc(), vector::CombiningKind::ADD,
-                                    sums, start);
+                                    sums, init);
 }
 
 void TiledKernel::drain(KernelBuilder &b, const Product &part,
-                        const Finish &finish, const Start *start) const {
-  forEachColumnVector(b, part, part.rows.is(1), [&](const Columns &columns) {
-    ColumnFinisher finisher(b, *unit, finish, columns);
-    Value shared = start && !start->variesByRow()
-                       ? start->load(b, *unit, 0, columns)
+                        const Epilogue &epilogue, const Init *init) const {
+  forEachColumnVector(b, part, part.m.is(1), [&](const Columns &columns) {
+    ColumnEpilogue finisher(b, *unit, epilogue, columns);
+    Value shared = init && !init->variesByRow()
+                       ? init->load(b, *unit, 0, columns)
                        : Value();
     auto loadSums = [&](Index row) {
       Value sums =
@@ -153,12 +150,12 @@ void TiledKernel::drain(KernelBuilder &b, const Product &part,
     // Each row's sums load during the row before, whose work is one long chain.
     // The pin keeps LLVM from moving the add back to the head of the chain.
     Value first = loadSums(0);
-    if (shared && !part.rows.is(1))
+    if (shared && !part.m.is(1))
       first = PinOp::create(b, first, /*number=*/0);
-    b.loop(0, part.rows, 1, first, [&](Index row, ValueRange loaded) -> Values {
+    b.loop(0, part.m, 1, first, [&](Index row, ValueRange loaded) -> Values {
       Value sums = loaded.front(), next = loadSums(b.add(row, 1));
-      if (start && !shared)
-        sums = add(b, sums, start->load(b, *unit, row, columns));
+      if (init && !shared)
+        sums = add(b, sums, init->load(b, *unit, row, columns));
       finisher.store(b, row, sums);
       return {next};
     });
@@ -167,33 +164,33 @@ void TiledKernel::drain(KernelBuilder &b, const Product &part,
 
 void TiledKernel::multiplyPart(KernelBuilder &b, const Product &part,
                                const Matrix &sums) {
-  const Ends &ends = part.ends;
+  const Accumulation &acc = part.acc;
   Starting starting = getStarting(part);
-  bool startsAtZero = !ends.isFirst && ends.start.isZero();
-  if (starting == Starting::Last && !startsAtZero && (isDirect || ends.isFirst))
+  bool startsAtZero = !acc.isFirst && acc.init.isZero();
+  if (starting == Starting::Last && !startsAtZero && (isDirect || acc.isFirst))
     starting = Starting::Filled;
 
   if (starting == Starting::Filled && !isDirect)
-    ends.withStart(b, [&](const Start &start) {
-      fill(b, part, start, sums);
+    acc.withInit(b, [&](const Init &init) {
+      fill(b, part, init, sums);
       return Values();
     });
-  else if (starting == Starting::Filled && !ends.startsInOutput)
-    b.ifThen(ends.isFirst ? ends.isFirst : b.equal(0, 0),
-             [&] { fill(b, part, ends.start, sums); });
+  else if (starting == Starting::Filled && !acc.initIsOutput)
+    b.ifThen(acc.isFirst ? acc.isFirst : b.equal(0, 0),
+             [&] { fill(b, part, acc.init, sums); });
 
   accumulate(b, part, sums, starting);
   if (isDirect)
     return;
   bool addsStart = starting == Starting::Last && !startsAtZero;
-  ends.withFinish(b, [&](const Finish &finish) {
-    drain(b, part, finish, addsStart ? &ends.start : nullptr);
+  acc.withEpilogue(b, [&](const Epilogue &epilogue) {
+    drain(b, part, epilogue, addsStart ? &acc.init : nullptr);
   });
 }
 
 void TiledKernel::multiply(KernelBuilder &b, const Product &block) {
   if (isDirect)
-    return multiplyPart(b, block, block.ends.finish.output);
+    return multiplyPart(b, block, block.acc.epilogue.output);
 
   auto split = [&](Index size, int64_t step,
                    function_ref<void(Index, Index)> body) {
@@ -204,12 +201,12 @@ void TiledKernel::multiply(KernelBuilder &b, const Product &block) {
       body(first, isEven ? step : b.min(b.sub(size, first), step));
     });
   };
-  split(block.columns, tileColumns, [&](Index column, Index columns) {
-    split(block.rows, tileRows, [&](Index row, Index rows) {
-      multiplyPart(b,
-                   block.slice(b, {row, column},
-                               {rows, columns, block.runs, block.depth}),
-                   tile);
+  split(block.n, tileColumns, [&](Index column, Index columns) {
+    split(block.m, tileRows, [&](Index row, Index rows) {
+      multiplyPart(
+          b,
+          block.slice(b, {row, column}, {rows, columns, block.outerK, block.k}),
+          tile);
     });
   });
 }
@@ -221,15 +218,15 @@ void armature::addMVEKernels(const KernelQuery &query, MicroKernels &kernels) {
     if (kernel)
       kernels.push_back(std::move(kernel));
   };
-  // Where the right factor must be copied first, few rows do better without.
-  const Factor &rhs = *query.product.rhs;
+  // Where the right operand must be copied first, few rows do better without.
+  const Operand &rhs = *query.product.rhs;
   if (std::unique_ptr<MicroKernel> dot = createDotKernel(query)) {
-    if (!rhs.isConstant && !rhs.depthStride.is(1) && rhs.columnStride.is(1))
+    if (!rhs.isConstant && !rhs.kStride.is(1) && rhs.nStride.is(1))
       add(createBroadcastKernel(query, /*forFewRows=*/true));
     return add(std::move(dot));
   }
   add(createFloatDotKernel(query));
   bool converts = hasNarrowFloats(query.product);
-  if (!converts || rhs.isConstant || rhs.columnStride.is(1))
+  if (!converts || rhs.isConstant || rhs.nStride.is(1))
     add(createBroadcastKernel(query, /*forFewRows=*/converts));
 }

@@ -54,7 +54,7 @@ protected:
   std::unique_ptr<VectorUnit> unit;
   /// A register of sums.
   VectorType sumType;
-  /// Whether factors are narrower floats, whose conversion takes the
+  /// Whether operands are narrower floats, whose conversion takes the
   /// multiplier.
   bool convertsFloats;
 
@@ -62,10 +62,10 @@ private:
   void multiplyPart(KernelBuilder &b, const Product &part, const Matrix &sums);
   void forEachColumnVector(KernelBuilder &b, const Product &part, bool isLight,
                            function_ref<void(const Columns &)> body) const;
-  void fill(KernelBuilder &b, const Product &part, const Start &start,
+  void fill(KernelBuilder &b, const Product &part, const Init &init,
             const Matrix &sums) const;
-  void drain(KernelBuilder &b, const Product &part, const Finish &finish,
-             const Start *start) const;
+  void drain(KernelBuilder &b, const Product &part, const Epilogue &epilogue,
+             const Init *init) const;
 
   bool isDirect = false;
   Index wholeRows;
@@ -73,13 +73,13 @@ private:
   Matrix tile;
 };
 
-/// Whether a factor is a narrower float than the sum.
+/// Whether an operand is a narrower float than the sum.
 bool hasNarrowFloats(const Product &product);
 
 /// Each is null if the kernel does not take the product's types and strides.
 std::unique_ptr<MicroKernel> createDotKernel(const KernelQuery &query);
 std::unique_ptr<MicroKernel> createFloatDotKernel(const KernelQuery &query);
-/// With `forFewRows`, it is preferred only where a copy of the right factor,
+/// With `forFewRows`, it is preferred only where a copy of the right operand,
 /// transposed or converted, would not pay.
 std::unique_ptr<MicroKernel> createBroadcastKernel(const KernelQuery &query,
                                                    bool forFewRows);

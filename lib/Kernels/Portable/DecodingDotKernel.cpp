@@ -3,8 +3,8 @@
 // odd depths, so the two codes of a byte need no interleaving.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "armature/Kernels/Copies.h"
 #include "../../Emit/Contraction/Kernels.h"
+#include "armature/Kernels/Copies.h"
 
 using namespace armature;
 
@@ -21,23 +21,23 @@ public:
   const Decoder &getDecoder() const { return decoder; }
 
   Value isPreferred(KernelBuilder &b, const Product &whole) const override {
-    return b.equal(whole.rows, 1);
+    return b.equal(whole.m, 1);
   }
 
-  Presentations getPresentations(const Product &) const override {
-    return {{}, {Presentation::Encoded}};
+  Packings getPackings(const Product &) const override {
+    return {{}, {Packing::Encoded}};
   }
 
   Blocking getBlocking(KernelBuilder &b, const Product &whole,
                        int64_t scratchBytes) override {
     // The driver may round a block up to a whole group.
-    int64_t least = whole.encoding->getDepthUnit();
+    int64_t least = whole.encoding->getKUnit();
     Blocking blocking;
     blocking.depth = std::max(
         scratchBytes / getByteSize(whole.accumulator) - mostLanes, least);
     capacity =
         std::min(blocking.depth,
-                 b.mul(whole.runs, whole.depth).getConstantOr(blocking.depth));
+                 b.mul(whole.outerK, whole.k).getConstantOr(blocking.depth));
     return blocking;
   }
 
@@ -47,21 +47,21 @@ public:
         b.allocate(block.accumulator, std::max<int64_t>(capacity, 1));
     VectorType type = decoder.getType();
     Index lanes = unit->getLaneCount(b, type);
-    b.loop(0, block.rows, 1, [&](Index row) {
+    b.loop(0, block.m, 1, [&](Index row) {
       splitRow(b, block, row, line);
-      b.loop(0, block.columns, lanes, [&](Index first) {
-        Index count = b.min(b.sub(block.columns, first), lanes);
+      b.loop(0, block.n, lanes, [&](Index first) {
+        Index count = b.min(b.sub(block.n, first), lanes);
         b.loop(0, count, width, [&](Index i) {
           sumColumns(b, block, line, b.add(first, i), b.advance(totals, i));
         });
         Columns columns{type, first, unit->getFirstLanes(b, type, count)};
-        Values start = block.ends.withStart(b, [&](const Start &start) {
-          return Values{start.load(b, *unit, row, columns)};
+        Values init = block.acc.withInit(b, [&](const Init &init) {
+          return Values{init.load(b, *unit, row, columns)};
         });
         Value sums = arith::AddFOp::create(
-            b, start.front(), unit->load(b, type, totals, columns.active));
-        block.ends.withFinish(b, [&](const Finish &finish) {
-          ColumnFinisher(b, *unit, finish, columns).store(b, row, sums);
+            b, init.front(), unit->load(b, type, totals, columns.active));
+        block.acc.withEpilogue(b, [&](const Epilogue &epilogue) {
+          ColumnEpilogue(b, *unit, epilogue, columns).store(b, row, sums);
         });
       });
     });
@@ -75,18 +75,18 @@ private:
   Pointer getPart(KernelBuilder &b, const Product &block, Pointer line,
                   Index run, int64_t place) const {
     return b.advance(line, b.mul(b.add(b.mul(run, perByte), place),
-                                 b.div(block.depth, perByte)));
+                                 b.div(block.k, perByte)));
   }
 
   void splitRow(KernelBuilder &b, const Product &block, Index row,
                 Pointer line) const {
-    b.loop(0, block.runs, 1, [&](Index run) {
+    b.loop(0, block.outerK, 1, [&](Index run) {
       for (int64_t place = 0; place < perByte; ++place)
         copyLine(b, *unit,
                  {block.lhs.getAddress(b, {row, 0, run, place}),
-                  b.mul(block.lhs.depthStride, perByte)},
-                 {getPart(b, block, line, run, place)},
-                 b.div(block.depth, perByte), block.lhs.isUnsigned);
+                  b.mul(block.lhs.kStride, perByte)},
+                 {getPart(b, block, line, run, place)}, b.div(block.k, perByte),
+                 block.lhs.isUnsigned);
     });
   }
 
@@ -97,7 +97,7 @@ private:
     VectorType type = decoder.getType();
     SmallVector<Index> columns;
     for (int64_t i = 0; i < width; ++i)
-      columns.push_back(b.min(b.add(first, i), b.sub(block.columns, 1)));
+      columns.push_back(b.min(b.add(first, i), b.sub(block.n, 1)));
     Value nothing = getNegativeZero(b, type);
     Values sums =
         forEachGroup(b, block, Values(width, nothing),
@@ -120,7 +120,7 @@ private:
       codes.push_back(block.encoding->getCodes(
           b, *block.rhs, {0, column, group.run, group.first}));
       Values &own = parameters.emplace_back();
-      for (const Factor &parameter : block.encoding->parameters)
+      for (const Operand &parameter : block.encoding->parameters)
         own.push_back(b.load(
             parameter.getAddress(b, {0, column, group.run, group.number})));
     }
@@ -165,7 +165,7 @@ armature::createDecodingDotKernel(const KernelQuery &query) {
   if (!product.encoding || query.strictFp || !product.isDense() ||
       !product.accumulator.isF32() ||
       product.rhs->getElementType() != product.accumulator ||
-      !product.rhs->depthStride.is(1) || product.rhs->columnStride.is(1))
+      !product.rhs->kStride.is(1) || product.rhs->nStride.is(1))
     return nullptr;
   const Encoding &encoding = *product.encoding;
   if (encoding.pairs == Encoding::Columns ||

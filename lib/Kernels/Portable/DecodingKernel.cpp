@@ -23,20 +23,20 @@ public:
   }
 
   Value isPreferred(KernelBuilder &b, const Product &whole) const override {
-    return b.equal(whole.rows, 1);
+    return b.equal(whole.m, 1);
   }
 
-  Presentations getPresentations(const Product &) const override {
-    return {{}, {Presentation::Encoded}};
+  Packings getPackings(const Product &) const override {
+    return {{}, {Packing::Encoded}};
   }
 
   void multiply(KernelBuilder &b, const Product &block) override {
     // Two sums for each pipe hide the latency of a multiply-add.
-    unsigned unroll = decoder.chooseUnroll(block.columns);
+    unsigned unroll = decoder.chooseUnroll(block.n);
     if (unroll == 4 && decoder.scalesSums())
       unroll = 8;
-    b.loop(0, block.rows, 1, [&](Index row) {
-      unit->stripMine(b, decoder.getType(), block.columns, {unroll}, {},
+    b.loop(0, block.m, 1, [&](Index row) {
+      unit->stripMine(b, decoder.getType(), block.n, {unroll}, {},
                       [&](const Strip &strip, ValueRange) {
                         multiplyStrip(b, block, row, strip);
                         return Values();
@@ -52,18 +52,18 @@ private:
     for (unsigned i = 0; i < strip.vectors; ++i)
       vectors.push_back({decoder.getType(),
                          b.add(strip.offset, b.mul(lanes, i)), strip.active});
-    Values sums = block.ends.withStart(b, [&](const Start &start) {
+    Values sums = block.acc.withInit(b, [&](const Init &init) {
       return llvm::map_to_vector<6>(vectors, [&](const Columns &columns) {
-        return start.load(b, *unit, row, columns);
+        return init.load(b, *unit, row, columns);
       });
     });
     sums = forEachGroup(b, block, sums,
                         [&](const Group &group, ValueRange before) {
                           return addGroup(b, block, row, strip, group, before);
                         });
-    block.ends.withFinish(b, [&](const Finish &finish) {
+    block.acc.withEpilogue(b, [&](const Epilogue &epilogue) {
       for (auto [columns, sum] : llvm::zip_equal(vectors, sums))
-        ColumnFinisher(b, *unit, finish, columns).store(b, row, sum);
+        ColumnEpilogue(b, *unit, epilogue, columns).store(b, row, sum);
     });
   }
 
@@ -75,11 +75,11 @@ private:
                            ValueRange first) {
       return decodeLines(
           b, decoder, block,
-          {/*alongDepth=*/false, group.run, group.first, group.depth, strip},
+          {/*alongK=*/false, group.run, group.first, group.depth, strip},
           [&](Index) { return parameters; }, first,
           [&](const Position &at, ValueRange weights, ValueRange before) {
             Value element =
-                b.load(block.lhs.getAddress(b, {row, 0, at.run, at.depth}));
+                b.load(block.lhs.getAddress(b, {row, 0, at.outerK, at.k}));
             Value left = convertElements(
                 b, splat(b, type.clone(element.getType()), element),
                 type.getElementType(), block.lhs.isUnsigned);
@@ -116,8 +116,7 @@ std::unique_ptr<MicroKernel>
 armature::createDecodingKernel(const KernelQuery &query) {
   const Product &product = query.product;
   if (!product.encoding || query.strictFp || !product.isDense() ||
-      !isa<FloatType>(product.accumulator) ||
-      !product.rhs->columnStride.is(1) ||
+      !isa<FloatType>(product.accumulator) || !product.rhs->nStride.is(1) ||
       !isa<FloatType>(product.lhs.getElementType()) ||
       !isa<FloatType>(product.rhs->getElementType()))
     return nullptr;

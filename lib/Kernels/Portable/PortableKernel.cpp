@@ -14,10 +14,10 @@ public:
         type(unit->getVectorType(query.product.accumulator)) {
     // Half of the registers hold sums.
     unsigned sums = unit->getRegisterCount() / 2;
-    auto vectors = llvm::divideCeil(estimate(query.product.columns) *
+    auto vectors = llvm::divideCeil(estimate(query.product.n) *
                                         type.getElementTypeBitWidth(),
                                     unit->getTraits().expectedBits);
-    blockRows = std::clamp<int64_t>(estimate(query.product.rows), 1,
+    blockRows = std::clamp<int64_t>(estimate(query.product.m), 1,
                                     std::min(sums / 2, 4u));
     blockVectors = llvm::bit_floor(
         std::clamp<unsigned>(vectors, 1, std::min(sums / blockRows, 4u)));
@@ -26,40 +26,38 @@ public:
   StringRef getName() const override { return portableKernelName; }
   const VectorUnit &getUnit() const override { return *unit; }
 
-  Presentations getPresentations(const Product &whole) const override {
-    Presentations presentations;
-    if (!whole.rhs || whole.rhs->columnStride.is(1) ||
-        whole.rhs->columnStride.is(0))
-      return presentations;
+  Packings getPackings(const Product &whole) const override {
+    Packings packings;
+    if (!whole.rhs || whole.rhs->nStride.is(1) || whole.rhs->nStride.is(0))
+      return packings;
     if (whole.rhs->isConstant)
-      presentations.rhs = {Presentation::Packed,
-                           {whole.columns.getConstant(), 1}};
-    else if (!whole.rows.is(1))
-      presentations.rhs = {Presentation::LanesContiguous};
-    return presentations;
+      packings.rhs = {Packing::Packed, {whole.n.getConstant(), 1}};
+    else if (!whole.m.is(1))
+      packings.rhs = {Packing::LanesContiguous};
+    return packings;
   }
 
   Blocking getBlocking(KernelBuilder &, const Product &, int64_t) override {
     Blocking blocking;
-    blocking.columnUnit = type.getNumElements() * blockVectors;
+    blocking.nUnit = type.getNumElements() * blockVectors;
     return blocking;
   }
 
   void multiply(KernelBuilder &b, const Product &block) override {
     unit->stripMine(
-        b, type, block.columns, {blockVectors}, {},
+        b, type, block.n, {blockVectors}, {},
         [&](const Strip &strip, ValueRange) {
           Index lanes = unit->getLaneCount(b, type);
           SmallVector<Columns> vectors;
           for (unsigned i = 0; i < strip.vectors; ++i)
             vectors.push_back(
                 {type, b.add(strip.offset, b.mul(lanes, i)), strip.active});
-          Index whole = b.roundDown(block.rows, blockRows);
+          Index whole = b.roundDown(block.m, blockRows);
           b.loop(0, whole, blockRows, [&](Index row) {
             multiplyRows(b, block, row, blockRows, vectors);
           });
           if (blockRows > 1)
-            b.loop(whole, block.rows, 1,
+            b.loop(whole, block.m, 1,
                    [&](Index row) { multiplyRows(b, block, row, 1, vectors); });
           return Values();
         });
@@ -68,16 +66,16 @@ public:
 private:
   void multiplyRows(KernelBuilder &b, const Product &block, Index first,
                     unsigned rows, ArrayRef<Columns> vectors) const {
-    Values sums = block.ends.withStart(b, [&](const Start &start) {
+    Values sums = block.acc.withInit(b, [&](const Init &init) {
       Values values;
       for (unsigned row = 0; row < rows; ++row)
         for (const Columns &columns : vectors)
-          values.push_back(start.load(b, *unit, b.add(first, row), columns));
+          values.push_back(init.load(b, *unit, b.add(first, row), columns));
       return values;
     });
 
-    sums = b.loop(0, block.runs, 1, sums, [&](Index run, ValueRange before) {
-      return b.loop(0, block.depth, 1, before, [&](Index k, ValueRange old) {
+    sums = b.loop(0, block.outerK, 1, sums, [&](Index run, ValueRange before) {
+      return b.loop(0, block.k, 1, before, [&](Index k, ValueRange old) {
         Values next;
         for (unsigned row = 0; row < rows; ++row)
           for (const Columns &columns : vectors)
@@ -88,9 +86,9 @@ private:
       });
     });
 
-    block.ends.withFinish(b, [&](const Finish &finish) {
+    block.acc.withEpilogue(b, [&](const Epilogue &epilogue) {
       for (auto [i, columns] : llvm::enumerate(vectors)) {
-        ColumnFinisher finisher(b, *unit, finish, columns);
+        ColumnEpilogue finisher(b, *unit, epilogue, columns);
         for (unsigned row = 0; row < rows; ++row)
           finisher.store(b, b.add(first, row), sums[row * vectors.size() + i]);
       }
@@ -98,17 +96,16 @@ private:
   }
 
   /// Rows and vectors repeat each other's loads, which CSE then merges.
-  Value load(KernelBuilder &b, const Factor &factor, const Columns &columns,
+  Value load(KernelBuilder &b, const Operand &operand, const Columns &columns,
              const Position &position) const {
-    VectorType stored = type.cloneWith({}, factor.getElementType());
-    Pointer address = factor.getAddress(b, position);
-    Value elements =
-        factor.columnStride.is(0)
-            ? unit->loadBroadcast(b, stored, address)
-            : unit->loadStrided(b, stored, address, factor.columnStride,
-                                columns.active);
+    VectorType stored = type.cloneWith({}, operand.getElementType());
+    Pointer address = operand.getAddress(b, position);
+    Value elements = operand.nStride.is(0)
+                         ? unit->loadBroadcast(b, stored, address)
+                         : unit->loadStrided(b, stored, address,
+                                             operand.nStride, columns.active);
     return convertElements(b, elements, type.getElementType(),
-                           factor.isUnsigned);
+                           operand.isUnsigned);
   }
 
   Value accumulate(KernelBuilder &b, const Product &block, Value sum,

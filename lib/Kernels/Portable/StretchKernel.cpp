@@ -25,8 +25,8 @@ public:
   Value isPreferred(KernelBuilder &b, const Product &whole) const override {
     return inner->isPreferred(b, sumInF16(whole));
   }
-  Presentations getPresentations(const Product &whole) const override {
-    return inner->getPresentations(sumInF16(whole));
+  Packings getPackings(const Product &whole) const override {
+    return inner->getPackings(sumInF16(whole));
   }
 
   Blocking getBlocking(KernelBuilder &b, const Product &whole,
@@ -35,8 +35,8 @@ public:
     // Each of eight lanes has its own sum. Combining them rounds a few times.
     constexpr int64_t acrossLanes = 8 * (mostF16Terms - 8);
     int64_t stretch = mostF16Terms;
-    if (inner->hasLanesAlongDepth() && whole.runs.is(1))
-      stretch = std::min(acrossLanes, whole.depth.getConstantOr(INT64_MAX) - 1);
+    if (inner->hasLanesAlongK() && whole.outerK.is(1))
+      stretch = std::min(acrossLanes, whole.k.getConstantOr(INT64_MAX) - 1);
     blocking.depth =
         blocking.depth ? std::min(blocking.depth, stretch) : stretch;
     blocking.alwaysUsesPartialSums = true;
@@ -51,16 +51,16 @@ public:
   }
 
   void multiply(KernelBuilder &b, const Product &block) override {
-    const Ends &ends = block.ends;
-    const Matrix &totals = ends.partial;
-    // A product of no terms takes its start straight to its finish.
-    auto move = [&](Value condition, const Start &from, const Finish &to) {
+    const Accumulation &acc = block.acc;
+    const Matrix &totals = acc.partial;
+    // A product of no terms takes its start straight to its epilogue.
+    auto move = [&](Value condition, const Init &from, const Epilogue &to) {
       Product empty = block;
-      empty.runs = empty.depth = 0;
-      empty.ends = {from, to, false, {}, {}, {}};
+      empty.outerK = empty.k = 0;
+      empty.acc = {from, to, false, {}, {}, {}};
       b.ifThen(condition, [&] { portable->multiply(b, empty); });
     };
-    move(ends.isFirst, ends.start, {nullptr, {}, totals});
+    move(acc.isFirst, acc.init, {nullptr, {}, totals});
 
     Product stretch = sumInF16(block);
     Block addition;
@@ -71,12 +71,12 @@ public:
     total = arith::AddFOp::create(inside, total,
                                   resizeFloat(inside, sum, block.accumulator));
     YieldOp::create(inside, total);
-    stretch.ends = {};
-    stretch.ends.start.scalar = getNegativeZero(b, stretch.accumulator);
-    stretch.ends.finish = {&addition, {totals}, totals};
+    stretch.acc = {};
+    stretch.acc.init.scalar = getNegativeZero(b, stretch.accumulator);
+    stretch.acc.epilogue = {&addition, {totals}, totals};
     inner->multiply(b, stretch);
 
-    move(ends.isLast, {Value(), totals}, ends.finish);
+    move(acc.isLast, {Value(), totals}, acc.epilogue);
   }
 
 private:
@@ -88,11 +88,11 @@ private:
 /// that are apart from both ends.
 static bool isCutIntoStretches(const Product &product) {
   bool isLong =
-      !product.runs.isConstant() || !product.depth.isConstant() ||
-      product.runs.getConstant() * product.depth.getConstant() > mostF16Terms;
-  int64_t uncut = product.encoding ? product.encoding->getDepthUnit() : 1;
-  return isLong && mostF16Terms % uncut == 0 && product.ends.finish.body &&
-         !product.ends.startsInOutput;
+      !product.outerK.isConstant() || !product.k.isConstant() ||
+      product.outerK.getConstant() * product.k.getConstant() > mostF16Terms;
+  int64_t uncut = product.encoding ? product.encoding->getKUnit() : 1;
+  return isLong && mostF16Terms % uncut == 0 && product.acc.epilogue.body &&
+         !product.acc.initIsOutput;
 }
 
 MicroKernels armature::listStretchKernels(const KernelQuery &query) {

@@ -1,4 +1,4 @@
-// The SME2 micro-kernel for a few rows, and a right factor that is contiguous
+// The SME2 micro-kernel for a few rows, and a right operand that is contiguous
 // in depth. Each output has one row of a tile for its partial sums. A vector
 // group is four such rows, so one instruction serves four columns, and a tile's
 // vertical slices add up to a whole vector of outputs.
@@ -31,15 +31,15 @@ struct Patch {
 class DotKernel : public SMEKernel {
 public:
   explicit DotKernel(const KernelQuery &query)
-      : SMEKernel(query), allColumns(query.product.columns) {}
+      : SMEKernel(query), allColumns(query.product.n) {}
 
   StringRef getName() const override { return "sme-dots"; }
   Value isPreferred(KernelBuilder &b, const Product &whole) const override;
-  Presentations getPresentations(const Product &whole) const override {
-    Presentations presentations;
-    if (!whole.lhs.depthStride.is(1))
-      presentations.lhs.form = Presentation::DepthContiguous;
-    return presentations;
+  Packings getPackings(const Product &whole) const override {
+    Packings packings;
+    if (!whole.lhs.kStride.is(1))
+      packings.lhs.form = Packing::KContiguous;
+    return packings;
   }
   Blocking getBlocking(KernelBuilder &b, const Product &whole,
                        int64_t scratchBytes) override;
@@ -102,10 +102,10 @@ public:
   StringRef getName() const override { return "sme-decoding-dots"; }
   bool takes(const Product &whole) const;
   Value isPreferred(KernelBuilder &b, const Product &whole) const override {
-    return b.both(b.equal(whole.rows, 1), repaysModeSwitch(b, whole));
+    return b.both(b.equal(whole.m, 1), repaysModeSwitch(b, whole));
   }
-  Presentations getPresentations(const Product &whole) const override {
-    return {DotKernel::getPresentations(whole).lhs, {Presentation::Encoded}};
+  Packings getPackings(const Product &whole) const override {
+    return {DotKernel::getPackings(whole).lhs, {Packing::Encoded}};
   }
   void multiply(KernelBuilder &b, const Product &block) override {
     table.emplace(b, unit, block, block.accumulator);
@@ -137,8 +137,8 @@ Value DotKernel::isPreferred(KernelBuilder &b, const Product &whole) const {
   // vector of depth and eight to add up. Outer products transpose each vector.
   constexpr int64_t addingUp = 8, transposing = 7, starting = 3;
   Index vectors = b.mul(
-      whole.runs, b.ceilDiv(whole.depth, unit.getExpectedWords() * unit.group));
-  Value isCheaper = b.lessOrEqual(b.mul(whole.rows, b.add(vectors, addingUp)),
+      whole.outerK, b.ceilDiv(whole.k, unit.getExpectedWords() * unit.group));
+  Value isCheaper = b.lessOrEqual(b.mul(whole.m, b.add(vectors, addingUp)),
                                   b.add(b.mul(vectors, transposing), starting));
   return b.both(isCheaper, repaysModeSwitch(b, whole));
 }
@@ -150,11 +150,10 @@ Blocking DotKernel::getBlocking(KernelBuilder &, const Product &whole,
   pitch = std::clamp<int64_t>(fitting / strip * strip, strip, ampleColumns);
   pitch = std::min<int64_t>(
       pitch,
-      llvm::alignTo(std::max<int64_t>(whole.columns.getConstantOr(pitch), 1),
-                    strip));
+      llvm::alignTo(std::max<int64_t>(whole.n.getConstantOr(pitch), 1), strip));
   Blocking blocking;
   blocking.columns = pitch;
-  blocking.columnUnit = unit.getExpectedWords();
+  blocking.nUnit = unit.getExpectedWords();
   return blocking;
 }
 
@@ -169,7 +168,7 @@ unsigned DotKernel::chooseChunk(Index depth) const {
 
 void DotKernel::sumPatch(KernelBuilder &b, const Product &block,
                          const Patch &patch) {
-  const Factor &rhs = *block.rhs;
+  const Operand &rhs = *block.rhs;
   Index each = getGroupColumns(b);
   Index slices = b.mul(b.div(patch.columns, each), unit.wordBytes);
   Index left = b.rem(patch.columns, each);
@@ -181,16 +180,16 @@ void DotKernel::sumPatch(KernelBuilder &b, const Product &block,
     SmallVector<Index, groupSize> offsets = {0};
     for (unsigned i = 1; i < groupSize; ++i) {
       Index column = b.min(b.div(b.mul(each, i), groupSize), b.sub(count, 1));
-      offsets.push_back(b.opaque(b.mul(column, rhs.columnStride)));
+      offsets.push_back(b.opaque(b.mul(column, rhs.nStride)));
     }
     return offsets;
   };
   SmallVector<Index, groupSize> offsets = getOffsets(each);
-  unsigned chunk = chooseChunk(block.depth);
+  unsigned chunk = chooseChunk(block.k);
 
   auto sumChunk = [&](Index run, Index depth) {
-    GroupMask mask = unit.getMask(b, unit.factorType, getAcrossSize(chunk),
-                                  b.sub(block.depth, depth));
+    GroupMask mask = unit.getMask(b, unit.operandType, getAcrossSize(chunk),
+                                  b.sub(block.k, depth));
     SmallVector<GroupMask, groupSize> masks(groupSize, mask);
     SmallVector<Values, MatrixUnit::tiles> rows;
     for (unsigned i = 0; i < patch.rows; ++i) {
@@ -212,7 +211,7 @@ void DotKernel::sumPatch(KernelBuilder &b, const Product &block,
                 b.add(slice, static_cast<int64_t>(row * patch.strips + strip)),
                 columns, vectors[i]);
         next.push_back(
-            b.opaque(b.advance(first, b.mul(each, rhs.columnStride))).address);
+            b.opaque(b.advance(first, b.mul(each, rhs.nStride))).address);
       }
       return next;
     };
@@ -232,12 +231,12 @@ void DotKernel::sumPatch(KernelBuilder &b, const Product &block,
   };
 
   Index step = b.mul(unit.words, chunk * unit.group);
-  b.loop(0, block.runs, 1, [&](Index run) {
+  b.loop(0, block.outerK, 1, [&](Index run) {
     // One trip covers so short a depth at any vector length.
-    if (block.depth.getConstantOr(INT64_MAX) <=
-        chunk * unit.factorType.getNumElements())
+    if (block.k.getConstantOr(INT64_MAX) <=
+        chunk * unit.operandType.getNumElements())
       return sumChunk(run, 0);
-    b.loop(0, block.depth, step,
+    b.loop(0, block.k, step,
            [&](Index depth) { sumChunk(run, b.opaque(depth)); });
   });
 }
@@ -251,7 +250,7 @@ static Value addAll(KernelBuilder &b, Values parts) {
 
 Values DotKernel::addSlices(KernelBuilder &b, const Product &block,
                             const Patch &patch) const {
-  Index used = b.min(b.ceilDiv(block.depth, unit.group), unit.words);
+  Index used = b.min(b.ceilDiv(block.k, unit.group), unit.words);
   unsigned tiles = patch.rows * patch.strips;
   auto read = [&](unsigned number, Index slice, unsigned count) -> Values {
     Value tile = unit.getTile(b, number), index = b.get(slice);
@@ -329,16 +328,15 @@ void DotKernel::sumRows(KernelBuilder &b, const Product &block, Index row,
   };
   unsigned strips = mostTiles / rows;
   Index width = b.mul(unit.words, strips), done = 0;
-  if (strips > 1 &&
-      estimate(block.columns) >= strips * unit.getExpectedWords()) {
-    done = b.roundDown(block.columns, width);
+  if (strips > 1 && estimate(block.n) >= strips * unit.getExpectedWords()) {
+    done = b.roundDown(block.n, width);
     b.loop(0, done, width, [&](Index column) {
       cover({row, b.opaque(column), rows, strips, unit.words});
     });
   }
-  b.loop(done, block.columns, unit.words, [&](Index column) {
+  b.loop(done, block.n, unit.words, [&](Index column) {
     column = b.opaque(column);
-    Index count = b.min(b.sub(block.columns, column), unit.words);
+    Index count = b.min(b.sub(block.n, column), unit.words);
     cover({row, column, rows, 1, count});
   });
 }
@@ -355,10 +353,10 @@ Value DotKernel::sumAgain(KernelBuilder &b, const Product &block, Index row,
                           Index column) const {
   Index step = getColumnStep(b, block);
   auto sumRun = [&](Index run, ValueRange before) {
-    return b.loop(0, block.depth, step, before, [&](Index k, ValueRange sum) {
+    return b.loop(0, block.k, step, before, [&](Index k, ValueRange sum) {
       Position at{row, column, run, k};
       ActiveLanes active = getUnit().getFirstLanes(
-          b, unit.sumType, b.min(b.sub(block.depth, k), step));
+          b, unit.sumType, b.min(b.sub(block.k, k), step));
       Value left = loadAsSums(b, block.lhs.getAddress(b, at), active);
       Value right = loadColumn(b, block, at, active);
       Value next = vector::FMAOp::create(b, left, right, sum.front());
@@ -368,7 +366,7 @@ Value DotKernel::sumAgain(KernelBuilder &b, const Product &block, Index row,
     });
   };
   Values lanes =
-      b.loop(0, block.runs, 1, getNegativeZero(b, unit.sumType), sumRun);
+      b.loop(0, block.outerK, 1, getNegativeZero(b, unit.sumType), sumRun);
   return vector::ReductionOp::create(
       b, vector::CombiningKind::ADD, lanes.front(),
       getNegativeZero(b, block.accumulator), arith::FastMathFlags::reassoc);
@@ -379,8 +377,7 @@ Value DotKernel::sumAgain(KernelBuilder &b, const Product &block, Index row,
 void DotKernel::restoreSigns(KernelBuilder &b, const Product &block, Index row,
                              Index first, ValueRange starts,
                              Pointer sums) const {
-  Index count =
-      b.min(b.sub(block.columns, first), b.mul(unit.words, groupSize));
+  Index count = b.min(b.sub(block.n, first), b.mul(unit.words, groupSize));
   VectorType integers =
       unit.sumType.cloneWith({}, b.getIntegerType(8 * unit.wordBytes));
   auto getBits = [&](Value floats) {
@@ -388,8 +385,8 @@ void DotKernel::restoreSigns(KernelBuilder &b, const Product &block, Index row,
   };
   // As an integer, -0.0 is the least of all.
   Value least = getBits(starts.front());
-  for (Value start : starts.drop_front())
-    least = b.createOrFold<arith::MinSIOp>(least, getBits(start));
+  for (Value init : starts.drop_front())
+    least = b.createOrFold<arith::MinSIOp>(least, getBits(init));
   Value found = vector::ReductionOp::create(
       b, vector::CombiningKind::OR,
       arith::CmpIOp::create(b, arith::CmpIPredicate::eq, least,
@@ -406,37 +403,36 @@ void DotKernel::restoreSigns(KernelBuilder &b, const Product &block, Index row,
 
 void DotKernel::finishRow(KernelBuilder &b, const Product &block, Index row,
                           Pointer sums) const {
-  b.loop(0, block.columns, b.mul(unit.words, groupSize), [&](Index column) {
+  b.loop(0, block.n, b.mul(unit.words, groupSize), [&](Index column) {
     column = b.opaque(column);
-    Index count = b.sub(block.columns, column);
+    Index count = b.sub(block.n, column);
     // No total is -0.0, so a start of zero changes none.
     Values starts;
-    if (block.ends.isFirst || !block.ends.start.isZero())
-      starts = block.ends.withStart(b, [&](const Start &start) {
-        return loadStart(b, unit, start, row, column, count, groupSize);
+    if (block.acc.isFirst || !block.acc.init.isZero())
+      starts = block.acc.withInit(b, [&](const Init &init) {
+        return loadInit(b, unit, init, row, column, count, groupSize);
       });
-    if (block.ends.start.mayBeNegativeZero())
+    if (block.acc.init.mayBeNegativeZero())
       restoreSigns(b, block, row, column, starts, sums);
     Values values = unit.load(b, b.advance(sums, column),
                               unit.getMask(b, unit.sumType, groupSize, count));
-    for (auto [value, start] : llvm::zip(values, starts))
-      value = add(b, start, value);
-    block.ends.withFinish(b, [&](const Finish &finish) {
-      GroupFinisher(b, unit, finish, column, count, groupSize)
-          .store(b, row, finish.output.getAddress(b, row, column), values);
+    for (auto [value, init] : llvm::zip(values, starts))
+      value = add(b, init, value);
+    block.acc.withEpilogue(b, [&](const Epilogue &epilogue) {
+      GroupEpilogue(b, unit, epilogue, column, count, groupSize)
+          .store(b, row, epilogue.output.getAddress(b, row, column), values);
     });
   });
 }
 
 void DotKernel::multiply(KernelBuilder &b, const Product &block) {
   unsigned tallest = mostTiles;
-  int64_t most = std::min<int64_t>(block.rows.getConstantOr(tallest), tallest);
+  int64_t most = std::min<int64_t>(block.m.getConstantOr(tallest), tallest);
   totals = b.allocate(block.accumulator, most * pitch);
-  b.loop(0, block.rows, tallest, [&](Index first) {
-    Index rows = b.min(b.sub(block.rows, first), tallest);
+  b.loop(0, block.m, tallest, [&](Index first) {
+    Index rows = b.min(b.sub(block.m, first), tallest);
     for (unsigned height = 1; height <= most; ++height)
-      if (height == most ||
-          block.rows.getConstantOr(height) % tallest == height)
+      if (height == most || block.m.getConstantOr(height) % tallest == height)
         b.ifThen(b.equal(rows, height),
                  [&] { sumRows(b, block, first, height); });
     b.loop(0, rows, 1, [&](Index row) {
@@ -448,8 +444,8 @@ void DotKernel::multiply(KernelBuilder &b, const Product &block) {
 
 bool DecodingDotKernel::takes(const Product &whole) const {
   const Encoding &encoding = *whole.encoding;
-  return unit.factorType.getElementType().isF32() && encoding.hasWholePairs &&
-         TableDecoder::takes(unit, whole, /*alongDepth=*/true) &&
+  return unit.operandType.getElementType().isF32() && encoding.hasWholePairs &&
+         TableDecoder::takes(unit, whole, /*alongK=*/true) &&
          (encoding.group == 0 ||
           (encoding.hasWholeGroups && llvm::isPowerOf2_64(encoding.group) &&
            encoding.group >= unit.getExpectedWords()));
@@ -466,7 +462,7 @@ Values DecodingDotKernel::decode(KernelBuilder &b, const Product &block,
     active = getUnit().getFirstLanes(b, unit.sumType, *count);
   Index first = 0;
   if (encoding.group)
-    first = b.div(b.add(encoding.firstDepth, at.depth), encoding.group);
+    first = b.div(b.add(encoding.firstK, at.k), encoding.group);
 
   Values parameters;
   std::optional<Index> loaded;
@@ -476,10 +472,9 @@ Values DecodingDotKernel::decode(KernelBuilder &b, const Product &block,
       later = b.div(b.mul(unit.words, static_cast<int64_t>(i)), encoding.group);
     if (!(loaded == later))
       parameters = llvm::map_to_vector(
-          encoding.parameters, [&](const Factor &parameter) {
-            Pointer line =
-                parameter.getAddress(b, {0, at.column, at.run, first});
-            return b.load(b.advance(line, b.mul(later, parameter.depthStride)));
+          encoding.parameters, [&](const Operand &parameter) {
+            Pointer line = parameter.getAddress(b, {0, at.n, at.outerK, first});
+            return b.load(b.advance(line, b.mul(later, parameter.kStride)));
           });
     loaded = later;
     weight = table->applyParameters(b, weight, parameters, active);
@@ -504,7 +499,7 @@ void DecodingDotKernel::sumPatch(KernelBuilder &b, const Product &block,
           for (unsigned i = 0; i < groupSize; ++i) {
             Index column = b.add(b.add(patch.column, slice), i);
             if (allColumns.getConstantOr(1) % groupSize != 0)
-              column = b.min(column, b.sub(block.columns, 1));
+              column = b.min(column, b.sub(block.n, 1));
             for (auto [group, weights] : llvm::zip_equal(
                      across,
                      decode(b, block, {0, column, run, depth}, vectors, count)))
@@ -516,21 +511,21 @@ void DecodingDotKernel::sumPatch(KernelBuilder &b, const Product &block,
         });
   };
   unit.forEachLength(b, [&] {
-    b.loop(0, block.runs, 1, [&](Index run) {
+    b.loop(0, block.outerK, 1, [&](Index run) {
       // Blocks begin with a group, so these begin with one or stay within one.
       Index done = 0;
       for (unsigned vectors = groupSize; unit.isTuned() && vectors > 1;
            vectors /= 2) {
         Index step = b.mul(unit.words, vectors);
-        Index end = b.roundDown(block.depth, step);
+        Index end = b.roundDown(block.k, step);
         b.loop(done, end, step, [&](Index depth) {
           sumChunk(run, depth, vectors, std::nullopt);
         });
         done = end;
       }
       Index step = getColumnStep(b, block);
-      b.loop(done, block.depth, step, [&](Index depth) {
-        sumChunk(run, depth, 1, b.min(b.sub(block.depth, depth), step));
+      b.loop(done, block.k, step, [&](Index depth) {
+        sumChunk(run, depth, 1, b.min(b.sub(block.k, depth), step));
       });
     });
   });

@@ -11,8 +11,8 @@ using namespace armature;
 using namespace armature::sme;
 
 Walk::Walk(KernelBuilder &b, const MatrixUnit &unit, Layout layout,
-           const Factor &factor, unsigned reach)
-    : layout(layout), factor(factor) {
+           const Operand &operand, unsigned reach)
+    : layout(layout), operand(operand) {
   if (layout == Layout::Strips)
     stepsPerLoad = 4;
   else if (layout == Layout::Quads)
@@ -20,9 +20,9 @@ Walk::Walk(KernelBuilder &b, const MatrixUnit &unit, Layout layout,
   else if (layout == Layout::SplitRows)
     loadsPerStep = unit.group;
   Index elements =
-      b.mul(factor.depthStride, unit.group * stepsPerLoad / loadsPerStep);
+      b.mul(operand.kStride, unit.group * stepsPerLoad / loadsPerStep);
   if (layout == Layout::Strips)
-    stride = Stride::getVectors(b, unit, unit.factorType, stepsPerLoad);
+    stride = getVectorStride(b, unit, unit.operandType, stepsPerLoad);
   else if (layout == Layout::Quads)
     stride = Stride::getImmediate(b, elements);
   else
@@ -42,7 +42,7 @@ public:
   void appendPointers(Index run, Values &pointers) const {
     for (const Stream::Part &part : parts)
       pointers.push_back(
-          factor.getAddress(b, {part.firstLane, part.firstLane, run}).address);
+          operand.getAddress(b, {part.firstLane, part.firstLane, run}).address);
   }
 
   /// Starts a trip of `steps` steps at the first of `pointers`. If `depth` is
@@ -53,7 +53,7 @@ public:
     loaded.clear();
     cursors.clear();
     for (Value address : pointers.take_front(parts.size()))
-      cursors.emplace_back(b, Pointer{address, factor.getElementType()},
+      cursors.emplace_back(b, Pointer{address, operand.getElementType()},
                            stride);
     pointers = pointers.drop_front(parts.size());
   }
@@ -70,7 +70,7 @@ public:
   void appendNextPointers(Values &pointers) const {
     unsigned loads = tripSteps * loadsPerStep / stepsPerLoad;
     Index rest =
-        b.mul(factor.depthStride, unit.group * (tripSteps % stepsPerLoad));
+        b.mul(operand.kStride, unit.group * (tripSteps % stepsPerLoad));
     for (const Cursor &cursor : cursors)
       pointers.push_back(b.advance(cursor.leave(loads), rest).address);
   }
@@ -78,13 +78,13 @@ public:
 private:
   GroupMask getMask(const Stream::Part &part, Index lanes) const {
     if (layout == Layout::Rows)
-      return unit.getMask(b, unit.factorType, part.vectors,
+      return unit.getMask(b, unit.operandType, part.vectors,
                           b.mul(lanes, unit.group));
     if (layout == Layout::SplitRows)
       return unit.getMask(
-          b, unit.factorType,
+          b, unit.operandType,
           llvm::bit_ceil(llvm::divideCeil(part.vectors, unit.group)), lanes);
-    return unit.getMask(b, unit.factorType, 4);
+    return unit.getMask(b, unit.operandType, 4);
   }
 
   Values load(unsigned part, unsigned number) {
@@ -96,12 +96,12 @@ private:
       Value mask;
       if (steps < stepsPerLoad || lastDepth)
         mask = unit.getVectors()
-                   .getFirstLanes(b, unit.factorType,
+                   .getFirstLanes(b, unit.operandType,
                                   lastDepth.value_or(steps * unit.group))
                    .mask;
       Value memory = b.view(address);
       return {
-          sve::LoadQuadOp::create(b, unit.factorType, memory, b.get(0), mask)};
+          sve::LoadQuadOp::create(b, unit.operandType, memory, b.get(0), mask)};
     }
     if (layout == Layout::Strips && steps < stepsPerLoad) {
       std::optional<Index> count;
@@ -109,7 +109,7 @@ private:
         count = b.mul(unit.words, steps * unit.group);
       return unit.load(
           b, address,
-          unit.getMask(b, unit.factorType, llvm::bit_ceil(steps), count));
+          unit.getMask(b, unit.operandType, llvm::bit_ceil(steps), count));
     }
     return unit.load(b, address, masks[part]);
   }
@@ -122,7 +122,7 @@ private:
       // A word holds two floats, so the second of a last one is missing.
       if (lastDepth && i > 0 && padsWithNegativeZero &&
           unit.hasSignedPadding(*lastDepth)) {
-        depths.emplace_back(mask.vectors, getNegativeZero(b, unit.factorType));
+        depths.emplace_back(mask.vectors, getNegativeZero(b, unit.operandType));
         continue;
       }
       if (lastDepth && i > 0)
@@ -177,7 +177,7 @@ void sme::forEachStep(KernelBuilder &b, const MatrixUnit &unit,
     return next;
   };
 
-  // Packed words end in zeros, but a factor in place may end within a word.
+  // Packed words end in zeros, but an operand in place may end within a word.
   bool endsExactly = llvm::any_of(streams, [](const Stream &stream) {
     return stream.walk.layout == Layout::SplitRows ||
            stream.walk.layout == Layout::Quads;

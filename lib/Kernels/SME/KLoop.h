@@ -1,4 +1,4 @@
-// The inner loop of the SME micro-kernels, and the factors that it reads.
+// The inner loop of the SME micro-kernels, and the operands that it reads.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #ifndef ARMATURE_LIB_KERNELS_SME_KLOOP_H
@@ -8,8 +8,8 @@
 
 namespace armature::sme {
 
-/// How a factor's words lie in memory. A *lane* is a row of the left factor or
-/// a column of the right.
+/// How an operand's words lie in memory. A *lane* is a row of the left operand
+/// or a column of the right.
 enum class Layout {
   /// A step's words are contiguous across lanes.
   Rows,
@@ -23,22 +23,22 @@ enum class Layout {
   Quads,
 };
 
-/// How the inner loop walks one factor. Construction fills registers with
+/// How the inner loop walks one operand. Construction fills registers with
 /// offsets, so it belongs outside the loops over register blocks.
 struct Walk {
   Walk(KernelBuilder &b, const MatrixUnit &unit, Layout layout,
-       const Factor &factor, unsigned reach = Stride::usualReach);
+       const Operand &operand, unsigned reach = Stride::usualReach);
 
   Layout layout;
-  const Factor &factor;
+  const Operand &operand;
   unsigned stepsPerLoad = 1, loadsPerStep = 1;
   /// The elements between consecutive loads.
   Stride stride;
-  /// Whether `SplitRows` of floats end in -0.0, as the right factor's must.
+  /// Whether `SplitRows` of floats end in -0.0, as the right operand's must.
   bool padsWithNegativeZero = true;
 };
 
-/// The part of a factor that one register block reads.
+/// The part of an operand that one register block reads.
 struct Stream {
   struct Part {
     Index firstLane;

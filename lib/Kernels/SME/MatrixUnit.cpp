@@ -18,13 +18,13 @@ MatrixUnit::MatrixUnit(const KernelQuery &query)
                  query.product.lhs.getElementType(),
                  query.product.accumulator) {}
 
-MatrixUnit::MatrixUnit(const Target &target, bool strictFp, Type factor,
+MatrixUnit::MatrixUnit(const Target &target, bool strictFp, Type operand,
                        Type sum)
     : vectors(VectorUnit::createStreaming(target, strictFp)) {
-  factorType = vectors->getVectorType(factor);
+  operandType = vectors->getVectorType(operand);
   sumType = vectors->getVectorType(sum);
   wordBytes = getByteSize(sumType.getElementType());
-  group = wordBytes / getByteSize(factorType.getElementType());
+  group = wordBytes / getByteSize(operandType.getElementType());
 }
 
 int64_t MatrixUnit::getExpectedWords() const {
@@ -218,18 +218,18 @@ static SmallVector<Columns, 4> getColumns(KernelBuilder &b,
   return columns;
 }
 
-GroupFinisher::GroupFinisher(KernelBuilder &b, const MatrixUnit &unit,
-                             const Finish &finish, Index first, Index count,
+GroupEpilogue::GroupEpilogue(KernelBuilder &b, const MatrixUnit &unit,
+                             const Epilogue &epilogue, Index first, Index count,
                              unsigned size)
     : unit(unit) {
   const VectorUnit &vectors = unit.getVectors();
-  Type element = finish.output.base.element;
+  Type element = epilogue.output.base.element;
   int64_t ratio = unit.wordBytes / getByteSize(element);
   unsigned width = llvm::bit_ceil(size);
-  if (finish.output.columnStride.is(1) && ratio >= 1 &&
+  if (epilogue.output.nStride.is(1) && ratio >= 1 &&
       (ratio == 1 || size == 1)) {
     mask = unit.getMask(b, unit.sumType.cloneWith({}, element), width, count);
-  } else if (finish.output.columnStride.is(1) && ratio > 1 && size > 1 &&
+  } else if (epilogue.output.nStride.is(1) && ratio > 1 && size > 1 &&
              unit.hasGroups()) {
     joined = std::min<unsigned>(width, ratio);
     mask = unit.getMask(
@@ -240,7 +240,7 @@ GroupFinisher::GroupFinisher(KernelBuilder &b, const MatrixUnit &unit,
   if (mask && unit.hasGroups())
     size = width;
   for (const Columns &columns : getColumns(b, unit, first, count, size))
-    finishers.emplace_back(b, vectors, finish, columns);
+    finishers.emplace_back(b, vectors, epilogue, columns);
 }
 
 static Value concatenate(KernelBuilder &b, VectorType type, ValueRange parts) {
@@ -251,7 +251,7 @@ static Value concatenate(KernelBuilder &b, VectorType type, ValueRange parts) {
   return whole;
 }
 
-void GroupFinisher::store(KernelBuilder &b, Index row, Pointer output,
+void GroupEpilogue::store(KernelBuilder &b, Index row, Pointer output,
                           Values sums) const {
   if (!mask) {
     for (auto [finisher, sum] : llvm::zip(finishers, sums))
@@ -269,14 +269,13 @@ void GroupFinisher::store(KernelBuilder &b, Index row, Pointer output,
   unit.store(b, narrow, output, *mask);
 }
 
-Values sme::loadStart(KernelBuilder &b, const MatrixUnit &unit,
-                      const Start &start, Index row, Index first, Index count,
-                      unsigned size) {
-  if (start.isPlainLoad(unit.sumType.getElementType()))
-    return unit.load(b, start.matrix.getAddress(b, row, first),
+Values sme::loadInit(KernelBuilder &b, const MatrixUnit &unit, const Init &init,
+                     Index row, Index first, Index count, unsigned size) {
+  if (init.isPlainLoad(unit.sumType.getElementType()))
+    return unit.load(b, init.matrix.getAddress(b, row, first),
                      unit.getMask(b, unit.sumType, size, count));
   Values values;
   for (const Columns &columns : getColumns(b, unit, first, count, size))
-    values.push_back(start.load(b, unit.getVectors(), row, columns));
+    values.push_back(init.load(b, unit.getVectors(), row, columns));
   return values;
 }

@@ -19,7 +19,7 @@ struct GroupMask {
 
 /// Emits the streaming code of one product.
 ///
-/// A *word* is an element of the accumulator's size. It holds `group` factors
+/// A *word* is an element of the accumulator's size. It holds `group` operands
 /// from consecutive depths, and a *step* of an inner loop consumes one word of
 /// each row and column. So all element types move through the same code.
 ///
@@ -32,15 +32,15 @@ public:
   static constexpr int64_t maxWords = 64;
 
   explicit MatrixUnit(const KernelQuery &query);
-  MatrixUnit(const Target &target, bool strictFp, Type factor, Type sum);
+  MatrixUnit(const Target &target, bool strictFp, Type operand, Type sum);
 
   const VectorUnit &getVectors() const { return *vectors; }
   bool hasGroups() const { return vectors->getTarget().has("sme2"); }
   int64_t getExpectedWords() const;
-  /// Whether a run of `depth` floats may end within a word. One factor must
+  /// Whether a run of `depth` floats may end within a word. One operand must
   /// then fill the word with -0.0, or the product would flip a sum of -0.0.
   bool hasSignedPadding(Index depth) const {
-    return isa<FloatType>(factorType.getElementType()) &&
+    return isa<FloatType>(operandType.getElementType()) &&
            depth.getConstantOr(1) % group != 0;
   }
 
@@ -85,7 +85,7 @@ public:
   GroupMask getRowMask(KernelBuilder &b, VectorType type, unsigned size,
                        Index count) const;
 
-  VectorType factorType, sumType;
+  VectorType operandType, sumType;
   int64_t wordBytes, group;
   /// Valid inside `enter`: the words in a vector, and the handle to ZA.
   Index words;
@@ -99,18 +99,19 @@ private:
 };
 
 /// Finishes the sums of up to four consecutive vectors of columns.
-class GroupFinisher {
+class GroupEpilogue {
 public:
   /// Covers `count` columns from `first`, which fit in `size` vectors.
-  GroupFinisher(KernelBuilder &b, const MatrixUnit &unit, const Finish &finish,
-                Index first, Index count, unsigned size);
+  GroupEpilogue(KernelBuilder &b, const MatrixUnit &unit,
+                const Epilogue &epilogue, Index first, Index count,
+                unsigned size);
 
   /// `output` is the address of the first column in row `row`.
   void store(KernelBuilder &b, Index row, Pointer output, Values sums) const;
 
 private:
   const MatrixUnit &unit;
-  SmallVector<ColumnFinisher, 4> finishers;
+  SmallVector<ColumnEpilogue, 4> finishers;
   /// Set if the results can leave in one store.
   std::optional<GroupMask> mask;
   /// How many vectors of narrow results make one that is stored.
@@ -118,8 +119,8 @@ private:
 };
 
 /// The first values of `count` columns from `first`, in `size` vectors.
-Values loadStart(KernelBuilder &b, const MatrixUnit &unit, const Start &start,
-                 Index row, Index first, Index count, unsigned size);
+Values loadInit(KernelBuilder &b, const MatrixUnit &unit, const Init &init,
+                Index row, Index first, Index count, unsigned size);
 
 } // namespace armature::sme
 

@@ -9,9 +9,9 @@ using namespace armature;
 using namespace armature::sme;
 
 namespace {
-/// How the kernel comes by one factor.
+/// How the kernel comes by one operand.
 struct Source {
-  Presentation presentation;
+  Packing packing;
   /// What the inner loop reads.
   Layout layout;
   /// Whether the kernel packs each block of it, into `scratch`.
@@ -31,8 +31,8 @@ public:
   Value isPreferred(KernelBuilder &b, const Product &whole) const override {
     return repaysModeSwitch(b, whole);
   }
-  Presentations getPresentations(const Product &) const override {
-    return {lhs.presentation, rhs.presentation};
+  Packings getPackings(const Product &) const override {
+    return {lhs.packing, rhs.packing};
   }
   Blocking getBlocking(KernelBuilder &b, const Product &whole,
                        int64_t scratchBytes) override;
@@ -41,10 +41,10 @@ public:
     unit.enter(b, [&] {
       for (Source *source : {&lhs, &rhs})
         if (source->isPacked)
-          source->scratch = b.allocate(unit.factorType.getElementType(),
+          source->scratch = b.allocate(unit.operandType.getElementType(),
                                        source->scratchWords * unit.group);
-      if (!image.rows.isLinear() && lhs.isPacked && !lhs.lines &&
-          lhs.presentation.form == Presentation::InPlace)
+      if (!image.mAxes.isLinear() && lhs.isPacked && !lhs.lines &&
+          lhs.packing.form == Packing::InPlace)
         lhs.pixels.emplace(b, unit, image, allRows);
       body();
     });
@@ -55,9 +55,8 @@ public:
     unit.forEachLength(b, [&] {
       auto packBlock = [&] {
         pack(b, rhs, getPanel(block, false));
-        if (rhs.layout == Layout::Strips &&
-            unit.hasSignedPadding(block.depth) &&
-            block.ends.start.mayBeNegativeZero())
+        if (rhs.layout == Layout::Strips && unit.hasSignedPadding(block.k) &&
+            block.acc.init.mayBeNegativeZero())
           negatePadding(b, unit, getPanel(block, false), rhs.scratch);
       };
       if (maySkipPacking())
@@ -68,10 +67,10 @@ public:
   void multiply(KernelBuilder &b, const Product &block) override;
 
 private:
-  Source chooseSource(const Factor &factor, bool contiguousLanes,
+  Source chooseSource(const Operand &operand, bool contiguousLanes,
                       bool isReused) const;
   /// If the rows turn out to fit one tile, the inner loop can as well
-  /// interleave the right factor.
+  /// interleave the right operand.
   bool maySkipPacking() const {
     return unit.isTuned() && !allRows.isConstant() && rhs.isPacked &&
            rhs.layout == Layout::Rows;
@@ -79,12 +78,12 @@ private:
   Panel getPanel(const Product &block, bool isLeft) const;
   void pack(KernelBuilder &b, const Source &source, Panel panel) const;
   /// What the inner loop reads once `panel` is packed, and how.
-  std::pair<Factor, Layout> describe(KernelBuilder &b, const Source &source,
-                                     const Panel &panel) const;
+  std::pair<Operand, Layout> describe(KernelBuilder &b, const Source &source,
+                                      const Panel &panel) const;
 
   Source lhs, rhs;
   /// The whole product's.
-  Factor image;
+  Operand image;
   Index allRows, allColumns;
 };
 } // namespace
@@ -92,7 +91,7 @@ private:
 /// Panels grow by one strip of the greatest vector length.
 constexpr int64_t panelUnit = MatrixUnit::maxWords;
 
-Source OuterProductKernel::chooseSource(const Factor &factor,
+Source OuterProductKernel::chooseSource(const Operand &operand,
                                         bool contiguousLanes,
                                         bool isReused) const {
   if (contiguousLanes && unit.group == 1)
@@ -101,31 +100,31 @@ Source OuterProductKernel::chooseSource(const Factor &factor,
     return {{}, Layout::SplitRows};
   if (contiguousLanes)
     return {{}, Layout::Rows, /*isPacked=*/true};
-  Presentation presentation;
-  if (!factor.depthStride.is(1))
-    presentation.form = Presentation::DepthContiguous;
-  return {presentation, Layout::Strips, /*isPacked=*/true};
+  Packing packing;
+  if (!operand.kStride.is(1))
+    packing.form = Packing::KContiguous;
+  return {packing, Layout::Strips, /*isPacked=*/true};
 }
 
 OuterProductKernel::OuterProductKernel(const KernelQuery &query)
-    : SMEKernel(query), image(query.product.lhs), allRows(query.product.rows),
-      allColumns(query.product.columns) {
+    : SMEKernel(query), image(query.product.lhs), allRows(query.product.m),
+      allColumns(query.product.n) {
   const Product &whole = query.product;
   int64_t words = unit.getExpectedWords();
-  const Axes &rows = whole.lhs.rows;
+  const Axes &rows = whole.lhs.mAxes;
   lhs = chooseSource(whole.lhs, rows.isLinear() && rows.getStride().is(1),
                      /*isReused=*/true);
   // With few columns, one register block takes several strips of rows.
-  int64_t vectors = llvm::divideCeilSigned(estimate(whole.columns), words);
+  int64_t vectors = llvm::divideCeilSigned(estimate(whole.n), words);
   int64_t strips =
       MatrixUnit::tiles / std::clamp<int64_t>(vectors, 1, MatrixUnit::tiles);
-  rhs = chooseSource(*whole.rhs, whole.rhs->columnStride.is(1),
-                     estimate(whole.rows) > strips * words);
+  rhs = chooseSource(*whole.rhs, whole.rhs->nStride.is(1),
+                     estimate(whole.m) > strips * words);
   if (whole.rhs->isConstant)
     rhs = {packColumns(whole), Layout::Rows};
   else if (whole.lhs.isConstant)
-    lhs = {{Presentation::Packed,
-            {std::min(panelUnit, whole.rows.getConstant()), unit.group}},
+    lhs = {{Packing::Packed,
+            {std::min(panelUnit, whole.m.getConstant()), unit.group}},
            Layout::Rows};
 }
 
@@ -135,13 +134,13 @@ Blocking OuterProductKernel::getBlocking(KernelBuilder &b, const Product &whole,
   // The scratch holds one unit of rows, and up to two of columns.
   int64_t room = scratchBytes / unit.wordBytes;
   int64_t packedColumns = rhs.isPacked ? 2 * panelUnit : 0;
-  if (whole.columns.getConstantOr(panelUnit + 1) <= panelUnit && rhs.isPacked)
+  if (whole.n.getConstantOr(panelUnit + 1) <= panelUnit && rhs.isPacked)
     packedColumns = rhs.layout == Layout::Rows
-                        ? padLanes(unit, whole.columns.getConstant())
+                        ? padLanes(unit, whole.n.getConstant())
                         : panelUnit;
   int64_t steps = room / (panelUnit + packedColumns);
   steps = std::max<int64_t>(llvm::alignDown(steps, 16), 4);
-  Index needed = b.mul(getPaddedSteps(b, unit, whole.depth), whole.runs);
+  Index needed = b.mul(getPaddedSteps(b, unit, whole.k), whole.outerK);
   if (!needed.isConstant())
     steps = std::min(steps, usualSteps);
   Index used = b.max(b.min(needed, steps), 1);
@@ -156,23 +155,23 @@ Blocking OuterProductKernel::getBlocking(KernelBuilder &b, const Product &whole,
     return b.roundDown(b.div(words, used), panelUnit);
   };
   Index rows = panelUnit;
-  int64_t rowUnit = unit.getExpectedWords();
+  int64_t mUnit = unit.getExpectedWords();
   if (lhs.isPacked)
-    rows = fitLanes(lhs, whole.rows, panelUnit * steps);
+    rows = fitLanes(lhs, whole.m, panelUnit * steps);
 
   // The driver cuts the depth of what it copies, which lines cannot take.
   lhs.lines.reset();
-  if (lhs.isPacked && lhs.presentation.form == Presentation::InPlace &&
-      rhs.presentation.form != Presentation::DepthContiguous &&
-      !whole.rhs->isConverted && needed.getConstantOr(steps + 1) <= steps)
+  if (lhs.isPacked && lhs.packing.form == Packing::InPlace &&
+      rhs.packing.form != Packing::KContiguous && !whole.rhs->isConverted &&
+      needed.getConstantOr(steps + 1) <= steps)
     lhs.lines = SharedLines::plan(unit, whole, panelUnit * steps);
   if (lhs.lines) {
     lhs.scratchWords = lhs.lines->getScratchWords();
     rows = lhs.lines->getBlockRows();
-    rowUnit = lhs.lines->getLineLength();
+    mUnit = lhs.lines->getLineLength();
   }
 
-  // A block of the right factor stays in its scratch, or else in the cache,
+  // A block of the right operand stays in its scratch, or else in the cache,
   // while all rows pass it.
   int64_t cached =
       getUnit().getTarget().getTuning().l2Bytes / 2 / unit.wordBytes;
@@ -180,26 +179,25 @@ Blocking OuterProductKernel::getBlocking(KernelBuilder &b, const Product &whole,
   if (rhs.isPacked && packedColumns <= panelUnit)
     rhs.scratchWords = packedColumns * used.getConstantOr(steps);
   else
-    columns = fitLanes(rhs, whole.columns,
+    columns = fitLanes(rhs, whole.n,
                        std::max(rhs.isPacked ? room - lhs.scratchWords : cached,
                                 panelUnit * steps));
-  return {rows,    columns,   steps * unit.group,
-          rowUnit, panelUnit, 4 * unit.group};
+  return {rows, columns, steps * unit.group, mUnit, panelUnit, 4 * unit.group};
 }
 
 Panel OuterProductKernel::getPanel(const Product &block, bool isLeft) const {
   return {isLeft ? block.lhs : *block.rhs,
           isLeft,
-          isLeft ? block.rows : block.columns,
-          block.runs,
-          block.depth,
+          isLeft ? block.m : block.n,
+          block.outerK,
+          block.k,
           getLastLanes(unit, isLeft ? allRows : allColumns)};
 }
 
 void OuterProductKernel::pack(KernelBuilder &b, const Source &source,
                               Panel panel) const {
-  panel.lanes = pin(b, panel.lanes);
-  panel.depth = pin(b, panel.depth);
+  panel.lanes = hide(b, panel.lanes);
+  panel.depth = hide(b, panel.depth);
   if (source.lines)
     source.lines->pack(b, unit, panel, source.scratch);
   else if (source.isPacked && source.layout == Layout::Strips)
@@ -209,7 +207,7 @@ void OuterProductKernel::pack(KernelBuilder &b, const Source &source,
     packRows(b, unit, panel, source.scratch);
 }
 
-std::pair<Factor, Layout>
+std::pair<Operand, Layout>
 OuterProductKernel::describe(KernelBuilder &b, const Source &source,
                              const Panel &panel) const {
   if (source.lines)
@@ -217,24 +215,23 @@ OuterProductKernel::describe(KernelBuilder &b, const Source &source,
             source.lines->getLayout(unit)};
   if (source.layout == Layout::Strips)
     return {describeStrips(b, unit, panel, source.scratch), Layout::Strips};
-  Factor factor = source.isPacked ? describeRows(b, unit, panel, source.scratch)
-                                  : panel.factor;
+  Operand operand = source.isPacked
+                        ? describeRows(b, unit, panel, source.scratch)
+                        : panel.operand;
   // Rows of exactly one vector are a strip, if all of it may be read.
-  bool isPadded = source.isPacked || factor.packed;
+  bool isPadded = source.isPacked || operand.packed;
   int64_t words = unit.words.getConstantOr(-1);
   int64_t lanes = panel.lanes.getConstantOr(words + 1);
-  bool isStrip = source.layout == Layout::Rows &&
-                 factor.depthStride.is(words) &&
+  bool isStrip = source.layout == Layout::Rows && operand.kStride.is(words) &&
                  (isPadded ? lanes <= words : lanes == words);
-  return {factor, isStrip ? Layout::Strips : source.layout};
+  return {operand, isStrip ? Layout::Strips : source.layout};
 }
 
 void OuterProductKernel::multiply(KernelBuilder &b, const Product &block) {
   unit.forEachLength(b, [&] {
     pack(b, lhs, getPanel(block, true));
     // Blocks of lines end anywhere in a vector.
-    ReadyBlock ready{
-        block, {}, {}, lhs.lines ? block.rows : allRows, allColumns};
+    ReadyBlock ready{block, {}, {}, lhs.lines ? block.m : allRows, allColumns};
     std::tie(ready.product.lhs, ready.lhs) =
         describe(b, lhs, getPanel(block, true));
     auto coverPacked = [&] {

@@ -1,4 +1,4 @@
-// Packs blocks of a factor for outer products, at run time.
+// Packs blocks of an operand for outer products, at run time.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Packing.h"
@@ -18,22 +18,22 @@ int64_t sme::padLanes(const MatrixUnit &unit, int64_t lanes) {
   return lanes < words && 2 * lanes >= words ? words : lanes;
 }
 
-Factor Panel::describeCopy(Pointer scratch, Index laneStride, Axes runs,
-                           Index depthStride) const {
-  Factor packed;
+Operand Panel::describeCopy(Pointer scratch, Index laneStride, Axes runs,
+                            Index kStride) const {
+  Operand packed;
   packed.base = scratch;
-  packed.isUnsigned = factor.isUnsigned;
+  packed.isUnsigned = operand.isUnsigned;
   if (isLeft)
-    packed.rows = Axes(laneStride);
+    packed.mAxes = Axes(laneStride);
   else
-    packed.columnStride = laneStride;
-  packed.runs = std::move(runs);
-  packed.depthStride = depthStride;
+    packed.nStride = laneStride;
+  packed.outerKAxes = std::move(runs);
+  packed.kStride = kStride;
   return packed;
 }
 
-Factor sme::describeStrips(KernelBuilder &b, const MatrixUnit &unit,
-                           const Panel &panel, Pointer scratch) {
+Operand sme::describeStrips(KernelBuilder &b, const MatrixUnit &unit,
+                            const Panel &panel, Pointer scratch) {
   Index runLength = b.mul(getPaddedSteps(b, unit, panel.depth), unit.group);
   return panel.describeCopy(scratch, b.mul(runLength, panel.runs),
                             Axes(b.mul(runLength, unit.words)), unit.words);
@@ -42,23 +42,23 @@ Factor sme::describeStrips(KernelBuilder &b, const MatrixUnit &unit,
 void sme::packStrips(KernelBuilder &b, const MatrixUnit &unit,
                      const Panel &panel, Pointer scratch,
                      const PixelTable *table) {
-  const Factor &factor = panel.factor;
-  Factor packed = describeStrips(b, unit, panel, scratch);
+  const Operand &operand = panel.operand;
+  Operand packed = describeStrips(b, unit, panel, scratch);
   Transposer transposer(b, unit);
   using Chunk = Transposer::Chunk;
   auto store = [&](Index lane, Index run, const Chunk &chunk) {
     Position at{lane, lane, run, b.mul(chunk.first, unit.group)};
     transposer.storeStrip(chunk, packed.getAddress(b, at));
   };
-  Pieces strips{panel.lanes, unit.words, panel.lastLanes};
+  Chunks strips{panel.lanes, unit.words, panel.lastLanes};
 
   if (!table) {
-    Index apart = panel.isLeft ? factor.rows.getStride() : factor.columnStride;
-    Stride stride(b, b.mul(apart, getByteSize(factor.getElementType())));
+    Index apart = panel.isLeft ? operand.mAxes.getStride() : operand.nStride;
+    Stride stride(b, b.mul(apart, getByteSize(operand.getElementType())));
     return b.loop(0, panel.runs, 1, [&](Index run) {
       transposer.forEachChunk(panel.depth, [&](const Chunk &chunk) {
         b.loop(0, panel.lanes, unit.words, [&](Index lane) {
-          Pointer source = asBytes(b, factor.getAddress(b, {lane, lane, run}));
+          Pointer source = asBytes(b, operand.getAddress(b, {lane, lane, run}));
           source = b.advance(source, chunk.offset);
           strips.withSize(b, lane, [&](Index lanes) {
             transposer.loadRows(source, stride, lanes, chunk.mask);
@@ -71,7 +71,7 @@ void sme::packStrips(KernelBuilder &b, const MatrixUnit &unit,
 
   b.loop(0, panel.lanes, unit.words, [&](Index lane) {
     PixelTable::Strip strip = table->getStrip(
-        b, factor.rows, lane, b.min(b.sub(panel.lanes, lane), unit.words));
+        b, operand.mAxes, lane, b.min(b.sub(panel.lanes, lane), unit.words));
     // A tile's worth of offsets stays in registers.
     Values offsets;
     if (unit.words.getConstantOr(Transposer::unroll + 1) <= Transposer::unroll)
@@ -79,8 +79,9 @@ void sme::packStrips(KernelBuilder &b, const MatrixUnit &unit,
         offsets.push_back(b.load(b.advance(strip.offsets, row)));
 
     b.loop(0, panel.runs, 1, [&](Index run) {
-      Pointer origin = b.advance(
-          factor.base, b.add(strip.origin, factor.runs.getOffset(b, run)));
+      Pointer origin =
+          b.advance(operand.base,
+                    b.add(strip.origin, operand.outerKAxes.getOffset(b, run)));
       transposer.forEachChunk(panel.depth, [&](const Chunk &chunk) {
         Pointer source = b.opaque(b.advance(asBytes(b, origin), chunk.offset));
         auto loadRow = [&](Index row, Index vector, Pointer) {
@@ -100,7 +101,7 @@ void sme::packStrips(KernelBuilder &b, const MatrixUnit &unit,
 
 void sme::negatePadding(KernelBuilder &b, const MatrixUnit &unit,
                         const Panel &panel, Pointer scratch) {
-  Factor packed = describeStrips(b, unit, panel, scratch);
+  Operand packed = describeStrips(b, unit, panel, scratch);
   const VectorUnit &vectors = unit.getVectors();
   VectorType words = vectors.getVectorType(b.getI32Type());
   b.ifThen(b.less(0, b.rem(panel.depth, unit.group)), [&] {
@@ -119,8 +120,8 @@ void sme::negatePadding(KernelBuilder &b, const MatrixUnit &unit,
   });
 }
 
-Factor sme::describeRows(KernelBuilder &b, const MatrixUnit &unit,
-                         const Panel &panel, Pointer scratch) {
+Operand sme::describeRows(KernelBuilder &b, const MatrixUnit &unit,
+                          const Panel &panel, Pointer scratch) {
   Index lanes = panel.lanes.isConstant()
                     ? padLanes(unit, panel.lanes.getConstant())
                     : panel.lanes;
@@ -131,9 +132,9 @@ Factor sme::describeRows(KernelBuilder &b, const MatrixUnit &unit,
 
 void sme::packRows(KernelBuilder &b, const MatrixUnit &unit, const Panel &panel,
                    Pointer scratch) {
-  Factor packed = describeRows(b, unit, panel, scratch);
-  Stride stride(b, b.mul(packed.depthStride, unit.group), 4);
-  Walk walk(b, unit, Layout::SplitRows, panel.factor);
+  Operand packed = describeRows(b, unit, panel, scratch);
+  Stride stride(b, b.mul(packed.kStride, unit.group), 4);
+  Walk walk(b, unit, Layout::SplitRows, panel.operand);
   walk.padsWithNegativeZero = !panel.isLeft;
 
   // Interleaves the lanes from `lane` on that fit in `vectors` vectors.
@@ -144,7 +145,7 @@ void sme::packRows(KernelBuilder &b, const MatrixUnit &unit, const Panel &panel,
     SmallVector<GroupMask> masks;
     for (unsigned first = 0; first < vectors; first += size)
       masks.push_back(unit.getMask(
-          b, unit.factorType, size,
+          b, unit.operandType, size,
           b.mul(b.sub(lanes, b.mul(unit.words, first)), unit.group)));
     b.loop(0, panel.runs, 1, [&](Index run) {
       Pointer first = packed.getAddress(b, {lane, lane, run});
@@ -154,14 +155,14 @@ void sme::packRows(KernelBuilder &b, const MatrixUnit &unit, const Panel &panel,
           b, unit, source, run, panel.depth, unroll, [&](const Step &step) {
             Values words = step.get(0, 0);
             if (step.inTrip == 0)
-              rows.emplace(b,
-                           b.advance(first, b.mul(step.number, stride.get())),
-                           stride);
+              rows.emplace(
+                  b, b.advance(first, b.mul(step.number, stride.elements)),
+                  stride);
             Pointer row = masks.size() > 1 ? rows->leave(step.inTrip)
                                            : rows->get(step.inTrip);
             for (auto [i, mask] : llvm::enumerate(masks))
               unit.store(b, ArrayRef(words).slice(i * size, size),
-                         b.advance(row, unit.getDistance(b, unit.factorType,
+                         b.advance(row, unit.getDistance(b, unit.operandType,
                                                          int64_t(i) * size)),
                          mask);
           });
@@ -171,7 +172,7 @@ void sme::packRows(KernelBuilder &b, const MatrixUnit &unit, const Panel &panel,
   // Four vectors of each depth make a step's worth of `widest`.
   unsigned widest = unit.isTuned() ? 4 * unit.group : 4;
   if (unit.isTuned() && panel.lanes.isConstant())
-    return Pieces{panel.lanes, b.mul(unit.words, widest)}.forEach(
+    return Chunks{panel.lanes, b.mul(unit.words, widest)}.forEach(
         b, [&](Index lane, Index lanes) {
           unsigned vectors = b.ceilDiv(lanes, unit.words).getConstant();
           interleave(lane, vectors > 4 ? llvm::alignTo(vectors, 4)

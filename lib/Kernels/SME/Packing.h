@@ -1,25 +1,25 @@
-// Packs blocks of a factor for outer products, at run time.
+// Packs blocks of an operand for outer products, at run time.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #ifndef ARMATURE_LIB_KERNELS_SME_PACKING_H
 #define ARMATURE_LIB_KERNELS_SME_PACKING_H
 
-#include "PixelTable.h"
 #include "KLoop.h"
+#include "PixelTable.h"
 
 namespace armature::sme {
 
-/// A block of one factor.
+/// A block of one operand.
 struct Panel {
-  const Factor &factor;
+  const Operand &operand;
   bool isLeft;
   Index lanes, runs, depth;
   /// `lanes` modulo the expected words, if that is known.
   std::optional<int64_t> lastLanes = std::nullopt;
 
   /// The copy of this panel at `scratch`.
-  Factor describeCopy(Pointer scratch, Index laneStride, Axes runs,
-                      Index depthStride) const;
+  Operand describeCopy(Pointer scratch, Index laneStride, Axes runs,
+                       Index kStride) const;
 };
 
 /// The steps that a run of `depth` takes in a packed panel.
@@ -36,14 +36,14 @@ void packStrips(KernelBuilder &b, const MatrixUnit &unit, const Panel &panel,
 /// Makes -0.0 the zero that follows an odd depth of 16-bit floats in strips.
 void negatePadding(KernelBuilder &b, const MatrixUnit &unit, const Panel &panel,
                    Pointer scratch);
-Factor describeStrips(KernelBuilder &b, const MatrixUnit &unit,
-                      const Panel &panel, Pointer scratch);
+Operand describeStrips(KernelBuilder &b, const MatrixUnit &unit,
+                       const Panel &panel, Pointer scratch);
 
 /// Interleaves a panel in `SplitRows` into `Rows`.
 void packRows(KernelBuilder &b, const MatrixUnit &unit, const Panel &panel,
               Pointer scratch);
-Factor describeRows(KernelBuilder &b, const MatrixUnit &unit,
-                    const Panel &panel, Pointer scratch);
+Operand describeRows(KernelBuilder &b, const MatrixUnit &unit,
+                     const Panel &panel, Pointer scratch);
 
 } // namespace armature::sme
 

@@ -7,18 +7,18 @@ using namespace armature;
 using namespace armature::sme;
 
 PixelTable::PixelTable(KernelBuilder &b, const MatrixUnit &unit,
-                       const Factor &image, Index rows)
+                       const Operand &image, Index rows)
     : elementBytes(getByteSize(image.getElementType())) {
   constexpr int64_t longest = 256;
   Index pixels = 1;
-  for (const Axes::Axis &axis : image.rows.getAxes().drop_front())
+  for (const Axes::Axis &axis : image.mAxes.getAxes().drop_front())
     pixels = b.mul(pixels, axis.size);
   if (pixels.getConstantOr(longest + 1) <=
       std::min(longest, estimate(rows) - unit.getExpectedWords()))
     period = pixels.getConstant();
   table = b.allocate(b.getIndexType(), period + MatrixUnit::maxWords);
   if (period)
-    fill(b, image.rows, 0, b.add(unit.words, period));
+    fill(b, image.mAxes, 0, b.add(unit.words, period));
 }
 
 PixelTable::Strip PixelTable::getStrip(KernelBuilder &b, const Axes &rows,
@@ -39,9 +39,9 @@ void PixelTable::fill(KernelBuilder &b, const Axes &rows, Index first,
   Index stride = b.mul(rows.getStride(), elementBytes);
   b.loop(b.sub(0, skipped), count, lineLength, [&](Index line) {
     Index begin = b.max(line, 0), end = b.min(b.add(line, lineLength), count);
-    Value start =
+    Value init =
         b.get(b.mul(rows.getOffset(b, b.add(first, begin)), elementBytes));
-    b.loop(begin, end, 1, start, [&](Index pixel, ValueRange offset) {
+    b.loop(begin, end, 1, init, [&](Index pixel, ValueRange offset) {
       b.store(offset.front(), b.advance(table, pixel));
       return Values{b.get(b.add(offset.front(), stride))};
     });

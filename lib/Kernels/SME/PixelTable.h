@@ -14,7 +14,7 @@ namespace armature::sme {
 class PixelTable {
 public:
   /// For `rows` rows of `image`. It belongs outside the loops over blocks.
-  PixelTable(KernelBuilder &b, const MatrixUnit &unit, const Factor &image,
+  PixelTable(KernelBuilder &b, const MatrixUnit &unit, const Operand &image,
              Index rows);
 
   struct Strip {

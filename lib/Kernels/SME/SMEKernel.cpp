@@ -13,7 +13,7 @@ using namespace armature::sme;
 
 namespace {
 struct ProductForm {
-  StringLiteral factor, sum;
+  StringLiteral operand, sum;
   /// What the outer product needs; vector groups need SME2 as well.
   StringLiteral feature;
   bool mixesSigns = false;
@@ -30,46 +30,45 @@ constexpr ProductForm forms[] = {
     {"i16", "i64", "sme-i16i64", /*mixesSigns=*/true},
 };
 
-bool armature::hasOuterProduct(const Target &target, bool strictFp, Type factor,
-                               Type sum, bool mixesSigns) {
+bool armature::hasOuterProduct(const Target &target, bool strictFp,
+                               Type operand, Type sum, bool mixesSigns) {
   // Every floating-point outer product fuses its multiply and add.
   if (!target.has(pstateSm1) || !target.has(pstateZa1) ||
-      (strictFp && isa<FloatType>(factor)))
+      (strictFp && isa<FloatType>(operand)))
     return false;
   return llvm::any_of(forms, [&](const ProductForm &form) {
-    return debugString(factor) == form.factor && debugString(sum) == form.sum &&
-           target.has(form.feature) &&
-           (form.mixesSigns || isa<FloatType>(factor) || !mixesSigns);
+    return debugString(operand) == form.operand &&
+           debugString(sum) == form.sum && target.has(form.feature) &&
+           (form.mixesSigns || isa<FloatType>(operand) || !mixesSigns);
   });
 }
 
 void armature::addSMEKernels(const KernelQuery &query, MicroKernels &kernels) {
   const Product &product = query.product;
-  Type factor = product.lhs.getElementType();
-  if (!product.isDense() || product.rhs->getElementType() != factor ||
-      !hasOuterProduct(query.target, query.strictFp, factor,
+  Type operand = product.lhs.getElementType();
+  if (!product.isDense() || product.rhs->getElementType() != operand ||
+      !hasOuterProduct(query.target, query.strictFp, operand,
                        product.accumulator,
                        product.lhs.isUnsigned != product.rhs->isUnsigned))
     return;
-  const Factor &rhs = *product.rhs;
+  const Operand &rhs = *product.rhs;
   bool mixedHalves = product.accumulator.isInteger(64) &&
                      product.lhs.isUnsigned != rhs.isUnsigned;
   if (query.target.has("sme2") && !mixedHalves) {
-    bool alongDepth =
-        !rhs.isConstant && rhs.depthStride.is(1) && !rhs.columnStride.is(1);
+    bool alongK = !rhs.isConstant && rhs.kStride.is(1) && !rhs.nStride.is(1);
     std::unique_ptr<MicroKernel> decoding = createDecodingRowKernel(query);
-    kernels.push_back(decoding     ? std::move(decoding)
-                      : alongDepth ? createDotKernel(query)
-                                   : createRowKernel(query));
+    kernels.push_back(decoding ? std::move(decoding)
+                      : alongK ? createDotKernel(query)
+                               : createRowKernel(query));
   }
   kernels.push_back(createOuterProductKernel(query));
 }
 
 std::unique_ptr<Decoder> SMEKernel::createDecoder(KernelBuilder &b,
                                                   const Product &whole,
-                                                  Presentation::Form form,
+                                                  Packing::Form form,
                                                   Type element) const {
-  if (TableDecoder::takes(unit, whole, form == Presentation::DepthContiguous))
+  if (TableDecoder::takes(unit, whole, form == Packing::KContiguous))
     return std::make_unique<TableDecoder>(b, unit, whole, element);
   return MicroKernel::createDecoder(b, whole, form, element);
 }
@@ -80,19 +79,19 @@ Value SMEKernel::repaysModeSwitch(KernelBuilder &b,
   constexpr int64_t multiplyAdds = 2048;
   if (mayBeStreaming)
     return b.equal(0, 0);
-  Index outputs = b.mul(whole.rows, whole.columns);
+  Index outputs = b.mul(whole.m, whole.n);
   return b.lessOrEqual(multiplyAdds,
-                       b.mul(outputs, b.mul(whole.runs, whole.depth)));
+                       b.mul(outputs, b.mul(whole.outerK, whole.k)));
 }
 
-Presentation SMEKernel::packColumns(const Product &whole) const {
+Packing SMEKernel::packColumns(const Product &whole) const {
   // A panel is as wide as a register block at the greatest vector length. Where
   // filling the last one would waste much, there is only one.
   constexpr int64_t panel = MatrixUnit::tiles * MatrixUnit::maxWords;
-  int64_t columns = whole.columns.getConstant();
+  int64_t columns = whole.n.getConstant();
   bool wastesLittle =
       llvm::alignTo(columns, panel) * 16 <= uint64_t(columns) * 17;
-  return {Presentation::Packed,
+  return {Packing::Packed,
           {wastesLittle ? panel : padLanes(unit, columns), unit.group,
-           unit.hasSignedPadding(whole.depth)}};
+           unit.hasSignedPadding(whole.k)}};
 }

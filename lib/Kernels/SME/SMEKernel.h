@@ -18,14 +18,14 @@ public:
     unit.enter(b, body);
   }
   std::unique_ptr<Decoder> createDecoder(KernelBuilder &b, const Product &whole,
-                                         Presentation::Form form,
+                                         Packing::Form form,
                                          Type element) const override;
 
 protected:
   /// Whether the product is large enough to pay for the change of mode.
   Value repaysModeSwitch(KernelBuilder &b, const Product &whole) const;
-  /// The layout of a constant right factor, which all these kernels share.
-  Presentation packColumns(const Product &whole) const;
+  /// The layout of a constant right operand, which all these kernels share.
+  Packing packColumns(const Product &whole) const;
 
   MatrixUnit unit;
 
@@ -36,7 +36,7 @@ private:
 /// Outer products into four tiles, for any shape.
 std::unique_ptr<MicroKernel> createOuterProductKernel(const KernelQuery &query);
 
-/// For a single row, and a right factor that is constant or has contiguous
+/// For a single row, and a right operand that is constant or has contiguous
 /// columns: multiply-adds into vector groups. It needs SME2.
 std::unique_ptr<MicroKernel> createRowKernel(const KernelQuery &query);
 
@@ -44,7 +44,7 @@ std::unique_ptr<MicroKernel> createRowKernel(const KernelQuery &query);
 /// null if they do not lie as it needs.
 std::unique_ptr<MicroKernel> createDecodingRowKernel(const KernelQuery &query);
 
-/// For a few rows, and a right factor that is contiguous in depth: a dot
+/// For a few rows, and a right operand that is contiguous in depth: a dot
 /// product in a row of a tile for each output. It needs SME2.
 std::unique_ptr<MicroKernel> createDotKernel(const KernelQuery &query);
 

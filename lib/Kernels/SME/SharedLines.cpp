@@ -46,14 +46,15 @@ static bool isStatic(const Axes &axes) {
 
 std::optional<SharedLines>
 SharedLines::plan(const MatrixUnit &unit, const Product &whole, int64_t room) {
-  const Factor &factor = whole.lhs;
-  int64_t runs = whole.runs.getConstantOr(0),
-          depth = whole.depth.getConstantOr(0);
-  if (factor.rows.isLinear() || !isStatic(factor.rows) || runs == 0 ||
-      depth == 0 || (runs > 1 && !isStatic(factor.runs)) || whole.rows.is(0))
+  const Operand &operand = whole.lhs;
+  int64_t runs = whole.outerK.getConstantOr(0),
+          depth = whole.k.getConstantOr(0);
+  if (operand.mAxes.isLinear() || !isStatic(operand.mAxes) || runs == 0 ||
+      depth == 0 || (runs > 1 && !isStatic(operand.outerKAxes)) ||
+      whole.m.is(0))
     return std::nullopt;
 
-  ArrayRef<Axes::Axis> pixels = factor.rows.getAxes();
+  ArrayRef<Axes::Axis> pixels = operand.mAxes.getAxes();
   const Axes::Axis &vertical = pixels.drop_back().back();
   SharedLines lines;
   lines.width = pixels.back().size.getConstant();
@@ -64,7 +65,7 @@ SharedLines::plan(const MatrixUnit &unit, const Product &whole, int64_t room) {
   if (runs > 1) {
     // Each phase is a copy of the packing code.
     constexpr int64_t mostPhases = 4;
-    ArrayRef<Axes::Axis> axes = factor.runs.getAxes();
+    ArrayRef<Axes::Axis> axes = operand.outerKAxes.getAxes();
     int64_t inner = 1, stride = axes.front().stride.getConstant();
     for (const Axes::Axis &axis : axes.drop_front())
       inner *= axis.size.getConstant();
@@ -81,7 +82,7 @@ SharedLines::plan(const MatrixUnit &unit, const Product &whole, int64_t room) {
   // Costs are for one row of the product. Strips take a table of offsets, and
   // their inner loop takes fewer loads unless there are few columns.
   int64_t words = unit.getExpectedWords();
-  int64_t vectors = divideCeilSigned(estimate(whole.columns), words);
+  int64_t vectors = divideCeilSigned(estimate(whole.n), words);
   auto stepsPerRow = double(runs * lines.steps) / double(words);
   double multiplyCost = 1.3 * stepsPerRow * double(vectors);
   constexpr double tableCost = 3, offsetCost = 0.2, slowerLoop = 1.14,
@@ -94,9 +95,8 @@ SharedLines::plan(const MatrixUnit &unit, const Product &whole, int64_t room) {
 
   // A block stays within one image.
   bool hasImages = pixels.size() > 2;
-  int64_t height = hasImages
-                       ? vertical.size.getConstant()
-                       : divideCeilSigned(estimate(whole.rows), lines.width);
+  int64_t height = hasImages ? vertical.size.getConstant()
+                             : divideCeilSigned(estimate(whole.m), lines.width);
   std::optional<SharedLines> chosen;
   for (lines.blockLines = 1;
        lines.blockLines <= height && lines.getScratchWords() <= room;
@@ -117,8 +117,8 @@ SharedLines::plan(const MatrixUnit &unit, const Product &whole, int64_t room) {
   return chosen;
 }
 
-Factor SharedLines::describe(const MatrixUnit &unit, const Panel &panel,
-                             Pointer scratch) const {
+Operand SharedLines::describe(const MatrixUnit &unit, const Panel &panel,
+                              Pointer scratch) const {
   bool inStrips = getLayout(unit) == Layout::Strips;
   int64_t plane = getPlaneWords() * unit.group;
   int64_t lane = (inStrips ? getPaddedSteps() : 1) * unit.group;
@@ -135,12 +135,12 @@ Factor SharedLines::describe(const MatrixUnit &unit, const Panel &panel,
 
 void SharedLines::pack(KernelBuilder &b, const MatrixUnit &unit,
                        const Panel &panel, Pointer scratch) const {
-  Factor packed = describe(unit, panel, scratch);
+  Operand packed = describe(unit, panel, scratch);
   for (int64_t phase : llvm::seq(phases)) {
     Index lines = b.add(b.div(panel.lanes, width), getExtraLines(phase));
     b.loop(phase * planesPerPhase, (phase + 1) * planesPerPhase, 1,
            [&](Index run) {
-             packPlane(b, unit, panel, panel.factor.getAddress(b, {0, 0, run}),
+             packPlane(b, unit, panel, panel.operand.getAddress(b, {0, 0, run}),
                        lines, packed.getAddress(b, {0, 0, run}));
            });
   }
@@ -150,7 +150,7 @@ void SharedLines::packPlane(KernelBuilder &b, const MatrixUnit &unit,
                             const Panel &panel, Pointer source, Index lines,
                             Pointer plane) const {
   Transposer transposer(b, unit);
-  Index pixelStride = panel.factor.rows.getStride();
+  Index pixelStride = panel.operand.mAxes.getStride();
   Stride pixels(b, b.mul(pixelStride, getByteSize(source.element)));
   Stride columns(b, getPlaneLanes());
   plane.element = unit.sumType.getElementType();
@@ -181,13 +181,13 @@ void SharedLines::packPlane(KernelBuilder &b, const MatrixUnit &unit,
   Index done = 0;
   if (int64_t together = unit.words.getConstantOr(0) / width; together > 1) {
     done = lines.isConstant() ? lines : b.roundDown(lines, together);
-    Pieces{done, together, lines.isConstant() ? std::nullopt : std::optional(0)}
+    Chunks{done, together, lines.isConstant() ? std::nullopt : std::optional(0)}
         .forEach(b, [&](Index line, Index count) {
           transpose(line, count.getConstant(), 0, width);
         });
   }
   b.loop(done, lines, 1, [&](Index line) {
-    Pieces{width, unit.words}.forEach(b, [&](Index pixel, Index length) {
+    Chunks{width, unit.words}.forEach(b, [&](Index pixel, Index length) {
       transpose(line, 1, pixel, length);
     });
   });

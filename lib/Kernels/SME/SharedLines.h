@@ -8,7 +8,7 @@
 
 namespace armature::sme {
 
-/// A left factor whose rows are the pixels of an image, transposed
+/// A left operand whose rows are the pixels of an image, transposed
 /// a line at a time. What a pixel meets in one run, the pixel below it met in
 /// the run before. So runs share a *plane*, and each starts further into it.
 /// With a vertical stride, only every so many runs do: each such *phase* has
@@ -33,8 +33,8 @@ public:
 
   void pack(KernelBuilder &b, const MatrixUnit &unit, const Panel &panel,
             Pointer scratch) const;
-  Factor describe(const MatrixUnit &unit, const Panel &panel,
-                  Pointer scratch) const;
+  Operand describe(const MatrixUnit &unit, const Panel &panel,
+                   Pointer scratch) const;
 
 private:
   /// The lines beyond a block's own that the later runs of `phase` reach.

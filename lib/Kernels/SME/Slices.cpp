@@ -8,40 +8,14 @@
 using namespace armature;
 using namespace armature::sme;
 
-Stride::Stride(KernelBuilder &b, Index elements, unsigned reach)
-    : elements(pin(b, elements)) {
-  for (unsigned i = 1; i < reach; ++i)
-    offsets.push_back(b.opaque(b.mul(this->elements, i)));
-}
-
-Stride Stride::getImmediate(KernelBuilder &b, Index elements) {
-  Stride stride;
-  stride.elements = elements;
-  for (unsigned i = 1; i < usualReach; ++i)
-    stride.offsets.push_back(b.mul(elements, i));
-  return stride;
-}
-
-Stride Stride::getVectors(KernelBuilder &b, const MatrixUnit &unit,
-                          VectorType type, unsigned count) {
-  Stride stride = getImmediate(b, unit.getDistance(b, type, count));
+Stride sme::getVectorStride(KernelBuilder &b, const MatrixUnit &unit,
+                            VectorType type, unsigned count) {
+  Stride stride = Stride::getImmediate(b, unit.getDistance(b, type, count));
   // An addition reaches further with a constant than with a multiple of vscale.
   if (unit.isTuned())
     stride.elements = unit.words.getConstant() * unit.wordBytes * count /
                       getByteSize(type.getElementType());
   return stride;
-}
-
-Pointer Cursor::get(unsigned number) {
-  if (number - passed >= stride.offsets.size()) {
-    pointer = leave(number);
-    passed = number;
-  }
-  return b.advance(pointer, stride.offsets[number - passed]);
-}
-
-Pointer Cursor::leave(unsigned number) const {
-  return b.opaque(b.advance(pointer, b.mul(stride.elements, number - passed)));
 }
 
 Values sme::forEachSlice(KernelBuilder &b, Index begin, Index end, int64_t step,
@@ -117,33 +91,4 @@ void sme::forEachRow(KernelBuilder &b, const MatrixUnit &unit,
           return after;
         });
   }
-}
-
-void Pieces::withSize(KernelBuilder &b, Index first,
-                      function_ref<void(Index)> body) const {
-  if (!size.isConstant())
-    return body(b.min(b.sub(total, first), size));
-  if (total.isConstant() && total.getConstant() <= size.getConstant())
-    return body(total);
-  Index last = total.isConstant() ? b.rem(total, size)
-               : rest             ? *rest
-                                  : b.sub(total, first);
-  if (last.is(0))
-    return body(size);
-  b.ifThen(
-      b.lessOrEqual(first, b.sub(total, size)), [&] { body(size); },
-      [&] { body(last); });
-}
-
-void Pieces::forEach(KernelBuilder &b,
-                     function_ref<void(Index, Index)> body) const {
-  if (!size.isConstant())
-    return b.loop(0, total, size, [&](Index first) {
-      body(first, b.min(b.sub(total, first), size));
-    });
-  Index whole = b.roundDown(total, size);
-  b.loop(0, whole, size, [&](Index first) { body(first, size); });
-  if (rest != 0)
-    b.ifThen(b.less(whole, total),
-             [&] { body(whole, rest ? *rest : b.sub(total, whole)); });
 }

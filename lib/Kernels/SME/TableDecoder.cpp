@@ -14,16 +14,15 @@ using namespace armature::sme;
 constexpr unsigned entryBits = 32;
 
 bool TableDecoder::takes(const MatrixUnit &unit, const Product &product,
-                         bool alongDepth) {
+                         bool alongK) {
   const Encoding &encoding = *product.encoding;
-  Index stride =
-      alongDepth ? product.rhs->depthStride : product.rhs->columnStride;
+  Index stride = alongK ? product.rhs->kStride : product.rhs->nStride;
   if (!unit.hasGroups() || !stride.is(1) ||
-      encoding.pairs != (alongDepth ? Encoding::Depth : Encoding::Columns))
+      encoding.pairs != (alongK ? Encoding::Depth : Encoding::Columns))
     return false;
   llvm::SmallBitVector varying(encoding.body->getNumArguments(), true);
   DecodingSteps steps(*encoding.body);
-  return unit.factorType.getElementTypeBitWidth() <= entryBits &&
+  return unit.operandType.getElementTypeBitWidth() <= entryBits &&
          steps.getEntryType().getIntOrFloatBitWidth() >= 8 &&
          summarizeBody(unit.getVectors(), *encoding.body, varying).widestBits <=
              entryBits &&

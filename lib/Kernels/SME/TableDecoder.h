@@ -12,10 +12,10 @@ namespace armature::sme {
 /// Looks up in ZT0 whatever depends on the code alone.
 class TableDecoder final : public Decoder {
 public:
-  /// Whether lines of `product`'s right factor, along the depth or the columns,
-  /// suit the table.
+  /// Whether lines of `product`'s right operand, along the depth or the
+  /// columns, suit the table.
   static bool takes(const MatrixUnit &unit, const Product &product,
-                    bool alongDepth);
+                    bool alongK);
 
   /// Loads the table.
   TableDecoder(KernelBuilder &b, const MatrixUnit &matrices,

@@ -22,23 +22,23 @@ public:
       : reach(getReach(block)),
         left(b, unit, block.lhs, block.product.lhs, reach),
         right(b, unit, block.rhs, *block.product.rhs, reach) {
-    const Ends &ends = block.product.ends;
-    if (ends.start.isPlainLoad(block.product.accumulator))
-      add(b, ends.start.matrix, unit.wordBytes);
-    else if (ends.start.variesByRow())
-      add(b, ends.start.matrix, 1);
-    if (ends.isFirst || ends.isLast) {
-      add(b, ends.partial, unit.wordBytes);
-      add(b, ends.partial, 1);
+    const Accumulation &acc = block.product.acc;
+    if (acc.init.isPlainLoad(block.product.accumulator))
+      add(b, acc.init.matrix, unit.wordBytes);
+    else if (acc.init.variesByRow())
+      add(b, acc.init.matrix, 1);
+    if (acc.isFirst || acc.isLast) {
+      add(b, acc.partial, unit.wordBytes);
+      add(b, acc.partial, 1);
     }
-    add(b, ends.finish.output, unit.wordBytes);
-    add(b, ends.finish.output, 1);
+    add(b, acc.epilogue.output, unit.wordBytes);
+    add(b, acc.epilogue.output, 1);
   }
 
   /// The stride of `matrix`'s rows, times `scale`.
   const Stride *get(const Matrix &matrix, int64_t scale) const {
     return &llvm::find_if(rows, [&](const Row &row) {
-              return row.elements == matrix.rowStride && row.scale == scale;
+              return row.elements == matrix.mStride && row.scale == scale;
             })->stride;
   }
 
@@ -53,8 +53,8 @@ private:
   }
 
   void add(KernelBuilder &b, const Matrix &matrix, int64_t scale) {
-    rows.push_back({matrix.rowStride, scale,
-                    Stride(b, b.mul(matrix.rowStride, scale), reach)});
+    rows.push_back({matrix.mStride, scale,
+                    Stride(b, b.mul(matrix.mStride, scale), reach)});
   }
 
   struct Row {
@@ -149,21 +149,20 @@ void BlockColumn::multiply(ArrayRef<Stream> streams) const {
   };
   unsigned unroll = schedule.steps;
   auto multiplyRun = [&](Index run) {
-    forEachStep(
-        b, unit, streams, run, block.depth, unroll, [&](const Step &step) {
-          for (unsigned i = 0; i < shape.rows; ++i) {
-            for (unsigned j = 0; j < shape.columns; ++j) {
-              Value left = getVector(step, 0, i), right = getVector(step, 1, j);
-              MopaOp::create(b, getTile(i, j), left, right, Value(), Value(),
-                             block.lhs.isUnsigned, block.rhs->isUnsigned);
-            }
-          }
-        });
+    forEachStep(b, unit, streams, run, block.k, unroll, [&](const Step &step) {
+      for (unsigned i = 0; i < shape.rows; ++i) {
+        for (unsigned j = 0; j < shape.columns; ++j) {
+          Value left = getVector(step, 0, i), right = getVector(step, 1, j);
+          MopaOp::create(b, getTile(i, j), left, right, Value(), Value(),
+                         block.lhs.isUnsigned, block.rhs->isUnsigned);
+        }
+      }
+    });
   };
-  Index steps = b.mul(block.runs, b.ceilDiv(block.depth, unit.group));
-  if (!block.runs.isConstant() || steps.getConstantOr(unroll + 1) > unroll)
-    return b.loop(0, block.runs, 1, multiplyRun);
-  for (int64_t run : llvm::seq(block.runs.getConstant()))
+  Index steps = b.mul(block.outerK, b.ceilDiv(block.k, unit.group));
+  if (!block.outerK.isConstant() || steps.getConstantOr(unroll + 1) > unroll)
+    return b.loop(0, block.outerK, 1, multiplyRun);
+  for (int64_t run : llvm::seq(block.outerK.getConstant()))
     multiplyRun(run);
 }
 
@@ -186,7 +185,7 @@ void BlockColumn::forEachBlockRow(Index row, unsigned unroll,
   Index total = b.sub(rows.end, rows.begin), offset = b.sub(row, rows.begin);
   if (unit.isTuned() && total.isConstant() && unroll == plainUnroll) {
     int64_t words = unit.words.getConstant();
-    return Pieces{total, words * shape.rows}.withSize(
+    return Chunks{total, words * shape.rows}.withSize(
         b, offset, [&](Index count) {
           for (int64_t i = 0; i < count.getConstant(); i += words)
             visit(i / words, std::min(count.getConstant() - i, words));
@@ -198,7 +197,7 @@ void BlockColumn::forEachBlockRow(Index row, unsigned unroll,
         Index first = b.add(offset, b.mul(strip, unit.words));
         if (unroll == 1 || (unroll < unit.words.getConstantOr(0) && !lastRows))
           return visit(strip, b.min(b.sub(total, first), unit.words));
-        Pieces{total, unit.words, lastRows}.withSize(
+        Chunks{total, unit.words, lastRows}.withSize(
             b, first, [&](Index count) { visit(strip, count); });
       });
 }
@@ -234,48 +233,48 @@ void BlockColumn::startWith(const Matrix &values, Index row) const {
 }
 
 void BlockColumn::start(Index row) const {
-  block.ends.withStart(b, [&](const Start &start) {
-    if (start.isZero())
+  block.acc.withInit(b, [&](const Init &init) {
+    if (init.isZero())
       ZeroOp::create(b, unit.array);
-    else if (!start.variesByRow())
-      startWith(
-          loadStart(b, unit, start, 0, column, columns, shape.getWidth()));
-    else if (start.matrix.rowStride.is(1) && !start.matrix.variesByColumn() &&
-             start.matrix.base.element == block.accumulator &&
+    else if (!init.variesByRow())
+      startWith(loadInit(b, unit, init, 0, column, columns, shape.getWidth()));
+    else if (init.matrix.mStride.is(1) && !init.matrix.variesByColumn() &&
+             init.matrix.base.element == block.accumulator &&
              block.accumulator.isInteger())
-      startWith(start.matrix, row);
-    else if (start.isPlainLoad(block.accumulator))
-      forEachBlockRow(row, plainUnroll, start.matrix, /*inBytes=*/true,
+      startWith(init.matrix, row);
+    else if (init.isPlainLoad(block.accumulator))
+      forEachBlockRow(row, plainUnroll, init.matrix, /*inBytes=*/true,
                       [&](Index, Index vector, Pointer from) {
                         unit.loadRow(b, vector, from, mask);
                       });
     else
-      forEachBlockRow(row, shortUnroll, start.matrix, /*inBytes=*/false,
+      forEachBlockRow(row, shortUnroll, init.matrix, /*inBytes=*/false,
                       [&](Index, Index vector, Pointer from) {
-                        Start here = start;
+                        Init here = init;
                         here.matrix.base = from;
                         unit.write(b, vector,
-                                   loadStart(b, unit, here, 0, 0, columns,
-                                             shape.getWidth()));
+                                   loadInit(b, unit, here, 0, 0, columns,
+                                            shape.getWidth()));
                       });
     return Values();
   });
 }
 
 void BlockColumn::finish(Index row) const {
-  block.ends.withFinish(b, [&](const Finish &finish) {
-    if (finish.isPlainStore())
-      return forEachBlockRow(row, plainUnroll, finish.output, /*inBytes=*/true,
+  block.acc.withEpilogue(b, [&](const Epilogue &epilogue) {
+    if (epilogue.isPlainStore())
+      return forEachBlockRow(row, plainUnroll, epilogue.output,
+                             /*inBytes=*/true,
                              [&](Index, Index vector, Pointer to) {
                                unit.storeRow(b, vector, to, mask);
                              });
 
-    GroupFinisher finisher(b, unit, finish, column, columns, shape.columns);
+    GroupEpilogue finisher(b, unit, epilogue, column, columns, shape.columns);
     constexpr unsigned shortRow = 8;
     bool isShort =
-        finish.output.columnStride.is(1) &&
-        finish.getCost(unit.getVectors()) * shape.columns <= shortRow;
-    forEachBlockRow(row, isShort ? shortUnroll : 1, finish.output,
+        epilogue.output.nStride.is(1) &&
+        epilogue.getCost(unit.getVectors()) * shape.columns <= shortRow;
+    forEachBlockRow(row, isShort ? shortUnroll : 1, epilogue.output,
                     /*inBytes=*/false, [&](Index at, Index vector, Pointer to) {
                       finisher.store(
                           b, at, to,
@@ -293,8 +292,8 @@ void sme::emitTileBlocks(KernelBuilder &b, const MatrixUnit &unit,
   Value hasWork =
       b.both(b.less(rows.begin, rows.end), b.less(columns.begin, columns.end));
   b.ifThen(hasWork, [&] {
-    block.product.depth = pin(b, block.product.depth);
-    rows.end = pin(b, rows.end);
+    block.product.k = hide(b, block.product.k);
+    rows.end = hide(b, rows.end);
     Strides strides(b, unit, block);
     b.loop(columns.begin, columns.end, width, [&](Index column) {
       Index count = isEven ? width : b.sub(columns.end, column);

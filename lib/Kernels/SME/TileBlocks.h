@@ -19,7 +19,7 @@ struct Shape {
   }
 };
 
-/// A cache block whose factors are ready to read.
+/// A cache block whose operands are ready to read.
 struct ReadyBlock {
   Product product;
   Layout lhs, rhs;

@@ -44,13 +44,12 @@ double TunedCover::getLoadsPerStep(Layout layout, unsigned vectors) const {
 Shape TunedCover::chooseShape(int64_t columns) const {
   constexpr Shape shapes[] = {wide, square, tall, {1, 3}};
   constexpr double blockOverhead = 12, addressing = 0.4;
-  int64_t rows = product.rows.getConstantOr(
+  int64_t rows = product.m.getConstantOr(
       block.hasFewRows == true ? words : estimate(block.allRows));
   int64_t strips = llvm::divideCeilSigned(rows, words);
-  auto steps =
-      double(product.runs.getConstantOr(1) *
-             llvm::divideCeilSigned(estimate(product.depth), unit.group));
-  int ends = 1 + product.ends.start.variesByRow();
+  auto steps = double(product.outerK.getConstantOr(1) *
+                      llvm::divideCeilSigned(estimate(product.k), unit.group));
+  int acc = 1 + product.acc.init.variesByRow();
 
   auto getBlockCost = [&](Shape shape) {
     return blockOverhead + steps * (shape.rows * shape.columns +
@@ -58,13 +57,13 @@ Shape TunedCover::chooseShape(int64_t columns) const {
                                     getLoadsPerStep(block.rhs, shape.columns));
   };
   auto getCost = [&](Shape shape) {
-    bool isDirect = shape.columns == 1 && product.ends.finish.isPlainStore();
+    bool isDirect = shape.columns == 1 && product.acc.epilogue.isPlainStore();
     int64_t whole = strips / shape.rows;
     double cost = double(whole) * getBlockCost(shape) +
-                  double(rows * ends) * ((isDirect ? 1 : 2) + addressing);
+                  double(rows * acc) * ((isDirect ? 1 : 2) + addressing);
     if (unsigned edge = strips % shape.rows)
       cost += getBlockCost(
-          {product.rows.isConstant() ? edge : shape.rows, shape.columns});
+          {product.m.isConstant() ? edge : shape.rows, shape.columns});
     return cost *
            double(llvm::divideCeilSigned(columns, words * shape.columns));
   };
@@ -74,21 +73,21 @@ Shape TunedCover::chooseShape(int64_t columns) const {
 
 void TunedCover::cover(Shape shape, Span columns, bool isMain) const {
   // Edges of unknown size get less code, and known long runs more.
-  int64_t steps = product.depth.getConstantOr(0) / unit.group;
+  int64_t steps = product.k.getConstantOr(0) / unit.group;
   TileSchedule schedule{shape, 16, Transposer::unroll};
   if (isMain && steps >= 64)
     schedule.steps = 32;
   if (steps == 0 && (!isMain || block.rhs == Layout::SplitRows))
     schedule.steps = 8;
-  if (!product.rows.isConstant()) {
+  if (!product.m.isConstant()) {
     if (block.hasFewRows == true ||
         shape.rows * shape.getWidth() < MatrixUnit::tiles)
       schedule.rows = 4;
-    return emitTileBlocks(b, unit, block, schedule, {0, product.rows}, columns);
+    return emitTileBlocks(b, unit, block, schedule, {0, product.m}, columns);
   }
 
   // The last strips leave tiles idle, and not multiplying.
-  int64_t rows = product.rows.getConstant();
+  int64_t rows = product.m.getConstant();
   int64_t strips = llvm::divideCeilSigned(rows, words);
   unsigned edge = strips % shape.rows;
   int64_t mainEnd = std::min((strips - edge) * words, rows);
@@ -101,48 +100,46 @@ void TunedCover::cover(Shape shape, Span columns, bool isMain) const {
 /// Most columns go four vectors at a time. The last few would leave tiles idle
 /// that way, so they take more rows at once.
 void TunedCover::coverKnownColumns() const {
-  int64_t columns =
-      product.columns.getConstantOr(block.allColumns.getConstantOr(0));
+  int64_t columns = product.n.getConstantOr(block.allColumns.getConstantOr(0));
   int64_t width = wide.columns * words, rest = columns % width;
   Shape main = chooseShape(columns == rest ? rest : columns - rest);
   Shape last = rest == 0 ? main : chooseShape(rest);
   if (last == main)
-    return cover(main, {0, product.columns}, /*isMain=*/true);
-  Index mainEnd = b.roundDown(product.columns, width);
+    return cover(main, {0, product.n}, /*isMain=*/true);
+  Index mainEnd = b.roundDown(product.n, width);
   cover(main, {0, mainEnd}, /*isMain=*/true);
-  cover(last, {mainEnd, product.columns}, /*isMain=*/false);
+  cover(last, {mainEnd, product.n}, /*isMain=*/false);
 }
 
 void TunedCover::coverAnyColumns() const {
-  Index rest = b.rem(product.columns, wide.columns * words);
-  Index mainEnd = b.select(b.less(2 * words, rest), product.columns,
-                           b.sub(product.columns, rest));
+  Index rest = b.rem(product.n, wide.columns * words);
+  Index mainEnd =
+      b.select(b.less(2 * words, rest), product.n, b.sub(product.n, rest));
   cover(wide, {0, mainEnd}, /*isMain=*/true);
 
   auto coverRest = [&](Shape shape) {
-    cover(shape, {mainEnd, product.columns}, /*isMain=*/false);
+    cover(shape, {mainEnd, product.n}, /*isMain=*/false);
   };
   Value hasFewRows = block.hasFewRows ? b.equal(*block.hasFewRows ? 1 : 0, 1)
-                                      : b.lessOrEqual(product.rows, words);
+                                      : b.lessOrEqual(product.m, words);
   b.ifThen(
       hasFewRows, [&] { coverRest({1, 2}); },
       [&] {
         b.ifThen(
             b.less(words, rest), [&] { coverRest(square); },
-            [&] { coverOneVector({mainEnd, product.columns}); });
+            [&] { coverOneVector({mainEnd, product.n}); });
       });
 }
 
 void TunedCover::coverOneVector(Span columns) const {
-  if (product.rows.isConstant())
+  if (product.m.isConstant())
     return cover(tall, columns, /*isMain=*/false);
-  Index rest = b.rem(product.rows, tall.rows * words);
-  Index tallEnd = b.select(b.less(2 * words, rest), product.rows,
-                           b.sub(product.rows, rest));
+  Index rest = b.rem(product.m, tall.rows * words);
+  Index tallEnd =
+      b.select(b.less(2 * words, rest), product.m, b.sub(product.m, rest));
   emitTileBlocks(b, unit, block, {tall, 8, Transposer::unroll}, {0, tallEnd},
                  columns);
-  emitTileBlocks(b, unit, block, {{2, 1}, 8, 4}, {tallEnd, product.rows},
-                 columns);
+  emitTileBlocks(b, unit, block, {{2, 1}, 8, 4}, {tallEnd, product.m}, columns);
 }
 
 /// Exchanges rows and columns.
@@ -151,29 +148,29 @@ static void transpose(ReadyBlock &block) {
   std::swap(block.lhs, block.rhs);
   std::swap(block.allRows, block.allColumns);
   block.hasFewRows.reset();
-  std::swap(product.rows, product.columns);
+  std::swap(product.m, product.n);
   std::swap(product.lhs, *product.rhs);
-  Ends &ends = product.ends;
-  SmallVector<Matrix *> matrices = {&ends.start.matrix, &ends.partial,
-                                    &ends.finish.output};
-  llvm::append_range(matrices, llvm::make_pointer_range(ends.finish.extras));
+  Accumulation &acc = product.acc;
+  SmallVector<Matrix *> matrices = {&acc.init.matrix, &acc.partial,
+                                    &acc.epilogue.output};
+  llvm::append_range(matrices, llvm::make_pointer_range(acc.epilogue.extras));
   for (Matrix *matrix : matrices)
-    std::swap(matrix->rowStride, matrix->columnStride);
+    std::swap(matrix->mStride, matrix->nStride);
 }
 
 void sme::coverWithTiles(KernelBuilder &b, const MatrixUnit &unit,
                          ReadyBlock block) {
   const Product &product = block.product;
-  if (product.ends.finish.output.isTransposed())
+  if (product.acc.epilogue.output.isTransposed())
     transpose(block);
   if (!unit.isTuned()) {
     bool isWide = estimate(block.allColumns) > 2 * unit.getExpectedWords();
-    unsigned rows = product.ends.finish.isPlainStore() ? 4 : 1;
+    unsigned rows = product.acc.epilogue.isPlainStore() ? 4 : 1;
     return emitTileBlocks(b, unit, block, {isWide ? wide : square, 8, rows},
-                          {0, product.rows}, {0, product.columns});
+                          {0, product.m}, {0, product.n});
   }
   TunedCover cover(b, unit, block);
-  if (product.columns.isConstant() || block.allColumns.isConstant())
+  if (product.n.isConstant() || block.allColumns.isConstant())
     return cover.coverKnownColumns();
   cover.coverAnyColumns();
 }

@@ -14,15 +14,15 @@ void Transposer::forEachChunk(Index depth,
   auto visit = [&](Index first, Index count, unsigned tiles) {
     Index left = b.sub(depth, b.mul(first, unit.group));
     body({first, b.mul(first, unit.wordBytes), count,
-          unit.getRowMask(b, unit.factorType, tiles, left)});
+          unit.getRowMask(b, unit.operandType, tiles, left)});
   };
   if (!unit.isTuned())
-    return Pieces{steps, unit.words}.forEach(
+    return Chunks{steps, unit.words}.forEach(
         b, [&](Index first, Index count) { visit(first, count, 1); });
 
   int64_t words = unit.words.getConstant(), size = words * MatrixUnit::tiles;
   if (steps.isConstant())
-    return Pieces{steps, size}.forEach(b, [&](Index first, Index count) {
+    return Chunks{steps, size}.forEach(b, [&](Index first, Index count) {
       auto tiles = llvm::divideCeil(count.getConstant(), words);
       visit(first, count, llvm::bit_ceil(static_cast<unsigned>(tiles)));
     });
@@ -52,7 +52,7 @@ void Transposer::storeStrip(const Chunk &chunk, Pointer to) const {
   VectorType bytes = unit.getVectors().getVectorType(b.getI8Type());
   GroupMask whole =
       unit.getMask(b, unit.sumType, unit.isTuned() ? size : moved);
-  Stride stride = Stride::getVectors(b, unit, bytes, whole.vectors);
+  Stride stride = getVectorStride(b, unit, bytes, whole.vectors);
   auto read = [&](unsigned tile, Index column) {
     Value view = unit.getTile(b, tile), slice = b.get(column);
     return Values(ReadSlicesOp::create(b, view, slice, moved, /*vertical=*/true)

@@ -12,7 +12,7 @@ namespace armature::sme {
 constexpr unsigned groupSize = 4, groups = 4;
 
 /// Adds the products of `rhs` and `lhs`, which are vectors of `block`'s right
-/// and left factors, to the group at `slice`.
+/// and left operands, to the group at `slice`.
 void multiplyIntoGroup(KernelBuilder &b, const MatrixUnit &unit,
                        const Product &block, Index slice, ValueRange rhs,
                        ValueRange lhs, std::optional<unsigned> lane = {});

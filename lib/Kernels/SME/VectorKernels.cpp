@@ -3,8 +3,8 @@
 // groups.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "SMEKernel.h"
 #include "KLoop.h"
+#include "SMEKernel.h"
 #include "TableDecoder.h"
 #include "VectorGroups.h"
 #include "armature/Dialect/SME/IR/SME.h"
@@ -23,45 +23,44 @@ public:
   StringRef getName() const override { return "sme-row"; }
 
   Value isPreferred(KernelBuilder &b, const Product &whole) const override {
-    Value isOneRow = b.equal(whole.rows, 1);
+    Value isOneRow = b.equal(whole.m, 1);
     return b.both(isOneRow, repaysModeSwitch(b, whole));
   }
 
-  Presentations getPresentations(const Product &whole) const override {
-    Presentations presentations;
-    if (!whole.lhs.depthStride.is(1))
-      presentations.lhs.form = Presentation::DepthContiguous;
+  Packings getPackings(const Product &whole) const override {
+    Packings packings;
+    if (!whole.lhs.kStride.is(1))
+      packings.lhs.form = Packing::KContiguous;
     if (whole.rhs->isConstant)
-      presentations.rhs = packColumns(whole);
-    else if (!whole.rhs->columnStride.is(1))
-      presentations.rhs.form = Presentation::LanesContiguous;
-    return presentations;
+      packings.rhs = packColumns(whole);
+    else if (!whole.rhs->nStride.is(1))
+      packings.rhs.form = Packing::LanesContiguous;
+    return packings;
   }
 
   Blocking getBlocking(KernelBuilder &, const Product &, int64_t) override {
     Blocking blocking;
-    blocking.columnUnit = groupSize * unit.getExpectedWords();
+    blocking.nUnit = groupSize * unit.getExpectedWords();
     return blocking;
   }
 
   void multiply(KernelBuilder &b, const Product &block) override {
     int64_t expected = llvm::divideCeilSigned(
-        estimate(block.columns), groupSize * unit.getExpectedWords());
+        estimate(block.n), groupSize * unit.getExpectedWords());
     unsigned most = std::min<int64_t>(expected, getMostGroups());
-    unsigned rest = block.columns.isConstant() ? expected % most : 1;
+    unsigned rest = block.n.isConstant() ? expected % most : 1;
     Index width = b.mul(unit.words, most * groupSize);
-    Index wideEnd = rest ? b.roundDown(block.columns, width) : block.columns;
+    Index wideEnd = rest ? b.roundDown(block.n, width) : block.n;
     // A last block that is more than half full is faster than single groups.
-    if (!block.columns.isConstant() && most > 2) {
-      Index reach = b.add(block.columns, b.sub(b.div(width, 2), 1));
-      wideEnd = b.min(b.roundDown(reach, width), block.columns);
+    if (!block.n.isConstant() && most > 2) {
+      Index reach = b.add(block.n, b.sub(b.div(width, 2), 1));
+      wideEnd = b.min(b.roundDown(reach, width), block.n);
     }
-    b.loop(0, block.rows, 1, [&](Index row) {
-      Product part =
-          block.slice(b, {row}, {1, block.columns, block.runs, block.depth});
+    b.loop(0, block.m, 1, [&](Index row) {
+      Product part = block.slice(b, {row}, {1, block.n, block.outerK, block.k});
       cover(b, part, most, 0, wideEnd);
       if (rest)
-        cover(b, part, rest, wideEnd, block.columns);
+        cover(b, part, rest, wideEnd, block.n);
     });
   }
 
@@ -125,8 +124,8 @@ protected:
         streams[1].parts.push_back({first, b.sub(end, first), groupSize});
       }
       unsigned unroll = hasWords ? 8 : 4;
-      b.loop(0, block.runs, 1, [&](Index run) {
-        forEachStep(b, unit, streams, run, block.depth, unroll,
+      b.loop(0, block.outerK, 1, [&](Index run) {
+        forEachStep(b, unit, streams, run, block.k, unroll,
                     [&](const Step &step) {
                       for (unsigned i = 0; i < count; ++i) {
                         Values quad = step.get(0, 0);
@@ -154,32 +153,32 @@ private:
         });
       };
 
-      block.ends.withStart(b, [&](const Start &start) {
+      block.acc.withInit(b, [&](const Init &init) {
         forEachGroup([&](Index number, Index first, Index columns) {
           writeGroup(b, number,
-                     loadStart(b, unit, start, 0, first, columns, groupSize));
+                     loadInit(b, unit, init, 0, first, columns, groupSize));
         });
         return Values();
       });
       sum(column);
-      block.ends.withFinish(b, [&](const Finish &finish) {
+      block.acc.withEpilogue(b, [&](const Epilogue &epilogue) {
         forEachGroup([&](Index number, Index first, Index columns) {
-          GroupFinisher finisher(b, unit, finish, first, columns, groupSize);
+          GroupEpilogue finisher(b, unit, epilogue, first, columns, groupSize);
           Values sums = readGroup(b, number);
-          finisher.store(b, 0, finish.output.getAddress(b, 0, first), sums);
+          finisher.store(b, 0, epilogue.output.getAddress(b, 0, first), sums);
         });
       });
     });
   }
 };
 
-/// For narrow factors that lie row by row, which it takes as they are.
+/// For narrow operands that lie row by row, which it takes as they are.
 class VerticalRowKernel final : public RowKernel {
 public:
   using RowKernel::RowKernel;
 
 private:
-  /// One load gives the left factor for this many steps.
+  /// One load gives the left operand for this many steps.
   static constexpr unsigned quad = 4;
   /// The rows that one pointer reaches.
   static constexpr unsigned reach = 8;
@@ -191,21 +190,21 @@ private:
     // See `Stride` for why the offsets are hidden.
     SmallVector<Index> offsets = {0};
     for (unsigned i = 1; i < reach; ++i)
-      offsets.push_back(b.opaque(b.mul(block.rhs->depthStride, i)));
+      offsets.push_back(b.opaque(b.mul(block.rhs->kStride, i)));
     return [=, &b, &block](Index column) {
-      b.loop(0, block.runs, 1, [&](Index run) {
+      b.loop(0, block.outerK, 1, [&](Index run) {
         sumRun(b, block, {0, column, run}, b.sub(end, column),
                count * getSlices(), offsets);
       });
     };
   }
 
-  /// Sums a run of `columns` columns, whose factors fill up to `vectors`.
+  /// Sums a run of `columns` columns, whose operands fill up to `vectors`.
   void sumRun(KernelBuilder &b, const Product &block, const Position &at,
               Index columns, unsigned vectors, ArrayRef<Index> offsets) const {
-    const Factor &rhs = *block.rhs;
+    const Operand &rhs = *block.rhs;
     Index partWidth = b.mul(unit.words, unit.group * groupSize);
-    // A pointer for each load of a row of the right factor, and the left's.
+    // A pointer for each load of a row of the right operand, and the left's.
     Values pointers;
     unsigned parts = llvm::divideCeil(vectors, groupSize);
     for (unsigned part = 0; part < parts; ++part)
@@ -219,9 +218,9 @@ private:
       Pointer row{next.back(), rhs.getElementType()};
       Value memory = b.view(row), mask;
       if (!existing.is(quad * unit.group))
-        mask = getUnit().getFirstLanes(b, unit.factorType, existing).mask;
+        mask = getUnit().getFirstLanes(b, unit.operandType, existing).mask;
       Value lhs =
-          sve::LoadQuadOp::create(b, unit.factorType, memory, b.get(0), mask);
+          sve::LoadQuadOp::create(b, unit.operandType, memory, b.get(0), mask);
       next.back() = b.advance(row, depth).address;
 
       for (unsigned k = 0; k < depth; k += unit.group) {
@@ -234,7 +233,7 @@ private:
           for (unsigned i = k; i < k + unit.group; ++i) {
             lines.push_back(b.advance(first, offsets[i % reach]));
             masks.push_back(
-                unit.getMask(b, unit.factorType, getAcrossSize(used),
+                unit.getMask(b, unit.operandType, getAcrossSize(used),
                              b.select(b.less(i, existing), count, 0)));
           }
           for (auto [i, group] : llvm::enumerate(
@@ -243,24 +242,23 @@ private:
             if (unit.hasSignedPadding(existing))
               group.back() =
                   arith::SelectOp::create(b, b.less(1, existing), group.back(),
-                                          getNegativeZero(b, unit.factorType));
+                                          getNegativeZero(b, unit.operandType));
             addVertically(b, block, part * groupSize + i, group, lhs,
                           k / unit.group);
           }
           unsigned passed = std::min(depth, reach);
           if ((k + unit.group) % passed == 0)
             next[part] =
-                b.opaque(b.advance(first, b.mul(rhs.depthStride, passed)))
-                    .address;
+                b.opaque(b.advance(first, b.mul(rhs.kStride, passed))).address;
         }
       }
       return next;
     };
     unsigned trip = quad * unit.group;
-    pointers =
-        b.repeat(b.div(block.depth, trip), pointers,
-                 [&](ValueRange from) { return emitTrip(from, trip, trip); });
-    Index left = b.rem(block.depth, trip);
+    pointers = b.repeat(b.div(block.k, trip), pointers, [&](ValueRange from) {
+      return emitTrip(from, trip, trip);
+    });
+    Index left = b.rem(block.k, trip);
     bool isEven = left.getConstantOr(1) % unit.group == 0;
     b.loop(0, left, unit.group, pointers, [&](Index k, ValueRange from) {
       return emitTrip(from, unit.group,
@@ -279,36 +277,35 @@ public:
     const Encoding &encoding = *whole.encoding;
     unsigned quad = getQuadDepth();
     // Halves must stay halves as they are decoded, to fill their vectors.
-    Type factor = unit.factorType.getElementType();
+    Type operand = unit.operandType.getElementType();
     llvm::SmallBitVector varying(encoding.body->getNumArguments(), true);
     bool hasHalves =
-        factor.isF16() && encoding.getElementType() == factor &&
+        operand.isF16() && encoding.getElementType() == operand &&
         summarizeBody(getUnit(), *encoding.body, varying).widestBits == 16;
-    return (factor.isF32() || hasHalves) &&
-           TableDecoder::takes(unit, whole, /*alongDepth=*/false) &&
-           whole.depth.getConstantOr(1) % quad == 0 &&
-           encoding.group % quad == 0;
+    return (operand.isF32() || hasHalves) &&
+           TableDecoder::takes(unit, whole, /*alongK=*/false) &&
+           whole.k.getConstantOr(1) % quad == 0 && encoding.group % quad == 0;
   }
 
-  Presentations getPresentations(const Product &whole) const override {
-    return {RowKernel::getPresentations(whole).lhs, {Presentation::Encoded}};
+  Packings getPackings(const Product &whole) const override {
+    return {RowKernel::getPackings(whole).lhs, {Packing::Encoded}};
   }
 
   Blocking getBlocking(KernelBuilder &b, const Product &whole,
                        int64_t scratchBytes) override {
     Blocking blocking = RowKernel::getBlocking(b, whole, scratchBytes);
-    blocking.depthUnit = getQuadDepth();
+    blocking.kUnit = getQuadDepth();
     return blocking;
   }
 
   void multiply(KernelBuilder &b, const Product &block) override {
-    table.emplace(b, unit, block, unit.factorType.getElementType());
+    table.emplace(b, unit, block, unit.operandType.getElementType());
     RowKernel::multiply(b, block);
   }
 
 private:
-  /// One load gives the left factor for this many depths.
-  unsigned getQuadDepth() const { return unit.factorType.getNumElements(); }
+  /// One load gives the left operand for this many depths.
+  unsigned getQuadDepth() const { return unit.operandType.getNumElements(); }
   bool isVertical() const override { return unit.group > 1; }
   /// A register of codes fills two groups. The other two hold unscaled sums.
   unsigned getMostGroups() const override { return groups / 2; }
@@ -318,11 +315,11 @@ private:
     return [=, &b, &block](Index column) {
       Strip strip{
           column, count * groupSize / unsigned(unit.group),
-          getUnit().getFirstLanes(b, unit.factorType, b.sub(end, column))};
+          getUnit().getFirstLanes(b, unit.operandType, b.sub(end, column))};
       forEachGroup(b, block, {}, [&](const Group &group, ValueRange) {
         Position at{0, column, group.run, group.first};
         if (!isVertical() && table->scalesEntries() &&
-            block.encoding->parameters[0].columnStride.is(1))
+            block.encoding->parameters[0].nStride.is(1))
           sumThenScale(b, block, strip, at, group.depth, group.number);
         else
           sum(b, block, strip, at, group.depth, 0,
@@ -342,7 +339,7 @@ private:
     for (unsigned i = 0; i < count; ++i) {
       Index skipped = b.mul(unit.words, i * groupSize);
       Pointer first = block.encoding->parameters[0].getAddress(
-          b, {0, b.add(at.column, skipped), at.run, group});
+          b, {0, b.add(at.n, skipped), at.outerK, group});
       Index count = b.sub(strip.active.count, skipped);
       Values scales;
       if (first.element == block.accumulator)
@@ -373,46 +370,46 @@ private:
     // See `Stride` for why the offsets are hidden.
     SmallVector<Index> offsets = {0};
     for (unsigned i = 1; i < steps; ++i)
-      offsets.push_back(b.opaque(b.mul(block.rhs->depthStride, i)));
-    Pointer row = block.lhs.getAddress(b, {0, 0, at.run, at.depth});
+      offsets.push_back(b.opaque(b.mul(block.rhs->kStride, i)));
+    Pointer row = block.lhs.getAddress(b, {0, 0, at.outerK, at.k});
     Pointer codes = block.encoding->getCodes(b, *block.rhs, at);
 
-    b.repeat(
-        b.div(depth, steps), {row.address, codes.address},
-        [&](ValueRange addresses) {
-          row.address = addresses[0];
-          codes.address = addresses[1];
-          Value elements;
-          Values previous;
-          for (unsigned step = 0; step < steps; ++step) {
-            if (step % quad == 0) {
-              Value memory = b.view(row);
-              elements = sve::LoadQuadOp::create(b, unit.factorType, memory,
-                                                 b.get(step), Value());
-            }
-            Values weights = table->lookUp(b, b.advance(codes, offsets[step]),
-                                           strip.vectors, strip.active.count);
-            for (auto [weight, own] : llvm::zip(weights, parameters))
-              weight = table->applyParameters(b, weight, own, {});
-            if (isVertical()) {
-              if (step % 2 == 1)
-                for (unsigned i = 0; i < strip.vectors; ++i)
-                  addVertically(b, block, i, {previous[i], weights[i]},
-                                elements, step / 2);
-              previous = weights;
-              continue;
-            }
-            for (unsigned i = 0; i < strip.vectors / groupSize; ++i)
-              multiplyIntoGroup(
-                  b, unit, block, firstGroup + i,
-                  ArrayRef(weights).slice(i * groupSize, groupSize), elements,
-                  step % quad);
-          }
-          return Values{
-              b.advance(row, steps).address,
-              b.opaque(b.advance(codes, b.mul(block.rhs->depthStride, steps)))
-                  .address};
-        });
+    b.repeat(b.div(depth, steps), {row.address, codes.address},
+             [&](ValueRange addresses) {
+               row.address = addresses[0];
+               codes.address = addresses[1];
+               Value elements;
+               Values previous;
+               for (unsigned step = 0; step < steps; ++step) {
+                 if (step % quad == 0) {
+                   Value memory = b.view(row);
+                   elements = sve::LoadQuadOp::create(
+                       b, unit.operandType, memory, b.get(step), Value());
+                 }
+                 Values weights =
+                     table->lookUp(b, b.advance(codes, offsets[step]),
+                                   strip.vectors, strip.active.count);
+                 for (auto [weight, own] : llvm::zip(weights, parameters))
+                   weight = table->applyParameters(b, weight, own, {});
+                 if (isVertical()) {
+                   if (step % 2 == 1)
+                     for (unsigned i = 0; i < strip.vectors; ++i)
+                       addVertically(b, block, i, {previous[i], weights[i]},
+                                     elements, step / 2);
+                   previous = weights;
+                   continue;
+                 }
+                 for (unsigned i = 0; i < strip.vectors / groupSize; ++i)
+                   multiplyIntoGroup(
+                       b, unit, block, firstGroup + i,
+                       ArrayRef(weights).slice(i * groupSize, groupSize),
+                       elements, step % quad);
+               }
+               return Values{
+                   b.advance(row, steps).address,
+                   b.opaque(b.advance(codes, b.mul(block.rhs->kStride, steps)))
+                       .address};
+             });
   }
 
   std::optional<TableDecoder> table;

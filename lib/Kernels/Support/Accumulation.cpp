@@ -12,12 +12,12 @@ using namespace armature;
 
 Pointer Matrix::getAddress(KernelBuilder &b, Index row, Index column) const {
   // Two steps, so that a loop over either index leaves the other outside.
-  return b.advance(b.advance(base, b.mul(row, rowStride)),
-                   b.mul(column, columnStride));
+  return b.advance(b.advance(base, b.mul(row, mStride)),
+                   b.mul(column, nStride));
 }
 
 Matrix Matrix::slice(KernelBuilder &b, Index row, Index column) const {
-  return {getAddress(b, row, column), rowStride, columnStride};
+  return {getAddress(b, row, column), mStride, nStride};
 }
 
 static Value loadElement(KernelBuilder &b, const Matrix &matrix, Index row,
@@ -34,15 +34,15 @@ static Value loadColumns(KernelBuilder &b, const VectorUnit &unit,
     return loadElement(b, matrix, row, 0);
   return unit.loadStrided(b, columns.type.cloneWith({}, matrix.base.element),
                           matrix.getAddress(b, row, columns.first),
-                          matrix.columnStride, columns.active);
+                          matrix.nStride, columns.active);
 }
 
-bool Start::isZero() const {
+bool Init::isZero() const {
   return scalar && (matchPattern(scalar, m_Zero()) ||
                     matchPattern(scalar, m_PosZeroFloat()));
 }
 
-bool Start::mayBeNegativeZero() const {
+bool Init::mayBeNegativeZero() const {
   if (!scalar)
     return isa<FloatType>(matrix.base.element);
   return isa<FloatType>(scalar.getType()) &&
@@ -50,8 +50,8 @@ bool Start::mayBeNegativeZero() const {
           matchPattern(scalar, m_NegZeroFloat()));
 }
 
-Value Start::load(KernelBuilder &b, const VectorUnit &unit, Index row,
-                  const Columns &columns) const {
+Value Init::load(KernelBuilder &b, const VectorUnit &unit, Index row,
+                 const Columns &columns) const {
   if (scalar)
     return splat(b, columns.type, scalar);
   Value stored = splat(b, columns.type.cloneWith({}, matrix.base.element),
@@ -60,68 +60,69 @@ Value Start::load(KernelBuilder &b, const VectorUnit &unit, Index row,
                          /*isUnsigned=*/false);
 }
 
-unsigned Finish::getCost(const VectorUnit &unit) const {
+unsigned Epilogue::getCost(const VectorUnit &unit) const {
   if (!body)
     return 0;
   llvm::SmallBitVector varying(body->getNumArguments(), true);
   return summarizeBody(unit, *body, varying).cost;
 }
 
-ColumnFinisher::ColumnFinisher(KernelBuilder &b, const VectorUnit &unit,
-                               const Finish &finish, const Columns &columns)
-    : unit(unit), finish(finish), columns(columns) {
-  for (const Matrix &extra : finish.extras)
+ColumnEpilogue::ColumnEpilogue(KernelBuilder &b, const VectorUnit &unit,
+                               const Epilogue &epilogue, const Columns &columns)
+    : unit(unit), epilogue(epilogue), columns(columns) {
+  for (const Matrix &extra : epilogue.extras)
     shared.push_back(extra.variesByRow()
                          ? Value()
                          : loadColumns(b, unit, extra, 0, columns));
 }
 
-Value ColumnFinisher::apply(KernelBuilder &b, Index row,
+Value ColumnEpilogue::apply(KernelBuilder &b, Index row,
                             Value accumulators) const {
-  if (!finish.body)
+  if (!epilogue.body)
     return accumulators;
   Values arguments = {accumulators};
-  for (auto [extra, loaded] : llvm::zip_equal(finish.extras, shared))
+  for (auto [extra, loaded] : llvm::zip_equal(epilogue.extras, shared))
     arguments.push_back(loaded ? loaded
                                : loadColumns(b, unit, extra, row, columns));
-  return vectorizeBody(b, unit, *finish.body, columns.type, arguments,
+  return vectorizeBody(b, unit, *epilogue.body, columns.type, arguments,
                        columns.active)
       .front();
 }
 
-void ColumnFinisher::store(KernelBuilder &b, Index row,
+void ColumnEpilogue::store(KernelBuilder &b, Index row,
                            Value accumulators) const {
   Value elements = apply(b, row, accumulators);
   unit.storeStrided(b, elements,
-                    finish.output.getAddress(b, row, columns.first),
-                    finish.output.columnStride, columns.active);
+                    epilogue.output.getAddress(b, row, columns.first),
+                    epilogue.output.nStride, columns.active);
 }
 
-Values Ends::withStart(KernelBuilder &b,
-                       function_ref<Values(const Start &)> body) const {
+Values Accumulation::withInit(KernelBuilder &b,
+                              function_ref<Values(const Init &)> body) const {
   if (!isFirst)
-    return body(start);
+    return body(init);
   return b.ifElse(
-      isFirst, [&] { return body(start); },
-      [&] { return body(Start{Value(), partial}); });
+      isFirst, [&] { return body(init); },
+      [&] { return body(Init{Value(), partial}); });
 }
 
-void Ends::withFinish(KernelBuilder &b,
-                      function_ref<void(const Finish &)> body) const {
+void Accumulation::withEpilogue(
+    KernelBuilder &b, function_ref<void(const Epilogue &)> body) const {
   if (!isLast)
-    return body(finish);
+    return body(epilogue);
   b.ifThen(
-      isLast, [&] { body(finish); },
-      [&] { body(Finish{nullptr, {}, partial}); });
+      isLast, [&] { body(epilogue); },
+      [&] { body(Epilogue{nullptr, {}, partial}); });
 }
 
-Ends Ends::slice(KernelBuilder &b, Index row, Index column) const {
-  Ends part = *this;
+Accumulation Accumulation::slice(KernelBuilder &b, Index row,
+                                 Index column) const {
+  Accumulation part = *this;
   for (Matrix *matrix :
-       {&part.start.matrix, &part.finish.output, &part.partial})
+       {&part.init.matrix, &part.epilogue.output, &part.partial})
     if (matrix->base.address)
       *matrix = matrix->slice(b, row, column);
-  for (Matrix &extra : part.finish.extras)
+  for (Matrix &extra : part.epilogue.extras)
     extra = extra.slice(b, row, column);
   return part;
 }

@@ -29,6 +29,22 @@ static unsigned estimateCost(Operation *op) {
   return isa<tosa::ApplyScaleOp>(op) ? kRescaleCost : 1;
 }
 
+static Work estimateWork(Operation *op) {
+  if (isa<arith::DivFOp, arith::DivSIOp, arith::DivUIOp, arith::RemSIOp,
+          arith::RemUIOp>(op))
+    return {{Task::VectorDivide, 1}};
+  if (isa<tosa::ApplyScaleOp>(op))
+    return {{Task::VectorMultiply, 1}, {Task::VectorInteger, 3}};
+  if (isa<arith::MulFOp, arith::MulIOp>(op))
+    return {{Task::VectorMultiply, 1}};
+  if (isa<arith::MaximumFOp, arith::MinimumFOp, arith::MaxNumFOp,
+          arith::MinNumFOp>(op))
+    return {{Task::VectorExtreme, 1}};
+  bool isFloat = llvm::any_of(op->getOperandTypes(), llvm::IsaPred<FloatType>);
+  return {
+      {isFloat ? Task::VectorFloat : Task::VectorInteger, estimateCost(op)}};
+}
+
 /// Whether the same op, given vectors, works on each lane.
 static bool appliesToLanes(Operation *op) {
   return isa<arith::ArithDialect, math::MathDialect>(op->getDialect())
@@ -108,6 +124,7 @@ public:
         op->getOperand(0).getType().getIntOrFloatBitWidth() > 24)
       return false;
     summary.cost += estimateCost(op);
+    summary.work += estimateWork(op);
     return appliesToLanes(op) && addVectors(op->getOperandTypes()) &&
            addVectors(op->getResultTypes());
   }

@@ -3,7 +3,9 @@ target_sources(Armature PRIVATE
   BodySummary.cpp
   BodyVectorizer.cpp
   Builder.cpp
+  Chunks.cpp
   Copies.cpp
+  Cursor.cpp
   Decoder.cpp
   Elements.cpp
   FractionProduct.cpp

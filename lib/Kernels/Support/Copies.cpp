@@ -1,4 +1,4 @@
-// Copies parts of a contraction's factors to scratch memory.
+// Copies parts of a contraction's operands to scratch memory.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "armature/Kernels/Copies.h"
@@ -58,58 +58,57 @@ void armature::fillLine(KernelBuilder &b, const VectorUnit &unit, Value element,
                 });
 }
 
-Factor armature::describeCopy(KernelBuilder &b, const Product &block, Side side,
-                              Presentation::Form form, Pointer scratch) {
+Operand armature::describeCopy(KernelBuilder &b, const Product &block,
+                               Side side, Packing::Form form, Pointer scratch) {
   bool left = side == Side::Left;
-  const Factor &source = left ? block.lhs : *block.rhs;
-  Index lanes = left ? block.rows : block.columns;
-  bool alongDepth = form == Presentation::DepthContiguous;
-  Index laneStride = alongDepth ? b.mul(block.runs, block.depth) : 1;
+  const Operand &source = left ? block.lhs : *block.rhs;
+  Index lanes = left ? block.m : block.n;
+  bool alongK = form == Packing::KContiguous;
+  Index laneStride = alongK ? b.mul(block.outerK, block.k) : 1;
 
-  Factor copy;
+  Operand copy;
   copy.base = scratch;
   copy.isUnsigned =
       source.isUnsigned && isa<IntegerType>(scratch.element) &&
       (scratch.element == source.getElementType() || (!left && block.encoding));
-  copy.depthStride = alongDepth ? 1 : lanes;
-  copy.runs = Axes(b.mul(block.depth, copy.depthStride));
+  copy.kStride = alongK ? 1 : lanes;
+  copy.outerKAxes = Axes(b.mul(block.k, copy.kStride));
   if (left)
-    copy.rows = Axes(laneStride);
+    copy.mAxes = Axes(laneStride);
   else
-    copy.columnStride = laneStride;
+    copy.nStride = laneStride;
   return copy;
 }
 
-Factor armature::copyFactor(KernelBuilder &b, const VectorUnit &unit,
-                            const Product &block, Side side,
-                            Presentation::Form form, Pointer scratch) {
+Operand armature::copyOperand(KernelBuilder &b, const VectorUnit &unit,
+                              const Product &block, Side side,
+                              Packing::Form form, Pointer scratch) {
   bool left = side == Side::Left;
-  const Factor &source = left ? block.lhs : *block.rhs;
-  Index lanes = left ? block.rows : block.columns;
-  bool alongDepth = form == Presentation::DepthContiguous;
-  Factor copy = describeCopy(b, block, side, form, scratch);
+  const Operand &source = left ? block.lhs : *block.rhs;
+  Index lanes = left ? block.m : block.n;
+  bool alongK = form == Packing::KContiguous;
+  Operand copy = describeCopy(b, block, side, form, scratch);
 
-  Index laneStride = left ? source.rows.getStride() : source.columnStride;
-  Index runs = block.runs, depth = block.depth;
-  bool isLinear = source.rows.isLinear() && source.runs.isLinear();
-  if (source.runs.isLinear() &&
-      source.runs.getStride().isProductOf(depth, source.depthStride)) {
+  Index laneStride = left ? source.mAxes.getStride() : source.nStride;
+  Index runs = block.outerK, depth = block.k;
+  bool isLinear = source.mAxes.isLinear() && source.outerKAxes.isLinear();
+  if (source.outerKAxes.isLinear() &&
+      source.outerKAxes.getStride().isProductOf(depth, source.kStride)) {
     depth = b.mul(runs, depth);
     runs = 1;
     // The copy was only to join the runs, and they are joined already.
-    if (alongDepth && isLinear && source.depthStride.is(1) &&
+    if (alongK && isLinear && source.kStride.is(1) &&
         source.getElementType() == scratch.element)
       return source;
   }
 
-  if (alongDepth &&
-      mve::joinShortRuns(b, unit, source, copy, lanes, runs, depth))
+  if (alongK && mve::joinShortRuns(b, unit, source, copy, lanes, runs, depth))
     return copy;
   // Runs whose depths interleave, as in a tile of mmt4d, transpose as lanes.
-  if (alongDepth && isLinear && source.runs.getStride().is(1) &&
+  if (alongK && isLinear && source.outerKAxes.getStride().is(1) &&
       laneStride == runs &&
-      mve::transpose(b, unit, {source.base, source.depthStride},
-                     {scratch, depth}, depth, b.mul(lanes, runs)))
+      mve::transpose(b, unit, {source.base, source.kStride}, {scratch, depth},
+                     depth, b.mul(lanes, runs)))
     return copy;
 
   auto copyFrom = [&](const Position &at, Index from, Index to, Index count) {
@@ -117,11 +116,10 @@ Factor armature::copyFactor(KernelBuilder &b, const VectorUnit &unit,
     copyLine(b, unit, sourceLine, {copy.getAddress(b, at), to}, count,
              source.isUnsigned);
   };
-  if (!source.rows.isLinear()) {
+  if (!source.mAxes.isLinear()) {
     b.loop(0, lanes, 1, [&](Index lane) {
       b.loop(0, runs, 1, [&](Index run) {
-        copyFrom({lane, lane, run}, source.depthStride, copy.depthStride,
-                 depth);
+        copyFrom({lane, lane, run}, source.kStride, copy.kStride, depth);
       });
     });
     return copy;
@@ -130,15 +128,15 @@ Factor armature::copyFactor(KernelBuilder &b, const VectorUnit &unit,
   b.loop(0, runs, 1, [&](Index run) {
     Pointer from = source.getAddress(b, {0, 0, run});
     Pointer to = copy.getAddress(b, {0, 0, run});
-    if (alongDepth) {
+    if (alongK) {
       Index apart = b.mul(runs, depth);
-      if (!laneStride.is(1) || source.depthStride.is(1) ||
-          !mve::transpose(b, unit, {from, source.depthStride}, {to, apart},
-                          depth, lanes))
+      if (!laneStride.is(1) || source.kStride.is(1) ||
+          !mve::transpose(b, unit, {from, source.kStride}, {to, apart}, depth,
+                          lanes))
         b.loop(0, lanes, 1, [&](Index lane) {
-          copyFrom({lane, lane, run}, source.depthStride, 1, depth);
+          copyFrom({lane, lane, run}, source.kStride, 1, depth);
         });
-    } else if (laneStride.is(1) || !source.depthStride.is(1) ||
+    } else if (laneStride.is(1) || !source.kStride.is(1) ||
                !mve::transpose(b, unit, {from, laneStride}, {to, lanes}, lanes,
                                depth)) {
       b.loop(0, depth, 1,

@@ -1,11 +1,11 @@
-// Turns the codes of quantised weights into vectors of a factor's elements,
+// Turns the codes of quantised weights into vectors of an operand's elements,
 // and decodes a block of them to scratch memory.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "armature/Kernels/Decoder.h"
 
-#include "armature/Kernels/Copies.h"
 #include "armature/Kernels/BodyVectorizer.h"
+#include "armature/Kernels/Copies.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 
 using namespace armature;
@@ -115,10 +115,10 @@ armature::forEachGroup(KernelBuilder &b, const Product &block,
                        function_ref<Values(const Group &, ValueRange)> body) {
   const Encoding &encoding = *block.encoding;
   int64_t size = encoding.group;
-  Index origin = encoding.firstDepth, end = b.add(origin, block.depth);
-  return b.loop(0, block.runs, 1, carried, [&](Index run, ValueRange before) {
+  Index origin = encoding.firstK, end = b.add(origin, block.k);
+  return b.loop(0, block.outerK, 1, carried, [&](Index run, ValueRange before) {
     if (size == 0)
-      return body({run, 0, block.depth, 0}, before);
+      return body({run, 0, block.k, 0}, before);
     return b.loop(
         b.div(origin, size), b.ceilDiv(end, size), 1, before,
         [&](Index number, ValueRange values) {
@@ -147,14 +147,14 @@ SmallVector<Values> armature::loadParameters(KernelBuilder &b,
     if (i > 0 && !active.isAll())
       active = unit.getFirstLanes(b, decoder.getType(),
                                   b.sub(active.count, skipped));
-    for (const Factor &parameter : block.encoding->parameters) {
+    for (const Operand &parameter : block.encoding->parameters) {
       Pointer first = parameter.getAddress(
           b, {0, b.add(strip.offset, skipped), group.run, group.number});
       loaded[i].push_back(
-          parameter.columnStride.is(0)
+          parameter.nStride.is(0)
               ? b.load(first)
               : unit.loadStrided(b, decoder.getType().clone(first.element),
-                                 first, parameter.columnStride, active));
+                                 first, parameter.nStride, active));
     }
   }
   return loaded;
@@ -179,13 +179,12 @@ armature::decodeLines(KernelBuilder &b, const Decoder &decoder,
                       ValueRange carried, LineBody body) {
   const Encoding &encoding = *block.encoding;
   const Strip &strip = lines.strip;
-  Encoding::Axis along = lines.alongDepth ? Encoding::Depth : Encoding::Columns;
+  Encoding::Axis along = lines.alongK ? Encoding::Depth : Encoding::Columns;
   bool pairsLines = encoding.pairs != Encoding::None && encoding.pairs != along;
-  Index stride =
-      lines.alongDepth ? block.rhs->depthStride : block.rhs->columnStride;
+  Index stride = lines.alongK ? block.rhs->kStride : block.rhs->nStride;
   auto locate = [&](Index line) {
-    return lines.alongDepth ? Position{0, line, lines.run, strip.offset}
-                            : Position{0, strip.offset, lines.run, line};
+    return lines.alongK ? Position{0, line, lines.run, strip.offset}
+                        : Position{0, strip.offset, lines.run, line};
   };
 
   Index end = b.add(lines.first, lines.count);
@@ -229,10 +228,10 @@ unsigned Decoder::chooseUnroll(Index count) const {
       std::clamp<int64_t>(estimate(count) / lanes, 1, most));
 }
 
-Factor armature::decodeFactor(KernelBuilder &b, const Decoder &decoder,
-                              const Product &block, Presentation::Form form,
-                              Pointer scratch) {
-  Factor copy = describeCopy(b, block, Side::Right, form, scratch);
+Operand armature::decodeOperand(KernelBuilder &b, const Decoder &decoder,
+                                const Product &block, Packing::Form form,
+                                Pointer scratch) {
+  Operand copy = describeCopy(b, block, Side::Right, form, scratch);
   auto decode = [&](const Lines &lines,
                     function_ref<SmallVector<Values>(Index)> getParameters) {
     decodeLines(b, decoder, block, lines, getParameters, {},
@@ -243,27 +242,26 @@ Factor armature::decodeFactor(KernelBuilder &b, const Decoder &decoder,
                 });
   };
 
-  bool alongDepth = form == Presentation::DepthContiguous;
+  bool alongK = form == Packing::KContiguous;
   forEachGroup(b, block, {}, [&](const Group &group, ValueRange) {
     auto decodeStrip = [&](Strip strip, ValueRange) {
-      if (!alongDepth) {
+      if (!alongK) {
         auto shared = loadParameters(b, decoder, block, group, strip);
-        decode({alongDepth, group.run, group.first, group.depth, strip},
+        decode({alongK, group.run, group.first, group.depth, strip},
                [&](Index) { return shared; });
         return Values();
       }
       strip.offset = b.add(group.first, strip.offset);
-      decode({alongDepth, group.run, 0, block.columns, strip},
-             [&](Index column) {
-               Values scalars;
-               for (const Factor &parameter : block.encoding->parameters)
-                 scalars.push_back(b.load(parameter.getAddress(
-                     b, {0, column, group.run, group.number})));
-               return SmallVector<Values>(strip.vectors, scalars);
-             });
+      decode({alongK, group.run, 0, block.n, strip}, [&](Index column) {
+        Values scalars;
+        for (const Operand &parameter : block.encoding->parameters)
+          scalars.push_back(b.load(
+              parameter.getAddress(b, {0, column, group.run, group.number})));
+        return SmallVector<Values>(strip.vectors, scalars);
+      });
       return Values();
     };
-    Index count = alongDepth ? group.depth : block.columns;
+    Index count = alongK ? group.depth : block.n;
     decoder.getUnit().stripMine(b, decoder.getType(), count,
                                 {decoder.chooseUnroll(count)}, {}, decodeStrip);
     return Values();

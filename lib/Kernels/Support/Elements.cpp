@@ -13,18 +13,18 @@ bool armature::canHoldInVectors(const VectorUnit &unit, TypeRange elements) {
   });
 }
 
-bool armature::canContract(const VectorUnit &unit, TypeRange factors,
+bool armature::canContract(const VectorUnit &unit, TypeRange operands,
                            Type accumulator) {
   return canHoldInVectors(unit, accumulator) &&
-         llvm::all_of(factors, [&](Type factor) {
-           bool shiftsIntoPlace = factor.isBF16() && accumulator.isF32();
+         llvm::all_of(operands, [&](Type operand) {
+           bool shiftsIntoPlace = operand.isBF16() && accumulator.isF32();
            bool converts =
-               isa<IntegerType>(factor)
-                   ? getByteSize(factor) <= getByteSize(accumulator)
-                   : factor == accumulator ||
+               isa<IntegerType>(operand)
+                   ? getByteSize(operand) <= getByteSize(accumulator)
+                   : operand == accumulator ||
                          (isa<FloatType>(accumulator) &&
-                          getByteSize(factor) < getByteSize(accumulator));
-           return (shiftsIntoPlace || canHoldInVectors(unit, factor)) &&
+                          getByteSize(operand) < getByteSize(accumulator));
+           return (shiftsIntoPlace || canHoldInVectors(unit, operand)) &&
                   converts;
          });
 }

@@ -1,4 +1,4 @@
-// Addresses within a contraction's factors.
+// Addresses within a contraction's operands.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "armature/Kernels/Product.h"
@@ -25,40 +25,40 @@ Index Axes::skip(KernelBuilder &b, Index position) {
   return 0;
 }
 
-/// The offset of a row or column of a packed factor.
-static Index getPackedOffset(KernelBuilder &b, const Factor &factor,
+/// The offset of a row or column of a packed operand.
+static Index getPackedOffset(KernelBuilder &b, const Operand &operand,
                              const Position &position) {
-  Index lane = factor.columnStride.is(0) ? position.row : position.column;
-  Index width = factor.packed->panelWidth;
-  Index group = factor.packed->depthGroup;
-  if (factor.panelStride.is(0))
+  Index lane = operand.nStride.is(0) ? position.m : position.n;
+  Index width = operand.packed->panelWidth;
+  Index group = operand.packed->kGroup;
+  if (operand.panelStride.is(0))
     return b.mul(lane, group);
-  return b.add(b.mul(b.div(lane, width), factor.panelStride),
+  return b.add(b.mul(b.div(lane, width), operand.panelStride),
                b.mul(b.rem(lane, width), group));
 }
 
-Pointer Factor::getAddress(KernelBuilder &b, const Position &position) const {
+Pointer Operand::getAddress(KernelBuilder &b, const Position &position) const {
   Index offset = packed ? getPackedOffset(b, *this, position)
-                        : b.add(rows.getOffset(b, position.row),
-                                b.mul(position.column, columnStride));
-  offset = b.add(offset, runs.getOffset(b, position.run));
-  return b.advance(base, b.add(offset, b.mul(position.depth, depthStride)));
+                        : b.add(mAxes.getOffset(b, position.m),
+                                b.mul(position.n, nStride));
+  offset = b.add(offset, outerKAxes.getOffset(b, position.outerK));
+  return b.advance(base, b.add(offset, b.mul(position.k, kStride)));
 }
 
-Factor Factor::slice(KernelBuilder &b, const Position &origin) const {
-  Factor part = *this;
-  Index offset = packed ? getPackedOffset(b, *this, origin)
-                        : b.add(part.rows.skip(b, origin.row),
-                                b.mul(origin.column, columnStride));
-  offset = b.add(offset, part.runs.skip(b, origin.run));
-  part.base = b.advance(base, b.add(offset, b.mul(origin.depth, depthStride)));
+Operand Operand::slice(KernelBuilder &b, const Position &origin) const {
+  Operand part = *this;
+  Index offset =
+      packed ? getPackedOffset(b, *this, origin)
+             : b.add(part.mAxes.skip(b, origin.m), b.mul(origin.n, nStride));
+  offset = b.add(offset, part.outerKAxes.skip(b, origin.outerK));
+  part.base = b.advance(base, b.add(offset, b.mul(origin.k, kStride)));
   return part;
 }
 
-Pointer Encoding::getCodes(KernelBuilder &b, const Factor &codes,
+Pointer Encoding::getCodes(KernelBuilder &b, const Operand &codes,
                            Position position) const {
   if (pairs != None) {
-    Index &paired = pairs == Depth ? position.depth : position.column;
+    Index &paired = pairs == Depth ? position.k : position.n;
     paired = b.div(paired, 2);
   }
   return codes.getAddress(b, position);
@@ -67,21 +67,20 @@ Pointer Encoding::getCodes(KernelBuilder &b, const Factor &codes,
 Product Product::slice(KernelBuilder &b, const Position &origin,
                        const Position &sizes) const {
   Product part = *this;
-  part.rows = sizes.row;
-  part.columns = sizes.column;
-  part.runs = sizes.run;
-  part.depth = sizes.depth;
+  part.m = sizes.m;
+  part.n = sizes.n;
+  part.outerK = sizes.outerK;
+  part.k = sizes.k;
   part.lhs = lhs.slice(b, origin);
   if (encoding) {
-    part.rhs->base =
-        encoding->getCodes(b, *rhs, {0, origin.column, 0, origin.depth});
-    part.rhs = part.rhs->slice(b, {0, 0, origin.run});
-    for (Factor &parameter : part.encoding->parameters)
-      parameter = parameter.slice(b, {0, origin.column, origin.run});
-    part.encoding->firstDepth = b.add(encoding->firstDepth, origin.depth);
+    part.rhs->base = encoding->getCodes(b, *rhs, {0, origin.n, 0, origin.k});
+    part.rhs = part.rhs->slice(b, {0, 0, origin.outerK});
+    for (Operand &parameter : part.encoding->parameters)
+      parameter = parameter.slice(b, {0, origin.n, origin.outerK});
+    part.encoding->firstK = b.add(encoding->firstK, origin.k);
   } else if (rhs) {
     part.rhs = rhs->slice(b, origin);
   }
-  part.ends = ends.slice(b, origin.row, origin.column);
+  part.acc = acc.slice(b, origin.m, origin.n);
   return part;
 }

@@ -3,8 +3,8 @@
 
 #include "Deinterleave.h"
 
-#include "armature/Kernels/Copies.h"
 #include "armature/Dialect/SVE/IR/MemoryOps.h"
+#include "armature/Kernels/Copies.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 
 using namespace armature;
@@ -71,9 +71,10 @@ struct Spreader {
 };
 } // namespace
 
-void armature::spreadLine(KernelBuilder &b, const VectorUnit &unit,
-                          Pointer from, int64_t fields, ArrayRef<Pointer> to,
-                          int64_t repeats, Index count) {
+void armature::deinterleaveLine(KernelBuilder &b, const VectorUnit &unit,
+                                Pointer from, int64_t fields,
+                                ArrayRef<Pointer> to, int64_t repeats,
+                                Index count) {
   Spreader spreader{b, unit, from, fields, to, repeats};
   Index lanes = unit.getLaneCount(b, spreader.type);
   auto copyEach = [&] {

@@ -13,9 +13,9 @@ constexpr int64_t mostFields = 4;
 
 /// Reads `count` structures of `fields` elements. Each of the first fields goes
 /// to a line of its own in `to`, where it is repeated `repeats` times.
-void spreadLine(KernelBuilder &b, const VectorUnit &unit, Pointer from,
-                int64_t fields, ArrayRef<Pointer> to, int64_t repeats,
-                Index count);
+void deinterleaveLine(KernelBuilder &b, const VectorUnit &unit, Pointer from,
+                      int64_t fields, ArrayRef<Pointer> to, int64_t repeats,
+                      Index count);
 
 } // namespace armature
 

@@ -42,8 +42,8 @@ static void copyMatrices(KernelBuilder &b, const MatrixUnit &unit,
   unsigned unroll = count <= 2 && rows.getConstantOr(0) > Stride::usualReach
                         ? Stride::usualReach
                         : 1;
-  Stride sourceRows(b, from.first.rowStride, std::min(unroll, 4U));
-  Stride targetRows(b, to.first.rowStride, std::min(unroll, 4U));
+  Stride sourceRows(b, from.first.mStride, std::min(unroll, 4U));
+  Stride targetRows(b, to.first.mStride, std::min(unroll, 4U));
 
   b.loop(0, columns, step, [&](Index column) {
     GroupMask mask = unit.getMask(b, type, size, b.sub(columns, column));
@@ -60,7 +60,7 @@ static void copyMatrices(KernelBuilder &b, const MatrixUnit &unit,
               height == 1 ? b.advance(source, sources[i]) : in.get(row);
           Values group =
               from.first.variesByColumn()
-                  ? loadGroup(b, unit, type, size, at, from.first.columnStride,
+                  ? loadGroup(b, unit, type, size, at, from.first.nStride,
                               b.sub(columns, column))
                   : Values(size, vectors.loadBroadcast(b, type, at));
           unit.store(b, group,
@@ -112,50 +112,50 @@ static void copyAlternate(KernelBuilder &b, const MatrixUnit &unit,
 }
 
 bool FlatLines::takes(const Product &product) {
-  int64_t channels = product.columns.getConstantOr(0);
-  int64_t period = product.lhs.rows.getStride().getConstantOr(0);
+  int64_t channels = product.n.getConstantOr(0);
+  int64_t period = product.lhs.mAxes.getStride().getConstantOr(0);
   if (channels == 0 || period < channels)
     return false;
   if (hasChannelWeights(product) &&
-      (!product.runs.isConstant() || !product.depth.isConstant()))
+      (!product.outerK.isConstant() || !product.k.isConstant()))
     return false;
   // The gaps may hold anything.
-  Block *finish = product.ends.finish.body;
-  return period == channels || !finish ||
-         llvm::all_of(finish->without_terminator(),
+  Block *epilogue = product.acc.epilogue.body;
+  return period == channels || !epilogue ||
+         llvm::all_of(epilogue->without_terminator(),
                       [](Operation &op) { return isPure(&op); });
 }
 
 FlatLines::FlatLines(const MatrixUnit &unit, const Product &product,
                      int64_t lines, unsigned vectors)
-    : unit(unit), channels(product.columns.getConstant()),
-      period(product.lhs.rows.getStride().getConstant()), mostLines(lines),
+    : unit(unit), channels(product.n.getConstant()),
+      period(product.lhs.mAxes.getStride().getConstant()), mostLines(lines),
       vectors(vectors) {
   constexpr int64_t longestVector = MatrixUnit::maxWords * 4;
   constexpr int64_t bufferElements = 2048;
   tablePitch = period + vectors * longestVector /
-                            getByteSize(unit.factorType.getElementType());
+                            getByteSize(unit.operandType.getElementType());
   bufferPixels = std::max<int64_t>(bufferElements / period, 1);
   if (hasChannelWeights(product))
-    weightRows = product.runs.getConstant() * product.depth.getConstant();
+    weightRows = product.outerK.getConstant() * product.k.getConstant();
 
-  Ends ends = product.ends;
-  for (const Matrix *matrix : listMatrices(ends)) {
+  Accumulation acc = product.acc;
+  for (const Matrix *matrix : listMatrices(acc)) {
     Place place = Buffer;
     if (!matrix->variesByRow())
       place = matrix->variesByColumn() ? Table : InPlace;
-    else if (matrix->variesByColumn() && matrix->rowStride.is(period) &&
+    else if (matrix->variesByColumn() && matrix->mStride.is(period) &&
              period == channels)
       place = InPlace;
     buffers += place == Buffer;
-    operands.push_back({place, matrix->base.element, matrix->rowStride});
+    operands.push_back({place, matrix->base.element, matrix->mStride});
   }
 }
 
 int64_t FlatLines::getScratchBytes() const {
   int64_t bytes =
-      weightRows * tablePitch * getByteSize(unit.factorType.getElementType());
-  for (const Operand &operand : operands)
+      weightRows * tablePitch * getByteSize(unit.operandType.getElementType());
+  for (const Source &operand : operands)
     if (operand.place != InPlace)
       bytes += getByteSize(operand.element) *
                (operand.place == Table ? tablePitch
@@ -163,7 +163,7 @@ int64_t FlatLines::getScratchBytes() const {
   return bytes;
 }
 
-Pointer FlatLines::buildTable(KernelBuilder &b, const Factor &from,
+Pointer FlatLines::buildTable(KernelBuilder &b, const Operand &from,
                               int64_t runs, int64_t depth, Index length) const {
   Pointer table = b.allocate(from.getElementType(), runs * depth * tablePitch);
   auto getTable = [&](Index column) {
@@ -171,8 +171,7 @@ Pointer FlatLines::buildTable(KernelBuilder &b, const Factor &from,
                     tablePitch};
   };
   b.loop(0, runs, 1, [&](Index run) {
-    Matrix taps{from.getAddress(b, {0, 0, run}), from.depthStride,
-                from.columnStride};
+    Matrix taps{from.getAddress(b, {0, 0, run}), from.kStride, from.nStride};
     Matrix own{b.advance(table, b.mul(run, depth * tablePitch)), tablePitch, 1};
     copyMatrices(b, unit, {taps, 0}, {own, 0}, 1, depth, channels);
   });
@@ -189,23 +188,23 @@ Pointer FlatLines::buildTable(KernelBuilder &b, const Factor &from,
 
 void FlatLines::prepare(KernelBuilder &b, Product &lines, Index pixels) {
   Index group =
-      b.mul(unit.getVectors().getLaneCount(b, unit.factorType), vectors);
+      b.mul(unit.getVectors().getLaneCount(b, unit.operandType), vectors);
   Index length = b.min(b.add(group, period), b.mul(pixels, period));
   if (weightRows) {
-    Factor &weights = *lines.rhs;
-    int64_t depth = lines.depth.getConstant();
+    Operand &weights = *lines.rhs;
+    int64_t depth = lines.k.getConstant();
     weights.base =
-        buildTable(b, weights, lines.runs.getConstant(), depth, length);
-    weights.columnStride = 1;
-    weights.depthStride = tablePitch;
-    weights.runs = Axes(Index(depth * tablePitch));
+        buildTable(b, weights, lines.outerK.getConstant(), depth, length);
+    weights.nStride = 1;
+    weights.kStride = tablePitch;
+    weights.outerKAxes = Axes(Index(depth * tablePitch));
   }
   for (auto [operand, matrix] :
-       llvm::zip_equal(operands, listMatrices(lines.ends))) {
+       llvm::zip_equal(operands, listMatrices(lines.acc))) {
     if (operand.place == Table) {
-      Factor row;
+      Operand row;
       row.base = matrix->base;
-      row.columnStride = 1;
+      row.nStride = 1;
       matrix->base = buildTable(b, row, 1, 1, length);
     }
     if (operand.place == Buffer)
@@ -219,26 +218,26 @@ void FlatLines::forEachPart(KernelBuilder &b, const Product &lines,
                             function_ref<void(const Product &)> body) const {
   auto emitPart = [&](Index first, Index count) {
     Product part = lines;
-    part.columns = b.add(b.mul(count, period), channels - period);
+    part.n = b.add(b.mul(count, period), channels - period);
     part.lhs.base = b.advance(part.lhs.base, b.mul(first, period));
-    int64_t rows = lines.rows.getConstant();
+    int64_t rows = lines.m.getConstant();
     auto copy = [&](const Matrices &own, const Matrices &buffer, bool fills) {
-      if (period == 2 && channels == 1 && own.first.rowStride.is(1))
+      if (period == 2 && channels == 1 && own.first.mStride.is(1))
         return copyAlternate(b, unit, own, buffer, fills, rows, count);
       copyMatrices(b, unit, fills ? own : buffer, fills ? buffer : own, rows,
                    count, channels);
     };
     std::optional<std::pair<Matrices, Matrices>> output;
     for (auto [operand, matrix] :
-         llvm::zip_equal(operands, listMatrices(part.ends))) {
+         llvm::zip_equal(operands, listMatrices(part.acc))) {
       matrix->base = b.advance(matrix->base, b.mul(first, operand.pixelStride));
       if (operand.place != Buffer)
         continue;
-      Matrices own{{matrix->base, operand.pixelStride, matrix->columnStride},
-                   matrix->rowStride};
+      Matrices own{{matrix->base, operand.pixelStride, matrix->nStride},
+                   matrix->mStride};
       Matrices buffer{{operand.buffer, period, 1}, bufferPixels * period};
       *matrix = {operand.buffer, buffer.stride, 1};
-      if (matrix == &part.ends.finish.output)
+      if (matrix == &part.acc.epilogue.output)
         output.emplace(own, buffer);
       else
         copy(own, buffer, /*fills=*/true);

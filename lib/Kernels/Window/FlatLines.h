@@ -41,7 +41,7 @@ public:
 
 private:
   enum Place { InPlace, Table, Buffer };
-  struct Operand {
+  struct Source {
     Place place;
     Type element;
     Index pixelStride;
@@ -49,7 +49,7 @@ private:
   };
 
   /// Repeats the columns of each tap of `from`, to `length` elements.
-  Pointer buildTable(KernelBuilder &b, const Factor &from, int64_t runs,
+  Pointer buildTable(KernelBuilder &b, const Operand &from, int64_t runs,
                      int64_t depth, Index length) const;
 
   const MatrixUnit &unit;
@@ -58,7 +58,7 @@ private:
   /// The elements of a table's row, and the pixels of a buffer's.
   int64_t tablePitch, bufferPixels;
   int64_t weightRows = 0, buffers = 0;
-  SmallVector<Operand> operands;
+  SmallVector<Source> operands;
 };
 
 } // namespace armature::sme

@@ -20,17 +20,17 @@ void GroupArithmetic::prepare(KernelBuilder &b, const Product &product,
   };
   SmallVector<TapGroup> taps;
   weightOffsets.clear();
-  for (int64_t depth : llvm::seq(product.depth.getConstant())) {
+  for (int64_t depth : llvm::seq(product.k.getConstant())) {
     taps.push_back({0, depth, 1});
     if (product.rhs)
-      weightOffsets.push_back(hide(b.mul(product.rhs->depthStride, depth)));
+      weightOffsets.push_back(hide(b.mul(product.rhs->kStride, depth)));
   }
   inputs.clear();
   for (const TapUse &use : listTapUses(product.lhs, taps, rows)) {
     if (!use.sharesInputs) {
-      Index row = b.mul(product.lhs.rows.getStride(), use.output);
+      Index row = b.mul(product.lhs.mAxes.getStride(), use.output);
       inputs.push_back(
-          {hide(b.add(row, b.mul(product.lhs.depthStride, use.group))), {}});
+          {hide(b.add(row, b.mul(product.lhs.kStride, use.group))), {}});
     }
     inputs.back().uses.push_back(use);
   }
@@ -41,28 +41,28 @@ Values GroupArithmetic::forEachRun(KernelBuilder &b, const Product &block,
                                    RunBody body) {
   constexpr int64_t mostUnrolled = 7;
   auto visit = [&](Index run, ValueRange values) {
-    auto locate = [&](const Factor &factor) {
-      return b.opaque(b.advance(factor.base, factor.runs.getOffset(b, run)));
+    auto locate = [&](const Operand &operand) {
+      return b.opaque(
+          b.advance(operand.base, operand.outerKAxes.getOffset(b, run)));
     };
     Pointer input = locate(block.lhs);
     return body(input, block.rhs ? locate(*block.rhs) : Pointer(), values);
   };
-  if (estimate(block.runs) > mostUnrolled)
-    return b.loop(first, block.runs, 1, carried, visit);
+  if (estimate(block.outerK) > mostUnrolled)
+    return b.loop(first, block.outerK, 1, carried, visit);
   Values values(carried);
-  for (int64_t run = first; run < block.runs.getConstant(); ++run)
+  for (int64_t run = first; run < block.outerK.getConstant(); ++run)
     values = visit(run, values);
   return values;
 }
 
-Values GroupArithmetic::loadStartGroup(KernelBuilder &b, const Product &block,
-                                       int64_t row, Index column,
-                                       unsigned size) const {
-  const Start &start = block.ends.start;
-  if (start.scalar || !start.matrix.variesByColumn())
-    return {start.load(b, unit.getVectors(), row, {unit.sumType, 0, {}})};
-  return loadStart(b, unit, start, row, column, b.sub(block.columns, column),
-                   size);
+Values GroupArithmetic::loadInitGroup(KernelBuilder &b, const Product &block,
+                                      int64_t row, Index column,
+                                      unsigned size) const {
+  const Init &init = block.acc.init;
+  if (init.scalar || !init.matrix.variesByColumn())
+    return {init.load(b, unit.getVectors(), row, {unit.sumType, 0, {}})};
+  return loadInit(b, unit, init, row, column, b.sub(block.n, column), size);
 }
 
 Values sme::loadGroup(KernelBuilder &b, const MatrixUnit &unit, VectorType type,
@@ -83,39 +83,39 @@ Values sme::loadGroup(KernelBuilder &b, const MatrixUnit &unit, VectorType type,
 
 void GroupArithmetic::storeGroup(KernelBuilder &b, const Product &block,
                                  int64_t row, Index column, Values sums) const {
-  const Finish &finish = block.ends.finish;
-  Index count = b.sub(block.columns, column);
+  const Epilogue &epilogue = block.acc.epilogue;
+  Index count = b.sub(block.n, column);
   SmallVector<Values> extras;
-  for (const Matrix &extra : finish.extras) {
+  for (const Matrix &extra : epilogue.extras) {
     Pointer from = extra.getAddress(b, row, column);
     extras.push_back(
         extra.variesByColumn()
             ? loadGroup(b, unit, unit.sumType, sums.size(), from, 1, count)
             : Values(sums.size(), b.load(from)));
   }
-  for (unsigned i = 0; finish.body && i < sums.size(); ++i) {
+  for (unsigned i = 0; epilogue.body && i < sums.size(); ++i) {
     Values arguments = {sums[i]};
     for (const Values &extra : extras)
       arguments.push_back(extra[i]);
     ActiveLanes active = unit.getVectors().getFirstLanes(
         b, unit.sumType, b.sub(count, b.mul(unit.words, i)));
-    sums[i] = vectorizeBody(b, unit.getVectors(), *finish.body, unit.sumType,
+    sums[i] = vectorizeBody(b, unit.getVectors(), *epilogue.body, unit.sumType,
                             arguments, active)
                   .front();
   }
-  Finish store{nullptr, {}, finish.output};
-  GroupFinisher(b, unit, store, column, count, sums.size())
-      .store(b, row, finish.output.getAddress(b, row, column), sums);
+  Epilogue store{nullptr, {}, epilogue.output};
+  GroupEpilogue(b, unit, store, column, count, sums.size())
+      .store(b, row, epilogue.output.getAddress(b, row, column), sums);
 }
 
 namespace {
-/// With factors that are `ways` times narrower than ZA's elements, a row takes
+/// With operands that are `ways` times narrower than ZA's elements, a row takes
 /// that many groups, and neighbouring columns go to them in turn.
 class Sums final : public GroupArithmetic {
 public:
   Sums(const MatrixUnit &unit, Type element)
       : GroupArithmetic(unit), type(unit.getVectors().getVectorType(element)),
-        ways(unit.factorType.getNumElements() / type.getNumElements()) {}
+        ways(unit.operandType.getNumElements() / type.getNumElements()) {}
 
   int64_t getMostRows() const override {
     constexpr int64_t fewestVectors = 16, ample = 4;
@@ -125,7 +125,7 @@ public:
   void emit(KernelBuilder &b, const Product &block) const override {
     start(b, block);
     forEachRun(b, block, 0, {}, [&](Pointer input, Pointer weight, ValueRange) {
-      SmallVector<Values> weights(block.depth.getConstant());
+      SmallVector<Values> weights(block.k.getConstant());
       for (const Input &each : inputs) {
         Values loaded =
             load(b, block, block.lhs, b.advance(input, each.offset));
@@ -159,15 +159,15 @@ private:
     return b.add(b.mul(apart, number), row * ways);
   }
 
-  Values load(KernelBuilder &b, const Product &block, const Factor &factor,
+  Values load(KernelBuilder &b, const Product &block, const Operand &operand,
               Pointer from) const {
-    if (factor.columnStride.is(0))
-      return {unit.getVectors().loadBroadcast(b, unit.factorType, from)};
-    Values group = loadGroup(b, unit, unit.factorType, vectors, from,
-                             factor.columnStride, block.columns);
+    if (operand.nStride.is(0))
+      return {unit.getVectors().loadBroadcast(b, unit.operandType, from)};
+    Values group = loadGroup(b, unit, unit.operandType, vectors, from,
+                             operand.nStride, block.n);
     for (Value &vector : group)
-      vector = convertElements(b, vector, unit.factorType.getElementType(),
-                               factor.isUnsigned);
+      vector = convertElements(b, vector, unit.operandType.getElementType(),
+                               operand.isUnsigned);
     return group;
   }
 
@@ -187,10 +187,10 @@ private:
     // Inputs that were widened as they were loaded are signed.
     bool termsUnsigned =
         isInteger && block.lhs.isUnsigned &&
-        block.lhs.getElementType() == unit.factorType.getElementType();
+        block.lhs.getElementType() == unit.operandType.getElementType();
     bool weightsUnsigned = termsUnsigned;
     if (weights.empty())
-      weights = {arith::ConstantOp::create(b, b.getOneAttr(unit.factorType))};
+      weights = {arith::ConstantOp::create(b, b.getOneAttr(unit.operandType))};
     else
       weightsUnsigned = isInteger && block.rhs->isUnsigned;
     // Between two groups, only the first may be the unsigned one.
@@ -209,15 +209,15 @@ private:
   }
 
   void start(KernelBuilder &b, const Product &block) const {
-    const Start &start = block.ends.start;
-    if (start.isZero()) {
+    const Init &init = block.acc.init;
+    if (init.isZero()) {
       ZeroOp::create(b, unit.array);
       return;
     }
     Values values;
-    for (int64_t row : llvm::seq(block.rows.getConstant())) {
-      if (row == 0 || start.variesByRow())
-        values = loadStartRow(b, block, row);
+    for (int64_t row : llvm::seq(block.m.getConstant())) {
+      if (row == 0 || init.variesByRow())
+        values = loadInitRow(b, block, row);
       if (values.size() == 1) {
         fill(b, row, values.front());
       } else if (narrows()) {
@@ -236,18 +236,18 @@ private:
   }
 
   /// One vector for all columns; or else the row, in ZA's order unless narrow.
-  Values loadStartRow(KernelBuilder &b, const Product &block,
-                      int64_t row) const {
-    const Start &start = block.ends.start;
-    if (start.scalar || !start.matrix.variesByColumn()) {
-      Value same = start.load(b, unit.getVectors(), row,
-                              {type.cloneWith({}, block.accumulator), 0, {}});
+  Values loadInitRow(KernelBuilder &b, const Product &block,
+                     int64_t row) const {
+    const Init &init = block.acc.init;
+    if (init.scalar || !init.matrix.variesByColumn()) {
+      Value same = init.load(b, unit.getVectors(), row,
+                             {type.cloneWith({}, block.accumulator), 0, {}});
       return {convertElements(b, same, type.getElementType(), false)};
     }
     Values values;
     for (unsigned i = 0; i < getSumVectors(); i += getMoved()) {
       Values loaded =
-          loadStartGroup(b, block, row, b.mul(unit.words, i), getMoved());
+          loadInitGroup(b, block, row, b.mul(unit.words, i), getMoved());
       if (unit.group == 1)
         return loaded;
       for (unsigned j = 0; j < loaded.size(); j += ways)
@@ -260,7 +260,7 @@ private:
   }
 
   void finish(KernelBuilder &b, const Product &block) const {
-    for (int64_t row : llvm::seq(block.rows.getConstant())) {
+    for (int64_t row : llvm::seq(block.m.getConstant())) {
       SmallVector<Values> groups;
       // A shuffle of four needs consecutive registers; one of two does not.
       for (int64_t way = 0; way < ways && ways < 4 && !narrows(); ++way) {
@@ -272,8 +272,8 @@ private:
       unsigned next = 0;
       for (unsigned first = 0; first < getSumVectors(); first += getMoved()) {
         Index column = b.mul(unit.words, first);
-        Value isUsed = skipsEmptySums && first ? b.less(column, block.columns)
-                                               : b.equal(0, 0);
+        Value isUsed =
+            skipsEmptySums && first ? b.less(column, block.n) : b.equal(0, 0);
         b.ifThen(isUsed, [&] {
           Values sums;
           for (; sums.size() < getMoved(); ++next)
@@ -314,8 +314,8 @@ public:
   unsigned getMostVectors() const override { return widens() ? 2 : 4; }
 
   void emit(KernelBuilder &b, const Product &block) const override {
-    GroupMask mask = unit.getMask(b, unit.factorType, vectors, block.columns);
-    SmallVector<Values> results(block.rows.getConstant());
+    GroupMask mask = unit.getMask(b, unit.operandType, vectors, block.n);
+    SmallVector<Values> results(block.m.getConstant());
     for (const Input &input : inputs) {
       auto load = [&](Pointer run) {
         return widen(b, unit.load(b, b.advance(run, input.offset), mask));
@@ -328,16 +328,15 @@ public:
       for (const TapUse &use : input.uses) {
         Values &result = results[use.output];
         if (result.empty()) {
-          Values start = loadStartGroup(b, block, use.output, 0, vectors);
-          bool isShared = start.size() == 1;
-          start = widen(b, start);
-          result =
-              combine(b, merged,
-                      ArrayRef(start).take_front(isShared ? 1 : start.size()));
+          Values init = loadInitGroup(b, block, use.output, 0, vectors);
+          bool isShared = init.size() == 1;
+          init = widen(b, init);
+          result = combine(
+              b, merged, ArrayRef(init).take_front(isShared ? 1 : init.size()));
         } else {
           result = combine(b, result, merged);
         }
-        if (block.depth.is(use.group + 1))
+        if (block.k.is(use.group + 1))
           storeGroup(b, block, use.output, 0, narrow(b, result));
       }
     }
@@ -391,25 +390,25 @@ private:
 /// The elements in which ZA sums the product, or null if it cannot.
 static Type getArrayElement(const KernelQuery &query) {
   const Product &product = query.product;
-  Type factor = product.lhs.getElementType(), sum = product.accumulator;
-  if (product.rhs && product.rhs->getElementType() != factor)
+  Type operand = product.lhs.getElementType(), sum = product.accumulator;
+  if (product.rhs && product.rhs->getElementType() != operand)
     return {};
   if (sum.isInteger(32)) {
     bool mixed =
         product.rhs && product.rhs->isUnsigned != product.lhs.isUnsigned;
-    bool has = factor.isInteger(8) || (factor.isInteger(16) && !mixed) ||
-               (factor == sum && !product.rhs);
+    bool has = operand.isInteger(8) || (operand.isInteger(16) && !mixed) ||
+               (operand == sum && !product.rhs);
     return has ? sum : Type();
   }
   // ZA fuses each multiply and add, and the taps come in another order.
   if (query.strictFp)
     return {};
-  if (factor == sum &&
+  if (operand == sum &&
       (sum.isF32() || (sum.isF64() && query.target.has("sme-f64f64")) ||
        (sum.isF16() && query.target.has("sme-f16f16"))))
     return sum;
   bool widens =
-      (factor.isF16() || factor.isBF16()) && (sum.isF32() || sum == factor);
+      (operand.isF16() || operand.isBF16()) && (sum.isF32() || sum == operand);
   return widens ? Float32Type::get(sum.getContext()) : Type();
 }
 
@@ -426,7 +425,7 @@ GroupArithmetic::create(const MatrixUnit &unit, const KernelQuery &query) {
   // An extremum begins with its first tap, so there must be one.
   if (!isExtremum || product.rhs ||
       product.lhs.getElementType() != product.accumulator ||
-      product.runs.getConstantOr(0) * product.depth.getConstantOr(0) == 0)
+      product.outerK.getConstantOr(0) * product.k.getConstantOr(0) == 0)
     return nullptr;
   return std::make_unique<Extrema>(unit, product.kind);
 }

@@ -47,9 +47,9 @@ protected:
   /// Visits the runs from `first` on.
   static Values forEachRun(KernelBuilder &b, const Product &block,
                            int64_t first, ValueRange carried, RunBody body);
-  /// The group of `start` at `row` from `column` on, of `size` vectors.
-  Values loadStartGroup(KernelBuilder &b, const Product &block, int64_t row,
-                        Index column, unsigned size) const;
+  /// The group of `init` at `row` from `column` on, of `size` vectors.
+  Values loadInitGroup(KernelBuilder &b, const Product &block, int64_t row,
+                       Index column, unsigned size) const;
   /// Finishes and stores a group of `row`, from `column` on.
   void storeGroup(KernelBuilder &b, const Product &block, int64_t row,
                   Index column, Values sums) const;

@@ -41,8 +41,8 @@ public:
 
   StringRef getName() const override { return name; }
   Value isPreferred(KernelBuilder &b, const Product &whole) const override;
-  Presentations getPresentations(const Product &whole) const override {
-    return presentContiguously(whole);
+  Packings getPackings(const Product &whole) const override {
+    return packContiguously(whole);
   }
   Blocking getBlocking(KernelBuilder &b, const Product &whole,
                        int64_t scratchBytes) override;
@@ -64,42 +64,41 @@ private:
 
 static Grid getGrid(KernelBuilder &b, const Product &product, bool isFlat,
                     int64_t mostLines) {
-  const Axes &rows = product.lhs.rows;
+  const Axes &rows = product.lhs.mAxes;
   if (rows.isLinear()) {
     if (!isFlat)
-      return {product.rows, 1, rows.getStride(), std::nullopt};
+      return {product.m, 1, rows.getStride(), std::nullopt};
     // Several lines keep several accumulators busy.
     int64_t lines = mostLines;
-    while (product.rows.getConstantOr(1) % lines != 0)
+    while (product.m.getConstantOr(1) % lines != 0)
       --lines;
-    Index pixels = b.div(product.rows, lines);
+    Index pixels = b.div(product.m, lines);
     return {lines, pixels, b.mul(pixels, rows.getStride()), std::nullopt};
   }
   ArrayRef<Axes::Axis> axes = rows.getAxes();
   Index pixels = isFlat ? axes.consume_back().size : 1;
   if (axes.size() == 1)
-    return {b.div(product.rows, pixels), pixels, axes.back().stride,
-            std::nullopt};
+    return {b.div(product.m, pixels), pixels, axes.back().stride, std::nullopt};
   return {axes.back().size, pixels, axes.back().stride, Axes(axes.drop_back())};
 }
 
 /// Makes runs of all taps, unless the depth is short enough to unroll.
 static void limitDepth(KernelBuilder &b, Product &product) {
   constexpr int64_t mostUnrolled = 15;
-  if (!product.depth.is(0) && estimate(product.depth) <= mostUnrolled)
+  if (!product.k.is(0) && estimate(product.k) <= mostUnrolled)
     return;
-  auto join = [&](Factor &factor) {
+  auto join = [&](Operand &operand) {
     SmallVector<Axes::Axis> axes;
-    if (!product.runs.is(1))
-      llvm::append_range(axes, factor.runs.getAxes());
-    axes.push_back({b.max(product.depth, 1), factor.depthStride});
-    factor.runs = Axes(axes);
+    if (!product.outerK.is(1))
+      llvm::append_range(axes, operand.outerKAxes.getAxes());
+    axes.push_back({b.max(product.k, 1), operand.kStride});
+    operand.outerKAxes = Axes(axes);
   };
   join(product.lhs);
   if (product.rhs)
     join(*product.rhs);
-  product.runs = b.mul(product.runs, product.depth);
-  product.depth = 1;
+  product.outerK = b.mul(product.outerK, product.k);
+  product.k = 1;
 }
 
 static bool isContiguous(Index stride) { return stride.is(0) || stride.is(1); }
@@ -107,12 +106,11 @@ static bool isContiguous(Index stride) { return stride.is(0) || stride.is(1); }
 /// Whether the columns are every other pixel, as with channels first,
 /// and go on from row to row in the other operands.
 static bool hasStridedColumns(const Product &product) {
-  Ends ends = product.ends;
-  return product.lhs.columnStride.is(2) && !product.rows.is(1) &&
+  Accumulation acc = product.acc;
+  return product.lhs.nStride.is(2) && !product.m.is(1) &&
          !hasChannelWeights(product) &&
-         llvm::all_of(listMatrices(ends), [&](const Matrix *matrix) {
-           return matrix->rowStride.isProductOf(product.columns,
-                                                matrix->columnStride);
+         llvm::all_of(listMatrices(acc), [&](const Matrix *matrix) {
+           return matrix->mStride.isProductOf(product.n, matrix->nStride);
          });
 }
 
@@ -120,51 +118,51 @@ static bool hasStridedColumns(const Product &product) {
 static Product takeColumnsAsRows(KernelBuilder &b, Product product) {
   if (!hasStridedColumns(product))
     return product;
-  SmallVector<Axes::Axis> axes(product.lhs.rows.getAxes());
-  axes.push_back({product.columns, product.lhs.columnStride});
-  product.lhs.rows = Axes(axes);
-  product.lhs.columnStride = 1;
-  for (Matrix *matrix : listMatrices(product.ends))
-    matrix->rowStride = matrix->columnStride;
-  product.rows = b.mul(product.rows, product.columns);
-  product.columns = 1;
+  SmallVector<Axes::Axis> axes(product.lhs.mAxes.getAxes());
+  axes.push_back({product.n, product.lhs.nStride});
+  product.lhs.mAxes = Axes(axes);
+  product.lhs.nStride = 1;
+  for (Matrix *matrix : listMatrices(product.acc))
+    matrix->mStride = matrix->nStride;
+  product.m = b.mul(product.m, product.n);
+  product.n = 1;
   return product;
 }
 
-/// Drops a finish that only rounds sums to the factors' type. The arithmetic
+/// Drops a finish that only rounds sums to the operands' type. The arithmetic
 /// does that as it puts them in order.
 static Product dropRounding(Product product) {
-  Finish &finish = product.ends.finish;
-  const Start &start = product.ends.start;
-  Type factor = product.lhs.getElementType();
-  if (!finish.body || !product.accumulator.isF32() ||
+  Epilogue &epilogue = product.acc.epilogue;
+  const Init &init = product.acc.init;
+  Type operand = product.lhs.getElementType();
+  if (!epilogue.body || !product.accumulator.isF32() ||
       product.kind != vector::CombiningKind::ADD ||
-      finish.output.base.element != factor ||
-      (!start.scalar && start.matrix.base.element != factor))
+      epilogue.output.base.element != operand ||
+      (!init.scalar && init.matrix.base.element != operand))
     return product;
-  auto rounding = finish.body->getTerminator()
+  auto rounding = epilogue.body->getTerminator()
                       ->getOperand(0)
                       .getDefiningOp<arith::TruncFOp>();
   if (!rounding || rounding.getRoundingmode() ||
-      rounding.getIn() != finish.body->getArgument(0))
+      rounding.getIn() != epilogue.body->getArgument(0))
     return product;
-  finish.body = nullptr;
-  product.accumulator = factor;
+  epilogue.body = nullptr;
+  product.accumulator = operand;
   return product;
 }
 
 bool GroupKernel::takes(const Product &whole) const {
-  Ends ends = whole.ends;
-  Block *finish = ends.finish.body;
+  Accumulation acc = whole.acc;
+  Block *epilogue = acc.epilogue.body;
   return arithmetic && !whole.encoding &&
-         (whole.lhs.columnStride.is(1) || hasStridedColumns(whole)) &&
-         !whole.rows.is(0) && !whole.columns.is(0) &&
-         ends.finish.output.columnStride.is(1) &&
-         llvm::all_of(listMatrices(ends),
+         (whole.lhs.nStride.is(1) || hasStridedColumns(whole)) &&
+         !whole.m.is(0) && !whole.n.is(0) &&
+         acc.epilogue.output.nStride.is(1) &&
+         llvm::all_of(listMatrices(acc),
                       [&](const Matrix *matrix) {
-                        return isContiguous(matrix->columnStride);
+                        return isContiguous(matrix->nStride);
                       }) &&
-         (!finish || canVectorizeBody(getUnit(), *finish));
+         (!epilogue || canVectorizeBody(getUnit(), *epilogue));
 }
 
 Plan GroupKernel::choosePlan(const Product &whole, int64_t scratchBytes) const {
@@ -172,13 +170,13 @@ Plan GroupKernel::choosePlan(const Product &whole, int64_t scratchBytes) const {
   // table on each tap. Pixels of one channel are copied a vector at a time.
   constexpr double endCost = 1.5, copyCost = 4, tableCost = 40;
   constexpr int64_t mostLines = 5;
-  auto rows = static_cast<double>(estimate(whole.rows));
-  auto taps = static_cast<double>(estimate(whole.runs) * estimate(whole.depth));
-  int64_t channels = estimate(whole.columns);
+  auto rows = static_cast<double>(estimate(whole.m));
+  auto taps = static_cast<double>(estimate(whole.outerK) * estimate(whole.k));
+  int64_t channels = estimate(whole.n);
   bool hasTable = hasChannelWeights(whole);
   bool gathers =
-      hasTable && !whole.rhs->isConstant && !whole.rhs->columnStride.is(1);
-  double finishCost = whole.ends.finish.getCost(getUnit());
+      hasTable && !whole.rhs->isConstant && !whole.rhs->nStride.is(1);
+  double finishCost = whole.acc.epilogue.getCost(getUnit());
   Plan best;
   auto consider = [&](bool isFlat, unsigned vectors, int64_t pixels,
                       int64_t span, double more) {
@@ -237,14 +235,13 @@ Value GroupKernel::isPreferred(KernelBuilder &b, const Product &given) const {
   bool hasTable = hasChannelWeights(whole);
   if (likely.use < leastUse ||
       (hasTable && !likely.isFlat && !whole.rhs->isConstant &&
-       !whole.rhs->columnStride.is(1)) ||
-      whole.ends.finish.getCost(getUnit()) > dearestFinish)
+       !whole.rhs->nStride.is(1)) ||
+      whole.acc.epilogue.getCost(getUnit()) > dearestFinish)
     return b.equal(0, 1);
   Index line = likely.isFlat
-                   ? b.mul(getLineLength(whole), whole.lhs.rows.getStride())
-                   : whole.columns;
-  Index taps =
-      b.mul(b.mul(whole.rows, whole.columns), b.mul(whole.runs, whole.depth));
+                   ? b.mul(getLineLength(whole), whole.lhs.mAxes.getStride())
+                   : whole.n;
+  Index taps = b.mul(b.mul(whole.m, whole.n), b.mul(whole.outerK, whole.k));
   Value fills = b.lessOrEqual(getExpectedLanes() * 2 / 3, line);
   int64_t sharing = hasTable && likely.isFlat ? 1 : std::max(whole.batches, 1U);
   return b.both(
@@ -254,42 +251,40 @@ Value GroupKernel::isPreferred(KernelBuilder &b, const Product &given) const {
 /// With a `period`, what all rows share is in tables.
 void GroupKernel::emitLines(KernelBuilder &b, const Product &lines,
                             Index period) const {
-  Index step = b.mul(getUnit().getLaneCount(b, unit.factorType), plan.vectors);
+  Index step = b.mul(getUnit().getLaneCount(b, unit.operandType), plan.vectors);
   Index turn = period.is(0) ? 0 : b.rem(step, period);
-  b.loop(0, lines.columns, step, {b.get(0)},
-         [&](Index column, ValueRange carried) {
-           Index shared = period.is(0) ? column : Index(carried.front());
-           Product block = lines;
-           block.columns = b.sub(lines.columns, column);
-           block.lhs.base = b.opaque(b.advance(block.lhs.base, column));
-           if (block.rhs)
-             block.rhs = block.rhs->slice(b, {0, shared});
-           for (Matrix *matrix : listMatrices(block.ends)) {
-             *matrix =
-                 matrix->slice(b, 0, matrix->variesByRow() ? column : shared);
-             // LLVM would otherwise keep a register for each vector's address.
-             matrix->base = b.opaque(matrix->base);
-           }
-           arithmetic->emit(b, block);
+  b.loop(0, lines.n, step, {b.get(0)}, [&](Index column, ValueRange carried) {
+    Index shared = period.is(0) ? column : Index(carried.front());
+    Product block = lines;
+    block.n = b.sub(lines.n, column);
+    block.lhs.base = b.opaque(b.advance(block.lhs.base, column));
+    if (block.rhs)
+      block.rhs = block.rhs->slice(b, {0, shared});
+    for (Matrix *matrix : listMatrices(block.acc)) {
+      *matrix = matrix->slice(b, 0, matrix->variesByRow() ? column : shared);
+      // LLVM would otherwise keep a register for each vector's address.
+      matrix->base = b.opaque(matrix->base);
+    }
+    arithmetic->emit(b, block);
 
-           Index next = b.add(carried.front(), turn);
-           return Values{b.get(
-               b.select(b.less(next, period), next, b.sub(next, period)))};
-         });
+    Index next = b.add(carried.front(), turn);
+    return Values{
+        b.get(b.select(b.less(next, period), next, b.sub(next, period)))};
+  });
 }
 
 void GroupKernel::multiply(KernelBuilder &b, const Product &given) {
   Product block = takeColumnsAsRows(b, dropRounding(given));
   arithmetic->vectors = plan.vectors;
-  arithmetic->skipsEmptySums = block.ends.finish.body && plan.use < 0.8;
+  arithmetic->skipsEmptySums = block.acc.epilogue.body && plan.use < 0.8;
   int64_t most = arithmetic->getMostRows();
   Grid grid = getGrid(b, block, plan.isFlat, most);
   most = getEvenBlock(estimate(grid.lines), most);
 
   Product lines = block;
-  lines.lhs.rows = Axes(grid.lineStride);
-  for (Matrix *matrix : listMatrices(lines.ends))
-    matrix->rowStride = b.mul(matrix->rowStride, grid.pixels);
+  lines.lhs.mAxes = Axes(grid.lineStride);
+  for (Matrix *matrix : listMatrices(lines.acc))
+    matrix->mStride = b.mul(matrix->mStride, grid.pixels);
   lines = orientWindow(lines, /*strictFp=*/false);
   limitDepth(b, lines);
   std::optional<FlatLines> flat;
@@ -302,13 +297,13 @@ void GroupKernel::multiply(KernelBuilder &b, const Product &given) {
     Product own = lines;
     if (grid.planes)
       own.lhs.base = b.advance(own.lhs.base, grid.planes->getOffset(b, plane));
-    own.ends = own.ends.slice(b, b.mul(plane, grid.lines), 0);
+    own.acc = own.acc.slice(b, b.mul(plane, grid.lines), 0);
     forEachBlockSize(
         b, grid.lines, most, [&](Index begin, Index end, int64_t rows) {
           arithmetic->prepare(b, own, rows);
           b.loop(begin, end, rows, [&](Index first) {
             Product part =
-                own.slice(b, {first}, {rows, own.columns, own.runs, own.depth});
+                own.slice(b, {first}, {rows, own.n, own.outerK, own.k});
             if (!flat)
               return emitLines(b, part, 0);
             flat->forEachPart(b, part, grid.pixels, [&](const Product &each) {
@@ -317,8 +312,8 @@ void GroupKernel::multiply(KernelBuilder &b, const Product &given) {
           });
         });
   };
-  b.loop(0, grid.planes ? b.div(block.rows, b.mul(grid.lines, grid.pixels)) : 1,
-         1, emitPlane);
+  b.loop(0, grid.planes ? b.div(block.m, b.mul(grid.lines, grid.pixels)) : 1, 1,
+         emitPlane);
 }
 
 std::unique_ptr<MicroKernel>

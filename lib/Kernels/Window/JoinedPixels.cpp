@@ -17,18 +17,18 @@ std::optional<Product> armature::joinPixels(const Product &product,
   constexpr int64_t fewestPixels = 128, fewestLines = 4;
   // The tables stay small beside any stack.
   constexpr int64_t largestTable = 512;
-  const Axes &rows = product.lhs.rows;
-  int64_t channels = product.columns.getConstantOr(0);
-  if (rows.isLinear() || !product.rows.isConstant() || channels == 0 ||
-      !rows.getStride().is(channels) || !product.lhs.columnStride.is(1))
+  const Axes &rows = product.lhs.mAxes;
+  int64_t channels = product.n.getConstantOr(0);
+  if (rows.isLinear() || !product.m.isConstant() || channels == 0 ||
+      !rows.getStride().is(channels) || !product.lhs.nStride.is(1))
     return std::nullopt;
   ArrayRef<Axes::Axis> axes = rows.getAxes();
   int64_t pixels = axes.consume_back().size.getConstantOr(0);
-  int64_t taps = product.runs.getConstant() * product.depth.getConstant();
+  int64_t taps = product.outerK.getConstant() * product.k.getConstant();
   auto countVectors = [&](int64_t elements) {
     return llvm::divideCeilSigned(elements, lanes);
   };
-  if (product.rows.getConstant() < fewestPixels || pixels * channels < lanes ||
+  if (product.m.getConstant() < fewestPixels || pixels * channels < lanes ||
       axes.back().size.getConstantOr(0) < fewestLines ||
       countVectors(pixels * channels) * 6 >
           pixels * countVectors(channels) * 5 ||
@@ -36,16 +36,16 @@ std::optional<Product> armature::joinPixels(const Product &product,
     return std::nullopt;
 
   Product joined = product;
-  for (Matrix *matrix : listMatrices(joined.ends)) {
+  for (Matrix *matrix : listMatrices(joined.acc)) {
     if (!matrix->variesByRow())
       continue;
-    if (!matrix->columnStride.is(1) || !matrix->rowStride.is(channels))
+    if (!matrix->nStride.is(1) || !matrix->mStride.is(channels))
       return std::nullopt;
-    matrix->rowStride = pixels * channels;
+    matrix->mStride = pixels * channels;
   }
-  joined.rows = product.rows.getConstant() / pixels;
-  joined.columns = pixels * channels;
-  joined.lhs.rows = Axes(axes);
+  joined.m = product.m.getConstant() / pixels;
+  joined.n = pixels * channels;
+  joined.lhs.mAxes = Axes(axes);
   return joined;
 }
 
@@ -59,28 +59,28 @@ void armature::repeatChannels(KernelBuilder &b, Product &joined,
              [&](Index place) { b.store(element, b.advance(to, place)); });
     });
   };
-  for (Matrix *matrix : listMatrices(joined.ends)) {
+  for (Matrix *matrix : listMatrices(joined.acc)) {
     if (!isShared(*matrix))
       continue;
     Pointer table = b.allocate(matrix->base.element, pitch);
-    repeat(matrix->base, matrix->columnStride, table);
+    repeat(matrix->base, matrix->nStride, table);
     *matrix = {table, 0, 1};
   }
   if (!hasChannelWeights(joined))
     return;
 
-  Factor table, &weights = *joined.rhs;
-  int64_t depth = joined.depth.getConstant();
+  Operand table, &weights = *joined.rhs;
+  int64_t depth = joined.k.getConstant();
   table.base = b.allocate(weights.getElementType(),
-                          joined.runs.getConstant() * depth * pitch);
+                          joined.outerK.getConstant() * depth * pitch);
   table.isUnsigned = weights.isUnsigned;
-  table.columnStride = 1;
-  table.depthStride = pitch;
-  table.runs = Axes(Index(depth * pitch));
-  b.loop(0, joined.runs, 1, [&](Index run) {
+  table.nStride = 1;
+  table.kStride = pitch;
+  table.outerKAxes = Axes(Index(depth * pitch));
+  b.loop(0, joined.outerK, 1, [&](Index run) {
     b.loop(0, depth, 1, [&](Index k) {
       Pointer from = weights.getAddress(b, {0, 0, run, k});
-      repeat(from, weights.columnStride, table.getAddress(b, {0, 0, run, k}));
+      repeat(from, weights.nStride, table.getAddress(b, {0, 0, run, k}));
     });
   });
   weights = table;
@@ -89,7 +89,7 @@ void armature::repeatChannels(KernelBuilder &b, Product &joined,
 Product armature::alignChannels(KernelBuilder &b, Product joined,
                                 int64_t channels, Index column) {
   Index back = b.sub(b.rem(column, channels), column);
-  for (Matrix *matrix : listMatrices(joined.ends))
+  for (Matrix *matrix : listMatrices(joined.acc))
     if (isShared(*matrix))
       matrix->base = b.advance(matrix->base, back);
   if (hasChannelWeights(joined))

@@ -55,10 +55,10 @@ std::optional<int64_t> PipeSchedule::arrange() {
   std::array<int64_t, Add + 1> free = {};
   int64_t cycle = 0;
   auto getStart = [&](Id id) {
-    int64_t start = std::max(cycle, free[instructions[id].pipe]);
+    int64_t init = std::max(cycle, free[instructions[id].pipe]);
     for (Id input : instructions[id].inputs)
-      start = std::max(start, ready[input]);
-    return start;
+      init = std::max(init, ready[input]);
+    return init;
   };
 
   for (MutableArrayRef<Id> rest = order; !rest.empty();
@@ -72,15 +72,15 @@ std::optional<int64_t> PipeSchedule::arrange() {
         std::rotate(window.begin(), window.begin() + 1, window.end());
     }
     const Instruction &next = instructions[rest[0]];
-    int64_t start = getStart(rest[0]);
+    int64_t init = getStart(rest[0]);
     issue(pressure, rest[0]);
     if (next.pipe == Folded) {
-      ready[rest[0]] = start;
+      ready[rest[0]] = init;
       continue;
     }
-    ready[rest[0]] = start + (next.pipe == Multiply ? 2 : 1);
-    free[next.pipe] = start + (next.isVector() ? 2 : 1);
-    cycle = start + 1;
+    ready[rest[0]] = init + (next.pipe == Multiply ? 2 : 1);
+    free[next.pipe] = init + (next.isVector() ? 2 : 1);
+    cycle = init + 1;
   }
   return cycle;
 }

@@ -26,15 +26,16 @@ struct Tap {
   int64_t run = 0, depth = 0, output = 0;
 };
 
-/// A pointer that steps through a factor's taps. Each step is hidden from LLVM,
-/// which would otherwise hold a register, or a spill slot, for every address.
-class Cursor {
+/// A pointer that steps through an operand's taps. Each step is hidden from
+/// LLVM, which would otherwise hold a register, or a spill slot, for every
+/// address.
+class TapCursor {
 public:
   using Loader = std::function<Value(Pointer)>;
 
-  Cursor(KernelBuilder &b, PipeSchedule &schedule, const Factor &factor,
-         Pointer first, Loader loader)
-      : b(b), schedule(schedule), factor(factor), loader(std::move(loader)),
+  TapCursor(KernelBuilder &b, PipeSchedule &schedule, const Operand &operand,
+            Pointer first, Loader loader)
+      : b(b), schedule(schedule), operand(operand), loader(std::move(loader)),
         address(schedule.add(PipeSchedule::Folded, {}, [&b, first](ValueRange) {
           return b.opaque(first).address;
         })) {}
@@ -45,12 +46,12 @@ public:
 private:
   Index getDistance(const Tap &to) const;
   Pointer advance(Value from, Index distance) const {
-    return b.advance({from, factor.getElementType()}, distance);
+    return b.advance({from, operand.getElementType()}, distance);
   }
 
   KernelBuilder &b;
   PipeSchedule &schedule;
-  const Factor &factor;
+  const Operand &operand;
   Loader loader;
   Id address;
   /// The pointer is `lead` elements past this tap.
@@ -101,17 +102,19 @@ private:
 };
 } // namespace
 
-Index Cursor::getDistance(const Tap &to) const {
-  Index distance = b.add(b.mul(factor.rows.getStride(), to.output - at.output),
-                         b.mul(factor.depthStride, to.depth - at.depth));
+Index TapCursor::getDistance(const Tap &to) const {
+  Index distance =
+      b.add(b.mul(operand.mAxes.getStride(), to.output - at.output),
+            b.mul(operand.kStride, to.depth - at.depth));
   if (at.run != to.run) {
-    Index before = factor.runs.getOffset(b, at.run);
-    distance = b.add(distance, b.sub(factor.runs.getOffset(b, to.run), before));
+    Index before = operand.outerKAxes.getOffset(b, at.run);
+    distance =
+        b.add(distance, b.sub(operand.outerKAxes.getOffset(b, to.run), before));
   }
   return b.sub(distance, lead);
 }
 
-Id Cursor::load(Tap tap, bool steps) {
+Id TapCursor::load(Tap tap, bool steps) {
   Index distance = getDistance(tap);
   auto loadAt = [&](Index offset) {
     return schedule.add(PipeSchedule::Memory, address,
@@ -136,7 +139,7 @@ Id Cursor::load(Tap tap, bool steps) {
   // If steps are just out of reach, one that goes too far also serves the next.
   int64_t step = distance.getConstantOr(0);
   lead = 0;
-  if (step != 0 && std::abs(step) <= 2 * reach && factor.columnStride.is(1))
+  if (step != 0 && std::abs(step) <= 2 * reach && operand.nStride.is(1))
     lead = step < 0 ? -reach : reach;
   move(PipeSchedule::Scalar, b.add(distance, lead));
   return loadAt(-lead);
@@ -214,24 +217,24 @@ int64_t ScheduledKernel::schedule(KernelBuilder &b, const Product &product,
                                   const WindowBlock &block, Order order,
                                   Values *sums) const {
   // A gather holds its offsets in a register, and cannot load into that one.
-  bool gathers = !product.lhs.columnStride.is(1);
+  bool gathers = !product.lhs.nStride.is(1);
   PipeSchedule code(static_cast<int>(unit->getRegisterCount()) - gathers);
-  auto getCursor = [&](const Factor &factor, Pointer first) {
-    return Cursor(b, code, factor, first, [&](Pointer tap) {
-      return convertElements(b, loadTap(b, factor, tap), accumulator,
-                             factor.isUnsigned);
+  auto getCursor = [&](const Operand &operand, Pointer first) {
+    return TapCursor(b, code, operand, first, [&](Pointer tap) {
+      return convertElements(b, loadTap(b, operand, tap), accumulator,
+                             operand.isUnsigned);
     });
   };
-  Cursor inputs = getCursor(product.lhs, block.inputs);
-  std::optional<Cursor> weights;
+  TapCursor inputs = getCursor(product.lhs, block.inputs);
+  std::optional<TapCursor> weights;
   bool weightsStep = false;
   if (product.rhs) {
-    Position last{0, 0, product.runs.getConstant() - 1,
-                  product.depth.getConstant() - 1};
-    const Factor &rhs = *product.rhs;
-    weightsStep = !rhs.runs.isLinear() ||
-                  !isNear(b.add(rhs.runs.getOffset(b, last.run),
-                                b.mul(rhs.depthStride, last.depth)));
+    Position last{0, 0, product.outerK.getConstant() - 1,
+                  product.k.getConstant() - 1};
+    const Operand &rhs = *product.rhs;
+    weightsStep = !rhs.outerKAxes.isLinear() ||
+                  !isNear(b.add(rhs.outerKAxes.getOffset(b, last.outerK),
+                                b.mul(rhs.kStride, last.k)));
     Pointer first = rhs.getAddress(b, {0, columns.first});
     // Steps that are the same in every block would be hoisted, and spilled.
     if (weightsStep)
@@ -239,17 +242,17 @@ int64_t ScheduledKernel::schedule(KernelBuilder &b, const Product &product,
     weights.emplace(getCursor(rhs, first));
   }
 
-  int64_t runs = product.runs.getConstant();
+  int64_t runs = product.outerK.getConstant();
   int64_t merged = order == Order::Merging ? runs : 1;
   SmallVector<TapGroup> taps;
   for (int64_t run = 0; run < runs; run += merged)
-    for (int64_t depth : llvm::seq(product.depth.getConstant()))
+    for (int64_t depth : llvm::seq(product.k.getConstant()))
       taps.push_back({run, depth, merged});
 
-  const Start &start = product.ends.start;
+  const Init &init = product.acc.init;
   APFloat known(0.0);
-  bool startsWithNumber = start.scalar &&
-                          matchPattern(start.scalar, m_ConstantFloat(&known)) &&
+  bool startsWithNumber = init.scalar &&
+                          matchPattern(init.scalar, m_ConstantFloat(&known)) &&
                           !known.isNaN();
   SmallVector<std::optional<Id>> weightOf(taps.size());
   SmallVector<std::optional<Term>> sumOf(block.outputs);
@@ -266,9 +269,9 @@ int64_t ScheduledKernel::schedule(KernelBuilder &b, const Product &product,
     if (weights && !weightOf[use.group])
       weightOf[use.group] = weights->load({tap.run, tap.depth}, weightsStep);
     std::optional<Term> &sum = sumOf[use.output];
-    if (!sum && (!first || start.variesByRow()))
+    if (!sum && (!first || init.variesByRow()))
       first = code.add(PipeSchedule::Memory, {}, [&, use](ValueRange) {
-        return start.load(b, *unit, b.add(block.row, use.output), columns);
+        return init.load(b, *unit, b.add(block.row, use.output), columns);
       });
     Term before = sum.value_or(Term{*first});
     sum = weights ? Term{multiplyAdd(b, code, accumulator, input.value,
@@ -313,9 +316,9 @@ std::pair<int64_t, Order> ScheduledKernel::chooseOrder(KernelBuilder &b,
 
 int64_t ScheduledKernel::chooseOutputs(KernelBuilder &b, const Product &product,
                                        int64_t length) const {
-  // What a block spends on its loop and on the operands of its finish.
-  int64_t overhead = product.ends.finish.body ? 12 : 3;
-  // The finish needs registers too.
+  // What a block spends on its loop and on the operands of its epilogue.
+  int64_t overhead = product.acc.epilogue.body ? 12 : 3;
+  // The epilogue needs registers too.
   int64_t most = std::min<int64_t>(length, unit->getRegisterCount() - 3);
   SmallVector<int64_t> cycles = {0};
   int64_t best = 1, bestCycles = std::numeric_limits<int64_t>::max();
@@ -334,7 +337,7 @@ void ScheduledKernel::emitBlock(KernelBuilder &b, const Product &product,
   Values sums;
   schedule(b, product, block, chooseOrder(b, product, block.outputs).second,
            &sums);
-  storeSums(b, product, ColumnFinisher(b, *unit, product.ends.finish, columns),
+  storeSums(b, product, ColumnEpilogue(b, *unit, product.acc.epilogue, columns),
             block.row, sums);
 }
 

@@ -33,7 +33,7 @@ private:
                  const WindowBlock &block) override;
 
   TapPlan planTaps(const Product &product) const;
-  Values loadGroup(KernelBuilder &b, const Factor &window,
+  Values loadGroup(KernelBuilder &b, const Operand &window,
                    const TapGroup &group) const;
   Value loadWeights(KernelBuilder &b, const Product &product,
                     const TapGroup &group) const;
@@ -44,15 +44,15 @@ private:
   TapPlan plan;
   Values heldWeights;
   Value heldStart;
-  std::optional<ColumnFinisher> finisher;
+  std::optional<ColumnEpilogue> finisher;
 };
 } // namespace
 
 /// This takes the product as the blocks see it. Packing the weights can change
 /// which way the window slides, so the plan cannot be made any earlier.
 TapPlan SlidingKernel::planTaps(const Product &product) const {
-  int64_t runs = product.runs.getConstant();
-  int64_t depth = product.depth.getConstant();
+  int64_t runs = product.outerK.getConstant();
+  int64_t depth = product.k.getConstant();
   TapPlan taps;
   // A group that lies across the way that the window slides is shared most.
   taps.groupsAlongRuns = runs > 1;
@@ -70,7 +70,7 @@ TapPlan SlidingKernel::planTaps(const Product &product) const {
   int64_t weights = llvm::divideCeil((product.rhs ? taps.groups.size() : 0) *
                                          arithmetic->getWeightBits(),
                                      arithmetic->type.getElementTypeBitWidth());
-  // A quarter of the registers is for inputs, products and the finish.
+  // A quarter of the registers is for inputs, products and the epilogue.
   taps.holdsWeights = weights <= registers / 2;
   int64_t liveWeights = taps.holdsWeights ? weights : std::min(weights, depth);
   taps.maxOutputs =
@@ -79,14 +79,14 @@ TapPlan SlidingKernel::planTaps(const Product &product) const {
 }
 
 /// `window` begins at its first tap.
-Values SlidingKernel::loadGroup(KernelBuilder &b, const Factor &window,
+Values SlidingKernel::loadGroup(KernelBuilder &b, const Operand &window,
                                 const TapGroup &group) const {
   Values taps;
   for (int64_t i = 0; i < group.size; ++i) {
-    Index run =
-        window.runs.getOffset(b, group.run + (plan.groupsAlongRuns ? i : 0));
+    Index run = window.outerKAxes.getOffset(
+        b, group.run + (plan.groupsAlongRuns ? i : 0));
     Index k =
-        b.mul(window.depthStride, group.depth + (plan.groupsAlongRuns ? 0 : i));
+        b.mul(window.kStride, group.depth + (plan.groupsAlongRuns ? 0 : i));
     taps.push_back(loadTap(b, window, b.advance(window.base, b.add(run, k))));
   }
   return taps;
@@ -109,11 +109,11 @@ void SlidingKernel::beginColumns(KernelBuilder &b, const Product &product) {
   if (product.rhs && plan.holdsWeights)
     for (auto [weights, group] : llvm::zip(heldWeights, plan.groups))
       weights = loadWeights(b, product, group);
-  const Start &start = product.ends.start;
-  heldStart = start.variesByRow()
+  const Init &init = product.acc.init;
+  heldStart = init.variesByRow()
                   ? nullptr
-                  : arithmetic->begin(b, start.load(b, *unit, 0, columns));
-  finisher.emplace(b, *unit, product.ends.finish, columns);
+                  : arithmetic->begin(b, init.load(b, *unit, 0, columns));
+  finisher.emplace(b, *unit, product.acc.epilogue, columns);
 }
 
 void SlidingKernel::emitBlock(KernelBuilder &b, const Product &product,
@@ -126,16 +126,16 @@ void SlidingKernel::emitBlock(KernelBuilder &b, const Product &product,
     if (product.rhs && !weights[use.group])
       weights[use.group] = loadWeights(b, product, group);
     if (!use.sharesInputs) {
-      Factor window = product.lhs;
+      Operand window = product.lhs;
       window.base =
-          b.advance(block.inputs, b.mul(window.rows.getStride(), use.output));
+          b.advance(block.inputs, b.mul(window.mAxes.getStride(), use.output));
       inputs = arithmetic->mergeInputs(b, loadGroup(b, window, group));
     }
     Value &sum = sums[use.output];
     if (!sum)
       sum = arithmetic->begin(
-          b, product.ends.start.load(b, *unit, b.add(block.row, use.output),
-                                     columns));
+          b, product.acc.init.load(b, *unit, b.add(block.row, use.output),
+                                   columns));
     sum = arithmetic->accumulate(b, sum, inputs, weights[use.group]);
   }
   for (Value &sum : sums)

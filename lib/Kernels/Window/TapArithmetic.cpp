@@ -45,7 +45,7 @@ private:
   bool lhsUnsigned, rhsUnsigned, fuses;
 };
 
-/// As MultiplyAdd, with an instruction that widens its factors itself.
+/// As MultiplyAdd, with an instruction that widens its operands itself.
 class WideningMultiplyAdd final : public TapArithmetic {
 public:
   explicit WideningMultiplyAdd(const aarch64::Multiplier &multiplier)
@@ -78,14 +78,14 @@ public:
         rhsUnsigned(product.rhs->isUnsigned) {}
 
   static bool takes(const Product &product) {
-    auto fits = [](const Factor &factor) {
-      Type element = factor.getElementType();
+    auto fits = [](const Operand &operand) {
+      Type element = operand.getElementType();
       return element.isInteger(8) ||
-             (element.isInteger(16) && !factor.isUnsigned);
+             (element.isInteger(16) && !operand.isUnsigned);
     };
     constexpr int64_t lanes = 8;
     return product.accumulator.isInteger(32) && fits(product.lhs) &&
-           fits(*product.rhs) && product.columns.getConstantOr(0) >= lanes;
+           fits(*product.rhs) && product.n.getConstantOr(0) >= lanes;
   }
 
   unsigned getWeightBits() const override { return 16; }
@@ -153,7 +153,7 @@ private:
     Value low = zipPair(0);
     return vector::BitCastOp::create(
         b,
-        VectorType::get(maxGroup * type.getNumElements(), dot.getFactorType()),
+        VectorType::get(maxGroup * type.getNumElements(), dot.getElementType()),
         vector::InterleaveOp::create(b, low, zipPair(2)));
   }
 
@@ -181,8 +181,8 @@ public:
       return terms.back();
     return convertElements(b, terms.back(), type.getElementType(), isUnsigned);
   }
-  Value begin(KernelBuilder &b, Value start) const override {
-    return isWide() ? widen(b, start) : start;
+  Value begin(KernelBuilder &b, Value init) const override {
+    return isWide() ? widen(b, init) : init;
   }
   Value end(KernelBuilder &b, Value sums) const override {
     return isWide() ? arith::TruncFOp::create(b, type, sums) : sums;
@@ -228,7 +228,7 @@ static std::unique_ptr<TapArithmetic> createPooling(const VectorUnit &unit,
     partial = Float32Type::get(partial.getContext());
   // NEON also has registers of half the length.
   int64_t lanes = unit.getVectorType(partial).getNumElements();
-  if (estimate(product.columns) < lanes && partial == product.accumulator &&
+  if (estimate(product.n) < lanes && partial == product.accumulator &&
       lanes > 2)
     lanes /= 2;
   bool keepsOrder = unit.isStrictFp() && isa<FloatType>(partial);
@@ -246,7 +246,7 @@ std::unique_ptr<TapArithmetic> TapArithmetic::create(const VectorUnit &unit,
   if (found && found->getGroup() == 4)
     return std::make_unique<ByteDot>(*found);
   // The product of two f16 is exact in f32, so this is strict too.
-  if (found && found->getFactorType().isF16() && product.accumulator.isF32())
+  if (found && found->getElementType().isF16() && product.accumulator.isF32())
     return std::make_unique<WideningMultiplyAdd>(*found);
   if (LongMultiplyAdd::takes(product))
     return std::make_unique<LongMultiplyAdd>(unit, product);

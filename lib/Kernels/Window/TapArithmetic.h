@@ -27,7 +27,7 @@ public:
                            Value weights) const = 0;
 
   /// Convert to and from the type in which `accumulate` holds its sums.
-  virtual Value begin(KernelBuilder &b, Value start) const { return start; }
+  virtual Value begin(KernelBuilder &b, Value init) const { return init; }
   virtual Value end(KernelBuilder &b, Value sums) const { return sums; }
   /// The bits of a lane of merged weights.
   virtual unsigned getWeightBits() const {

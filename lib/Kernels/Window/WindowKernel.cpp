@@ -8,18 +8,18 @@
 
 using namespace armature;
 
-SmallVector<Matrix *> armature::listMatrices(Ends &ends) {
+SmallVector<Matrix *> armature::listMatrices(Accumulation &acc) {
   SmallVector<Matrix *> matrices;
-  if (!ends.start.scalar)
-    matrices.push_back(&ends.start.matrix);
-  llvm::append_range(matrices, llvm::make_pointer_range(ends.finish.extras));
-  matrices.push_back(&ends.finish.output);
+  if (!acc.init.scalar)
+    matrices.push_back(&acc.init.matrix);
+  llvm::append_range(matrices, llvm::make_pointer_range(acc.epilogue.extras));
+  matrices.push_back(&acc.epilogue.output);
   return matrices;
 }
 
 Index armature::getLineLength(const Product &product) {
-  const Axes &rows = product.lhs.rows;
-  return rows.isLinear() ? product.rows : rows.getAxes().back().size;
+  const Axes &rows = product.lhs.mAxes;
+  return rows.isLinear() ? product.m : rows.getAxes().back().size;
 }
 
 /// The steps from output to output and from tap to tap in a common unit, if one
@@ -37,18 +37,18 @@ static std::optional<std::pair<int64_t, int64_t>> relateSteps(Index output,
 }
 
 Product armature::orientWindow(Product product, bool strictFp) {
-  const Factor &input = product.lhs;
+  const Operand &input = product.lhs;
   if ((strictFp && isa<FloatType>(product.accumulator)) ||
-      !input.runs.isLinear() ||
-      (product.rhs && !product.rhs->runs.isLinear()) ||
-      relateSteps(input.rows.getStride(), input.depthStride) ||
-      !relateSteps(input.rows.getStride(), input.runs.getStride()))
+      !input.outerKAxes.isLinear() ||
+      (product.rhs && !product.rhs->outerKAxes.isLinear()) ||
+      relateSteps(input.mAxes.getStride(), input.kStride) ||
+      !relateSteps(input.mAxes.getStride(), input.outerKAxes.getStride()))
     return product;
-  auto exchange = [](Factor &factor) {
-    factor.depthStride =
-        std::exchange(factor.runs, Axes(factor.depthStride)).getStride();
+  auto exchange = [](Operand &operand) {
+    operand.kStride =
+        std::exchange(operand.outerKAxes, Axes(operand.kStride)).getStride();
   };
-  std::swap(product.runs, product.depth);
+  std::swap(product.outerK, product.k);
   exchange(product.lhs);
   if (product.rhs)
     exchange(*product.rhs);
@@ -64,12 +64,12 @@ void armature::forEachBlockSize(
     body(whole, length, rest);
 }
 
-SmallVector<TapUse> armature::listTapUses(const Factor &input,
+SmallVector<TapUse> armature::listTapUses(const Operand &input,
                                           ArrayRef<TapGroup> groups,
                                           int64_t outputs) {
   // Unrelated steps give every use a position of its own.
   std::pair<int64_t, int64_t> steps =
-      relateSteps(input.rows.getStride(), input.depthStride)
+      relateSteps(input.mAxes.getStride(), input.kStride)
           .value_or(std::pair(1, outputs));
   auto getInputs = [&](const TapUse &use) {
     const TapGroup &group = groups[use.group];
@@ -92,74 +92,72 @@ SmallVector<TapUse> armature::listTapUses(const Factor &input,
 
 /// Unless the columns are known, the kernel reads a whole vector of them.
 Value WindowKernel::fitsSizes(KernelBuilder &b, const Product &whole) const {
-  return whole.columns.isConstant() ? Value() : isPreferred(b, whole);
+  return whole.n.isConstant() ? Value() : isPreferred(b, whole);
 }
 
 /// Columns that are known to be too few for a vector are masked, unless SVE can
 /// do so at no cost.
 Value WindowKernel::isPreferred(KernelBuilder &b, const Product &whole) const {
-  if (joinedLanes ||
-      (whole.columns.isConstant() && !unit->getTarget().has("sve")))
+  if (joinedLanes || (whole.n.isConstant() && !unit->getTarget().has("sve")))
     return {};
-  return b.lessOrEqual(getType().getNumElements(), whole.columns);
+  return b.lessOrEqual(getType().getNumElements(), whole.n);
 }
 
-Presentations armature::presentContiguously(const Product &whole) {
-  Presentations presentations;
-  if (whole.rhs && whole.rhs->isConstant && !whole.rhs->columnStride.is(0) &&
-      !whole.rhs->columnStride.is(1))
-    presentations.rhs = {Presentation::Packed,
-                         {whole.columns.getConstant(), 1}};
-  return presentations;
+Packings armature::packContiguously(const Product &whole) {
+  Packings packings;
+  if (whole.rhs && whole.rhs->isConstant && !whole.rhs->nStride.is(0) &&
+      !whole.rhs->nStride.is(1))
+    packings.rhs = {Packing::Packed, {whole.n.getConstant(), 1}};
+  return packings;
 }
 
-Presentations WindowKernel::getPresentations(const Product &whole) const {
-  Presentations presentations;
-  if (!whole.rhs || !whole.rhs->isConstant || whole.rhs->columnStride.is(0))
-    return presentations;
+Packings WindowKernel::getPackings(const Product &whole) const {
+  Packings packings;
+  if (!whole.rhs || !whole.rhs->isConstant || whole.rhs->nStride.is(0))
+    return packings;
   // Run time may choose between this and SME2, so they must read them alike.
   if (unit->getTarget().has("sme2") || joinedLanes)
-    return presentContiguously(whole);
-  int64_t lanes = getType().getNumElements(), all = whole.columns.getConstant();
-  presentations.rhs = {Presentation::Packed, {all % lanes ? all : lanes, 1}};
-  return presentations;
+    return packContiguously(whole);
+  int64_t lanes = getType().getNumElements(), all = whole.n.getConstant();
+  packings.rhs = {Packing::Packed, {all % lanes ? all : lanes, 1}};
+  return packings;
 }
 
-Value WindowKernel::loadTap(KernelBuilder &b, const Factor &factor,
+Value WindowKernel::loadTap(KernelBuilder &b, const Operand &operand,
                             Pointer tap) const {
-  VectorType type = getType().clone(factor.getElementType());
-  if (factor.columnStride.is(0))
+  VectorType type = getType().clone(operand.getElementType());
+  if (operand.nStride.is(0))
     return unit->loadBroadcast(b, type, tap);
-  return unit->loadStrided(b, type, tap, factor.columnStride, columns.active);
+  return unit->loadStrided(b, type, tap, operand.nStride, columns.active);
 }
 
 void WindowKernel::storeSums(KernelBuilder &b, const Product &product,
-                             const ColumnFinisher &finisher, Index row,
+                             const ColumnEpilogue &finisher, Index row,
                              ValueRange sums) const {
-  const Matrix &output = product.ends.finish.output;
+  const Matrix &output = product.acc.epilogue.output;
   for (Value sum : sums) {
     Value elements = finisher.apply(b, row, sum);
     unit->storeStrided(b, elements, output.getAddress(b, row, columns.first),
-                       output.columnStride, stored);
+                       output.nStride, stored);
     row = b.add(row, 1);
   }
 }
 
 void WindowKernel::emitLine(KernelBuilder &b, const Product &product,
                             Index line, int64_t outputs) {
-  const Factor &input = product.lhs;
+  const Operand &input = product.lhs;
   Index length = getLineLength(product);
-  Index offset = b.mul(columns.first, input.columnStride);
-  if (!input.rows.isLinear())
+  Index offset = b.mul(columns.first, input.nStride);
+  if (!input.mAxes.isLinear())
     offset = b.add(offset,
-                   Axes(input.rows.getAxes().drop_back()).getOffset(b, line));
+                   Axes(input.mAxes.getAxes().drop_back()).getOffset(b, line));
   Pointer inputs = b.advance(input.base, offset);
   Index firstRow = b.mul(line, length);
   forEachBlockSize(
       b, length, outputs, [&](Index begin, Index end, int64_t size) {
         b.loop(begin, end, size, [&](Index first) {
           emitBlock(b, product,
-                    {b.advance(inputs, b.mul(first, input.rows.getStride())),
+                    {b.advance(inputs, b.mul(first, input.mAxes.getStride())),
                      b.add(firstRow, first), size});
         });
       });
@@ -170,12 +168,12 @@ void WindowKernel::emitLine(KernelBuilder &b, const Product &product,
 Index WindowKernel::getBandLines(const Product &product) const {
   constexpr int64_t leastOutputs = 32;
   int64_t cache = unit->getTarget().getTuning().l1Bytes;
-  if (cache == 0 || product.lhs.rows.isLinear())
+  if (cache == 0 || product.lhs.mAxes.isLinear())
     return 0;
   int64_t length = estimate(getLineLength(product));
-  int64_t lineBytes = length * estimate(product.columns) *
+  int64_t lineBytes = length * estimate(product.n) *
                       (getByteSize(product.lhs.getElementType()) +
-                       getByteSize(product.ends.finish.output.base.element));
+                       getByteSize(product.acc.epilogue.output.base.element));
   return std::max(cache / 2 / lineBytes,
                   llvm::divideCeilSigned(leastOutputs, length));
 }
@@ -186,33 +184,33 @@ void WindowKernel::multiply(KernelBuilder &b, const Product &block) {
   std::optional<Product> joined =
       joinedLanes ? joinPixels(block, joinedLanes) : std::nullopt;
   if (joined)
-    repeatChannels(b, *joined, block.columns.getConstant(), lanes);
+    repeatChannels(b, *joined, block.n.getConstant(), lanes);
   Product product = orientWindow(joined.value_or(block), unit->isStrictFp());
   Index length = getLineLength(product);
   int64_t outputs = chooseOutputs(b, product, estimate(length));
 
   // The columns that are left over come first: a whole vector can be read
   // there, so only its store needs a mask.
-  Index rest = b.rem(product.columns, lanes);
+  Index rest = b.rem(product.n, lanes);
   auto emitBand = [&](Index first, Index end) {
     auto emitColumns = [&](Index column, const ActiveLanes &kept) {
-      bool isShort = product.columns.getConstantOr(lanes) < lanes;
+      bool isShort = product.n.getConstantOr(lanes) < lanes;
       columns = {type, column, isShort ? kept : ActiveLanes()};
       stored = kept;
-      Product own = joined ? alignChannels(b, product,
-                                           block.columns.getConstant(), column)
-                           : product;
+      Product own =
+          joined ? alignChannels(b, product, block.n.getConstant(), column)
+                 : product;
       beginColumns(b, own);
       b.loop(first, end, 1,
              [&](Index line) { emitLine(b, own, line, outputs); });
     };
     b.ifThen(b.less(0, rest),
              [&] { emitColumns(0, unit->getFirstLanes(b, type, rest)); });
-    b.loop(rest, product.columns, lanes,
+    b.loop(rest, product.n, lanes,
            [&](Index column) { emitColumns(column, {}); });
   };
 
-  Index lines = product.lhs.rows.isLinear() ? 1 : b.div(product.rows, length);
+  Index lines = product.lhs.mAxes.isLinear() ? 1 : b.div(product.m, length);
   Index band = getBandLines(product);
   if (band.is(0) || estimate(lines) <= band.getConstant())
     return emitBand(0, lines);
@@ -228,9 +226,9 @@ void armature::addWindowKernels(const KernelQuery &query,
     return;
   if (std::unique_ptr<MicroKernel> kernel = createGroupKernel(query))
     kernels.push_back(std::move(kernel));
-  int64_t taps = product.runs.getConstantOr(0) * product.depth.getConstantOr(0);
+  int64_t taps = product.outerK.getConstantOr(0) * product.k.getConstantOr(0);
   if (query.mayBeStreaming || taps == 0 || taps > maxWindowTaps ||
-      getLineLength(product).is(0) || product.columns.is(0))
+      getLineLength(product).is(0) || product.n.is(0))
     return;
   // NEON folds the taps' offsets into its loads, and cores have as many of its
   // pipes as make up for SVE vectors of up to twice the length.
@@ -238,8 +236,8 @@ void armature::addWindowKernels(const KernelQuery &query,
   if (!unit || !unit->supports(product.accumulator) ||
       query.target.getTuning().vectorBits > 2 * unit->getTraits().expectedBits)
     return;
-  if (Block *finish = product.ends.finish.body;
-      finish && !canVectorizeBody(*unit, *finish))
+  if (Block *epilogue = product.acc.epilogue.body;
+      epilogue && !canVectorizeBody(*unit, *epilogue))
     return;
   bool isMVE = query.target.getVectorISA() == VectorISA::MVE;
   // NEON widens half a register of narrow integers at a time.

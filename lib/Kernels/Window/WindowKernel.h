@@ -10,10 +10,10 @@
 namespace armature {
 
 /// The start, unless it is a scalar; the extras; and last, the output.
-SmallVector<Matrix *> listMatrices(Ends &ends);
+SmallVector<Matrix *> listMatrices(Accumulation &acc);
 
 inline bool hasChannelWeights(const Product &product) {
-  return product.rhs && !product.rhs->columnStride.is(0);
+  return product.rhs && !product.rhs->nStride.is(0);
 }
 
 /// The outputs along the innermost axis, whose windows are evenly spaced.
@@ -24,7 +24,7 @@ Index getLineLength(const Product &product);
 Product orientWindow(Product product, bool strictFp);
 
 /// Packs constant weights only if their columns are apart.
-Presentations presentContiguously(const Product &whole);
+Packings packContiguously(const Product &whole);
 
 /// The size, up to `most`, of the fewest blocks that cover `length`. Blocks of
 /// even size leave the smallest remainder.
@@ -52,7 +52,7 @@ struct TapUse {
 
 /// Orders a block's work so that the uses of an input follow one another. Each
 /// output still takes its groups in their order.
-SmallVector<TapUse> listTapUses(const Factor &input, ArrayRef<TapGroup> groups,
+SmallVector<TapUse> listTapUses(const Operand &input, ArrayRef<TapGroup> groups,
                                 int64_t outputs);
 
 /// Neighbouring outputs along a line, in one vector of columns.
@@ -70,7 +70,7 @@ public:
   const VectorUnit &getUnit() const override { return *unit; }
   Value fitsSizes(KernelBuilder &b, const Product &whole) const override;
   Value isPreferred(KernelBuilder &b, const Product &whole) const override;
-  Presentations getPresentations(const Product &whole) const override;
+  Packings getPackings(const Product &whole) const override;
   void multiply(KernelBuilder &b, const Product &block) override;
 
   /// The accumulators of one output.
@@ -91,10 +91,10 @@ protected:
   virtual void emitBlock(KernelBuilder &b, const Product &product,
                          const WindowBlock &block) = 0;
 
-  /// One tap of `factor` for every lane, as it lies in memory.
-  Value loadTap(KernelBuilder &b, const Factor &factor, Pointer tap) const;
+  /// One tap of `operand` for every lane, as it lies in memory.
+  Value loadTap(KernelBuilder &b, const Operand &operand, Pointer tap) const;
   void storeSums(KernelBuilder &b, const Product &product,
-                 const ColumnFinisher &finisher, Index row,
+                 const ColumnEpilogue &finisher, Index row,
                  ValueRange sums) const;
 
   const std::unique_ptr<VectorUnit> unit;

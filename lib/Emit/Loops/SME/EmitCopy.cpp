@@ -89,10 +89,10 @@ public:
                           copy.getColumns())) {}
 
   void transpose(Pointer from, Pointer to) const {
-    Pieces{copy.getColumns(), b.mul(side, tiles)}.forEach(
+    Chunks{copy.getColumns(), b.mul(side, tiles)}.forEach(
         b, [&](Index column, Index width) {
           transposePanel(asBytes(b, b.advance(from, column)),
-                         b.advance(to, b.mul(column, columns.get())), width);
+                         b.advance(to, b.mul(column, columns.elements)), width);
         });
   }
 
@@ -117,7 +117,7 @@ private:
     auto transposeBlock = [&](Index row, Index height) {
       upToSide(height, [&](Index count) {
         forEachLine(b, count, unit.wordBytes,
-                    b.advance(from, b.mul(row, rows.get())), &rows,
+                    b.advance(from, b.mul(row, rows.elements)), &rows,
                     [&](Index vector, ArrayRef<Pointer> addresses) {
                       unit.loadRow(b, vector, addresses.front(), mask);
                     });
@@ -127,7 +127,7 @@ private:
     // Blocks of unknown height share their stores, under a mask.
     Index count = copy.getRows();
     if (count.isConstant())
-      return Pieces{count, side}.forEach(b, transposeBlock);
+      return Chunks{count, side}.forEach(b, transposeBlock);
     b.loop(0, count, side,
            [&](Index row) { transposeBlock(row, b.sub(count, row)); });
   }
@@ -146,7 +146,7 @@ private:
       SmallVector<Pointer, MatrixUnit::tiles> targets;
       for (unsigned tile = first; tile < first + count; ++tile)
         targets.push_back(
-            b.advance(to, b.mul(b.mul(side, tile), columns.get())));
+            b.advance(to, b.mul(b.mul(side, tile), columns.elements)));
       forEachLine(b, lines, 1, targets,
                   SmallVector<const Stride *>(count, &columns),
                   [&](Index column, ArrayRef<Pointer> addresses) {
@@ -300,7 +300,7 @@ static void scatterRuns(KernelBuilder &b, const MatrixUnit &unit,
         kFewStraight);
   };
   copy.forEachMatrix(b, [&](Pointer from, Pointer to) {
-    Pieces{copy.nest.loops[runLoop].size, perLoad}.forEach(
+    Chunks{copy.nest.loops[runLoop].size, perLoad}.forEach(
         b, [&](Index first, Index count) {
           if (count.isConstant())
             return moveRuns(from, to, first, count.getConstant());
@@ -327,7 +327,7 @@ void sme::moveRows(KernelBuilder &b, MatrixUnit &unit, const Copy &whole) {
            written = getRowStride(copy.getTarget());
     if (copy.runLoop)
       return scatterRuns(b, unit, copy, *copy.runLoop, read, written);
-    Pieces pieces = {copy.getColumns(),
+    Chunks pieces = {copy.getColumns(),
                      b.mul(unit.words, chooseVectors(copy.getColumns()))};
     copy.forEachMatrix(b, [&](Pointer from, Pointer to) {
       pieces.forEach(b, [&](Index first, Index count) {

@@ -86,7 +86,7 @@ SumEmitter::SumEmitter(KernelBuilder &b, const MatrixUnit &unit, const Sum &sum)
       identity(Sum::groupSize, splat(b, unit.sumType, fold.getIdentity(b))),
       length(nest.loops[sum.vectorLoop].size),
       step(b.mul(unit.words, Sum::groupSize * unit.group)),
-      whole{unit.getMask(b, unit.factorType, Sum::groupSize), {}} {
+      whole{unit.getMask(b, unit.operandType, Sum::groupSize), {}} {
   if (sum.shape == Sum::Shape::Columns)
     return;
   wholeLength = b.roundDown(length, step);
@@ -94,12 +94,12 @@ SumEmitter::SumEmitter(KernelBuilder &b, const MatrixUnit &unit, const Sum &sum)
 }
 
 Chunk SumEmitter::getLastChunk(Index count) const {
-  Chunk chunk = {unit.getMask(b, unit.factorType, Sum::groupSize, count), {}};
+  Chunk chunk = {unit.getMask(b, unit.operandType, Sum::groupSize, count), {}};
   if (!sum.keepsNegativeZero())
     return chunk;
-  unsigned bits = unit.factorType.getElementTypeBitWidth();
+  unsigned bits = unit.operandType.getElementTypeBitWidth();
   VectorType type =
-      unit.factorType.cloneWith(std::nullopt, b.getIntegerType(bits));
+      unit.operandType.cloneWith(std::nullopt, b.getIntegerType(bits));
   auto spread = [&](const APInt &number) {
     return splat(
         b, type,
@@ -125,7 +125,7 @@ Operands SumEmitter::locate(const NestPosition &position) const {
 Operands SumEmitter::advance(Operands operands, int64_t chunks) const {
   for (Pointer &pointer : operands)
     if (chunks)
-      pointer = b.advance(pointer, unit.getDistance(b, unit.factorType,
+      pointer = b.advance(pointer, unit.getDistance(b, unit.operandType,
                                                     chunks * Sum::groupSize));
   return operands;
 }
@@ -148,7 +148,7 @@ void SumEmitter::addTerms(Index group, const Operands &at,
   if (!chunk.ceilings.empty()) {
     Values bits = bitcast(b, chunk.ceilings.front().getType(), x);
     x = bitcast(
-        b, unit.factorType,
+        b, unit.operandType,
         sve::MinMultiOp::create(b, TypeRange(bits), bits, chunk.ceilings)
             .getVectors());
   }
@@ -162,7 +162,7 @@ void SumEmitter::addTerms(Index group, const Operands &at,
     if (unit.group == 1)
       return add(group, x);
     y = {
-        splat(b, unit.factorType,
+        splat(b, unit.operandType,
               arith::ConstantOp::create(b, b.getOneAttr(sum.getFactorType())))};
   }
   Value slice = b.get(group);
