@@ -12,5 +12,6 @@ target_sources(Armature PRIVATE
   LoopBuffers.cpp
   PlaceBuffers.cpp
   PrepareTensors.cpp
+  Scratch.cpp
   Snapshots.cpp
 )

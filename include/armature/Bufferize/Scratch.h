@@ -1,0 +1,20 @@
+// How much scratch memory a kernel may ask for.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#ifndef ARMATURE_BUFFERIZE_SCRATCH_H
+#define ARMATURE_BUFFERIZE_SCRATCH_H
+
+#include "armature/Namespace.h"
+#include "mlir/IR/Operation.h"
+
+namespace armature {
+
+/// The bytes of scratch that the code of a bufferized `op` may allocate in all.
+/// In an entry, whose scratch goes to the workspace, this follows the caches.
+/// In any other function, and where there is no cache, it follows the stack
+/// limit.
+int64_t getScratchBytes(Operation *op);
+
+} // namespace armature
+
+#endif // ARMATURE_BUFFERIZE_SCRATCH_H
