@@ -3,7 +3,6 @@
 
 #include "armature/Bufferize/BufferSize.h"
 
-#include "armature/Dialect/Armature/IR/ArmatureAttrs.h"
 #include "armature/Dialect/SVE/IR/SVEBase.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
@@ -11,25 +10,6 @@
 #include "mlir/Interfaces/ValueBoundsOpInterface.h"
 
 using namespace armature;
-
-uint64_t armature::getElementBytes(Type element, Operation *op) {
-  std::optional<Target> target = findTarget(op);
-  uint64_t indexBytes = target ? target->getIndexBitwidth() / 8 : 8;
-  if (auto complex = dyn_cast<ComplexType>(element))
-    return 2 * getElementBytes(complex.getElementType(), op);
-  if (auto buffer = dyn_cast<BaseMemRefType>(element))
-    return indexBytes * (buffer.hasRank() ? 3 + 2 * buffer.getRank() : 2);
-  auto vector = dyn_cast<VectorType>(element);
-  Type scalar = getElementTypeOrSelf(element);
-  uint64_t bits =
-      scalar.isIntOrFloat() ? scalar.getIntOrFloatBitWidth() : indexBytes * 8;
-  uint64_t lanes = vector && vector.getRank() ? vector.getShape().back() : 1;
-  // LLVM pads each scalar, and each row of a vector, to a power of two.
-  uint64_t row = llvm::PowerOf2Ceil(llvm::divideCeil(bits * lanes, 8));
-  return vector ? row * (vector.getNumElements() / lanes) *
-                      (vector.isScalable() ? sve::maxVScale : 1)
-                : row;
-}
 
 /// The range of an integer, from its operands' to a limited depth.
 static ConstantIntRanges inferRange(Value value,

@@ -5,7 +5,7 @@
 #ifndef ARMATURE_LIB_CONVERSION_RUNTIME_H
 #define ARMATURE_LIB_CONVERSION_RUNTIME_H
 
-#include "armature/Object/Entry.h"
+#include "armature/Conversion/EntryStatus.h"
 #include "armature/Target/Target.h"
 #include "mlir/Conversion/LLVMCommon/TypeConverter.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"

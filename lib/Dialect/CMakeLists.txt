@@ -1,6 +1,7 @@
 target_sources(Armature PRIVATE
   Accuracy.cpp
   CLibrary.cpp
+  ElementBytes.cpp
   Evaluator.cpp
   FoldGuards.cpp
   LinalgUtils.cpp

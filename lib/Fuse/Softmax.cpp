@@ -12,7 +12,7 @@
 #include "Generics.h"
 
 #include "armature/Dialect/Accuracy.h"
-#include "armature/Math/Facts.h"
+#include "armature/Dialect/MathFacts.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"

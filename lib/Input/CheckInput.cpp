@@ -3,8 +3,8 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "HoistAssertions.h"
-#include "armature/Bufferize/BufferSize.h"
 #include "armature/Dialect/Armature/IR/ArmatureAttrs.h"
+#include "armature/Dialect/ElementBytes.h"
 #include "armature/Input/AttributeNames.h"
 #include "armature/Input/KernelRequests.h"
 #include "armature/Input/Limits.h"

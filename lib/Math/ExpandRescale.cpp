@@ -6,8 +6,8 @@
 #include "Rescale.h"
 #include "armature/Dialect/Armature/IR/ArmatureAttrs.h"
 #include "armature/Dialect/MVE/IR/MVEDialect.h"
+#include "armature/Dialect/MathFacts.h"
 #include "armature/Dialect/SVE/IR/SVEDialect.h"
-#include "armature/Math/Facts.h"
 #include "armature/Math/Passes.h"
 
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"

@@ -2,7 +2,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Rescale.h"
-#include "armature/Math/Facts.h"
+#include "armature/Dialect/MathFacts.h"
 #include "armature/Math/Passes.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"

@@ -4,7 +4,7 @@
 #include "Rescale.h"
 
 #include "Lanes.h"
-#include "armature/Math/Facts.h"
+#include "armature/Dialect/MathFacts.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "mlir/IR/Matchers.h"

@@ -1,7 +1,6 @@
 target_sources(Armature PRIVATE
   Arm32Fixups.cpp
   Backend.cpp
-  Compile.cpp
   CrowdedLoops.cpp
   Detach.cpp
   Entry.cpp

@@ -1,4 +1,5 @@
 target_sources(Armature PRIVATE
+  Lower.cpp
   Registration.cpp
   Stages.cpp
 )

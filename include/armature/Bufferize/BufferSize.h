@@ -4,14 +4,10 @@
 #ifndef ARMATURE_BUFFERIZE_BUFFERSIZE_H
 #define ARMATURE_BUFFERIZE_BUFFERSIZE_H
 
-#include "armature/Namespace.h"
+#include "armature/Dialect/ElementBytes.h"
 #include "mlir/IR/Operation.h"
 
 namespace armature {
-
-/// The distance between neighbouring elements of a memref in the module that
-/// holds `op`, at the longest vector length.
-uint64_t getElementBytes(Type element, Operation *op);
 
 /// An upper bound on the bytes that a `memref.alloc` or `alloca` takes.
 std::optional<uint64_t> getMaxBytes(Operation *allocation);

@@ -5,6 +5,8 @@
 #ifndef ARMATURE_OBJECT_ENTRY_H
 #define ARMATURE_OBJECT_ENTRY_H
 
+#include "armature/Conversion/EntryStatus.h"
+
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -85,14 +87,6 @@ enum class Convention : std::uint8_t {
   /// capacity, such as 0, fills in every `shape` and returns `OutputTooSmall`,
   /// before any work unless a shape depends on the data.
   PlainC,
-};
-
-enum class EntryStatus : std::uint8_t {
-  Success = 0,
-  OutputTooSmall = 1,
-  OutOfMemory = 2,
-  /// A `cf.assert` failed: as a rule, sizes that do not fit each other.
-  AssertionFailed = 3,
 };
 
 constexpr unsigned workspaceAlignment = 16;

@@ -9,7 +9,7 @@ target_sources(Armature PRIVATE
   TailPredication/LinearForm.cpp
   TailPredication/RaiseBranchLoops.cpp
   TailPredication/ReplaceTailMasks.cpp
-  TailPredication/Respell.cpp
+  TailPredication/Normalize.cpp
   TailPredication/TailMasks.cpp
   TailPredication/TailPredication.cpp
   TailPredication/ValueBounds.cpp

@@ -1,4 +1,4 @@
-// Respells the tail predicates outside `mve.loop`, so that LLVM cannot build a
+// Rewrites the tail predicates outside `mve.loop`, so that LLVM cannot build a
 // tail-predicated loop around them. LLVM assumes that such a loop moves
 // nothing between lanes and that its `vctp` counts the trips, and checks
 // neither.

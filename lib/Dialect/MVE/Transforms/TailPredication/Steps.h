@@ -17,7 +17,7 @@ constexpr StringLiteral generalCaseAttrName = "mve.general_case";
 bool isOneRow(VectorType type);
 
 /// Rewrites masks, reductions and vectors of one row into their plainest forms.
-LogicalResult respell(Operation *function);
+LogicalResult normalize(Operation *function);
 
 /// Turns the contiguous 1-D transfers in `body` into loads and stores, and
 /// returns the masks that it made for their bounds.

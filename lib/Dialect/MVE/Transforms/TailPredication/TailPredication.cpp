@@ -155,7 +155,7 @@ struct TailPredication : impl::TailPredicationPassBase<TailPredication> {
       if (loop.getNumResults() == 0 && llvm::any_of(*loop.getBody(), makesMask))
         (void)scf::parallelForToNestedFors(rewriter, loop);
     });
-    if (failed(respell(function)) || failed(runPipeline(cleanup, function)))
+    if (failed(normalize(function)) || failed(runPipeline(cleanup, function)))
       return failure();
 
     for (LoopLikeOpInterface loop : findMaskedLoops(function))

@@ -95,7 +95,7 @@ bool mve::isOneRow(VectorType type) {
   return type.getRank() > 0 && type.getNumElements() == type.getShape().back();
 }
 
-LogicalResult mve::respell(Operation *function) {
+LogicalResult mve::normalize(Operation *function) {
   RewritePatternSet patterns(function->getContext());
   patterns.add(raiseBroadcast);
   patterns.add(invertCompare);

@@ -2,8 +2,8 @@
 // for its expansion. Dropping one costs speed alone.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#ifndef ARMATURE_MATH_FACTS_H
-#define ARMATURE_MATH_FACTS_H
+#ifndef ARMATURE_DIALECT_MATHFACTS_H
+#define ARMATURE_DIALECT_MATHFACTS_H
 
 #include "armature/Namespace.h"
 
@@ -24,4 +24,4 @@ constexpr StringLiteral rectifiedAttrName = "armature.rectified";
 
 } // namespace armature::vmath
 
-#endif // ARMATURE_MATH_FACTS_H
+#endif // ARMATURE_DIALECT_MATHFACTS_H

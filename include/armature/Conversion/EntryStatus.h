@@ -1,0 +1,21 @@
+// What a plain C entry returns.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#ifndef ARMATURE_CONVERSION_ENTRYSTATUS_H
+#define ARMATURE_CONVERSION_ENTRYSTATUS_H
+
+#include <cstdint>
+
+namespace armature {
+
+enum class EntryStatus : std::uint8_t {
+  Success = 0,
+  OutputTooSmall = 1,
+  OutOfMemory = 2,
+  /// A `cf.assert` failed: as a rule, sizes that do not fit each other.
+  AssertionFailed = 3,
+};
+
+} // namespace armature
+
+#endif // ARMATURE_CONVERSION_ENTRYSTATUS_H
