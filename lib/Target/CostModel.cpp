@@ -9,8 +9,9 @@ using namespace armature;
 
 StringRef armature::getPipeName(Pipe pipe) {
   constexpr StringLiteral names[numPipes] = {
-      "dispatch", "integer", "branch",    "load",       "store", "vector",
-      "za",       "z",       "unit load", "unit store", "L2",    "memory"};
+      "dispatch",  "integer",    "multiply",   "branch", "predicate", "load",
+      "store",     "vector",     "vector ALU", "divide", "za",        "z",
+      "unit load", "unit store", "L2",         "memory"};
   return names[unsigned(pipe)];
 }
 
@@ -43,6 +44,7 @@ static Task inStreamingMode(Task task) {
     return Task::StreamingInteger;
   case Task::VectorFloat:
   case Task::VectorMultiply:
+  case Task::IntegerMultiply:
     return Task::StreamingFloat;
   case Task::VectorExtreme:
     return Task::StreamingExtreme;

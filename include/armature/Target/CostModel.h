@@ -15,10 +15,15 @@ namespace armature {
 enum class Pipe {
   Dispatch,
   Integer,
+  IntegerMultiply,
   Branch,
+  Predicate,
   Load,
   Store,
   Vector,
+  /// MVE's, for integer work that does not multiply.
+  VectorALU,
+  VectorDivide,
   /// An SME unit's.
   ZA,
   Z,
@@ -38,7 +43,10 @@ enum class Task {
   Branch,
   ScalarLoad,
   ScalarStore,
+  ScalarMultiply,
   ScalarDivide,
+  /// Such as WHILELO or VCTP. The core makes predicates in either mode.
+  Predicate,
 
   // The vector unit. In streaming mode these cost what the next group does.
   VectorLoad,
@@ -52,17 +60,22 @@ enum class Task {
   VectorFloat,
   /// A float minimum, maximum or clamp.
   VectorExtreme,
-  /// Any multiply, multiply-add or dot product.
+  /// A float multiply or multiply-add, or a dot product of integers.
   VectorMultiply,
+  /// Any other multiply of integers, such as MLA, SMLAL or SQRDMULH.
+  IntegerMultiply,
   /// MMLA of bytes, and BFMMLA or BFDOT.
   MatrixMultiply,
   BFloatMultiply,
   VectorDivide,
+  /// One instruction across the lanes, such as ADDV.
   VectorReduce,
   /// A move between a vector and a general register.
   VectorToScalar,
 
   // The SME unit's Z registers.
+  /// The unit loads whole lines of two vectors, and stores aligned vectors. A
+  /// lone load, or a misaligned store, therefore counts as two.
   StreamingLoad,
   StreamingStore,
   StreamingInteger,
@@ -71,12 +84,17 @@ enum class Task {
   StreamingReduce,
 
   // ZA.
+  /// Also ADDHA and ADDVA.
   OuterProduct,
-  /// Of operands that are narrower than the sums.
+  /// Of operands that are narrower than the sums. That of integers has the same
+  /// rate, and a shorter latency.
   WideningOuterProduct,
+  IntegerOuterProduct,
   /// Each register of a multiply-add or add into a vector group.
   GroupMultiply,
-  /// To or from ZA, of one to four vectors; also ZERO, ADDHA and ADDVA.
+  /// The same rate, and a longer latency.
+  GroupFloatDot,
+  /// To or from ZA, of one to four vectors; also ZERO.
   ZAMove,
 
   // Bytes that move, and not instructions.
@@ -103,11 +121,16 @@ struct CpuModel {
   unsigned dispatchWidth;
   /// Whether later instructions pass one that waits.
   bool isOutOfOrder;
+  /// If so, how many can be in flight.
+  unsigned window;
   /// What a core can count on of the last cache, or 0 where memory is flat.
   unsigned lastCacheBytes;
   /// The cycles to enter and leave streaming mode, and for a value to travel
   /// one way between the SME unit and the core or its L2 cache.
   float modeSwitch, unitDistance;
+  /// How many instructions can be on their way to the unit, and among how many
+  /// it picks the next.
+  unsigned unitQueue, unitWindow;
   std::array<Rate, numTasks> rates;
 };
 
