@@ -4,13 +4,13 @@ target_sources(Armature PRIVATE
   Call.cpp
   CodeGen.cpp
   Compare.cpp
-  CycleModel.cpp
   Emulator.cpp
   Executable.cpp
   Faults.cpp
   FixVectorLength.cpp
   Guest.cpp
   Image.cpp
+  LLVMTimeModel.cpp
   LayerTags.cpp
   Layers.cpp
   Link.cpp
@@ -22,6 +22,8 @@ target_sources(Armature PRIVATE
   ScalarLowering.cpp
   Seed.cpp
   Sizes.cpp
+  TableTimeModel.cpp
+  TimedOp.cpp
   Unavailable.cpp
   Unfolded.cpp
   Variants.cpp

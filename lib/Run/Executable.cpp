@@ -9,6 +9,7 @@
 #include "Faults.h"
 #include "Profiler.h"
 #include "Support.h"
+#include "TimeModel.h"
 #include "Unavailable.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/IR/BuiltinOps.h"
@@ -118,7 +119,8 @@ llvm::Expected<std::string> Executable::Impl::getPluginOption(bool profile) {
   if (llvm::Error error = MemoryFile::create().moveInto(profileFile))
     return error;
   return option + ",profile=" + profileFile->getPath() +
-         ",layers=" + layersFile->getPath();
+         ",layers=" + layersFile->getPath() +
+         (hasLLVMTimeModel(platform) ? "" : ",accesses=on");
 }
 
 llvm::Error Executable::Impl::startGuest(bool natively, bool profile) {
@@ -222,7 +224,8 @@ llvm::Expected<Outcome> Executable::Impl::call(size_t number,
 
   outcome->printed = std::move(printed);
   if (options.profile)
-    outcome->profile = buildProfile(platform, getImage(), profileFile->take());
+    outcome->profile = buildProfile(platform, options.lengths, getImage(),
+                                    profileFile->take());
   return outcome;
 }
 

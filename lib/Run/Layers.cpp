@@ -222,8 +222,7 @@ void Layers::describe(Profile &profile, const Entry &entry,
     forEachOp(function.getBody(), 1, [&](Operation *op, int64_t runs) {
       std::optional<Work> work = measure(getCore(op));
       std::optional<double> floor =
-          work && runs ? getFloor(*work, *findTarget(*module), lengths,
-                                  profile.total.modelledCycles.has_value())
+          work && runs ? getFloor(*work, *findTarget(*module), lengths, true)
                        : std::nullopt;
       if (unsigned number = getLayer(op); number && floor)
         floors[number] = *floor * static_cast<double>(runs);

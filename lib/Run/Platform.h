@@ -16,6 +16,8 @@ struct Platform {
   static Platform getHost();
 
   unsigned getPointerBytes() const { return kind == Kind::CortexM ? 4 : 8; }
+  /// Without its features, which is enough to look up its CpuModel.
+  Target getTarget() const { return {triple.str(), cpu, ""}; }
 
   Kind kind = Kind::Host;
   /// For LLVM's code generator.

@@ -1,12 +1,14 @@
-// Counts executed instructions by function and by class.
+// Totals the instructions and the time of a call, by function and by layer.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Profiler.h"
 
-#include "Guest/Protocol.h"
+#include "TimeModel.h"
+#include "armature/Target/CostModel.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Support/Regex.h"
 
+#include <cmath>
 #include <cstring>
 
 using namespace armature;
@@ -42,35 +44,83 @@ static std::vector<T> takeItems(StringRef &bytes, uint64_t count) {
   return items;
 }
 
-Profile run::buildProfile(const Platform &platform, Image &image,
-                          StringRef recording) {
+/// A long call is traced only in part. A block's time may change as the call
+/// goes on, as when caches fill, so a sample stands only for executions of
+/// about its own age: executions 64 to 127 share the samples that are among
+/// them.
+static std::vector<float> weighSamples(const Trace &trace) {
+  std::vector<SmallVector<uint32_t, 0>> counts(trace.blocks.size());
+  for (auto [block, each] : llvm::zip_equal(trace.blocks, counts))
+    each.resize(llvm::bit_width(block.executions));
+  for (ProfileSample sample : trace.samples)
+    ++counts[sample.block][sample.doublings];
+
+  std::vector<float> weights;
+  weights.reserve(trace.samples.size());
+  for (ProfileSample sample : trace.samples) {
+    uint64_t first = uint64_t(1) << sample.doublings;
+    uint64_t end =
+        std::min(2 * first, trace.blocks[sample.block].executions + 1);
+    weights.push_back(double(end - first) /
+                      counts[sample.block][sample.doublings]);
+  }
+  return weights;
+}
+
+static Trace readTrace(StringRef recording, Image &image) {
+  Trace trace;
   std::vector<ProfileHeader> header = takeItems<ProfileHeader>(recording, 1);
   if (header.empty())
-    return {};
-  auto blocks = takeItems<ProfileBlock>(recording, header[0].blockCount);
-  auto trace = takeItems<uint32_t>(recording, header[0].traceLength);
-
-  std::vector<std::vector<Instruction>> code(blocks.size());
-  bool usesSME = false;
-  for (auto [block, instructions] : llvm::zip_equal(blocks, code)) {
+    return trace;
+  trace.blocks = takeItems<ProfileBlock>(recording, header[0].blockCount);
+  trace.samples = takeItems<ProfileSample>(recording, header[0].sampleCount);
+  trace.accesses = takeItems<ProfileAccess>(recording, header[0].accessCount);
+  trace.linesTouched = header[0].linesTouched;
+  trace.weights = weighSamples(trace);
+  for (const ProfileBlock &block : trace.blocks) {
     StringRef function = image.getFunctionAt(block.address);
     bool isHarness = function == "__armature_call" ||
                      function.starts_with("__armature_thunk");
-    if (block.executions && !isHarness)
-      instructions = image.disassemble(block.address, block.instructions);
-    for (const Instruction &instruction : instructions)
-      usesSME |= instruction.getMnemonic() == "smstart";
+    trace.code.push_back(
+        block.executions && !isHarness
+            ? image.disassemble(block.address, block.instructions)
+            : std::vector<Instruction>());
   }
-  // LLVM models no SME unit, and lends its Apple CPUs the model of an old one.
-  std::optional<std::vector<double>> cycles;
-  if (!usesSME && !(platform.hasSME && !platform.hasSVE))
-    cycles = modelCycles(platform, code, trace);
+  return trace;
+}
+
+/// Adds `share` of a block's time.
+static void addTime(Cost &cost, const BlockTime &block, double share,
+                    ArrayRef<std::string> pipeNames, double gigahertz) {
+  cost.modelledCycles += share * block.cycles;
+  cost.milliseconds = cost.modelledCycles / (gigahertz * 1e6);
+  for (auto [name, busy] : llvm::zip_equal(pipeNames, block.busy))
+    if (busy)
+      cost.pipeCycles[name] += share * busy;
+}
+
+std::string Cost::getBusiestPipe() const {
+  return pipeCycles.empty()
+             ? ""
+             : llvm::max_element(pipeCycles, llvm::less_second())->first;
+}
+
+Profile run::buildProfile(const Platform &platform, VectorLengths lengths,
+                          Image &image, StringRef recording) {
+  Trace trace = readTrace(recording, image);
+  trace.lengths = lengths;
+  TraceTime time = hasLLVMTimeModel(platform) ? timeWithLLVM(platform, trace)
+                                              : timeWithTable(platform, trace);
+  const auto &code = trace.code;
 
   Profile profile;
+  // To the nearest MHz, as the table holds a float.
+  profile.gigahertz =
+      std::round(getCpuModel(platform.getTarget()).gigahertz * 1e3) / 1e3;
   Classifier classifier;
   llvm::MapVector<StringRef, Cost> functions;
   std::map<unsigned, Cost> layers;
-  for (auto [number, block] : llvm::enumerate(blocks)) {
+  for (auto [number, block] : llvm::enumerate(trace.blocks)) {
     for (const Instruction &instruction : code[number]) {
       // A shared function's cost goes to the layer of the call.
       ArrayRef<Instruction> caller = code[block.owner];
@@ -82,10 +132,8 @@ Profile run::buildProfile(const Platform &platform, Image &image,
       for (Cost *cost : {&profile.total, &layers[layer],
                          &functions[image.getFunctionAt(block.address)]}) {
         cost->*counter += block.executions;
-        if (cycles)
-          cost->modelledCycles =
-              cost->modelledCycles.value_or(0) +
-              (*cycles)[number] * block.executions / code[number].size();
+        addTime(*cost, time.blocks[number], 1.0 / code[number].size(),
+                time.pipeNames, profile.gigahertz);
       }
     }
   }
@@ -96,8 +144,8 @@ Profile run::buildProfile(const Platform &platform, Image &image,
   for (const auto &[name, cost] : functions)
     profile.functions.push_back({name.str(), cost});
   llvm::sort(profile.functions, [](auto &left, auto &right) {
-    return std::pair(right.cost.getMeasure(), left.name) <
-           std::pair(left.cost.getMeasure(), right.name);
+    return std::pair(right.cost.modelledCycles, left.name) <
+           std::pair(left.cost.modelledCycles, right.name);
   });
   return profile;
 }

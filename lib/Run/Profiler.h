@@ -10,14 +10,8 @@
 namespace armature::run {
 
 /// `recording` is what the plugin wrote after a call.
-Profile buildProfile(const Platform &platform, Image &image,
-                     StringRef recording);
-
-/// Runs a trace of block numbers through LLVM's model of the CPU. Returns the
-/// mean cycles of one execution of each block, or nothing if there is no model.
-std::optional<std::vector<double>>
-modelCycles(const Platform &platform, ArrayRef<std::vector<Instruction>> blocks,
-            ArrayRef<uint32_t> trace);
+Profile buildProfile(const Platform &platform, VectorLengths lengths,
+                     Image &image, StringRef recording);
 
 } // namespace armature::run
 

@@ -193,7 +193,7 @@ class Program:
     def profile(
         self, name: str, *arguments: Any, vector_bits: VectorBits = None, timeout: int = 0
     ) -> _native.Profile:
-        """Counts what one call executes, on seeded arguments unless given some."""
+        """Models the time of one call, on seeded arguments unless given some."""
         _require_one_length(vector_bits)
         given = arguments or self.make_arguments(name)
         (trial,), _, _ = self._call(name, given, vector_bits, timeout, profile=True)

@@ -7,6 +7,7 @@
 #include "armature/Run/Npy.h"
 
 #include <nanobind/ndarray.h>
+#include <nanobind/stl/map.h>
 #include <nanobind/stl/pair.h>
 #include <nanobind/stl/tuple.h>
 
@@ -83,14 +84,18 @@ static void bindArraysAndEntries(nb::module_ &module) {
 }
 
 static void bindReports(nb::module_ &module) {
-  nb::class_<Cost>(module, "Cost", "Executed instructions, by class.")
+  nb::class_<Cost>(module, "Cost",
+                   "Executed instructions by class, and their modelled time.")
       .def_prop_ro("instructions", &Cost::countInstructions)
       .def_ro("outer_products", &Cost::outerProducts)
       .def_ro("vector_arithmetic", &Cost::vectorArithmetic)
       .def_ro("memory", &Cost::memory)
       .def_ro("scalar", &Cost::scalar)
-      .def_ro("modelled_cycles", &Cost::modelledCycles,
-              "None where LLVM has no model.");
+      .def_ro("modelled_cycles", &Cost::modelledCycles)
+      .def_ro("milliseconds", &Cost::milliseconds, "At the profile's clock.")
+      .def_ro("pipe_cycles", &Cost::pipeCycles,
+              "How long each pipe of the model was busy.")
+      .def_prop_ro("busiest_pipe", &Cost::getBusiestPipe);
   auto byName = [](const std::vector<NamedCost> &costs) {
     nb::typed<nb::dict, nb::str, Cost> named;
     for (const NamedCost &row : costs)
@@ -101,10 +106,10 @@ static void bindReports(nb::module_ &module) {
                         "The cost of one op of the fused program.")
       .def_prop_ro("name", [](LayerCost &self) { return toPython(self.name); })
       .def_prop_ro("cost", [](LayerCost &self) { return self.cost; })
-      .def_ro(
-          "floor", &LayerCost::floor,
-          "In modelled cycles if the cost has any, or else in instructions.");
+      .def_ro("floor", &LayerCost::floor,
+              "The fewest cycles that it could take, if its sizes are known.");
   nb::class_<Profile>(module, "Profile", "What a call executed.")
+      .def_ro("gigahertz", &Profile::gigahertz, "The clock that is assumed.")
       .def_ro("layers", &Profile::layers)
       .def_ro("total", &Profile::total)
       .def_prop_ro("functions",

@@ -68,7 +68,8 @@ Flag<std::string> tolerance("tolerance", "How far floats may differ",
                             cl::value_desc("relative[,absolute]"));
 Flag<bool> dormantZA("dormant-za",
                      "Call with a lazy save of ZA pending, and check it");
-Flag<bool> profile("profile", "Count the executed instructions");
+Flag<bool> profile("profile",
+                   "Print the modelled time, by function and by layer");
 Flag<unsigned> timeout("timeout", "The most CPU time for one call",
                        cl::value_desc("seconds"));
 Flag<unsigned> maxElements("print-elements", "How much of each array to print",

@@ -5,28 +5,31 @@
 #define ARMATURE_RUN_PROFILE_H
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
 namespace armature::run {
 
-/// Executed instructions by class, and the cycles that LLVM's model gives them.
+/// Executed instructions by class, and the time that a model of the CPU gives
+/// them.
 struct Cost {
   uint64_t outerProducts = 0;
   uint64_t vectorArithmetic = 0;
   uint64_t memory = 0;
   uint64_t scalar = 0;
-  /// Absent where LLVM has no model of the CPU or of the instructions.
-  std::optional<double> modelledCycles;
+  double modelledCycles = 0;
+  /// At the profile's clock.
+  double milliseconds = 0;
+  /// How long each pipe of the model was busy, by its name.
+  std::map<std::string, double> pipeCycles;
 
   uint64_t countInstructions() const {
     return outerProducts + vectorArithmetic + memory + scalar;
   }
-  /// Modelled cycles if there are any, and otherwise instructions.
-  double getMeasure() const {
-    return modelledCycles.value_or(countInstructions());
-  }
+  /// Empty if nothing was executed.
+  std::string getBusiestPipe() const;
 };
 
 struct NamedCost {
@@ -36,12 +39,13 @@ struct NamedCost {
 
 struct LayerCost : NamedCost {
   unsigned number = 0;
-  /// The least that its multiplies or its memory accesses could cost, in the
-  /// unit of Cost::getMeasure.
+  /// The fewest cycles that its arithmetic or its memory accesses could take.
   std::optional<double> floor;
 };
 
 struct Profile {
+  /// The clock that is assumed of the CPU.
+  double gigahertz = 0;
   Cost total;
   /// The costliest first.
   std::vector<NamedCost> functions;

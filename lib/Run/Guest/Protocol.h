@@ -57,11 +57,16 @@ struct Message {
   uint64_t operands[3];
 };
 
-/// The plugin's profile is a ProfileHeader, its ProfileBlocks, and then a trace
-/// of 32-bit block numbers.
+enum { ProfileLineBytes = 128 };
+
+/// The plugin's profile is a ProfileHeader, and then its ProfileBlocks,
+/// ProfileSamples and ProfileAccesses.
 struct ProfileHeader {
   uint64_t blockCount;
-  uint64_t traceLength;
+  uint64_t sampleCount;
+  uint64_t accessCount;
+  /// How many different cache lines the whole call touched.
+  uint64_t linesTouched;
 };
 
 /// A range of code that belongs to layers.
@@ -74,12 +79,34 @@ struct AddressRange {
 /// has a record for each block inside them that leads to it.
 struct ProfileBlock {
   uint64_t address;
-  uint64_t instructions;
   uint64_t executions;
+  uint32_t instructions;
+  uint32_t isStreaming;
   /// The number of that block; a block inside the ranges has its own.
   uint32_t owner;
   /// The next record of the same code, or 0.
   uint32_t next;
+};
+
+/// One execution of a block, in the trace.
+struct ProfileSample {
+  uint32_t block : 26;
+  /// It was execution N of that block, counting from 1, where this is log2(N).
+  uint32_t doublings : 6;
+};
+
+/// What an instruction in the trace touched, of memory or of ZA.
+struct ProfileAccess {
+  uint64_t address : 48;
+  /// With an address, 0 stands for one slice of a tile.
+  uint64_t bytes : 12;
+  /// How many of its lines nothing had touched before.
+  uint64_t newLines : 4;
+  /// How many instructions come before it in the trace.
+  uint32_t step;
+  /// The low byte of the register that selects slices of ZA, if that is one of
+  /// w8 to w11, and if it is one of w12 to w15.
+  uint8_t selectors[2];
 };
 
 #endif // ARMATURE_RUN_GUEST_PROTOCOL_H

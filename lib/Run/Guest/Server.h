@@ -63,7 +63,8 @@ __attribute__((noinline)) void __armature_call(Thunk thunk, void *frame) {
 
 static _Noreturn void serve(void) {
   for (;;) {
-    struct Message request;
+    // This fixes the stack's place in a cache line, so that profiles repeat.
+    _Alignas(ProfileLineBytes) struct Message request;
     receiveAll(&request, sizeof request);
     uintptr_t first = request.operands[0], second = request.operands[1];
     switch (request.kind) {

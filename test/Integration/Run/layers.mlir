@@ -1,11 +1,11 @@
 // --profile charges each layer, by its name, with its own code and its calls.
 
 // RUN: armature run %s --mcpu=cortex-m55 --entry=network --sizes=8 --profile --check | FileCheck %s
-// CHECK:      modelled cycles share floor floor/cost layer
+// CHECK:      modelled cycles ms share floor floor/cost busiest pipe layer
 // 8 x 16 x 32 multiplies, two in a cycle.
-// CHECK:      {{[0-9]+}}% 2,048 {{[0-9]+}}% dense/1 contraction
+// CHECK:      {{[0-9]+}}% 2,048 {{[0-9]+}}% M55Unit{{[A-Za-z]+ [0-9]+}}% dense/1 contraction
 // 8 x 32 elements in and out, two in a cycle.
-// CHECK-NEXT: {{[0-9]+}}% 256 {{[0-9]+}}% layers.mlir:[[@LINE+4]]
+// CHECK-NEXT: {{[0-9]+}}% 256 {{[0-9]+}}% M55UnitLoadStore {{[0-9]+}}% layers.mlir:[[@LINE+4]]
 func.func @network(%x: memref<?x16xf32>, %w: memref<16x32xf32>, %y: memref<?x32xf32>,
                    %p: memref<8x32xf32>, %q: memref<8x32xf32>) {
   linalg.matmul ins(%x, %w : memref<?x16xf32>, memref<16x32xf32>) outs(%y : memref<?x32xf32>) loc("dense/1")
@@ -14,15 +14,15 @@ func.func @network(%x: memref<?x16xf32>, %w: memref<16x32xf32>, %y: memref<?x32x
 }
 
 // RUN: armature run %s --mcpu=apple-m4 --entry=shares --profile | FileCheck %s --check-prefix=SHARED
-// SHARED:      2,00{{[0-9]}} 25% - - short call
-// SHARED-NEXT: 6,00{{[0-9]}} 75% - - long call
+// SHARED:      100,{{[0-9]+}} 0.025{{[0-9]}} 25% - - branch 50% short call
+// SHARED-NEXT: {{(299|300),[0-9]+}} 0.07{{[67][0-9]}} 75% - - branch 50% long call
 func.func private @spin(%count: i64) attributes {no_inline} {
   %left = llvm.inline_asm has_side_effects "1: subs $0, $0, #1\nb.ne 1b", "=r,0,~{cc}" %count : (i64) -> i64
   return
 }
 func.func @shares() {
-  %short = arith.constant 1000 : i64
-  %long = arith.constant 3000 : i64
+  %short = arith.constant 100000 : i64
+  %long = arith.constant 300000 : i64
   func.call @spin(%short) : (i64) -> () loc("short")
   func.call @spin(%long) : (i64) -> () loc("long")
   return

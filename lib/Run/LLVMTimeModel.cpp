@@ -1,8 +1,9 @@
 // Times an executed trace with LLVM's machine code analyser.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "Profiler.h"
+#include "TimeModel.h"
 
+#include "armature/Target/CostModel.h"
 #include "llvm/MC/MCInstrAnalysis.h"
 #include "llvm/MC/MCInstrInfo.h"
 #include "llvm/MC/MCSubtargetInfo.h"
@@ -23,8 +24,6 @@ struct ModelledBlock {
   std::vector<std::unique_ptr<mca::Instruction>> instructions;
   /// Cycles that each execution takes beyond what the analyser finds.
   double surcharge = 0;
-  double cycles = 0;
-  uint64_t samples = 0;
 };
 
 class BlockBuilder {
@@ -94,11 +93,16 @@ private:
 /// next instruction to retire.
 class Simulation : public mca::SourceMgr, public mca::HWEventListener {
 public:
-  Simulation(MutableArrayRef<ModelledBlock> blocks, ArrayRef<uint32_t> trace) {
-    for (uint32_t number : trace) {
-      ++blocks[number].samples;
-      for (const auto &instruction : blocks[number].instructions)
-        steps.push_back({instruction.get(), &blocks[number]});
+  Simulation(ArrayRef<ModelledBlock> blocks, const Trace &trace,
+             const llvm::MCSchedModel &model, unsigned dispatchWidth,
+             TraceTime &time)
+      : model(model), dispatchWidth(dispatchWidth) {
+    for (auto [sample, weight] :
+         llvm::zip_equal(trace.samples, trace.weights)) {
+      BlockTime &account = time.blocks[sample.block];
+      account.cycles += weight * blocks[sample.block].surcharge;
+      for (const auto &instruction : blocks[sample.block].instructions)
+        steps.push_back({instruction.get(), &account, weight});
     }
   }
 
@@ -114,50 +118,75 @@ public:
   using mca::HWEventListener::onEvent;
   void onCycleEnd() override { ++uncharged; }
   void onEvent(const mca::HWInstructionEvent &event) override {
+    auto [instruction, account, weight] = steps[event.IR.getSourceIndex()];
     if (event.Type == mca::HWInstructionEvent::Retired)
-      steps[event.IR.getSourceIndex()].block->cycles +=
-          std::exchange(uncharged, 0);
+      account->cycles += weight * std::exchange(uncharged, 0);
+    if (event.Type != mca::HWInstructionEvent::Issued)
+      return;
+    account->busy[0] += weight * instruction->getNumMicroOps() / dispatchWidth;
+    for (const auto &[resource, cycles] :
+         static_cast<const mca::HWInstructionIssuedEvent &>(event)
+             .UsedResources)
+      account->busy[resource.first] +=
+          weight * double(cycles) /
+          model.getProcResource(resource.first)->NumUnits;
   }
 
 private:
   struct Step {
     const mca::Instruction *instruction;
-    ModelledBlock *block;
+    BlockTime *account;
+    double weight;
   };
+  const llvm::MCSchedModel &model;
+  unsigned dispatchWidth;
   std::vector<Step> steps;
   unsigned next = 0;
   unsigned uncharged = 0;
 };
 } // namespace
 
-std::optional<std::vector<double>>
-run::modelCycles(const Platform &platform,
-                 ArrayRef<std::vector<Instruction>> blocks,
-                 ArrayRef<uint32_t> trace) {
+bool run::hasLLVMTimeModel(const Platform &platform) {
+  if (platform.kind != Platform::Kind::AArch64)
+    return true;
+  // LLVM models no SME unit, and lends every Apple CPU the model of the A7.
+  return !platform.hasSME && !StringRef(platform.cpu).starts_with("apple-") &&
+         MachineCode(platform, platform.llvmFeatures)
+             .subtarget->getSchedModel()
+             .hasInstrSchedModel();
+}
+
+TraceTime run::timeWithLLVM(const Platform &platform, const Trace &trace) {
   MachineCode machine(platform, platform.llvmFeatures);
-  if (!machine.subtarget->getSchedModel().hasInstrSchedModel())
-    return std::nullopt;
+  const llvm::MCSchedModel &model = machine.subtarget->getSchedModel();
+  // LLVM numbers its pipes from 1.
+  TraceTime time = {{getPipeName(Pipe::Dispatch).str()}, {}};
+  for (unsigned pipe = 1; pipe < model.getNumProcResourceKinds(); ++pipe)
+    time.pipeNames.emplace_back(model.getProcResource(pipe)->Name);
+  time.blocks.assign(trace.blocks.size(),
+                     {0, std::vector<double>(time.pipeNames.size())});
 
   BlockBuilder builder(machine, platform.kind == Platform::Kind::CortexM);
   std::vector<ModelledBlock> modelled;
-  for (ArrayRef<Instruction> code : blocks)
+  for (ArrayRef<Instruction> code : trace.code)
     modelled.push_back(builder.build(code));
 
-  Simulation simulation(modelled, trace);
+  // Some of LLVM's widths are narrower than the core's, as that suits its
+  // scheduler: the Neoverse V2 has 6 there, and dispatches 8.
+  unsigned width = model.IssueWidth;
+  if (model.isOutOfOrder())
+    width = std::max(width, getCpuModel(platform.getTarget()).dispatchWidth);
+
+  Simulation simulation(modelled, trace, model, width, time);
   mca::Context context(*machine.registers, *machine.subtarget);
   mca::CustomBehaviour behaviour(*machine.subtarget, simulation,
                                  *machine.instructions);
   std::unique_ptr<mca::Pipeline> pipeline = context.createDefaultPipeline(
-      mca::PipelineOptions(0, 0, 0, 0, 0, 0, /*NoAlias=*/true), simulation,
+      mca::PipelineOptions(0, 0, width, 0, 0, 0, /*NoAlias=*/true), simulation,
       behaviour);
   pipeline->addEventListener(&simulation);
-  if (simulation.hasNext() && !llvm::expectedToOptional(pipeline->run()))
-    return std::nullopt;
-
-  std::vector<double> cycles;
-  cycles.reserve(modelled.size());
-  for (const ModelledBlock &block : modelled)
-    cycles.push_back(block.surcharge +
-                     block.cycles / std::max<double>(block.samples, 1));
-  return cycles;
+  // A pipeline fails only to ask for more input, and this one has it all.
+  if (simulation.hasNext())
+    llvm::cantFail(pipeline->run());
+  return time;
 }
