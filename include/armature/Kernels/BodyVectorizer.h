@@ -5,7 +5,6 @@
 #define ARMATURE_KERNELS_BODYVECTORIZER_H
 
 #include "armature/Kernels/VectorUnit.h"
-#include "armature/Target/CostModel.h"
 #include "llvm/ADT/SmallBitVector.h"
 
 namespace armature {
@@ -16,8 +15,6 @@ struct BodySummary {
   Operation *obstacle = nullptr;
   /// The widest and narrowest elements of its vectors, masks aside; or 0.
   unsigned widestBits = 0, narrowestBits = 0;
-  /// About how many vector instructions it takes.
-  unsigned cost = 0;
   /// What it does for each register of its widest elements.
   Work work;
   /// Whether it meets StripOptions::laneWise, in lanes of `widestBits`.

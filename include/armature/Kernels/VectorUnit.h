@@ -5,7 +5,7 @@
 #define ARMATURE_KERNELS_VECTORUNIT_H
 
 #include "armature/Kernels/Builder.h"
-#include "armature/Target/Target.h"
+#include "armature/Target/CostModel.h"
 
 #include <memory>
 
@@ -84,11 +84,14 @@ public:
     bool gathers = true;
     /// A float maximum can propagate NaN in one instruction.
     bool propagatesNaN = true;
+    /// It runs in streaming mode, at the SME unit's rates.
+    bool streaming = false;
   };
 
   const Target &getTarget() const { return target; }
   const Traits &getTraits() const { return traits; }
   bool isStrictFp() const { return strictFp; }
+  CostModel getCostModel() const { return CostModel(target, traits.streaming); }
   unsigned getRegisterCount() const { return traits.registers; }
 
   /// Whether the unit computes on vectors of `element`.
@@ -119,9 +122,8 @@ public:
     return false;
   }
 
-  /// About how many instructions a strided access to `lanes` lanes takes.
-  virtual double getStridedCost(Index stride, unsigned lanes,
-                                bool isLoad) const;
+  /// What a strided access to `lanes` lanes takes.
+  virtual Work getStridedWork(Index stride, unsigned lanes, bool isLoad) const;
   /// How wide the lanes must be for a strided access to be fast.
   virtual unsigned getStridedLaneBits(Index stride) const;
 

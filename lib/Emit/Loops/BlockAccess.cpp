@@ -3,28 +3,9 @@
 
 #include "BlockAccess.h"
 
-using namespace armature;
+#include "../../Kernels/Support/Shuffles.h"
 
-/// Transposes as many vectors as each has lanes. Each round exchanges one bit
-/// of the vector's number with that bit of the lane's.
-static Values transpose(KernelBuilder &b, Values vectors) {
-  int64_t count = vectors.size();
-  for (int64_t bit = 1; bit < count; bit *= 2) {
-    SmallVector<int64_t> lowPicks, highPicks;
-    for (int64_t lane = 0; lane < count; ++lane) {
-      lowPicks.push_back(lane & bit ? count + lane - bit : lane);
-      highPicks.push_back(lowPicks.back() + bit);
-    }
-    for (int64_t first = 0; first < count; ++first) {
-      if (first & bit)
-        continue;
-      Value low = vectors[first], high = vectors[first + bit];
-      vectors[first] = vector::ShuffleOp::create(b, low, high, lowPicks);
-      vectors[first + bit] = vector::ShuffleOp::create(b, low, high, highPicks);
-    }
-  }
-  return vectors;
-}
+using namespace armature;
 
 static Value concatenate(KernelBuilder &b, Value low, Value high) {
   int64_t lanes = cast<VectorType>(low.getType()).getNumElements();
@@ -91,7 +72,8 @@ Values BlockAccess::loadAllRows(unsigned vector) {
   if (route == Route::Transposed) {
     for (int64_t lane = 0; lane < lanes; ++lane)
       values.push_back(schedule.unit->load(b, type, locate(0, vector, lane)));
-    return transpose(b, values);
+    transposeSquare(b, values);
+    return values;
   }
   // LLVM makes one structure load of this.
   Value records = schedule.unit->load(
@@ -106,9 +88,10 @@ Values BlockAccess::loadAllRows(unsigned vector) {
   return values;
 }
 
-void BlockAccess::storeAllRows(unsigned vector, const Values &values) {
+void BlockAccess::storeAllRows(unsigned vector, Values values) {
   if (route == Route::Transposed) {
-    for (auto [lane, value] : llvm::enumerate(transpose(b, values)))
+    transposeSquare(b, values);
+    for (auto [lane, value] : llvm::enumerate(values))
       schedule.unit->store(b, value, locate(0, vector, lane));
     return;
   }

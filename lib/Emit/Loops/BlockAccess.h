@@ -34,7 +34,7 @@ public:
 private:
   Pointer locate(unsigned row, unsigned vector, unsigned lane = 0);
   Values loadAllRows(unsigned vector);
-  void storeAllRows(unsigned vector, const Values &values);
+  void storeAllRows(unsigned vector, Values values);
 
   KernelBuilder &b;
   const Schedule &schedule;

@@ -151,8 +151,8 @@ double Scheduler::getAccessCost(const Schedule &schedule,
     cost = parts;
     break;
   case Route::Strided:
-    cost = base.unit->getStridedCost(access.strides[base.vectorLoop], lanes,
-                                     !access.isOutput);
+    cost = base.unit->getStridedWork(access.strides[base.vectorLoop], lanes,
+                                     !access.isOutput).countInstructions();
     break;
   case Route::Transposed:
     cost = parts * (1 + llvm::Log2_32(lanes));
@@ -172,7 +172,7 @@ double Scheduler::getAccessCost(const Schedule &schedule,
 
 /// The instructions for one whole vector, loop overhead aside.
 double Scheduler::getVectorCost(const Schedule &schedule) const {
-  double cost = summary.cost * getParts(summary.widestBits);
+  double cost = summary.work.countInstructions() * getParts(summary.widestBits);
   for (const Access &access : nest.operands)
     cost += getAccessCost(schedule, access);
   for (const Fold &fold : schedule.folds)
@@ -223,7 +223,7 @@ bool Scheduler::pairsChains(const Schedule &schedule) const {
                       [&](const Access &access) {
                         return access.movesAlong(base.vectorLoop);
                       }) &&
-         floats >= kShortestChain && summary.cost <= kLongestChain &&
+         floats >= kShortestChain && summary.work.countInstructions() <= kLongestChain &&
          nest.getLoops(/*reduction=*/true).empty() &&
          nest.loops[base.vectorLoop].size.getConstantOr(0) >= kLongLoop * lanes;
 }
@@ -357,7 +357,7 @@ static Schedule chooseBlock(const LoopNest &nest, const Schedule &base,
     if (unit.getRegisterCount() >= 4 * kMaxSharedRows)
       sizes.push_back(kMaxSharedRows);
     // With few registers, only the lightest bodies have room for two rows.
-    if (2 * summary.cost < unit.getRegisterCount() && base.strip.laneWise)
+    if (2 * summary.work.countInstructions() < unit.getRegisterCount() && base.strip.laneWise)
       sizes.push_back(2);
     for (int64_t blockSize : sizes) {
       if (blockSize < 2 || blockSize > size)
@@ -367,7 +367,7 @@ static Schedule chooseBlock(const LoopNest &nest, const Schedule &base,
         return blocked.getRoute(nest, access) > Route::Strided;
       });
       bool isLight = blockSize <= kMaxSharedRows &&
-                     summary.cost * blockSize <= kMaxBlockedBodyCost;
+                     summary.work.countInstructions() * blockSize <= kMaxBlockedBodyCost;
       if ((shuffles || isLight) && blocked.cost < toBeat) {
         best = blocked;
         toBeat = best.cost;

@@ -150,7 +150,7 @@ private:
           Value first = read(lines[0]);
           if (!multiplier.takesPairs())
             return {first};
-          return llvm::to_vector<6>(multiplier.getInstructions().shuffle(
+          return llvm::to_vector<6>(shuffle(
               b, Shuffle::Transpose, first, read(lines[1]), 64));
         };
         SmallVector<Values> rhs;
@@ -171,7 +171,7 @@ private:
 
   Value addNeighbours(KernelBuilder &b, Value x, Value y, unsigned bits) const {
     auto [even, odd] =
-        multiplier.getInstructions().shuffle(b, Shuffle::Unzip, x, y, bits);
+        shuffle(b, Shuffle::Unzip, x, y, bits);
     return multiplier.add(b, even, odd);
   }
 
@@ -180,7 +180,7 @@ private:
   void addWithinQuads(KernelBuilder &b, ArrayRef<Value> sums,
                       Values &totals) const {
     if (multiplier.takesPairs())
-      return llvm::append_range(totals, multiplier.getInstructions().shuffle(
+      return llvm::append_range(totals, shuffle(
                                             b, Shuffle::Unzip, sums[0], sums[1],
                                             multiplier.getRowBits()));
     VectorType type = multiplier.getSumType();

@@ -8,22 +8,6 @@
 
 namespace armature::aarch64 {
 
-std::array<Value, 2> InstructionSet::shuffle(KernelBuilder &b, Shuffle kind,
-                                             Value x, Value y,
-                                             unsigned bits) const {
-  auto type = cast<VectorType>(x.getType());
-  VectorType wide = type.getElementTypeBitWidth() == bits
-                        ? type
-                        : unit->getVectorType(b.getIntegerType(bits));
-  x = b.createOrFold<vector::BitCastOp>(wide, x);
-  y = b.createOrFold<vector::BitCastOp>(wide, y);
-  auto half = [&](bool second) {
-    return b.createOrFold<vector::BitCastOp>(
-        type, shuffleHalf(b, kind, second, x, y));
-  };
-  return {half(false), half(true)};
-}
-
 void InstructionSet::storeQuad(KernelBuilder &b, Value quads,
                                Pointer to) const {
   // A fixed vector needs no predicate, and its offset no register.

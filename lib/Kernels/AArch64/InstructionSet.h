@@ -4,6 +4,8 @@
 #ifndef ARMATURE_LIB_KERNELS_AARCH64_INSTRUCTIONSET_H
 #define ARMATURE_LIB_KERNELS_AARCH64_INSTRUCTIONSET_H
 
+#include "../Support/Shuffles.h"
+
 #include "armature/Kernels/Cursor.h"
 #include "armature/Kernels/MicroKernel.h"
 
@@ -39,10 +41,6 @@ struct MultiplyAdd {
   Value (*emit)(KernelBuilder &, const MultiplyAddOperands &);
 };
 
-/// The halves of two vectors interleaved, their even or odd elements in turn,
-/// or their even elements interleaved and their odd ones.
-enum class Shuffle { Zip, Unzip, Transpose };
-
 class InstructionSet {
 public:
   virtual ~InstructionSet() = default;
@@ -60,15 +58,10 @@ public:
   /// Keeps the values that live across this point out of the few registers from
   /// which an indexed instruction can take its quad.
   virtual void freeIndexedRegisters(KernelBuilder &b) const {}
-  /// Both results, where elements are taken to be `bits` wide.
-  std::array<Value, 2> shuffle(KernelBuilder &b, Shuffle kind, Value x, Value y,
-                               unsigned bits) const;
 
 protected:
   explicit InstructionSet(std::unique_ptr<VectorUnit> unit)
       : unit(std::move(unit)) {}
-  virtual Value shuffleHalf(KernelBuilder &b, Shuffle kind, bool second,
-                            Value x, Value y) const = 0;
 
 private:
   std::unique_ptr<VectorUnit> unit;

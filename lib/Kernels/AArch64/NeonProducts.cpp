@@ -110,22 +110,6 @@ public:
         b,
         getUnit().load(b, type, from, getUnit().getFirstLanes(b, type, count)));
   }
-
-private:
-  Value shuffleHalf(KernelBuilder &b, Shuffle kind, bool second, Value x,
-                    Value y) const override {
-    int64_t lanes = cast<VectorType>(x.getType()).getNumElements();
-    auto pick = [&](int64_t lane) {
-      if (kind == Shuffle::Unzip)
-        return 2 * lane + second;
-      int64_t source = lane % 2 * lanes;
-      if (kind == Shuffle::Zip)
-        return source + lane / 2 + second * lanes / 2;
-      return source + lane / 2 * 2 + second;
-    };
-    return vector::ShuffleOp::create(
-        b, x, y, llvm::map_to_vector(llvm::seq(lanes), pick));
-  }
 };
 } // namespace
 

@@ -49,9 +49,15 @@ public:
     });
   }
 
-  double getStridedCost(Index stride, unsigned lanes,
-                        bool isLoad) const override {
-    return isLoad && (stride.is(-1) || stride.is(2)) ? 3 : 2.5 * lanes;
+  Work getStridedWork(Index stride, unsigned lanes,
+                      bool isLoad) const override {
+    if (isLoad && (stride.is(-1) || stride.is(2)))
+      return {{Task::VectorLoad, stride.is(2) ? 2 : 1},
+              {Task::VectorShuffle, 2}};
+    // An access to one lane takes no offset, so each needs its own address.
+    return {{isLoad ? Task::ScalarLoad : Task::ScalarStore, lanes},
+            {Task::VectorShuffle, lanes - 1},
+            {Task::Scalar, lanes}};
   }
 
   unsigned getStridedLaneBits(Index) const override { return 8; }

@@ -71,7 +71,7 @@ Values loadInterleaved(KernelBuilder &b, const Multiplier &multiplier,
     Values zipped;
     for (int64_t row = 0; row < group / 2; ++row)
       llvm::append_range(zipped,
-                         multiplier.getInstructions().shuffle(
+                         shuffle(
                              b, Shuffle::Zip, rows[row], rows[row + group / 2],
                              type.getElementTypeBitWidth()));
     rows = zipped;
@@ -177,13 +177,7 @@ static void transposeRun(KernelBuilder &b, const Multiplier &multiplier,
       if (negativeZero && existing.getConstantOr(1) % group != 0)
         for (Value &line : square)
           line = padWithIdentity(b, multiplier, line, existing);
-      for (int64_t span = 1; span < side; span *= 2)
-        for (int64_t i = 0; i < side; ++i)
-          if (!(i & span))
-            std::tie(square[i], square[i + span]) =
-                std::tuple_cat(instructions.shuffle(
-                    b, Shuffle::Transpose, square[i], square[i + span],
-                    span * quadBytes * 8 / side));
+      transposeSquare(b, square);
     }
     for (int64_t step = 0; step * group < existing.getConstantOr(quad); ++step)
       for (auto [i, square] : llvm::enumerate(squares))

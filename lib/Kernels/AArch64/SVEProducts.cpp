@@ -5,7 +5,6 @@
 
 #include "armature/Dialect/SVE/IR/MemoryOps.h"
 #include "armature/Dialect/SVE/IR/MultiplyOps.h"
-#include "armature/Dialect/SVE/IR/ShuffleOps.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 
 using namespace armature;
@@ -95,18 +94,6 @@ public:
                               /*has_side_effects=*/true,
                               /*is_align_stack=*/false,
                               LLVM::TailCallKind::None, nullptr, nullptr);
-  }
-
-private:
-  Value shuffleHalf(KernelBuilder &b, Shuffle kind, bool second, Value x,
-                    Value y) const override {
-    using sve::ShuffleKind;
-    constexpr ShuffleKind kinds[][2] = {
-        {ShuffleKind::Zip1, ShuffleKind::Zip2},
-        {ShuffleKind::Unzip1, ShuffleKind::Unzip2},
-        {ShuffleKind::Transpose1, ShuffleKind::Transpose2}};
-    return sve::ShuffleOp::create(b, kinds[llvm::to_underlying(kind)][second],
-                                  x, y);
   }
 };
 } // namespace

@@ -14,8 +14,7 @@ namespace {
 class SVEUnit : public VectorUnit {
 public:
   SVEUnit(const Target &target, bool strictFp, bool streaming)
-      : VectorUnit(target, strictFp, describe(target, streaming)),
-        streaming(streaming) {}
+      : VectorUnit(target, strictFp, describe(target, streaming)) {}
 
   Index getLaneCount(KernelBuilder &b, VectorType type) const override {
     return Value(sve::VScaleOp::create(b, type));
@@ -23,7 +22,7 @@ public:
 
   bool copyInGroups(KernelBuilder &b, Pointer from, Pointer to,
                     Index count) const override {
-    if (!streaming || !getTarget().has("sme2"))
+    if (!getTraits().streaming || !getTarget().has("sme2"))
       return false;
     constexpr unsigned vectors = 4, unroll = 4;
     VectorType type = getVectorType(b.getI8Type());
@@ -139,10 +138,13 @@ private:
     traits.expectedBits = streaming ? tuning.streamingBits : tuning.vectorBits;
     traits.scalable = traits.predicated = true;
     traits.gathers = !streaming;
+    traits.streaming = streaming;
     return traits;
   }
 
-  bool hasSVE2() const { return streaming || getTarget().has("sve2"); }
+  bool hasSVE2() const {
+    return getTraits().streaming || getTarget().has("sve2");
+  }
 
   static Value createWhile(KernelBuilder &b, VectorType type, Index begin,
                            Index end) {
@@ -155,8 +157,6 @@ private:
                    Index count) const override {
     return createWhile(b, type, 0, count);
   }
-
-  bool streaming;
 };
 } // namespace
 

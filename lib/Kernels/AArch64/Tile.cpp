@@ -121,7 +121,7 @@ private:
         std::array<size_t, 2> to = {band + 2 * i, band + 2 * i + 1};
         if (kind == Shuffle::Unzip)
           std::swap(from, to);
-        auto halves = instructions.shuffle(
+        auto halves = shuffle(
             b, kind, sums[from[0]], sums[from[1]], multiplier.getRowBits());
         result[to[0]] = halves[0];
         result[to[1]] = halves[1];
@@ -189,7 +189,7 @@ private:
     for (int64_t row = 0; row < height; row += 2)
       for (auto [step, pair] : llvm::zip_equal(
                pairs,
-               instructions.shuffle(b, Shuffle::Transpose, quads[row],
+               shuffle(b, Shuffle::Transpose, quads[row],
                                     quads[std::min(row + 1, height - 1)], 64)))
         step.push_back(pair);
     return pairs;

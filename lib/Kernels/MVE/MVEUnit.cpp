@@ -58,10 +58,6 @@ public:
         type.clone(table.element), resizeInteger(b, lanes, integers.element));
   }
 
-  double getStridedCost(Index, unsigned lanes, bool) const override {
-    return 1 + 0.5 * lanes;
-  }
-
   /// The offsets are unsigned, and as wide as the lanes.
   unsigned getStridedLaneBits(Index stride) const override {
     int64_t distance = stride.getConstantOr(-1);

@@ -64,7 +64,7 @@ unsigned Epilogue::getCost(const VectorUnit &unit) const {
   if (!body)
     return 0;
   llvm::SmallBitVector varying(body->getNumArguments(), true);
-  return summarizeBody(unit, *body, varying).cost;
+  return summarizeBody(unit, *body, varying).work.countInstructions();
 }
 
 ColumnEpilogue::ColumnEpilogue(KernelBuilder &b, const VectorUnit &unit,

@@ -4,6 +4,7 @@
 #include "FractionProduct.h"
 #include "LaneSteps.h"
 
+#include "armature/Dialect/Facts.h"
 #include "armature/Kernels/BodyVectorizer.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
@@ -13,36 +14,93 @@
 
 using namespace armature;
 
-/// Typical instruction counts, for ops that take more than one.
-constexpr unsigned kFunctionCost = 16, kDivisionCost = 8, kRescaleCost = 4,
-                   kGatherCost = 8;
+namespace {
+/// The instructions that a math function of an f32 vector is expanded to,
+/// counted in NEON's code. SVE and MVE differ by two or three.
+struct Expansion {
+  StringLiteral op;
+  double multiplies, floats, integers, divisions = 0;
+};
+} // namespace
 
-static unsigned estimateCost(Operation *op) {
-  if (isa<math::AbsFOp, math::AbsIOp, math::FmaOp, math::CopySignOp,
-          math::FloorOp, math::CeilOp, math::RoundEvenOp>(op))
-    return 1;
-  if (isa<math::MathDialect>(op->getDialect()) || isa<arith::RemFOp>(op))
-    return kFunctionCost;
-  if (isa<arith::DivFOp, arith::DivSIOp, arith::DivUIOp, arith::RemSIOp,
-          arith::RemUIOp>(op))
-    return kDivisionCost;
-  return isa<tosa::ApplyScaleOp>(op) ? kRescaleCost : 1;
+constexpr Expansion expansions[] = {
+    {"math.cos", 12, 5, 8},       {"math.erf", 15, 2, 1},
+    {"math.exp", 9, 4, 3},        {"math.exp2", 7, 6, 3},
+    {"math.expm1", 10, 7, 3},     {"math.log", 11, 8, 9},
+    {"math.log1p", 11, 11, 12},   {"math.log2", 11, 8, 9},
+    {"math.powf", 37, 46, 30, 1}, {"math.rsqrt", 6, 4, 1},
+    {"math.sin", 12, 5, 8},       {"math.sqrt", 0, 0, 0, 1},
+    {"math.tanh", 10, 5, 1, 1}};
+
+static Work getFunctionWork(Operation *op, const VectorUnit &unit) {
+  const Expansion *found = llvm::find_if(expansions, [&](const Expansion &row) {
+    return row.op == op->getName().getStringRef();
+  });
+  // Any other function is a call for each of four lanes.
+  if (found == std::end(expansions))
+    return Work{{Task::VectorFloat, 20}, {Task::Scalar, 20}} * 4;
+  // A multiply-add overwrites its addend, so about every second one copies a
+  // coefficient first. Only a core that runs in order spends time on that.
+  bool copies = !unit.getCostModel().getCpu().isOutOfOrder;
+  return {{Task::VectorMultiply, found->multiplies},
+          {Task::VectorFloat, found->floats},
+          {Task::VectorInteger,
+           found->integers + (copies ? found->multiplies / 2 : 0)},
+          {Task::VectorDivide, found->divisions}};
 }
 
-static Work estimateWork(Operation *op) {
+/// A shift that is known to exceed 31 makes a rescale a doubling multiply and a
+/// rounding shift. Otherwise it computes that and a short form, and selects.
+static Work getRescaleWork(tosa::ApplyScaleOp op) {
+  auto shifts = op->getAttrOfType<DenseI32ArrayAttr>(vmath::shiftsAttrName);
+  if (getConstantIntValue(op.getShift()).value_or(shifts ? shifts[0] : 0) <= 31)
+    return {{Task::IntegerMultiply, 3}, {Task::VectorInteger, 13}};
+  bool roundsTwice = op.getRoundingMode() == tosa::RoundingMode::DOUBLE_ROUND &&
+                     !op->hasAttr(vmath::rectifiedAttrName);
+  return {{Task::IntegerMultiply, 1}, {Task::VectorInteger, 1 + roundsTwice}};
+}
+
+/// Whether `op` adds a product that nothing else uses, and so fuses with it.
+static bool fusesWithProduct(Operation *op, const VectorUnit &unit) {
+  return isa<arith::AddFOp, arith::SubFOp>(op) && !unit.isStrictFp() &&
+         llvm::any_of(op->getOperands(), [](Value term) {
+           return term.getDefiningOp<arith::MulFOp>() && term.hasOneUse();
+         });
+}
+
+/// What `op` takes for one register.
+static Work getWork(Operation *op, const VectorUnit &unit,
+                    const LaneSteps &steps) {
+  if (isa<arith::BitcastOp>(op) || fusesWithProduct(op, unit))
+    return {};
+  // Without a vector division, MVE multiplies by a shared divisor's reciprocal.
+  if (auto divide = dyn_cast<arith::DivFOp>(op);
+      divide && steps.isUniform(divide.getRhs()) &&
+      (unit.getTarget().isMProfile() ||
+       bitEnumContainsAll(divide.getFastmath(), arith::FastMathFlags::arcp)))
+    return {{Task::VectorMultiply, 1}};
   if (isa<arith::DivFOp, arith::DivSIOp, arith::DivUIOp, arith::RemSIOp,
           arith::RemUIOp>(op))
     return {{Task::VectorDivide, 1}};
-  if (isa<tosa::ApplyScaleOp>(op))
-    return {{Task::VectorMultiply, 1}, {Task::VectorInteger, 3}};
-  if (isa<arith::MulFOp, arith::MulIOp>(op))
+  if (auto rescale = dyn_cast<tosa::ApplyScaleOp>(op))
+    return getRescaleWork(rescale);
+  if (isa<arith::MulIOp>(op) || isFractionProduct(op))
+    return {{Task::IntegerMultiply, 1}};
+  if (isa<arith::MulFOp, math::FmaOp>(op))
     return {{Task::VectorMultiply, 1}};
-  if (isa<arith::MaximumFOp, arith::MinimumFOp, arith::MaxNumFOp,
-          arith::MinNumFOp>(op))
+  if (isa<arith::MaxNumFOp, arith::MinNumFOp>(op))
     return {{Task::VectorExtreme, 1}};
+  if (isa<arith::MaximumFOp, arith::MinimumFOp>(op))
+    return {{Task::VectorExtreme, unit.getTraits().propagatesNaN ? 1 : 3}};
   bool isFloat = llvm::any_of(op->getOperandTypes(), llvm::IsaPred<FloatType>);
-  return {
-      {isFloat ? Task::VectorFloat : Task::VectorInteger, estimateCost(op)}};
+  if (isFloat && isa<math::MathDialect>(op->getDialect()) &&
+      !isa<math::AbsFOp, math::CopySignOp, math::FloorOp, math::CeilOp,
+           math::RoundOp, math::RoundEvenOp, math::TruncOp>(op))
+    return getFunctionWork(op, unit);
+  isFloat |= isa<arith::SIToFPOp, arith::UIToFPOp>(op);
+  return {{isFloat && !isa<arith::SelectOp>(op) ? Task::VectorFloat
+                                                : Task::VectorInteger,
+           1}};
 }
 
 /// Whether the same op, given vectors, works on each lane.
@@ -88,16 +146,17 @@ public:
       return false;
     unsigned bits =
         getGatherOffsetBits(load, steps, unit.getTarget().getIndexBitwidth());
+    unsigned lanes = unit.getTraits().expectedBits / 32;
     if (bits) {
-      summary.cost += kGatherCost;
+      summary.work += unit.getStridedWork(INT32_MAX, lanes, /*isLoad=*/true);
       addWidth(unit.getGatherLaneBits(bits));
     } else {
       Index stride = getDistance(load);
       if (stride.is(1)) {
-        ++summary.cost;
+        ++summary.work[Task::VectorLoad];
         return true;
       }
-      summary.cost += unit.getStridedCost(stride, 4, /*isLoad=*/true);
+      summary.work += unit.getStridedWork(stride, lanes, /*isLoad=*/true);
       addWidth(unit.getStridedLaneBits(stride));
     }
     summary.gathers = true;
@@ -123,8 +182,7 @@ public:
         unit.getTarget().isMProfile() && op->getResult(0).getType().isBF16() &&
         op->getOperand(0).getType().getIntOrFloatBitWidth() > 24)
       return false;
-    summary.cost += estimateCost(op);
-    summary.work += estimateWork(op);
+    summary.work += getWork(op, unit, steps);
     return appliesToLanes(op) && addVectors(op->getOperandTypes()) &&
            addVectors(op->getResultTypes());
   }

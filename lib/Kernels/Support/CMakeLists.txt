@@ -11,5 +11,6 @@ target_sources(Armature PRIVATE
   FractionProduct.cpp
   LaneSteps.cpp
   Operand.cpp
+  Shuffles.cpp
   VectorUnit.cpp
 )

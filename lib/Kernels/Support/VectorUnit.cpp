@@ -171,8 +171,11 @@ void VectorUnit::storeStrided(KernelBuilder &b, Value vector, Pointer to,
     storeApart(b, vector, to, stride, active);
 }
 
-double VectorUnit::getStridedCost(Index, unsigned lanes, bool) const {
-  return 2.5 * lanes;
+Work VectorUnit::getStridedWork(Index, unsigned lanes, bool isLoad) const {
+  // An AArch64 scatter passes each lane through the vector pipes and a store.
+  if (isLoad || target.isMProfile())
+    return {{Task::GatherLane, lanes}};
+  return {{Task::VectorShuffle, lanes}, {Task::ScalarStore, lanes}};
 }
 
 unsigned VectorUnit::getStridedLaneBits(Index) const { return 32; }
