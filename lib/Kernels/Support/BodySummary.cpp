@@ -4,7 +4,7 @@
 #include "FractionProduct.h"
 #include "LaneSteps.h"
 
-#include "armature/Dialect/Facts.h"
+#include "armature/Dialect/MathFacts.h"
 #include "armature/Kernels/BodyVectorizer.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
