@@ -1,4 +1,8 @@
 // Merges elementwise ops on tensors into the generics that read them.
+//
+//     before:  t[i] = a[i] + b[i];  y[i] = exp(t[i])
+//     after:   y[i] = exp(a[i] + b[i])
+//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Generics.h"
@@ -56,7 +60,7 @@ static bool isCheapToRecompute(GenericOp op) {
 
 /// The last contraction whose epilogue `op` could become, alone or with a chain
 /// of up to `depth` ops before it; or null.
-static Operation *getFinishedReduction(GenericOp op, unsigned depth) {
+static Operation *findPrecedingReduction(GenericOp op, unsigned depth) {
   Operation *last = nullptr;
   for (OpOperand *input : op.getDpsInputOperands()) {
     auto source = input->get().getDefiningOp<linalg::LinalgOp>();
@@ -68,7 +72,7 @@ static Operation *getFinishedReduction(GenericOp op, unsigned depth) {
       found = source;
     else if (depth && isa<GenericOp>(*source) &&
              llvm::all_equal(source->getUsers()))
-      found = getFinishedReduction(cast<GenericOp>(*source), depth - 1);
+      found = findPrecedingReduction(cast<GenericOp>(*source), depth - 1);
     if (found && (!last || last->isBeforeInBlock(found)))
       last = found;
   }
@@ -88,10 +92,11 @@ static bool isReadInOutputOrder(OpOperand &operand) {
 /// permuting it, or by giving it to a later contraction.
 static bool spoilsEpilogue(OpOperand &input) {
   Operation *own =
-      getFinishedReduction(input.get().getDefiningOp<GenericOp>(), 0);
-  return own && (!isReadInOutputOrder(input) ||
-                 own != getFinishedReduction(cast<GenericOp>(input.getOwner()),
-                                             kMaxEpilogueOps));
+      findPrecedingReduction(input.get().getDefiningOp<GenericOp>(), 0);
+  return own &&
+         (!isReadInOutputOrder(input) ||
+          own != findPrecedingReduction(cast<GenericOp>(input.getOwner()),
+                                        kMaxEpilogueOps));
 }
 
 namespace {

@@ -1,5 +1,9 @@
 // Splits per-row and per-channel work, such as a normalisation's reciprocal
 // square root, out of the generic that would repeat it for every element.
+//
+//     before:  y[i, j] = x[i, j] * rsqrt(v[i])
+//     after:   t[i] = rsqrt(v[i]);  y[i, j] = x[i, j] * t[i]
+//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Generics.h"

@@ -1,5 +1,9 @@
 // Turns a pad into fills of its borders alone. Its interior is then written
 // once, and often directly by the op that computes it.
+//
+//     before:  y = pad(x, low = 1, high = 2)
+//     after:   y[0 : 1] = 0;  y[n + 1 : n + 3] = 0;  y[1 : n + 1] = x
+//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "armature/Fuse/Passes.h"

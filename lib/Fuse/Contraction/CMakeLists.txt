@@ -1,11 +1,11 @@
 target_sources(Armature PRIVATE
+  AbsorbNeighbours.cpp
   ChangeIntegers.cpp
-  Draft.cpp
+  ContractionBuilder.cpp
   Encoding.cpp
   ExpandConsumers.cpp
   ExtractDecoding.cpp
-  FuseEnds.cpp
-  HoistFactors.cpp
+  HoistOperands.cpp
   PlanContractions.cpp
   Recognize.cpp
   Relayout.cpp

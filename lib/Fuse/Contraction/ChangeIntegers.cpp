@@ -2,7 +2,7 @@
 // others. Sums wrap, so all of this is exact.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "Respell.h"
+#include "Normalize.h"
 
 #include "armature/Dialect/Armature/IR/ArmatureAttrs.h"
 #include "armature/Input/KernelRequests.h"
@@ -10,16 +10,18 @@
 
 using namespace armature;
 
-/// Adds the products of `lhs` and `rhs` to `sums`, in the loops of the draft.
-static linalg::LinalgOp multiply(const Draft &draft, const DraftFactor &lhs,
-                                 const DraftFactor &rhs, Value &sums) {
-  linalg::LinalgOp source = draft.source;
+/// Adds the products of `lhs` and `rhs` to `sums`, in the loops of the
+/// contraction.
+static linalg::LinalgOp multiply(const ContractionBuilder &contraction,
+                                 const ProductOperand &lhs,
+                                 const ProductOperand &rhs, Value &sums) {
+  linalg::LinalgOp source = contraction.source;
   OpBuilder builder(source);
   auto op = linalg::GenericOp::create(
       builder, source.getLoc(),
-      SmallVector<Type>(draft.isOnTensors(), sums.getType()),
+      SmallVector<Type>(contraction.isOnTensors(), sums.getType()),
       ValueRange{lhs.value, rhs.value}, sums,
-      ArrayRef{lhs.map, rhs.map, draft.output.map},
+      ArrayRef{lhs.map, rhs.map, contraction.output.map},
       source.getIteratorTypesArray(),
       [&](OpBuilder &, Location loc, ValueRange elements) {
         KernelBuilder b(loc, builder);
@@ -30,7 +32,7 @@ static linalg::LinalgOp multiply(const Draft &draft, const DraftFactor &lhs,
         linalg::YieldOp::create(
             b, Value(arith::AddIOp::create(b, elements.back(), product)));
       });
-  if (draft.isOnTensors())
+  if (contraction.isOnTensors())
     sums = op.getResult(0);
   return op;
 }
@@ -42,9 +44,9 @@ static Mapped getWhole(Value array) {
 }
 
 /// A temporary that holds `compute` of each element of `array`.
-static Value convert(Draft &draft, Value array, Type element,
+static Value convert(ContractionBuilder &contraction, Value array, Type element,
                      function_ref<Value(KernelBuilder &, Value)> compute) {
-  return draft.computeElementwise(
+  return contraction.computeElementwise(
       array, getWhole(array), element,
       [&](ImplicitLocOpBuilder &builder, ValueRange elements) {
         KernelBuilder b(builder.getLoc(), builder);
@@ -52,100 +54,118 @@ static Value convert(Draft &draft, Value array, Type element,
       });
 }
 
-/// Replaces the draft's op by one that adds `finish` of `sums` to `output`.
-static void addSums(Draft &draft, Value sums, Value output,
-                    function_ref<Value(KernelBuilder &, Value)> finish) {
-  Value result = draft.computeElementwise(
+/// Replaces the contraction's op by one that adds `convertSum` of `sums` to
+/// `output`.
+static void addSums(ContractionBuilder &contraction, Value sums, Value output,
+                    function_ref<Value(KernelBuilder &, Value)> convertSum) {
+  Value result = contraction.computeElementwise(
       getWhole(sums), output,
       [&](ImplicitLocOpBuilder &builder, ValueRange elements) -> Value {
         KernelBuilder b(builder.getLoc(), builder);
-        return arith::AddIOp::create(b, elements[1], finish(b, elements[0]));
+        return arith::AddIOp::create(b, elements[1],
+                                     convertSum(b, elements[0]));
       });
-  IRRewriter rewriter(draft.source);
-  draft.freeTemporaries(rewriter);
-  rewriter.replaceOp(draft.source, Values(draft.isOnTensors(), result));
+  IRRewriter rewriter(contraction.source);
+  contraction.freeTemporaries(rewriter);
+  rewriter.replaceOp(contraction.source,
+                     Values(contraction.isOnTensors(), result));
 }
 
-static Value createZeros(Draft &draft, Type element) {
-  return draft.computeElementwise(
-      draft.output.value, {}, element,
+static Value createZeros(ContractionBuilder &contraction, Type element) {
+  return contraction.computeElementwise(
+      contraction.output.value, {}, element,
       [&](ImplicitLocOpBuilder &b, ValueRange) -> Value {
         return arith::ConstantOp::create(b, b.getZeroAttr(element));
       });
 }
 
-/// Takes a sum of an odd width, such as TOSA's i48, in `wide`.
-static linalg::LinalgOp sumIn(Draft &draft, Type wide) {
-  Value sums = createZeros(draft, wide);
-  linalg::LinalgOp product = multiply(draft, draft.lhs, draft.rhs, sums);
-  addSums(draft, sums, draft.output.value, [&](KernelBuilder &b, Value sum) {
-    return resizeInteger(b, sum, draft.getAccumulatorType());
-  });
+/// Takes a sum of an odd width, such as TOSA's i48, in `wide`:
+///
+///     output += trunc(sum(lhs * rhs) in i64)
+static linalg::LinalgOp sumIn(ContractionBuilder &contraction, Type wide) {
+  Value sums = createZeros(contraction, wide);
+  linalg::LinalgOp product =
+      multiply(contraction, contraction.lhs, contraction.rhs, sums);
+  addSums(contraction, sums, contraction.output.value,
+          [&](KernelBuilder &b, Value sum) {
+            return resizeInteger(b, sum, contraction.getAccumulatorType());
+          });
   return product;
 }
 
 /// Takes a product of words from those of their halves. Modulo 2^32,
 ///
 ///     a * b = low(a) * low(b) + 2^16 * (low(a) * high(b) + high(a) * low(b))
-static SmallVector<linalg::LinalgOp> multiplyHalves(Draft &draft) {
-  Type word = draft.getAccumulatorType();
+static SmallVector<linalg::LinalgOp>
+multiplyHalves(ContractionBuilder &contraction) {
+  Type word = contraction.getAccumulatorType();
   constexpr unsigned halfBits = 16;
-  auto getHalf = [&](const DraftFactor &factor, unsigned shift) {
-    Value halves = convert(
-        draft, factor.value, IntegerType::get(word.getContext(), halfBits),
-        [&](KernelBuilder &b, Value element) {
-          return b.createOrFold<arith::ShRUIOp>(
-              element, arith::ConstantIntOp::create(b, word, shift));
-        });
-    return DraftFactor{{halves, factor.map}, /*isUnsigned=*/true, {}};
+  auto getHalf = [&](const ProductOperand &operand, unsigned shift) {
+    Value halves =
+        convert(contraction, operand.value,
+                IntegerType::get(word.getContext(), halfBits),
+                [&](KernelBuilder &b, Value element) {
+                  return b.createOrFold<arith::ShRUIOp>(
+                      element, arith::ConstantIntOp::create(b, word, shift));
+                });
+    return ProductOperand{{halves, operand.map}, /*isUnsigned=*/true, {}};
   };
-  DraftFactor lhs[] = {getHalf(draft.lhs, 0), getHalf(draft.lhs, halfBits)};
-  DraftFactor rhs[] = {getHalf(draft.rhs, 0), getHalf(draft.rhs, halfBits)};
-  Value low = draft.output.value, high = createZeros(draft, word);
+  ProductOperand lhs[] = {getHalf(contraction.lhs, 0),
+                          getHalf(contraction.lhs, halfBits)};
+  ProductOperand rhs[] = {getHalf(contraction.rhs, 0),
+                          getHalf(contraction.rhs, halfBits)};
+  Value low = contraction.output.value, high = createZeros(contraction, word);
   SmallVector<linalg::LinalgOp> products = {
-      multiply(draft, lhs[0], rhs[1], high),
-      multiply(draft, lhs[1], rhs[0], high),
-      multiply(draft, lhs[0], rhs[0], low)};
-  addSums(draft, high, low, [&](KernelBuilder &b, Value sum) -> Value {
+      multiply(contraction, lhs[0], rhs[1], high),
+      multiply(contraction, lhs[1], rhs[0], high),
+      multiply(contraction, lhs[0], rhs[0], low)};
+  addSums(contraction, high, low, [&](KernelBuilder &b, Value sum) -> Value {
     return arith::ShLIOp::create(
         b, sum, arith::ConstantIntOp::create(b, word, halfBits));
   });
   return products;
 }
 
-/// Whether the rows, the columns and the depth each repay splitting words.
-static bool isLarge(Draft &draft) {
+/// Whether M, N and K each repay splitting words.
+static bool isLarge(ContractionBuilder &contraction) {
   constexpr int64_t enough = 32;
-  int64_t rows = 1, columns = 1, depth = 1;
-  for (auto [d, size] : llvm::enumerate(draft.source.getStaticLoopRanges())) {
-    int64_t *total = !draft.output.map.isFunctionOfDim(d) ? &depth
-                     : !draft.rhs.map.isFunctionOfDim(d)  ? &rows
-                     : !draft.lhs.map.isFunctionOfDim(d)  ? &columns
-                                                          : nullptr;
+  int64_t m = 1, n = 1, k = 1;
+  for (auto [d, size] :
+       llvm::enumerate(contraction.source.getStaticLoopRanges())) {
+    int64_t *total = !contraction.output.map.isFunctionOfDim(d) ? &k
+                     : !contraction.rhs.map.isFunctionOfDim(d)  ? &m
+                     : !contraction.lhs.map.isFunctionOfDim(d)  ? &n
+                                                                : nullptr;
     if (total)
       *total = std::min(enough, *total * (ShapedType::isDynamic(size)
                                               ? enough
                                               : std::min(size, enough)));
   }
-  return std::min({rows, columns, depth}) == enough;
+  return std::min({m, n, k}) == enough;
 }
 
-SmallVector<linalg::LinalgOp> armature::changeIntegers(Draft &draft,
-                                                       const VectorUnit &unit) {
-  auto sum = dyn_cast<IntegerType>(draft.getAccumulatorType());
+SmallVector<linalg::LinalgOp>
+armature::changeIntegers(ContractionBuilder &contraction,
+                         const VectorUnit &unit) {
+  auto sum = dyn_cast<IntegerType>(contraction.getAccumulatorType());
   const Target &target = unit.getTarget();
-  if (!sum || !draft.rhs || !draft.isPlainSum() || target.isMProfile() ||
+  if (!sum || !contraction.rhs || !contraction.isPlainSum() ||
+      needsStaticTemporaries(target) ||
       !inversePermutation(concatAffineMaps(
-          {draft.lhs.map, draft.rhs.map, draft.output.map}, sum.getContext())))
+          {contraction.lhs.map, contraction.rhs.map, contraction.output.map},
+          sum.getContext())))
     return {};
-  Type lhs = getElementTypeOrSelf(draft.lhs.value);
-  Type rhs = getElementTypeOrSelf(draft.rhs.value);
+  Type lhs = getElementTypeOrSelf(contraction.lhs.value);
+  Type rhs = getElementTypeOrSelf(contraction.rhs.value);
   Type wide =
       IntegerType::get(sum.getContext(), llvm::bit_ceil(sum.getWidth()));
   if (wide != sum && canContract(unit, {lhs, rhs}, wide))
-    return {sumIn(draft, wide)};
-  if (sum.isInteger(32) && lhs == sum && rhs == sum && target.has("sme2") &&
-      !draft.source->hasAttr(kernelAttrName) && isLarge(draft))
-    return multiplyHalves(draft);
+    return {sumIn(contraction, wide)};
+  if (sum.isInteger(32) && lhs == sum && rhs == sum &&
+      hasOuterProduct(target, unit.isStrictFp(),
+                      IntegerType::get(sum.getContext(), 16), sum,
+                      /*mixesSigns=*/false) &&
+      !contraction.source->hasAttr(kernelAttrName) && isLarge(contraction))
+    return multiplyHalves(contraction);
   return {};
 }

@@ -1,11 +1,17 @@
 // Maps a decoding's inputs to a contraction's loops, and lays out constant
-// ones.
+// ones. Front ends often decode weights in groups, and then merge the groups:
+//
+//     w[g, i, n] = codes[g, i, n] * scales[g, n];  y = matmul(x, collapse(w))
+//
+// With 32 weights in a group, the contraction reads `codes[k, n]` and
+// `scales[k floordiv 32, n]` itself, and `w` never exists.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Encoding.h"
 
 #include "armature/Dialect/Armature/IR/ContractionOps.h"
 #include "armature/Input/Constants.h"
+#include "armature/Kernels/Preferences.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/Dialect/Utils/IndexingUtils.h"
 #include "mlir/IR/Matchers.h"
@@ -171,8 +177,8 @@ static std::optional<Decoding> matchProducer(linalg::LinalgOp contraction,
 }
 
 std::optional<Decoding>
-armature::matchEncodedFactor(linalg::LinalgOp contraction, Value element,
-                             OpOperand *input) {
+armature::matchEncodedOperand(linalg::LinalgOp contraction, Value element,
+                              OpOperand *input) {
   std::optional<Decoding> decoding =
       input ? matchProducer(contraction, *input)
             : extractDecoding(contraction, element);
@@ -196,17 +202,16 @@ armature::matchEncodedFactor(linalg::LinalgOp contraction, Value element,
   return decoding;
 }
 
-/// Orders the dimensions of a constant by their loops, with `depth` and then
-/// `column` last. It gives the bytes, or none for any other input.
+/// Orders the dimensions of a constant by their loops, with `k` and then
+/// `n` last. It gives the bytes, or none for any other input.
 static DenseElementsAttr reorder(EncodedInput &input, RankedTensorType type,
-                                 unsigned column, unsigned depth) {
+                                 unsigned n, unsigned k) {
   std::optional<ArrayRef<char>> bytes = getBytes(input.value);
   if (!bytes)
     return nullptr;
   auto rank = [&](unsigned i) {
     AffineExpr index = input.map.getResult(i);
-    return index.isFunctionOfDim(column) ? 2
-                                         : int(index.isFunctionOfDim(depth));
+    return index.isFunctionOfDim(n) ? 2 : int(index.isFunctionOfDim(k));
   };
   auto order = llvm::to_vector(llvm::seq(input.map.getNumResults()));
   llvm::sort(order, [&](unsigned a, unsigned b) {
@@ -277,8 +282,8 @@ static bool narrowCodes(Decoding &decoding, ArrayRef<char> codes) {
 }
 
 static DenseElementsAttr pairCodes(Decoding &decoding, DenseElementsAttr codes,
-                                   const Target &target, unsigned column,
-                                   unsigned depth) {
+                                   const Target &target, unsigned n,
+                                   unsigned k) {
   AffineMap &map = decoding.codes.map;
   auto find = [&](unsigned loop) {
     return map.getResultPosition(getAffineDimExpr(loop, map.getContext()));
@@ -288,21 +293,19 @@ static DenseElementsAttr pairCodes(Decoding &decoding, DenseElementsAttr codes,
     codes = unpair(codes, *find(*decoding.parityLoop), decoding.highFirst);
     decoding.highFirst = false;
   }
-  if (!find(column) ||
+  if (!find(n) ||
       !(decoding.hasNibbles || narrowCodes(decoding, codes.getRawData())))
     return codes;
 
-  // SME2 looks up neighbours in one instruction. Other units would have to
-  // interleave them, and do better with a pair of rows.
-  constexpr int64_t fewRows = 8;
-  bool pairsRows =
-      !target.has("sme2") && find(depth) &&
-      codes.getType().getDimSize(*find(depth)) >= fewRows &&
+  constexpr int64_t shortK = 8;
+  bool pairsAlongK =
+      !prefersPairsAlongN(target) && find(k) &&
+      codes.getType().getDimSize(*find(k)) >= shortK &&
       llvm::all_of(decoding.parameters, [](const EncodedInput &input) {
         std::optional<Division> group = findDivision(input.map);
         return !group || group->divisor % 2 == 0;
       });
-  unsigned dimension = *find(pairsRows ? depth : column);
+  unsigned dimension = *find(pairsAlongK ? k : n);
   map = map.replace(map.getResult(dimension),
                     map.getResult(dimension).floorDiv(2), map.getNumDims(), 0);
   return pair(codes, dimension);
@@ -320,8 +323,7 @@ static void allowScalingSums(Decoding &decoding, DenseElementsAttr scales) {
 }
 
 void armature::layOutEncoding(OpBuilder &builder, Decoding &decoding,
-                              const Target &target, unsigned column,
-                              unsigned depth) {
+                              const Target &target, unsigned n, unsigned k) {
   for (EncodedInput &input : llvm::concat<EncodedInput>(
            MutableArrayRef(decoding.codes), decoding.parameters)) {
     auto type = dyn_cast<RankedTensorType>(input.value.getType());
@@ -330,9 +332,9 @@ void armature::layOutEncoding(OpBuilder &builder, Decoding &decoding,
     Location loc = input.value.getLoc();
     if (!input.collapse.empty())
       type = tensor::CollapseShapeOp::inferCollapsedType(type, input.collapse);
-    DenseElementsAttr constant = reorder(input, type, column, depth);
+    DenseElementsAttr constant = reorder(input, type, n, k);
     if (constant && &input == &decoding.codes)
-      constant = pairCodes(decoding, constant, target, column, depth);
+      constant = pairCodes(decoding, constant, target, n, k);
     else if (constant && decoding.parameters.size() == 1)
       allowScalingSums(decoding, constant);
 

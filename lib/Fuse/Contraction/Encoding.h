@@ -19,7 +19,7 @@ struct EncodedInput {
   SmallVector<ReassociationIndices> collapse = {};
 };
 
-/// How a linalg op's body computes an element of a factor from a code.
+/// How a linalg op's body computes an element of an operand from a code.
 struct Decoding {
   /// Takes the code as an i8, and an element of each parameter.
   std::unique_ptr<Block> body;
@@ -40,16 +40,16 @@ std::optional<Decoding> extractDecoding(linalg::LinalgOp op, Value element);
 /// Makes the decoding yield `narrow`, if all its values fit that signed type.
 void narrowDecoding(Decoding &decoding, Type narrow);
 
-/// The decoding that gives the factor `element` of `contraction`, with maps
+/// The decoding that gives the operand `element` of `contraction`, with maps
 /// from that op's loops. It is in the op's own body, or if `input` is given, in
 /// the op that makes that input.
-std::optional<Decoding> matchEncodedFactor(linalg::LinalgOp contraction,
-                                           Value element, OpOperand *input);
+std::optional<Decoding> matchEncodedOperand(linalg::LinalgOp contraction,
+                                            Value element, OpOperand *input);
 
 /// Builds the inputs that the maps describe. Constant ones are laid out for
-/// `target`, with `column` innermost, and 4-bit codes two to a byte.
+/// `target`, with `n` innermost, and 4-bit codes two to a byte.
 void layOutEncoding(OpBuilder &builder, Decoding &decoding,
-                    const Target &target, unsigned column, unsigned depth);
+                    const Target &target, unsigned n, unsigned k);
 
 } // namespace armature
 

@@ -1,8 +1,11 @@
 // Front ends merge a convolution's groups and filters into one dimension before
-// they add the bias. Moving that reshape later lets the finish take such ops.
+// they add the bias. Moving that reshape later lets the epilogue take such ops:
+//
+//     collapse(conv(x, w)) + bias  ->  collapse(conv(x, w) + expand(bias))
+//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "Draft.h"
+#include "ContractionBuilder.h"
 
 #include "mlir/Dialect/Linalg/Transforms/Transforms.h"
 #include "mlir/Dialect/Tensor/Transforms/Transforms.h"

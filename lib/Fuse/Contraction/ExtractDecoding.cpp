@@ -1,5 +1,10 @@
 // Finds how a linalg body computes a weight from a code. Which half of a byte
 // it takes is found by running the body, so any spelling of that will do.
+//
+//     weight = sitofp((byte >> 4 * (k mod 2)) & 15) * scale
+//
+// is tabulated for an even and for an odd `k`. The two tables show that each
+// byte holds a pair along K, and the decoding is the body for the low half.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Encoding.h"

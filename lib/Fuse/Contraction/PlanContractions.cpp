@@ -1,13 +1,18 @@
-// Turns products and windows into `armature.contraction`.
+// Turns products and windows into `armature.contraction`. The three ops of
+//
+//     relu(matmul(a, b, into = fill(0)))
+//
+// become one, with `a` and `b` as operands, 0 as init and `relu` as epilogue.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "Respell.h"
+#include "Normalize.h"
 
 #include "armature/Dialect/Accuracy.h"
 #include "armature/Dialect/Armature/IR/ArmatureAttrs.h"
 #include "armature/Fuse/Passes.h"
 #include "armature/Input/KernelRequests.h"
 #include "armature/Kernels/MicroKernel.h"
+#include "armature/Kernels/Preferences.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -23,104 +28,104 @@ using namespace armature;
 
 /// Whether a sum of 16-bit floats is taken in f32: because it is long, because
 /// it could overflow before it is scaled, or because the CPU is faster so.
-static bool prefersWideSum(const Draft &draft, const VectorUnit &unit) {
-  Type sum = draft.getAccumulatorType();
-  if (draft.kind != vector::CombiningKind::ADD || unit.isStrictFp() ||
+static bool prefersWideSum(const ContractionBuilder &contraction,
+                           const VectorUnit &unit) {
+  Type sum = contraction.getAccumulatorType();
+  if (contraction.kind != vector::CombiningKind::ADD || unit.isStrictFp() ||
       !(sum.isF16() || sum.isBF16()))
     return false;
-  return sum.isBF16() || !draft.scales.empty() ||
-         (draft.rhs && unit.getTarget().has("sme")) ||
-         needsWideSum(*linalg::LinalgOp(draft.source).getDpsInitOperand(0));
+  return sum.isBF16() || !contraction.scales.empty() ||
+         (contraction.rhs && canUseMatrixUnit(unit, sum, sum)) ||
+         needsWideSum(
+             *linalg::LinalgOp(contraction.source).getDpsInitOperand(0));
 }
 
-/// Whether the draft multiplies f16, and the CPU does so fastest into f16.
-static bool prefersNarrowStretches(const Draft &draft, const Target &target) {
-  Type sum = draft.getAccumulatorType();
-  return sum.isF16() && draft.rhs && draft.scales.empty() &&
-         getElementTypeOrSelf(draft.lhs.value) == sum &&
-         (draft.decoding ? draft.decoding->getElementType()
-                         : getElementTypeOrSelf(draft.rhs.value)) == sum &&
-         !target.has("sme") && (target.has("fullfp16") || target.isMProfile());
+/// Whether the contraction multiplies f16, and the CPU does so fastest into
+/// f16.
+static bool prefersNarrowStretches(const ContractionBuilder &contraction,
+                                   const VectorUnit &unit) {
+  Type sum = contraction.getAccumulatorType();
+  return sum.isF16() && contraction.rhs && contraction.scales.empty() &&
+         getElementTypeOrSelf(contraction.lhs.value) == sum &&
+         (contraction.decoding
+              ? contraction.decoding->getElementType()
+              : getElementTypeOrSelf(contraction.rhs.value)) == sum &&
+         prefersF16Sums(unit);
 }
 
-/// The wider type in which the CPU sums the draft's integers faster, or null.
-static Type getWideIntegerSum(Draft &draft, const VectorUnit &unit) {
-  auto sum = dyn_cast<IntegerType>(draft.getAccumulatorType());
-  if (!sum || !draft.rhs || draft.decoding || draft.lhs.zeroPoint ||
-      draft.rhs.zeroPoint || draft.source->hasAttr(kernelAttrName))
+/// The wider type in which the CPU sums the contraction's integers faster, or
+/// null.
+static Type getWideIntegerSum(ContractionBuilder &contraction,
+                              const VectorUnit &unit) {
+  auto sum = dyn_cast<IntegerType>(contraction.getAccumulatorType());
+  if (!sum || !contraction.rhs || contraction.decoding ||
+      contraction.lhs.zeroPoint || contraction.rhs.zeroPoint ||
+      contraction.source->hasAttr(kernelAttrName))
     return {};
   // Only a product of matrices repays packing for dot products.
-  SmallVector<int64_t> sizes = draft.source.getStaticLoopRanges();
-  auto ownsLanes = [&](const Mapped &factor, const Mapped &other) {
+  SmallVector<int64_t> sizes = contraction.source.getStaticLoopRanges();
+  auto ownsLanes = [&](const Mapped &operand, const Mapped &other) {
     return llvm::any_of(llvm::seq<unsigned>(sizes.size()), [&](unsigned d) {
       return (ShapedType::isDynamic(sizes[d]) || sizes[d] >= 4) &&
-             draft.output.map.isFunctionOfDim(d) &&
-             factor.map.isFunctionOfDim(d) && !other.map.isFunctionOfDim(d);
+             contraction.output.map.isFunctionOfDim(d) &&
+             operand.map.isFunctionOfDim(d) && !other.map.isFunctionOfDim(d);
     });
   };
-  if (!ownsLanes(draft.lhs, draft.rhs) || !ownsLanes(draft.rhs, draft.lhs))
+  if (!ownsLanes(contraction.lhs, contraction.rhs) ||
+      !ownsLanes(contraction.rhs, contraction.lhs))
     return {};
 
-  Type factor = getElementTypeOrSelf(draft.lhs.value);
-  if (factor != getElementTypeOrSelf(draft.rhs.value))
+  Type operand = getElementTypeOrSelf(contraction.lhs.value);
+  if (operand != getElementTypeOrSelf(contraction.rhs.value))
     return {};
-  const Target &target = unit.getTarget();
-  bool mixesSigns = draft.lhs.isUnsigned != draft.rhs.isUnsigned;
-  unsigned bits = 0;
-  if (factor.isInteger(8) &&
-      (target.isMProfile() ? sum.isInteger(16) && !mixesSigns
-                           : target.has("dotprod") || target.has("sve")))
-    bits = 32;
-  else if (factor.isInteger(16) && target.has("sme2") && !mixesSigns)
-    bits = 32;
-  else if (factor.isInteger(16) && target.has("sme-i16i64"))
-    bits = 64;
-  return bits > sum.getWidth() ? IntegerType::get(sum.getContext(), bits)
-                               : nullptr;
+  return findFasterIntegerSum(unit, operand, sum,
+                              contraction.lhs.isUnsigned !=
+                                  contraction.rhs.isUnsigned);
 }
 
-static bool suitsTarget(Draft &draft, const VectorUnit &unit) {
+static bool suitsTarget(ContractionBuilder &contraction,
+                        const VectorUnit &unit) {
   // Scaling or subtracting the whole sum at the end changes the order.
-  if ((draft.subtracts || !draft.scales.empty()) && unit.isStrictFp() &&
-      isa<FloatType>(draft.getAccumulatorType()))
+  if ((contraction.subtracts || !contraction.scales.empty()) &&
+      unit.isStrictFp() && isa<FloatType>(contraction.getAccumulatorType()))
     return false;
-  // MVE's kernels cannot keep sums in bf16.
-  if (unit.getTarget().isMProfile() && draft.getAccumulatorType().isBF16() &&
-      !prefersWideSum(draft, unit))
+  if (!canAccumulate(unit, contraction.getAccumulatorType()) &&
+      !prefersWideSum(contraction, unit))
     return false;
-  SmallVector<Type> factors = {getElementTypeOrSelf(draft.lhs.value)};
-  if (draft.decoding && !canDecode(unit, *draft.decoding->body))
+  SmallVector<Type> operands = {getElementTypeOrSelf(contraction.lhs.value)};
+  if (contraction.decoding && !canDecode(unit, *contraction.decoding->body))
     return false;
-  if (draft.rhs)
-    factors.push_back(draft.decoding ? draft.decoding->getElementType()
-                                     : getElementTypeOrSelf(draft.rhs.value));
-  return canContract(unit, factors, draft.getAccumulatorType());
+  if (contraction.rhs)
+    operands.push_back(contraction.decoding
+                           ? contraction.decoding->getElementType()
+                           : getElementTypeOrSelf(contraction.rhs.value));
+  return canContract(unit, operands, contraction.getAccumulatorType());
 }
 
 /// Recognises `op`, or else what it becomes without the arithmetic on its
-/// factors, or in tiles.
-static std::optional<Draft> findDraft(linalg::LinalgOp &op,
-                                      const VectorUnit &unit) {
-  std::optional<Draft> draft = recognizeContraction(op);
-  if (!draft) {
-    op = hoistFactors(op, unit, /*movesScales=*/false);
-    draft = recognizeContraction(op);
+/// operands, or in tiles.
+static std::optional<ContractionBuilder>
+findContraction(linalg::LinalgOp &op, const VectorUnit &unit) {
+  std::optional<ContractionBuilder> contraction = recognizeContraction(op);
+  if (!contraction) {
+    op = hoistOperands(op, unit, /*movesScales=*/false);
+    contraction = recognizeContraction(op);
   }
   // A branch keeps out the ops that follow, so it is the second choice.
-  if (!draft) {
-    draft = recognizeContraction(op, /*assumesModerate=*/true);
-    if (draft && suitsTarget(*draft, unit) &&
-        succeeded(guardScales(op, draft->scales)))
-      return draft;
-    op = hoistFactors(op, unit, /*movesScales=*/true);
-    draft = recognizeContraction(op);
+  if (!contraction) {
+    contraction = recognizeContraction(op, /*assumesModerate=*/true);
+    if (contraction && suitsTarget(*contraction, unit) &&
+        succeeded(guardScales(op, contraction->scales)))
+      return contraction;
+    op = hoistOperands(op, unit, /*movesScales=*/true);
+    contraction = recognizeContraction(op);
   }
-  if (!draft || !suitsTarget(*draft, unit))
+  if (!contraction || !suitsTarget(*contraction, unit))
     return std::nullopt;
-  // There is no heap for sums of unknown size.
-  if (!unit.getTarget().isMProfile() || !needsDynamicSums(*draft))
-    return draft;
-  linalg::LinalgOp tile = boundSums(*draft);
+  if (!needsStaticTemporaries(unit.getTarget()) ||
+      !needsDynamicSums(*contraction))
+    return contraction;
+  linalg::LinalgOp tile = boundSums(*contraction);
   if (!tile)
     return std::nullopt;
   op = tile;
@@ -131,7 +136,8 @@ static LogicalResult plan(linalg::LinalgOp op, const VectorUnit *unit) {
   Attribute kernel = op->getAttr(kernelAttrName);
   if (kernel && !isa<StringAttr>(kernel))
     return op.emitError() << kernelAttrName << " must be a kernel's name";
-  if (std::optional<Draft> given = recognizeContraction(op); given && unit) {
+  if (std::optional<ContractionBuilder> given = recognizeContraction(op);
+      given && unit) {
     SmallVector<linalg::LinalgOp> products = changeIntegers(*given, *unit);
     if (!products.empty())
       return success(
@@ -139,8 +145,9 @@ static LogicalResult plan(linalg::LinalgOp op, const VectorUnit *unit) {
             return succeeded(plan(product, unit));
           }));
   }
-  std::optional<Draft> draft = unit ? findDraft(op, *unit) : std::nullopt;
-  if (!draft) {
+  std::optional<ContractionBuilder> contraction =
+      unit ? findContraction(op, *unit) : std::nullopt;
+  if (!contraction) {
     if (kernel)
       return op.emitError() << "this is no contraction that kernel " << kernel
                             << " can compute";
@@ -149,28 +156,30 @@ static LogicalResult plan(linalg::LinalgOp op, const VectorUnit *unit) {
 
   IRRewriter rewriter(op);
   for (const Range &range : op.createLoopRanges(rewriter, op.getLoc()))
-    draft->sizes.push_back(range.size);
-  absorbDecoding(*draft, unit->getTarget());
-  absorbStart(*draft);
-  improveLayout(*draft, unit->getTarget());
-  Type wide = getWideIntegerSum(*draft, *unit);
-  Mapped old = draft->subtracts || !draft->scales.empty() || wide
-                   ? draft->startAtZero()
+    contraction->sizes.push_back(range.size);
+  absorbDecoding(*contraction, unit->getTarget());
+  absorbInit(*contraction);
+  improveLayout(*contraction, *unit);
+  // A sum that is scaled, subtracted or narrowed starts at zero, and the
+  // epilogue adds it to what it would have started from.
+  Type wide = getWideIntegerSum(*contraction, *unit);
+  Mapped old = contraction->subtracts || !contraction->scales.empty() || wide
+                   ? contraction->initWithZero()
                    : Mapped();
   if (wide)
-    draft->sumInInteger(wide);
-  if (prefersWideSum(*draft, *unit)) {
-    draft->hasNarrowStretches =
-        prefersNarrowStretches(*draft, unit->getTarget());
-    draft->sumInF32(std::exchange(old, {}));
+    contraction->sumInInteger(wide);
+  if (prefersWideSum(*contraction, *unit)) {
+    contraction->hasNarrowStretches =
+        prefersNarrowStretches(*contraction, *unit);
+    contraction->sumInF32(std::exchange(old, {}));
   }
-  absorbZeroPoints(*draft);
+  absorbZeroPoints(*contraction);
   if (old)
-    draft->update(old);
-  while (!draft->destination && absorbConsumer(*draft, *unit)) {
+    contraction->scaleAndAddTo(old);
+  while (!contraction->destination && absorbConsumer(*contraction, *unit)) {
   }
-  absorbPadding(*draft);
-  draft->create(rewriter);
+  absorbPadding(*contraction);
+  contraction->create(rewriter);
   return success();
 }
 

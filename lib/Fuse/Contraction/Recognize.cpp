@@ -1,7 +1,14 @@
-// Recognises contractions by their indexing maps and body, never by name.
+// Recognises contractions by their indexing maps and body, never by name. A
+// body that yields
+//
+//     sum + 2 * (extsi(a) - zero_point) * extsi(b)
+//
+// is a product of the signed operands `a` and `b`, with a zero point on the
+// left and a scale of 2. One that yields `max(sum, a)`, where `a` is read at
+// `h + r`, is pooling.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "Draft.h"
+#include "ContractionBuilder.h"
 
 #include "armature/Dialect/Accuracy.h"
 #include "mlir/Dialect/Linalg/Transforms/Transforms.h"
@@ -11,8 +18,8 @@
 using namespace armature;
 
 /// The input whose element `value` is, after conversions that keep its value.
-static std::optional<DraftFactor> matchElement(linalg::LinalgOp op,
-                                               Value value) {
+static std::optional<ProductOperand> matchElement(linalg::LinalgOp op,
+                                                  Value value) {
   if (auto argument = dyn_cast<BlockArgument>(value)) {
     if (argument.getOwner() != op.getBlock())
       return std::nullopt;
@@ -20,7 +27,7 @@ static std::optional<DraftFactor> matchElement(linalg::LinalgOp op,
     if (!op.isDpsInput(input) || op.isScalar(input) ||
         !getLinearIndices(op.getMatchingIndexingMap(input)))
       return std::nullopt;
-    return DraftFactor{
+    return ProductOperand{
         {input->get(), op.getMatchingIndexingMap(input)}, false, {}};
   }
 
@@ -29,17 +36,17 @@ static std::optional<DraftFactor> matchElement(linalg::LinalgOp op,
   if (!isUnsigned && !isa<arith::ExtSIOp, arith::SIToFPOp, arith::ExtFOp>(cast))
     return std::nullopt;
   Value narrow = cast->getOperand(0);
-  std::optional<DraftFactor> factor = matchElement(op, narrow);
-  if (!factor)
+  std::optional<ProductOperand> operand = matchElement(op, narrow);
+  if (!operand)
     return std::nullopt;
   if (isa<BlockArgument>(narrow)) {
-    factor->isUnsigned = isUnsigned;
-    return factor;
+    operand->isUnsigned = isUnsigned;
+    return operand;
   }
   bool mayRound = isa<arith::SIToFPOp, arith::UIToFPOp>(narrow.getDefiningOp());
-  if (mayRound || (isUnsigned && !factor->isUnsigned))
+  if (mayRound || (isUnsigned && !operand->isUnsigned))
     return std::nullopt;
-  return factor;
+  return operand;
 }
 
 /// Whether `value` stays the same while the op reduces.
@@ -61,31 +68,32 @@ static bool isInvariant(linalg::LinalgOp op, Value value) {
          isInvariant(op, value.getDefiningOp()->getOperand(0));
 }
 
-static std::optional<DraftFactor> matchFactor(linalg::LinalgOp op,
-                                              Value value) {
+/// Matches an input's element, less any zero point.
+static std::optional<ProductOperand> matchOperand(linalg::LinalgOp op,
+                                                  Value value) {
   Value zeroPoint;
   if (auto difference = value.getDefiningOp<arith::SubIOp>()) {
     value = difference.getLhs();
     zeroPoint = difference.getRhs();
   }
-  std::optional<DraftFactor> factor = matchElement(op, value);
-  if (!factor || (zeroPoint && !isInvariant(op, zeroPoint)))
+  std::optional<ProductOperand> operand = matchElement(op, value);
+  if (!operand || (zeroPoint && !isInvariant(op, zeroPoint)))
     return std::nullopt;
-  factor->zeroPoint = zeroPoint;
-  return factor;
+  operand->zeroPoint = zeroPoint;
+  return operand;
 }
 
-/// The dimension along which only the decoded factor varies.
-static std::optional<unsigned> findColumns(const Draft &draft, AffineMap lhs,
-                                           AffineMap codes) {
+/// The dimension that serves as N: one along which only the codes vary.
+static std::optional<unsigned> findN(const ContractionBuilder &contraction,
+                                     AffineMap lhs, AffineMap codes) {
   std::optional<Division> pairs = findDivision(codes);
   auto isOwn = [&](unsigned d) {
     return codes.isFunctionOfDim(d) && !lhs.isFunctionOfDim(d);
   };
-  if (pairs && draft.output.map.isFunctionOfDim(pairs->dimension))
+  if (pairs && contraction.output.map.isFunctionOfDim(pairs->dimension))
     return isOwn(pairs->dimension) ? std::optional(pairs->dimension)
                                    : std::nullopt;
-  for (AffineExpr index : llvm::reverse(draft.output.map.getResults()))
+  for (AffineExpr index : llvm::reverse(contraction.output.map.getResults()))
     if (auto d = dyn_cast<AffineDimExpr>(index); d && isOwn(d.getPosition()))
       return d.getPosition();
   return std::nullopt;
@@ -94,11 +102,11 @@ static std::optional<unsigned> findColumns(const Draft &draft, AffineMap lhs,
 /// Matches a product of `plain` and quantised weights, which are decoded in the
 /// body or by the op that makes them.
 static bool matchDecoding(linalg::LinalgOp op, Value plain, Value weight,
-                          Draft &draft) {
-  std::optional<DraftFactor> lhs = matchElement(op, plain);
+                          ContractionBuilder &contraction) {
+  std::optional<ProductOperand> lhs = matchElement(op, plain);
   if (!lhs || getElementTypeOrSelf(lhs->value).getIntOrFloatBitWidth() < 8)
     return false;
-  std::optional<DraftFactor> stored = matchElement(op, weight);
+  std::optional<ProductOperand> stored = matchElement(op, weight);
   OpOperand *input = nullptr;
   if (stored &&
       getElementTypeOrSelf(stored->value).getIntOrFloatBitWidth() >= 8)
@@ -106,55 +114,57 @@ static bool matchDecoding(linalg::LinalgOp op, Value plain, Value weight,
       return operand.get() == stored->value &&
              op.getMatchingIndexingMap(&operand) == stored->map;
     });
-  std::optional<Decoding> decoding = matchEncodedFactor(op, weight, input);
-  if (!decoding || !findColumns(draft, lhs->map, decoding->codes.map))
+  std::optional<Decoding> decoding = matchEncodedOperand(op, weight, input);
+  if (!decoding || !findN(contraction, lhs->map, decoding->codes.map))
     return false;
 
   bool isUnsigned = input && stored->isUnsigned;
   if (!isUnsigned)
     narrowDecoding(*decoding, getElementTypeOrSelf(lhs->value));
-  draft.lhs = *lhs;
-  draft.rhs = {{decoding->codes.value, dropDivision(decoding->codes.map)},
-               isUnsigned,
-               {}};
-  draft.decoding = std::move(decoding);
+  contraction.lhs = *lhs;
+  contraction.rhs = {{decoding->codes.value, dropDivision(decoding->codes.map)},
+                     isUnsigned,
+                     {}};
+  contraction.decoding = std::move(decoding);
   return true;
 }
 
-void armature::absorbDecoding(Draft &draft, const Target &target) {
-  if (!draft.decoding)
+void armature::absorbDecoding(ContractionBuilder &contraction,
+                              const Target &target) {
+  if (!contraction.decoding)
     return;
   SmallVector<unsigned> reduced;
-  draft.source.getReductionDims(reduced);
-  EncodedInput &codes = draft.decoding->codes;
-  OpBuilder builder(draft.source);
-  layOutEncoding(builder, *draft.decoding, target,
-                 *findColumns(draft, draft.lhs.map, codes.map), reduced.back());
-  draft.rhs.value = codes.value;
-  draft.rhs.map = codes.map;
+  contraction.source.getReductionDims(reduced);
+  EncodedInput &codes = contraction.decoding->codes;
+  OpBuilder builder(contraction.source);
+  layOutEncoding(builder, *contraction.decoding, target,
+                 *findN(contraction, contraction.lhs.map, codes.map),
+                 reduced.back());
+  contraction.rhs.value = codes.value;
+  contraction.rhs.map = codes.map;
 }
 
-static bool matchFactors(linalg::LinalgOp op, Operation *product,
-                         Draft &draft) {
+static bool matchOperands(linalg::LinalgOp op, Operation *product,
+                          ContractionBuilder &contraction) {
   Value first = product->getOperand(0), second = product->getOperand(1);
   // A product that is widened afterwards could wrap.
   if (product->getResult(0).getType() ==
-          getElementTypeOrSelf(draft.output.value) &&
-      (matchDecoding(op, first, second, draft) ||
-       matchDecoding(op, second, first, draft)))
+          getElementTypeOrSelf(contraction.output.value) &&
+      (matchDecoding(op, first, second, contraction) ||
+       matchDecoding(op, second, first, contraction)))
     return true;
 
-  std::optional<DraftFactor> lhs = matchFactor(op, product->getOperand(0));
-  std::optional<DraftFactor> rhs = matchFactor(op, product->getOperand(1));
+  std::optional<ProductOperand> lhs = matchOperand(op, product->getOperand(0));
+  std::optional<ProductOperand> rhs = matchOperand(op, product->getOperand(1));
   if (!lhs || !rhs)
     return false;
-  draft.lhs = *lhs;
-  draft.rhs = *rhs;
+  contraction.lhs = *lhs;
+  contraction.rhs = *rhs;
   return true;
 }
 
-static unsigned getBits(const DraftFactor &factor) {
-  return getElementTypeOrSelf(factor.value).getIntOrFloatBitWidth();
+static unsigned getBits(const ProductOperand &operand) {
+  return getElementTypeOrSelf(operand.value).getIntOrFloatBitWidth();
 }
 
 Value armature::getOutside(linalg::LinalgOp op, Value value) {
@@ -177,15 +187,16 @@ static bool scalesSum(linalg::LinalgOp op, Value value, bool assumesModerate) {
   return assumesModerate && value.getParentBlock() != op.getBlock();
 }
 
-/// Matches a product of two factors and any scales, with any negations.
-static bool matchScaled(linalg::LinalgOp op, Value term, Draft &draft) {
+/// Matches a product of two operands and any scales, with any negations.
+static bool matchScaled(linalg::LinalgOp op, Value term,
+                        ContractionBuilder &contraction) {
   Values pending = {term}, scales;
-  SmallVector<DraftFactor> factors;
+  SmallVector<ProductOperand> operands;
   bool negates = false;
   while (!pending.empty()) {
     Value value = pending.pop_back_val();
     Operation *inner = value.getDefiningOp();
-    if (scalesSum(op, value, draft.assumesModerate)) {
+    if (scalesSum(op, value, contraction.assumesModerate)) {
       scales.push_back(value);
     } else if (value.getParentBlock() != op.getBlock()) {
       return false;
@@ -194,86 +205,92 @@ static bool matchScaled(linalg::LinalgOp op, Value term, Draft &draft) {
                inner->hasOneUse()) {
       negates ^= isa<arith::NegFOp>(inner);
       llvm::append_range(pending, llvm::reverse(inner->getOperands()));
-    } else if (std::optional<DraftFactor> factor = matchFactor(op, value)) {
-      factors.push_back(*factor);
+    } else if (std::optional<ProductOperand> operand =
+                   matchOperand(op, value)) {
+      operands.push_back(*operand);
     } else {
       return false;
     }
   }
-  if (factors.size() != 2)
+  if (operands.size() != 2)
     return false;
-  draft.lhs = factors[0];
-  draft.rhs = factors[1];
-  draft.scales = scales;
-  draft.subtracts ^= negates;
+  contraction.lhs = operands[0];
+  contraction.rhs = operands[1];
+  contraction.scales = scales;
+  contraction.subtracts ^= negates;
   return true;
 }
 
 /// Matches a product, which may be taken in any type wide enough to be exact.
-static bool matchProduct(linalg::LinalgOp op, Value term, Draft &draft) {
+static bool matchProduct(linalg::LinalgOp op, Value term,
+                         ContractionBuilder &contraction) {
   Operation *outer = term.getDefiningOp();
   if (isa_and_nonnull<arith::MulFOp, arith::MulIOp>(outer))
-    return matchFactors(op, outer, draft) || matchScaled(op, term, draft);
+    return matchOperands(op, outer, contraction) ||
+           matchScaled(op, term, contraction);
   if (isa_and_nonnull<arith::NegFOp>(outer))
-    return matchScaled(op, term, draft);
+    return matchScaled(op, term, contraction);
   if (!isa_and_nonnull<arith::ExtSIOp, arith::ExtUIOp>(outer))
     return false;
   auto product = outer->getOperand(0).getDefiningOp<arith::MulIOp>();
-  if (!product || !matchFactors(op, product, draft) || draft.lhs.zeroPoint ||
-      draft.rhs.zeroPoint)
+  if (!product || !matchOperands(op, product, contraction) ||
+      contraction.lhs.zeroPoint || contraction.rhs.zeroPoint)
     return false;
-  bool isUnsigned = draft.lhs.isUnsigned && draft.rhs.isUnsigned;
+  bool isUnsigned = contraction.lhs.isUnsigned && contraction.rhs.isUnsigned;
   bool extendsSign = isa<arith::ExtSIOp>(outer);
   return (isUnsigned || extendsSign) &&
-         getBits(draft.lhs) + getBits(draft.rhs) +
+         getBits(contraction.lhs) + getBits(contraction.rhs) +
                  (isUnsigned && extendsSign) <=
              product.getType().getIntOrFloatBitWidth();
 }
 
-static bool matchBody(linalg::LinalgOp op, Operation *update, Draft &draft) {
+static bool matchBody(linalg::LinalgOp op, Operation *update,
+                      ContractionBuilder &contraction) {
   Value sum = op.getRegionOutputArgs().front();
   if (auto fma = dyn_cast<math::FmaOp>(update)) {
-    draft.kind = vector::CombiningKind::ADD;
-    return fma.getC() == sum && matchFactors(op, fma, draft);
+    contraction.kind = vector::CombiningKind::ADD;
+    return fma.getC() == sum && matchOperands(op, fma, contraction);
   }
 
   if (isa<arith::SubFOp, arith::SubIOp>(update)) {
-    draft.kind = vector::CombiningKind::ADD;
-    draft.subtracts = true;
+    contraction.kind = vector::CombiningKind::ADD;
+    contraction.subtracts = true;
     return update->getOperand(0) == sum &&
-           matchProduct(op, update->getOperand(1), draft);
+           matchProduct(op, update->getOperand(1), contraction);
   }
 
   std::optional<vector::CombiningKind> kind = linalg::getCombinerOpKind(update);
   if (!kind)
     return false;
-  draft.kind = *kind;
+  contraction.kind = *kind;
   Value term = update->getOperand(update->getOperand(0) == sum);
-  if (std::optional<DraftFactor> element = matchElement(op, term)) {
-    draft.lhs = *element;
+  if (std::optional<ProductOperand> element = matchElement(op, term)) {
+    contraction.lhs = *element;
     return true;
   }
-  return kind == vector::CombiningKind::ADD && matchProduct(op, term, draft);
+  return kind == vector::CombiningKind::ADD &&
+         matchProduct(op, term, contraction);
 }
 
-static bool isWindow(const Mapped &factor) {
-  return factor &&
-         !factor.map.isProjectedPermutation(/*allowZeroInResults=*/true);
+static bool isWindow(const Mapped &operand) {
+  return operand &&
+         !operand.map.isProjectedPermutation(/*allowZeroInResults=*/true);
 }
 
 /// Whether `op` pools one long window that runs along its input's contiguous
 /// dimension, as global pooling with channels first does.
-static bool poolsWholePlanes(linalg::LinalgOp op, const Draft &draft) {
+static bool poolsWholePlanes(linalg::LinalgOp op,
+                             const ContractionBuilder &contraction) {
   constexpr int64_t fewestTaps = 32;
   SmallVector<int64_t> sizes = op.getStaticLoopRanges();
-  AffineExpr last = draft.lhs.map.getResults().back();
+  AffineExpr last = contraction.lhs.map.getResults().back();
   int64_t taps = 1;
   bool isContiguous = false;
   for (auto [d, size] : llvm::enumerate(sizes)) {
     if (size == 1)
       continue;
-    if (draft.output.map.isFunctionOfDim(d)) {
-      if (!draft.lhs.map.getResultPosition(
+    if (contraction.output.map.isFunctionOfDim(d)) {
+      if (!contraction.lhs.map.getResultPosition(
               getAffineDimExpr(d, op.getContext())))
         return false;
       continue;
@@ -282,21 +299,22 @@ static bool poolsWholePlanes(linalg::LinalgOp op, const Draft &draft) {
         std::min(taps * std::clamp<int64_t>(size, 0, fewestTaps), fewestTaps);
     isContiguous |= last.isFunctionOfDim(d);
   }
-  return !draft.rhs && !op->hasAttr(kernelAttrName) && isContiguous &&
+  return !contraction.rhs && !op->hasAttr(kernelAttrName) && isContiguous &&
          taps == fewestTaps;
 }
 
 /// Whether elements are used more than once. Other reductions, dot products
 /// among them, gain nothing from blocking, and are left to the loop driver.
-static bool reusesElements(linalg::LinalgOp op, const Draft &draft) {
-  if (isWindow(draft.lhs))
-    return !poolsWholePlanes(op, draft);
+static bool reusesElements(linalg::LinalgOp op,
+                           const ContractionBuilder &contraction) {
+  if (isWindow(contraction.lhs))
+    return !poolsWholePlanes(op, contraction);
   SmallVector<unsigned> parallel;
   op.getParallelDims(parallel);
   SmallVector<int64_t> sizes = op.getStaticLoopRanges();
-  return draft.rhs && llvm::any_of(parallel, [&](unsigned d) {
-           return sizes[d] != 1 && draft.lhs.map.isFunctionOfDim(d) !=
-                                       draft.rhs.map.isFunctionOfDim(d);
+  return contraction.rhs && llvm::any_of(parallel, [&](unsigned d) {
+           return sizes[d] != 1 && contraction.lhs.map.isFunctionOfDim(d) !=
+                                       contraction.rhs.map.isFunctionOfDim(d);
          });
 }
 
@@ -324,27 +342,28 @@ Operation *armature::findUpdate(linalg::LinalgOp op) {
                                                                   : nullptr;
 }
 
-std::optional<Draft> armature::recognizeContraction(linalg::LinalgOp op,
-                                                    bool assumesModerate) {
+std::optional<ContractionBuilder>
+armature::recognizeContraction(linalg::LinalgOp op, bool assumesModerate) {
   Operation *update = findUpdate(op);
   if (!update)
     return std::nullopt;
 
-  Draft draft;
-  draft.assumesModerate = assumesModerate;
-  OpOperand *init = op.getDpsInitOperand(0);
-  draft.output = {init->get(), op.getMatchingIndexingMap(init)};
-  if (!draft.output.map.isProjectedPermutation(/*allowZeroInResults=*/true) ||
-      !matchBody(op, update, draft))
+  ContractionBuilder contraction;
+  contraction.assumesModerate = assumesModerate;
+  OpOperand *output = op.getDpsInitOperand(0);
+  contraction.output = {output->get(), op.getMatchingIndexingMap(output)};
+  if (!contraction.output.map.isProjectedPermutation(
+          /*allowZeroInResults=*/true) ||
+      !matchBody(op, update, contraction))
     return std::nullopt;
-  if (isWindow(draft.rhs))
-    std::swap(draft.lhs, draft.rhs);
-  if (!reusesElements(op, draft))
+  if (isWindow(contraction.rhs))
+    std::swap(contraction.lhs, contraction.rhs);
+  if (!reusesElements(op, contraction))
     return std::nullopt;
 
-  draft.source = op;
-  draft.replaced = {op};
-  draft.finished =
-      draft.finish->addArgument(getElementTypeOrSelf(init->get()), op.getLoc());
-  return draft;
+  contraction.source = op;
+  contraction.replaced = {op};
+  contraction.yielded = contraction.epilogue->addArgument(
+      getElementTypeOrSelf(output->get()), op.getLoc());
+  return contraction;
 }

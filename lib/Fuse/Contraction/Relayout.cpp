@@ -1,13 +1,19 @@
-// Transposes the operands of a product whose layout hides its long rows and
-// columns: a tiled matmul, or a convolution with its channels first. The copies
-// grow with the operands, and what they save grows with the product.
+// Transposes the operands of a product whose layout hides how long M and N are:
+// a tiled matmul, or a convolution with its channels first.
+//
+//     y[f, h, w] += x[c, h + r, w + s] * filter[f, c, r, s]
+//
+// has only the pixels of a line as N. With `x` as [h, w, c], `filter` as
+// [r, s, c, f] and `y` as [h, w, f], N is the filters and M all the pixels. The
+// copies grow with the operands, and what they save grows with the product.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "Draft.h"
+#include "ContractionBuilder.h"
 
 #include "armature/Dialect/Armature/IR/ArmatureAttrs.h"
 #include "armature/Input/Constants.h"
 #include "armature/Kernels/MicroKernel.h"
+#include "armature/Kernels/Preferences.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Utils/IndexingUtils.h"
 
@@ -28,11 +34,11 @@ static Permutation sortDimensions(const Mapped &operand,
 
 /// `operand` in the given order, in a temporary. Its elements are copied only
 /// if `keepsElements`.
-static Mapped permute(Draft &draft, const Mapped &operand,
+static Mapped permute(ContractionBuilder &contraction, const Mapped &operand,
                       ArrayRef<int64_t> order, bool keepsElements = true) {
   if (isIdentityPermutation(order))
     return operand;
-  ImplicitLocOpBuilder builder(draft.source.getLoc(), draft.source);
+  ImplicitLocOpBuilder builder(contraction.source.getLoc(), contraction.source);
   AffineMap map = operand.map.getSubMap(llvm::to_vector_of<unsigned>(order));
   if (std::optional<ArrayRef<char>> data = getConstantData(operand.value)) {
     auto type = cast<RankedTensorType>(operand.value.getType());
@@ -46,164 +52,176 @@ static Mapped permute(Draft &draft, const Mapped &operand,
     sizes.push_back(
         linalg::createFoldedDimOp(builder, builder.getLoc(), operand.value, d));
   Value copy =
-      draft.createTemporary(sizes, getElementTypeOrSelf(operand.value));
+      contraction.createTemporary(sizes, getElementTypeOrSelf(operand.value));
   if (!keepsElements)
     return {copy, map};
   auto transpose =
       linalg::TransposeOp::create(builder, operand.value, copy, order);
-  return {draft.isOnTensors() ? transpose->getResult(0) : copy, map};
+  return {contraction.isOnTensors() ? transpose->getResult(0) : copy, map};
 }
 
 namespace {
 /// The roles of a product's dimensions.
 struct Roles {
-  const Draft &draft;
+  const ContractionBuilder &contraction;
 
   /// The size of a plain dimension, or 0 for any other index.
   int64_t getSize(AffineExpr index) const {
     auto dimension = dyn_cast_or_null<AffineDimExpr>(index);
     if (!dimension)
       return 0;
-    return getConstantIntValue(draft.sizes[dimension.getPosition()])
+    return getConstantIntValue(contraction.sizes[dimension.getPosition()])
         .value_or(std::numeric_limits<int32_t>::max());
   }
   bool isReduced(AffineExpr index) const {
-    return getSize(index) != 0 && !draft.output.map.getResultPosition(index);
+    return getSize(index) != 0 &&
+           !contraction.output.map.getResultPosition(index);
   }
-  /// Whether `index` is a dimension of the output that only `factor` uses.
-  bool isOwnedBy(AffineExpr index, const Mapped &factor) const {
+  /// Whether `index` is a dimension of the output that only `operand` uses.
+  bool isOwnedBy(AffineExpr index, const Mapped &operand) const {
     if (getSize(index) <= 1 || isReduced(index))
       return false;
     unsigned d = cast<AffineDimExpr>(index).getPosition();
-    return factor.map.isFunctionOfDim(d) &&
-           draft.lhs.map.isFunctionOfDim(d) != draft.rhs.map.isFunctionOfDim(d);
+    return operand.map.isFunctionOfDim(d) &&
+           contraction.lhs.map.isFunctionOfDim(d) !=
+               contraction.rhs.map.isFunctionOfDim(d);
   }
 };
 } // namespace
 
-/// Whether `draft` is a convolution with enough filters to be the columns.
-static bool hasFilters(const Draft &draft) {
+/// Whether `contraction` is a convolution with enough filters to be N.
+static bool hasFilters(const ContractionBuilder &contraction) {
   constexpr int64_t fewFilters = 4;
-  Roles roles{draft};
-  return draft.rhs &&
-         !draft.lhs.map.isProjectedPermutation(/*allowZeroInResults=*/true) &&
-         llvm::any_of(draft.output.map.getResults(), [&](AffineExpr index) {
-           return roles.isOwnedBy(index, draft.rhs) &&
-                  roles.getSize(index) >= fewFilters;
-         });
+  Roles roles{contraction};
+  return contraction.rhs &&
+         !contraction.lhs.map.isProjectedPermutation(
+             /*allowZeroInResults=*/true) &&
+         llvm::any_of(contraction.output.map.getResults(),
+                      [&](AffineExpr index) {
+                        return roles.isOwnedBy(index, contraction.rhs) &&
+                               roles.getSize(index) >= fewFilters;
+                      });
 }
 
-bool armature::canWriteChannelsFirst(const Draft &draft, const Target &target,
-                                     AffineExpr pixel) {
-  if (!hasFilters(draft) || draft.decoding ||
-      !Roles{draft}.isOwnedBy(pixel, draft.lhs) ||
-      !getConstantIntValues(draft.sizes))
+bool armature::canWriteChannelsFirst(const ContractionBuilder &contraction,
+                                     const Target &target, AffineExpr pixel) {
+  if (!hasFilters(contraction) || contraction.decoding ||
+      !Roles{contraction}.isOwnedBy(pixel, contraction.lhs) ||
+      !getConstantIntValues(contraction.sizes))
     return false;
-  Type factor = getElementTypeOrSelf(draft.lhs.value);
-  Type sum = draft.getAccumulatorType();
+  Type operand = getElementTypeOrSelf(contraction.lhs.value);
+  Type sum = contraction.getAccumulatorType();
   if (sum.isF16() || sum.isBF16())
     sum = Float32Type::get(sum.getContext());
-  return factor == getElementTypeOrSelf(draft.rhs.value) &&
-         hasOuterProduct(target, getOptions(draft.source).strictFp, factor, sum,
-                         draft.lhs.isUnsigned != draft.rhs.isUnsigned);
+  return operand == getElementTypeOrSelf(contraction.rhs.value) &&
+         hasOuterProduct(
+             target, getOptions(contraction.source).strictFp, operand, sum,
+             contraction.lhs.isUnsigned != contraction.rhs.isUnsigned);
 }
 
-/// The factor whose dimensions should be the columns, or null if the layout is
+/// The operand whose dimensions should be N, or null if the layout is
 /// good as it is.
-static DraftFactor *chooseColumns(Draft &draft, const Target &target) {
-  Roles roles{draft};
-  AffineExpr column = getInnermost(draft.output);
-  ArrayRef<AffineExpr> outputs = draft.output.map.getResults();
+static ProductOperand *chooseOwnerOfN(ContractionBuilder &contraction,
+                                      const VectorUnit &unit) {
+  Roles roles{contraction};
+  AffineExpr n = getInnermost(contraction.output);
+  ArrayRef<AffineExpr> outputs = contraction.output.map.getResults();
   // SME has no gathers, and a tile is far wider than a vector.
-  bool needsLongColumns = target.has("sme");
+  bool needsLongN =
+      canUseMatrixUnit(unit, getElementTypeOrSelf(contraction.lhs.value),
+                       contraction.getAccumulatorType());
 
-  if (!draft.lhs.map.isProjectedPermutation(/*allowZeroInResults=*/true)) {
+  if (!contraction.lhs.map.isProjectedPermutation(
+          /*allowZeroInResults=*/true)) {
     constexpr int64_t shortLine = 16;
-    if (!roles.isOwnedBy(column, draft.lhs) || !hasFilters(draft))
+    if (!roles.isOwnedBy(n, contraction.lhs) || !hasFilters(contraction))
       return nullptr;
-    unsigned d = cast<AffineDimExpr>(column).getPosition();
+    unsigned d = cast<AffineDimExpr>(n).getPosition();
     bool isStrided =
-        getLinearIndices(draft.lhs.map)->back().coefficients[d] != 1;
-    return needsLongColumns || isStrided || roles.getSize(column) < shortLine
-               ? &draft.rhs
+        getLinearIndices(contraction.lhs.map)->back().coefficients[d] != 1;
+    return needsLongN || isStrided || roles.getSize(n) < shortLine
+               ? &contraction.rhs
                : nullptr;
   }
 
-  if (!needsLongColumns)
+  if (!needsLongN)
     return nullptr;
   // Quantised weights are decoded along their own dimension.
-  if (draft.decoding)
-    return roles.isOwnedBy(column, draft.lhs) ? &draft.rhs : nullptr;
+  if (contraction.decoding)
+    return roles.isOwnedBy(n, contraction.lhs) ? &contraction.rhs : nullptr;
   constexpr int64_t wideTile = 64;
-  for (DraftFactor *factor : {&draft.lhs, &draft.rhs}) {
-    if (!roles.isOwnedBy(column, *factor) || roles.getSize(column) >= wideTile)
+  for (ProductOperand *operand : {&contraction.lhs, &contraction.rhs}) {
+    if (!roles.isOwnedBy(n, *operand) || roles.getSize(n) >= wideTile)
       continue;
     auto isOwned = [&](AffineExpr index) {
-      return roles.isOwnedBy(index, *factor);
+      return roles.isOwnedBy(index, *operand);
     };
-    // Another of the factor's dimensions lies further out, behind other ones.
+    // Another of the operand's dimensions lies further out, behind other ones.
     auto others =
         llvm::filter_to_vector(llvm::reverse(outputs), [&](AffineExpr index) {
           return roles.getSize(index) > 1;
         });
     bool isTiled = !std::is_partitioned(others.begin(), others.end(), isOwned);
-    bool hasSplitDepth =
-        llvm::count_if(factor->map.getResults(), [&](AffineExpr index) {
+    bool hasSplitK =
+        llvm::count_if(operand->map.getResults(), [&](AffineExpr index) {
           return roles.isReduced(index) && roles.getSize(index) > 1;
         }) > 1;
-    if (llvm::count_if(outputs, isOwned) > 1 && (hasSplitDepth || isTiled))
-      return factor;
+    if (llvm::count_if(outputs, isOwned) > 1 && (hasSplitK || isTiled))
+      return operand;
   }
   return nullptr;
 }
 
-void armature::improveLayout(Draft &draft, const Target &target) {
-  // Without a heap, the copies might make a program too large to compile.
-  DraftFactor *columns = draft.rhs && !target.isMProfile()
-                             ? chooseColumns(draft, target)
-                             : nullptr;
-  if (!columns)
+void armature::improveLayout(ContractionBuilder &contraction,
+                             const VectorUnit &unit) {
+  const Target &target = unit.getTarget();
+  // In a small workspace, there may be no room for the copies.
+  ProductOperand *ownerOfN = contraction.rhs && !needsStaticTemporaries(target)
+                                 ? chooseOwnerOfN(contraction, unit)
+                                 : nullptr;
+  if (!ownerOfN)
     return;
-  DraftFactor *rows = columns == &draft.lhs ? &draft.rhs : &draft.lhs;
-  Roles roles{draft};
-  auto isColumn = [&](AffineExpr index) {
-    return roles.isOwnedBy(index, *columns);
+  ProductOperand *ownerOfM =
+      ownerOfN == &contraction.lhs ? &contraction.rhs : &contraction.lhs;
+  Roles roles{contraction};
+  auto isN = [&](AffineExpr index) {
+    return roles.isOwnedBy(index, *ownerOfN);
   };
 
-  Permutation outputOrder = sortDimensions(draft.output, isColumn);
-  bool keepsOutput =
-      isIdentityPermutation(outputOrder) ||
-      canWriteChannelsFirst(draft, target, getInnermost(draft.output));
-  static_cast<Mapped &>(*rows) =
-      permute(draft, *rows, sortDimensions(*rows, [&](AffineExpr index) {
-                return roles.isReduced(index);
-              }));
+  Permutation outputOrder = sortDimensions(contraction.output, isN);
+  bool keepsOutput = isIdentityPermutation(outputOrder) ||
+                     canWriteChannelsFirst(contraction, target,
+                                           getInnermost(contraction.output));
+  static_cast<Mapped &>(*ownerOfM) = permute(
+      contraction, *ownerOfM, sortDimensions(*ownerOfM, [&](AffineExpr index) {
+        return roles.isReduced(index);
+      }));
 
-  // The columns' factor takes the depths in the same order as the rows', and
-  // stays contiguous in depth if it was.
-  bool endsInDepth = roles.isReduced(getInnermost(*columns));
-  auto rankInColumns = [&](AffineExpr index) -> int64_t {
+  // The owner of N takes the dimensions of K in the same order as the other
+  // operand, and stays contiguous along K if it was.
+  bool endsInK = roles.isReduced(getInnermost(*ownerOfN));
+  auto rankInOwnerOfN = [&](AffineExpr index) -> int64_t {
     if (!roles.isReduced(index))
-      return isColumn(index) && !endsInDepth
-                 ? std::numeric_limits<int64_t>::max()
-                 : -1;
+      return isN(index) && !endsInK ? std::numeric_limits<int64_t>::max() : -1;
     unsigned d = cast<AffineDimExpr>(index).getPosition();
-    ArrayRef<AffineExpr> indices = rows->map.getResults();
+    ArrayRef<AffineExpr> indices = ownerOfM->map.getResults();
     return llvm::find_if(indices,
                          [&](AffineExpr e) { return e.isFunctionOfDim(d); }) -
            indices.begin();
   };
   // The driver packs a constant global from any layout.
-  if (!draft.decoding && !columns->value.getDefiningOp<memref::GetGlobalOp>())
-    static_cast<Mapped &>(*columns) =
-        permute(draft, *columns, sortDimensions(*columns, rankInColumns));
+  if (!contraction.decoding &&
+      !ownerOfN->value.getDefiningOp<memref::GetGlobalOp>())
+    static_cast<Mapped &>(*ownerOfN) = permute(
+        contraction, *ownerOfN, sortDimensions(*ownerOfN, rankInOwnerOfN));
 
   if (keepsOutput)
     return;
-  if (draft.start && draft.start.map.getNumResults() > 0)
-    draft.start =
-        permute(draft, draft.start, sortDimensions(draft.start, isColumn));
-  draft.destination = draft.output.value;
-  draft.destinationOrder = invertPermutationVector(outputOrder);
-  draft.output = permute(draft, draft.output, outputOrder, !draft.start);
+  if (contraction.init && contraction.init.map.getNumResults() > 0)
+    contraction.init = permute(contraction, contraction.init,
+                               sortDimensions(contraction.init, isN));
+  contraction.destination = contraction.output.value;
+  contraction.destinationOrder = invertPermutationVector(outputOrder);
+  contraction.output =
+      permute(contraction, contraction.output, outputOrder, !contraction.init);
 }

@@ -3,10 +3,11 @@
 //     sum((l - zl) * (r - zr)) = sum(l * r) - zl * sum(r) - zr * sum(l)
 //                                + k * zl * zr
 //
-// holds exactly in wrapping arithmetic.
+// holds exactly in wrapping arithmetic. The kernel computes the first sum. The
+// others join the init where they are constant, and else the epilogue.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "Respell.h"
+#include "Normalize.h"
 
 #include "armature/Input/Constants.h"
 #include "mlir/Dialect/Arith/Utils/Utils.h"
@@ -17,43 +18,45 @@
 using namespace armature;
 
 /// The map that selects those of the output's dimensions, or of the reduced
-/// ones, on which `factor` depends.
-static AffineMap selectDimensions(const Draft &draft, const Mapped &factor,
-                                  bool reduced) {
+/// ones, on which `operand` depends.
+static AffineMap selectDimensions(const ContractionBuilder &contraction,
+                                  const Mapped &operand, bool reduced) {
   SmallVector<unsigned> selected;
-  for (unsigned d = 0; d < draft.sizes.size(); ++d)
-    if (reduced ? !draft.output.map.isFunctionOfDim(d)
-                : draft.output.map.isFunctionOfDim(d) &&
-                      factor.map.isFunctionOfDim(d) &&
-                      !isOneInteger(draft.sizes[d]))
+  for (unsigned d = 0; d < contraction.sizes.size(); ++d)
+    if (reduced ? !contraction.output.map.isFunctionOfDim(d)
+                : contraction.output.map.isFunctionOfDim(d) &&
+                      operand.map.isFunctionOfDim(d) &&
+                      !isOneInteger(contraction.sizes[d]))
       selected.push_back(d);
-  return AffineMap::getMultiDimMapWithTargets(draft.sizes.size(), selected,
-                                              factor.map.getContext());
+  return AffineMap::getMultiDimMapWithTargets(
+      contraction.sizes.size(), selected, operand.map.getContext());
 }
 
-/// `scale` times the sums of a constant factor, or nothing for any other.
-static Mapped foldSums(const Draft &draft, const DraftFactor &factor,
-                       const APInt &scale) {
-  DenseElementsAttr elements = getDenseConstant(factor.value);
-  AffineMap reducedMap = selectDimensions(draft, factor, /*reduced=*/true);
-  if (!elements || !factor.map.isProjectedPermutation() ||
+/// `scale` times the sums of a constant operand, or nothing for any other.
+static Mapped foldSums(const ContractionBuilder &contraction,
+                       const ProductOperand &operand, const APInt &scale) {
+  DenseElementsAttr elements = getDenseConstant(operand.value);
+  AffineMap reducedMap =
+      selectDimensions(contraction, operand, /*reduced=*/true);
+  if (!elements || !operand.map.isProjectedPermutation() ||
       !llvm::all_of(reducedMap.getResults(), [&](AffineExpr d) {
-        return factor.map.getResultPosition(d) ||
-               isOneInteger(draft.sizes[cast<AffineDimExpr>(d).getPosition()]);
+        return operand.map.getResultPosition(d) ||
+               isOneInteger(
+                   contraction.sizes[cast<AffineDimExpr>(d).getPosition()]);
       }))
     return {};
 
-  AffineMap map = selectDimensions(draft, factor, /*reduced=*/false);
+  AffineMap map = selectDimensions(contraction, operand, /*reduced=*/false);
   ArrayRef<int64_t> shape = elements.getType().getShape();
   SmallVector<int64_t> strides = computeSuffixProduct(shape), sumShape;
   SmallVector<unsigned> kept;
   for (AffineExpr dimension : map.getResults()) {
-    kept.push_back(*factor.map.getResultPosition(dimension));
+    kept.push_back(*operand.map.getResultPosition(dimension));
     sumShape.push_back(shape[kept.back()]);
   }
 
   unsigned bits = scale.getBitWidth();
-  auto type = RankedTensorType::get(sumShape, draft.getAccumulatorType());
+  auto type = RankedTensorType::get(sumShape, contraction.getAccumulatorType());
   SmallVector<APInt> sums(type.getNumElements(), APInt::getZero(bits));
   for (auto [offset, element] : llvm::enumerate(elements.getValues<APInt>())) {
     int64_t position = 0;
@@ -61,40 +64,41 @@ static Mapped foldSums(const Draft &draft, const DraftFactor &factor,
       position = position * shape[d] +
                  static_cast<int64_t>(offset) / strides[d] % shape[d];
     sums[position] +=
-        scale * (factor.isUnsigned ? element.zext(bits) : element.sext(bits));
+        scale * (operand.isUnsigned ? element.zext(bits) : element.sext(bits));
   }
-  OpBuilder builder(draft.source);
-  return {arith::ConstantOp::create(builder, draft.source->getLoc(),
+  OpBuilder builder(contraction.source);
+  return {arith::ConstantOp::create(builder, contraction.source->getLoc(),
                                     DenseElementsAttr::get(type, sums)),
           map};
 }
 
-static Value createSums(Draft &draft, AffineMap map) {
-  return draft.createTemporary(
-      applyPermutationMap<OpFoldResult>(map, draft.sizes),
-      draft.getAccumulatorType());
+static Value createSums(ContractionBuilder &contraction, AffineMap map) {
+  return contraction.createTemporary(
+      applyPermutationMap<OpFoldResult>(map, contraction.sizes),
+      contraction.getAccumulatorType());
 }
 
-/// Sums a factor over the reduced dimensions, at run time.
-static Mapped computeSums(Draft &draft, const DraftFactor &factor) {
-  ImplicitLocOpBuilder builder(draft.source.getLoc(), draft.source);
-  Type type = draft.getAccumulatorType();
-  AffineMap map = selectDimensions(draft, factor, /*reduced=*/false);
-  AffineMap window = selectDimensions(draft, factor, /*reduced=*/true);
-  Value sums = createSums(draft, map);
+/// Sums an operand over the reduced dimensions, at run time.
+static Mapped computeSums(ContractionBuilder &contraction,
+                          const ProductOperand &operand) {
+  ImplicitLocOpBuilder builder(contraction.source.getLoc(), contraction.source);
+  Type type = contraction.getAccumulatorType();
+  AffineMap map = selectDimensions(contraction, operand, /*reduced=*/false);
+  AffineMap window = selectDimensions(contraction, operand, /*reduced=*/true);
+  Value sums = createSums(contraction, map);
   Value zero = arith::ConstantOp::create(builder, builder.getZeroAttr(type));
   auto fill = linalg::FillOp::create(builder, zero, sums);
-  if (draft.isOnTensors())
+  if (contraction.isOnTensors())
     sums = fill.getResult(0);
 
   // Dimensions of size 1 have no operand to give their bounds.
   llvm::SmallBitVector unused = getUnusedDimsBitVector({map, window});
-  Values inputs = {factor.value};
-  SmallVector<AffineMap> maps = {factor.map};
+  Values inputs = {operand.value};
+  SmallVector<AffineMap> maps = {operand.map};
   if (!llvm::all_of(window.getResults(), [&](AffineExpr d) {
-        return factor.map.getResultPosition(d);
+        return operand.map.getResultPosition(d);
       })) {
-    inputs.push_back(createSums(draft, window));
+    inputs.push_back(createSums(contraction, window));
     maps.push_back(window);
   }
   maps.push_back(map);
@@ -110,11 +114,11 @@ static Mapped computeSums(Draft &draft, const DraftFactor &factor) {
       builder, fill.getResultTypes(), inputs, sums, maps, iterators,
       [&](OpBuilder &body, Location loc, ValueRange elements) {
         Value term = convertScalarToDtype(body, loc, elements.front(), type,
-                                          factor.isUnsigned);
+                                          operand.isUnsigned);
         Value sum = arith::AddIOp::create(body, loc, elements.back(), term);
         linalg::YieldOp::create(body, loc, sum);
       });
-  return {draft.isOnTensors() ? reduction.getResult(0) : sums, map};
+  return {contraction.isOnTensors() ? reduction.getResult(0) : sums, map};
 }
 
 static bool isZero(linalg::LinalgOp op, Value value) {
@@ -125,41 +129,42 @@ static bool isZero(linalg::LinalgOp op, Value value) {
 }
 
 /// The dimensions of dynamic size that the temporaries for sums have.
-static SmallVector<unsigned> findDynamicSums(Draft &draft) {
-  SmallVector<int64_t> sizes = draft.source.getStaticLoopRanges();
-  auto needs = [&](unsigned d, Value zeroPoint, const DraftFactor &summed) {
-    if (!zeroPoint || isZero(draft.source, zeroPoint))
+static SmallVector<unsigned> findDynamicSums(ContractionBuilder &contraction) {
+  SmallVector<int64_t> sizes = contraction.source.getStaticLoopRanges();
+  auto needs = [&](unsigned d, Value zeroPoint, const ProductOperand &summed) {
+    if (!zeroPoint || isZero(contraction.source, zeroPoint))
       return false;
-    if (draft.output.map.isFunctionOfDim(d))
+    if (contraction.output.map.isFunctionOfDim(d))
       return summed.map.isFunctionOfDim(d);
-    // A reduced dimension that indexes the factor directly needs no memory.
+    // A reduced dimension that indexes the operand directly needs no memory.
     return !summed.map.isProjectedPermutation() ||
            !summed.map.isFunctionOfDim(d);
   };
   return llvm::filter_to_vector(
       llvm::seq<unsigned>(sizes.size()), [&](unsigned d) {
         return ShapedType::isDynamic(sizes[d]) &&
-               (needs(d, draft.lhs.zeroPoint, draft.rhs) ||
-                needs(d, draft.rhs.zeroPoint, draft.lhs));
+               (needs(d, contraction.lhs.zeroPoint, contraction.rhs) ||
+                needs(d, contraction.rhs.zeroPoint, contraction.lhs));
       });
 }
 
-bool armature::needsDynamicSums(Draft &draft) {
-  return !findDynamicSums(draft).empty();
+bool armature::needsDynamicSums(ContractionBuilder &contraction) {
+  return !findDynamicSums(contraction).empty();
 }
 
-linalg::LinalgOp armature::boundSums(Draft &draft) {
-  // The elements that a factor's sums may have, and an outer dimension's share.
+linalg::LinalgOp armature::boundSums(ContractionBuilder &contraction) {
+  // The elements that an operand's sums may have, and an outer dimension's
+  // share.
   constexpr int64_t mostSums = 256, outerShare = 4;
-  SmallVector<unsigned> dynamic = findDynamicSums(draft);
-  SmallVector<int64_t> sizes = draft.source.getStaticLoopRanges();
+  SmallVector<unsigned> dynamic = findDynamicSums(contraction);
+  SmallVector<int64_t> sizes = contraction.source.getStaticLoopRanges();
   SmallVector<int64_t> tiles(sizes.size(), 0);
-  for (const DraftFactor *factor : {&draft.lhs, &draft.rhs}) {
+  for (const ProductOperand *operand : {&contraction.lhs, &contraction.rhs}) {
     int64_t room = mostSums;
     SmallVector<unsigned> tiled;
     for (unsigned d : llvm::seq<unsigned>(sizes.size())) {
-      if (!draft.output.map.isFunctionOfDim(d) ||
-          !factor->map.isFunctionOfDim(d))
+      if (!contraction.output.map.isFunctionOfDim(d) ||
+          !operand->map.isFunctionOfDim(d))
         continue;
       if (llvm::is_contained(dynamic, d))
         tiled.push_back(d);
@@ -180,33 +185,34 @@ linalg::LinalgOp armature::boundSums(Draft &draft) {
     });
   };
   if (llvm::any_of(dynamic, [&](unsigned d) { return tiles[d] == 0; }) ||
-      !llvm::all_of(draft.source.getIndexingMapsArray(), [&](AffineMap map) {
-        return getLinearIndices(map) && isPlain(map);
-      }))
+      !llvm::all_of(
+          contraction.source.getIndexingMapsArray(),
+          [&](AffineMap map) { return getLinearIndices(map) && isPlain(map); }))
     return {};
 
-  IRRewriter rewriter(draft.source);
+  IRRewriter rewriter(contraction.source);
   scf::SCFTilingOptions options;
   options.setTileSizes(getAsIndexOpFoldResult(rewriter.getContext(), tiles));
   FailureOr<scf::SCFTilingResult> result = scf::tileUsingSCF(
-      rewriter, cast<TilingInterface>(draft.source.getOperation()), options);
+      rewriter, cast<TilingInterface>(contraction.source.getOperation()),
+      options);
   if (failed(result))
     return {};
-  rewriter.replaceOp(draft.source, result->replacements);
+  rewriter.replaceOp(contraction.source, result->replacements);
   return cast<linalg::LinalgOp>(result->tiledOps.back());
 }
 
 /// Whether each output has a window of its own, of a single channel.
-static bool isDepthwise(const Draft &draft) {
+static bool isDepthwise(const ContractionBuilder &contraction) {
   bool sharesChannels = false;
-  for (auto [d, size] : llvm::enumerate(draft.sizes)) {
+  for (auto [d, size] : llvm::enumerate(contraction.sizes)) {
     if (isOneInteger(size))
       continue;
-    if (draft.output.map.isFunctionOfDim(d))
-      sharesChannels |=
-          draft.lhs.map.isFunctionOfDim(d) && draft.rhs.map.isFunctionOfDim(d);
-    else if (draft.lhs.map.getResultPosition(
-                 getAffineDimExpr(d, draft.lhs.map.getContext())))
+    if (contraction.output.map.isFunctionOfDim(d))
+      sharesChannels |= contraction.lhs.map.isFunctionOfDim(d) &&
+                        contraction.rhs.map.isFunctionOfDim(d);
+    else if (contraction.lhs.map.getResultPosition(
+                 getAffineDimExpr(d, contraction.lhs.map.getContext())))
       return false;
   }
   return sharesChannels;
@@ -214,65 +220,71 @@ static bool isDepthwise(const Draft &draft) {
 
 /// The sums of a depthwise convolution's inputs would cost as much as its
 /// products. So constant bytes lose their zero point, and take 16 bits.
-static bool foldIntoWeights(Draft &draft, Value zero) {
-  DenseElementsAttr bytes = getDenseConstant(draft.rhs.value);
+static bool foldIntoWeights(ContractionBuilder &contraction, Value zero) {
+  DenseElementsAttr bytes = getDenseConstant(contraction.rhs.value);
   APInt known;
   if (!bytes || !bytes.getElementType().isInteger(8) ||
-      !draft.getAccumulatorType().isInteger(32) || draft.decoding ||
+      !contraction.getAccumulatorType().isInteger(32) || contraction.decoding ||
       !matchPattern(zero, m_ConstantInt(&known)) || !known.isSignedIntN(15) ||
-      !isDepthwise(draft))
+      !isDepthwise(contraction))
     return false;
-  OpBuilder builder(draft.source);
-  draft.rhs.value = arith::ConstantOp::create(
-      builder, draft.source->getLoc(),
+  OpBuilder builder(contraction.source);
+  contraction.rhs.value = arith::ConstantOp::create(
+      builder, contraction.source->getLoc(),
       bytes.mapValues(builder.getI16Type(), [&](const APInt &byte) {
-        return (draft.rhs.isUnsigned ? byte.zext(16) : byte.sext(16)) -
+        return (contraction.rhs.isUnsigned ? byte.zext(16) : byte.sext(16)) -
                known.trunc(16);
       }));
-  draft.rhs.isUnsigned = false;
+  contraction.rhs.isUnsigned = false;
   return true;
 }
 
-void armature::absorbZeroPoints(Draft &draft) {
-  auto getZeroPoint = [&](const DraftFactor &factor) {
-    Value zero =
-        factor.zeroPoint ? draft.cloneIntoFinish(factor.zeroPoint) : Value();
+void armature::absorbZeroPoints(ContractionBuilder &contraction) {
+  auto getZeroPoint = [&](const ProductOperand &operand) {
+    Value zero = operand.zeroPoint
+                     ? contraction.cloneIntoEpilogue(operand.zeroPoint)
+                     : Value();
     return zero && !matchPattern(zero, m_Zero()) ? zero : Value();
   };
-  Value lhsZero = getZeroPoint(draft.lhs), rhsZero = getZeroPoint(draft.rhs);
-  if (rhsZero && draft.isOnTensors() && foldIntoWeights(draft, rhsZero))
+  Value lhsZero = getZeroPoint(contraction.lhs),
+        rhsZero = getZeroPoint(contraction.rhs);
+  if (rhsZero && contraction.isOnTensors() &&
+      foldIntoWeights(contraction, rhsZero))
     rhsZero = nullptr;
-  ImplicitLocOpBuilder finish = draft.getFinishBuilder();
+  ImplicitLocOpBuilder epilogue = contraction.getEpilogueBuilder();
 
-  for (auto [zero, other] :
-       {std::tie(lhsZero, draft.rhs), std::tie(rhsZero, draft.lhs)}) {
+  for (auto [zero, other] : {std::tie(lhsZero, contraction.rhs),
+                             std::tie(rhsZero, contraction.lhs)}) {
     if (!zero)
       continue;
-    APInt known(draft.getAccumulatorType().getIntOrFloatBitWidth(), 0);
+    APInt known(contraction.getAccumulatorType().getIntOrFloatBitWidth(), 0);
     bool isKnown = matchPattern(zero, m_ConstantInt(&known));
-    Mapped sums = foldSums(draft, other,
+    Mapped sums = foldSums(contraction, other,
                            isKnown ? -known : APInt(known.getBitWidth(), 1));
     if (sums && isKnown) {
-      draft.addToSum(sums);
+      contraction.addToSum(sums);
       continue;
     }
-    Value sum = draft.readInFinish(sums ? sums : computeSums(draft, other));
-    draft.finished = arith::SubIOp::create(
-        finish, draft.finished, arith::MulIOp::create(finish, zero, sum));
+    Value sum = contraction.readInEpilogue(
+        sums ? sums : computeSums(contraction, other));
+    contraction.yielded =
+        arith::SubIOp::create(epilogue, contraction.yielded,
+                              arith::MulIOp::create(epilogue, zero, sum));
   }
   if (!lhsZero || !rhsZero)
     return;
 
-  ImplicitLocOpBuilder outside(draft.source.getLoc(), draft.source);
+  ImplicitLocOpBuilder outside(contraction.source.getLoc(), contraction.source);
   Value terms = arith::ConstantIndexOp::create(outside, 1);
-  for (auto [d, size] : llvm::enumerate(draft.sizes))
-    if (!draft.output.map.isFunctionOfDim(d))
+  for (auto [d, size] : llvm::enumerate(contraction.sizes))
+    if (!contraction.output.map.isFunctionOfDim(d))
       terms = outside.createOrFold<arith::MulIOp>(
           terms,
           getValueOrCreateConstantIndexOp(outside, outside.getLoc(), size));
   Value count = outside.createOrFold<arith::IndexCastOp>(
-      draft.getAccumulatorType(), terms);
-  Value both = arith::MulIOp::create(finish, lhsZero, rhsZero);
-  draft.finished = arith::AddIOp::create(
-      finish, draft.finished, arith::MulIOp::create(finish, both, count));
+      contraction.getAccumulatorType(), terms);
+  Value both = arith::MulIOp::create(epilogue, lhsZero, rhsZero);
+  contraction.yielded =
+      arith::AddIOp::create(epilogue, contraction.yielded,
+                            arith::MulIOp::create(epilogue, both, count));
 }

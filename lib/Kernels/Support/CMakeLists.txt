@@ -12,5 +12,6 @@ target_sources(Armature PRIVATE
   LaneSteps.cpp
   Operand.cpp
   Shuffles.cpp
+  Preferences.cpp
   VectorUnit.cpp
 )

@@ -1,8 +1,16 @@
-// A contraction while the ops around it are absorbed into it.
+// Gathers a linalg op and its neighbours into one `armature.contraction`.
+//
+// For an output of M x N and a sum over K, that op computes
+//
+//     output[m, n] = epilogue(init[m, n] + sum(lhs[m, k] * rhs[k, n]), extras)
+//
+// `recognizeContraction` finds the two operands. The functions after it then
+// move one neighbour after another into the init or the epilogue, and `create`
+// replaces them all.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#ifndef ARMATURE_LIB_FUSE_CONTRACTION_DRAFT_H
-#define ARMATURE_LIB_FUSE_CONTRACTION_DRAFT_H
+#ifndef ARMATURE_LIB_FUSE_CONTRACTION_CONTRACTIONBUILDER_H
+#define ARMATURE_LIB_FUSE_CONTRACTION_CONTRACTIONBUILDER_H
 
 #include "Encoding.h"
 #include "armature/Dialect/Armature/IR/ContractionOps.h"
@@ -23,16 +31,17 @@ struct Mapped {
 /// element.
 AffineExpr getInnermost(const Mapped &operand);
 
-struct DraftFactor : Mapped {
+/// One of the two arrays that are multiplied, or the one that is pooled.
+struct ProductOperand : Mapped {
   bool isUnsigned = false;
-  /// What the linalg op's body subtracts from the factor, if anything.
+  /// What the linalg op's body subtracts from the operand, if anything.
   Value zeroPoint;
 };
 
 /// The parts of an `armature.contraction` that is yet to be created.
-struct Draft {
+struct ContractionBuilder {
   linalg::LinalgOp source;
-  DraftFactor lhs, rhs;
+  ProductOperand lhs, rhs;
   /// Set if `rhs` is yet to be decoded; then it stands for the codes.
   std::optional<Decoding> decoding;
   vector::CombiningKind kind;
@@ -41,18 +50,22 @@ struct Draft {
   /// Values of the linalg op's body that multiply every product, and stay the
   /// same while it reduces.
   Values scales;
+  /// Whether `scales` may hold scalars whose magnitude is yet to be checked.
   bool assumesModerate = false;
   /// Whether an f32 sum may be made of short partial sums in f16.
   bool hasNarrowStretches = false;
   SmallVector<OpFoldResult> sizes;
-  Mapped start, output;
+  /// Without an init, each sum begins as the output's element.
+  Mapped init, output;
+  /// The arrays that the epilogue reads.
   SmallVector<Mapped> extras;
   Value padding;
   SmallVector<int64_t> lowPadding;
 
-  /// The finish without its terminator, and the value that it has reached.
-  std::unique_ptr<Block> finish = std::make_unique<Block>();
-  Value finished;
+  /// The epilogue without its terminator, and the value that it would yield
+  /// so far. Its first argument is the sum.
+  std::unique_ptr<Block> epilogue = std::make_unique<Block>();
+  Value yielded;
 
   /// The ops that the contraction stands for, in order. It takes the place and
   /// the uses of the last.
@@ -63,15 +76,15 @@ struct Draft {
   Value destination;
   SmallVector<int64_t> destinationOrder;
 
-  Type getAccumulatorType() const { return finish->getArgument(0).getType(); }
+  Type getAccumulatorType() const { return epilogue->getArgument(0).getType(); }
   bool isOnTensors() const { return isa<TensorType>(output.value.getType()); }
-  bool finishIsEmpty() const { return finished == finish->getArgument(0); }
-  /// Whether it only adds the products of its factors as they are stored.
+  bool hasEmptyEpilogue() const { return yielded == epilogue->getArgument(0); }
+  /// Whether it only adds the products of its operands as they are stored.
   bool isPlainSum() const {
     return !decoding && !subtracts && scales.empty() && !lhs.zeroPoint &&
            !rhs.zeroPoint;
   }
-  ImplicitLocOpBuilder getFinishBuilder() const;
+  ImplicitLocOpBuilder getEpilogueBuilder() const;
 
   /// A tensor or memref that lasts from before the linalg op to after the new
   /// op.
@@ -87,17 +100,16 @@ struct Draft {
   Value computeElementwise(Value like, ArrayRef<Mapped> inputs, Type element,
                            ElementBody body);
 
-  /// The copy inside the finish of a value of the linalg op's body.
-  Value cloneIntoFinish(Value value);
-  /// The element of `operand`, a scalar or an array, inside the finish.
-  Value readInFinish(const Mapped &operand);
-  /// Adds `term` to the sum: in its start where that costs nothing.
+  /// The copy inside the epilogue of a value of the linalg op's body.
+  Value cloneIntoEpilogue(Value value);
+  /// The element of `operand`, a scalar or an array, inside the epilogue.
+  Value readInEpilogue(const Mapped &operand);
+  /// Adds `term` to the sum: in its init where that costs nothing.
   void addToSum(const Mapped &term);
   /// Starts the sum at zero, and returns what it would have started from.
-  Mapped startAtZero();
-  /// Makes the finish scale what it has reached, and add that to `old` or
-  /// subtract it.
-  void update(const Mapped &old);
+  Mapped initWithZero();
+  /// Ends the epilogue with `old + scales * yielded`, or with a difference.
+  void scaleAndAddTo(const Mapped &old);
   /// Takes a sum of integers, which starts at zero, in the type `wide`.
   void sumInInteger(Type wide);
   /// Takes a sum of 16-bit floats in f32, and rounds it once, after the update
@@ -106,6 +118,12 @@ struct Draft {
   /// Creates the op, and erases those that it stands for.
   void create(RewriterBase &rewriter);
 };
+
+/// Whether temporaries must have a static size. M-profile keeps its workspace
+/// small, and of a size that is known when the firmware is linked.
+inline bool needsStaticTemporaries(const Target &target) {
+  return target.isMProfile();
+}
 
 /// Moves a reshape of a convolution's result past the elementwise op after it.
 void expandConsumers(Operation *root);
@@ -118,35 +136,36 @@ Operation *findUpdate(linalg::LinalgOp op);
 Value cloneExpression(OpBuilder &builder, linalg::LinalgOp op, Value value,
                       IRMapping &mapping);
 
-/// The draft of an op whose maps and body make it a product or a window.
-/// With `assumesModerate`, its scales may be scalars that the caller must
-/// check.
-std::optional<Draft> recognizeContraction(linalg::LinalgOp op,
-                                          bool assumesModerate = false);
+/// Begins the contraction of an op whose maps and body make it a product or a
+/// window. With `assumesModerate`, its scales may be scalars that the caller
+/// must check.
+std::optional<ContractionBuilder>
+recognizeContraction(linalg::LinalgOp op, bool assumesModerate = false);
 
 /// What `value` of `op`'s body is outside it: an operand, if it is an argument.
 Value getOutside(linalg::LinalgOp op, Value value);
 
 /// Starts the sum from what a fill or broadcast would write to the output.
-void absorbStart(Draft &draft);
+void absorbInit(ContractionBuilder &contraction);
 /// Transposes the operands if their layout would make the kernels slow.
-void improveLayout(Draft &draft, const Target &target);
+void improveLayout(ContractionBuilder &contraction, const VectorUnit &unit);
 /// Whether this is a convolution whose kernel can as well write an output with
 /// its channels first, whose innermost index is `pixel`.
-bool canWriteChannelsFirst(const Draft &draft, const Target &target,
-                           AffineExpr pixel);
+bool canWriteChannelsFirst(const ContractionBuilder &contraction,
+                           const Target &target, AffineExpr pixel);
 /// Whether correcting for zero points takes temporaries of dynamic size.
-bool needsDynamicSums(Draft &draft);
-/// Turns the factors' zero points into corrections of the sum.
-void absorbZeroPoints(Draft &draft);
-/// Moves the elementwise op that takes the result into the finish, if there is
-/// one that `unit` can compute.
-bool absorbConsumer(Draft &draft, const VectorUnit &unit);
-void absorbPadding(Draft &draft);
+bool needsDynamicSums(ContractionBuilder &contraction);
+/// Turns the operands' zero points into corrections of the sum.
+void absorbZeroPoints(ContractionBuilder &contraction);
+/// Moves the elementwise op that takes the result into the epilogue, if there
+/// is one that `unit` can compute.
+bool absorbConsumer(ContractionBuilder &contraction, const VectorUnit &unit);
+/// Takes in a `tensor.pad` of a window's input, where all sizes are static.
+void absorbPadding(ContractionBuilder &contraction);
 
 /// Builds the operands that the decoding reads, if there is one.
-void absorbDecoding(Draft &draft, const Target &target);
+void absorbDecoding(ContractionBuilder &contraction, const Target &target);
 
 } // namespace armature
 
-#endif // ARMATURE_LIB_FUSE_CONTRACTION_DRAFT_H
+#endif // ARMATURE_LIB_FUSE_CONTRACTION_CONTRACTIONBUILDER_H

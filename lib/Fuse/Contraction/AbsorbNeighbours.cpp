@@ -1,7 +1,14 @@
 // Absorbs the ops before and after a contraction into it.
+//
+//     before:  relu(conv(pad(x), w, into = fill(0)) + bias) + residual
+//     after:   contraction(x, w), with the padding,
+//              init = bias, epilogue = relu(sum) + residual
+//
+// On memrefs a neighbour is the nearest op with effects, and must work in
+// place.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "Draft.h"
+#include "ContractionBuilder.h"
 
 #include "armature/Dialect/Accuracy.h"
 #include "armature/Dialect/Armature/IR/ArmatureAttrs.h"
@@ -21,10 +28,11 @@ static Operation *getNeighbour(Operation *op, bool after) {
   return op;
 }
 
-static bool isElementwise(linalg::LinalgOp op, const Draft &draft) {
+static bool isElementwise(linalg::LinalgOp op,
+                          const ContractionBuilder &contraction) {
   return op && op.getNumDpsInits() == 1 && op.getNumReductionLoops() == 0 &&
-         (draft.isOnTensors() ? op.hasPureTensorSemantics()
-                              : op.hasPureBufferSemantics()) &&
+         (contraction.isOnTensors() ? op.hasPureTensorSemantics()
+                                    : op.hasPureBufferSemantics()) &&
          op.getMatchingIndexingMap(op.getDpsInitOperand(0)).isPermutation() &&
          llvm::all_of(op->getOpOperands(), [&](OpOperand &operand) {
            auto buffer = dyn_cast<MemRefType>(operand.get().getType());
@@ -36,8 +44,8 @@ static bool isElementwise(linalg::LinalgOp op, const Draft &draft) {
 /// The map from the contraction's dimensions to the loops of `op`, in which
 /// `shared` is the contraction's output. Null unless each element of that is
 /// one trip of the loops.
-static AffineMap mapToLoops(const Draft &draft, linalg::LinalgOp op,
-                            OpOperand &shared) {
+static AffineMap mapToLoops(const ContractionBuilder &contraction,
+                            linalg::LinalgOp op, OpOperand &shared) {
   AffineMap map = op.getMatchingIndexingMap(&shared);
   if (!map.isProjectedPermutation(/*allowZeroInResults=*/true))
     return {};
@@ -48,7 +56,8 @@ static AffineMap mapToLoops(const Draft &draft, linalg::LinalgOp op,
        llvm::zip_equal(map.getResults(), op.getShape(&shared)))
     if (size != 1 && isa<AffineConstantExpr>(index))
       return {};
-  return inverseAndBroadcastProjectedPermutation(map).compose(draft.output.map);
+  return inverseAndBroadcastProjectedPermutation(map).compose(
+      contraction.output.map);
 }
 
 static Mapped mapOperand(linalg::LinalgOp op, OpOperand &operand,
@@ -56,24 +65,23 @@ static Mapped mapOperand(linalg::LinalgOp op, OpOperand &operand,
   return {operand.get(), op.getMatchingIndexingMap(&operand).compose(toLoops)};
 }
 
-/// Whether the kernel can load `operand` for the columns of `output` without a
-/// gather.
-static bool followsColumns(const Mapped &output, const Mapped &operand) {
-  auto column = dyn_cast_or_null<AffineDimExpr>(getInnermost(output));
-  return !column || !operand ||
-         !operand.map.isFunctionOfDim(column.getPosition()) ||
-         getInnermost(operand) == column;
+/// Whether the kernel can load `operand` along N, the contiguous dimension of
+/// `output`, without a gather.
+static bool followsN(const Mapped &output, const Mapped &operand) {
+  auto n = dyn_cast_or_null<AffineDimExpr>(getInnermost(output));
+  return !n || !operand || !operand.map.isFunctionOfDim(n.getPosition()) ||
+         getInnermost(operand) == n;
 }
 
 /// What `producer` writes, if it only fills or broadcasts.
-static Mapped getBroadcastSource(const Draft &draft,
+static Mapped getBroadcastSource(const ContractionBuilder &contraction,
                                  linalg::LinalgOp producer) {
   Block *body = producer.getBlock();
   Value element = body->getTerminator()->getOperand(0);
   if (body->getOperations().size() != 1)
     return {};
   AffineMap toLoops =
-      mapToLoops(draft, producer, *producer.getDpsInitOperand(0));
+      mapToLoops(contraction, producer, *producer.getDpsInitOperand(0));
   if (element.getParentBlock() != body)
     return {element, toLoops.getSubMap({})};
   OpOperand *input =
@@ -82,41 +90,45 @@ static Mapped getBroadcastSource(const Draft &draft,
                                     : Mapped();
 }
 
-void armature::absorbStart(Draft &draft) {
-  Value output = draft.output.value;
+void armature::absorbInit(ContractionBuilder &contraction) {
+  Value output = contraction.output.value;
   if (SplatElementsAttr splat; matchPattern(output, m_Constant(&splat))) {
-    ImplicitLocOpBuilder builder(draft.source.getLoc(), draft.source);
-    draft.start = {
+    ImplicitLocOpBuilder builder(contraction.source.getLoc(),
+                                 contraction.source);
+    contraction.init = {
         arith::ConstantOp::create(builder, splat.getSplatValue<TypedAttr>()),
-        draft.output.map.getSubMap({})};
-    draft.output.value = tensor::EmptyOp::create(
+        contraction.output.map.getSubMap({})};
+    contraction.output.value = tensor::EmptyOp::create(
         builder, splat.getType().getShape(), splat.getElementType());
     return;
   }
 
   auto producer = dyn_cast_or_null<linalg::LinalgOp>(
-      draft.isOnTensors() ? output.getDefiningOp()
-                          : getNeighbour(draft.source, /*after=*/false));
-  if (!isElementwise(producer, draft) ||
-      (!draft.isOnTensors() && producer.getDpsInits()[0] != output))
+      contraction.isOnTensors()
+          ? output.getDefiningOp()
+          : getNeighbour(contraction.source, /*after=*/false));
+  if (!isElementwise(producer, contraction) ||
+      (!contraction.isOnTensors() && producer.getDpsInits()[0] != output))
     return;
-  Mapped start = getBroadcastSource(draft, producer);
-  if (!start || !followsColumns(draft.output, start))
+  Mapped init = getBroadcastSource(contraction, producer);
+  if (!init || !followsN(contraction.output, init))
     return;
   // A broadcast from a part of the output is read before any sum is stored.
-  if (isa<MemRefType>(start.value.getType()) &&
-      LocalAliasAnalysis().alias(start.value, output).isMust())
+  if (isa<MemRefType>(init.value.getType()) &&
+      LocalAliasAnalysis().alias(init.value, output).isMust())
     return;
-  draft.start = start;
-  draft.output.value = producer.getDpsInits()[0];
-  if (!draft.isOnTensors())
-    draft.replaced.insert(draft.replaced.begin(), producer);
+  contraction.init = init;
+  contraction.output.value = producer.getDpsInits()[0];
+  if (!contraction.isOnTensors())
+    contraction.replaced.insert(contraction.replaced.begin(), producer);
 }
 
-/// The op that alone takes `result`, which is what `draft` computes so far.
-static linalg::LinalgOp findConsumer(const Draft &draft, Value result) {
-  Operation *last = draft.replaced.back();
-  if (draft.isOnTensors()) {
+/// The op that alone takes `result`, which is what `contraction` computes so
+/// far.
+static linalg::LinalgOp findConsumer(const ContractionBuilder &contraction,
+                                     Value result) {
+  Operation *last = contraction.replaced.back();
+  if (contraction.isOnTensors()) {
     if (result.use_empty() || !llvm::all_equal(result.getUsers()) ||
         result.user_begin()->getBlock() != last->getBlock())
       return {};
@@ -137,7 +149,7 @@ static linalg::LinalgOp findConsumer(const Draft &draft, Value result) {
   return next;
 }
 
-static bool canFinish(linalg::LinalgOp op, const VectorUnit &unit) {
+static bool canBeEpilogue(linalg::LinalgOp op, const VectorUnit &unit) {
   // Table look-ups are gathers, which streaming mode lacks.
   return llvm::all_of(op.getBlock()->without_terminator(),
                       [](Operation &inner) {
@@ -168,33 +180,36 @@ static std::pair<Operation *, OpOperand *> findBias(linalg::LinalgOp op,
 }
 
 /// The new output may spell a dimension of size 1 as 0. That dimension then
-/// counts as reduced, so the start and the finish must not name it either.
-static void replaceOutput(Draft &draft, const Mapped &output) {
+/// counts as reduced, so the init and the epilogue must not name it either.
+static void replaceOutput(ContractionBuilder &contraction,
+                          const Mapped &output) {
   MLIRContext *context = output.map.getContext();
   DenseMap<AffineExpr, AffineExpr> dropped;
-  for (AffineExpr index : draft.output.map.getResults())
+  for (AffineExpr index : contraction.output.map.getResults())
     if (!llvm::is_contained(output.map.getResults(), index))
       dropped[index] = getAffineConstantExpr(0, context);
-  auto respell = [&](Mapped &operand) {
+  auto dropDimensions = [&](Mapped &operand) {
     operand.map = operand.map.replace(dropped, operand.map.getNumDims(), 0);
   };
-  respell(draft.start);
-  llvm::for_each(draft.extras, respell);
-  draft.output = output;
+  dropDimensions(contraction.init);
+  llvm::for_each(contraction.extras, dropDimensions);
+  contraction.output = output;
 }
 
-bool armature::absorbConsumer(Draft &draft, const VectorUnit &unit) {
-  Value result = draft.isOnTensors() ? draft.replaced.back()->getResult(0)
-                                     : draft.output.value;
-  linalg::LinalgOp consumer = findConsumer(draft, result);
-  if (!isElementwise(consumer, draft) || !canFinish(consumer, unit))
+bool armature::absorbConsumer(ContractionBuilder &contraction,
+                              const VectorUnit &unit) {
+  Value result = contraction.isOnTensors()
+                     ? contraction.replaced.back()->getResult(0)
+                     : contraction.output.value;
+  linalg::LinalgOp consumer = findConsumer(contraction, result);
+  if (!isElementwise(consumer, contraction) || !canBeEpilogue(consumer, unit))
     return false;
 
   SmallVector<OpOperand *> uses;
   for (OpOperand &operand : consumer->getOpOperands())
     if (operand.get() == result)
       uses.push_back(&operand);
-  AffineMap toLoops = mapToLoops(draft, consumer, *uses.front());
+  AffineMap toLoops = mapToLoops(contraction, consumer, *uses.front());
   if (!toLoops || !llvm::all_equal(llvm::map_range(uses, [&](OpOperand *use) {
         return consumer.getMatchingIndexingMap(use);
       })))
@@ -203,69 +218,69 @@ bool armature::absorbConsumer(Draft &draft, const VectorUnit &unit) {
   Mapped output = mapOperand(consumer, *consumer.getDpsInitOperand(0), toLoops);
   if (!output.map.isProjectedPermutation(/*allowZeroInResults=*/true))
     return false;
-  // For most kernels, a transpose would scatter the columns that they keep in
-  // vectors.
+  // Most kernels have their vectors along N, which a transpose would scatter.
   auto follows = [&](const Mapped &operand) {
-    return followsColumns(output, operand);
+    return followsN(output, operand);
   };
-  if (getInnermost(output) != getInnermost(draft.output) &&
-      !(canWriteChannelsFirst(draft, unit.getTarget(), getInnermost(output)) &&
-        draft.start && follows(draft.start) &&
-        llvm::all_of(draft.extras, follows)))
+  if (getInnermost(output) != getInnermost(contraction.output) &&
+      !(canWriteChannelsFirst(contraction, unit.getTarget(),
+                              getInnermost(output)) &&
+        contraction.init && follows(contraction.init) &&
+        llvm::all_of(contraction.extras, follows)))
     return false;
   for (OpOperand *input : consumer.getDpsInputOperands())
     if (input->get() != result &&
         !follows(mapOperand(consumer, *input, toLoops)))
       return false;
 
-  if (!draft.start)
-    draft.start = draft.output;
+  if (!contraction.init)
+    contraction.init = contraction.output;
   if (output.value != result)
-    replaceOutput(draft, output);
+    replaceOutput(contraction, output);
 
   Operation *biasAddition = nullptr;
-  if (uses.size() == 1 && draft.finishIsEmpty() &&
-      draft.kind == vector::CombiningKind::ADD &&
-      mayStartFromBias(*draft.source.getDpsInitOperand(0))) {
+  if (uses.size() == 1 && contraction.hasEmptyEpilogue() &&
+      contraction.kind == vector::CombiningKind::ADD &&
+      mayStartFromBias(*contraction.source.getDpsInitOperand(0))) {
     auto [addition, bias] =
         findBias(consumer, consumer.getMatchingBlockArgument(uses.front()));
     biasAddition = addition;
     if (bias)
-      draft.addToSum(mapOperand(consumer, *bias, toLoops));
+      contraction.addToSum(mapOperand(consumer, *bias, toLoops));
   }
 
   IRMapping mapping;
   for (OpOperand &operand : consumer->getOpOperands()) {
     BlockArgument element = consumer.getMatchingBlockArgument(&operand);
     if (operand.get() == result)
-      mapping.map(element, draft.finished);
+      mapping.map(element, contraction.yielded);
     else if (llvm::any_of(element.getUsers(), [&](Operation *user) {
                return user != biasAddition;
              }))
-      mapping.map(element,
-                  draft.readInFinish(mapOperand(consumer, operand, toLoops)));
+      mapping.map(element, contraction.readInEpilogue(
+                               mapOperand(consumer, operand, toLoops)));
   }
-  ImplicitLocOpBuilder builder = draft.getFinishBuilder();
+  ImplicitLocOpBuilder builder = contraction.getEpilogueBuilder();
   for (Operation &op : consumer.getBlock()->without_terminator()) {
     if (&op == biasAddition)
-      mapping.map(op.getResult(0), draft.finished);
+      mapping.map(op.getResult(0), contraction.yielded);
     else
       builder.clone(op, mapping);
   }
-  draft.finished = mapping.lookupOrDefault(
+  contraction.yielded = mapping.lookupOrDefault(
       consumer.getBlock()->getTerminator()->getOperand(0));
-  draft.replaced.push_back(consumer);
+  contraction.replaced.push_back(consumer);
   return true;
 }
 
-void armature::absorbPadding(Draft &draft) {
-  auto pad = draft.lhs.value.getDefiningOp<tensor::PadOp>();
+void armature::absorbPadding(ContractionBuilder &contraction) {
+  auto pad = contraction.lhs.value.getDefiningOp<tensor::PadOp>();
   if (!pad || !pad->hasOneUse() || !pad.getSourceType().hasStaticShape() ||
       !pad.getLow().empty() || !pad.getHigh().empty() ||
-      !getConstantIntValues(draft.sizes) ||
-      draft.lhs.map.isProjectedPermutation(/*allowZeroInResults=*/true))
+      !getConstantIntValues(contraction.sizes) ||
+      contraction.lhs.map.isProjectedPermutation(/*allowZeroInResults=*/true))
     return;
-  SmallVector<LinearIndex> indices = *getLinearIndices(draft.lhs.map);
+  SmallVector<LinearIndex> indices = *getLinearIndices(contraction.lhs.map);
   Value padding = pad.getConstantPaddingValue();
   if (!padding || llvm::any_of(indices, [](const LinearIndex &index) {
         return *llvm::min_element(index.coefficients) < 0;
@@ -274,7 +289,7 @@ void armature::absorbPadding(Draft &draft) {
 
   if (pad->isAncestor(padding.getParentBlock()->getParentOp()))
     padding = OpBuilder(pad).clone(*padding.getDefiningOp())->getResult(0);
-  draft.lhs.value = pad.getSource();
-  draft.padding = padding;
-  draft.lowPadding = llvm::to_vector(pad.getStaticLow());
+  contraction.lhs.value = pad.getSource();
+  contraction.padding = padding;
+  contraction.lowPadding = llvm::to_vector(pad.getStaticLow());
 }

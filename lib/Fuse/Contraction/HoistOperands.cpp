@@ -1,8 +1,12 @@
-// Takes the arithmetic on each factor out of a product's body. It then runs
-// once for each element of the factor, and not once for each multiply-add.
+// Takes the arithmetic on each operand out of a product's body. It then runs
+// once for each element of the operand, and not once for each multiply-add.
+//
+//     before:  y[m, n] += abs(a[m, k]) * b[k, n]
+//     after:   t[m, k] = abs(a[m, k]);  y[m, n] += t[m, k] * b[k, n]
+//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "Respell.h"
+#include "Normalize.h"
 
 #include "armature/Dialect/Accuracy.h"
 #include "armature/Dialect/Armature/IR/ArmatureAttrs.h"
@@ -14,10 +18,10 @@
 using namespace armature;
 
 namespace {
-/// Values of the body whose product is one factor.
+/// Values of the body whose product is one operand.
 struct Side {
   Values terms;
-  /// The input whose shape and map the factor has.
+  /// The input whose shape and map the operand has.
   OpOperand *main = nullptr;
 };
 } // namespace
@@ -76,7 +80,7 @@ static AffineMap mapFrom(linalg::LinalgOp op, OpOperand *main,
   return AffineMap::get(from.getNumResults(), 0, indices, op.getContext());
 }
 
-/// Adds `term` to `side`, if one input still gives the factor its shape.
+/// Adds `term` to `side`, if one input still gives the operand its shape.
 static bool tryAdding(linalg::LinalgOp op, Side &side, Value term) {
   Values terms = side.terms;
   terms.push_back(term);
@@ -95,7 +99,7 @@ static bool tryAdding(linalg::LinalgOp op, Side &side, Value term) {
   return true;
 }
 
-/// Sorts the terms of `product` into two factors.
+/// Sorts the terms of `product` into two operands.
 static std::optional<std::array<Side, 2>>
 findSides(linalg::LinalgOp op, Operation *product, bool reassociates) {
   Values terms(product->getOperands());
@@ -153,7 +157,7 @@ static bool hasRoom(linalg::LinalgOp op, OpOperand *main, Type element,
                     const VectorUnit &unit) {
   auto type = cast<ShapedType>(main->get().getType());
   constexpr int64_t shareOfStack = 32;
-  return !unit.getTarget().isMProfile() ||
+  return !needsStaticTemporaries(unit.getTarget()) ||
          (type.hasStaticShape() &&
           (isa<TensorType>(type) ||
            type.getNumElements() * getByteSize(element) * shareOfStack <=
@@ -161,8 +165,8 @@ static bool hasRoom(linalg::LinalgOp op, OpOperand *main, Type element,
 }
 
 /// Fills a temporary with the product of `terms`.
-static Mapped materialize(Draft &scratch, OpOperand *main, ValueRange terms,
-                          Operation *product) {
+static Mapped materialize(ContractionBuilder &scratch, OpOperand *main,
+                          ValueRange terms, Operation *product) {
   linalg::LinalgOp op = scratch.source;
   SetVector<OpOperand *> inputs = *findInputs(op, terms);
   SmallVector<Mapped> operands;
@@ -189,7 +193,7 @@ static Mapped materialize(Draft &scratch, OpOperand *main, ValueRange terms,
 }
 
 /// An `i1` that says whether a float, or each one in an array, is moderate.
-/// Masks hold zeros, which are harmless in a factor.
+/// Masks hold zeros, which are harmless in an operand.
 static Value testModerate(KernelBuilder &b, Value scales, Values indices = {}) {
   auto type = dyn_cast<ShapedType>(scales.getType());
   if (DenseElementsAttr constant = getDenseConstant(scales))
@@ -253,9 +257,9 @@ LogicalResult armature::guardScales(linalg::LinalgOp op, ValueRange scales) {
   return success();
 }
 
-linalg::LinalgOp armature::hoistFactors(linalg::LinalgOp op,
-                                        const VectorUnit &unit,
-                                        bool movesScales) {
+linalg::LinalgOp armature::hoistOperands(linalg::LinalgOp op,
+                                         const VectorUnit &unit,
+                                         bool movesScales) {
   auto generic = dyn_cast<linalg::GenericOp>(op.getOperation());
   Operation *update = generic ? findUpdate(op) : nullptr;
   if (!isa_and_present<arith::AddFOp, arith::AddIOp, arith::SubFOp,
@@ -311,14 +315,14 @@ linalg::LinalgOp armature::hoistFactors(linalg::LinalgOp op,
       return op;
   }
 
-  Draft scratch;
+  ContractionBuilder scratch;
   scratch.source = op;
   scratch.output.value = op.getDpsInits()[0];
-  SmallVector<Mapped> factors;
+  SmallVector<Mapped> operands;
   Values stored;
   for (Side &side : *sides) {
     Value only = stored.emplace_back(getStored(op, side));
-    factors.push_back(
+    operands.push_back(
         llvm::is_contained(hoisted, &side)
             ? materialize(scratch, side.main, only ? Values{only} : side.terms,
                           product)
@@ -328,9 +332,9 @@ linalg::LinalgOp armature::hoistFactors(linalg::LinalgOp op,
   // The old inputs stay, since they may give loops their bounds.
   Values inputs(generic.getInputs());
   SmallVector<AffineMap> maps = op.getIndexingMapsArray();
-  for (const Mapped &factor : factors) {
-    inputs.push_back(factor.value);
-    maps.insert(std::prev(maps.end()), factor.map);
+  for (const Mapped &operand : operands) {
+    inputs.push_back(operand.value);
+    maps.insert(std::prev(maps.end()), operand.map);
   }
   IRRewriter rewriter(op);
   auto plain = linalg::GenericOp::create(

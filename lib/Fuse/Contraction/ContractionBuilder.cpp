@@ -1,7 +1,7 @@
-// Builds up a contraction's finish, and creates the op.
+// Builds up a contraction's init and epilogue, and creates the op.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "Draft.h"
+#include "ContractionBuilder.h"
 
 #include "armature/Dialect/Accuracy.h"
 #include "armature/Input/Constants.h"
@@ -11,9 +11,9 @@
 
 using namespace armature;
 
-ImplicitLocOpBuilder Draft::getFinishBuilder() const {
+ImplicitLocOpBuilder ContractionBuilder::getEpilogueBuilder() const {
   ImplicitLocOpBuilder builder(source->getLoc(), source->getContext());
-  builder.setInsertionPointToEnd(finish.get());
+  builder.setInsertionPointToEnd(epilogue.get());
   return builder;
 }
 
@@ -28,7 +28,8 @@ AffineExpr armature::getInnermost(const Mapped &operand) {
   return {};
 }
 
-Value Draft::createTemporary(ArrayRef<OpFoldResult> shape, Type element) {
+Value ContractionBuilder::createTemporary(ArrayRef<OpFoldResult> shape,
+                                          Type element) {
   ImplicitLocOpBuilder builder(source.getLoc(), source);
   if (isOnTensors())
     return tensor::EmptyOp::create(builder, shape, element);
@@ -36,13 +37,14 @@ Value Draft::createTemporary(ArrayRef<OpFoldResult> shape, Type element) {
       memref::AllocOp::create(builder, shape, element));
 }
 
-void Draft::freeTemporaries(OpBuilder &builder) {
+void ContractionBuilder::freeTemporaries(OpBuilder &builder) {
   for (Value temporary : std::exchange(temporaries, {}))
     memref::DeallocOp::create(builder, source.getLoc(), temporary);
 }
 
-Value Draft::computeElementwise(ArrayRef<Mapped> inputs, Value into,
-                                ElementBody body) const {
+Value ContractionBuilder::computeElementwise(ArrayRef<Mapped> inputs,
+                                             Value into,
+                                             ElementBody body) const {
   ImplicitLocOpBuilder builder(source->getLoc(), source);
   auto rank = cast<ShapedType>(into.getType()).getRank();
   Values values;
@@ -63,8 +65,9 @@ Value Draft::computeElementwise(ArrayRef<Mapped> inputs, Value into,
   return isOnTensors() ? op.getResult(0) : into;
 }
 
-Value Draft::computeElementwise(Value like, ArrayRef<Mapped> inputs,
-                                Type element, ElementBody body) {
+Value ContractionBuilder::computeElementwise(Value like,
+                                             ArrayRef<Mapped> inputs,
+                                             Type element, ElementBody body) {
   OpBuilder builder(source);
   SmallVector<OpFoldResult> shape;
   for (int64_t d : llvm::seq(cast<ShapedType>(like.getType()).getRank()))
@@ -84,48 +87,48 @@ Value armature::cloneExpression(OpBuilder &builder, linalg::LinalgOp op,
   return mapping.lookup(value);
 }
 
-Value Draft::cloneIntoFinish(Value value) {
+Value ContractionBuilder::cloneIntoEpilogue(Value value) {
   if (value.getParentBlock() != source.getBlock())
     return value;
   if (auto argument = dyn_cast<BlockArgument>(value)) {
     OpOperand *input = source.getMatchingOpOperand(argument);
-    return readInFinish({input->get(), source.getMatchingIndexingMap(input)});
+    return readInEpilogue({input->get(), source.getMatchingIndexingMap(input)});
   }
   Operation *op = value.getDefiningOp();
   IRMapping mapping;
   for (Value operand : op->getOperands())
-    mapping.map(operand, cloneIntoFinish(operand));
+    mapping.map(operand, cloneIntoEpilogue(operand));
   Values folded;
-  ImplicitLocOpBuilder builder = getFinishBuilder();
+  ImplicitLocOpBuilder builder = getEpilogueBuilder();
   Operation *clone = builder.clone(*op, mapping);
   if (failed(builder.tryFold(clone, folded)) || folded.empty())
     return clone->getResult(0);
   return folded.front();
 }
 
-Value Draft::readInFinish(const Mapped &operand) {
+Value ContractionBuilder::readInEpilogue(const Mapped &operand) {
   auto type = dyn_cast<ShapedType>(operand.value.getType());
   if (!type)
     return operand.value;
   extras.push_back(operand);
-  return finish->addArgument(type.getElementType(), source->getLoc());
+  return epilogue->addArgument(type.getElementType(), source->getLoc());
 }
 
-/// `start + term` as one constant, if both are integer constants that `term`'s
+/// `init + term` as one constant, if both are integer constants that `term`'s
 /// map can describe.
-static Value foldSum(const Mapped &start, const Mapped &term) {
+static Value foldSum(const Mapped &init, const Mapped &term) {
   DenseElementsAttr terms = getDenseConstant(term.value);
   if (!terms || !terms.getElementType().isInteger())
     return {};
-  DenseElementsAttr starts = getDenseConstant(start.value);
-  if (IntegerAttr scalar; matchPattern(start.value, m_Constant(&scalar)))
-    starts = DenseElementsAttr::get(terms.getType(), scalar);
-  else if (!starts || start.map != term.map)
+  DenseElementsAttr inits = getDenseConstant(init.value);
+  if (IntegerAttr scalar; matchPattern(init.value, m_Constant(&scalar)))
+    inits = DenseElementsAttr::get(terms.getType(), scalar);
+  else if (!inits || init.map != term.map)
     return {};
 
   SmallVector<APInt> sums;
   for (auto [a, b] :
-       llvm::zip_equal(starts.getValues<APInt>(), terms.getValues<APInt>()))
+       llvm::zip_equal(inits.getValues<APInt>(), terms.getValues<APInt>()))
     sums.push_back(a + b);
   OpBuilder builder(term.value.getDefiningOp());
   return arith::ConstantOp::create(
@@ -133,27 +136,27 @@ static Value foldSum(const Mapped &start, const Mapped &term) {
       DenseElementsAttr::get(terms.getType(), sums));
 }
 
-void Draft::addToSum(const Mapped &term) {
-  if (start && (matchPattern(start.value, m_Zero()) ||
-                matchPattern(start.value, m_AnyZeroFloat()))) {
-    start = term;
+void ContractionBuilder::addToSum(const Mapped &term) {
+  if (init && (matchPattern(init.value, m_Zero()) ||
+               matchPattern(init.value, m_AnyZeroFloat()))) {
+    init = term;
     return;
   }
-  if (Value folded = start ? foldSum(start, term) : Value()) {
-    start = {folded, term.map};
+  if (Value folded = init ? foldSum(init, term) : Value()) {
+    init = {folded, term.map};
     return;
   }
-  ImplicitLocOpBuilder builder = getFinishBuilder();
-  finished = vector::makeArithReduction(builder, builder.getLoc(), kind,
-                                        finished, readInFinish(term));
+  ImplicitLocOpBuilder builder = getEpilogueBuilder();
+  yielded = vector::makeArithReduction(builder, builder.getLoc(), kind, yielded,
+                                       readInEpilogue(term));
 }
 
-Mapped Draft::startAtZero() {
-  Mapped old = start ? start : output;
+Mapped ContractionBuilder::initWithZero() {
+  Mapped old = init ? init : output;
   ImplicitLocOpBuilder builder(source.getLoc(), source);
   Value zero = arith::ConstantOp::create(
       builder, builder.getZeroAttr(getAccumulatorType()));
-  // Once scaled, the start must add -0.0, unless `old` is surely not that.
+  // Once scaled, the init must add -0.0, unless `old` is surely not that.
   if (isa<FloatType>(zero.getType()) &&
       (!matchPattern(old.value, m_Constant()) ||
        isa<ShapedType>(old.value.getType()) ||
@@ -167,57 +170,57 @@ Mapped Draft::startAtZero() {
       zero = builder.createOrFold<arith::MulFOp>(zero, scale);
     }
   }
-  start = {zero, output.map.getSubMap({})};
+  init = {zero, output.map.getSubMap({})};
   return old;
 }
 
-void Draft::update(const Mapped &old) {
-  bool isFloat = isa<FloatType>(finished.getType());
+void ContractionBuilder::scaleAndAddTo(const Mapped &old) {
+  bool isFloat = isa<FloatType>(yielded.getType());
   for (Value scale : scales) {
-    Value factor = cloneIntoFinish(scale);
-    ImplicitLocOpBuilder builder = getFinishBuilder();
-    finished = vector::makeArithReduction(
-        builder, builder.getLoc(), vector::CombiningKind::MUL, finished,
-        resizeFloat(builder, factor, finished.getType()));
+    Value factor = cloneIntoEpilogue(scale);
+    ImplicitLocOpBuilder builder = getEpilogueBuilder();
+    yielded = vector::makeArithReduction(
+        builder, builder.getLoc(), vector::CombiningKind::MUL, yielded,
+        resizeFloat(builder, factor, yielded.getType()));
   }
-  ImplicitLocOpBuilder builder = getFinishBuilder();
-  Value element = resizeFloat(builder, readInFinish(old), finished.getType());
+  ImplicitLocOpBuilder builder = getEpilogueBuilder();
+  Value element = resizeFloat(builder, readInEpilogue(old), yielded.getType());
   if (!subtracts)
-    finished = vector::makeArithReduction(builder, builder.getLoc(), kind,
-                                          finished, element);
+    yielded = vector::makeArithReduction(builder, builder.getLoc(), kind,
+                                         yielded, element);
   else if (isFloat)
-    finished = arith::SubFOp::create(builder, element, finished);
+    yielded = arith::SubFOp::create(builder, element, yielded);
   else
-    finished = arith::SubIOp::create(builder, element, finished);
+    yielded = arith::SubIOp::create(builder, element, yielded);
 }
 
-void Draft::sumInInteger(Type wide) {
-  ImplicitLocOpBuilder builder = getFinishBuilder();
+void ContractionBuilder::sumInInteger(Type wide) {
+  ImplicitLocOpBuilder builder = getEpilogueBuilder();
   Type narrow = getAccumulatorType();
-  finished.setType(wide);
-  finished = arith::TruncIOp::create(builder, narrow, finished);
+  yielded.setType(wide);
+  yielded = arith::TruncIOp::create(builder, narrow, yielded);
   builder.setInsertionPoint(source);
-  start.value = arith::ConstantOp::create(builder, builder.getZeroAttr(wide));
+  init.value = arith::ConstantOp::create(builder, builder.getZeroAttr(wide));
 }
 
-void Draft::sumInF32(const Mapped &old) {
-  ImplicitLocOpBuilder builder = getFinishBuilder();
+void ContractionBuilder::sumInF32(const Mapped &old) {
+  ImplicitLocOpBuilder builder = getEpilogueBuilder();
   Type narrow = getAccumulatorType(), wide = builder.getF32Type();
-  finished.setType(wide);
+  yielded.setType(wide);
   if (old)
-    update(old);
-  finished = arith::TruncFOp::create(builder, narrow, finished);
-  if (!start)
-    start = output;
+    scaleAndAddTo(old);
+  yielded = arith::TruncFOp::create(builder, narrow, yielded);
+  if (!init)
+    init = output;
   builder.setInsertionPoint(source);
-  if (!isa<ShapedType>(start.value.getType()))
-    start.value = builder.createOrFold<arith::ExtFOp>(wide, start.value);
+  if (!isa<ShapedType>(init.value.getType()))
+    init.value = builder.createOrFold<arith::ExtFOp>(wide, init.value);
 }
 
-void Draft::create(RewriterBase &rewriter) {
-  if (start.value == output.value && start.map == output.map &&
+void ContractionBuilder::create(RewriterBase &rewriter) {
+  if (init.value == output.value && init.map == output.map &&
       getElementTypeOrSelf(output.value) == getAccumulatorType())
-    start = {};
+    init = {};
   SmallVector<AffineMap> maps;
   for (const Mapped &operand : {Mapped(lhs), Mapped(rhs)})
     if (operand)
@@ -228,8 +231,8 @@ void Draft::create(RewriterBase &rewriter) {
     parameters.push_back(parameter.value);
     maps.push_back(parameter.map);
   }
-  if (start)
-    maps.push_back(start.map);
+  if (init)
+    maps.push_back(init.map);
   Values extraValues;
   for (const Mapped &extra : extras) {
     extraValues.push_back(extra.value);
@@ -243,8 +246,8 @@ void Draft::create(RewriterBase &rewriter) {
   SmallVector<Type> results(isOnTensors(), output.value.getType());
   auto op = ContractionOp::create(
       rewriter, source.getLoc(), results, lhs.value, rhs.value, parameters,
-      start.value, extraValues, output.value, padding, dynamicSizes,
-      staticSizes, rewriter.getAffineMapArrayAttr(maps), kind, lhs.isUnsigned,
+      init.value, extraValues, output.value, padding, dynamicSizes, staticSizes,
+      rewriter.getAffineMapArrayAttr(maps), kind, lhs.isUnsigned,
       rhs.isUnsigned,
       padding ? rewriter.getDenseI64ArrayAttr(lowPadding) : nullptr,
       source->getAttrOfType<StringAttr>(kernelAttrName),
@@ -259,9 +262,9 @@ void Draft::create(RewriterBase &rewriter) {
         rewriter, op.getLoc(), isOnTensors() ? op.getResult() : output.value,
         destination, destinationOrder);
   freeTemporaries(rewriter);
-  ImplicitLocOpBuilder builder = getFinishBuilder();
-  YieldOp::create(builder, finished);
-  op.getFinish().push_back(finish.release());
+  ImplicitLocOpBuilder builder = getEpilogueBuilder();
+  YieldOp::create(builder, yielded);
+  op.getFinish().push_back(epilogue.release());
 
   rewriter.replaceOp(replaced.pop_back_val(), writer);
   for (Operation *absorbed : llvm::reverse(replaced))
