@@ -1,5 +1,14 @@
 // Runs softmax and normalisation chains a block of rows at a time, so that the
 // rows stay in the cache and no temporary is as large as the tensor.
+//
+//     before:  m = max(x);  e = exp(x - m);  s = sum(e);  y = e / s
+//     after:   for each block of rows:
+//                m = max(x[rows]);  y[rows] = exp(x[rows] - m)
+//                s = sum(y[rows]);  y[rows] = y[rows] / s
+//
+// The last op is tiled, and the others are fused into its loops. Upstream's
+// greedy driver would compute an op once for each of its uses, so this pass
+// takes the steps itself.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "RowGroup.h"
@@ -7,11 +16,9 @@
 #include "armature/Dialect/Armature/IR/ArmatureAttrs.h"
 #include "armature/Fuse/Passes.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
-#include "mlir/Dialect/Arith/Utils/Utils.h"
-#include "mlir/Dialect/Linalg/Utils/Utils.h"
-#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Dialect/SCF/Transforms/TileUsingInterface.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
-#include "mlir/IR/IRMapping.h"
+#include "mlir/Transforms/RegionUtils.h"
 #include "llvm/Support/FormatVariadic.h"
 
 namespace armature {
@@ -75,15 +82,20 @@ static void computeInResult(const RowGroup &group) {
 /// Whether, with no cache to fit, small blocks still gain something: a smaller
 /// temporary, or the registers that a loop over rows takes from a math
 /// function.
-static bool prefersFewRows(const RowGroup &group,
-                           ArrayRef<OpOperand *> destinations) {
-  for (const auto &[member, rowLoops] : group.ops) {
+static bool prefersFewRows(const RowGroup &group) {
+  // The outputs that become the group's results, through the ops that update
+  // them in place.
+  DenseSet<Value> kept;
+  for (const auto &[member, rowLoops] : llvm::reverse(group.ops)) {
     auto op = cast<GenericOp>(member);
-    for (OpOperand &init : op.getDpsInitsMutable())
-      if (!group.defines(init.get()) &&
-          !llvm::is_contained(destinations, &init) &&
-          getLoopsOf(init).count() > rowLoops.size())
+    for (OpOperand &init : op.getDpsInitsMutable()) {
+      Value result = op.getTiedOpResult(&init);
+      if (group.isUsedOutside(result) || kept.contains(result))
+        kept.insert(init.get());
+      else if (!group.defines(init.get()) &&
+               getLoopsOf(init).count() > rowLoops.size())
         return true;
+    }
     if (getRepeatingLoops(op).count() > rowLoops.size() &&
         llvm::any_of(*op.getBody(),
                      [](Operation &inner) { return isExpensive(&inner); }))
@@ -92,9 +104,7 @@ static bool prefersFewRows(const RowGroup &group,
   return false;
 }
 
-static int64_t chooseBlockRows(const RowGroup &group,
-                               ArrayRef<OpOperand *> destinations,
-                               const Tuning &tuning) {
+static int64_t chooseBlockRows(const RowGroup &group, const Tuning &tuning) {
   int64_t rowLength = 1;
   for (const auto &[op, rowLoops] : group.ops) {
     int64_t length = 1;
@@ -115,7 +125,7 @@ static int64_t chooseBlockRows(const RowGroup &group,
   unsigned loop = group.ops.back().second.back();
   bool sideBySide =
       getRepeatingLoops(last).find_last() == static_cast<int>(loop);
-  if (!tuning.l1Bytes && !prefersFewRows(group, destinations))
+  if (!tuning.l1Bytes && !prefersFewRows(group))
     rows = kMaxBlockRows;
   else if (sideBySide)
     rows = tuning.l1Bytes ? kMaxBlockRows : std::max(rows, kMinRowsAcross);
@@ -133,178 +143,116 @@ static int64_t chooseBlockRows(const RowGroup &group,
   return rows;
 }
 
-namespace {
-/// Emits a group's ops for one block of rows.
-class BlockEmitter {
-public:
-  BlockEmitter(OpBuilder &b, Location loc, const RowGroup &group,
-               ArrayRef<OpFoldResult> offsets, ArrayRef<OpFoldResult> sizes,
-               ArrayRef<int64_t> maxSizes)
-      : b(b), loc(loc), group(group), offsets(offsets), sizes(sizes),
-        maxSizes(maxSizes) {}
-
-  /// Computes the block of each of `results` into its tensor in `wholes`.
-  /// `destinations` are the operands whose storage those results take.
-  SmallVector<Value> emit(ArrayRef<OpResult> results,
-                          ArrayRef<OpOperand *> destinations,
-                          ValueRange wholes);
-
-private:
-  struct Slice {
-    SmallVector<OpFoldResult> offsets, sizes, strides, maxSizes;
-  };
-  Slice getSlice(OpOperand &operand, Value whole);
-  Value extract(OpOperand &operand, Value whole);
-  Value getBlockOf(OpOperand &operand);
-
-  OpBuilder &b;
-  Location loc;
-  const RowGroup &group;
-  ArrayRef<OpFoldResult> offsets, sizes;
-  ArrayRef<int64_t> maxSizes;
-  IRMapping blocks;
-};
-} // namespace
-
-BlockEmitter::Slice BlockEmitter::getSlice(OpOperand &operand, Value whole) {
-  auto op = cast<GenericOp>(operand.getOwner());
-  AffineMap map = op.getMatchingIndexingMap(&operand);
-  Slice slice;
-  slice.offsets.assign(map.getNumResults(), b.getIndexAttr(0));
-  slice.strides.assign(map.getNumResults(), b.getIndexAttr(1));
-  slice.sizes = slice.maxSizes = tensor::getMixedSizes(b, loc, whole);
-  for (auto [row, loop] : llvm::enumerate(group.ops.lookup(op)))
-    if (auto position = map.getResultPosition(b.getAffineDimExpr(loop))) {
-      slice.offsets[*position] = offsets[row];
-      slice.sizes[*position] = sizes[row];
-      slice.maxSizes[*position] = b.getIndexAttr(maxSizes[row]);
-    }
-  return slice;
+/// Whether `slice` is of a tensor that the loop around it carries.
+static bool isCarried(tensor::ExtractSliceOp slice) {
+  return slice.getSource().getParentBlock() == slice->getBlock() &&
+         isa<BlockArgument>(slice.getSource());
 }
 
-Value BlockEmitter::extract(OpOperand &operand, Value whole) {
-  Slice slice = getSlice(operand, whole);
-  return b.createOrFold<tensor::ExtractSliceOp>(loc, whole, slice.offsets,
-                                                slice.sizes, slice.strides);
-}
-
-Value BlockEmitter::getBlockOf(OpOperand &operand) {
-  Value whole = operand.get();
-  if (group.defines(whole))
-    return blocks.lookup(whole);
-  auto type = dyn_cast<RankedTensorType>(whole.getType());
-  if (!type)
-    return whole;
-  auto op = cast<GenericOp>(operand.getOwner());
-  auto fill = whole.getDefiningOp<linalg::FillOp>();
-  if (op.isDpsInput(&operand) ||
-      (!fill && op.payloadUsesValueFromOperand(&operand)))
-    return extract(operand, whole);
-
-  // A temporary, allocated for the largest block so that its size is static.
-  Slice slice = getSlice(operand, fill ? fill.output() : whole);
-  Value block =
-      tensor::EmptyOp::create(b, loc, slice.maxSizes, type.getElementType());
-  slice.offsets.assign(type.getRank(), b.getIndexAttr(0));
-  block = b.createOrFold<tensor::ExtractSliceOp>(loc, block, slice.offsets,
-                                                 slice.sizes, slice.strides);
-  return fill ? linalg::FillOp::create(b, loc, fill.value(), block).getResult(0)
-              : block;
-}
-
-SmallVector<Value> BlockEmitter::emit(ArrayRef<OpResult> results,
-                                      ArrayRef<OpOperand *> destinations,
-                                      ValueRange wholes) {
-  for (const auto &[op, rowLoops] : group.ops) {
-    SmallVector<Value> operands;
-    for (OpOperand &operand : op->getOpOperands()) {
-      const auto *found = llvm::find(destinations, &operand);
-      operands.push_back(
-          found == destinations.end()
-              ? getBlockOf(operand)
-              : extract(operand, wholes[found - destinations.begin()]));
-    }
-    TypeRange types = ValueRange(operands).take_back(op->getNumResults());
-    GenericOp block = mlir::clone(b, cast<GenericOp>(op), types, operands);
-    SmallVector<OpFoldResult> starts(block.getNumLoops());
-    for (auto [loop, offset] : llvm::zip(rowLoops, offsets))
-      starts[loop] = offset;
-    linalg::offsetIndices(b, block, starts);
-    blocks.map(op->getResults(), block.getResults());
+/// Gives each output of `tile` that lives only in the loop a temporary of its
+/// own. That has room for `rows` along `rowLoop`, so that its size is static.
+static void shrinkTemporaries(GenericOp tile, unsigned rowLoop, int64_t rows) {
+  ImplicitLocOpBuilder b(tile.getLoc(), tile);
+  for (OpOperand &init : tile.getDpsInitsMutable()) {
+    auto slice = init.get().getDefiningOp<tensor::ExtractSliceOp>();
+    if (!slice || isCarried(slice))
+      continue;
+    auto fill = slice.getSource().getDefiningOp<linalg::FillOp>();
+    if (!fill && tile.payloadUsesValueFromOperand(&init))
+      continue;
+    SmallVector<OpFoldResult> sizes = slice.getMixedSizes(), room = sizes;
+    room[*tile.getMatchingIndexingMap(&init).getResultPosition(
+        b.getAffineDimExpr(rowLoop))] = b.getIndexAttr(rows);
+    Value block = b.createOrFold<tensor::ExtractSliceOp>(
+        tensor::EmptyOp::create(b, room, slice.getType().getElementType()),
+        SmallVector<OpFoldResult>(sizes.size(), b.getIndexAttr(0)), sizes,
+        slice.getMixedStrides());
+    init.set(fill ? linalg::FillOp::create(b, fill.value(), block).getResult(0)
+                  : block);
   }
-
-  SmallVector<Value> updated;
-  for (auto [result, destination, whole] :
-       llvm::zip(results, destinations, wholes)) {
-    Slice slice = getSlice(*destination, whole);
-    updated.push_back(tensor::InsertSliceOp::create(
-        b, loc, blocks.lookup(result), whole, slice.offsets, slice.sizes,
-        slice.strides));
-  }
-  return updated;
 }
 
-static void fuseRows(RewriterBase &rewriter, const RowGroup &group,
-                     const Tuning &tuning) {
+static LogicalResult fuseRows(RewriterBase &rewriter, const RowGroup &group,
+                              const Tuning &tuning) {
   computeInResult(group);
-  SmallVector<OpResult> results;
-  SmallVector<OpOperand *> destinations;
-  SmallVector<Value> inits;
-  for (Operation *op : group.ops.keys())
-    for (OpResult result : op->getResults()) {
-      if (!group.isUsedOutside(result))
-        continue;
-      // Follow the ops that update the tensor in place back to the first.
-      OpOperand *init = cast<GenericOp>(op).getTiedOpOperand(result);
-      while (group.defines(init->get()))
-        init = init->get().getDefiningOp<GenericOp>().getTiedOpOperand(
-            cast<OpResult>(init->get()));
-      results.push_back(result);
-      destinations.push_back(init);
-      inits.push_back(init->get());
-    }
-
   GenericOp last = group.getLast();
-  Location loc = last.getLoc();
-  rewriter.setInsertionPoint(last);
-  // The first op has no operand that is about to disappear.
-  const auto &[first, rowLoops] = group.ops.front();
-  SmallVector<int64_t> steps(rowLoops.size(), 1);
-  steps.back() = chooseBlockRows(group, destinations, tuning);
-  SmallVector<Range> ranges =
-      cast<linalg::LinalgOp>(first).createLoopRanges(rewriter, loc);
-  SmallVector<Value> lows, highs, strides;
-  for (auto [loop, step] : llvm::zip(rowLoops, steps)) {
-    lows.push_back(arith::ConstantIndexOp::create(rewriter, loc, 0));
-    highs.push_back(
-        getValueOrCreateConstantIndexOp(rewriter, loc, ranges[loop].size));
-    strides.push_back(arith::ConstantIndexOp::create(rewriter, loc, step));
+  int64_t rows = chooseBlockRows(group, tuning);
+  armature::remark(last, llvm::formatv("fused {0} ops, in blocks of {1} rows",
+                                       group.ops.size(), rows));
+  SmallVector<OpOperand *> outsideUses;
+  for (Operation *op : group.ops.keys()) {
+    giveUnitDimensionsLoops(cast<GenericOp>(op));
+    for (OpOperand &use : op->getUses())
+      if (!group.ops.contains(use.getOwner()))
+        outsideUses.push_back(&use);
   }
 
-  auto buildBlock = [&](OpBuilder &b, Location, ValueRange indices,
-                        ValueRange wholes) {
-    SmallVector<OpFoldResult> sizes =
-        getAsIndexOpFoldResult(b.getContext(), steps);
-    std::optional<int64_t> total = getConstantIntValue(highs.back());
-    if (steps.back() > 1 && (!total || *total % steps.back() != 0)) {
-      AffineExpr rest = b.getAffineSymbolExpr(0) - b.getAffineDimExpr(0);
-      sizes.back() = affine::makeComposedFoldedAffineMin(
-          b, loc,
-          AffineMap::get(1, 1, {b.getAffineConstantExpr(steps.back()), rest},
-                         b.getContext()),
-          {indices.back(), highs.back()});
+  SmallVector<int64_t> sizes(last.getNumLoops(), 0);
+  for (unsigned loop : group.ops.back().second)
+    sizes[loop] = loop == group.ops.back().second.back() ? rows : 1;
+  FailureOr<scf::SCFTilingResult> tiled = scf::tileUsingSCF(
+      rewriter, cast<TilingInterface>(*last),
+      scf::SCFTilingOptions().setTileSizes(
+          getAsIndexOpFoldResult(rewriter.getContext(), sizes)));
+  if (failed(tiled))
+    return failure();
+
+  // Each op's tile, and the values that the loops return, in their order.
+  Operation *firstTile = tiled->tiledOps.back();
+  DenseMap<Operation *, Operation *> tiles = {{last, firstTile}};
+  SmallVector<Value> returned(last->getResults());
+  for (Operation *op : llvm::drop_begin(llvm::reverse(group.ops.keys()))) {
+    // The tiles of its users take slices of its results, all of the same rows.
+    SmallVector<std::pair<tensor::ExtractSliceOp, unsigned>> slices;
+    for (OpResult result : op->getResults())
+      for (OpOperand &use : result.getUses())
+        if (Operation *user = tiles.lookup(use.getOwner()))
+          slices.emplace_back(user->getOperand(use.getOperandNumber())
+                                  .getDefiningOp<tensor::ExtractSliceOp>(),
+                              result.getResultNumber());
+    // Fused at a slice of what the loops return, it computes in their result.
+    auto *carried = llvm::find_if(
+        slices, [](const auto &slice) { return isCarried(slice.first); });
+    tensor::ExtractSliceOp slice =
+        (carried == slices.end() ? slices.front() : *carried).first;
+    // The tile takes the place of the slice, which must precede all its users.
+    if (firstTile->isBeforeInBlock(slice)) {
+      if (failed(moveOperationDependencies(rewriter, slice, firstTile)))
+        return failure();
+      rewriter.moveOpBefore(slice, firstTile);
     }
-    return BlockEmitter(b, loc, group, getAsOpFoldResult(indices), sizes, steps)
-        .emit(results, destinations, wholes);
-  };
-  scf::LoopNest nest = scf::buildLoopNest(rewriter, loc, lows, highs, strides,
-                                          inits, buildBlock);
-  armature::remark(last, llvm::formatv("fused {0} ops, in blocks of {1} rows",
-                                       group.ops.size(), steps.back()));
-  for (auto [result, fused] : llvm::zip(results, nest.results))
-    rewriter.replaceAllUsesWith(result, fused);
+    auto fused = scf::tileAndFuseProducerOfSlice(rewriter, slice, tiled->loops);
+    if (!fused)
+      return failure();
+    tiles[op] = firstTile = fused->tiledOps.back();
+
+    rewriter.setInsertionPointAfter(firstTile);
+    for (auto [other, number] : slices)
+      rewriter.replaceAllUsesWith(other, rewriter.createOrFold<tensor::CastOp>(
+                                             op->getLoc(), other.getType(),
+                                             firstTile->getResult(number)));
+
+    SmallVector<unsigned> needed;
+    for (OpResult result : op->getResults())
+      if (llvm::any_of(outsideUses,
+                       [&](OpOperand *use) { return use->get() == result; })) {
+        needed.push_back(result.getResultNumber());
+        returned.push_back(result);
+      }
+    if (!needed.empty() && failed(scf::yieldReplacementForFusedProducer(
+                               rewriter, slice, *fused, tiled->loops, needed)))
+      return failure();
+  }
+
+  for (OpOperand *use : outsideUses)
+    use->set(tiled->loops.front()->getResult(llvm::find(returned, use->get()) -
+                                             returned.begin()));
+  for (const auto &[op, rowLoops] : group.ops)
+    shrinkTemporaries(cast<GenericOp>(tiles[op]), rowLoops.back(), rows);
+  // What still uses the untiled ops needs only their shapes.
   for (Operation *op : llvm::reverse(group.ops.keys()))
-    rewriter.eraseOp(op);
+    rewriter.replaceOp(op, cast<GenericOp>(op).getOutputs());
+  return success();
 }
 
 namespace {
@@ -323,7 +271,10 @@ struct FuseRowsPass : armature::impl::FuseRowsPassBase<FuseRowsPass> {
         continue;
       if (std::optional<RowGroup> group = findRowGroup(last)) {
         fused.insert_range(group->ops.keys());
-        fuseRows(rewriter, *group, target->getTuning());
+        if (failed(fuseRows(rewriter, *group, target->getTuning()))) {
+          last.emitError("cannot run this op and its producers by rows");
+          return signalPassFailure();
+        }
       }
     }
   }

@@ -30,7 +30,7 @@ llvm::SmallBitVector armature::getLoopsOf(OpOperand &operand) {
       getUnusedDimsBitVector(op.getMatchingIndexingMap(&operand)));
 }
 
-bool armature::isVisitedOnce(OpOperand &operand) {
+bool armature::isCovered(OpOperand &operand) {
   auto op = cast<linalg::LinalgOp>(operand.getOwner());
   AffineMap map = op.getMatchingIndexingMap(&operand);
   if (!map.dropZeroResults().isProjectedPermutation())
@@ -38,7 +38,32 @@ bool armature::isVisitedOnce(OpOperand &operand) {
   for (auto [expr, size] : llvm::zip(map.getResults(), op.getShape(&operand)))
     if (isa<AffineConstantExpr>(expr) && size != 1)
       return false;
-  return getLoopsOf(operand) == getRepeatingLoops(op);
+  return true;
+}
+
+bool armature::isVisitedOnce(OpOperand &operand) {
+  return isCovered(operand) &&
+         getLoopsOf(operand) ==
+             getRepeatingLoops(cast<linalg::LinalgOp>(operand.getOwner()));
+}
+
+void armature::giveUnitDimensionsLoops(linalg::GenericOp op) {
+  Builder builder(op);
+  SmallVector<Attribute> iterators(op.getIteratorTypes().getValue());
+  SmallVector<SmallVector<AffineExpr>> indices;
+  for (OpOperand &operand : op->getOpOperands())
+    for (AffineExpr &index :
+         indices.emplace_back(op.getMatchingIndexingMap(&operand).getResults()))
+      if (op.isDpsInit(&operand) && isa<AffineConstantExpr>(index)) {
+        index = builder.getAffineDimExpr(iterators.size());
+        iterators.push_back(builder.getAttr<linalg::IteratorTypeAttr>(
+            utils::IteratorType::parallel));
+      }
+  op.setIteratorTypesAttr(builder.getArrayAttr(iterators));
+  op.setIndexingMapsAttr(builder.getAffineMapArrayAttr(
+      llvm::map_to_vector(indices, [&](ArrayRef<AffineExpr> results) {
+        return AffineMap::get(iterators.size(), 0, results, op.getContext());
+      })));
 }
 
 bool armature::isExpensive(Operation *op) {

@@ -19,8 +19,17 @@ llvm::SmallBitVector getRepeatingLoops(linalg::LinalgOp op);
 /// The repeating loops along which `operand` changes.
 llvm::SmallBitVector getLoopsOf(OpOperand &operand);
 
+/// Whether its owner visits all of `operand`, and each element by plain loops.
+bool isCovered(OpOperand &operand);
+
 /// Whether its owner visits each element of `operand` exactly once.
 bool isVisitedOnce(OpOperand &operand);
+
+/// Gives a loop of one trip to each dimension of an output that `op` indexes
+/// with 0, as PyTorch's reductions do: (i, j) -> (i, 0) becomes
+/// (i, j, u) -> (i, u). Upstream fuses only such producers. Each output must be
+/// covered.
+void giveUnitDimensionsLoops(linalg::GenericOp op);
 
 /// Whether a scalar op costs many times what an addition does.
 bool isExpensive(Operation *op);

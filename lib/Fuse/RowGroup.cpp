@@ -22,7 +22,7 @@ static bool canTile(GenericOp op, ArrayRef<unsigned> rowLoops) {
   return llvm::all_of(rowLoops, [&](unsigned loop) {
     return linalg::isParallelIterator(op.getIteratorTypesArray()[loop]) &&
            llvm::all_of(op.getDpsInitsMutable(), [&](OpOperand &init) {
-             return getLoopsOf(init).test(loop);
+             return isCovered(init) && getLoopsOf(init).test(loop);
            });
   });
 }
@@ -30,6 +30,8 @@ static bool canTile(GenericOp op, ArrayRef<unsigned> rowLoops) {
 /// The loops of the producer of `use` that match `rowLoops` of its owner.
 static std::optional<SmallVector<unsigned>>
 getProducerLoops(OpOperand &use, ArrayRef<unsigned> rowLoops) {
+  if (!isCovered(use))
+    return std::nullopt;
   auto result = cast<OpResult>(use.get());
   AffineMap read = cast<GenericOp>(use.getOwner()).getMatchingIndexingMap(&use);
   AffineMap written =
