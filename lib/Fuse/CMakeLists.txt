@@ -6,5 +6,6 @@ target_sources(Armature PRIVATE
   RowGroup.cpp
   Softmax.cpp
   SplitPads.cpp
+  TileContractions.cpp
 )
 add_subdirectory(Contraction)

@@ -6,7 +6,7 @@
 #include "armature/Bufferize/Passes.h"
 #include "armature/Conversion/Passes.h"
 #include "armature/Dialect/Armature/IR/ArmatureDialect.h"
-#include "armature/Dialect/Armature/IR/ContractionOps.h"
+#include "armature/Dialect/Armature/IR/ContractionTiling.h"
 #include "armature/Dialect/MVE/IR/MVEDialect.h"
 #include "armature/Dialect/MVE/Transforms/Passes.h"
 #include "armature/Dialect/SME/IR/Inlining.h"
@@ -38,6 +38,7 @@ void armature::registerDialects(DialectRegistry &registry,
   registry.insert<ArmatureDialect, mve::MVEDialect, sme::SMEDialect,
                   sve::SVEDialect>();
   registerContractionBufferization(registry);
+  registerContractionTiling(registry);
   // Its canonicalization patterns guard the scalable ops of `vector`.
   registry.addExtension(+[](MLIRContext *context, vector::VectorDialect *) {
     context->loadDialect<sve::SVEDialect>();

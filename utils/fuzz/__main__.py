@@ -26,6 +26,7 @@ import scalar_programs
 import stock
 import tensor_programs
 import tile_programs
+import tiled_programs
 import tosa_programs
 from program import Choices, Program, StepId, locate
 
@@ -39,6 +40,7 @@ FAMILIES: dict[str, Callable[[Choices], Program]] = {
     "kernels": kernel_programs.generate_large,
     "small": kernel_programs.generate_small,
     "layers": layer_programs.generate,
+    "tiled": tiled_programs.generate,
     "loops": loop_programs.generate,
     "scalars": scalar_programs.generate,
     "tensors": tensor_programs.generate,

@@ -21,10 +21,14 @@ OPTIONS = {
 }
 
 
+def get_target_options(program: Program) -> str:
+    flags = (flag.partition("=") for flag in program.flags)
+    return " ".join(f"{OPTIONS[name]}={v or 'true'}" for name, _, v in flags if name in OPTIONS)
+
+
 def get_commands(program: Program, file: str) -> list[list[str]]:
     """A pipeline that fails unless the program is right, on a route that its flags pick."""
-    flags = (flag.partition("=") for flag in program.flags)
-    options = " ".join(f"{OPTIONS[name]}={v or 'true'}" for name, _, v in flags if name in OPTIONS)
+    options = get_target_options(program)
     plugin = Path(shutil.which("armature") or "").parent.parent / "lib/libArmaturePlugin.so"
     route = ROUTES[zlib.crc32(" ".join(program.flags).encode()) % len(ROUTES)]
     tools = [tool.split() for tool in route.split("|")]

@@ -51,14 +51,31 @@ def PlanContractionsPass : Pass<"armature-plan-contractions"> {
   let description = [{
     A linalg op is taken if its body sums products, or reduces a window, and its
     indexing maps use elements more than once. The fill or broadcast before it
-    becomes the start, the elementwise ops after it the finish, and a
+    becomes the init, the elementwise ops after it the epilogue, and a
     `tensor.pad` of its input the padding. Zero points become corrections of
-    the sum, which are constants where the other factor is.
+    the sum, which are constants where the other operand is.
   }];
   let dependentDialects = [
     "::armature::ArmatureDialect", "::mlir::memref::MemRefDialect",
     "::mlir::tensor::TensorDialect",
   ];
+}
+
+def TileContractionsPass : Pass<"armature-tile-contractions"> {
+  let summary = "Cut contractions into tiles, and fuse their neighbours";
+  let description = [{
+    Each `armature.contraction` becomes `scf.for` loops over tiles of the given
+    `sizes`, one for each of its dimensions, where 0 leaves a dimension whole. One
+    that cannot be cut so stays as it is, with a remark. No stage runs this pass.
+  }];
+  let options = [
+    ListOption<"sizes", "sizes", "int64_t", "The size of a tile">,
+    Option<"producers", "producers", "bool", "false",
+           "Compute the operands in the loops too, a slice at a time">,
+    Option<"consumers", "consumers", "bool", "false",
+           "Move the ops that take the result into the loops">,
+  ];
+  let dependentDialects = ["::mlir::scf::SCFDialect"];
 }
 
 #endif // ARMATURE_FUSE_PASSES_TD

@@ -4,6 +4,7 @@ target_sources(Armature PRIVATE
   ContractionBufferization.cpp
   ContractionFolds.cpp
   ContractionOps.cpp
+  ContractionTiling.cpp
   Decoding.cpp
   PointerOps.cpp
 )

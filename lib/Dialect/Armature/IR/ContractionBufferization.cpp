@@ -24,7 +24,7 @@ struct ContractionBufferization
   bool bufferizesToElementwiseAccess(Operation *op, const AnalysisState &,
                                      ArrayRef<OpOperand *> operands) const {
     auto contraction = cast<ContractionOp>(op);
-    unsigned start = contraction.getRhs() ? 2 : 1;
+    unsigned start = contraction.getNumFactorOperands();
     return llvm::all_of(operands, [&](OpOperand *operand) {
       return contraction.isDpsInit(operand) ||
              (contraction.getStart() && operand->getOperandNumber() == start &&

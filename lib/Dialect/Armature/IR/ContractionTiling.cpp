@@ -1,0 +1,582 @@
+// Computes one tile of a contraction, for upstream's tiling and fusion.
+//
+// A tile is the same op with smaller sizes, on slices of the operands. Lines
+// [i, i + 4) of a convolution that reads `x[2 * h + r]`, with three taps `r`,
+// take the nine lines of `x` from 2 * i. If `x` is padded, the slice stops at
+// its ends, and a copy with the padding that this tile sees takes its place.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "armature/Dialect/Armature/IR/ContractionTiling.h"
+
+#include "armature/Dialect/Armature/IR/Decoding.h"
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "mlir/Interfaces/TilingInterface.h"
+#include "mlir/Interfaces/ValueBoundsOpInterface.h"
+
+using namespace armature;
+
+using Indices = SmallVector<OpFoldResult>;
+
+static AffineMap getMap(ContractionOp op, unsigned operand) {
+  return cast<AffineMapAttr>(op.getIndexingMaps()[operand]).getValue();
+}
+
+static bool isReduced(ContractionOp op, unsigned dimension) {
+  return !op.getOutputMap().isFunctionOfDim(dimension);
+}
+
+//===----------------------------------------------------------------------===//
+// Which tiles there are
+//===----------------------------------------------------------------------===//
+
+namespace {
+/// What is known at compile time of a tile, along one dimension.
+struct Extent {
+  bool isCut;
+  /// The offset is a multiple of this, and so is 0 if this is.
+  int64_t alignment;
+  bool hasStaticSize;
+};
+} // namespace
+
+/// A number of which `index` is always a multiple.
+static int64_t findAlignment(OpFoldResult index) {
+  if (std::optional<int64_t> constant = getConstantIntValue(index))
+    return std::abs(*constant);
+  auto value = cast<Value>(index);
+  if (auto apply = value.getDefiningOp<affine::AffineApplyOp>()) {
+    AffineMap map = apply.getMap();
+    SmallVector<AffineExpr> multiples;
+    for (auto [i, operand] : llvm::enumerate(apply.getMapOperands()))
+      multiples.push_back(getAffineSymbolExpr(i, map.getContext()) *
+                          findAlignment(getAsOpFoldResult(operand)));
+    return map.getResult(0)
+        .replaceDimsAndSymbols(ArrayRef(multiples).take_front(map.getNumDims()),
+                               ArrayRef(multiples).drop_front(map.getNumDims()))
+        .getLargestKnownDivisor();
+  }
+  auto loop =
+      dyn_cast<LoopLikeOpInterface>(value.getParentBlock()->getParentOp());
+  if (!isa_and_present<scf::ForOp, scf::ForallOp>(loop))
+    return 1;
+  for (auto [counter, first, step] :
+       llvm::zip_equal(*loop.getLoopInductionVars(), *loop.getLoopLowerBounds(),
+                       *loop.getLoopSteps()))
+    if (counter == value)
+      return std::gcd(findAlignment(first), findAlignment(step));
+  return 1;
+}
+
+static bool areProvedEqual(const ValueBoundsConstraintSet::Variable &a,
+                           const ValueBoundsConstraintSet::Variable &b) {
+  return ValueBoundsConstraintSet::areEqual(a, b).value_or(false);
+}
+
+static bool areEqual(OpFoldResult a, OpFoldResult b) {
+  return isEqualConstantIntOrValue(a, b) ||
+         ((isa<Value>(a) || isa<Value>(b)) && areProvedEqual(a, b));
+}
+
+static SmallVector<Extent> getExtents(ContractionOp op,
+                                      ArrayRef<OpFoldResult> offsets,
+                                      ArrayRef<OpFoldResult> sizes) {
+  SmallVector<Extent> extents;
+  for (auto [whole, offset, size] :
+       llvm::zip_equal(op.getMixedSizes(), offsets, sizes))
+    extents.push_back({!areEqual(size, whole), findAlignment(offset),
+                       getConstantIntValue(size).has_value()});
+  return extents;
+}
+
+static bool isCut(AffineExpr index, ArrayRef<Extent> extents) {
+  return llvm::any_of(llvm::seq<unsigned>(extents.size()), [&](unsigned d) {
+    return extents[d].isCut && index.isFunctionOfDim(d);
+  });
+}
+
+static StringRef findObstacle(ContractionOp op, ArrayRef<Extent> extents) {
+  // The output can carry a partial sum from tile to tile only as it is.
+  Block *epilogue = op.getBody();
+  bool onlyAccumulates = !op.getStart() && epilogue->back().getOperand(0) ==
+                                               epilogue->getArgument(0);
+  for (auto [d, extent] : llvm::enumerate(extents))
+    if (extent.isCut && isReduced(op, d) && !onlyAccumulates)
+      return "each tile of a reduced dimension would repeat the init or the "
+             "epilogue";
+
+  for (auto [position, operand] : llvm::enumerate(op.getMappedOperands())) {
+    AffineMap map = getMap(op, position);
+    if (std::optional<Division> division = findDivision(map)) {
+      const Extent &extent = extents[division->dimension];
+      if (extent.isCut && extent.alignment % division->divisor != 0)
+        return position == 1 ? "a tile could begin between two codes of a byte"
+                             : "a tile could begin inside a group of weights";
+    }
+    map = dropDivision(map);
+    for (auto [i, index] : llvm::enumerate(*getLinearIndices(map))) {
+      if (!isCut(map.getResult(i), extents))
+        continue;
+      // The tile's map would need the size as its constant.
+      for (auto [coefficient, extent] : llvm::zip(index.coefficients, extents))
+        if (coefficient < 0 && !extent.hasStaticSize)
+          return "an index runs backwards along a tile of dynamic size";
+      if (position == 0 && op.getPadding() &&
+          cast<ShapedType>(operand.getType()).getDimSize(i) == 0)
+        return "the input is nothing but padding";
+    }
+  }
+  return "";
+}
+
+StringRef armature::findTilingObstacle(ContractionOp op,
+                                       ArrayRef<int64_t> tileSizes) {
+  SmallVector<Extent> extents;
+  for (auto [d, whole] : llvm::enumerate(op.getStaticSizes())) {
+    int64_t size = d < tileSizes.size() ? tileSizes[d] : 0;
+    bool isStatic = ShapedType::isStatic(whole);
+    if (size == 0 || size == whole)
+      extents.push_back({false, 0, isStatic});
+    else
+      extents.push_back(
+          {true, size, size == 1 || (isStatic && whole % size == 0)});
+  }
+  return findObstacle(op, extents);
+}
+
+/// Finds the tile of `op` that takes exactly the given slice of each of some
+/// operands, one of which may be the output. Creates no IR.
+static LogicalResult findTileOfSlices(ContractionOp op,
+                                      ArrayRef<unsigned> operands,
+                                      ArrayRef<Indices> sliceOffsets,
+                                      ArrayRef<Indices> sliceSizes,
+                                      SmallVectorImpl<OpFoldResult> &offsets,
+                                      SmallVectorImpl<OpFoldResult> &sizes) {
+  const Indices wholeSizes = op.getMixedSizes();
+  sizes.assign(wholeSizes.begin(), wholeSizes.end());
+  offsets.assign(sizes.size(), getAsIndexOpFoldResult(op.getContext(), 0));
+  llvm::SmallBitVector isSet(sizes.size());
+  SmallVector<AffineExpr> wholeIndices;
+  for (auto [operand, ownOffsets, ownSizes] :
+       llvm::zip_equal(operands, sliceOffsets, sliceSizes)) {
+    Value array = op->getOperand(operand);
+    for (auto [i, index, offset, size] : llvm::enumerate(
+             getMap(op, operand).getResults(), ownOffsets, ownSizes)) {
+      int64_t length = cast<ShapedType>(array.getType()).getDimSize(i);
+      auto dimension = dyn_cast<AffineDimExpr>(index);
+      // A dimension that alone indexes an operand spans it, unless it is
+      // static and says otherwise.
+      bool spans = dimension && !(operand == 0 && op.getPadding() &&
+                                  (*op.getLowPadding())[i] != 0);
+      unsigned d = spans ? dimension.getPosition() : 0;
+      spans = spans && (ShapedType::isDynamic(length) ||
+                        ShapedType::isDynamic(op.getStaticSizes()[d]) ||
+                        op.getStaticSizes()[d] == length);
+      if ((spans && areEqual(size, wholeSizes[d])) ||
+          areProvedEqual(size, {array, int64_t(i)})) {
+        wholeIndices.push_back(index);
+        continue;
+      }
+      // A window would need its neighbours' elements, and a sum all of them.
+      if (!spans || isReduced(op, d) ||
+          (isSet[d] &&
+           !(areEqual(offset, offsets[d]) && areEqual(size, sizes[d]))))
+        return failure();
+      isSet.set(d);
+      offsets[d] = offset;
+      sizes[d] = size;
+    }
+  }
+
+  SmallVector<Extent> extents = getExtents(op, offsets, sizes);
+  // With dynamic sizes, the tile would take a padded copy and not the slice.
+  bool copiesInput = op.getPadding() && llvm::is_contained(operands, 0U) &&
+                     !getConstantIntValues(sizes);
+  return success(!copiesInput && findObstacle(op, extents).empty() &&
+                 llvm::none_of(wholeIndices, [&](AffineExpr index) {
+                   return isCut(index, extents);
+                 }));
+}
+
+//===----------------------------------------------------------------------===//
+// Building a tile
+//===----------------------------------------------------------------------===//
+
+namespace {
+/// A part of an array.
+struct Slice {
+  Indices offsets, sizes;
+};
+
+class TileBuilder {
+public:
+  TileBuilder(OpBuilder &b, ContractionOp op, ArrayRef<OpFoldResult> offsets,
+              ArrayRef<OpFoldResult> sizes)
+      : b(b), loc(op.getLoc()), op(op), offsets(offsets), sizes(sizes),
+        extents(getExtents(op, offsets, sizes)) {
+    bindSymbols(b.getContext(), s0, s1, s2);
+    for (auto [d, whole] : llvm::enumerate(op.getMixedSizes()))
+      if (!extents[d].isCut) {
+        this->offsets[d] = b.getIndexAttr(0);
+        this->sizes[d] = whole;
+        extents[d].hasStaticSize = getConstantIntValue(whole).has_value();
+      }
+    (void)foldDynamicIndexList(this->sizes);
+  }
+
+  StringRef findObstacle() const { return ::findObstacle(op, extents); }
+  /// The part of an operand that the tile uses, and the tile's map into that.
+  /// A padded input counts with its padding.
+  std::pair<Slice, AffineMap> getSlice(unsigned operand);
+  TilingResult build();
+
+private:
+  OpFoldResult apply(AffineExpr expr, ArrayRef<OpFoldResult> symbols) {
+    return affine::makeComposedFoldedAffineApply(
+        b, loc, AffineMap::get(0, symbols.size(), expr), symbols);
+  }
+  OpFoldResult min(ArrayRef<AffineExpr> exprs, ArrayRef<OpFoldResult> symbols) {
+    return affine::makeComposedFoldedAffineMin(
+        b, loc, AffineMap::get(0, symbols.size(), exprs, b.getContext()),
+        symbols);
+  }
+  OpFoldResult max(AffineExpr expr, int64_t least, OpFoldResult symbol) {
+    return affine::makeComposedFoldedAffineMax(
+        b, loc,
+        AffineMap::get(0, 1, {expr, b.getAffineConstantExpr(least)},
+                       b.getContext()),
+        symbol);
+  }
+
+  Value extract(Value array, const Slice &slice);
+  /// As `extract`, for a slice into which its producer may be fused.
+  Value extractOperand(Value array, const Slice &slice);
+  Value extractPadded(const Slice &padded);
+  Value pad(Value array, const Slice &place, ArrayRef<OpFoldResult> shape);
+
+  OpBuilder &b;
+  Location loc;
+  ContractionOp op;
+  Indices offsets, sizes;
+  SmallVector<Extent> extents;
+  AffineExpr s0, s1, s2;
+
+  TilingResult result;
+  /// Set if the tile pads its input by itself, as the whole op does.
+  std::optional<SmallVector<int64_t>> lowPadding;
+  /// A padded copy on memrefs, to be freed after the tile.
+  Value temporary;
+};
+} // namespace
+
+/// The least value of `index` over static `sizes`, and one past the greatest.
+static std::pair<int64_t, int64_t> getRange(const LinearIndex &index,
+                                            ArrayRef<int64_t> sizes) {
+  int64_t begin = index.constant, end = index.constant + 1;
+  for (auto [coefficient, size] : llvm::zip_equal(index.coefficients, sizes))
+    (coefficient < 0 ? begin : end) +=
+        coefficient * std::max<int64_t>(size - 1, 0);
+  return {begin, end};
+}
+
+std::pair<Slice, AffineMap> TileBuilder::getSlice(unsigned operand) {
+  Value array = op->getOperand(operand);
+  AffineMap map = getMap(op, operand), undivided = dropDivision(map);
+  SmallVector<AffineExpr> indices(map.getResults());
+  Slice slice;
+  for (auto [i, linear] : llvm::enumerate(*getLinearIndices(undivided))) {
+    AffineExpr &index = indices[i];
+    if (!isCut(index, extents)) {
+      int64_t length = cast<ShapedType>(array.getType()).getDimSize(i);
+      if (operand == 0 && op.getPadding())
+        length = std::max(length + (*op.getLowPadding())[i],
+                          getRange(linear, op.getStaticSizes()).second);
+      // Asking an input for its size would keep its untiled producer alive. The
+      // output is asked, so that a consumer can tell that it gets all of it.
+      auto dimension = dyn_cast<AffineDimExpr>(index);
+      bool asks = !dimension || op.isDpsInit(&op->getOpOperand(operand));
+      slice.offsets.push_back(b.getIndexAttr(0));
+      slice.sizes.push_back(ShapedType::isStatic(length)
+                                ? b.getIndexAttr(length)
+                            : asks ? linalg::createFoldedDimOp(b, loc, array, i)
+                                   : sizes[dimension.getPosition()]);
+      continue;
+    }
+
+    // A symbol stands for an offset in `first`, and for a size in `count`.
+    AffineExpr first = b.getAffineConstantExpr(0), count = first + 1;
+    int64_t least = linear.constant;
+    for (auto [d, coefficient] : llvm::enumerate(linear.coefficients)) {
+      first = first + b.getAffineSymbolExpr(d) * coefficient;
+      count = count + (b.getAffineSymbolExpr(d) - 1) * std::abs(coefficient);
+      if (coefficient < 0)
+        least += coefficient * (*getConstantIntValue(sizes[d]) - 1);
+    }
+    int64_t divisor =
+        index == undivided.getResult(i) ? 1 : findDivision(map)->divisor;
+    slice.offsets.push_back(apply((first + least).floorDiv(divisor), offsets));
+    slice.sizes.push_back(apply(count.ceilDiv(divisor), sizes));
+    if (least != 0)
+      index = simplifyAffineExpr(index - least, map.getNumDims(), 0);
+  }
+  return {slice, AffineMap::get(map.getNumDims(), 0, indices, b.getContext())};
+}
+
+Value TileBuilder::extract(Value array, const Slice &slice) {
+  Indices strides(slice.sizes.size(), b.getIndexAttr(1));
+  if (isa<TensorType>(array.getType()))
+    return tensor::ExtractSliceOp::create(b, loc, array, slice.offsets,
+                                          slice.sizes, strides);
+  return memref::SubViewOp::create(b, loc, array, slice.offsets, slice.sizes,
+                                   strides);
+}
+
+Value TileBuilder::extractOperand(Value array, const Slice &slice) {
+  Value part = extract(array, slice);
+  result.generatedSlices.push_back(part.getDefiningOp());
+  return part;
+}
+
+/// Puts `array` at `place` in an array of `shape` that holds the padding.
+Value TileBuilder::pad(Value array, const Slice &place,
+                       ArrayRef<OpFoldResult> shape) {
+  Type element = op.getPadding().getType();
+  if (isa<MemRefType>(array.getType())) {
+    temporary = memref::AllocOp::create(b, loc, shape, element);
+    linalg::FillOp::create(b, loc, op.getPadding(), temporary);
+    linalg::CopyOp::create(b, loc, array, extract(temporary, place));
+    return temporary;
+  }
+  Indices highs;
+  for (auto [total, low, size] :
+       llvm::zip_equal(shape, place.offsets, place.sizes))
+    highs.push_back(apply(s0 - s1 - s2, {total, low, size}));
+  auto type = RankedTensorType::get(decomposeMixedValues(shape).first, element);
+  return tensor::PadOp::create(b, loc, type, array, place.offsets, highs,
+                               op.getPadding());
+}
+
+/// The left operand of the tile, given its slice of the input as padded.
+Value TileBuilder::extractPadded(const Slice &padded) {
+  Value input = op.getLhs();
+  AffineMap map = getMap(op, 0);
+  auto leastSizes = llvm::map_to_vector(sizes, [](OpFoldResult size) {
+    return getConstantIntValue(size).value_or(1);
+  });
+
+  // What is taken from the input, and where that lies in the padded slice.
+  Slice taken, place;
+  for (auto [i, index, length, low, offset, span] : llvm::enumerate(
+           *getLinearIndices(map), cast<ShapedType>(input.getType()).getShape(),
+           *op.getLowPadding(), padded.offsets, padded.sizes)) {
+    auto add = [&](OpFoldResult from, OpFoldResult to, OpFoldResult count) {
+      taken.offsets.push_back(from);
+      taken.sizes.push_back(count);
+      place.offsets.push_back(to);
+      place.sizes.push_back(count);
+    };
+    if (!isCut(map.getResult(i), extents)) {
+      add(b.getIndexAttr(0), b.getIndexAttr(low), b.getIndexAttr(length));
+      continue;
+    }
+    // How far the whole op reaches beyond either end of the input.
+    auto [begin, end] = getRange(index, op.getStaticSizes());
+    int64_t overhang = std::max(low - begin, end - low - length);
+    OpFoldResult first = apply(s0 - low, offset);
+    if (overhang <= 0) {
+      add(first, b.getIndexAttr(0), span);
+      continue;
+    }
+    OpFoldResult from = max(s0, 0, first);
+    add(from, apply(s0 - s1, {from, first}),
+        min({s1 + s2 - s0, length - s0, s2}, {from, first, span}));
+
+    // A tile may lie wholly in the padding. It still takes an element, which it
+    // then drops, since a window that produces the input has no empty tile.
+    auto [tileBegin, tileEnd] = getRange(index, leastSizes);
+    if (overhang < tileEnd - tileBegin)
+      continue;
+    place.offsets.back() = min({s0, s1}, {place.offsets.back(), span});
+    place.sizes.back() = max(s0, 0, place.sizes.back());
+    taken.offsets.back() = min({s0, b.getAffineConstantExpr(length - 1)}, from);
+    taken.sizes.back() = min({s0, s1}, {max(s0, 1, taken.sizes.back()), span});
+  }
+
+  Value part = input;
+  if (llvm::any_of(map.getResults(),
+                   [&](AffineExpr index) { return isCut(index, extents); }))
+    part = extractOperand(input, taken);
+  if (taken.sizes != place.sizes)
+    part = extract(
+        part, {Indices(place.sizes.size(), b.getIndexAttr(0)), place.sizes});
+  if (getConstantIntValues(sizes) &&
+      cast<ShapedType>(part.getType()).hasStaticShape())
+    lowPadding = getConstantIntValues(place.offsets);
+  return lowPadding ? part : pad(part, place, padded.sizes);
+}
+
+TilingResult TileBuilder::build() {
+  SmallVector<Value> operands(op.getMappedOperands());
+  SmallVector<AffineMap> maps;
+  for (auto [position, operand] : llvm::enumerate(operands)) {
+    AffineMap &map = maps.emplace_back(getMap(op, position));
+    bool isPadded = position == 0 && op.getPadding();
+    // An operand that all tiles share stays as it is. Its producer is then not
+    // fused, and constant weights can still be packed.
+    if (!isPadded && position + 1 != operands.size() &&
+        llvm::none_of(map.getResults(),
+                      [&](AffineExpr index) { return isCut(index, extents); }))
+      continue;
+    Slice slice;
+    std::tie(slice, map) = getSlice(position);
+    operand = isPadded ? extractPadded(slice) : extractOperand(operand, slice);
+  }
+
+  auto tile = cast<ContractionOp>(b.clone(*op));
+  tile->setOperands(0, operands.size(), operands);
+  tile.setIndexingMapsAttr(b.getAffineMapArrayAttr(maps));
+  auto [staticSizes, dynamicSizes] = decomposeMixedValues(sizes);
+  tile.setStaticSizes(staticSizes);
+  tile.getSizesMutable().assign(dynamicSizes);
+  tile.setLowPadding(lowPadding);
+  if (!lowPadding)
+    tile.getPaddingMutable().clear();
+  for (Value value : tile->getResults())
+    value.setType(tile.getOutput().getType());
+  if (temporary)
+    memref::DeallocOp::create(b, loc, temporary);
+  result.tiledOps = {tile};
+  result.tiledValues = tile->getResults();
+  return result;
+}
+
+//===----------------------------------------------------------------------===//
+// The interface
+//===----------------------------------------------------------------------===//
+
+namespace {
+struct ContractionTiling
+    : TilingInterface::ExternalModel<ContractionTiling, ContractionOp> {
+  static unsigned getOutputNumber(Operation *op) {
+    return cast<ContractionOp>(op).getOutputMutable().getOperandNumber();
+  }
+
+  SmallVector<utils::IteratorType> getLoopIteratorTypes(Operation *op) const {
+    auto contraction = cast<ContractionOp>(op);
+    SmallVector<utils::IteratorType> types;
+    for (unsigned d : llvm::seq(contraction.getStaticSizes().size()))
+      types.push_back(isReduced(contraction, d)
+                          ? utils::IteratorType::reduction
+                          : utils::IteratorType::parallel);
+    return types;
+  }
+
+  SmallVector<Range> getIterationDomain(Operation *op, OpBuilder &b) const {
+    return llvm::map_to_vector(
+        cast<ContractionOp>(op).getMixedSizes(), [&](OpFoldResult size) {
+          return Range{b.getIndexAttr(0), size, b.getIndexAttr(1)};
+        });
+  }
+
+  FailureOr<TilingResult>
+  getTiledImplementation(Operation *op, OpBuilder &b,
+                         ArrayRef<OpFoldResult> offsets,
+                         ArrayRef<OpFoldResult> sizes) const {
+    TileBuilder builder(b, cast<ContractionOp>(op), offsets, sizes);
+    if (StringRef obstacle = builder.findObstacle(); !obstacle.empty())
+      return op->emitOpError("cannot be tiled so: ") << obstacle;
+    return builder.build();
+  }
+
+  LogicalResult getResultTilePosition(Operation *op, OpBuilder &b, unsigned,
+                                      ArrayRef<OpFoldResult> offsets,
+                                      ArrayRef<OpFoldResult> sizes,
+                                      Indices &resultOffsets,
+                                      Indices &resultSizes) const {
+    Slice slice = TileBuilder(b, cast<ContractionOp>(op), offsets, sizes)
+                      .getSlice(getOutputNumber(op))
+                      .first;
+    resultOffsets = slice.offsets;
+    resultSizes = slice.sizes;
+    return success();
+  }
+
+  // Fusion into the loop of a producer. Where it is refused, the op simply
+  // stays outside, so there is no diagnostic.
+
+  LogicalResult getIterationDomainTileFromOperandTiles(
+      Operation *op, OpBuilder &, ArrayRef<unsigned> operands,
+      ArrayRef<Indices> sliceOffsets, ArrayRef<Indices> sliceSizes,
+      SmallVectorImpl<OpFoldResult> &offsets,
+      SmallVectorImpl<OpFoldResult> &sizes) const {
+    return findTileOfSlices(cast<ContractionOp>(op), operands, sliceOffsets,
+                            sliceSizes, offsets, sizes);
+  }
+
+  bool isOpFusableWithProducerSlices(Operation *op, ArrayRef<unsigned> operands,
+                                     ArrayRef<Indices> sliceOffsets,
+                                     ArrayRef<Indices> sliceSizes) const {
+    Indices offsets, sizes;
+    return succeeded(findTileOfSlices(cast<ContractionOp>(op), operands,
+                                      sliceOffsets, sliceSizes, offsets,
+                                      sizes));
+  }
+
+  FailureOr<TilingResult> getTiledImplementationFromOperandTiles(
+      Operation *op, OpBuilder &b, ArrayRef<unsigned> operands,
+      ArrayRef<Indices> sliceOffsets, ArrayRef<Indices> sliceSizes) const {
+    Indices offsets, sizes;
+    if (failed(getIterationDomainTileFromOperandTiles(
+            op, b, operands, sliceOffsets, sliceSizes, offsets, sizes)))
+      return failure();
+    return getTiledImplementation(op, b, offsets, sizes);
+  }
+
+  // Fusion into the loop of a consumer: the same, with the output as operand.
+
+  LogicalResult getIterationDomainTileFromResultTile(
+      Operation *op, OpBuilder &b, unsigned,
+      ArrayRef<OpFoldResult> resultOffsets, ArrayRef<OpFoldResult> resultSizes,
+      SmallVectorImpl<OpFoldResult> &offsets,
+      SmallVectorImpl<OpFoldResult> &sizes) const {
+    return getIterationDomainTileFromOperandTiles(
+        op, b, getOutputNumber(op), Indices(resultOffsets),
+        Indices(resultSizes), offsets, sizes);
+  }
+
+  bool isOpFusableWithConsumerSlice(Operation *op, unsigned,
+                                    ArrayRef<OpFoldResult> offsets,
+                                    ArrayRef<OpFoldResult> sizes) const {
+    return isOpFusableWithProducerSlices(op, getOutputNumber(op),
+                                         Indices(offsets), Indices(sizes));
+  }
+
+  FailureOr<TilingResult>
+  generateResultTileValue(Operation *op, OpBuilder &b, unsigned,
+                          ArrayRef<OpFoldResult> offsets,
+                          ArrayRef<OpFoldResult> sizes) const {
+    FailureOr<TilingResult> tile = getTiledImplementationFromOperandTiles(
+        op, b, getOutputNumber(op), Indices(offsets), Indices(sizes));
+    if (failed(tile))
+      return failure();
+    // The tile may know a size that the slice's type leaves open.
+    Value &value = tile->tiledValues.front();
+    Type type = cast<ShapedType>(value.getType())
+                    .clone(decomposeMixedValues(sizes).first);
+    if (type != value.getType())
+      value = tensor::CastOp::create(b, op->getLoc(), type, value);
+    return tile;
+  }
+};
+} // namespace
+
+void armature::registerContractionTiling(DialectRegistry &registry) {
+  registry.addExtension(+[](MLIRContext *context, ArmatureDialect *) {
+    ContractionOp::attachInterface<ContractionTiling>(*context);
+    context->loadDialect<affine::AffineDialect, linalg::LinalgDialect,
+                         memref::MemRefDialect, tensor::TensorDialect>();
+  });
+}
