@@ -8,6 +8,7 @@ target_sources(Armature PRIVATE
   Executable.cpp
   Faults.cpp
   FixVectorLength.cpp
+  Floor.cpp
   Guest.cpp
   Image.cpp
   LLVMTimeModel.cpp

@@ -3,16 +3,16 @@
 
 #include "armature/Run/Layers.h"
 
+#include "Floor.h"
 #include "LayerTags.h"
 #include "armature/Dialect/Armature/IR/ContractionOps.h"
 #include "armature/Pipeline/Stages.h"
+#include "armature/Target/CostModel.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
-
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
-#include "mlir/IR/TypeUtilities.h"
 #include "mlir/Pass/PassManager.h"
 #include "mlir/Transforms/Passes.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -134,105 +134,29 @@ static void specialize(ModuleOp module, const Entry &entry,
       value.setType(shaped.clone(array.shape));
 }
 
-namespace {
-/// What a layer cannot avoid.
-struct Work {
-  double multiplies = 0;
-  Type factorType;
-  double bytes = 0;
-};
-} // namespace
-
-/// Returns nothing if a size is not known.
-static std::optional<Work> measure(Operation *op) {
-  auto contraction = dyn_cast<ContractionOp>(op);
-  auto structured = dyn_cast<linalg::LinalgOp>(op);
-  std::optional<SmallVector<int64_t>> sizes;
-  SmallVector<std::pair<Value, AffineMap>> accessed;
-  if (contraction) {
-    sizes = getConstantIntValues(contraction.getMixedSizes());
-    for (auto [operand, map] : llvm::zip(
-             contraction.getMappedOperands(),
-             contraction.getIndexingMaps().getAsValueRange<AffineMapAttr>()))
-      accessed.emplace_back(operand, map);
-  } else if (structured) {
-    sizes = structured.getStaticLoopRanges();
-    for (OpOperand &operand : op->getOpOperands())
-      accessed.emplace_back(operand.get(),
-                            structured.getMatchingIndexingMap(&operand));
-  }
-  if (!sizes || ShapedType::isDynamicShape(*sizes))
-    return std::nullopt;
-
-  Work work;
-  if (contraction && contraction.getRhs()) {
-    work.multiplies = static_cast<double>(llvm::product_of(*sizes));
-    work.factorType = getElementTypeOrSelf(contraction.getLhs());
-  }
-  // A window's elements are left out, which keeps this a lower bound.
-  for (auto [operand, map] : accessed) {
-    Type element = getElementTypeOrSelf(operand);
-    if (element.isIntOrFloat() && map.isProjectedPermutation(true))
-      work.bytes += element.getIntOrFloatBitWidth() / 8.0 *
-                    static_cast<double>(llvm::product_of(llvm::map_range(
-                        map.getResults(), [&](AffineExpr index) -> int64_t {
-                          auto dim = dyn_cast<AffineDimExpr>(index);
-                          return dim ? (*sizes)[dim.getPosition()] : 1;
-                        })));
-  }
-  return work;
-}
-
-/// In modelled cycles, or in instructions for SME code, which has no model.
-static std::optional<double> getFloor(const Work &work, const Target &target,
-                                      VectorLengths lengths, bool inCycles) {
-  double factorBytes =
-      work.factorType ? work.factorType.getIntOrFloatBitWidth() / 8.0 : 1;
-  double multiplies = 0, bytes = 0;
-  if (!inCycles) {
-    if (!lengths.streaming)
-      return std::nullopt;
-    // One outer product, or one access of four vectors.
-    double vectorBytes = lengths.streaming / 8.0;
-    multiplies =
-        vectorBytes * vectorBytes / (std::max(factorBytes, 4.0) * factorBytes);
-    bytes = 4 * vectorBytes;
-  } else if (target.isMProfile()) {
-    // A vector instruction takes two cycles.
-    bytes = 8;
-    multiplies = bytes / factorBytes;
-  } else {
-    bytes = std::max(lengths.sve, 128U) / 8.0 * target.getTuning().vectorPipes;
-    bool hasMatrixMultiply =
-        work.factorType &&
-        ((work.factorType.isInteger(8) && target.has("i8mm")) ||
-         (work.factorType.isBF16() && target.has("bf16")));
-    multiplies = bytes / factorBytes * (hasMatrixMultiply ? 2 : 1);
-  }
-  return std::max(work.multiplies / multiplies, work.bytes / bytes);
-}
-
 void Layers::describe(Profile &profile, const Entry &entry,
                       ArrayRef<Array> arguments, VectorLengths lengths) const {
   OwningOpRef<ModuleOp> module = planned.get().clone();
   if (llvm::any_of(entry.arguments, std::mem_fn(&Parameter::hasDynamicShape)))
     specialize(*module, entry, arguments);
+  Target target = *findTarget(*module);
+  bool weightsAreCold =
+      profile.total.pipeCycles.count(getPipeName(Pipe::Memory).str());
   DenseMap<unsigned, double> floors;
   for (auto function : module->getOps<func::FuncOp>()) {
     forEachOp(function.getBody(), 1, [&](Operation *op, int64_t runs) {
-      std::optional<Work> work = measure(getCore(op));
-      std::optional<double> floor =
-          work && runs ? getFloor(*work, *findTarget(*module), lengths, true)
-                       : std::nullopt;
-      if (unsigned number = getLayer(op); number && floor)
-        floors[number] = *floor * static_cast<double>(runs);
+      // Only the first of several runs could find its weights cold.
+      if (unsigned number = getLayer(op))
+        floors[number] +=
+            static_cast<double>(runs) *
+            findFloor(op, target, lengths, weightsAreCold && runs == 1);
     });
   }
 
   for (LayerCost &layer : profile.layers) {
     if (layer.number < names.size())
       layer.name = names[layer.number];
-    if (floors.contains(layer.number))
+    if (floors.lookup(layer.number) > 0)
       layer.floor = floors[layer.number];
   }
 }

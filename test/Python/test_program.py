@@ -129,7 +129,12 @@ def test_check_and_profile_return_data(program):
     assert 0 < small.total.memory < large.total.memory
     assert large.total.instructions == sum(f.instructions for f in large.functions.values())
     assert large.layers[-1].name.startswith("-:3 ")
-    assert 0 < large.layers[-1].floor < large.total.instructions * 2
+    assert 0 < large.layers[-1].floor <= large.total.modelled_cycles
+    assert large.total.milliseconds == pytest.approx(
+        large.total.modelled_cycles / large.gigahertz / 1e6
+    )
+    pipes = large.total.pipe_cycles
+    assert 0 < pipes[large.total.busiest_pipe] == max(pipes.values()) <= large.total.modelled_cycles
 
 
 def test_repeated_runs_are_quick(program):

@@ -66,7 +66,7 @@ static int recordsAccesses, streamingSVEOnly, inCall, streaming;
 // LLVM's analyser, which takes no accesses, is the slower model by far.
 enum { FullTraceInstructions = 400000, WindowInstructions = 1000 };
 enum {
-  FullAccessTraceInstructions = 16000000,
+  FullAccessTraceInstructions = 4000000,
   AccessWindowInstructions = 4000
 };
 static struct ProfileBlock *blocks;

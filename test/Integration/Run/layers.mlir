@@ -35,3 +35,31 @@ func.func @switches(%a: memref<64xf32>) attributes {arm_locally_streaming} {
   linalg.abs ins(%a : memref<64xf32>) outs(%a : memref<64xf32>) loc("only")
   return
 }
+
+// RUN: armature run %s --mcpu=apple-m4 --entry=floors --profile | FileCheck %s --check-prefix=FLOORS
+// 128 x 128 x 64 multiplies, 16 x 16 in a cycle.
+// FLOORS: 4,096 {{[0-9]+}}% za {{[0-9]+}}% product contraction
+// A maximum, a subtraction, six steps for `exp` and a scaling: 9 x 16,384 lanes, 16 in a cycle on
+// the core. ZA could take the sum.
+// FLOORS: 9,2{{[0-9][0-9]}} {{[0-9]+}}% vector {{[0-9]+}}% softmax
+func.func @floors(%x: tensor<128x64xf32>, %w: tensor<64x128xf32>,
+                  %s: tensor<32x512xf32>) -> (tensor<128x128xf32>, tensor<32x512xf32>) {
+  %zero = arith.constant 0.0 : f32
+  %room = tensor.empty() : tensor<128x128xf32>
+  %y = linalg.fill ins(%zero : f32) outs(%room : tensor<128x128xf32>) -> tensor<128x128xf32>
+  %product = linalg.matmul ins(%x, %w : tensor<128x64xf32>, tensor<64x128xf32>)
+      outs(%y : tensor<128x128xf32>) -> tensor<128x128xf32> loc("product")
+  %empty = tensor.empty() : tensor<32x512xf32>
+  %softmax = linalg.softmax dimension(1) ins(%s : tensor<32x512xf32>)
+      outs(%empty : tensor<32x512xf32>) -> tensor<32x512xf32> loc("softmax")
+  return %product, %softmax : tensor<128x128xf32>, tensor<32x512xf32>
+}
+
+// The floor follows sizes that are known only at the call: 10 steps of 5 x 160 lanes, 16 in a cycle.
+// RUN: armature run %s --mcpu=neoverse-v2 --entry=dynamic --shapes=5x160 --profile | FileCheck %s --check-prefix=DYNAMIC
+// DYNAMIC: 50{{[0-9]}} {{[0-9]+}}% {{.*}}% softmax
+func.func @dynamic(%s: tensor<?x?xf32>) -> tensor<?x?xf32> {
+  %softmax = linalg.softmax dimension(1) ins(%s : tensor<?x?xf32>)
+      outs(%s : tensor<?x?xf32>) -> tensor<?x?xf32> loc("softmax")
+  return %softmax : tensor<?x?xf32>
+}
