@@ -8,17 +8,20 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from . import report, suite
+from . import libraries, report, suite
 from .growth import AXES
 from .measure import CPUS, ToolError
 from .scaling import scale
-from .sweep import sweep
+from .sweep import measure_large, sweep
 
-MODES = """suite (the default): measure every kernel and its rivals, and record the results.
+MODES = """suite (the default): measure every kernel and its rivals, record the results, and rewrite the docs.
 update: the same, but keep the rivals' recorded costs.
 check: fail if a kernel costs 2%% more than its record.
 sweep: measure seeded contractions against their floors.
 scaling: measure compile time and memory at ten times the usual size."""
+
+# The seeds of the published sweep. Kernels are tuned on those from 0.
+HELD_OUT_SEEDS = range(2000, 2100)
 
 
 def main() -> bool:
@@ -44,16 +47,23 @@ def main() -> bool:
             seeds = range(options.first, options.first + options.count)
             return sweep(options.cpu or CPUS, seeds, options.worst, folder, pool)
         results = suite.measure_costs(folder, pool, with_rivals=options.mode == "suite")
+        if options.mode == "check":
+            regressions = suite.find_regressions(results, suite.load())
+            print(
+                "\n".join(regressions) or f"{len(results)} kernels are within 2% of their records"
+            )
+            return not regressions
+        if options.mode == "update":
+            suite.recall_rivals(results)
+        comparisons = libraries.compare(folder, pool)
+        sweeps = {cpu: measure_large(cpu, HELD_OUT_SEEDS, folder, pool) for cpu in CPUS}
 
-    if options.mode == "check":
-        regressions = suite.find_regressions(results, suite.load())
-        print("\n".join(regressions) or f"{len(results)} kernels are within 2% of their records")
-        return not regressions
-    if options.mode == "update":
-        suite.recall_rivals(results)
+    for cpu, (worst, *_) in sweeps.items():
+        if worst.failure:
+            raise ToolError(f"seed {worst.seed} of the sweep on {cpu}: {worst.failure}")
     suite.measure_compiles(results, folder)
     suite.save(results)
-    print(report.write(results))
+    print(report.write(results, comparisons, sweeps))
     return True
 
 

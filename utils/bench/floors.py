@@ -1,29 +1,32 @@
-"""The least that a kernel could cost: its multiplies, with the lanes that its shape leaves empty,
-and its unavoidable loads and stores."""
+"""The fewest cycles that a kernel could take: those of its multiplies, with the lanes that its
+shape leaves empty, or those of its unavoidable loads and stores."""
 
 # SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-from itertools import takewhile
 from math import ceil
 
-from .measure import MVE, SME
+from .measure import MVE, SME, SVE
 from .nests import BYTES, Nest
 
 STREAMING_BYTES = 64
 VECTOR_BYTES = 16
 
-
-def memory_floor(cpu: str, loaded: float, stored: float) -> float:
-    if cpu == SME:  # Four vectors an instruction.
-        return (loaded + stored) / (4 * STREAMING_BYTES)
-    if cpu == MVE:  # One unit, which takes two cycles for a vector.
-        return 2 * (loaded + stored) / VECTOR_BYTES
-    return max((loaded + stored) / 3, stored / 2) / VECTOR_BYTES  # Three pipes; two can store.
+SME_VISIT = 138
+"""The cycles to enter streaming mode, for data to reach the SME unit, and for a result to return."""
 
 
-def combine(cpu: str, arithmetic: float, memory: float) -> float:
-    """Instructions add up, where the cycles of two units overlap."""
-    return arithmetic + memory if cpu == SME else max(arithmetic, memory)
+def core_floor(cpu: str, instructions: float, loaded: float, stored: float) -> float:
+    """Takes the instructions of arithmetic, and the bytes that move. The two overlap."""
+    if cpu == MVE:  # One unit for each, which takes two cycles for a vector.
+        return 2 * max(instructions, (loaded + stored) / VECTOR_BYTES)
+    # Four pipes compute. Three reach memory, of which two can store; Apple's are separate.
+    accessed = loaded + stored * (cpu == SVE)
+    return max(instructions / 4, accessed / 3 / VECTOR_BYTES, stored / 2 / VECTOR_BYTES)
+
+
+def sme_floor(arithmetic: float, loaded: float, stored: float) -> float:
+    """Takes the cycles of arithmetic. In a cycle the unit loads four vectors, and stores one."""
+    return SME_VISIT + max(arithmetic, loaded / 4 / STREAMING_BYTES, stored / STREAMING_BYTES)
 
 
 def _lanewise_steps(nest: Nest, lanes: int, depth: int = 1) -> float:
@@ -52,52 +55,42 @@ def _is_per_channel(nest: Nest) -> bool:
     return not set(nest.lhs) & set(nest.rhs) - set(nest.out)
 
 
-def _arithmetic_floor(nest: Nest, cpu: str) -> float:
+def _core_instructions(nest: Nest, cpu: str) -> float:
     narrow, wide = BYTES[nest.factor], BYTES[nest.accumulator]
     per_channel = _is_per_channel(nest)
-    if cpu == SME:
-        if per_channel:  # Four vectors an instruction.
-            return _lanewise_steps(nest, STREAMING_BYTES // wide) / 4
-        wide = max(wide, 4)
-        lanes, depth = STREAMING_BYTES // wide, wide // narrow
-        # Four outer products need at least one load. Array ops take four vectors.
-        return min(1.25 * _tile_steps(nest, lanes, depth), _lanewise_steps(nest, lanes, depth) / 4)
     if cpu == MVE:
         steps = _lanewise_steps(nest, VECTOR_BYTES // wide)
         if nest.factor.startswith("i") and not per_channel:
             steps = min(steps, _lanewise_steps(nest, 1, VECTOR_BYTES // narrow))
-        return 2 * steps
-    has_dot = nest.factor in ("i8", "bf16") and not per_channel
+        return steps
+    # Apple's matrix instructions are no faster than SDOT, and those for bf16 than f32's FMLA.
+    has_dot = nest.factor in (("i8", "bf16") if cpu == SVE else ("i8",)) and not per_channel
     steps = _lanewise_steps(nest, VECTOR_BYTES // wide, wide // narrow if has_dot else 1)
+    if cpu == SME:
+        return steps
     if has_dot:
         steps = min(steps, _tile_steps(nest, 2, 8 // narrow))
-    # Two of the four pipes multiply integers outside a dot product.
+    # Two of the V2's four pipes multiply integers outside a dot product.
     halved = nest.factor.startswith("i") and not has_dot and not nest.is_pooling
-    return steps / (2 if halved else 4)
+    return steps * (2 if halved else 1)
 
 
-def za_row_floor(size: int) -> int:
-    """Counts instructions that take `size` contiguous bytes from rows of tiles to memory, or back.
-
-    One row is one instruction, and up to four neighbouring rows are a move and an access.
-    """
-    fours, rest = divmod(ceil(size / STREAMING_BYTES), 4)
-    return 2 * fours + min(rest, 2)
-
-
-def _output_floor(nest: Nest) -> float:
-    """Counts instructions that take the output from ZA to memory, or back."""
-    owner = nest.rhs if nest.out[-1] in nest.loops(nest.rhs) else nest.lhs
-    other = nest.loops(nest.lhs if owner is nest.rhs else nest.rhs)
-    row = nest.count(set(takewhile(lambda loop: loop not in other, reversed(nest.out))))
-    rows = nest.count(nest.loops(nest.out)) / row
-    return rows * za_row_floor(row * max(BYTES[nest.accumulator], 4))
+def _sme_cycles(nest: Nest) -> float:
+    narrow = BYTES[nest.factor]
+    if _is_per_channel(nest):
+        # Half a cycle for a vector into ZA. A maximum takes one, or three for floats.
+        is_maximum = "max" in nest.op
+        cycles = 0.5 if not is_maximum else 1 if nest.factor.startswith("i") else 3
+        return cycles * _lanewise_steps(nest, STREAMING_BYTES // narrow)
+    wide = max(BYTES[nest.accumulator], 4)
+    lanes, depth = STREAMING_BYTES // wide, wide // narrow
+    # An outer product takes one cycle, or two if it widens.
+    outer = _tile_steps(nest, lanes, depth) * (1 if depth == 1 else 2)
+    return min(outer, 0.5 * _lanewise_steps(nest, lanes, depth))
 
 
 def floor(nest: Nest, cpu: str) -> float:
     lhs, rhs, out = (nest.touched(indices) * BYTES[element] for indices, element in nest.operands)
-    if cpu == SME and not _is_per_channel(nest):
-        ends = _output_floor(nest) * (1 + (nest.form != "constant"))
-        return _arithmetic_floor(nest, cpu) + memory_floor(cpu, lhs + rhs, 0) + ends
     loaded = lhs + rhs * (not nest.is_pooling) + out * (nest.form != "constant")
-    return combine(cpu, _arithmetic_floor(nest, cpu), memory_floor(cpu, loaded, out))
+    on_core = core_floor(cpu, _core_instructions(nest, cpu), loaded, out)
+    return min(on_core, sme_floor(_sme_cycles(nest), loaded, out)) if cpu == SME else on_core

@@ -6,7 +6,6 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import Literal
 
 from . import floors
 from .measure import CPUS, MVE, SME, SVE
@@ -36,29 +35,22 @@ def _contraction(name: str, nest: Nest, *cpus: str) -> Kernel:
     return Kernel(name, cpus, operands, nest.mlir(), nest.c(), partial(floors.floor, nest), nest)
 
 
-SMEUnit = Literal["neon", "za", "tiles"]
-"""Where a CPU with SME runs a kernel fastest, by the rates in docs/loops.md."""
-
-
 def _streaming(
-    name: str, operands: list[Operand], steps: int, unit: SMEUnit, mlir: str, c: str
+    name: str, operands: list[Operand], steps: int, mlir: str, c: str, in_za: bool = False
 ) -> Kernel:
-    """Reads each operand but the last, which it writes. `steps` counts an element's operations."""
-    sizes = [math.prod(shape) * BYTES[element] for shape, element in operands]
+    """Reads each operand but the last, which it writes. `steps` counts an element's operations,
+    and `in_za` says that ZA can take them all."""
+    *inputs, stored = (math.prod(shape) * BYTES[element] for shape, element in operands)
+    loaded, computed = sum(inputs), steps * max(*inputs, stored)
 
     def floor(cpu: str) -> float:
-        operations = steps * max(sizes) / floors.VECTOR_BYTES
-        if cpu == SME and unit == "neon":  # Loads and stores take two vectors.
-            return operations + sum(sizes) / (2 * floors.VECTOR_BYTES)
-        if cpu == SME and unit == "tiles":
-            return sum(
-                math.prod(shape[:-1]) * floors.za_row_floor(shape[-1] * BYTES[element])
-                for shape, element in operands
-            )
-        # An instruction on ZA takes four streaming vectors.
-        in_za = floors.VECTOR_BYTES / (4 * floors.STREAMING_BYTES)
-        arithmetic = operations * {SME: in_za, SVE: 1 / 4, MVE: 2}[cpu]
-        return floors.combine(cpu, arithmetic, floors.memory_floor(cpu, sum(sizes[:-1]), sizes[-1]))
+        on_core = floors.core_floor(cpu, computed / floors.VECTOR_BYTES, loaded, stored)
+        if cpu != SME:
+            return on_core
+        # A vector takes half a cycle in ZA, and in a Z register one, or four for floats.
+        each = 0.5 if in_za else 1 if operands[0][1].startswith("i") else 4
+        cycles = each * computed / floors.STREAMING_BYTES
+        return min(on_core, floors.sme_floor(cycles, loaded, stored))
 
     names = "abc"[: len(operands)]
     types = {name: memref(operand) for name, operand in zip(names, operands, strict=True)}
@@ -83,9 +75,7 @@ def _elementwise(name: str, element: str, count: int, steps: int, body: str, c: 
     linalg.yield %z : {element}
   }}}}"""
     loop = f"for (int i = 0; i < {count}; ++i) {{ {C_TYPES[element]} x = a[i], y = b[i]; c[i] = {c}; }}"
-    return _streaming(
-        f"{name} {element} {count}", [([count], element)] * 3, steps, "neon", mlir, loop
-    )
+    return _streaming(f"{name} {element} {count}", [([count], element)] * 3, steps, mlir, loop)
 
 
 _LEAKY_SUM = """
@@ -168,16 +158,15 @@ KERNELS = [
         "row norms f32 24x333",
         [([24, 333], "f32"), ([24], "f32")],
         1,
-        "za",
         _SQUARES,
         "for (int i = 0; i < 24 * 333; i += 333)\n"
         "for (int j = i; j < i + 333; ++j) b[i / 333] += a[j] * a[j];",
+        in_za=True,
     ),
     _streaming(
         "transpose f32 75x90",
         [([75, 90], "f32"), ([90, 75], "f32")],
         0,
-        "tiles",
         "  linalg.transpose ins(%a : {a}) outs(%b : {b}) permutation = [1, 0]",
         "for (int i = 0; i < 75; ++i) for (int j = 0; j < 90; ++j) b[j * 75 + i] = a[i * 90 + j];",
     ),

@@ -7,7 +7,6 @@ import subprocess
 from pathlib import Path
 
 SME, SVE, MVE = CPUS = ("apple-m4", "neoverse-v2", "cortex-m55")
-UNITS = {SME: "instructions", SVE: "modelled cycles", MVE: "modelled cycles"}
 
 
 class ToolError(Exception):
@@ -30,9 +29,8 @@ def allow_rounding(accumulator: str) -> list[str]:
     return ["--tolerance=0.05,1"] * (accumulator in ("f16", "bf16"))
 
 
-def profile(source: Path, cpu: str, *flags: str) -> dict[str, int]:
-    """Checks the program, and returns the cost of each function and the "total"."""
+def profile(source: Path, *flags: str) -> dict[str, int]:
+    """Checks the program, and returns the modelled cycles of each function and the "total"."""
     report = call("armature", "run", source, "--profile", "--check", *flags)
-    rows = re.findall(r"^  (\S+)((?: +[\d,]+){5,6})$", report, re.MULTILINE)
-    column = 0 if cpu == SME else 5
-    return {name: int(numbers.split()[column].replace(",", "")) for name, numbers in rows}
+    rows = re.findall(r"^  (\S+)(?: +[\d,]+){5} +([\d,]+)$", report, re.MULTILINE)
+    return {name: int(cycles.replace(",", "")) for name, cycles in rows}

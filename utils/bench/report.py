@@ -1,18 +1,31 @@
-"""Writes docs/performance.md and its chart."""
+"""Writes the figures of docs/performance.md and of the README, and the chart."""
 
 # SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 import math
 import platform
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from .measure import CPUS, UNITS
+from .measure import CPUS, MVE, SME, SVE
 from .suite import Result
+from .sweep import Row, median_ratio, share_within
 
 PAGE = Path(__file__).parents[2] / "docs" / "performance.md"
 CHART = PAGE.with_suffix(".svg")
+README = Path(__file__).parents[2] / "README.md"
+
+Comparison = tuple[str, int, int, int]
+"""A kernel's name, Armature's cycles, the floor, and a library's cycles."""
+
+# What the README shows: of the comparisons with KleidiAI, and of the suite.
+_HEADLINE_PRODUCTS = ["matmul f32 256x256x256", "matmul i8 256x256x256"]
+_HEADLINE_KERNELS = [
+    (SME, "matmul f32 192x192x192"),
+    (SVE, "matmul f32 72x72x72"),
+    (MVE, "conv 3x3 i8 8x8x32 to 16"),
+]
 
 # Name, colour and marker: told apart by shape as well, for the colour-blind.
 _SERIES = {
@@ -28,7 +41,7 @@ _STAGGER = 5
 
 def _table(results: Sequence[Result], cpu: str) -> str:
     lines = [
-        f"### `{cpu}`, in {UNITS[cpu]}\n",
+        f"### `{cpu}`\n",
         "| Kernel | Armature | Floor | Over floor | Stock | Scheduled | Clang | Best rival / Armature | Code bytes | Compile s |",
         "|---|" + "--:|" * 9,
     ]
@@ -63,7 +76,7 @@ def _panel(rows: Sequence[Result], top: int) -> list[str]:
         return _LEFT + (_RIGHT - _LEFT) * math.log(ratio / low) / math.log(high / low)
 
     cpu = rows[0].cpu
-    parts = [_text(10, top - 6, f"{cpu}, {UNITS[cpu]}", 'font-weight="bold"')]
+    parts = [_text(10, top - 6, cpu, 'font-weight="bold"')]
     parts += [
         f'<rect x="6" y="{top + _ROW * i}" width="{_WIDTH - 12}" height="{_ROW}" fill="#f3f3f3"/>'
         for i in range(0, len(rows), 2)
@@ -86,7 +99,7 @@ def _panel(rows: Sequence[Result], top: int) -> list[str]:
 
 
 def _chart(results: Sequence[Result]) -> str:
-    title = "Cost as a multiple of the floor, on a logarithmic scale for each CPU; left is better"
+    title = "Modelled cycles as a multiple of the floor, on a logarithmic scale for each CPU; left is better"
     parts = [_text(10, 22, title, 'font-size="15"')]
     for i, (series, (name, _, _)) in enumerate(_SERIES.items()):
         parts += [_marker(series, _LEFT + 140 * i, 44), _text(_LEFT + 140 * i + 10, 48, name)]
@@ -113,9 +126,63 @@ def replace_figures(page: Path, figures: str) -> None:
     page.write_text(f"{before}{start}\n{figures}\n{end}{rest.partition(end)[2]}")
 
 
-def write(results: Sequence[Result]) -> str:
-    """Replaces the page's figures, and returns them."""
-    tables = "\n\n".join(_table([row for row in results if row.cpu == cpu], cpu) for cpu in CPUS)
-    replace_figures(PAGE, f"{tables}\n\n{describe_host()}")
+def _library_table(comparisons: Sequence[Comparison]) -> str:
+    lines = [
+        "### Beside KleidiAI, on `apple-m4`\n",
+        "| Kernel | Armature | Floor | Over floor | KleidiAI | KleidiAI / Armature |",
+        "|---|" + "--:|" * 5,
+    ]
+    lines += [
+        f"| {name} | {ours:,} | {floor:,} | {ours / floor:.2f} | {theirs:,} | {theirs / ours:.2f} |"
+        for name, ours, floor, theirs in comparisons
+    ]
+    return "\n".join(lines)
+
+
+def _sweep_table(sweeps: Mapping[str, Sequence[Row]]) -> str:
+    lines = [
+        "### Random shapes\n",
+        "| CPU | Programs | Median over floor | Within 3 times the floor | Worst |",
+        "|---|--:|--:|--:|---|",
+    ]
+    lines += [
+        f"| `{cpu}` | {len(rows)} | {median_ratio(rows):.1f} | {share_within(rows, 3):.0%} "
+        f"| {rows[0].ratio:.1f}, seed {rows[0].seed}: `{rows[0].nest}` |"
+        for cpu, rows in sweeps.items()
+    ]
+    return "\n".join(lines)
+
+
+def _headlines(results: Sequence[Result], comparisons: Sequence[Comparison]) -> str:
+    rows = [
+        (name, SME, ours, floor, "KleidiAI", theirs)
+        for name, ours, floor, theirs in comparisons
+        if name in _HEADLINE_PRODUCTS
+    ]
+    for row in results:
+        if (row.cpu, row.kernel) in _HEADLINE_KERNELS:
+            best, theirs = min(row.rivals.items(), key=lambda rival: rival[1])
+            rows.append((row.kernel, row.cpu, row.cost, row.floor, _SERIES[best][0], theirs))
+    lines = ["| Kernel | CPU | Modelled cycles | Over the floor | Rival's cycles over Armature's |"]
+    lines.append("|---|---|--:|--:|---|")
+    lines += [
+        f"| {name} | `{cpu}` | {ours:,} | {ours / floor:.2f} | {theirs / ours:.2f} for {rival} |"
+        for name, cpu, ours, floor, rival, theirs in rows
+    ]
+    return "\n".join(lines)
+
+
+def write(
+    results: Sequence[Result],
+    comparisons: Sequence[Comparison],
+    sweeps: Mapping[str, Sequence[Row]],
+) -> str:
+    """Replaces the pages' figures, and returns them."""
+    tables = [_table([row for row in results if row.cpu == cpu], cpu) for cpu in CPUS]
+    figures = "\n\n".join(
+        [*tables, describe_host(), _library_table(comparisons), _sweep_table(sweeps)]
+    )
+    replace_figures(PAGE, figures)
+    replace_figures(README, _headlines(results, comparisons))
     CHART.write_text(_chart(results))
-    return tables
+    return figures

@@ -11,6 +11,7 @@ from .kernels import Kernel, memref
 from .measure import MVE, call, profile
 
 # Stock MLIR's SME code needs SVE outside streaming mode, which this core has as well.
+# It is timed on the same model as the rest: an M4 that is given SVE.
 SME_WITH_SVE = "c1-ultra"
 
 
@@ -96,7 +97,7 @@ def build_c(kernel: Kernel, cpu: str, output: Path) -> str:
 
 
 Builder = Callable[[Kernel, str, Path], str]
-"""Writes an object, and returns the CPU that runs it."""
+"""Writes an object, and returns the CPU that it is built for."""
 
 RIVALS: dict[str, Builder] = {
     "stock": build_unscheduled,
@@ -127,6 +128,6 @@ def measure_rival(rival: str, kernel: Kernel, cpu: str, stem: Path, *flags: str)
     output, caller = stem.with_suffix(f".{rival}.o"), stem.with_suffix(f".{rival}.mlir")
     core = RIVALS[rival](kernel, cpu, output)
     caller.write_text(_caller(kernel))
-    lengths = ["--vector-bits=512"] * (core == SME_WITH_SVE)
-    costs = profile(caller, cpu, f"--mcpu={core}", f"--link={output}", *lengths, *flags)
+    with_sve = ["--mattr=+sve2", "--vector-bits=512"] * (core == SME_WITH_SVE)
+    costs = profile(caller, f"--mcpu={cpu}", f"--link={output}", *with_sve, *flags)
     return costs["total"] - costs["caller"]

@@ -38,7 +38,7 @@ def _measure(kernel: Kernel, cpu: str, folder: Path, rivals: Sequence[str]) -> R
     source = stem.with_suffix(".mlir")
     source.write_text(kernel.mlir)
     slack = allow_rounding(kernel.operands[-1][1])
-    cost = profile(source, cpu, f"--mcpu={cpu}", *slack)["total"]
+    cost = profile(source, f"--mcpu={cpu}", *slack)["total"]
     others = {rival: measure_rival(rival, kernel, cpu, stem, *slack) for rival in rivals}
     return Result(cpu, kernel.name, cost, round(kernel.floor(cpu)), rivals=others)
 

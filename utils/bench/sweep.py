@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from .floors import floor
-from .measure import MVE, UNITS, ToolError, allow_rounding, profile
+from .measure import MVE, ToolError, allow_rounding, profile
 from .nests import Form, Nest, matmul, window
 
 LARGE = 100_000
@@ -98,30 +98,42 @@ def measure(cpu: str, seed: int, folder: Path) -> Row:
     row = Row(seed, nest, floor(nest, cpu))
     slack = allow_rounding(nest.accumulator)
     try:
-        return replace(row, cost=profile(source, cpu, f"--mcpu={cpu}", *slack)["total"])
+        return replace(row, cost=profile(source, f"--mcpu={cpu}", *slack)["total"])
     except ToolError as error:
         return replace(row, failure=str(error))
+
+
+def measure_large(cpu: str, seeds: range, folder: Path, pool: Executor) -> list[Row]:
+    """Returns the programs that are large or that failed, the furthest from its floor first."""
+    rows = pool.map(lambda seed: measure(cpu, seed, folder), seeds)
+    large = (row for row in rows if row.nest.multiplies >= LARGE or row.failure)
+    return sorted(large, key=lambda row: -row.ratio)
+
+
+def median_ratio(rows: Sequence[Row]) -> float:
+    return rows[len(rows) // 2].ratio
+
+
+def share_within(rows: Sequence[Row], ratio: float) -> float:
+    return sum(row.ratio <= ratio for row in rows) / len(rows)
 
 
 def sweep(cpus: Sequence[str], seeds: range, worst: int, folder: Path, pool: Executor) -> bool:
     """Prints the worst rows and a summary. Returns whether every program was right."""
     all_right = True
     for cpu in cpus:
-        futures = [pool.submit(measure, cpu, seed, folder) for seed in seeds]
-        rows = sorted((future.result() for future in futures), key=lambda row: -row.ratio)
-        all_right &= not any(row.failure for row in rows)
-        large = [row for row in rows if row.nest.multiplies >= LARGE or row.failure]
-        print(f"\n{cpu}, in {UNITS[cpu]}; the programs are {folder}/{cpu}-SEED.mlir")
+        large = measure_large(cpu, seeds, folder, pool)
+        all_right &= not any(row.failure for row in large)
+        print(f"\n{cpu}, in modelled cycles; the programs are {folder}/{cpu}-SEED.mlir")
         print(f"{'seed':>5} {'cost':>10} {'floor':>9} {'ratio':>6}")
         for row in large[:worst]:
             figures = f"{row.cost:10,} {row.floor:9,.0f} {row.ratio:6.1f}"
             print(f"{row.seed:5} {figures}  {row.nest} {row.failure}".rstrip())
         if large:
-            within = {n: sum(row.ratio <= n for row in large) / len(large) for n in (3, 6)}
             print(
-                f"{len(large)} of {len(rows)} have at least {LARGE:,} multiplies: median "
-                f"{large[len(large) // 2].ratio:.1f} times the floor, {within[3]:.0%} within 3, "
-                f"{within[6]:.0%} within 6",
+                f"{len(large)} of {len(seeds)} have at least {LARGE:,} multiplies: median "
+                f"{median_ratio(large):.1f} times the floor, {share_within(large, 3):.0%} within 3, "
+                f"{share_within(large, 6):.0%} within 6",
                 flush=True,
             )
     return all_right
