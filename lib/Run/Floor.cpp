@@ -9,6 +9,7 @@
 #include "armature/Dialect/Armature/IR/ContractionOps.h"
 #include "armature/Target/CostModel.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
+#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/Math/IR/Math.h"
@@ -16,6 +17,7 @@
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/Dialect/Tosa/IR/TosaOps.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "mlir/IR/Matchers.h"
 #include "mlir/IR/TypeUtilities.h"
 #include "llvm/ADT/TypeSwitch.h"
@@ -375,13 +377,16 @@ void Demand::add(Operation *op, double runs) {
     addAccess(from, runs * getBytes(from), /*isStore=*/false);
     addAccess(to, runs * getBytes(from), /*isStore=*/true);
   };
-  if (isa<memref::CopyOp, tensor::InsertSliceOp>(op))
+  if (isa<memref::CopyOp, tensor::InsertSliceOp,
+          bufferization::MaterializeInDestinationOp>(op))
     return copy(op->getOperand(0), op->getOperand(1));
   if (isa<tensor::ConcatOp, tensor::PadOp>(op))
     return copy(op->getResult(0), op->getResult(0));
-  if (isa<memref::LoadOp, vector::LoadOp, tensor::ExtractOp>(op))
+  if (isa<memref::LoadOp, vector::LoadOp, vector::TransferReadOp,
+          tensor::ExtractOp>(op))
     addAccess(op->getOperand(0), runs * getBytes(op->getResult(0)), false);
-  if (isa<memref::StoreOp, vector::StoreOp, tensor::InsertOp>(op))
+  if (isa<memref::StoreOp, vector::StoreOp, vector::TransferWriteOp,
+          tensor::InsertOp>(op))
     addAccess(op->getOperand(1), runs * getBytes(op->getOperand(0)), true);
 }
 

@@ -65,10 +65,7 @@ static int recordsAccesses, streamingSVEOnly, inCall, streaming;
 // whenever a block's count doubles, so every block is sampled in its context.
 // LLVM's analyser, which takes no accesses, is the slower model by far.
 enum { FullTraceInstructions = 400000, WindowInstructions = 1000 };
-enum {
-  FullAccessTraceInstructions = 4000000,
-  AccessWindowInstructions = 4000
-};
+enum { FullAccessTraceInstructions = 4000000, AccessWindowInstructions = 4000 };
 static struct ProfileBlock *blocks;
 static struct ProfileSample *samples;
 static struct ProfileAccess *accesses;

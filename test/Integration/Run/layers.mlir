@@ -63,3 +63,13 @@ func.func @dynamic(%s: tensor<?x?xf32>) -> tensor<?x?xf32> {
       outs(%s : tensor<?x?xf32>) -> tensor<?x?xf32> loc("softmax")
   return %softmax : tensor<?x?xf32>
 }
+
+// A copy stores 4,096 bytes, two vectors in a cycle.
+// RUN: armature run %s --mcpu=neoverse-v2 --entry=copies --profile | FileCheck %s --check-prefix=COPY
+// COPY: % 128 {{.*}}% out materialize_in_destination
+func.func @copies(%from: memref<1024xf32>, %to: memref<1024xf32>) {
+  %values = bufferization.to_tensor %from restrict : memref<1024xf32> to tensor<1024xf32>
+  bufferization.materialize_in_destination %values in writable %to
+      : (tensor<1024xf32>, memref<1024xf32>) -> () loc("out")
+  return
+}
