@@ -21,6 +21,9 @@ MEMORY_BYTES = 4_000_000 << 10
 CPU_SECONDS = 10
 SHORT_BYTES = 2000
 LOCATED_ERROR = re.compile(r":\d+:\d+: error: |error: argument \d+, |^input\S*: error: ", re.M)
+UPSTREAM_FAULT = re.compile(
+    r"MLIR's \w+ does not check|not valid in MLIR 22|cannot hold 'index'|a select of scalars"
+)
 
 # Valid ops of dialects that Armature does not compile, and one of no dialect.
 FOREIGN = [
@@ -195,9 +198,7 @@ def damaged_bytecode(rng: random.Random, corpus: Corpus) -> Iterator[Case]:
             del file[rng.randrange(len(file)) :]
         else:
             file[rng.randrange(len(file))] ^= 1 << rng.randrange(8)
-        yield rng.choice(
-            [compile_file(rng, bytes(file)), Case(["armature-opt", "input"], bytes(file))]
-        )
+        yield compile_file(rng, bytes(file))
 
 
 def foreign_ops(rng: random.Random, corpus: Corpus) -> Iterator[Case]:
@@ -232,6 +233,18 @@ FAMILIES: dict[str, Callable[[random.Random, Corpus], Iterator[Case]]] = {
 }
 
 
+def fails_in_upstream(case: Case, folder: Path) -> bool:
+    """Whether MLIR's own parser or verifier fails, from which only `armature` recovers."""
+    command = ["armature", "compile", "-", "--mcpu=cortex-a76", "--emit=mlir", "-o=-"]
+    for part in case.contents.split(SPLIT.encode()):
+        done = subprocess.run(
+            command, input=part, cwd=folder, capture_output=True, preexec_fn=limit_resources
+        )
+        if UPSTREAM_FAULT.search(done.stderr.decode(errors="replace")):
+            return True
+    return False
+
+
 def find_symptom(case: Case, folder: Path) -> str | None:
     (folder / "input").write_bytes(case.contents)
     done = subprocess.run(
@@ -250,6 +263,8 @@ def find_symptom(case: Case, folder: Path) -> str | None:
     )
     refused = done.returncode == 1 and LOCATED_ERROR.search(done.stderr) and not cause
     if done.returncode == 0 or refused:
+        return None
+    if case.command[0] == "armature-opt" and fails_in_upstream(case, folder):
         return None
     return f"status {done.returncode}: {cause[0] if cause else done.stderr[:100]}"
 

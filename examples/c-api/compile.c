@@ -36,6 +36,7 @@ int main(int argc, char **argv) {
     return 2;
   }
 
+  armatureRecoverFromFatalErrors();
   MlirDialectRegistry registry = mlirDialectRegistryCreate();
   armatureRegisterEverything(registry);
   MlirContext context = mlirContextCreateWithRegistry(registry, false);

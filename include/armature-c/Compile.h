@@ -40,6 +40,10 @@ typedef enum {
 /// mlirParsePassPipeline.
 MLIR_CAPI_EXPORTED void armatureRegisterAllPasses(void);
 
+/// Replaces the process's handler of LLVM's fatal errors. One that arises in
+/// armatureEmit then fails that call, and does not end the process.
+MLIR_CAPI_EXPORTED void armatureRecoverFromFatalErrors(void);
+
 /// Parses and verifies text or bytecode, as `armature compile` does, and so
 /// refuses some input on which mlirModuleCreateParse would crash. Locations
 /// refer to the file `name`. Returns a null module on failure.

@@ -37,6 +37,8 @@ void armatureRegisterAllPasses() {
   registerPasses();
 }
 
+void armatureRecoverFromFatalErrors() { recoverFromFatalErrors(); }
+
 MlirModule armatureParseSource(MlirContext context, MlirStringRef contents,
                                MlirStringRef name) {
   return wrap(

@@ -9,8 +9,8 @@
 
 namespace armature {
 
-/// Runs `work`, and returns the fatal error that LLVM reports meanwhile on this
-/// thread, if any. `work` is then abandoned part way: no destructor of its
+/// Runs `work`, and returns the reason if `abandonCompilation` is called
+/// meanwhile on this thread. `work` then stops part way: no destructor of its
 /// runs, and the caller must not touch or destroy what it was changing.
 llvm::Error catchFatalErrors(function_ref<void()> work);
 

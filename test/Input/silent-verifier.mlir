@@ -1,6 +1,5 @@
 // Upstream's verifier refuses this op without a message.
 // RUN: not armature compile %s --mcpu=cortex-m55 -o %t.o 2>&1 | FileCheck %s
-// RUN: not armature-opt %s 2>&1 | FileCheck %s
 
 func.func @pad(%a: tensor<?xi32>, %zero: tensor<1xi32>) -> tensor<?xi32> {
   %size = tosa.dim %a {axis = 0 : i32} : (tensor<?xi32>) -> !tosa.shape<1>

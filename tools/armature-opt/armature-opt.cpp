@@ -2,8 +2,8 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Files.h"
-#include "ParserCrashes.h"
 #include "armature/Input/Source.h"
+#include "armature/Object/Compile.h"
 #include "armature/Pipeline/Registration.h"
 #include "mlir/IR/DialectRegistry.h"
 #include "mlir/InitAllPasses.h"
@@ -27,8 +27,6 @@ static LogicalResult optimize(StringRef inputPath, StringRef outputPath,
     return failure();
   }
   file = decodeSource(*file);
-  tool::tryParsing(*file, config.inputSplitMarker(),
-                   config.shouldVerifyOnParsing(), registry);
   if (outputPath == "-")
     return MlirOptMain(llvm::outs(), std::move(file), registry, config);
 
@@ -55,6 +53,7 @@ int main(int argc, char **argv) {
   if (config.shouldShowDialects() || config.shouldListPasses())
     return asMainReturnCode(MlirOptMain(argc, argv, input, output, registry));
   llvm::InitLLVM init(argc, argv);
+  recoverFromFatalErrors();
   // A file that is too large is then a failed write, not a crash.
   std::signal(SIGXFSZ, SIG_IGN);
   return asMainReturnCode(optimize(input, output, registry, config));

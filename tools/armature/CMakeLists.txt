@@ -1,5 +1,6 @@
 add_executable(armature
   CompileCommand.cpp
+  ParserCrashes.cpp
   Progress.cpp
   RunCommand.cpp
   RunFlags.cpp

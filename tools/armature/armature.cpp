@@ -2,6 +2,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Commands.h"
+#include "armature/Object/Compile.h"
 #include "llvm/Support/InitLLVM.h"
 
 #include <csignal>
@@ -28,6 +29,7 @@ static cl::SubCommand targetsCommand("targets", "List the CPUs");
 
 int main(int argc, char **argv) {
   llvm::InitLLVM init(argc, argv);
+  recoverFromFatalErrors();
   // A file that is too large is then a failed write, not a crash.
   std::signal(SIGXFSZ, SIG_IGN);
   cl::HideUnrelatedOptions(tool::getCategory());

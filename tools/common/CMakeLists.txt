@@ -1,3 +1,3 @@
-add_library(ArmatureToolSupport OBJECT Files.cpp ParserCrashes.cpp)
+add_library(ArmatureToolSupport OBJECT Files.cpp)
 target_include_directories(ArmatureToolSupport PUBLIC .)
 target_link_libraries(ArmatureToolSupport PUBLIC Armature)

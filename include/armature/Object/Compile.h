@@ -20,6 +20,15 @@ LogicalResult lowerToLLVMDialect(ModuleOp module, const TargetRequest &target,
 FailureOr<std::string> emitOutput(ModuleOp module, OutputKind kind,
                                   std::vector<Entry> *entries = nullptr);
 
+/// Installs a handler of LLVM's fatal errors that calls `abandonCompilation`.
+/// A process has only one such handler, so the library leaves this to its host.
+void recoverFromFatalErrors();
+
+/// For a handler of fatal errors. If this thread is in `emitOutput`, does not
+/// return, and makes that fail with a diagnostic. LLVM's state for the module
+/// is leaked.
+void abandonCompilation(const char *reason);
+
 } // namespace armature
 
 #endif // ARMATURE_OBJECT_COMPILE_H

@@ -1,6 +1,8 @@
 // A host compiler that takes Armature in pieces.
 //   host FILE patterns NAME   applies one conversion's patterns alone
 //   host FILE threads CPU...  compiles for each CPU alone, then all at once
+//   host FILE fatal CPU       compiles twice, under a fatal-error handler of
+//   its own
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Lint with: -std=c++17 -Iinclude -Ibuild/include -isystem /usr/lib/llvm-22/include
 
@@ -87,11 +89,23 @@ static LogicalResult compareThreads(const char *path, ArrayRef<char *> cpus) {
   return success();
 }
 
+static LogicalResult surviveFatalErrors(ModuleOp module, const char *cpu) {
+  llvm::ScopedFatalErrorHandler own([](void *, const char *reason, bool) {
+    llvm::errs() << "the host's handler\n";
+    abandonCompilation(reason);
+  });
+  return success(compile(module, cpu).empty() && compile(module, cpu).empty());
+}
+
 int main(int argc, char **argv) {
   if (argc < 4)
     return 2;
   if (StringRef(argv[2]) == "threads")
     return failed(compareThreads(argv[1], {argv + 3, argv + argc}));
+  if (StringRef(argv[2]) == "fatal")
+    return failed(withModule(argv[1], [&](ModuleOp module) {
+      return surviveFatalErrors(module, argv[3]);
+    }));
   return failed(withModule(
       argv[1], [&](ModuleOp module) { return convert(module, argv[3]); }));
 }

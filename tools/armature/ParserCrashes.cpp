@@ -9,7 +9,6 @@
 #include "mlir/Parser/Parser.h"
 #include "llvm/Support/CrashRecoveryContext.h"
 #include "llvm/Support/Process.h"
-#include "llvm/Support/SourceMgr.h"
 
 #include <csignal>
 #include <sys/time.h>
@@ -51,8 +50,7 @@ struct Trial {
       : context(registry, MLIRContext::Threading::DISABLED) {
     context.allowUnregisteredDialects();
     context.printOpOnDiagnostic(false);
-    context.getDiagEngine().registerHandler(
-        [this](Diagnostic &) { hasMessage = true; });
+    context.getDiagEngine().registerHandler([](Diagnostic &) {});
   }
 
   OwningOpRef<ModuleOp> parse(StringRef contents) {
@@ -66,7 +64,6 @@ struct Trial {
   static constexpr StringLiteral fileName = "<trial>";
   std::unique_ptr<llvm::MemoryBuffer> buffer;
   MLIRContext context;
-  bool hasMessage = false;
 };
 
 struct Blame {
@@ -112,62 +109,18 @@ static Blame blameOp(StringRef text, const DialectRegistry &registry) {
   return blame;
 }
 
-/// `text` is a module that starts after `linesBefore` lines of the file `name`.
-[[noreturn]] static void explainAndExit(StringRef text, StringRef name,
-                                        size_t linesBefore,
-                                        const DialectRegistry &registry) {
+void tool::parseOrExit(llvm::MemoryBufferRef file,
+                       const DialectRegistry &registry,
+                       function_ref<void()> parse) {
+  if (!crashesOn(file.getBuffer(), parse))
+    return;
+  std::unique_ptr<llvm::MemoryBuffer> decoded = decodeSource(file);
+  StringRef text = decoded->getBuffer(), name = file.getBufferIdentifier();
   Blame blame = {1, 1, "this bytecode is damaged or from another version"};
   if (!isBytecode(llvm::MemoryBufferRef(text, name)))
     blame = crashesParser(text, registry) ? blameLine(text, registry)
                                           : blameOp(text, registry);
-  llvm::errs() << name << ":" << linesBefore + blame.line << ":" << blame.column
+  llvm::errs() << name << ":" << blame.line << ":" << blame.column
                << ": error: " << blame.message << "\n";
   llvm::sys::Process::Exit(1, /*NoCleanup=*/true);
-}
-
-void tool::parseOrExit(llvm::MemoryBufferRef file,
-                       const DialectRegistry &registry,
-                       function_ref<void()> parse) {
-  if (crashesOn(file.getBuffer(), parse))
-    explainAndExit(decodeSource(file)->getBuffer(), file.getBufferIdentifier(),
-                   0, registry);
-}
-
-/// Some of upstream's verifiers fail in silence, which `parseSource` explains.
-static void explainSilence(StringRef text, StringRef name, size_t linesBefore,
-                           const DialectRegistry &registry) {
-  MLIRContext context(registry, MLIRContext::Threading::DISABLED);
-  context.allowUnregisteredDialects();
-  context.printOpOnDiagnostic(false);
-  llvm::SourceMgr sources;
-  SourceMgrDiagnosticHandler handler(sources, &context);
-  parseSource(std::string(linesBefore, '\n') + text.str(), name, &context);
-}
-
-void tool::tryParsing(llvm::MemoryBufferRef file, StringRef marker,
-                      bool verifies, const DialectRegistry &registry) {
-  SmallVector<StringRef> parts;
-  if (marker.empty() || isBytecode(file))
-    parts.push_back(file.getBuffer());
-  else
-    file.getBuffer().split(parts, marker);
-  Trial trial(registry);
-  size_t linesBefore = 0;
-  StringRef name = file.getBufferIdentifier();
-  for (StringRef part : parts) {
-    bool isInvalid = false;
-    trial.hasMessage = false;
-    if (!isBytecode(file) && failed(checkNesting(part, name, &trial.context))) {
-      explainSilence(part, name, linesBefore, registry);
-      llvm::sys::Process::Exit(1, /*NoCleanup=*/true);
-    }
-    if (crashesOn(part, [&] {
-          OwningOpRef<ModuleOp> module = trial.parse(part);
-          isInvalid = module && verifies && failed(verify(*module));
-        }))
-      explainAndExit(part, name, linesBefore, registry);
-    if (isInvalid && !trial.hasMessage)
-      explainSilence(part, name, linesBefore, registry);
-    linesBefore += part.count('\n');
-  }
 }

@@ -1,8 +1,8 @@
 // Turns a crash of MLIR's parser or verifier into an error at its line.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#ifndef ARMATURE_TOOLS_COMMON_PARSERCRASHES_H
-#define ARMATURE_TOOLS_COMMON_PARSERCRASHES_H
+#ifndef ARMATURE_TOOLS_ARMATURE_PARSERCRASHES_H
+#define ARMATURE_TOOLS_ARMATURE_PARSERCRASHES_H
 
 #include "armature/Namespace.h"
 #include "mlir/IR/DialectRegistry.h"
@@ -16,12 +16,6 @@ namespace armature::tool {
 void parseOrExit(llvm::MemoryBufferRef file, const DialectRegistry &registry,
                  function_ref<void()> parse);
 
-/// Parses, and maybe verifies, the modules in `file`, which `marker` separates
-/// if it is not empty. Exits likewise after a crash, and prints the errors that
-/// MLIR itself would not.
-void tryParsing(llvm::MemoryBufferRef file, StringRef marker, bool verifies,
-                const DialectRegistry &registry);
-
 } // namespace armature::tool
 
-#endif // ARMATURE_TOOLS_COMMON_PARSERCRASHES_H
+#endif // ARMATURE_TOOLS_ARMATURE_PARSERCRASHES_H
