@@ -11,9 +11,9 @@
 
 using namespace armature;
 
-static constexpr std::array inputNames = {kernelAttrName, shapesAttrName,
-                                          targetAttrName, optionsAttrName,
-                                          entryPrefixAttrName};
+static constexpr std::array inputNames = {
+    kernelAttrName,  shapesAttrName,      targetAttrName,
+    optionsAttrName, entryPrefixAttrName, skippedWorkaroundsAttrName};
 static constexpr unsigned mostTypos = 2;
 
 /// Why `attr` has no effect on `op`, or nothing.

@@ -8,7 +8,6 @@
 #include "Footprint.h"
 #include "Guard.h"
 #include "HardwareLoopCheck.h"
-#include "LineTables.h"
 #include "Linkable.h"
 #include "SMEAddressing.h"
 #include "Workarounds.h"
@@ -29,7 +28,6 @@
 #include "llvm/Support/BuryPointer.h"
 #include "llvm/Support/Regex.h"
 #include "llvm/Target/TargetMachine.h"
-#include "llvm/Transforms/Scalar/ScalarizeMaskedMemIntrin.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 
 using namespace armature;
@@ -83,18 +81,21 @@ struct DiagnosticForwarder : llvm::DiagnosticHandler {
 /// The code generator's passes, with ours among them.
 class CodeGenPasses : public llvm::legacy::PassManager {
 public:
-  CodeGenPasses(const Target &target, HardwareLoopCheck &loopCheck)
-      : target(target), loopCheck(loopCheck) {}
+  CodeGenPasses(const Target &target, const Workarounds &workarounds,
+                HardwareLoopCheck &loopCheck)
+      : target(target), workarounds(workarounds), loopCheck(loopCheck) {}
 
   void add(llvm::Pass *pass) override {
     bool endsSelection = pass->getPassID() == &llvm::FinalizeISelID;
-    bool formsLoops = formsHardwareLoops(*pass);
-    if (pass->getPassID() == &llvm::DetectDeadLanesID && target.has("sme"))
+    bool formsLoops =
+        formsHardwareLoops(*pass) && workarounds.isOn("checkHardwareLoops");
+    if (pass->getPassID() == &llvm::DetectDeadLanesID &&
+        workarounds.isOn("revealOpaque"))
       PassManager::add(createRevealOpaquePass());
     if (formsLoops)
       PassManager::add(loopCheck.createPassBefore());
     PassManager::add(pass);
-    if (endsSelection && (target.has("sme2") || target.has("sve2p1")))
+    if (endsSelection && workarounds.isOn("foldMultiVectorOffsets"))
       PassManager::add(
           createMultiVectorAddressingPass(target.streamingVectorBits));
     if (formsLoops)
@@ -103,6 +104,7 @@ public:
 
 private:
   const Target &target;
+  const Workarounds &workarounds;
   HardwareLoopCheck &loopCheck;
 };
 
@@ -131,6 +133,7 @@ private:
   std::unique_ptr<llvm::TargetMachine> machine;
   llvm::TargetLibraryInfoImpl library;
   std::unique_ptr<llvm::Module> module;
+  Workarounds workarounds;
   Footprint footprint;
 };
 } // namespace
@@ -189,12 +192,13 @@ void Backend::prepare() {
 }
 
 void Backend::optimize() {
-  rotateCrowdedLoops(*module, *machine);
   llvm::PassInstrumentationCallbacks callbacks;
-  pinMaskedLoads(callbacks);
+  if (workarounds.isOn("pinMaskedLoads"))
+    pinMaskedLoads(callbacks);
   llvm::LoopAnalysisManager loops;
   llvm::FunctionAnalysisManager functions;
-  skipCrowdedLoops(callbacks, functions);
+  if (workarounds.isOn("skipCrowdedLoops"))
+    skipCrowdedLoops(callbacks, functions);
   llvm::CGSCCAnalysisManager callGraph;
   llvm::ModuleAnalysisManager modules;
   llvm::PassBuilder builder(machine.get(), llvm::PipelineTuningOptions(),
@@ -207,11 +211,6 @@ void Backend::optimize() {
   builder.crossRegisterProxies(loops, functions, callGraph, modules);
   builder.buildPerModuleDefaultPipeline(llvm::OptimizationLevel::O2)
       .run(*module, modules);
-  // The code generator would do this too, but after `splitMaskCasts` has run.
-  for (llvm::Function &function : *module)
-    if (!function.isDeclaration() && mayBeStreaming(function))
-      functions.invalidate(function, llvm::ScalarizeMaskedMemIntrinPass().run(
-                                         function, functions));
 }
 
 LogicalResult Backend::translate(Route route) {
@@ -226,16 +225,20 @@ LogicalResult Backend::translate(Route route) {
     reportError(source, complaint);
     return failure();
   }
-  Compilation compilation{target, getOptions(source).strictFp, route};
-  applyWorkarounds(*module, compilation, Phase::BeforeOptimizer);
+  FailureOr<Workarounds> chosen =
+      Workarounds::choose(source, target, *machine, route);
+  if (failed(chosen))
+    return failure();
+  workarounds = std::move(*chosen);
+  workarounds.apply(*module, Phase::BeforeOptimizer);
   optimize();
-  applyWorkarounds(*module, compilation, Phase::AfterOptimizer);
+  workarounds.apply(*module, Phase::AfterOptimizer);
   return checkRuntimeCalls(source, *module, *machine);
 }
 
-/// Respells what GNU as 2.40 refuses of M-profile assembly, in ways that LLVM's
+/// Rewrites what GNU as 2.40 refuses of M-profile assembly, in ways that LLVM's
 /// assembler accepts too. The sign of `vmla` does not change its encoding.
-static SmallString<0> respellForGNU(StringRef assembly, bool hasMVE) {
+static SmallString<0> rewriteForGNU(StringRef assembly, bool hasMVE) {
   const std::pair<llvm::Regex, StringRef> spellings[] = {
       {llvm::Regex("^(\tvmlas?[te]?)\\.i"), "\\1.s"},
       {llvm::Regex("^(\tv(ldr|str)[a-z]*\t)p0"), "\\1P0"},
@@ -260,9 +263,8 @@ SmallString<0> Backend::generateCode(OutputKind kind) {
     if (target.has("mve") && hasTailPredicates(*module))
       original = llvm::CloneModule(*module);
     llvm::raw_svector_ostream stream(code);
-    CodeGenPasses passes(target, loopCheck);
+    CodeGenPasses passes(target, workarounds, loopCheck);
     passes.add(new llvm::TargetLibraryInfoWrapperPass(library));
-    passes.add(createHideLineTablesPass());
     machine->addPassesToEmitFile(passes, stream, nullptr,
                                  kind == OutputKind::Assembly
                                      ? llvm::CodeGenFileType::AssemblyFile
@@ -278,7 +280,7 @@ SmallString<0> Backend::generateCode(OutputKind kind) {
   }
   loopCheck.emitRemarks(source);
   if (kind == OutputKind::Assembly && target.isMProfile())
-    return respellForGNU(code, target.has("mve"));
+    return rewriteForGNU(code, target.has("mve"));
   return code;
 }
 

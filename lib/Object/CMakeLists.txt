@@ -11,7 +11,6 @@ target_sources(Armature PRIVATE
   Header.cpp
   InactiveLanes.cpp
   LaneLoop.cpp
-  LineTables.cpp
   Linkable.cpp
   LongVectors.cpp
   MaskedAccessFixups.cpp

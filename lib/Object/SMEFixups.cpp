@@ -6,11 +6,16 @@
 
 #include "Fixups.h"
 
+#include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/Analysis/VectorUtils.h"
+#include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
+#include "llvm/IR/PassInstrumentation.h"
 #include "llvm/IR/PatternMatch.h"
+#include "llvm/Target/TargetMachine.h"
+#include "llvm/Transforms/Scalar/ScalarizeMaskedMemIntrin.h"
 
 using namespace llvm;
 using namespace llvm::PatternMatch;
@@ -67,6 +72,18 @@ static void splitMaskCast(BitCastInst *cast) {
   }
   cast->replaceAllUsesWith(b.CreateBitCast(bits, cast->getType()));
   cast->eraseFromParent();
+}
+
+/// Takes the masked accesses that streaming mode lacks lane by lane. The code
+/// generator would too, but too late for `splitMaskCasts` to mend their masks.
+void armature::expandMaskedAccesses(Module &module, TargetMachine &machine) {
+  FunctionAnalysisManager analyses;
+  analyses.registerPass([] { return PassInstrumentationAnalysis(); });
+  analyses.registerPass([] { return DominatorTreeAnalysis(); });
+  analyses.registerPass([&] { return machine.getTargetIRAnalysis(); });
+  for (Function &function : module)
+    if (!function.isDeclaration() && mayBeStreaming(function))
+      ScalarizeMaskedMemIntrinPass().run(function, analyses);
 }
 
 void armature::splitMaskCasts(Module &module) {

@@ -5,6 +5,7 @@
 #include "ParserCrashes.h"
 #include "armature/Pipeline/Registration.h"
 
+#include "armature/Input/AttributeNames.h"
 #include "armature/Input/Source.h"
 #include "mlir/Support/FileUtilities.h"
 #include "llvm/Support/FileSystem.h"
@@ -40,6 +41,9 @@ SharedFlag<bool> strictFp("strict-fp",
 SharedFlag<bool> remarks("remarks", cl::desc("Say how each op was compiled"));
 SharedFlag<uint64_t> stackLimit("stack-limit", cl::value_desc("bytes"),
                                 cl::desc("The most stack for temporaries"));
+SharedFlag<std::string>
+    skipped("skip-workarounds", cl::value_desc("a,b"),
+            cl::desc("Leave out these workarounds for LLVM's faults"));
 } // namespace
 
 StringRef tool::getInputPath() { return inputPath; }
@@ -81,6 +85,10 @@ tool::withInputModule(function_ref<LogicalResult(ModuleOp)> action) {
   if (!llvm::sys::fs::is_regular_file(inputPath) || inputPath == "-")
     sources.AddNewSourceBuffer(std::move(file), llvm::SMLoc());
   file.reset();
-  return module && succeeded(flattenModules(*module)) ? action(*module)
-                                                      : failure();
+  if (!module || failed(flattenModules(*module)))
+    return failure();
+  if (!skipped.empty())
+    (*module)->setAttr(skippedWorkaroundsAttrName,
+                       StringAttr::get(&context, skipped));
+  return action(*module);
 }

@@ -9,6 +9,10 @@
 
 namespace armature {
 
+/// On a module: the workarounds for LLVM to leave out, separated by commas.
+constexpr StringLiteral skippedWorkaroundsAttrName =
+    "armature.skipped_workarounds";
+
 /// On a function: the shapes with which `armature run` calls it.
 constexpr StringLiteral shapesAttrName = "armature.shapes";
 

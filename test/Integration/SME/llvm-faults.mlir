@@ -4,8 +4,9 @@
 // RUN: armature run %s --mcpu=apple-m4 --self-check --dormant-za --vector-bits=all
 // RUN: armature run %s --mcpu=c1-ultra --self-check --dormant-za --vector-bits=2048:128,128:2048
 
-// A stale w12 may happen to hold the right index, so the code that stock tools
-// make is also read. Workarounds/stock.test runs it.
+// A stale w12 may happen to hold the right index, so the assembly is also read.
+// Stock llc gets the IR with Armature's workarounds applied, and must not bring
+// the fault back at any level. Workarounds/stock.test runs that code.
 // RUN: armature-opt %s --armature-set-target=cpu=apple-m4 --armature-pipeline --armature-detach \
 // RUN:   | mlir-translate --mlir-to-llvmir -o %t.ll
 // RUN: llc -O0 -verify-machineinstrs %t.ll -o - | FileCheck %s --implicit-check-not='[#'

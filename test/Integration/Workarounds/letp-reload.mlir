@@ -1,7 +1,8 @@
 // The loop that divides a column reloads its gather offsets, and the loop over
 // the columns keeps them. With `letp`, the last trip would zero some of them.
 
-// RUN: armature run %s --mcpu=cortex-m55 --check --remarks 2>&1 | FileCheck %s
+// RUN: armature run %s --mcpu=cortex-m55 --check
+// RUN: armature run %S/Inputs/letp-reload.emitted.mlir --mcpu=cortex-m55 --check --reference-file=%s --remarks 2>&1 | FileCheck %s
 // CHECK: LLVM declined letp for 1 of
 // CHECK: checks passed: 1 of 1
 
