@@ -1,3 +1,4 @@
+target_sources(Armature PRIVATE Registry.cpp)
 add_subdirectory(Support)
 add_subdirectory(AArch64)
 add_subdirectory(MVE)

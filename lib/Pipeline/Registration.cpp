@@ -19,6 +19,7 @@
 #include "armature/Input/Passes.h"
 #include "armature/Math/Passes.h"
 #include "armature/Pipeline/Stages.h"
+#include "armature/Select/Passes.h"
 #include "armature/Verify/Passes.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "mlir/InitAllDialects.h"
@@ -60,6 +61,7 @@ static void registerPassesOnce() {
   registerInputPasses();
   registerFusePasses();
   registerBufferizePasses();
+  registerSelectPasses();
   registerEmitPasses();
   registerMathPasses();
   registerVerifyPasses();
@@ -71,6 +73,10 @@ static void registerPassesOnce() {
   for (const Stage &stage : getStages())
     PassPipelineRegistration<>(("armature-" + stage.name).str(), stage.summary,
                                stage.build);
+  PassPipelineRegistration<>("armature-emit-contractions",
+                             "Plan each armature.contraction, and lower it to "
+                             "loops around a micro-kernel",
+                             buildContractionLowering);
   PassPipelineRegistration<>("armature-pipeline",
                              "Run every stage, down to the LLVM dialect",
                              buildPipeline);

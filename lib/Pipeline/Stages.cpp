@@ -12,6 +12,7 @@
 #include "armature/Fuse/Passes.h"
 #include "armature/Input/Passes.h"
 #include "armature/Math/Passes.h"
+#include "armature/Select/Passes.h"
 #include "armature/Verify/Passes.h"
 #include "mlir/Conversion/Passes.h"
 #include "mlir/Conversion/TosaToLinalg/TosaToLinalg.h"
@@ -120,9 +121,18 @@ void armature::buildBufferizeStage(OpPassManager &pm) {
   pm.addPass(createExposeCopiesPass());
 }
 
+void armature::buildContractionLowering(OpPassManager &pm) {
+  pm.addPass(createSelectPlansPass());
+  pm.addPass(createSeparateEpiloguesPass());
+  pm.addPass(createLowerBatchesPass());
+  pm.addPass(createLowerCacheBlocksPass());
+  pm.addPass(createLowerPackingPass());
+  pm.addPass(createEmitKernelsPass());
+}
+
 void armature::buildEmitStage(OpPassManager &pm) {
   pm.addPass(createMarkLayersPass());
-  pm.addPass(createEmitContractionsPass());
+  buildContractionLowering(pm);
   addCleanup(pm);
   // Packing leaves the original weights unused.
   pm.addPass(createSymbolDCEPass());

@@ -3,6 +3,7 @@
 
 import argparse
 import os
+import random
 import re
 import shlex
 import subprocess
@@ -48,6 +49,8 @@ FAMILIES: dict[str, Callable[[Choices], Program]] = {
 }
 REMARK = re.compile(r"^.*\bremark: (.*)\n(?: .*\n|.*\bnote: .*\n)*", re.MULTILINE)
 KERNEL = re.compile(r"(?:uses|by size,|vectorised with) (?!a )([\w-]+)")
+PLAN = re.compile(r'(#armature.plan<kernel = "(.*?)".*>)')
+BLOCKS = re.compile(r"(?<=blocks = )\[(\d+), (\d+), (\d+), (\d+)]")
 
 
 @dataclass(frozen=True)
@@ -77,29 +80,34 @@ def as_lit_test(program: Program) -> str:
     return f"// RUN: {pipeline}\n{program.text}"
 
 
-def list_kernels(program: Program, seconds: int) -> list[str]:
-    """Those that claim the program's op. The compiler names them when it is asked for another."""
+def list_plans(program: Program, seconds: int) -> dict[str, str]:
+    """A plan for each kernel that claims the program's op. Asked for a kernel that it lacks, the
+    compiler lists them all."""
     if not program.force:
-        return []
+        return {}
     command = ["armature", "run", *program.flags, "--entry=?", "-"]
     # Only runs that are checked count as coverage.
     environment = os.environ | {"LLVM_PROFILE_FILE": os.devnull}
     result = subprocess.run(
         command,
-        input=program.force(["?"]),
+        input=program.force({"?": '"?"'}),
         env=environment,
         capture_output=True,
         text=True,
         timeout=seconds,
     )
-    claims = re.search(r"these do: (.*)", result.stderr)
-    return list(dict.fromkeys(claims[1].split(", "))) if claims else []
+    choose = random.Random(program.text)
+    listed = PLAN.findall(result.stderr)
+    plans = {kernel: plan for plan, kernel in choose.sample(listed, len(listed))}
+    # Small products reach the loops over blocks only if those are as small as can be.
+    edits = [r"\g<0>"] * 3 + ["[1, 1, 1, 1]", r"[1, \2, \3, \4]", r"[\1, 1, \3, \4]"]
+    return {kernel: BLOCKS.sub(choose.choice(edits), plans[kernel]) for kernel in sorted(plans)}
 
 
 def force_kernels(program: Program, seconds: int) -> Program:
     if not program.force:
         return program
-    return replace(program, text=program.force(list_kernels(program, seconds)), force=None)
+    return replace(program, text=program.force(list_plans(program, seconds)), force=None)
 
 
 def check(program: Program, path: Path, seconds: int, kernels: Counter[str]) -> str | None:
@@ -118,7 +126,7 @@ def check(program: Program, path: Path, seconds: int, kernels: Counter[str]) -> 
             output = re.sub(r"(?m)^PASS .*\n", "", output)
             return output or f"{command[0]} ended with status {result.returncode}"
         piped = result.stdout
-    missing = set(re.findall(r'armature.kernel = "(.*?)"', program.text)) - set(used)
+    missing = set(re.findall(r'kernel = "(.*?)"', program.text)) - set(used)
     if missing and not program.is_stock:
         return f"these kernels did not run: {', '.join(missing)}"
     kernels.update(used)

@@ -5,7 +5,7 @@
 import itertools
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping
 
 import nests
 from epilogues import add_epilogue, merge_channels, transpose
@@ -109,14 +109,14 @@ def write_program(
         result = add_epilogue(g, result)
     g.values.append(result)
 
-    def force(kernels: Sequence[str]) -> str:
+    def force(plans: Mapping[str, str]) -> str:
         functions = (
-            g.function(f'"{kernel}"').replace(MARK, f'armature.kernel = "{kernel}"')
-            for kernel in kernels
+            g.function(f'"{kernel}"').replace(MARK, f"armature.kernel = {plan}")
+            for kernel, plan in plans.items()
         )
         return g.module(g.function("main") + "".join(functions))
 
-    text = force([])
+    text = force({})
     flags = [*flags, *pick_options(choose, cpu, flags), *["--strict-fp"] * strict]
     flags += get_tolerance(choose, text, result, nest.depth()) + nest.get_size_flags()
     return Program(text, flags, force=force if forces else None)

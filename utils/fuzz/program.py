@@ -3,7 +3,7 @@
 
 import itertools
 import random
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, TypeVar
@@ -88,8 +88,8 @@ class Program:
     flags: list[str]
     # Passes to run on it first, which must not change what it computes.
     passes: Sequence[str] = ()
-    # Gives the text with a copy of `@main` for each of some kernels, which must then compute it.
-    force: Callable[[Sequence[str]], str] | None = None
+    # Gives the text with a copy of `@main` for each of some kernels, forced to its plan.
+    force: Callable[[Mapping[str, str]], str] | None = None
     # Whether the plugin and LLVM's own tools compile it.
     is_stock: bool = False
 

@@ -32,13 +32,55 @@ def EmitFallbackPass : Pass<"armature-emit-fallback", "::mlir::ModuleOp"> {
     "::mlir::memref::MemRefDialect", "::mlir::scf::SCFDialect"];
 }
 
-def EmitContractionsPass : Pass<"armature-emit-contractions", "::mlir::ModuleOp"> {
-  let summary = "Turn each armature.contraction into loops around a micro-kernel";
+def SeparateEpiloguesPass : Pass<"armature-separate-epilogues", "::mlir::ModuleOp"> {
+  let summary = "Make a linalg op of each epilogue that is planned apart";
   let description = [{
-    The driver sorts the dimensions into rows, columns, depth and batches, and
-    asks the target for its kernels. It packs constant factors into new globals,
-    pads the input a band at a time, and splits the product into blocks whose
-    scratch memory has a fixed bound.
+    The contraction then stores its sums: in its output, or where that cannot hold
+    them, in a buffer.
+  }];
+  let dependentDialects = [
+    "::armature::ArmatureDialect", "::mlir::arith::ArithDialect",
+    "::mlir::memref::MemRefDialect", "::mlir::scf::SCFDialect",
+    "::mlir::linalg::LinalgDialect"];
+}
+
+def LowerBatchesPass : Pass<"armature-lower-batches", "::mlir::ModuleOp"> {
+  let summary = "Put each planned contraction in loops over its batches";
+  let description = [{
+    The result is an `armature.planned`, which multiplies one whole batch at a
+    time. Bands of a padded input are batches too.
+  }];
+  let dependentDialects = [
+    "::armature::ArmatureDialect", "::mlir::arith::ArithDialect",
+    "::mlir::memref::MemRefDialect", "::mlir::scf::SCFDialect"];
+}
+
+def LowerCacheBlocksPass : Pass<"armature-lower-cache-blocks", "::mlir::ModuleOp"> {
+  let summary = "Cut each batch into the plan's blocks";
+  let description = [{
+    Where K is cut, partial sums wait in the output or in a buffer.
+  }];
+  let dependentDialects = [
+    "::armature::ArmatureDialect", "::mlir::arith::ArithDialect",
+    "::mlir::memref::MemRefDialect", "::mlir::scf::SCFDialect"];
+}
+
+def LowerPackingPass : Pass<"armature-lower-packing", "::mlir::ModuleOp"> {
+  let summary = "Pack the operands of each block as the plan says";
+  let description = [{
+    Each `armature.pack` goes outside the loops that share it. That of a constant is
+    folded: the bytes go to a new global, in the kernel's layout.
+  }];
+  let dependentDialects = [
+    "::armature::ArmatureDialect", "::mlir::arith::ArithDialect",
+    "::mlir::memref::MemRefDialect", "::mlir::scf::SCFDialect"];
+}
+
+def EmitKernelsPass : Pass<"armature-emit-kernels", "::mlir::ModuleOp"> {
+  let summary = "Turn each armature.planned into its loops, copies and micro-kernel";
+  let description = [{
+    Parts of the product become pointers, and the steps move into the mode that
+    the kernel needs.
   }];
   let dependentDialects = [
     "::armature::ArmatureDialect", "::armature::mve::MVEDialect",

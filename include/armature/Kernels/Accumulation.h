@@ -5,6 +5,7 @@
 #define ARMATURE_KERNELS_ACCUMULATION_H
 
 #include "armature/Kernels/VectorUnit.h"
+#include "armature/Target/CostModel.h"
 
 namespace armature {
 
@@ -43,6 +44,8 @@ struct Init {
            matrix.base.element == accumulator;
   }
   bool variesByRow() const { return !scalar && matrix.variesByRow(); }
+  /// What `load` does for a vector of `lanes` sums.
+  Work getWork(int64_t lanes) const;
   Value load(KernelBuilder &b, const VectorUnit &unit, Index row,
              const Columns &columns) const;
 };
@@ -59,6 +62,8 @@ struct Epilogue {
   bool isPlainStore() const { return !body && output.nStride.is(1); }
   /// About how many instructions `body` takes per vector.
   unsigned getCost(const VectorUnit &unit) const;
+  /// What it does for a vector of `lanes` sums, with its loads and its store.
+  Work getWork(const VectorUnit &unit, int64_t lanes) const;
 };
 
 /// Finishes the vectors of some columns, row by row. Construction loads the

@@ -1,4 +1,5 @@
-// What a target supplies to the contraction driver.
+// A kernel that has been configured for one product: how it wants the product
+// cut up and packed, what a block costs, and how to emit one.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #ifndef ARMATURE_KERNELS_MICROKERNEL_H
@@ -8,88 +9,118 @@
 
 namespace armature {
 
-/// How the driver presents one operand to a kernel.
+/// What the driver does to an operand before a kernel reads it.
 struct Packing {
   enum Form {
-    /// As it lies in memory.
+    /// Nothing.
     InPlace,
-    /// Copied, block by block, so that its depth stride is 1.
+    /// It copies each block so that neighbours along K are adjacent.
     KContiguous,
-    /// Copied so that its rows (left) or columns (right) have stride 1.
+    /// It copies each block so that neighbours along M (for the left operand)
+    /// or N (for the right) are adjacent.
     LanesContiguous,
-    /// Rearranged at compile time into `layout`. Only for a constant operand.
+    /// It rearranges a constant operand into `layout` at compile time.
     Packed,
-    /// As codes, for a kernel that decodes them itself.
+    /// It leaves quantised weights as codes, which the kernel decodes.
     Encoded,
   };
   Form form = InPlace;
   PackedLayout layout = {};
+
+  bool isCopy() const { return form == KContiguous || form == LanesContiguous; }
 };
 
-/// A copied operand has linear rows and runs. If the left one is copied and the
-/// right one is copied or packed, a block has a single run.
+/// A copy is evenly spaced along M and the outer K. If the left operand is
+/// copied and the right one is copied or packed, a block's outer K is 1.
 struct Packings {
   Packing lhs, rhs;
 };
 
-/// The largest block that a kernel takes, where 0 is no limit. The driver may
-/// use smaller ones; all but the last along an axis are a multiple of its unit.
+/// The block of sums that a kernel keeps in registers: rows by vectors, or by
+/// whatever else its documentation says. All zero if there is no such choice.
+struct Tile {
+  int64_t m = 0, n = 0;
+
+  bool operator==(Tile other) const { return m == other.m && n == other.n; }
+};
+
+/// The sizes of a block. K counts the outer K too, with each inner K rounded up
+/// to the kernel's unit.
+struct BlockSizes {
+  int64_t m = 0, n = 0, k = 0;
+};
+
+/// The blocks that a kernel can take.
 struct Blocking {
-  Index rows = 0, columns = 0;
-  /// Of the runs together, each rounded up to `depthUnit`.
-  int64_t depth = 0;
-  int64_t mUnit = 1, nUnit = 1, kUnit = 1;
+  /// All blocks but the last along an axis are a multiple of its unit.
+  BlockSizes unit = {1, 1, 1};
+  /// 0 is no limit.
+  BlockSizes most = {};
+  /// Whether the product may be cut along M and N, and along K.
+  bool cutsOutput = true, cutsK = true;
+  /// Whether `multiply` packs its block of the left operand, so that M takes
+  /// scratch memory.
+  bool packsLhs = false;
   /// Whether it uses the partial sums even in a block that is first and last.
   bool alwaysUsesPartialSums = false;
 };
 
+/// A block to be priced. Its sizes are numbers even where those of `whole` are
+/// known only at run time.
+struct Workload {
+  const Product &whole;
+  int64_t m, n, outerK, k;
+  /// For each vector of sums: what gives it its first value, and all that
+  /// follows its last product, the store included.
+  const Work &init, &epilogue;
+};
+
 /// Multiplies blocks, for one contraction. The driver owns batch dimensions,
 /// padding, cache blocks, copies of operands, and constants. A kernel owns the
-/// register blocks within a cache block, and is right for any sizes.
+/// register tiles within a cache block, and is right for any sizes.
 ///
-/// The first three queries see the whole product as it lies in memory. Then
-/// the driver emits:
+/// `whole` is always the product of the kernel's query. The driver emits:
 ///
 ///     enter:
-///       for each batch, block of columns and block of depth:
-///         prepareRhs
-///         for each block of rows:
+///       for each batch, and each block of M, of N and of K:
+///         packRhs
+///         for each few rows:
 ///           multiply
 class MicroKernel {
 public:
   virtual ~MicroKernel() = default;
 
-  /// For remarks and for the `armature.kernel` attribute.
-  virtual StringRef getName() const = 0;
   /// The unit with which the driver copies operands inside `enter`.
   virtual const VectorUnit &getUnit() const = 0;
-
-  /// An `i1` that says whether the kernel is right for dynamic sizes, or null
-  /// if it always is. `isPreferred` must imply it.
-  virtual Value fitsSizes(KernelBuilder &b, const Product &whole) const {
-    return {};
-  }
-  /// An `i1` that says whether this is faster than the kernels listed after
-  /// it, or null if it always is. Where only run time can tell, both are
-  /// emitted.
-  virtual Value isPreferred(KernelBuilder &b, const Product &whole) const {
-    return {};
-  }
-  /// Whether other sizes than the preferred ones do better with operands that
-  /// are first converted to the accumulator's type.
-  virtual bool yieldsToWidened() const { return false; }
-  /// Whether each output has a vector of sums, whose lanes share out the depth.
+  virtual Tile getTile() const { return {}; }
+  /// The other tiles that are worth pricing. Each may come back in a query.
+  virtual SmallVector<Tile> getOtherTiles() const { return {}; }
+  /// The least N for which it is right, where N is known only at run time.
+  virtual int64_t getLeastN() const { return 0; }
+  /// Whether each output has a vector of sums, whose lanes share out K.
   virtual bool hasLanesAlongK() const { return false; }
   virtual Packings getPackings(const Product &whole) const = 0;
-  /// The kernel's own `memref.alloca`s may take `scratchBytes` in all. The last
-  /// call is the one that holds.
-  virtual Blocking getBlocking(KernelBuilder &b, const Product &whole,
-                               int64_t scratchBytes) {
-    return {};
-  }
+  virtual Blocking getBlocking(const Product &whole) const { return {}; }
+  /// What the kernel allocates for blocks up to `largest`. Where K turns out
+  /// shorter, the driver lengthens M and N to match, so this may depend on M
+  /// and N only through `m * k` and `n * k`.
+  virtual int64_t getScratchBytes(const BlockSizes &largest) const { return 0; }
+
+  /// The cycles of `multiply` and of `packRhs`. They include the traffic from
+  /// L2, and neither that from memory nor `enter`.
+  virtual double estimateCycles(const Workload &block) const = 0;
+  virtual double estimateRhsPacking(const Workload &block) const { return 0; }
+  /// What `createDecoder`'s decoder does for each vector that it stores.
+  virtual Work getDecodingWork(const Product &whole) const;
+  /// Roughly, for dynamic sizes, where each kernel on a branch must earn its
+  /// room.
+  virtual int64_t getCodeBytes(const Product &whole) const { return 2048; }
 
   /// Emits `body` in the mode, and with the state, that the kernel needs.
-  virtual void enter(KernelBuilder &b, function_ref<void()> body) { body(); }
+  virtual void enter(KernelBuilder &b, const BlockSizes &largest,
+                     function_ref<void()> body) {
+    body();
+  }
   /// What decodes blocks of `whole` into copies of `element` in `form`. It is
   /// called inside `enter`.
   virtual std::unique_ptr<Decoder> createDecoder(KernelBuilder &b,
@@ -98,47 +129,61 @@ public:
                                                  Type element) const {
     return std::make_unique<Decoder>(getUnit(), whole, element);
   }
-
-  /// Work on the right operand that the following blocks of rows share. Only
-  /// `columns`, `runs`, `depth` and `rhs` are those of the blocks.
-  virtual void prepareRhs(KernelBuilder &b, const Product &block) {}
+  /// Work on the right operand that the following calls of `multiply` share.
+  virtual void packRhs(KernelBuilder &b, const Product &block) {}
   virtual void multiply(KernelBuilder &b, const Product &block) = 0;
+
+  bool usesMatrixUnit() const { return getUnit().getTraits().streaming; }
+  CostModel getCostModel() const {
+    return CostModel(getUnit().getTarget(), usesMatrixUnit());
+  }
 };
 
-using MicroKernels = SmallVector<std::unique_ptr<MicroKernel>>;
-
-/// What decides which kernels can compute a product.
+/// All that a kernel may know as it is configured.
 struct KernelQuery {
   Target target;
   bool strictFp;
   const Product &product;
   /// Whether the function may be in streaming mode already.
   bool mayBeStreaming;
+  /// For the kernel and the driver together.
+  int64_t scratchBytes = 0;
+  /// One of `getOtherTiles`, or zero for the kernel's own choice.
+  Tile tile = {};
 };
 
-/// Each appends, best first, the kernels that it has for the query's CPU and
-/// element types. If none has any, the driver asks again with both operands in
-/// the accumulator's type, and converts them as it copies or packs them.
-void addSMEKernels(const KernelQuery &query, MicroKernels &kernels);
-/// Those of SVE, or where it has none, of NEON.
-void addAArch64Kernels(const KernelQuery &query, MicroKernels &kernels);
-/// Those of depthwise convolutions and pooling, which unroll the whole window.
-constexpr int64_t maxWindowTaps = 81;
-void addWindowKernels(const KernelQuery &query, MicroKernels &kernels);
-void addMVEKernels(const KernelQuery &query, MicroKernels &kernels);
+/// An entry of the registry. It knows nothing of the others.
+struct Kernel {
+  /// For plans and remarks.
+  StringLiteral name;
+  /// Null if it cannot compute the product on this CPU. It does not judge
+  /// whether it should: that is for its cost to show.
+  std::unique_ptr<MicroKernel> (*configure)(const KernelQuery &query);
+};
 
-/// Whether SME multiplies these types. Its outer products store an output that
-/// is contiguous along the rows as fast as one that is along the columns.
-bool hasOuterProduct(const Target &target, bool strictFp, Type operand,
-                     Type sum, bool mixesSigns);
-
-constexpr StringLiteral portableKernelName = "portable";
-
-/// The kernel that decodes weights as it multiplies one row, or null.
-std::unique_ptr<MicroKernel> createDecodingKernel(const KernelQuery &query);
+/// Every kernel. Each family lists its own.
+SmallVector<Kernel> getKernels();
+ArrayRef<Kernel> getSMEKernels();
+ArrayRef<Kernel> getAArch64Kernels();
+ArrayRef<Kernel> getMVEKernels();
+ArrayRef<Kernel> getWindowKernels();
+ArrayRef<Kernel> getPortableKernels();
 
 /// The kernel that computes any product, on any CPU.
-std::unique_ptr<MicroKernel> createPortableKernel(const KernelQuery &query);
+constexpr StringLiteral portableKernelName = "portable";
+
+/// `kernel`, made to sum short stretches of K in f16 and to total them in f32;
+/// or null if the product is not a long one of f16.
+std::unique_ptr<MicroKernel> configureInStretches(const Kernel &kernel,
+                                                  const KernelQuery &query);
+
+/// The kernels of depthwise convolutions and pooling unroll the whole window.
+constexpr int64_t maxWindowTaps = 81;
+
+/// Whether SME multiplies these types. Its outer products store an output that
+/// is contiguous along M as fast as one that is along N.
+bool hasOuterProduct(const Target &target, bool strictFp, Type operand,
+                     Type sum, bool mixesSigns);
 
 /// Whether `unit` loads, stores and computes on each of `elements`.
 bool canHoldInVectors(const VectorUnit &unit, TypeRange elements);
@@ -154,6 +199,11 @@ Value convertElements(KernelBuilder &b, Value vector, Type element,
 /// The float, or vector of them, that changes no sum, not even a zero's sign.
 inline Value getNegativeZero(KernelBuilder &b, Type type) {
   return b.createOrFold<arith::NegFOp>(b.zero(type));
+}
+
+/// How many steps of `step` cover `length`, as a factor of a cost.
+inline double countSteps(int64_t length, int64_t step) {
+  return static_cast<double>(llvm::divideCeilSigned(length, step));
 }
 
 } // namespace armature

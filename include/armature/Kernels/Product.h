@@ -40,16 +40,17 @@ struct Encoding {
 
 /// A whole contraction, its batch dimensions aside, or one block of it:
 ///
-///     for each row and column:
-///       sum = start
-///       for each run and depth:
-///         sum += lhs[row, column, run, depth] * rhs[column, run, depth]
-///       output = finish(sum)
+///     for each m and n:
+///       sum = init
+///       for each outerK and k:
+///         sum += lhs[m, n, outerK, k] * rhs[n, outerK, k]
+///       output = epilogue(sum)
 ///
-/// Columns are the output's contiguous dimension. The reduced dimensions come
-/// as `runs` stretches of `depth` evenly spaced elements: one for a matmul, and
-/// one per row of a convolution's filter. There is at least one row and one
-/// column, but there may be no runs or no depth.
+/// M counts the output's rows, and N its columns, which are contiguous. K is
+/// the longest stretch of the reduced dimensions whose elements are evenly
+/// spaced. The outer K counts those stretches, which are also called *runs*:
+/// one for a matmul, and one per row of a convolution's filter. M and N are at
+/// least 1, but K and the outer K may be 0.
 struct Product {
   Index m, n, outerK, k;
   Operand lhs;
@@ -60,8 +61,6 @@ struct Product {
   Accumulation acc;
   /// Set while `rhs` holds codes.
   std::optional<Encoding> encoding = std::nullopt;
-  /// About how many such products one entry into a kernel computes.
-  uint32_t batches = 1;
 
   /// Whether the left operand is the same for all columns, as in a matmul, a
   /// dense convolution or a FIR filter. In the others, which are depthwise
@@ -73,8 +72,9 @@ struct Product {
                 const Position &sizes) const;
 };
 
-/// What planning assumes of a size: itself if known, else a fairly large one.
-inline int64_t estimate(Index size) { return size.getConstantOr(256); }
+/// What planning assumes of a size that is known only at run time.
+constexpr int64_t assumedSize = 256;
+inline int64_t estimate(Index size) { return size.getConstantOr(assumedSize); }
 
 } // namespace armature
 

@@ -34,6 +34,9 @@ ArrayRef<Stage> getStages();
 /// Adds every stage.
 void buildPipeline(OpPassManager &pm);
 
+/// The part of the emit stage that plans contractions and lowers them.
+void buildContractionLowering(OpPassManager &pm);
+
 } // namespace armature
 
 #endif // ARMATURE_PIPELINE_STAGES_H

@@ -1,8 +1,7 @@
 target_sources(Armature PRIVATE
-  CacheBlocks.cpp
-  Constants.cpp
-  EmitContractions.cpp
-  Kernels.cpp
-  Nest.cpp
-  PaddedBand.cpp
+  EmitKernels.cpp
+  LowerBatches.cpp
+  LowerCacheBlocks.cpp
+  LowerPacking.cpp
+  SeparateEpilogues.cpp
 )

@@ -4,6 +4,7 @@
 #include "ContractionBuilder.h"
 
 #include "armature/Dialect/Accuracy.h"
+#include "armature/Dialect/Armature/IR/ArmatureAttrs.h"
 #include "armature/Input/Constants.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
@@ -252,6 +253,8 @@ void ContractionBuilder::create(RewriterBase &rewriter) {
       padding ? rewriter.getDenseI64ArrayAttr(lowPadding) : nullptr,
       source->getAttrOfType<StringAttr>(kernelAttrName),
       decoding && decoding->highFirst);
+  if (auto plan = source->getAttrOfType<PlanAttr>(kernelAttrName))
+    op->setAttr(planAttrName, plan);
   if (hasNarrowStretches)
     op->setAttr(narrowStretchesAttrName, rewriter.getUnitAttr());
   if (decoding)

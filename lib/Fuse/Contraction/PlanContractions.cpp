@@ -134,8 +134,9 @@ findContraction(linalg::LinalgOp &op, const VectorUnit &unit) {
 
 static LogicalResult plan(linalg::LinalgOp op, const VectorUnit *unit) {
   Attribute kernel = op->getAttr(kernelAttrName);
-  if (kernel && !isa<StringAttr>(kernel))
-    return op.emitError() << kernelAttrName << " must be a kernel's name";
+  if (kernel && !isa<StringAttr, PlanAttr>(kernel))
+    return op.emitError() << kernelAttrName
+                          << " must be a kernel's name or an #armature.plan";
   if (std::optional<ContractionBuilder> given = recognizeContraction(op);
       given && unit) {
     SmallVector<linalg::LinalgOp> products = changeIntegers(*given, *unit);

@@ -16,17 +16,24 @@ constexpr int64_t sumRegisters = 16;
 namespace {
 class DotKernel final : public RowKernel {
 public:
-  DotKernel(const Multiplier &multiplier, const KernelOptions &options)
-      : RowKernel(multiplier, options,
-                  multiplier.takesPairs() ? "dots-mmla" : "dots") {}
+  using RowKernel::RowKernel;
 
-  Value isPreferred(KernelBuilder &b, const Product &whole) const override {
-    if (!options.rowLimit || multiplier.takesPairs())
-      return RowKernel::isPreferred(b, whole);
-    // Packing costs each column about an instruction per group of depth, and
-    // adding up the lanes costs each row about as much as ten groups.
-    Index repaid = b.div(whole.k, 10 * multiplier.getGroup());
-    return b.lessOrEqual(whole.m, b.min(b.add(repaid, 2), options.rowLimit));
+  double estimateCycles(const Workload &block) const override {
+    int64_t side = getSide(), lanes = multiplier.getExpectedLanes();
+    double sums = countSteps(block.m, side) * countSteps(block.n, side);
+    double steps = double(block.outerK) *
+                   countSteps(block.k, lanes * multiplier.getGroup() / side);
+    double loads = 1 / double(std::min<int64_t>(block.m, 4)) +
+                   1 / double(std::min<int64_t>(block.n, 4));
+    Work step{{getMultiplyTask(), side}, {Task::VectorLoad, loads}};
+    Work addUp{
+        {Task::VectorShuffle, 2}, {Task::VectorFloat, 1}, {Task::Scalar, 4}};
+    return getCostModel().getCycles(step * (sums * steps)) +
+           getCostModel().getCycles(
+               addUp * sums +
+               (block.init + block.epilogue) *
+                   (double(block.m) *
+                    countSteps(block.n, multiplier.getLeastLanes())));
   }
 
   bool hasLanesAlongK() const override { return true; }
@@ -35,9 +42,8 @@ public:
     return {packAlongK(whole.lhs), packAlongK(*whole.rhs)};
   }
 
-  Blocking getBlocking(KernelBuilder &b, const Product &whole,
-                       int64_t) override {
-    return {0, getCachedColumns(b, whole), 0, 4, 8, multiplier.getQuadDepth()};
+  Blocking getBlocking(const Product &whole) const override {
+    return {{4, 8, multiplier.getQuadDepth()}};
   }
 
   void multiply(KernelBuilder &b, const Product &block) override {
@@ -51,9 +57,6 @@ public:
       lower = {6, 4, 2};
       columns = std::max<int64_t>(std::min(columns, narrowest), 1);
       columns = static_cast<int64_t>(llvm::alignTo(columns, 4));
-    } else if (options.rowLimit == 1) {
-      tallest = 1;
-      lower = {};
     }
     forEachRowBlock(
         b, multiplier, block.m, tallest, lower, [&](const RowBlock &rows) {
@@ -150,8 +153,8 @@ private:
           Value first = read(lines[0]);
           if (!multiplier.takesPairs())
             return {first};
-          return llvm::to_vector<6>(shuffle(
-              b, Shuffle::Transpose, first, read(lines[1]), 64));
+          return llvm::to_vector<6>(
+              shuffle(b, Shuffle::Transpose, first, read(lines[1]), 64));
         };
         SmallVector<Values> rhs;
         for (size_t i = 0; i < columns.size(); i += getSide())
@@ -170,8 +173,7 @@ private:
   }
 
   Value addNeighbours(KernelBuilder &b, Value x, Value y, unsigned bits) const {
-    auto [even, odd] =
-        shuffle(b, Shuffle::Unzip, x, y, bits);
+    auto [even, odd] = shuffle(b, Shuffle::Unzip, x, y, bits);
     return multiplier.add(b, even, odd);
   }
 
@@ -180,9 +182,9 @@ private:
   void addWithinQuads(KernelBuilder &b, ArrayRef<Value> sums,
                       Values &totals) const {
     if (multiplier.takesPairs())
-      return llvm::append_range(totals, shuffle(
-                                            b, Shuffle::Unzip, sums[0], sums[1],
-                                            multiplier.getRowBits()));
+      return llvm::append_range(totals,
+                                shuffle(b, Shuffle::Unzip, sums[0], sums[1],
+                                        multiplier.getRowBits()));
     VectorType type = multiplier.getSumType();
     Values level(sums);
     for (int64_t left = type.getNumElements(); left > 1; left /= 2) {
@@ -233,7 +235,6 @@ private:
 } // namespace
 
 std::unique_ptr<MicroKernel>
-aarch64::createDotKernel(const Multiplier &multiplier,
-                         const KernelOptions &options) {
-  return std::make_unique<DotKernel>(multiplier, options);
+aarch64::createDotKernel(const Multiplier &multiplier) {
+  return std::make_unique<DotKernel>(multiplier);
 }

@@ -19,8 +19,7 @@ void InstructionSet::storeQuad(KernelBuilder &b, Value quads,
 }
 
 std::optional<Multiplier> Multiplier::find(const KernelQuery &query,
-                                           MultiplyAdd::Form form,
-                                           bool onlyNeon, int64_t widestGroup) {
+                                           MultiplyAdd::Form form, bool isSVE) {
   const Product &product = query.product;
   Multiplier found;
   found.operand = product.lhs.getElementType();
@@ -36,24 +35,20 @@ std::optional<Multiplier> Multiplier::find(const KernelQuery &query,
   std::string sum = llvm::to_string(product.accumulator);
   auto fits = [&](const MultiplyAdd &row) {
     return row.operand == operand && row.sum == sum && row.form == form &&
-           row.group <= widestGroup && has(row.feature) &&
+           has(row.feature) &&
            (found.lhsUnsigned == found.rhsUnsigned ||
             has(row.mixedSignFeature));
   };
-  for (auto [feature, create] :
-       {std::make_pair("sve", createSVEInstructions),
-        std::make_pair("neon", createNeonInstructions)}) {
-    if (!has(feature) || (onlyNeon && create != createNeonInstructions))
-      continue;
-    found.instructions = create(query);
-    ArrayRef<MultiplyAdd> table = found.instructions->getTable();
-    found.row = llvm::find_if(table, fits);
-    if (found.row == table.end())
-      continue;
-    found.sums = found.getUnit().getVectorType(product.accumulator);
-    return found;
-  }
-  return std::nullopt;
+  if (!has(isSVE ? "sve" : "neon"))
+    return std::nullopt;
+  found.instructions =
+      (isSVE ? createSVEInstructions : createNeonInstructions)(query);
+  ArrayRef<MultiplyAdd> table = found.instructions->getTable();
+  found.row = llvm::find_if(table, fits);
+  if (found.row == table.end())
+    return std::nullopt;
+  found.sums = found.getUnit().getVectorType(product.accumulator);
+  return found;
 }
 
 int64_t Multiplier::getExpectedLanes() const {

@@ -74,11 +74,9 @@ createNeonInstructions(const KernelQuery &query);
 /// A row of a table, applied to one product.
 class Multiplier {
 public:
-  /// The best instruction of `form` that the CPU has for the query's types.
+  /// The best instruction of `form` for the query's types, of SVE or of NEON.
   static std::optional<Multiplier> find(const KernelQuery &query,
-                                        MultiplyAdd::Form form,
-                                        bool onlyNeon = false,
-                                        int64_t widestGroup = quadBytes);
+                                        MultiplyAdd::Form form, bool isSVE);
 
   const InstructionSet &getInstructions() const { return *instructions; }
   const VectorUnit &getUnit() const { return instructions->getUnit(); }

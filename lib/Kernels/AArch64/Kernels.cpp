@@ -1,4 +1,4 @@
-// Chooses among the contraction kernels of SVE and NEON.
+// The registry's entries for SVE and NEON, and what each can compute.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Kernels.h"
@@ -7,17 +7,6 @@
 
 using namespace armature;
 using namespace armature::aarch64;
-
-Index RowKernel::getCachedColumns(KernelBuilder &b,
-                                  const Product &whole) const {
-  int64_t elements = getUnit().getTarget().getTuning().l2Bytes / 2 /
-                     multiplier.getElementBytes();
-  Index depth = b.max(b.mul(whole.outerK, whole.k), 1);
-  return b.max(alignDown(b, b.div(elements, depth), widestPanel), widestPanel);
-}
-
-/// More rows repay packing a right operand with contiguous depth, however deep.
-constexpr int64_t mostDotRows = 32;
 
 /// Whether `operand` lies as [depth / group][lane][group], for `lanes` rows or
 /// columns that are `laneStride` apart.
@@ -52,65 +41,70 @@ static bool isPrepacked(const Product &product, const Multiplier &multiplier) {
          isPanel(product, *product.rhs, columns, product.rhs->nStride, group);
 }
 
-void armature::addAArch64Kernels(const KernelQuery &query,
-                                 MicroKernels &kernels) {
+namespace {
+enum class Method { Prepacked, Packed, Unpacked, Dots };
+} // namespace
+
+static std::unique_ptr<MicroKernel> configure(const KernelQuery &query,
+                                              bool isSVE, Method method,
+                                              MultiplyAdd::Form form) {
   const Product &product = query.product;
   // Every float instruction here fuses or reorders.
   if (!product.isDense() || query.mayBeStreaming ||
       product.kind != vector::CombiningKind::ADD ||
       (query.strictFp && isa<FloatType>(product.accumulator)))
-    return;
-  std::optional<Multiplier> lanes = Multiplier::find(query, MultiplyAdd::Lanes);
-  if (!lanes)
-    return;
-  std::optional<Multiplier> pairs = Multiplier::find(query, MultiplyAdd::Pairs);
-  for (const std::optional<Multiplier> &multiplier : {pairs, lanes})
-    if (multiplier && isPrepacked(product, *multiplier))
-      return kernels.push_back(
-          createTileKernel(*multiplier, product, RhsSource::Prepacked, {}));
-
-  // Pairs repay their shuffles only if each side has some length. A scalar
-  // start takes none.
-  int64_t shallow = lanes->getQuadDepth() / (product.acc.init.scalar ? 2 : 1);
-  if (product.m.is(1) || estimate(product.n) <= lanes->getExpectedLanes() ||
-      estimate(product.outerK) * estimate(product.k) <= shallow)
-    pairs.reset();
-  const Multiplier best = pairs ? *pairs : *lanes;
-
-  // After an earlier kernel, only what is too small for that one is left.
-  bool compact =
-      !kernels.empty() && !(product.m.isConstant() && product.n.isConstant() &&
-                            product.k.isConstant());
-  auto upTo = [&](int64_t rows) {
-    return KernelOptions{compact ? 0 : rows, compact};
-  };
-  if (compact)
-    lanes = Multiplier::find(query, MultiplyAdd::Lanes, /*onlyNeon=*/false,
-                             /*widestGroup=*/1)
-                .value_or(*lanes);
+    return nullptr;
+  // A core's SVE is no slower than its NEON, which is left the types that SVE
+  // lacks.
+  std::optional<Multiplier> multiplier = Multiplier::find(query, form, isSVE);
+  if (!multiplier || (!isSVE && Multiplier::find(query, form, /*isSVE=*/true)))
+    return nullptr;
   const Operand &rhs = *product.rhs;
-  bool isDeep = estimate(product.k) >= 4 * lanes->getQuadDepth();
-  if (isDeep && estimate(product.n) * 2 <= lanes->getExpectedLanes())
-    return kernels.push_back(createDotKernel(*lanes, upTo(0)));
-  if (rhs.isConstant)
-    return kernels.push_back(
-        createTileKernel(best, product, RhsSource::Constant, upTo(0)));
-
-  if (rhs.nStride.is(1)) {
-    if (best.getGroup() == 1 && !compact)
-      return kernels.push_back(
-          createTileKernel(best, product, RhsSource::RowsOrPacked, upTo(0)));
-    // Interleaving in registers pays only if one tile takes all the rows.
-    kernels.push_back(createTileKernel(*lanes, product, RhsSource::Rows,
-                                       upTo(pairs ? 1 : 4)));
-    if (pairs && !compact)
-      kernels.push_back(createTileKernel(*pairs, product, RhsSource::Rows,
-                                         upTo(tallestIndexedTile)));
-  } else if (rhs.kStride.is(1)) {
-    kernels.push_back(createDotKernel(*lanes, upTo(pairs ? 1 : mostDotRows)));
-    if (pairs && !compact)
-      kernels.push_back(createDotKernel(*pairs, upTo(tallestIndexedTile)));
+  switch (method) {
+  case Method::Prepacked:
+    if (!isPrepacked(product, *multiplier))
+      return nullptr;
+    return createTileKernel(*multiplier, query, RhsSource::Prepacked);
+  case Method::Packed:
+    return createTileKernel(*multiplier, query,
+                            rhs.isConstant ? RhsSource::Constant
+                                           : RhsSource::Packed);
+  case Method::Unpacked:
+    return rhs.nStride.is(1) && !rhs.isConstant
+               ? createTileKernel(*multiplier, query, RhsSource::Rows)
+               : nullptr;
+  case Method::Dots:
+    return createDotKernel(*multiplier);
   }
-  kernels.push_back(
-      createTileKernel(best, product, RhsSource::Packed, upTo(0)));
+  llvm_unreachable("unknown method");
+}
+
+template <bool isSVE, Method method,
+          MultiplyAdd::Form form = MultiplyAdd::Lanes>
+static std::unique_ptr<MicroKernel> create(const KernelQuery &query) {
+  if (method == Method::Prepacked)
+    if (auto kernel = configure(query, isSVE, method, MultiplyAdd::Pairs))
+      return kernel;
+  return configure(query, isSVE, method, form);
+}
+
+ArrayRef<Kernel> armature::getAArch64Kernels() {
+  constexpr bool sve = true, neon = false;
+  constexpr MultiplyAdd::Form mmla = MultiplyAdd::Pairs;
+  static constexpr Kernel kernels[] = {
+      {"sve-prepacked", create<sve, Method::Prepacked>},
+      {"sve-tiles", create<sve, Method::Packed>},
+      {"sve-mmla", create<sve, Method::Packed, mmla>},
+      {"sve-unpacked", create<sve, Method::Unpacked>},
+      {"sve-unpacked-mmla", create<sve, Method::Unpacked, mmla>},
+      {"sve-dots", create<sve, Method::Dots>},
+      {"sve-dots-mmla", create<sve, Method::Dots, mmla>},
+      {"neon-prepacked", create<neon, Method::Prepacked>},
+      {"neon-tiles", create<neon, Method::Packed>},
+      {"neon-mmla", create<neon, Method::Packed, mmla>},
+      {"neon-unpacked", create<neon, Method::Unpacked>},
+      {"neon-unpacked-mmla", create<neon, Method::Unpacked, mmla>},
+      {"neon-dots", create<neon, Method::Dots>},
+      {"neon-dots-mmla", create<neon, Method::Dots, mmla>}};
+  return kernels;
 }

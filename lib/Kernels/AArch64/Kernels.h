@@ -14,19 +14,10 @@ enum class RhsSource {
   Rows,
   /// From panels that it packs at run time.
   Packed,
-  /// From whichever of those suits the sizes. Only for a group of 1.
-  RowsOrPacked,
   /// From panels packed at compile time.
   Constant,
   /// From a panel in memory, beside interleaved rows: a tile of `linalg.mmt4d`.
   Prepacked,
-};
-
-struct KernelOptions {
-  /// The kernel is preferred for up to this many rows, or always if 0.
-  int64_t rowLimit = 0;
-  /// It sees only small problems, so little code matters more than speed.
-  bool compact = false;
 };
 
 /// An indexed instruction of SVE takes its quad from one of eight registers.
@@ -34,29 +25,18 @@ constexpr int64_t tallestIndexedTile = 8;
 
 /// Multiplies vectors of columns by elements of rows.
 std::unique_ptr<MicroKernel> createTileKernel(const Multiplier &multiplier,
-                                              const Product &whole,
-                                              RhsSource source,
-                                              const KernelOptions &options);
+                                              const KernelQuery &query,
+                                              RhsSource source);
 
 /// Multiplies along the depth, and adds up each vector of sums at the end.
-std::unique_ptr<MicroKernel> createDotKernel(const Multiplier &multiplier,
-                                             const KernelOptions &options);
+std::unique_ptr<MicroKernel> createDotKernel(const Multiplier &multiplier);
 
 /// A kernel that reads rows of the left operand with a depth stride of 1.
 class RowKernel : public MicroKernel {
 public:
-  RowKernel(const Multiplier &multiplier, const KernelOptions &options,
-            StringRef kind)
-      : multiplier(multiplier), options(options),
-        name(multiplier.getUnit().getTraits().name.lower() + "-" + kind.str()) {
-  }
+  explicit RowKernel(const Multiplier &multiplier) : multiplier(multiplier) {}
 
-  StringRef getName() const override { return name; }
   const VectorUnit &getUnit() const override { return multiplier.getUnit(); }
-  Value isPreferred(KernelBuilder &b, const Product &whole) const override {
-    return options.rowLimit ? b.lessOrEqual(whole.m, options.rowLimit)
-                            : Value();
-  }
 
 protected:
   static Packing packAlongK(const Operand &operand) {
@@ -65,14 +45,14 @@ protected:
     return {operand.isConstant ? Packing::Packed : Packing::KContiguous};
   }
 
-  /// The columns of the right operand that stay in the L2 cache.
-  Index getCachedColumns(KernelBuilder &b, const Product &whole) const;
+  Task getMultiplyTask() const {
+    if (multiplier.getElementType().isBF16() && multiplier.getGroup() > 1)
+      return Task::BFloatMultiply;
+    return multiplier.takesPairs() ? Task::MatrixMultiply
+                                   : Task::VectorMultiply;
+  }
 
   Multiplier multiplier;
-  KernelOptions options;
-
-private:
-  std::string name;
 };
 
 } // namespace armature::aarch64

@@ -27,23 +27,6 @@ Panels Panels::describe(KernelBuilder &b, const Multiplier &multiplier,
           width};
 }
 
-Panels Panels::select(KernelBuilder &b, Value condition, const Panels &chosen,
-                      const Panels &otherwise) {
-  // A power of two that is above any column serves for no width.
-  auto width = [](const Panels &panels) {
-    return panels.width.is(0) ? int64_t(1) << 62 : panels.width;
-  };
-  Value address = arith::SelectOp::create(b, condition, chosen.base.address,
-                                          otherwise.base.address);
-  return {{address, chosen.base.element},
-          b.select(condition, width(chosen), width(otherwise)),
-          b.select(condition, chosen.columnSpan, otherwise.columnSpan),
-          chosen.group,
-          Axes(b.select(condition, chosen.runs.getStride(),
-                        otherwise.runs.getStride())),
-          b.select(condition, chosen.kStride, otherwise.kStride)};
-}
-
 Pointer Panels::getAddress(KernelBuilder &b, Index column, Index run) const {
   Index panel = width.is(0) ? 0 : alignDown(b, column, width);
   Index offset = b.mul(panel, columnSpan);
@@ -70,10 +53,9 @@ Values loadInterleaved(KernelBuilder &b, const Multiplier &multiplier,
   for (int64_t stage = 1; stage < group; stage *= 2) {
     Values zipped;
     for (int64_t row = 0; row < group / 2; ++row)
-      llvm::append_range(zipped,
-                         shuffle(
-                             b, Shuffle::Zip, rows[row], rows[row + group / 2],
-                             type.getElementTypeBitWidth()));
+      llvm::append_range(zipped, shuffle(b, Shuffle::Zip, rows[row],
+                                         rows[row + group / 2],
+                                         type.getElementTypeBitWidth()));
     rows = zipped;
   }
   return rows;

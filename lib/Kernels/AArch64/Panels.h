@@ -35,9 +35,6 @@ struct Panels {
   /// Where packRhs puts `block` in `scratch`.
   static Panels describe(KernelBuilder &b, const Multiplier &multiplier,
                          const Product &block, Pointer scratch);
-  /// `chosen` or `otherwise`, which have linear runs and the same group.
-  static Panels select(KernelBuilder &b, Value condition, const Panels &chosen,
-                       const Panels &otherwise);
 
   Pointer getAddress(KernelBuilder &b, Index column, Index run) const;
 };

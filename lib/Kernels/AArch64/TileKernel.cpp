@@ -14,22 +14,22 @@ using namespace armature::aarch64;
 constexpr int64_t tallestPairsTile = 12;
 /// Enough for four pipes, and for a tile's loads to hide behind its products.
 constexpr int64_t sumRegisters = 16;
-/// The depth of a block that is packed at run time: a tile's rows and its panel
-/// then share an L1 cache.
-constexpr int64_t packedDepthBytes = 2048;
-/// Fewer rows do not repay packing what could be read in place.
-constexpr int64_t rowsWorthPacking = 32;
 /// Up to this many vectors of columns do not repay packing pairs of rows.
 constexpr int64_t vectorsWorthPairing = 4;
 
 namespace {
 class TileKernel final : public RowKernel {
 public:
-  TileKernel(const Multiplier &multiplier, const Product &whole,
-             RhsSource source, const KernelOptions &options)
-      : RowKernel(multiplier, options, getKind(multiplier, source)),
-        source(source), packsRows(decideRowPacking(whole)),
-        tallestTile(chooseHeight()) {}
+  TileKernel(const Multiplier &multiplier, const KernelQuery &query,
+             RhsSource source)
+      : RowKernel(multiplier), source(source),
+        packsRows(decideRowPacking(query.product)),
+        tallestTile(query.tile.m ? query.tile.m : chooseHeight()) {}
+
+  Tile getTile() const override {
+    return {tallestTile, getTileVectors(tallestTile)};
+  }
+  int64_t getCodeBytes(const Product &) const override { return 6144; }
 
   Packings getPackings(const Product &whole) const override {
     if (source == RhsSource::Prepacked)
@@ -43,96 +43,116 @@ public:
     return packings;
   }
 
-  Blocking getBlocking(KernelBuilder &b, const Product &whole,
-                       int64_t scratchBytes) override {
-    if (source == RhsSource::Prepacked)
-      return {};
-    int64_t quad = multiplier.getQuadDepth();
-    Blocking blocking{
-        0, getCachedColumns(b, whole), 0, tallestTile, widestPanel, quad};
-    packs = decidePacking(b, whole);
-    auto packedRows = static_cast<int64_t>(
-        packsRows ? llvm::alignTo(tallestTile, multiplier.getQuadGroups()) : 0);
-    int64_t packedColumns = packs ? widestPanel : 0;
-    if (packedRows + packedColumns == 0)
-      return blocking;
-
-    int64_t bytes = multiplier.getElementBytes();
-    int64_t room = (scratchBytes - 2 * packingSlack) / bytes;
-    blocking.depth = std::min(room / (packedRows + packedColumns),
-                              (packs ? 1 : 4) * packedDepthBytes / bytes);
-    blocking.depth = std::max(blocking.depth / quad, int64_t(1)) * quad;
-    Index depth = b.mul(whole.outerK, b.roundUp(whole.k, quad));
-    depth = b.max(b.min(depth, blocking.depth), 1);
-    int64_t deepest = depth.getConstantOr(blocking.depth);
-    lhsElements = packedRows * (deepest + quad);
-    if (hasContiguousRows(whole.lhs))
-      lhsElements += packingSlack / bytes;
-    if (!packs)
-      return blocking;
-
-    room = std::max(room - lhsElements, widestPanel * deepest);
-    if (whole.n.isConstant())
-      room = std::min<int64_t>(
-          room, llvm::alignTo(whole.n.getConstant(), widestPanel) * deepest);
-    rhsElements = room + packingSlack / bytes;
-    blocking.columns = alignDown(b, b.div(room, depth), widestPanel);
+  Blocking getBlocking(const Product &whole) const override {
+    Blocking blocking{{tallestTile, widestPanel, multiplier.getQuadDepth()}};
+    blocking.cutsOutput = blocking.cutsK = source != RhsSource::Prepacked;
     return blocking;
   }
 
-  void prepareRhs(KernelBuilder &b, const Product &block) override {
-    if (!packs) {
+  int64_t getScratchBytes(const BlockSizes &largest) const override {
+    return (getLhsElements(largest) + getRhsElements(largest)) *
+           multiplier.getElementBytes();
+  }
+
+  double estimateCycles(const Workload &block) const override {
+    CostModel model = getCostModel();
+    int64_t side = multiplier.takesPairs() ? 2 : 1;
+    double vectors = countSteps(block.n, multiplier.getExpectedLanes());
+    double steps =
+        double(block.outerK) * countSteps(block.k, multiplier.getGroup());
+    double bands = countSteps(block.m, tallestTile);
+    bool interleaves = source == RhsSource::Rows && multiplier.getGroup() > 1;
+    Work step{
+        {getMultiplyTask(), double(llvm::alignTo(block.m, side))},
+        {Task::VectorLoad, bands * double(side)},
+        {Task::VectorShuffle, interleaves ? 2 * bands * double(side) : 0}};
+    return model.getCycles(step * (vectors * steps)) +
+           model.getCycles((block.init + block.epilogue) *
+                           (double(block.m) * vectors)) +
+           10 * bands;
+  }
+
+  double estimateRhsPacking(const Workload &block) const override {
+    if (source != RhsSource::Packed)
+      return 0;
+    const Operand &rhs = *block.whole.rhs;
+    int64_t elements = block.n * block.outerK * block.k;
+    if (!rhs.nStride.is(1) && !rhs.kStride.is(1))
+      return getCostModel().getCycles(
+          {{Task::ScalarLoad, elements}, {Task::ScalarStore, elements}});
+    bool shuffles = !rhs.nStride.is(1) || multiplier.getGroup() > 1;
+    Work quad{{Task::VectorLoad, 1},
+              {Task::VectorStore, 1},
+              {Task::VectorShuffle, shuffles ? 2 : 0}};
+    return 10 + getCostModel().getCycles(
+                    quad * countSteps(elements, multiplier.getQuadDepth()));
+  }
+
+  void enter(KernelBuilder &b, const BlockSizes &largest,
+             function_ref<void()> body) override {
+    if (packsRows)
+      lhsScratch =
+          b.allocate(multiplier.getElementType(), getLhsElements(largest));
+    if (source == RhsSource::Packed)
+      rhsScratch =
+          b.allocate(multiplier.getElementType(), getRhsElements(largest));
+    body();
+  }
+
+  void packRhs(KernelBuilder &b, const Product &block) override {
+    if (source != RhsSource::Packed) {
       panels = Panels::describe(b, *block.rhs);
       return;
     }
-    panels =
-        Panels::describe(b, multiplier, block,
-                         b.allocate(multiplier.getElementType(), rhsElements));
-    b.ifThen(packs, [&] { packRhs(b, multiplier, block, panels); });
-    if (!matchPattern(packs, m_One()))
-      panels =
-          Panels::select(b, packs, panels, Panels::describe(b, *block.rhs));
+    panels = Panels::describe(b, multiplier, block, rhsScratch);
+    aarch64::packRhs(b, multiplier, block, panels);
   }
 
   void multiply(KernelBuilder &b, const Product &block) override {
     if (source == RhsSource::Prepacked)
       return multiplyPrepacked(b, block);
-    std::optional<Pointer> packed;
-    if (packsRows)
-      packed = b.allocate(multiplier.getElementType(), lhsElements);
     forEachRowBlock(
         b, multiplier, block.m, tallestTile, getLowerHeights(),
         [&](const RowBlock &band) {
           int64_t height = band.height;
-          TileRows rows{band, SmallVector<Pointer>(height), packed};
+          TileRows rows{band, SmallVector<Pointer>(height), lhsScratch};
           for (int64_t row = 0; row < height; ++row)
             rows.addresses[row] =
                 b.opaque(block.lhs.getAddress(b, {rows.getNumber(b, row)}));
           if (packsRows && block.lhs.kStride.is(1))
-            packRowsAlongK(b, multiplier, block, rows.addresses, *packed);
+            packRowsAlongK(b, multiplier, block, rows.addresses, *lhsScratch);
           else if (packsRows)
             packRowsAcross(b, multiplier, block, rows.addresses.front(),
-                           rows.count.value_or(height), height, *packed);
+                           rows.count.value_or(height), height, *lhsScratch);
           multiplyRows(b, block, rows);
         });
   }
 
 private:
-  static StringRef getKind(const Multiplier &multiplier, RhsSource source) {
-    if (source == RhsSource::Prepacked)
-      return "prepacked";
-    if (source == RhsSource::Rows)
-      return multiplier.takesPairs() ? "unpacked-mmla" : "unpacked";
-    return multiplier.takesPairs() ? "mmla" : "tiles";
+  /// Packing writes whole quads and vectors, and so runs past its block.
+  int64_t getLhsElements(const BlockSizes &largest) const {
+    int64_t rows =
+        llvm::alignToPowerOf2(tallestTile, multiplier.getQuadGroups());
+    return packsRows ? rows * (largest.k + multiplier.getQuadDepth()) +
+                           packingSlack / multiplier.getElementBytes()
+                     : 0;
+  }
+  int64_t getRhsElements(const BlockSizes &largest) const {
+    if (source != RhsSource::Packed)
+      return 0;
+    return llvm::alignToPowerOf2(largest.n, widestPanel) * largest.k +
+           packingSlack / multiplier.getElementBytes();
   }
 
   /// Whether `lhs` is transposed in memory, and best interleaved from there.
   bool hasContiguousRows(const Operand &lhs) const {
-    return !options.compact && !lhs.isConstant && !lhs.kStride.is(1) &&
-           lhs.mAxes.isLinear() && lhs.mAxes.getStride().is(1);
+    return !lhs.isConstant && !lhs.kStride.is(1) && lhs.mAxes.isLinear() &&
+           lhs.mAxes.getStride().is(1);
   }
 
   bool decideRowPacking(const Product &whole) const {
+    if (source == RhsSource::Prepacked)
+      return false;
     if (hasContiguousRows(whole.lhs))
       return true;
     // Where few tiles share the rows, they pair them in registers.
@@ -145,9 +165,7 @@ private:
     bool interleaves = source == RhsSource::Rows && multiplier.getGroup() > 1;
     if (multiplier.takesPairs())
       return packsRows && !interleaves ? tallestPairsTile : tallestIndexedTile;
-    if (interleaves && options.rowLimit == 1)
-      return 1;
-    return interleaves || options.compact ? 4 : tallestIndexedTile;
+    return interleaves ? 4 : tallestIndexedTile;
   }
 
   /// The tiles for what is left of a number of rows that is not known.
@@ -157,8 +175,6 @@ private:
     bool interleaves = source == RhsSource::Rows;
     if (multiplier.takesPairs())
       heights = {interleaves ? 6 : 8, 4, 2};
-    else if (options.compact)
-      heights = {1};
     else
       heights = {interleaves ? 3 : 4, 2, 1};
     llvm::erase_if(heights,
@@ -177,21 +193,6 @@ private:
     if (!block.m.is(1))
       rows.interleaved = block.lhs.base;
     multiplyRows(b, block, rows);
-  }
-
-  /// An `i1`, or null for never. Rows in place may be far apart, so they serve
-  /// only while few tiles read them or the L1 cache holds them all.
-  Value decidePacking(KernelBuilder &b, const Product &whole) const {
-    if (source == RhsSource::Packed)
-      return b.equal(0, 0);
-    if (source != RhsSource::RowsOrPacked || !whole.rhs->outerKAxes.isLinear())
-      return {};
-    int64_t cached = getUnit().getTarget().getTuning().l1Bytes /
-                     multiplier.getElementBytes();
-    Index elements = b.mul(whole.n, b.mul(whole.outerK, whole.k));
-    Value pays = b.both(b.lessOrEqual(rowsWorthPacking, whole.m),
-                        b.less(cached, elements));
-    return matchPattern(pays, m_Zero()) ? Value() : pays;
   }
 
   /// The vectors of the widest tile of `height` rows.
@@ -230,7 +231,7 @@ private:
     if (!panels.width.is(0))
       most = std::min(most, panels.width.getConstantOr(INT64_MAX));
     most /= multiplier.getLeastLanes();
-    if (packs && matchPattern(packs, m_One()))
+    if (source == RhsSource::Packed)
       most = std::min(most, panelVectors);
 
     Index done = 0;
@@ -259,8 +260,6 @@ private:
     };
     auto widest = static_cast<int64_t>(llvm::bit_floor<uint64_t>(std::min(
         getTileVectors(static_cast<int64_t>(rows.addresses.size())), most)));
-    if (options.compact)
-      widest = 0;
     if (narrowest > 1)
       widest =
           std::min(widest, multiplier.takesPairs() ? narrowest : panelVectors);
@@ -279,7 +278,7 @@ private:
     b.loop(done, block.n, step, [&](Index column) {
       Index count = isWhole ? step : b.min(b.sub(block.n, column), step);
       emitTile(b, multiplier, block, panels, rows,
-               {hide(b, column), narrowest, count, !options.compact});
+               {hide(b, column), narrowest, count});
     });
   }
 
@@ -287,15 +286,15 @@ private:
   /// Whether each tile's rows are interleaved in scratch memory first.
   bool packsRows;
   int64_t tallestTile;
-  /// What getBlocking and prepareRhs decide.
-  Value packs;
-  int64_t lhsElements = 0, rhsElements = 0;
+  /// Set as the kernel is emitted.
+  std::optional<Pointer> lhsScratch;
+  Pointer rhsScratch;
   Panels panels;
 };
 } // namespace
 
 std::unique_ptr<MicroKernel>
-aarch64::createTileKernel(const Multiplier &multiplier, const Product &whole,
-                          RhsSource source, const KernelOptions &options) {
-  return std::make_unique<TileKernel>(multiplier, whole, source, options);
+aarch64::createTileKernel(const Multiplier &multiplier,
+                          const KernelQuery &query, RhsSource source) {
+  return std::make_unique<TileKernel>(multiplier, query, source);
 }

@@ -21,10 +21,9 @@ struct RegisterBlock {
 
 class BroadcastKernel final : public TiledKernel {
 public:
-  BroadcastKernel(const KernelQuery &query, bool forFewRows);
+  explicit BroadcastKernel(const KernelQuery &query);
 
-  StringRef getName() const override { return "mve-broadcast"; }
-  Value isPreferred(KernelBuilder &b, const Product &whole) const override;
+  double estimateCycles(const Workload &block) const override;
   Packings getPackings(const Product &whole) const override;
 
 private:
@@ -47,7 +46,6 @@ private:
   Value multiplyAdd(KernelBuilder &b, Value vector, Value scalar,
                     Value sum) const;
 
-  bool forFewRows;
   int height = 1, width = 1;
 };
 } // namespace
@@ -83,8 +81,8 @@ std::pair<int64_t, int> BroadcastKernel::chooseWidth(int rows,
   return best;
 }
 
-BroadcastKernel::BroadcastKernel(const KernelQuery &query, bool forFewRows)
-    : TiledKernel(query), forFewRows(forFewRows) {
+BroadcastKernel::BroadcastKernel(const KernelQuery &query)
+    : TiledKernel(query) {
   const Product &whole = query.product;
   // Each row takes a pointer and a scalar register.
   constexpr int mostRows = 4;
@@ -98,27 +96,18 @@ BroadcastKernel::BroadcastKernel(const KernelQuery &query, bool forFewRows)
       if (cost < best)
         std::tie(best, height) = std::pair(cost, each);
     }
-  } else if (!forFewRows) {
+  } else {
     height = 3;
   }
   width = chooseWidth(height, whole.n).second;
+  sizeTile(query);
 }
 
-Value BroadcastKernel::isPreferred(KernelBuilder &b,
-                                   const Product &whole) const {
-  if (!forFewRows)
-    return {};
-  // A converted copy takes about as long as four rows' conversions. A
-  // transposed one too, or less for bytes, but never less than a vector's worth
-  // of depth, which shows if it is short.
-  Value isFew = b.less(whole.m, 4);
-  if (convertsFloats)
-    return isFew;
-  if (whole.rhs->getElementType().isInteger(8))
-    isFew = b.less(whole.m, 3);
-  Value isShort = b.both(b.lessOrEqual(whole.outerK, 1),
-                         b.lessOrEqual(b.mul(whole.m, whole.k), 40));
-  return b.createOrFold<arith::OrIOp>(isFew, isShort);
+double BroadcastKernel::estimateCycles(const Workload &block) const {
+  int rows = std::min<int64_t>(height, block.m);
+  return countSteps(block.m, rows) * double(chooseWidth(rows, block.n).first) *
+             (convertsFloats ? 2 : 1) * double(block.outerK * block.k + 4) +
+         estimateEnds(block);
 }
 
 Packings BroadcastKernel::getPackings(const Product &whole) const {
@@ -139,8 +128,8 @@ Packings BroadcastKernel::getPackings(const Product &whole) const {
 
 Blocking BroadcastKernel::getUnits() const {
   Blocking units;
-  units.mUnit = height;
-  units.nUnit = width * getLanes();
+  units.unit.m = height;
+  units.unit.n = width * getLanes();
   return units;
 }
 
@@ -324,11 +313,11 @@ void BroadcastKernel::accumulate(KernelBuilder &b, const Product &part,
 }
 
 std::unique_ptr<MicroKernel>
-mve::createBroadcastKernel(const KernelQuery &query, bool forFewRows) {
+mve::createBroadcastKernel(const KernelQuery &query) {
   const Product &product = query.product;
   for (const Operand *operand : {&product.lhs, &*product.rhs})
     if (operand->getElementType().isInteger() !=
         product.accumulator.isInteger())
       return nullptr;
-  return std::make_unique<BroadcastKernel>(query, forFewRows);
+  return std::make_unique<BroadcastKernel>(query);
 }

@@ -33,9 +33,17 @@ public:
       : TiledKernel(query), isUnsigned(isUnsigned),
         laneType(unit->getVectorType(
             IntegerType::get(sumType.getContext(), laneBits))),
-        lanes(laneType.getNumElements()) {}
+        lanes(laneType.getNumElements()) {
+    sizeTile(query);
+  }
 
-  StringRef getName() const override { return "mve-dot"; }
+  double estimateCycles(const Workload &block) const override {
+    double vectors = double(block.outerK) * countSteps(block.k, lanes);
+    return double(block.m * block.n) * (vectors * (block.m == 1 ? 2.2 : 2.1) +
+                                        2 * std::ceil(vectors / 8)) +
+           estimateEnds(block);
+  }
+
   Packings getPackings(const Product &whole) const override;
 
 private:
@@ -124,8 +132,8 @@ Packings DotKernel::getPackings(const Product &whole) const {
 
 Blocking DotKernel::getUnits() const {
   Blocking units;
-  units.mUnit = units.nUnit = pair;
-  units.kUnit = lanes;
+  units.unit.m = units.unit.n = pair;
+  units.unit.k = lanes;
   return units;
 }
 

@@ -14,15 +14,16 @@ using namespace armature::mve;
 namespace {
 class FloatDotKernel final : public TiledKernel {
 public:
-  explicit FloatDotKernel(const KernelQuery &query) : TiledKernel(query) {}
+  explicit FloatDotKernel(const KernelQuery &query) : TiledKernel(query) {
+    sizeTile(query);
+  }
 
-  StringRef getName() const override { return "mve-float-dot"; }
-
-  Value isPreferred(KernelBuilder &b, const Product &whole) const override {
-    // Gathering the right operand once takes about as long as eight rows lose
-    // here, and with under a vector of columns the other kernel idles.
-    Value isNarrow = b.less(whole.n, sumType.getNumElements());
-    return b.createOrFold<arith::OrIOp>(b.less(whole.m, 8), isNarrow);
+  double estimateCycles(const Workload &block) const override {
+    double vectors =
+        double(block.outerK) * countSteps(block.k, sumType.getNumElements());
+    return double(block.m * block.n) *
+               (vectors * (convertsFloats ? 5 : 2.4) + 12) +
+           estimateEnds(block);
   }
 
   bool hasLanesAlongK() const override { return true; }
@@ -42,7 +43,7 @@ private:
 
   Blocking getUnits() const override {
     Blocking units;
-    units.nUnit = width;
+    units.unit.n = width;
     return units;
   }
   Starting getStarting(const Product &) const override {

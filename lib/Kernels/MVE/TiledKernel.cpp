@@ -36,13 +36,35 @@ static int64_t splitEvenly(Index size, int64_t limit, int64_t unit) {
                        unit);
 }
 
-Blocking TiledKernel::getBlocking(KernelBuilder &, const Product &whole,
-                                  int64_t scratchBytes) {
+void TiledKernel::sizeTile(const KernelQuery &query) {
+  const Product &whole = query.product;
+  Blocking units = getUnits();
+  isDirect = whole.acc.epilogue.isPlainStore();
+  wholeRows = whole.m;
+
+  // Finishing runs down the tile's columns, so it wants many rows.
+  constexpr int64_t ampleBytes = 6656, wantedRows = 16;
+  int64_t room = std::min(query.scratchBytes / 2, ampleBytes) * 8 /
+                 sumType.getElementTypeBitWidth();
+  int64_t rows = std::clamp<int64_t>(estimate(whole.m), 1, wantedRows) + 1;
+  tileColumns = splitEvenly(whole.n, room / rows,
+                            std::lcm(units.unit.n, sumType.getNumElements()));
+  tileRows = splitEvenly(whole.m, room / tileColumns - 1, units.unit.m);
+}
+
+double TiledKernel::estimateEnds(const Workload &block) const {
+  Work each =
+      block.init + block.epilogue +
+      Work{{Task::VectorLoad, !isDirect}, {Task::VectorStore, !isDirect}};
+  return getCostModel().getCycles(each) * double(block.m) *
+         countSteps(block.n, sumType.getNumElements());
+}
+
+Blocking TiledKernel::getBlocking(const Product &whole) const {
   Blocking units = getUnits();
   // A copy of the right operand is as large as its block. It must stay wide,
   // since each pass over its columns has a cost of its own.
   Packing::Form form = getPackings(whole).rhs.form;
-  isDirect = whole.acc.epilogue.isPlainStore();
   // Sums that wait in the output lose little to blocks of one sweep's depth,
   // unless a known depth of bytes would be cut into uneven ones.
   bool isShallow =
@@ -50,36 +72,25 @@ Blocking TiledKernel::getBlocking(KernelBuilder &, const Product &whole,
       !(whole.k.isConstant() && whole.rhs->getElementType().isInteger(8));
   int64_t copiedBytesPerColumn = isShallow ? 128 : 256;
   if (form == Packing::KContiguous || form == Packing::LanesContiguous)
-    units.depth =
+    units.most.k =
         copiedBytesPerColumn / getByteSize(whole.rhs->getElementType());
   // Runs that the copies join need not be padded one by one.
   if (form == Packing::KContiguous && getPackings(whole).lhs.form == form &&
-      whole.k.getConstantOr(units.kUnit) < units.kUnit)
-    units.kUnit = 1;
+      whole.k.getConstantOr(units.unit.k) < units.unit.k)
+    units.unit.k = 1;
 
-  wholeRows = whole.m;
-
-  // Finishing runs down the tile's columns, so it wants many rows.
-  constexpr int64_t ampleBytes = 6656, wantedRows = 16;
-  int64_t room =
-      std::min(scratchBytes, ampleBytes) * 8 / sumType.getElementTypeBitWidth();
-  int64_t rows = std::clamp<int64_t>(estimate(whole.m), 1, wantedRows) + 1;
-  tileColumns = splitEvenly(whole.n, room / rows,
-                            std::lcm(units.nUnit, sumType.getNumElements()));
-  tileRows = splitEvenly(whole.m, room / tileColumns - 1, units.mUnit);
   // A transposing copy takes a vector of columns at a time.
   if (form == Packing::KContiguous && whole.rhs->nStride.is(1))
-    units.nUnit = std::lcm(
-        units.nUnit,
+    units.unit.n = std::lcm(
+        units.unit.n,
         unit->getVectorType(whole.rhs->getElementType()).getNumElements());
   return units;
 }
 
-void TiledKernel::enter(KernelBuilder &b, function_ref<void()> body) {
-  // Finishing reads a row ahead.
-  int64_t rows = tileRows + !wholeRows.is(1);
+void TiledKernel::enter(KernelBuilder &b, const BlockSizes &largest,
+                        function_ref<void()> body) {
   if (!isDirect)
-    tile = {b.allocate(sumType.getElementType(), rows * tileColumns),
+    tile = {b.allocate(sumType.getElementType(), getTileElements()),
             tileColumns, 1};
   body();
 }
@@ -211,22 +222,16 @@ void TiledKernel::multiply(KernelBuilder &b, const Product &block) {
   });
 }
 
-void armature::addMVEKernels(const KernelQuery &query, MicroKernels &kernels) {
-  if (query.target.getVectorISA() != VectorISA::MVE || !query.product.isDense())
-    return;
-  auto add = [&](std::unique_ptr<MicroKernel> kernel) {
-    if (kernel)
-      kernels.push_back(std::move(kernel));
-  };
-  // Where the right operand must be copied first, few rows do better without.
-  const Operand &rhs = *query.product.rhs;
-  if (std::unique_ptr<MicroKernel> dot = createDotKernel(query)) {
-    if (!rhs.isConstant && !rhs.kStride.is(1) && rhs.nStride.is(1))
-      add(createBroadcastKernel(query, /*forFewRows=*/true));
-    return add(std::move(dot));
-  }
-  add(createFloatDotKernel(query));
-  bool converts = hasNarrowFloats(query.product);
-  if (!converts || rhs.isConstant || rhs.nStride.is(1))
-    add(createBroadcastKernel(query, /*forFewRows=*/converts));
+template <auto create>
+static std::unique_ptr<MicroKernel> createOnMVE(const KernelQuery &query) {
+  bool isMVE = query.target.getVectorISA() == VectorISA::MVE;
+  return isMVE && query.product.isDense() ? create(query) : nullptr;
+}
+
+ArrayRef<Kernel> armature::getMVEKernels() {
+  static constexpr Kernel kernels[] = {
+      {"mve-dot", createOnMVE<createDotKernel>},
+      {"mve-float-dot", createOnMVE<createFloatDotKernel>},
+      {"mve-broadcast", createOnMVE<createBroadcastKernel>}};
+  return kernels;
 }

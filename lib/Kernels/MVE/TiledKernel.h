@@ -16,14 +16,22 @@ constexpr int vectorRegisters = 8;
 class TiledKernel : public MicroKernel {
 public:
   const VectorUnit &getUnit() const final { return *unit; }
-  Blocking getBlocking(KernelBuilder &b, const Product &whole,
-                       int64_t scratchBytes) final;
-  bool yieldsToWidened() const final { return convertsFloats; }
-  void enter(KernelBuilder &b, function_ref<void()> body) final;
+  Blocking getBlocking(const Product &whole) const final;
+  int64_t getScratchBytes(const BlockSizes &) const final {
+    return isDirect ? 0
+                    : getTileElements() * getByteSize(sumType.getElementType());
+  }
+  int64_t getCodeBytes(const Product &) const override { return 1024; }
+  void enter(KernelBuilder &b, const BlockSizes &largest,
+             function_ref<void()> body) final;
   void multiply(KernelBuilder &b, const Product &block) final;
 
 protected:
   explicit TiledKernel(const KernelQuery &query);
+  /// Each subclass calls this once it knows its units.
+  void sizeTile(const KernelQuery &query);
+  /// The cycles that it takes to start and finish the sums of `block`.
+  double estimateEnds(const Workload &block) const;
 
   /// Where the first values of the sums come from.
   enum class Starting {
@@ -59,6 +67,10 @@ protected:
   bool convertsFloats;
 
 private:
+  /// Finishing reads a row ahead.
+  int64_t getTileElements() const {
+    return (tileRows + !wholeRows.is(1)) * tileColumns;
+  }
   void multiplyPart(KernelBuilder &b, const Product &part, const Matrix &sums);
   void forEachColumnVector(KernelBuilder &b, const Product &part, bool isLight,
                            function_ref<void(const Columns &)> body) const;
@@ -79,10 +91,7 @@ bool hasNarrowFloats(const Product &product);
 /// Each is null if the kernel does not take the product's types and strides.
 std::unique_ptr<MicroKernel> createDotKernel(const KernelQuery &query);
 std::unique_ptr<MicroKernel> createFloatDotKernel(const KernelQuery &query);
-/// With `forFewRows`, it is preferred only where a copy of the right operand,
-/// transposed or converted, would not pay.
-std::unique_ptr<MicroKernel> createBroadcastKernel(const KernelQuery &query,
-                                                   bool forFewRows);
+std::unique_ptr<MicroKernel> createBroadcastKernel(const KernelQuery &query);
 
 } // namespace armature::mve
 

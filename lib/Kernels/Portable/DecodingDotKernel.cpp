@@ -3,7 +3,8 @@
 // odd depths, so the two codes of a byte need no interleaving.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "../../Emit/Contraction/Kernels.h"
+#include "PortableKernels.h"
+
 #include "armature/Kernels/Copies.h"
 
 using namespace armature;
@@ -16,43 +17,46 @@ public:
         perByte(whole.encoding->pairs == Encoding::Depth ? 2 : 1),
         width(unit->getRegisterCount() < 16 ? 2 : 4) {}
 
-  StringRef getName() const override { return "decoding-dots"; }
   const VectorUnit &getUnit() const override { return *unit; }
   const Decoder &getDecoder() const { return decoder; }
 
-  Value isPreferred(KernelBuilder &b, const Product &whole) const override {
-    return b.equal(whole.m, 1);
+  double estimateCycles(const Workload &block) const override {
+    int64_t lanes = unit->getTraits().expectedBits / 32;
+    Work step = getDecodingWork(block.whole) + Work{{Task::VectorMultiply, 1}};
+    Work column = step * (double(block.outerK) * countSteps(block.k, lanes)) +
+                  Work{{Task::VectorReduce, 1}, {Task::ScalarStore, 1}};
+    return getCostModel().getCycles(
+        (column * double(llvm::alignTo(block.n, width)) +
+         (block.init + block.epilogue) * countSteps(block.n, lanes) +
+         Work{{Task::GatherLane, block.outerK * block.k}}) *
+        double(block.m));
   }
 
   Packings getPackings(const Product &) const override {
     return {{}, {Packing::Encoded}};
   }
 
-  Blocking getBlocking(KernelBuilder &b, const Product &whole,
-                       int64_t scratchBytes) override {
-    // The driver may round a block up to a whole group.
-    int64_t least = whole.encoding->getKUnit();
-    Blocking blocking;
-    blocking.depth = std::max(
-        scratchBytes / getByteSize(whole.accumulator) - mostLanes, least);
-    capacity =
-        std::min(blocking.depth,
-                 b.mul(whole.outerK, whole.k).getConstantOr(blocking.depth));
-    return blocking;
+  int64_t getScratchBytes(const BlockSizes &largest) const override {
+    return (largest.k + mostLanes) * int64_t(sizeof(float));
+  }
+
+  void enter(KernelBuilder &b, const BlockSizes &largest,
+             function_ref<void()> body) override {
+    totals = b.allocate(b.getF32Type(), mostLanes);
+    splitLine = b.allocate(b.getF32Type(), largest.k);
+    body();
   }
 
   void multiply(KernelBuilder &b, const Product &block) override {
-    Pointer totals = b.allocate(block.accumulator, mostLanes);
-    Pointer line =
-        b.allocate(block.accumulator, std::max<int64_t>(capacity, 1));
     VectorType type = decoder.getType();
     Index lanes = unit->getLaneCount(b, type);
     b.loop(0, block.m, 1, [&](Index row) {
-      splitRow(b, block, row, line);
+      splitRow(b, block, row, splitLine);
       b.loop(0, block.n, lanes, [&](Index first) {
         Index count = b.min(b.sub(block.n, first), lanes);
         b.loop(0, count, width, [&](Index i) {
-          sumColumns(b, block, line, b.add(first, i), b.advance(totals, i));
+          sumColumns(b, block, splitLine, b.add(first, i),
+                     b.advance(totals, i));
         });
         Columns columns{type, first, unit->getFirstLanes(b, type, count)};
         Values init = block.acc.withInit(b, [&](const Init &init) {
@@ -155,15 +159,16 @@ private:
   Decoder decoder;
   /// The codes in a byte, and the columns that share each load of the row.
   int64_t perByte, width;
-  int64_t capacity = 0;
+  /// Scratch for a vector of finished sums, and for the row once it is split.
+  Pointer totals, splitLine;
 };
 } // namespace
 
 std::unique_ptr<MicroKernel>
 armature::createDecodingDotKernel(const KernelQuery &query) {
   const Product &product = query.product;
-  if (!product.encoding || query.strictFp || !product.isDense() ||
-      !product.accumulator.isF32() ||
+  if (!product.encoding || query.strictFp || query.mayBeStreaming ||
+      !product.isDense() || !product.accumulator.isF32() ||
       product.rhs->getElementType() != product.accumulator ||
       !product.rhs->kStride.is(1) || product.rhs->nStride.is(1))
     return nullptr;

@@ -3,7 +3,8 @@
 // a load to it.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "armature/Kernels/MicroKernel.h"
+#include "PortableKernels.h"
+
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 
 using namespace armature;
@@ -14,7 +15,6 @@ public:
   DecodingKernel(std::unique_ptr<VectorUnit> vectors, const Product &whole)
       : unit(std::move(vectors)), decoder(*unit, whole, whole.accumulator) {}
 
-  StringRef getName() const override { return "decoding-row"; }
   const VectorUnit &getUnit() const override { return *unit; }
 
   bool fillsRegisters() const {
@@ -22,8 +22,14 @@ public:
            unit->getVectorType(decoder.getType().getElementType());
   }
 
-  Value isPreferred(KernelBuilder &b, const Product &whole) const override {
-    return b.equal(whole.m, 1);
+  double estimateCycles(const Workload &block) const override {
+    int64_t lanes = unit->getTraits().expectedBits /
+                    decoder.getType().getElementTypeBitWidth();
+    Work step = getDecodingWork(block.whole);
+    step[Task::VectorMultiply] += decoder.scalesSums() ? 0 : 1;
+    return getCostModel().getCycles(
+        (step * double(block.outerK * block.k) + block.init + block.epilogue) *
+        (double(block.m) * countSteps(block.n, lanes)));
   }
 
   Packings getPackings(const Product &) const override {
@@ -113,10 +119,11 @@ private:
 } // namespace
 
 std::unique_ptr<MicroKernel>
-armature::createDecodingKernel(const KernelQuery &query) {
+armature::createDecodingRowKernel(const KernelQuery &query) {
   const Product &product = query.product;
-  if (!product.encoding || query.strictFp || !product.isDense() ||
-      !isa<FloatType>(product.accumulator) || !product.rhs->nStride.is(1) ||
+  if (!product.encoding || query.strictFp || query.mayBeStreaming ||
+      !product.isDense() || !isa<FloatType>(product.accumulator) ||
+      !product.rhs->nStride.is(1) ||
       !isa<FloatType>(product.lhs.getElementType()) ||
       !isa<FloatType>(product.rhs->getElementType()))
     return nullptr;

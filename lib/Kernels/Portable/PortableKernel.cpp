@@ -2,7 +2,9 @@
 // strides, and keeps the order of each sum.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "armature/Kernels/MicroKernel.h"
+#include "PortableKernels.h"
+
+#include "armature/Kernels/Chunks.h"
 
 using namespace armature;
 
@@ -23,7 +25,6 @@ public:
         std::clamp<unsigned>(vectors, 1, std::min(sums / blockRows, 4u)));
   }
 
-  StringRef getName() const override { return portableKernelName; }
   const VectorUnit &getUnit() const override { return *unit; }
 
   Packings getPackings(const Product &whole) const override {
@@ -37,30 +38,72 @@ public:
     return packings;
   }
 
-  Blocking getBlocking(KernelBuilder &, const Product &, int64_t) override {
+  Blocking getBlocking(const Product &whole) const override {
     Blocking blocking;
-    blocking.nUnit = type.getNumElements() * blockVectors;
+    blocking.unit.n = type.getNumElements() * blockVectors;
     return blocking;
   }
 
+  Tile getTile() const override { return {blockRows, blockVectors}; }
+  int64_t getCodeBytes(const Product &) const override { return 1024; }
+
+  double estimateCycles(const Workload &block) const override {
+    CostModel model = getCostModel();
+    int64_t lanes =
+        unit->getTraits().expectedBits / type.getElementTypeBitWidth();
+    auto getLoads = [&](const Operand &operand, int64_t rows, int64_t vectors) {
+      Work load{{Task::VectorLoad, 1}};
+      if (!operand.nStride.is(0) && !operand.nStride.is(1))
+        load = {{Task::GatherLane, lanes}};
+      if (operand.getElementType() != block.whole.accumulator)
+        load[Task::VectorShuffle] = 1;
+      load[Task::Scalar] = 2;
+      return load * double(rows * (operand.nStride.is(0) ? 1 : vectors));
+    };
+    auto estimateTile = [&](int64_t rows, int64_t vectors) {
+      bool isFused =
+          isa<FloatType>(block.whole.accumulator) && !unit->isStrictFp();
+      auto sums = double(rows * vectors);
+      Work step = getLoads(block.whole.lhs, rows, vectors);
+      if (block.whole.rhs)
+        step += getLoads(*block.whole.rhs, 1, vectors);
+      step += {{Task::VectorMultiply, sums},
+               {Task::VectorFloat, block.whole.rhs && !isFused ? sums : 0},
+               {Task::Scalar, 1},
+               {Task::Branch, 1}};
+      return double(block.outerK * block.k) *
+                 std::max(model.getCycles(step),
+                          model.getLatency(Task::VectorMultiply) / 2) +
+             model.getCycles((block.init + block.epilogue) * sums +
+                             Work{{Task::Scalar, 8 + 4 * block.outerK}});
+    };
+    // What is left of the vectors, or of dynamic rows, goes one at a time.
+    auto estimateStrip = [&](int64_t vectors) {
+      return double(block.m / blockRows) * estimateTile(blockRows, vectors) +
+             (block.whole.m.isConstant() && block.m % blockRows
+                  ? estimateTile(block.m % blockRows, vectors)
+                  : double(block.m % blockRows) * estimateTile(1, vectors));
+    };
+    int64_t width = lanes * blockVectors;
+    return double(block.n / width) * estimateStrip(blockVectors) +
+           countSteps(block.n % width, lanes) * estimateStrip(1);
+  }
+
   void multiply(KernelBuilder &b, const Product &block) override {
-    unit->stripMine(
-        b, type, block.n, {blockVectors}, {},
-        [&](const Strip &strip, ValueRange) {
-          Index lanes = unit->getLaneCount(b, type);
-          SmallVector<Columns> vectors;
-          for (unsigned i = 0; i < strip.vectors; ++i)
-            vectors.push_back(
-                {type, b.add(strip.offset, b.mul(lanes, i)), strip.active});
-          Index whole = b.roundDown(block.m, blockRows);
-          b.loop(0, whole, blockRows, [&](Index row) {
-            multiplyRows(b, block, row, blockRows, vectors);
-          });
-          if (blockRows > 1)
-            b.loop(whole, block.m, 1,
-                   [&](Index row) { multiplyRows(b, block, row, 1, vectors); });
-          return Values();
-        });
+    unit->stripMine(b, type, block.n, {blockVectors}, {},
+                    [&](const Strip &strip, ValueRange) {
+                      Index lanes = unit->getLaneCount(b, type);
+                      SmallVector<Columns> vectors;
+                      for (unsigned i = 0; i < strip.vectors; ++i)
+                        vectors.push_back({type,
+                                           b.add(strip.offset, b.mul(lanes, i)),
+                                           strip.active});
+                      Chunks{block.m, blockRows}.forEachConstant(
+                          b, [&](Index row, int64_t rows) {
+                            multiplyRows(b, block, row, rows, vectors);
+                          });
+                      return Values();
+                    });
   }
 
 private:
@@ -130,4 +173,12 @@ private:
 std::unique_ptr<MicroKernel>
 armature::createPortableKernel(const KernelQuery &query) {
   return std::make_unique<PortableKernel>(query);
+}
+
+ArrayRef<Kernel> armature::getPortableKernels() {
+  static constexpr Kernel kernels[] = {
+      {"decoding-row", createDecodingRowKernel},
+      {"decoding-dots", createDecodingDotKernel},
+      {portableKernelName, createPortableKernel}};
+  return kernels;
 }

@@ -3,9 +3,10 @@
 // depth in f16, and each stretch joins the driver's partial sums in f32.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "../../Emit/Contraction/Kernels.h"
+#include "PortableKernels.h"
 
 #include "armature/Dialect/Accuracy.h"
+#include "armature/Dialect/Armature/IR/ContractionOps.h"
 
 using namespace armature;
 
@@ -18,36 +19,56 @@ namespace {
 class StretchKernel final : public MicroKernel {
 public:
   StretchKernel(std::unique_ptr<MicroKernel> inner, const KernelQuery &query)
-      : inner(std::move(inner)), portable(createPortableKernel(query)) {}
+      : narrow(sumInF16(query.product)), inner(std::move(inner)),
+        portable(createPortableKernel(query)) {}
 
-  StringRef getName() const override { return inner->getName(); }
   const VectorUnit &getUnit() const override { return inner->getUnit(); }
-  Value isPreferred(KernelBuilder &b, const Product &whole) const override {
-    return inner->isPreferred(b, sumInF16(whole));
+  Tile getTile() const override { return inner->getTile(); }
+  SmallVector<Tile> getOtherTiles() const override {
+    return inner->getOtherTiles();
+  }
+  int64_t getCodeBytes(const Product &) const override {
+    return inner->getCodeBytes(narrow) + portable->getCodeBytes(narrow);
+  }
+  int64_t getScratchBytes(const BlockSizes &largest) const override {
+    return inner->getScratchBytes(largest);
   }
   Packings getPackings(const Product &whole) const override {
-    return inner->getPackings(sumInF16(whole));
+    return inner->getPackings(narrow);
   }
 
-  Blocking getBlocking(KernelBuilder &b, const Product &whole,
-                       int64_t scratchBytes) override {
-    Blocking blocking = inner->getBlocking(b, sumInF16(whole), scratchBytes);
+  Blocking getBlocking(const Product &whole) const override {
+    Blocking blocking = inner->getBlocking(narrow);
     // Each of eight lanes has its own sum. Combining them rounds a few times.
     constexpr int64_t acrossLanes = 8 * (mostF16Terms - 8);
     int64_t stretch = mostF16Terms;
     if (inner->hasLanesAlongK() && whole.outerK.is(1))
       stretch = std::min(acrossLanes, whole.k.getConstantOr(INT64_MAX) - 1);
-    blocking.depth =
-        blocking.depth ? std::min(blocking.depth, stretch) : stretch;
+    blocking.most.k =
+        blocking.most.k ? std::min(blocking.most.k, stretch) : stretch;
     blocking.alwaysUsesPartialSums = true;
     return blocking;
   }
 
-  void enter(KernelBuilder &b, function_ref<void()> body) override {
-    inner->enter(b, body);
+  void enter(KernelBuilder &b, const BlockSizes &largest,
+             function_ref<void()> body) override {
+    inner->enter(b, largest, body);
   }
-  void prepareRhs(KernelBuilder &b, const Product &block) override {
-    inner->prepareRhs(b, sumInF16(block));
+
+  /// A vector of f16 sums joins two vectors of totals.
+  double estimateCycles(const Workload &block) const override {
+    Work init{{Task::VectorInteger, 1}};
+    Work join{
+        {Task::VectorLoad, 2}, {Task::VectorFloat, 4}, {Task::VectorStore, 2}};
+    return inner->estimateCycles(
+        {narrow, block.m, block.n, block.outerK, block.k, init, join});
+  }
+  double estimateRhsPacking(const Workload &block) const override {
+    return inner->estimateRhsPacking({narrow, block.m, block.n, block.outerK,
+                                      block.k, block.init, block.epilogue});
+  }
+  void packRhs(KernelBuilder &b, const Product &block) override {
+    inner->packRhs(b, sumInF16(block));
   }
 
   void multiply(KernelBuilder &b, const Product &block) override {
@@ -80,6 +101,7 @@ public:
   }
 
 private:
+  Product narrow;
   std::unique_ptr<MicroKernel> inner, portable;
 };
 } // namespace
@@ -95,15 +117,17 @@ static bool isCutIntoStretches(const Product &product) {
          !product.acc.initIsOutput;
 }
 
-MicroKernels armature::listStretchKernels(const KernelQuery &query) {
+std::unique_ptr<MicroKernel>
+armature::configureInStretches(const Kernel &kernel, const KernelQuery &query) {
   const Product &product = query.product;
-  MicroKernels kernels;
-  if (!product.isDense() || !isCutIntoStretches(product))
-    return kernels;
+  if (!product.isDense() || !isCutIntoStretches(product) ||
+      kernel.name == portableKernelName)
+    return nullptr;
   Product narrow = sumInF16(product);
-  for (auto &kernel : listKernels(
-           {query.target, query.strictFp, narrow, query.mayBeStreaming}))
-    kernels.push_back(
-        std::make_unique<StretchKernel>(std::move(kernel), query));
-  return kernels;
+  std::unique_ptr<MicroKernel> inner =
+      kernel.configure({query.target, query.strictFp, narrow,
+                        query.mayBeStreaming, query.scratchBytes, query.tile});
+  if (!inner || !inner->getBlocking(narrow).cutsK)
+    return nullptr;
+  return std::make_unique<StretchKernel>(std::move(inner), query);
 }

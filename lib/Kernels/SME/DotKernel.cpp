@@ -31,18 +31,29 @@ struct Patch {
 class DotKernel : public SMEKernel {
 public:
   explicit DotKernel(const KernelQuery &query)
-      : SMEKernel(query), allColumns(query.product.n) {}
+      : SMEKernel(query), allColumns(query.product.n) {
+    // The totals take at most a quarter of the scratch memory.
+    constexpr int64_t ampleColumns = 1024, strip = MatrixUnit::maxWords;
+    int64_t fitting =
+        query.scratchBytes / (4 * MatrixUnit::tiles * unit.wordBytes);
+    pitch = std::clamp<int64_t>(fitting / strip * strip, strip, ampleColumns);
+    pitch = std::min<int64_t>(
+        pitch,
+        llvm::alignTo(std::max<int64_t>(allColumns.getConstantOr(pitch), 1),
+                      strip));
+  }
 
-  StringRef getName() const override { return "sme-dots"; }
-  Value isPreferred(KernelBuilder &b, const Product &whole) const override;
+  double estimateCycles(const Workload &block) const override;
+  int64_t getScratchBytes(const BlockSizes &) const override {
+    return mostTiles * pitch * unit.wordBytes;
+  }
   Packings getPackings(const Product &whole) const override {
     Packings packings;
     if (!whole.lhs.kStride.is(1))
       packings.lhs.form = Packing::KContiguous;
     return packings;
   }
-  Blocking getBlocking(KernelBuilder &b, const Product &whole,
-                       int64_t scratchBytes) override;
+  Blocking getBlocking(const Product &whole) const override;
   void multiply(KernelBuilder &b, const Product &block) override;
 
 protected:
@@ -99,11 +110,7 @@ public:
     mostTiles = 1;
   }
 
-  StringRef getName() const override { return "sme-decoding-dots"; }
   bool takes(const Product &whole) const;
-  Value isPreferred(KernelBuilder &b, const Product &whole) const override {
-    return b.both(b.equal(whole.m, 1), repaysModeSwitch(b, whole));
-  }
   Packings getPackings(const Product &whole) const override {
     return {DotKernel::getPackings(whole).lhs, {Packing::Encoded}};
   }
@@ -132,29 +139,22 @@ private:
 };
 } // namespace
 
-Value DotKernel::isPreferred(KernelBuilder &b, const Product &whole) const {
-  // In quarters of an instruction for each column: a row takes one for each
-  // vector of depth and eight to add up. Outer products transpose each vector.
-  constexpr int64_t addingUp = 8, transposing = 7, starting = 3;
-  Index vectors = b.mul(
-      whole.outerK, b.ceilDiv(whole.k, unit.getExpectedWords() * unit.group));
-  Value isCheaper = b.lessOrEqual(b.mul(whole.m, b.add(vectors, addingUp)),
-                                  b.add(b.mul(vectors, transposing), starting));
-  return b.both(isCheaper, repaysModeSwitch(b, whole));
+double DotKernel::estimateCycles(const Workload &block) const {
+  CostModel model = getCostModel();
+  int64_t words = unit.getExpectedWords();
+  double vectors =
+      double(block.outerK) * countSteps(block.k, words * unit.group);
+  double strips = double(block.m) * countSteps(block.n, words);
+  Work product{{Task::GroupMultiply, 1}, {Task::VectorLoad, 1}};
+  Work addUp{{Task::ZAMove, 9}, {Task::VectorFloat, 4}};
+  return model.getCycles(product * (vectors * double(block.m * block.n))) +
+         strips * (model.getCycles(addUp + block.init + block.epilogue) +
+                   2 * model.getLatency(Task::ZAMove)) +
+         model.getCpu().unitDistance;
 }
 
-Blocking DotKernel::getBlocking(KernelBuilder &, const Product &whole,
-                                int64_t scratchBytes) {
-  constexpr int64_t ampleColumns = 1024, strip = MatrixUnit::maxWords;
-  int64_t fitting = scratchBytes / (MatrixUnit::tiles * unit.wordBytes);
-  pitch = std::clamp<int64_t>(fitting / strip * strip, strip, ampleColumns);
-  pitch = std::min<int64_t>(
-      pitch,
-      llvm::alignTo(std::max<int64_t>(whole.n.getConstantOr(pitch), 1), strip));
-  Blocking blocking;
-  blocking.columns = pitch;
-  blocking.nUnit = unit.getExpectedWords();
-  return blocking;
+Blocking DotKernel::getBlocking(const Product &whole) const {
+  return {{1, std::min(unit.getExpectedWords(), pitch), 1}, {0, pitch, 0}};
 }
 
 /// The vectors of depth that one load should cover, so that few are empty.
@@ -531,11 +531,20 @@ void DecodingDotKernel::sumPatch(KernelBuilder &b, const Product &block,
   });
 }
 
+static bool isContiguousAlongK(const Operand &rhs) {
+  return !rhs.isConstant && rhs.kStride.is(1) && !rhs.nStride.is(1);
+}
+
 std::unique_ptr<MicroKernel> sme::createDotKernel(const KernelQuery &query) {
-  if (query.product.encoding) {
-    auto kernel = std::make_unique<DecodingDotKernel>(query);
-    if (kernel->takes(query.product))
-      return kernel;
-  }
+  if (!isContiguousAlongK(*query.product.rhs))
+    return nullptr;
   return std::make_unique<DotKernel>(query);
+}
+
+std::unique_ptr<MicroKernel>
+sme::createDecodingDotKernel(const KernelQuery &query) {
+  if (!query.product.encoding || !isContiguousAlongK(*query.product.rhs))
+    return nullptr;
+  auto kernel = std::make_unique<DecodingDotKernel>(query);
+  return kernel->takes(query.product) ? std::move(kernel) : nullptr;
 }

@@ -16,7 +16,6 @@ struct Source {
   Layout layout;
   /// Whether the kernel packs each block of it, into `scratch`.
   bool isPacked = false;
-  int64_t scratchWords = 0;
   Pointer scratch = {};
   /// Set if it is packed that way, in place of strips.
   std::optional<SharedLines> lines = std::nullopt;
@@ -27,29 +26,37 @@ class OuterProductKernel final : public SMEKernel {
 public:
   explicit OuterProductKernel(const KernelQuery &query);
 
-  StringRef getName() const override { return "sme-outer-products"; }
-  Value isPreferred(KernelBuilder &b, const Product &whole) const override {
-    return repaysModeSwitch(b, whole);
+  int64_t getCodeBytes(const Product &) const override { return 9216; }
+  int64_t getScratchBytes(const BlockSizes &largest) const override {
+    return (getScratchWords(lhs, largest.m, largest.k) +
+            getScratchWords(rhs, largest.n, largest.k)) *
+           unit.wordBytes;
+  }
+  double estimateCycles(const Workload &block) const override;
+  double estimateRhsPacking(const Workload &block) const override {
+    return estimatePacking(rhs, block.n, block);
   }
   Packings getPackings(const Product &) const override {
     return {lhs.packing, rhs.packing};
   }
-  Blocking getBlocking(KernelBuilder &b, const Product &whole,
-                       int64_t scratchBytes) override;
+  Blocking getBlocking(const Product &whole) const override;
 
-  void enter(KernelBuilder &b, function_ref<void()> body) override {
+  void enter(KernelBuilder &b, const BlockSizes &largest,
+             function_ref<void()> body) override {
     unit.enter(b, [&] {
-      for (Source *source : {&lhs, &rhs})
+      for (auto [source, lanes] :
+           {std::pair(&lhs, largest.m), std::pair(&rhs, largest.n)})
         if (source->isPacked)
-          source->scratch = b.allocate(unit.operandType.getElementType(),
-                                       source->scratchWords * unit.group);
+          source->scratch = b.allocate(
+              unit.operandType.getElementType(),
+              getScratchWords(*source, lanes, largest.k) * unit.group);
       if (!image.mAxes.isLinear() && lhs.isPacked && !lhs.lines &&
           lhs.packing.form == Packing::InPlace)
         lhs.pixels.emplace(b, unit, image, allRows);
       body();
     });
   }
-  void prepareRhs(KernelBuilder &b, const Product &block) override {
+  void packRhs(KernelBuilder &b, const Product &block) override {
     if (!rhs.isPacked)
       return;
     unit.forEachLength(b, [&] {
@@ -75,6 +82,9 @@ private:
     return unit.isTuned() && !allRows.isConstant() && rhs.isPacked &&
            rhs.layout == Layout::Rows;
   }
+  int64_t getScratchWords(const Source &source, int64_t lanes, int64_t k) const;
+  double estimatePacking(const Source &source, int64_t lanes,
+                         const Workload &block) const;
   Panel getPanel(const Product &block, bool isLeft) const;
   void pack(KernelBuilder &b, const Source &source, Panel panel) const;
   /// What the inner loop reads once `panel` is packed, and how.
@@ -126,63 +136,73 @@ OuterProductKernel::OuterProductKernel(const KernelQuery &query)
     lhs = {{Packing::Packed,
             {std::min(panelUnit, whole.m.getConstant()), unit.group}},
            Layout::Rows};
+
+  // The driver cuts K in what it copies, and lines need all of it. They leave
+  // room for a panel of the right operand.
+  int64_t steps =
+      whole.outerK.getConstantOr(0) *
+      llvm::divideCeilSigned(whole.k.getConstantOr(0), 4 * unit.group) * 4;
+  int64_t room = query.scratchBytes / unit.wordBytes -
+                 (rhs.isPacked ? panelUnit * steps : 0);
+  if (lhs.isPacked && lhs.packing.form == Packing::InPlace &&
+      !rhs.packing.isCopy() && !whole.rhs->isConverted &&
+      room >= panelUnit * steps)
+    lhs.lines = SharedLines::plan(unit, whole, room);
 }
 
-Blocking OuterProductKernel::getBlocking(KernelBuilder &b, const Product &whole,
-                                         int64_t scratchBytes) {
-  constexpr int64_t usualSteps = 512;
-  // The scratch holds one unit of rows, and up to two of columns.
-  int64_t room = scratchBytes / unit.wordBytes;
-  int64_t packedColumns = rhs.isPacked ? 2 * panelUnit : 0;
-  if (whole.n.getConstantOr(panelUnit + 1) <= panelUnit && rhs.isPacked)
-    packedColumns = rhs.layout == Layout::Rows
-                        ? padLanes(unit, whole.n.getConstant())
-                        : panelUnit;
-  int64_t steps = room / (panelUnit + packedColumns);
-  steps = std::max<int64_t>(llvm::alignDown(steps, 16), 4);
-  Index needed = b.mul(getPaddedSteps(b, unit, whole.k), whole.outerK);
-  if (!needed.isConstant())
-    steps = std::min(steps, usualSteps);
-  Index used = b.max(b.min(needed, steps), 1);
-
-  // A shallow product fits more lanes in the same room.
-  auto fitLanes = [&](Source &source, Index lanes, int64_t words) {
-    source.scratchWords = words;
-    if (lanes.isConstant())
-      source.scratchWords = std::min<int64_t>(
-          words, llvm::alignTo(lanes.getConstant(), panelUnit) *
-                     used.getConstantOr(steps));
-    return b.roundDown(b.div(words, used), panelUnit);
-  };
-  Index rows = panelUnit;
-  int64_t mUnit = unit.getExpectedWords();
-  if (lhs.isPacked)
-    rows = fitLanes(lhs, whole.m, panelUnit * steps);
-
-  // The driver cuts the depth of what it copies, which lines cannot take.
-  lhs.lines.reset();
-  if (lhs.isPacked && lhs.packing.form == Packing::InPlace &&
-      rhs.packing.form != Packing::KContiguous && !whole.rhs->isConverted &&
-      needed.getConstantOr(steps + 1) <= steps)
-    lhs.lines = SharedLines::plan(unit, whole, panelUnit * steps);
+Blocking OuterProductKernel::getBlocking(const Product &whole) const {
+  Blocking blocking{{panelUnit, panelUnit, 4 * unit.group}};
+  blocking.packsLhs = lhs.isPacked;
   if (lhs.lines) {
-    lhs.scratchWords = lhs.lines->getScratchWords();
-    rows = lhs.lines->getBlockRows();
-    mUnit = lhs.lines->getLineLength();
+    blocking.unit.m = blocking.most.m = lhs.lines->getBlockRows();
+    blocking.cutsK = false;
   }
+  return blocking;
+}
 
-  // A block of the right operand stays in its scratch, or else in the cache,
-  // while all rows pass it.
-  int64_t cached =
-      getUnit().getTarget().getTuning().l2Bytes / 2 / unit.wordBytes;
-  Index columns = 0;
-  if (rhs.isPacked && packedColumns <= panelUnit)
-    rhs.scratchWords = packedColumns * used.getConstantOr(steps);
-  else
-    columns = fitLanes(rhs, whole.n,
-                       std::max(rhs.isPacked ? room - lhs.scratchWords : cached,
-                                panelUnit * steps));
-  return {rows, columns, steps * unit.group, mUnit, panelUnit, 4 * unit.group};
+int64_t OuterProductKernel::getScratchWords(const Source &source, int64_t lanes,
+                                            int64_t k) const {
+  if (source.lines)
+    return source.lines->getScratchWords();
+  if (!source.isPacked)
+    return 0;
+  bool isNarrow = source.layout == Layout::Rows && lanes < panelUnit;
+  return (isNarrow ? padLanes(unit, lanes)
+                   : llvm::alignToPowerOf2(lanes, panelUnit)) *
+         (k / unit.group);
+}
+
+double OuterProductKernel::estimatePacking(const Source &source, int64_t lanes,
+                                           const Workload &block) const {
+  if (!source.isPacked)
+    return 0;
+  double vectors = countSteps(lanes, unit.getExpectedWords()) *
+                   double(source.lines ? 1 : block.outerK) *
+                   countSteps(block.k, unit.group);
+  Work each{
+      {Task::VectorLoad, 1},
+      {Task::VectorStore, 1},
+      {source.layout == Layout::Strips ? Task::ZAMove : Task::VectorShuffle,
+       1}};
+  return getCostModel().getCycles(each * vectors) +
+         getCostModel().getCpu().unitDistance;
+}
+
+double OuterProductKernel::estimateCycles(const Workload &block) const {
+  CostModel model = getCostModel();
+  int64_t words = unit.getExpectedWords();
+  double vectors = countSteps(block.n, words),
+         tiles = countSteps(block.m, words) * vectors;
+  double steps = double(block.outerK) * countSteps(block.k, unit.group);
+  Task product =
+      unit.group > 1 ? Task::WideningOuterProduct : Task::OuterProduct;
+  Work move{{Task::ZAMove, 0.25}};
+  double rows = double(block.m) * vectors;
+  return estimatePacking(lhs, block.m, block) +
+         std::max(model.getCycles({{product, tiles * steps}}),
+                  steps * model.getLatency(product)) +
+         model.getCycles((block.init + move) * rows) +
+         model.getCycles((block.epilogue + move) * rows);
 }
 
 Panel OuterProductKernel::getPanel(const Product &block, bool isLeft) const {

@@ -43,25 +43,38 @@ bool armature::hasOuterProduct(const Target &target, bool strictFp,
   });
 }
 
-void armature::addSMEKernels(const KernelQuery &query, MicroKernels &kernels) {
+static bool takesOuterProducts(const KernelQuery &query) {
   const Product &product = query.product;
   Type operand = product.lhs.getElementType();
-  if (!product.isDense() || product.rhs->getElementType() != operand ||
-      !hasOuterProduct(query.target, query.strictFp, operand,
-                       product.accumulator,
-                       product.lhs.isUnsigned != product.rhs->isUnsigned))
-    return;
-  const Operand &rhs = *product.rhs;
-  bool mixedHalves = product.accumulator.isInteger(64) &&
-                     product.lhs.isUnsigned != rhs.isUnsigned;
-  if (query.target.has("sme2") && !mixedHalves) {
-    bool alongK = !rhs.isConstant && rhs.kStride.is(1) && !rhs.nStride.is(1);
-    std::unique_ptr<MicroKernel> decoding = createDecodingRowKernel(query);
-    kernels.push_back(decoding ? std::move(decoding)
-                      : alongK ? createDotKernel(query)
-                               : createRowKernel(query));
-  }
-  kernels.push_back(createOuterProductKernel(query));
+  return product.isDense() && product.rhs->getElementType() == operand &&
+         hasOuterProduct(query.target, query.strictFp, operand,
+                         product.accumulator,
+                         product.lhs.isUnsigned != product.rhs->isUnsigned);
+}
+
+/// Vector groups take the same types, but for 16-bit integers of mixed signs.
+static bool takesGroups(const KernelQuery &query) {
+  const Product &product = query.product;
+  return takesOuterProducts(query) && query.target.has("sme2") &&
+         !(product.accumulator.isInteger(64) &&
+           product.lhs.isUnsigned != product.rhs->isUnsigned);
+}
+
+template <auto takes, auto create>
+static std::unique_ptr<MicroKernel> createIf(const KernelQuery &query) {
+  return takes(query) ? create(query) : nullptr;
+}
+
+ArrayRef<Kernel> armature::getSMEKernels() {
+  static constexpr Kernel kernels[] = {
+      {"sme-outer-products",
+       createIf<takesOuterProducts, createOuterProductKernel>},
+      {"sme-row", createIf<takesGroups, createRowKernel>},
+      {"sme-decoding-row", createIf<takesGroups, sme::createDecodingRowKernel>},
+      {"sme-dots", createIf<takesGroups, createDotKernel>},
+      {"sme-decoding-dots",
+       createIf<takesGroups, sme::createDecodingDotKernel>}};
+  return kernels;
 }
 
 std::unique_ptr<Decoder> SMEKernel::createDecoder(KernelBuilder &b,
@@ -71,17 +84,6 @@ std::unique_ptr<Decoder> SMEKernel::createDecoder(KernelBuilder &b,
   if (TableDecoder::takes(unit, whole, form == Packing::KContiguous))
     return std::make_unique<TableDecoder>(b, unit, whole, element);
   return MicroKernel::createDecoder(b, whole, form, element);
-}
-
-Value SMEKernel::repaysModeSwitch(KernelBuilder &b,
-                                  const Product &whole) const {
-  // Entering and leaving takes about as long as NEON needs for this many.
-  constexpr int64_t multiplyAdds = 2048;
-  if (mayBeStreaming)
-    return b.equal(0, 0);
-  Index outputs = b.mul(whole.m, whole.n);
-  return b.lessOrEqual(multiplyAdds,
-                       b.mul(outputs, b.mul(whole.outerK, whole.k)));
 }
 
 Packing SMEKernel::packColumns(const Product &whole) const {

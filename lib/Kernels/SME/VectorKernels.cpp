@@ -20,11 +20,17 @@ class RowKernel : public SMEKernel {
 public:
   using SMEKernel::SMEKernel;
 
-  StringRef getName() const override { return "sme-row"; }
-
-  Value isPreferred(KernelBuilder &b, const Product &whole) const override {
-    Value isOneRow = b.equal(whole.m, 1);
-    return b.both(isOneRow, repaysModeSwitch(b, whole));
+  double estimateCycles(const Workload &block) const override {
+    CostModel model = getCostModel();
+    double vectors =
+        groupSize * countSteps(block.n, groupSize * unit.getExpectedWords());
+    double steps = double(block.outerK) * countSteps(block.k, unit.group);
+    Work step{{Task::GroupMultiply, 1}, {Task::VectorLoad, 1}};
+    return double(block.m) *
+           (steps * std::max(model.getCycles(step * vectors),
+                             model.getLatency(Task::GroupMultiply)) +
+            model.getCycles((block.init + block.epilogue) * vectors) +
+            model.getLatency(Task::ZAMove));
   }
 
   Packings getPackings(const Product &whole) const override {
@@ -38,9 +44,9 @@ public:
     return packings;
   }
 
-  Blocking getBlocking(KernelBuilder &, const Product &, int64_t) override {
+  Blocking getBlocking(const Product &whole) const override {
     Blocking blocking;
-    blocking.nUnit = groupSize * unit.getExpectedWords();
+    blocking.unit.n = groupSize * unit.getExpectedWords();
     return blocking;
   }
 
@@ -271,8 +277,6 @@ class DecodingRowKernel final : public RowKernel {
 public:
   using RowKernel::RowKernel;
 
-  StringRef getName() const override { return "sme-decoding-row"; }
-
   bool takes(const Product &whole) const {
     const Encoding &encoding = *whole.encoding;
     unsigned quad = getQuadDepth();
@@ -291,10 +295,9 @@ public:
     return {RowKernel::getPackings(whole).lhs, {Packing::Encoded}};
   }
 
-  Blocking getBlocking(KernelBuilder &b, const Product &whole,
-                       int64_t scratchBytes) override {
-    Blocking blocking = RowKernel::getBlocking(b, whole, scratchBytes);
-    blocking.kUnit = getQuadDepth();
+  Blocking getBlocking(const Product &whole) const override {
+    Blocking blocking = RowKernel::getBlocking(whole);
+    blocking.unit.k = getQuadDepth();
     return blocking;
   }
 

@@ -67,6 +67,29 @@ unsigned Epilogue::getCost(const VectorUnit &unit) const {
   return summarizeBody(unit, *body, varying).work.countInstructions();
 }
 
+static Work getAccessWork(const Matrix &matrix, Task access, int64_t lanes) {
+  if (matrix.nStride.is(0) || matrix.nStride.is(1))
+    return {{access, 1}};
+  return {{Task::GatherLane, lanes}};
+}
+
+Work Init::getWork(int64_t lanes) const {
+  if (!variesByRow())
+    return {{Task::VectorInteger, 1}};
+  return getAccessWork(matrix, Task::VectorLoad, lanes);
+}
+
+Work Epilogue::getWork(const VectorUnit &unit, int64_t lanes) const {
+  Work work = getAccessWork(output, Task::VectorStore, lanes);
+  for (const Matrix &extra : extras)
+    if (extra.variesByRow())
+      work += getAccessWork(extra, Task::VectorLoad, lanes);
+  if (!body)
+    return work;
+  llvm::SmallBitVector varying(body->getNumArguments(), true);
+  return work + summarizeBody(unit, *body, varying).work;
+}
+
 ColumnEpilogue::ColumnEpilogue(KernelBuilder &b, const VectorUnit &unit,
                                const Epilogue &epilogue, const Columns &columns)
     : unit(unit), epilogue(epilogue), columns(columns) {

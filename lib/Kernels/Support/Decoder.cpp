@@ -268,3 +268,11 @@ Operand armature::decodeOperand(KernelBuilder &b, const Decoder &decoder,
   });
   return copy;
 }
+
+Work MicroKernel::getDecodingWork(const Product &whole) const {
+  Block &body = *whole.encoding->body;
+  llvm::SmallBitVector varying(body.getNumArguments(), true);
+  bool hasPairs = whole.encoding->pairs != Encoding::None;
+  return summarizeBody(getUnit(), body, varying).work +
+         Work{{Task::VectorLoad, 1}, {Task::VectorInteger, hasPairs ? 2 : 0}};
+}

@@ -34,18 +34,17 @@ class GroupKernel final : public SMEKernel {
 public:
   explicit GroupKernel(const KernelQuery &query)
       : SMEKernel(query), arithmetic(GroupArithmetic::create(unit, query)),
-        name(query.product.rhs ? "sme-depthwise" : "sme-pooling"),
-        isStreaming(query.mayBeStreaming) {}
+        scratchBytes(query.scratchBytes) {}
 
   bool takes(const Product &whole) const;
 
-  StringRef getName() const override { return name; }
-  Value isPreferred(KernelBuilder &b, const Product &whole) const override;
+  double estimateCycles(const Workload &block) const override;
   Packings getPackings(const Product &whole) const override {
     return packContiguously(whole);
   }
-  Blocking getBlocking(KernelBuilder &b, const Product &whole,
-                       int64_t scratchBytes) override;
+  Blocking getBlocking(const Product &) const override {
+    return getWholeBlocking();
+  }
   void multiply(KernelBuilder &b, const Product &block) override;
 
 private:
@@ -56,8 +55,7 @@ private:
   void emitLines(KernelBuilder &b, const Product &lines, Index period) const;
 
   std::unique_ptr<GroupArithmetic> arithmetic;
-  StringRef name;
-  bool isStreaming;
+  int64_t scratchBytes;
   Plan plan;
 };
 } // namespace
@@ -214,38 +212,14 @@ Plan GroupKernel::choosePlan(const Product &whole, int64_t scratchBytes) const {
   return best;
 }
 
-Blocking GroupKernel::getBlocking(KernelBuilder &b, const Product &whole,
-                                  int64_t scratchBytes) {
-  plan = choosePlan(takeColumnsAsRows(b, whole), scratchBytes);
-  return {};
-}
-
-Value GroupKernel::isPreferred(KernelBuilder &b, const Product &given) const {
-  // ZA adds twice as many lanes a cycle as NEON, which also has to load and
-  // widen for each. Other streaming arithmetic is slower than NEON's.
-  constexpr double leastUse = 0.3;
-  constexpr unsigned dearestFinish = 15;
-  // So many taps repay the change of mode and the tables; and so many, the
-  // loops of each product in a batch.
-  constexpr int64_t leastTaps = 8192, leastTapsEach = 1024;
-  if (isStreaming)
-    return {};
-  Product whole = takeColumnsAsRows(b, given);
-  Plan likely = choosePlan(whole, std::numeric_limits<int64_t>::max());
-  bool hasTable = hasChannelWeights(whole);
-  if (likely.use < leastUse ||
-      (hasTable && !likely.isFlat && !whole.rhs->isConstant &&
-       !whole.rhs->nStride.is(1)) ||
-      whole.acc.epilogue.getCost(getUnit()) > dearestFinish)
-    return b.equal(0, 1);
-  Index line = likely.isFlat
-                   ? b.mul(getLineLength(whole), whole.lhs.mAxes.getStride())
-                   : whole.n;
-  Index taps = b.mul(b.mul(whole.m, whole.n), b.mul(whole.outerK, whole.k));
-  Value fills = b.lessOrEqual(getExpectedLanes() * 2 / 3, line);
-  int64_t sharing = hasTable && likely.isFlat ? 1 : std::max(whole.batches, 1U);
-  return b.both(
-      fills, b.lessOrEqual(std::max(leastTaps / sharing, leastTapsEach), taps));
+double GroupKernel::estimateCycles(const Workload &block) const {
+  double vectors =
+      double(block.m) * countSteps(block.n, unit.getExpectedWords());
+  bool adds = block.whole.kind == vector::CombiningKind::ADD;
+  Work tap{{adds ? Task::GroupMultiply : Task::VectorExtreme, 1},
+           {Task::VectorLoad, 1}};
+  return getCostModel().getCycles(
+      (tap * double(block.outerK * block.k) + block.epilogue) * vectors);
 }
 
 /// With a `period`, what all rows share is in tables.
@@ -275,6 +249,7 @@ void GroupKernel::emitLines(KernelBuilder &b, const Product &lines,
 
 void GroupKernel::multiply(KernelBuilder &b, const Product &given) {
   Product block = takeColumnsAsRows(b, dropRounding(given));
+  plan = choosePlan(block, scratchBytes);
   arithmetic->vectors = plan.vectors;
   arithmetic->skipsEmptySums = block.acc.epilogue.body && plan.use < 0.8;
   int64_t most = arithmetic->getMostRows();
@@ -329,6 +304,7 @@ armature::createGroupKernel(const KernelQuery &query) {
     computed.lhs.isUnsigned = false;
   }
   auto kernel = std::make_unique<GroupKernel>(
-      KernelQuery{target, query.strictFp, computed, query.mayBeStreaming});
+      KernelQuery{target, query.strictFp, computed, query.mayBeStreaming,
+                  query.scratchBytes});
   return kernel->takes(query.product) ? std::move(kernel) : nullptr;
 }

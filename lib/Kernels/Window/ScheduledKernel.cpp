@@ -77,9 +77,6 @@ public:
       : WindowKernel(std::move(unit)), accumulator(product.accumulator),
         hasWeights(product.rhs.has_value()) {}
 
-  StringRef getName() const override {
-    return hasWeights ? "depthwise" : "pooling";
-  }
   VectorType getType() const override {
     return unit->getVectorType(accumulator);
   }

@@ -22,7 +22,9 @@ public:
       : WindowKernel(std::move(fixedUnit)),
         arithmetic(TapArithmetic::create(*unit, query)) {}
 
-  StringRef getName() const override { return arithmetic->name; }
+  bool usesDotProducts() const override {
+    return arithmetic->name == "depthwise-dot";
+  }
   VectorType getType() const override { return arithmetic->type; }
 
 private:

@@ -242,7 +242,7 @@ std::unique_ptr<TapArithmetic> TapArithmetic::create(const VectorUnit &unit,
   if (!product.rhs)
     return createPooling(unit, product);
   auto found = aarch64::Multiplier::find(query, aarch64::MultiplyAdd::Lanes,
-                                         /*onlyNeon=*/true);
+                                         /*isSVE=*/false);
   if (found && found->getGroup() == 4)
     return std::make_unique<ByteDot>(*found);
   // The product of two f16 is exact in f32, so this is strict too.

@@ -90,17 +90,13 @@ SmallVector<TapUse> armature::listTapUses(const Operand &input,
   return uses;
 }
 
-/// Unless the columns are known, the kernel reads a whole vector of them.
-Value WindowKernel::fitsSizes(KernelBuilder &b, const Product &whole) const {
-  return whole.n.isConstant() ? Value() : isPreferred(b, whole);
-}
-
-/// Columns that are known to be too few for a vector are masked, unless SVE can
-/// do so at no cost.
-Value WindowKernel::isPreferred(KernelBuilder &b, const Product &whole) const {
-  if (joinedLanes || (whole.n.isConstant() && !unit->getTarget().has("sve")))
-    return {};
-  return b.lessOrEqual(getType().getNumElements(), whole.n);
+double WindowKernel::estimateCycles(const Workload &block) const {
+  int64_t lanes = unit->getVectorType(block.whole.accumulator).getNumElements();
+  double vectors = joinedLanes ? countSteps(block.m * block.n, lanes)
+                               : double(block.m) * countSteps(block.n, lanes);
+  Work tap{{Task::VectorMultiply, 1}, {Task::VectorLoad, 0.5}};
+  return getCostModel().getCycles(
+      (tap * double(block.outerK * block.k) + block.epilogue) * vectors);
 }
 
 Packings armature::packContiguously(const Product &whole) {
@@ -219,26 +215,23 @@ void WindowKernel::multiply(KernelBuilder &b, const Product &block) {
   });
 }
 
-void armature::addWindowKernels(const KernelQuery &query,
-                                MicroKernels &kernels) {
+template <bool usesDots>
+static std::unique_ptr<MicroKernel>
+createVectorKernel(const KernelQuery &query) {
   const Product &product = query.product;
-  if (product.isDense())
-    return;
-  if (std::unique_ptr<MicroKernel> kernel = createGroupKernel(query))
-    kernels.push_back(std::move(kernel));
   int64_t taps = product.outerK.getConstantOr(0) * product.k.getConstantOr(0);
   if (query.mayBeStreaming || taps == 0 || taps > maxWindowTaps ||
       getLineLength(product).is(0) || product.n.is(0))
-    return;
+    return nullptr;
   // NEON folds the taps' offsets into its loads, and cores have as many of its
   // pipes as make up for SVE vectors of up to twice the length.
   auto unit = VectorUnit::createFixed(query.target, query.strictFp);
   if (!unit || !unit->supports(product.accumulator) ||
       query.target.getTuning().vectorBits > 2 * unit->getTraits().expectedBits)
-    return;
+    return nullptr;
   if (Block *epilogue = product.acc.epilogue.body;
       epilogue && !canVectorizeBody(*unit, *epilogue))
-    return;
+    return nullptr;
   bool isMVE = query.target.getVectorISA() == VectorISA::MVE;
   // NEON widens half a register of narrow integers at a time.
   int64_t lanes = unit->getVectorType(product.accumulator).getNumElements();
@@ -250,5 +243,23 @@ void armature::addWindowKernels(const KernelQuery &query,
       {query.target, query.strictFp, joined ? *joined : product, false},
       std::move(unit));
   kernel->joinedLanes = joined ? lanes : 0;
-  kernels.push_back(std::move(kernel));
+  return kernel->usesDotProducts() == usesDots ? std::move(kernel) : nullptr;
+}
+
+template <auto create, bool hasWeights>
+static std::unique_ptr<MicroKernel> createForWindows(const KernelQuery &query) {
+  const Product &product = query.product;
+  return !product.isDense() && product.rhs.has_value() == hasWeights
+             ? create(query)
+             : nullptr;
+}
+
+ArrayRef<Kernel> armature::getWindowKernels() {
+  static constexpr Kernel kernels[] = {
+      {"sme-depthwise", createForWindows<createGroupKernel, true>},
+      {"sme-pooling", createForWindows<createGroupKernel, false>},
+      {"depthwise", createForWindows<createVectorKernel<false>, true>},
+      {"depthwise-dot", createForWindows<createVectorKernel<true>, true>},
+      {"pooling", createForWindows<createVectorKernel<false>, false>}};
+  return kernels;
 }

@@ -37,6 +37,13 @@ inline int64_t getEvenBlock(int64_t length, int64_t most) {
 void forEachBlockSize(KernelBuilder &b, Index length, int64_t size,
                       function_ref<void(Index, Index, int64_t)> body);
 
+/// Window kernels take the whole product, since they walk it line by line.
+inline Blocking getWholeBlocking() {
+  Blocking blocking;
+  blocking.cutsOutput = blocking.cutsK = false;
+  return blocking;
+}
+
 /// Taps that are merged into one operand: `size` of them, from this one on.
 struct TapGroup {
   int64_t run, depth, size;
@@ -68,11 +75,16 @@ struct WindowBlock {
 class WindowKernel : public MicroKernel {
 public:
   const VectorUnit &getUnit() const override { return *unit; }
-  Value fitsSizes(KernelBuilder &b, const Product &whole) const override;
-  Value isPreferred(KernelBuilder &b, const Product &whole) const override;
+  /// Unless N is known, the kernel reads a whole vector of columns.
+  int64_t getLeastN() const override { return getType().getNumElements(); }
+  Blocking getBlocking(const Product &) const override {
+    return getWholeBlocking();
+  }
+  double estimateCycles(const Workload &block) const override;
   Packings getPackings(const Product &whole) const override;
   void multiply(KernelBuilder &b, const Product &block) override;
 
+  virtual bool usesDotProducts() const { return false; }
   /// The accumulators of one output.
   virtual VectorType getType() const = 0;
 

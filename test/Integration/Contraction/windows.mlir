@@ -113,8 +113,8 @@ func.func @dynamic(%x: memref<1x?x?x?xf32>, %k: memref<2x3x?xf32>, %y: memref<1x
   return
 }
 
-// Padding, zero points, packed weights with a partial last panel, and a fused finish.
-// CHECK: remark: {{.*}} uses depthwise-dot, with packed weights, with a fused finish
+// Padding, zero points, packed weights with a partial last panel, and a fused epilogue.
+// CHECK: remark: {{.*}} uses depthwise-dot, with packed weights, with a fused epilogue
 func.func @quantised(%x: tensor<1x4x6x9xi8>) -> tensor<1x4x6x9xi8> {
   %weights = "tosa.const"() {values = dense<"0x80C9125BA4ED367FC8115AA3EC357EC71059A2EB347DC60F58A1EA337CC50E57A0E9327BC40D569FE8317AC30C559EE73079C20B549D"> : tensor<2x3x9x1xi8>} : () -> tensor<2x3x9x1xi8>
   %bias = "tosa.const"() {values = dense<[900, -800, 70, 6000, -5, 4, 3000, -2000, 1]> : tensor<9xi32>} : () -> tensor<9xi32>

@@ -47,7 +47,7 @@ func.func @floats_transposed(%a: memref<?x?xf32>, %b: memref<?x?xf32>, %c: memre
   return
 }
 
-// PLAN: uses mve-broadcast, with a fused finish{{$}}
+// PLAN: uses mve-broadcast, with a fused epilogue{{$}}
 // CHECK-LABEL: halves:
 // CHECK: vfma.f16
 func.func @halves(%a: memref<?x?xf16>, %b: memref<?x?xf16>, %c: memref<?x?xf16>)
@@ -97,7 +97,7 @@ func.func @shorts(%a: memref<?x?xi16>, %b: memref<?x?xi16>, %c: memref<?x?xi32>)
 }
 
 // Mixed signs, and a finish that narrows.
-// PLAN: uses mve-dot, with a fused finish
+// PLAN: uses mve-dot, with a fused epilogue
 func.func @mixed_signs(%a: memref<?x?xi8>, %b: memref<?x?xi8>, %out: memref<?x?xi16>)
     attributes {armature.shapes = "MxK,NxK,MxN"} {
   %x = bufferization.to_tensor %a restrict : memref<?x?xi8> to tensor<?x?xi8>

@@ -26,7 +26,45 @@ LogicalResult ArmatureDialect::verifyOperationAttribute(Operation *op,
     return op->emitError() << attr.getName() << " must be an #armature.target";
   if (attr.getName() == optionsAttrName && !isa<OptionsAttr>(attr.getValue()))
     return op->emitError() << attr.getName() << " must be an #armature.options";
+  if (attr.getName() == planAttrName && !isa<PlanAttr>(attr.getValue()))
+    return op->emitError() << attr.getName() << " must be an #armature.plan";
   return success();
+}
+
+LogicalResult PlanAttr::verify(function_ref<InFlightDiagnostic()> emitError,
+                               StringAttr kernel, StringAttr unit,
+                               Type operands, Type sums, DenseI64ArrayAttr tile,
+                               DenseI64ArrayAttr blocks, StringAttr lhs,
+                               StringAttr rhs, StringAttr band,
+                               StringAttr epilogue) {
+  constexpr int64_t largestSize = 1 << 20;
+  auto checkSizes = [&](StringRef field, DenseI64ArrayAttr sizes,
+                        int64_t count) -> LogicalResult {
+    if (!sizes || (sizes.size() == count &&
+                   llvm::all_of(sizes.asArrayRef(), [](int64_t size) {
+                     return size >= 0 && size <= largestSize;
+                   })))
+      return success();
+    return emitError() << field << " must be " << count << " sizes from 0 to "
+                       << largestSize;
+  };
+  auto checkWord = [&](StringRef field, StringAttr word,
+                       ArrayRef<StringRef> words) -> LogicalResult {
+    if (!word || llvm::is_contained(words, word.strref()))
+      return success();
+    return emitError() << field << " must be one of "
+                       << llvm::join(words, ", ");
+  };
+  StringRef packings[] = {"in-place", "k-contiguous", "lanes-contiguous",
+                          "constant", "encoded"};
+  return success(
+      succeeded(checkSizes("tile", tile, 2)) &&
+      succeeded(checkSizes("blocks", blocks, 4)) &&
+      succeeded(checkWord("unit", unit, {"SME", "SVE", "NEON", "MVE"})) &&
+      succeeded(checkWord("lhs", lhs, packings)) &&
+      succeeded(checkWord("rhs", rhs, packings)) &&
+      succeeded(checkWord("band", band, {"none", "padded", "deinterleaved"})) &&
+      succeeded(checkWord("epilogue", epilogue, {"fused", "separate"})));
 }
 
 LogicalResult TargetAttr::verify(function_ref<InFlightDiagnostic()> emitError,

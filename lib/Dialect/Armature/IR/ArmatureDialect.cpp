@@ -14,6 +14,7 @@ using namespace armature;
 void ArmatureDialect::initialize() {
   registerAttributes();
   registerContractionOps();
+  registerPlannedOps();
   registerPointerOps();
   addInterfaces<AlwaysInline>();
 }

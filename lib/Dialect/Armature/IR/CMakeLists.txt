@@ -6,5 +6,6 @@ target_sources(Armature PRIVATE
   ContractionOps.cpp
   ContractionTiling.cpp
   Decoding.cpp
+  PlannedOps.cpp
   PointerOps.cpp
 )

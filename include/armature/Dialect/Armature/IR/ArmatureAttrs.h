@@ -15,6 +15,7 @@ namespace armature {
 
 constexpr StringLiteral targetAttrName = "armature.target";
 constexpr StringLiteral optionsAttrName = "armature.options";
+constexpr StringLiteral planAttrName = "armature.plan";
 
 struct Options {
   /// Keep the order and each rounding of floating-point operations.

@@ -17,10 +17,12 @@ def Armature_Dialect : Dialect {
   let dependentDialects = ["::mlir::LLVM::LLVMDialect",
                            "::mlir::vector::VectorDialect"];
   let useDefaultAttributePrinterParser = 1;
+  let useDefaultTypePrinterParser = 1;
   let hasOperationAttrVerify = 1;
   let extraClassDeclaration = [{
     void registerAttributes();
     void registerContractionOps();
+    void registerPlannedOps();
     void registerPointerOps();
   }];
 }

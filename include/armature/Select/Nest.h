@@ -1,8 +1,8 @@
 // Sorts a contraction's dimensions into a product and its batches.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#ifndef ARMATURE_LIB_EMIT_CONTRACTION_NEST_H
-#define ARMATURE_LIB_EMIT_CONTRACTION_NEST_H
+#ifndef ARMATURE_SELECT_NEST_H
+#define ARMATURE_SELECT_NEST_H
 
 #include "armature/Dialect/Armature/IR/ContractionOps.h"
 #include "armature/Kernels/Product.h"
@@ -54,4 +54,4 @@ Batches findProduct(KernelBuilder &b, Nest nest);
 
 } // namespace armature
 
-#endif // ARMATURE_LIB_EMIT_CONTRACTION_NEST_H
+#endif // ARMATURE_SELECT_NEST_H

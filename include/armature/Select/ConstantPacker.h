@@ -1,11 +1,11 @@
 // Packs a contraction's constant operands at compile time.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#ifndef ARMATURE_LIB_EMIT_CONTRACTION_CONSTANTS_H
-#define ARMATURE_LIB_EMIT_CONTRACTION_CONSTANTS_H
+#ifndef ARMATURE_SELECT_CONSTANTPACKER_H
+#define ARMATURE_SELECT_CONSTANTPACKER_H
 
-#include "Nest.h"
 #include "armature/Kernels/Copies.h"
+#include "armature/Select/Nest.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 
 namespace armature {
@@ -18,10 +18,13 @@ public:
   /// Whether `pack` takes the operand.
   bool canPack(const Batches &batches, Side side);
 
-  /// Replaces the operand by a constant in `layout`. Each `runsPerGroup` of its
-  /// runs become one.
-  void pack(KernelBuilder &b, Batches &batches, Side side, PackedLayout layout,
-            int64_t runsPerGroup);
+  /// A new constant that holds the operand in `layout`. Each `mergedOuterK`
+  /// steps of its outer K become one.
+  Value pack(KernelBuilder &b, const Batches &batches, Side side,
+             PackedLayout layout, int64_t mergedOuterK);
+  /// Makes `batches` read the operand from what `pack` gave.
+  static void usePacked(Batches &batches, Side side, Pointer packed,
+                        PackedLayout layout, int64_t mergedOuterK);
 
 private:
   /// The bytes of the constant that `buffer` views, or none.
@@ -34,4 +37,4 @@ private:
 
 } // namespace armature
 
-#endif // ARMATURE_LIB_EMIT_CONTRACTION_CONSTANTS_H
+#endif // ARMATURE_SELECT_CONSTANTPACKER_H

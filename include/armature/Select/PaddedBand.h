@@ -1,28 +1,36 @@
-// Pads and spreads a contraction's input, a bounded band at a time.
+// Pads or deinterleaves a contraction's input, a bounded band at a time.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#ifndef ARMATURE_LIB_EMIT_CONTRACTION_PADDEDBAND_H
-#define ARMATURE_LIB_EMIT_CONTRACTION_PADDEDBAND_H
+#ifndef ARMATURE_SELECT_PADDEDBAND_H
+#define ARMATURE_SELECT_PADDEDBAND_H
 
-#include "Nest.h"
+#include "armature/Select/Nest.h"
 
 namespace armature {
 
 /// A buffer that holds the padded input of some of a contraction's output, so
 /// that micro-kernels never meet an edge.
 ///
-/// It also *spreads* the input of a convolution whose groups are too small to
-/// fill vectors. Each channel of a group gets a line of its own, and is
-/// repeated there for each of the group's filters. The convolution is then
+/// It can also deinterleave the input of a convolution whose groups are too
+/// small to fill vectors. Each channel of a group gets a line of its own, and
+/// is repeated there for each of the group's filters. The convolution is then
 /// depthwise.
 class PaddedBand {
 public:
-  /// Whether `nest` has padding, or groups that a band of that size spreads.
-  static bool isNeeded(KernelBuilder &b, const Nest &nest, int64_t wantedBytes);
+  /// Whether `nest` has groups that a band of that size can deinterleave.
+  static bool canDeinterleave(KernelBuilder &b, const Nest &nest,
+                              int64_t wantedBytes) {
+    return findGroups(b, nest, wantedBytes).has_value();
+  }
 
   /// Allocates the band and makes it the input of `nest`, which gains an outer
   /// loop for each dimension that is split between bands.
-  PaddedBand(KernelBuilder &b, Nest &nest, int64_t wantedBytes);
+  PaddedBand(KernelBuilder &b, Nest &nest, int64_t wantedBytes,
+             bool deinterleaves);
+
+  bool deinterleaves() const { return groups.has_value(); }
+  /// What it takes to fill all bands.
+  Work getWork(const VectorUnit &unit) const;
 
   /// Fills the band for one trip of each outer loop.
   void fill(KernelBuilder &b, const VectorUnit &unit,
@@ -63,8 +71,9 @@ private:
   SmallVector<Extent> extents;
   Pointer input;
   Value padding, buffer;
+  int64_t bands = 1;
 };
 
 } // namespace armature
 
-#endif // ARMATURE_LIB_EMIT_CONTRACTION_PADDEDBAND_H
+#endif // ARMATURE_SELECT_PADDEDBAND_H

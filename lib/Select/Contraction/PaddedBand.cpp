@@ -1,7 +1,7 @@
-// Pads and spreads a contraction's input, a bounded band at a time.
+// Pads or deinterleaves a contraction's input, a bounded band at a time.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "PaddedBand.h"
+#include "armature/Select/PaddedBand.h"
 
 #include "../../Kernels/Window/Deinterleave.h"
 #include "armature/Kernels/Copies.h"
@@ -63,8 +63,7 @@ std::optional<PaddedBand::Groups> PaddedBand::findGroups(KernelBuilder &b,
   ContractionOp op = nest.op;
   auto type = cast<MemRefType>(nest.buffers[0].getType());
   ArrayRef<int64_t> sizes = op.getStaticSizes();
-  if (!op.getRhs() || op.isEncoded() || op.getKernel() ||
-      !type.hasStaticShape() ||
+  if (!op.getRhs() || op.isEncoded() || !type.hasStaticShape() ||
       llvm::any_of(sizes, [](int64_t size) { return size <= 0; }))
     return std::nullopt;
 
@@ -150,14 +149,9 @@ std::optional<PaddedBand::Groups> PaddedBand::findGroups(KernelBuilder &b,
   return groups;
 }
 
-bool PaddedBand::isNeeded(KernelBuilder &b, const Nest &nest,
-                          int64_t wantedBytes) {
-  ContractionOp op = nest.op;
-  return op.getPadding() || findGroups(b, nest, wantedBytes);
-}
-
-PaddedBand::PaddedBand(KernelBuilder &b, Nest &nest, int64_t wantedBytes)
-    : groups(findGroups(b, nest, wantedBytes)),
+PaddedBand::PaddedBand(KernelBuilder &b, Nest &nest, int64_t wantedBytes,
+                       bool deinterleaves)
+    : groups(deinterleaves ? findGroups(b, nest, wantedBytes) : std::nullopt),
       input(b.getPointer(nest.buffers[0])), padding(nest.op.getPadding()) {
   ContractionOp op = nest.op;
   SmallVector<LinearIndex> indices = getInputIndices(op);
@@ -202,6 +196,7 @@ PaddedBand::PaddedBand(KernelBuilder &b, Nest &nest, int64_t wantedBytes)
 
     Dimension &loop = nest.outer.emplace_back(dimension);
     loop.size = dimension.size.getConstant() / size;
+    bands *= loop.size.getConstant();
     for (Index &stride : loop.strides)
       stride = b.mul(stride, size);
     loop.strides[0] = 0;
@@ -225,6 +220,18 @@ PaddedBand::PaddedBand(KernelBuilder &b, Nest &nest, int64_t wantedBytes)
   nest.bases[0] = b.getPointer(buffer);
 }
 
+Work PaddedBand::getWork(const VectorUnit &unit) const {
+  ArrayRef<int64_t> shape = cast<MemRefType>(buffer.getType()).getShape();
+  double vectors =
+      countSteps(computeProduct(shape) * getByteSize(input.element),
+                 unit.getTraits().expectedBits / 8);
+  Work vector{{Task::VectorLoad, 1},
+              {Task::VectorStore, 1},
+              {Task::VectorShuffle, groups ? 2 : 0}};
+  return (vector * vectors + Work{{Task::Scalar, 16 * shape.front()}}) *
+         double(bands);
+}
+
 void PaddedBand::release(KernelBuilder &b) const {
   memref::DeallocOp::create(b, buffer);
 }
@@ -243,9 +250,9 @@ void PaddedBand::fillPart(KernelBuilder &b, const VectorUnit &unit,
   for (auto [step, trip] : llvm::zip_equal(extent.steps, trips))
     origin = b.add(origin, b.mul(trip, step));
 
-  bool spreads = groups && inner.empty();
+  bool isDeinterleaved = groups && inner.empty();
   SmallVector<Pointer> lines;
-  for (int64_t channel : llvm::seq(spreads ? groups->channels : 1))
+  for (int64_t channel : llvm::seq(isDeinterleaved ? groups->channels : 1))
     lines.push_back(
         b.advance(to, channel * extent.bandSize * extent.bandStride));
 
@@ -267,7 +274,7 @@ void PaddedBand::fillPart(KernelBuilder &b, const VectorUnit &unit,
     return b.advance(to, b.mul(index, extent.bandStride));
   };
 
-  if (spreads) {
+  if (isDeinterleaved) {
     for (Pointer &line : lines)
       line = b.advance(line, b.mul(begin, extent.bandStride));
     return deinterleaveLine(b, unit, getSource(begin), groups->channels, lines,

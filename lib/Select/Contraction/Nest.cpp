@@ -2,7 +2,7 @@
 // and strides decide, so every spelling of a product gives the same code.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "Nest.h"
+#include "armature/Select/Nest.h"
 
 #include "armature/Dialect/Armature/IR/ArmatureAttrs.h"
 #include "armature/Dialect/Armature/IR/Decoding.h"

@@ -1,8 +1,9 @@
 // Packs a contraction's constant operands at compile time.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "Constants.h"
+#include "armature/Select/ConstantPacker.h"
 
+#include "armature/Dialect/Armature/IR/ArmatureAttrs.h"
 #include "armature/Input/Constants.h"
 
 using namespace armature;
@@ -85,7 +86,9 @@ bool ConstantPacker::canPack(const Batches &batches, Side side) {
 }
 
 Value ConstantPacker::getGlobal(KernelBuilder &b, DenseElementsAttr elements) {
-  constexpr int64_t cacheLine = 64;
+  // An SME unit pays for each 128-byte line that a load touches.
+  int64_t cacheLine =
+      findTarget(b.getInsertionBlock()->getParentOp())->has("sme") ? 128 : 64;
   auto type =
       MemRefType::get(elements.getType().getShape(), elements.getElementType());
   memref::GlobalOp &global = packed[elements];
@@ -100,28 +103,44 @@ Value ConstantPacker::getGlobal(KernelBuilder &b, DenseElementsAttr elements) {
   return memref::GetGlobalOp::create(b, type, global.getName());
 }
 
-void ConstantPacker::pack(KernelBuilder &b, Batches &batches, Side side,
-                          PackedLayout layout, int64_t runsPerGroup) {
+namespace {
+/// The strides of a packed operand, in elements.
+struct PackedStrides {
+  PackedStrides(const Product &product, Side side, PackedLayout layout,
+                int64_t mergedOuterK)
+      : k(product.k.getConstant() * mergedOuterK),
+        outerK(llvm::divideCeilSigned(k, layout.kGroup) * layout.kGroup *
+               layout.panelWidth),
+        panel(outerK * product.outerK.getConstant() / mergedOuterK),
+        batch(panel *
+              llvm::divideCeilSigned(
+                  (side == Side::Left ? product.m : product.n).getConstant(),
+                  layout.panelWidth)) {}
+
+  /// The length of the inner K, and not a stride.
+  int64_t k;
+  int64_t outerK, panel, batch;
+};
+} // namespace
+
+Value ConstantPacker::pack(KernelBuilder &b, const Batches &batches, Side side,
+                           PackedLayout layout, int64_t mergedOuterK) {
   bool left = side == Side::Left;
-  Operand &operand = left ? batches.product.lhs : *batches.product.rhs;
+  Type element =
+      (left ? batches.product.lhs : *batches.product.rhs).getElementType();
   Offsets offsets = *getOffsets(batches, side);
   ArrayRef<char> source = getBytes(batches.operands[!left]);
-  int64_t bytes = getByteSize(operand.getElementType());
-
+  int64_t bytes = getByteSize(element);
   int64_t width = layout.panelWidth, group = layout.kGroup;
-  int64_t runLength = batches.product.k.getConstant() * runsPerGroup;
-  int64_t runs = static_cast<int64_t>(offsets.depths.size()) / runLength;
-  int64_t panels = llvm::divideCeilSigned(offsets.lanes.size(), width);
-  int64_t runStride = llvm::divideCeilSigned(runLength, group) * group * width;
-  int64_t batchStride = panels * runs * runStride;
+  PackedStrides strides(batches.product, side, layout, mergedOuterK);
 
   SmallVector<int64_t> packedDepths;
   for (int64_t i : llvm::seq<int64_t>(offsets.depths.size())) {
-    int64_t depth = i % runLength;
-    packedDepths.push_back(i / runLength * runStride +
-                           depth / group * group * width + depth % group);
+    int64_t k = i % strides.k;
+    packedDepths.push_back(i / strides.k * strides.outerK +
+                           k / group * group * width + k % group);
   }
-  int64_t count = batchStride * static_cast<int64_t>(offsets.batches.size());
+  int64_t count = strides.batch * static_cast<int64_t>(offsets.batches.size());
   std::vector<char> target(count * bytes);
   if (layout.padsWithNegativeZero)
     for (int64_t i : llvm::seq(count))
@@ -129,29 +148,33 @@ void ConstantPacker::pack(KernelBuilder &b, Batches &batches, Side side,
   for (auto [batch, batchOffset] : llvm::enumerate(offsets.batches)) {
     for (auto [lane, laneOffset] : llvm::enumerate(offsets.lanes)) {
       const char *from = source.data() + (batchOffset + laneOffset) * bytes;
-      char *to =
-          &target[(batch * batchStride + lane / width * runs * runStride +
-                   lane % width * group) *
-                  bytes];
+      char *to = &target[(batch * strides.batch + lane / width * strides.panel +
+                          lane % width * group) *
+                         bytes];
       for (auto [depth, packedDepth] : llvm::zip(offsets.depths, packedDepths))
         std::memcpy(to + packedDepth * bytes, from + depth * bytes, bytes);
     }
   }
+  return getGlobal(b, DenseElementsAttr::getFromRawBuffer(
+                          RankedTensorType::get({count}, element), target));
+}
 
-  operand.base = b.getPointer(
-      getGlobal(b, DenseElementsAttr::getFromRawBuffer(
-                       RankedTensorType::get({count}, operand.getElementType()),
-                       target)));
+void ConstantPacker::usePacked(Batches &batches, Side side, Pointer packed,
+                               PackedLayout layout, int64_t mergedOuterK) {
+  bool left = side == Side::Left;
+  Operand &operand = left ? batches.product.lhs : *batches.product.rhs;
+  PackedStrides strides(batches.product, side, layout, mergedOuterK);
+  operand.base = packed;
   operand.packed = layout;
-  operand.panelStride = panels > 1 ? runs * runStride : 0;
-  operand.mAxes = Axes(Index(left ? group : 0));
-  operand.nStride = left ? 0 : group;
-  operand.outerKAxes = Axes(Index(runStride));
-  operand.kStride = width;
+  operand.panelStride = strides.batch > strides.panel ? strides.panel : 0;
+  operand.mAxes = Axes(Index(left ? layout.kGroup : 0));
+  operand.nStride = left ? 0 : layout.kGroup;
+  operand.outerKAxes = Axes(Index(strides.outerK));
+  operand.kStride = layout.panelWidth;
   for (Dimension &loop : llvm::reverse(batches.loops)) {
     if (loop.strides[!left].is(0))
       continue;
-    loop.strides[!left] = batchStride;
-    batchStride *= loop.size.getConstant();
+    loop.strides[!left] = strides.batch;
+    strides.batch *= loop.size.getConstant();
   }
 }

@@ -1,0 +1,10 @@
+target_sources(Armature PRIVATE
+  Contraction/CacheBlocks.cpp
+  Contraction/ConstantPacker.cpp
+  Contraction/Nest.cpp
+  Contraction/PaddedBand.cpp
+  Contraction/PlanCosts.cpp
+  Contraction/Planner.cpp
+  SelectPlans.cpp
+  SizeTests.cpp
+)

@@ -1,0 +1,343 @@
+// Chooses and prices the blocks that a product is cut into.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "armature/Select/CacheBlocks.h"
+
+#include "armature/Kernels/Chunks.h"
+
+#include <numeric>
+
+using namespace armature;
+
+/// Stands for a dynamic size that no block bounds. No scratch is that large.
+constexpr int64_t unbounded = 1 << 24;
+/// Blocks matter most to large products, so that is what dynamic ones are
+/// taken for.
+constexpr int64_t largeSize = 4096;
+
+bool armature::outputHoldsPartialSums(const Product &product) {
+  const Epilogue &epilogue = product.acc.epilogue;
+  return epilogue.output.base.element == product.accumulator &&
+         llvm::none_of(epilogue.extras, [&](const Matrix &extra) {
+           return extra.base.address == epilogue.output.base.address;
+         });
+}
+
+CacheBlocks::CacheBlocks(const MicroKernel &kernel, const Product &stored,
+                         const Product &whole)
+    : packings(kernel.getPackings(whole)), blocking(kernel.getBlocking(whole)),
+      kernel(kernel), stored(stored), whole(whole) {
+  const VectorUnit &unit = kernel.getUnit();
+  auto getLanes = [&](Type element) {
+    return unit.getTraits().expectedBits / 8 / getByteSize(element);
+  };
+  init = whole.acc.init.getWork(getLanes(whole.accumulator));
+  epilogue = whole.acc.epilogue.getWork(unit, getLanes(whole.accumulator));
+
+  // Returns the cycles that each element of a copy takes.
+  auto addOperand = [&](Packing &packing, const Operand &from,
+                        const Operand &taken, Index laneStride,
+                        int64_t &laneUnit, bool isEncoded) {
+    if (packing.form == Packing::Packed) {
+      laneUnit = std::lcm(laneUnit, packing.layout.panelWidth);
+      blocking.unit.k = std::lcm(blocking.unit.k, packing.layout.kGroup);
+    }
+    // An operand that changes type, or is encoded, is converted as it is
+    // copied.
+    bool converts =
+        isEncoded || from.getElementType() != taken.getElementType();
+    if (packing.form == Packing::InPlace && converts)
+      packing.form =
+          taken.kStride.is(1) ? Packing::KContiguous : Packing::LanesContiguous;
+    if (!packing.isCopy())
+      return 0.0;
+    int64_t lanes = getLanes(taken.getElementType());
+    Index stride =
+        packing.form == Packing::KContiguous ? from.kStride : laneStride;
+    Work vector{{Task::VectorStore, 1},
+                {Task::Scalar, 1},
+                {Task::GatherLane, stride.is(1) ? 0 : lanes}};
+    vector += isEncoded ? kernel.getDecodingWork(whole)
+                        : Work{{Task::VectorLoad, stride.is(1)},
+                               {Task::VectorShuffle, converts}};
+    return kernel.getCostModel().getCycles(vector) / double(lanes);
+  };
+  lhsCopyCycles =
+      addOperand(packings.lhs, stored.lhs, whole.lhs,
+                 stored.lhs.mAxes.getStride(), blocking.unit.m, false);
+  if (whole.rhs)
+    rhsCopyCycles =
+        addOperand(packings.rhs, *stored.rhs, *whole.rhs, stored.rhs->nStride,
+                   blocking.unit.n, whole.encoding.has_value());
+  if (whole.encoding) {
+    blocking.unit.k = std::lcm(blocking.unit.k, whole.encoding->getKUnit());
+    if (whole.encoding->pairs == Encoding::Columns)
+      blocking.unit.n = std::lcm(blocking.unit.n, 2);
+  }
+  for (auto axis : {&BlockSizes::m, &BlockSizes::n, &BlockSizes::k})
+    if (int64_t &most = blocking.most.*axis)
+      most = std::max<int64_t>(most / blocking.unit.*axis, 1) *
+             blocking.unit.*axis;
+}
+
+/// All of K with its padding, if that is known.
+static int64_t getPaddedK(const Product &whole, int64_t unit) {
+  if (!whole.outerK.isConstant() || !whole.k.isConstant())
+    return unbounded;
+  return whole.outerK.getConstant() *
+         llvm::divideCeilSigned(whole.k.getConstant(), unit) * unit;
+}
+
+/// Blocks that cover a whole axis are spelled 0.
+void CacheBlocks::set(BlockSizes blocks, int64_t rows) {
+  auto cut = [](int64_t block, int64_t size) {
+    return block < size ? block : 0;
+  };
+  int64_t m = whole.m.getConstantOr(INT64_MAX);
+  sizes = {cut(blocks.m, m), cut(blocks.n, whole.n.getConstantOr(INT64_MAX)),
+           cut(blocks.k, getPaddedK(whole, blocking.unit.k))};
+  lhsRows = cut(rows, sizes.m ? sizes.m : m);
+}
+
+std::pair<int64_t, int64_t> CacheBlocks::getKSteps(int64_t outerK,
+                                                   int64_t k) const {
+  if (sizes.k == 0)
+    return {0, 0};
+  int64_t padded = getEvenChunk(k, INT64_MAX, blocking.unit.k);
+  if (padded > sizes.k)
+    return {outerK == 1 ? 0 : 1, getEvenChunk(k, sizes.k, blocking.unit.k)};
+  // Packed weights need all blocks to be alike.
+  int64_t step = sizes.k / padded;
+  while (outerK % step != 0)
+    --step;
+  return {step, 0};
+}
+
+BlockSizes CacheBlocks::getLargest() const {
+  auto bound = [](int64_t block, Index size) {
+    return std::max<int64_t>(block ? block : size.getConstantOr(unbounded), 1);
+  };
+  int64_t k = bound(sizes.k, getPaddedK(whole, blocking.unit.k));
+  if (sizes.k && whole.k.isConstant()) {
+    auto [outerStep, step] =
+        getKSteps(whole.outerK.getConstantOr(0), whole.k.getConstant());
+    k = step ? step
+             : outerStep * getEvenChunk(whole.k.getConstant(), INT64_MAX,
+                                        blocking.unit.k);
+  }
+  return {bound(lhsRows ? lhsRows : sizes.m, whole.m), bound(sizes.n, whole.n),
+          std::max(k, blocking.unit.k)};
+}
+
+int64_t CacheBlocks::getCopyElements(Side side) const {
+  bool left = side == Side::Left;
+  if (!(left ? packings.lhs : packings.rhs).isCopy())
+    return 0;
+  BlockSizes largest = getLargest();
+  return (left ? largest.m : largest.n) *
+         std::clamp<int64_t>(getPaddedK(whole, 1), 1, largest.k);
+}
+
+std::optional<std::array<int64_t, 2>> CacheBlocks::getPartialSums() const {
+  if (sizes.k == 0 || outputHoldsPartialSums(whole))
+    return std::nullopt;
+  return {{std::max<int64_t>(
+               sizes.m ? sizes.m : whole.m.getConstantOr(unbounded), 1),
+           getLargest().n}};
+}
+
+bool CacheBlocks::mergesOuterK() const {
+  if (packings.lhs.isCopy())
+    return packings.rhs.isCopy() || packings.rhs.form == Packing::Packed;
+  // Groups that only the parameters told apart are one again once decoded.
+  const Operand &lhs = whole.lhs;
+  bool cutsInnerK = sizes.k && (!whole.k.isConstant() ||
+                                getKSteps(0, whole.k.getConstant()).second);
+  return whole.encoding && packings.rhs.isCopy() &&
+         packings.lhs.form == Packing::InPlace && lhs.outerKAxes.isLinear() &&
+         !cutsInnerK &&
+         lhs.outerKAxes.getStride().isProductOf(whole.k, lhs.kStride);
+}
+
+int64_t CacheBlocks::getMergedOuterK() const {
+  if (packings.rhs.form != Packing::Packed || !mergesOuterK())
+    return 1;
+  int64_t outerK = whole.outerK.getConstant();
+  int64_t step = getKSteps(outerK, whole.k.getConstant()).first;
+  return step ? step : outerK;
+}
+
+int64_t CacheBlocks::getScratchBytes() const {
+  int64_t bytes =
+      kernel.getScratchBytes(getLargest()) +
+      getCopyElements(Side::Left) * getByteSize(whole.lhs.getElementType());
+  if (whole.rhs)
+    bytes +=
+        getCopyElements(Side::Right) * getByteSize(whole.rhs->getElementType());
+  if (auto shape = getPartialSums())
+    bytes += (*shape)[0] * (*shape)[1] * getByteSize(whole.accumulator);
+  return bytes;
+}
+
+/// The time lost on data that is read again after it has left L2.
+double CacheBlocks::estimateMisses(const Extents &extents,
+                                   double kBlocks) const {
+  CostModel model = kernel.getCostModel();
+  const CpuModel &cpu = model.getCpu();
+  auto reread = [&](double bytes, double times, double footprint) {
+    if (cpu.lastCacheBytes == 0 || footprint <= cpu.tuning.l2Bytes)
+      return 0.0;
+    // The last cache is taken to be half as fast as L2.
+    return (times - 1) * bytes *
+           (footprint > cpu.lastCacheBytes
+                ? model.getRate(Task::ByteFromMemory).cycles
+                : 2 * model.getRate(Task::ByteFromL2).cycles);
+  };
+  auto allM = double(extents.m), allN = double(extents.n);
+  double m = sizes.m ? std::min(double(sizes.m), allM) : allM;
+  double n = sizes.n ? std::min(double(sizes.n), allN) : allN;
+  // The bytes of a row of the left operand, of a column of the right, and of a
+  // sum.
+  int64_t k = extents.outerK * extents.k;
+  auto row = double(k * getByteSize(stored.lhs.getElementType()));
+  auto column = double(k * getByteSize(stored.rhs->getElementType()));
+  auto sum = double(getByteSize(whole.accumulator));
+  double mBlocks = std::ceil(allM / m);
+  // Half of L2 is left to the rows and sums that pass the right operand.
+  return reread(allN * column, countSteps(extents.m, blocking.unit.m),
+                2 * n * column / kBlocks) +
+         reread(allM * row, std::ceil(allN / n), m * row + n * column) +
+         reread(allN * column, mBlocks, m * row + allN * column) +
+         reread(2 * allM * allN * sum, kBlocks,
+                m * n * sum + (m * row + n * column) / kBlocks);
+}
+
+double CacheBlocks::estimateCycles(const Extents &extents) const {
+  if (extents.m == 0 || extents.n == 0)
+    return 0;
+  auto [outerStep, step] = getKSteps(extents.outerK, extents.k);
+  int64_t outerK =
+      outerStep ? std::min(outerStep, extents.outerK) : extents.outerK;
+  int64_t k = step ? step : extents.k;
+  double kBlocks = outerK && k ? countSteps(extents.outerK, outerK) *
+                                     countSteps(extents.k, k)
+                               : 1;
+  auto elements = double(outerK * k);
+  if (mergesOuterK())
+    k *= std::exchange(outerK, 1);
+
+  // Adds up `price` over the whole blocks of an axis, and its tail.
+  auto sumOver = [](int64_t size, int64_t block,
+                    function_ref<double(int64_t)> price) {
+    if (block == 0 || size <= block)
+      return price(size);
+    int64_t count = size / block, tail = size % block;
+    return double(count) * price(block) + (tail ? price(tail) : 0);
+  };
+  static const Work load{{Task::VectorLoad, 1}}, store{{Task::VectorStore, 1}};
+  // Each loop over blocks finds its bounds and addresses.
+  int loops = countLoops();
+  double overhead =
+      loops ? kernel.getCostModel().getCycles({{Task::Scalar, 12 * loops}}) : 0;
+  double mBlocks = sizes.m ? countSteps(extents.m, sizes.m) : 1;
+  double cycles = sumOver(extents.n, sizes.n, [&](int64_t n) {
+    double packing = kernel.estimateRhsPacking(
+                         {whole, extents.m, n, outerK, k, init, epilogue}) +
+                     double(n) * elements * rhsCopyCycles;
+    return mBlocks * kBlocks * packing +
+           sumOver(extents.m, lhsRows ? lhsRows : sizes.m, [&](int64_t m) {
+             // One block has the real init and another the real epilogue. For
+             // the sum it makes no difference if they are the same block.
+             double between = kBlocks > 1
+                                  ? kernel.estimateCycles(
+                                        {whole, m, n, outerK, k, load, store})
+                                  : 0;
+             return kernel.estimateCycles(
+                        {whole, m, n, outerK, k, init, epilogue}) +
+                    (kBlocks - 1) * between +
+                    kBlocks * (overhead + double(m) * elements * lhsCopyCycles);
+           });
+  });
+  return cycles + (whole.isDense() ? estimateMisses(extents, kBlocks) : 0);
+}
+
+/// The block sizes that are worth trying along one axis; 0 is all of it.
+static SmallVector<int64_t> listBlocks(Index size, int64_t unit, int64_t most,
+                                       bool mayCut) {
+  SmallVector<int64_t> blocks;
+  int64_t length = size.getConstantOr(largeSize);
+  if (!mayCut || most == 0 || size.getConstantOr(most + 1) <= most)
+    blocks.push_back(0);
+  if (!mayCut)
+    return blocks;
+  if (most && size.getConstantOr(most + 1) > most)
+    blocks.push_back(size.isConstant() ? getEvenChunk(length, most, unit)
+                                       : most);
+  for (int64_t block = unit; block < (most ? std::min(most, length) : length);
+       block *= 2)
+    blocks.push_back(size.isConstant() ? getEvenChunk(length, block, unit)
+                                       : block);
+  return blocks;
+}
+
+void CacheBlocks::choose(int64_t scratchBytes) {
+  Extents large{whole.m.getConstantOr(largeSize),
+                whole.n.getConstantOr(largeSize), whole.outerK.getConstantOr(3),
+                whole.k.getConstantOr(largeSize)};
+  const BlockSizes &unit = blocking.unit, &most = blocking.most;
+  int64_t paddedK = getPaddedK(whole, unit.k);
+  auto ks = listBlocks(paddedK == unbounded
+                           ? (whole.k.isConstant() ? whole.outerK : whole.k)
+                           : paddedK,
+                       unit.k, most.k, blocking.cutsK);
+  auto ns = listBlocks(whole.n, unit.n, most.n, blocking.cutsOutput);
+  auto ms = listBlocks(whole.m, unit.m, 0, blocking.cutsOutput);
+  auto rowCounts =
+      listBlocks(whole.m, unit.m, most.m,
+                 blocking.cutsOutput &&
+                     (most.m || blocking.packsLhs || packings.lhs.isCopy()));
+
+  // Less scratch is worth a little time: it is RAM, and it evicts other data.
+  // A loop is code, and hides sizes from the kernel.
+  constexpr double priceOfAllScratch = 0.02, priceOfLoop = 0.005;
+  double best = INFINITY;
+  std::pair<BlockSizes, int64_t> chosen;
+  auto consider = [&](BlockSizes blocks, int64_t rows) {
+    set(blocks, rows);
+    double share =
+        double(getScratchBytes()) / double(std::max<int64_t>(scratchBytes, 1));
+    // What does not fit loses to all that does.
+    double price =
+        share > 1
+            ? 1e30 * share
+            : (estimateCycles(large) + 1) *
+                  (1 + priceOfAllScratch * share + priceOfLoop * countLoops());
+    if (price < best)
+      std::tie(best, chosen) = std::pair(price, std::pair(blocks, rows));
+  };
+  // N and K share the scratch, so they are chosen together, beside few rows.
+  // Only a buffer of partial sums makes M part of that choice.
+  int64_t fewRows = most.m || rowCounts.size() > 1 ? unit.m : 0;
+  for (int64_t k : ks)
+    for (int64_t n : ns)
+      for (int64_t m : ArrayRef(ms).take_front(
+               k && !outputHoldsPartialSums(whole) ? ms.size() : 1))
+        consider({m, n, k}, fewRows);
+  for (int64_t m : ms)
+    consider({m, chosen.first.n, chosen.first.k}, fewRows);
+  for (int64_t rows : rowCounts)
+    consider(chosen.first, rows);
+  set(chosen.first, chosen.second);
+}
+
+void CacheBlocks::force(BlockSizes blocks, int64_t rows) {
+  auto fit = [](int64_t block, int64_t unit, int64_t most, bool mayCut) {
+    block = llvm::divideCeilSigned(block, unit) * unit;
+    return !mayCut ? 0 : most && (block == 0 || block > most) ? most : block;
+  };
+  const BlockSizes &unit = blocking.unit, &most = blocking.most;
+  set({fit(blocks.m, unit.m, 0, blocking.cutsOutput),
+       fit(blocks.n, unit.n, most.n, blocking.cutsOutput),
+       fit(blocks.k, unit.k, most.k, blocking.cutsK)},
+      fit(rows, unit.m, most.m, blocking.cutsOutput));
+}

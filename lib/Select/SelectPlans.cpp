@@ -1,0 +1,201 @@
+// Chooses a plan for each op of a function, by the modelled cycles of them all.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "armature/Select/Passes.h"
+#include "armature/Select/Planner.h"
+#include "mlir/Dialect/MemRef/Utils/MemRefUtils.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/IR/IRMapping.h"
+#include "llvm/Support/FormatVariadic.h"
+
+namespace armature {
+#define GEN_PASS_DEF_SELECTPLANSPASS
+#include "armature/Select/Passes.h.inc"
+} // namespace armature
+
+using namespace armature;
+
+/// Where the innermost strides of `op` are known only at run time, they are
+/// nearly always 1. Gives that case a copy of the op, and leaves all others to
+/// the portable kernel.
+static void specializeUnitStrides(ContractionOp op) {
+  if (getRequestedPlan(op))
+    return;
+  KernelBuilder b(op);
+  Value areUnit;
+  llvm::MapVector<Value, MemRefType> contiguous;
+  for (Value operand : op.getMappedOperands()) {
+    auto type = dyn_cast<MemRefType>(operand.getType());
+    if (!type || type.getRank() == 0)
+      continue;
+    auto [strides, offset] = type.getStridesAndOffset();
+    if (ShapedType::isStatic(strides.back()))
+      continue;
+    strides.back() = 1;
+    contiguous[operand] = MemRefType::Builder(type).setLayout(
+        StridedLayoutAttr::get(b.getContext(), offset, strides));
+    Value isUnit = b.equal(b.getStrides(operand).back(), 1);
+    areUnit = areUnit ? b.both(areUnit, isUnit) : isUnit;
+  }
+  if (!areUnit)
+    return;
+
+  b.ifThen(
+      areUnit,
+      [&] {
+        IRMapping mapping;
+        for (auto [operand, type] : contiguous)
+          mapping.map(operand, memref::CastOp::create(b, type, operand));
+        b.clone(*op, mapping);
+      },
+      [&] { cast<ContractionOp>(b.clone(*op)).setKernel(portableKernelName); });
+  op.erase();
+}
+
+/// The bytes that `producer` writes and `consumer` then touches, as far as they
+/// can still be in the core's cache.
+static double countSharedBytes(Operation *producer, Operation *consumer,
+                               const Target &target) {
+  auto getRoot = [](Value view) -> Value {
+    auto buffer = dyn_cast<MemrefValue>(view);
+    return buffer ? memref::skipViewLikeOps(buffer) : nullptr;
+  };
+  double bytes = 0;
+  for (Value output : cast<DestinationStyleOpInterface>(producer).getDpsInits())
+    if (llvm::is_contained(llvm::map_range(consumer->getOperands(), getRoot),
+                           getRoot(output))) {
+      auto type = cast<MemRefType>(output.getType());
+      double own = type.getElementType().isIntOrFloat()
+                       ? double(getByteSize(type.getElementType()))
+                       : 8;
+      for (int64_t size : type.getShape())
+        own *= double(ShapedType::isDynamic(size) ? assumedSize : size);
+      bytes += own;
+    }
+  return std::min<double>(bytes, target.getTuning().l1Bytes);
+}
+
+/// What it costs that `bytes` change hands between two candidates.
+static double getCrossingCycles(const Candidate &from, const Candidate &to,
+                                double bytes, const CostModel &model) {
+  if (from.writesOnMatrixUnit == to.readsOnMatrixUnit)
+    return 0;
+  return model.getCycles(
+      {{to.readsOnMatrixUnit ? Task::ByteToMatrixUnit : Task::ByteFromL2,
+        bytes}});
+}
+
+/// The candidate of each choice that makes the whole run of them fastest. This
+/// is Viterbi's algorithm: each candidate remembers the best way to reach it.
+static SmallVector<size_t> findFastestRun(ArrayRef<Choice> choices,
+                                          const Target &target) {
+  struct Path {
+    double cycles = INFINITY;
+    size_t previous = 0;
+  };
+  CostModel model(target);
+  SmallVector<SmallVector<Path>> paths;
+  for (auto [step, choice] : llvm::enumerate(choices)) {
+    SmallVector<Path> reached(choice.candidates.size());
+    double bytes =
+        step ? countSharedBytes(choices[step - 1].op, choice.op, target) : 0;
+    for (auto [candidate, path] : llvm::zip_equal(choice.candidates, reached)) {
+      if (!candidate.isRequested)
+        continue;
+      if (step == 0)
+        path.cycles = 0;
+      for (size_t i = 0; step > 0 && i < paths.back().size(); ++i) {
+        double cycles = paths.back()[i].cycles +
+                        getCrossingCycles(choices[step - 1].candidates[i],
+                                          candidate, bytes, model);
+        if (cycles < path.cycles)
+          path = {cycles, i};
+      }
+      path.cycles += choice.estimateCycles(candidate);
+    }
+    paths.push_back(reached);
+  }
+
+  SmallVector<size_t> chosen(choices.size());
+  for (size_t step = choices.size(); step-- > 0;) {
+    auto *fastest = llvm::min_element(
+        paths[step], [](Path x, Path y) { return x.cycles < y.cycles; });
+    chosen[step] = step + 1 == choices.size()
+                       ? fastest - paths[step].begin()
+                       : paths[step + 1][chosen[step + 1]].previous;
+  }
+  return chosen;
+}
+
+/// ", with ...; about 900 cycles, against 1200 for NAME".
+static std::string describe(const Choice &choice, const Candidate &main) {
+  std::string text = llvm::formatv("{0}; about {1:F0} cycles", main.details,
+                                   choice.estimateCycles(main));
+  if (!choice.isStatic())
+    text += llvm::formatv(" where each dynamic size is {0}", assumedSize);
+  const Candidate *second = nullptr;
+  for (const Candidate &other : choice.candidates)
+    if (other.name != main.name &&
+        (!second ||
+         choice.estimateCycles(other) < choice.estimateCycles(*second)))
+      second = &other;
+  if (second)
+    text += llvm::formatv(", against {0:F0} for {1}",
+                          choice.estimateCycles(*second), second->name);
+  return text;
+}
+
+static LogicalResult selectPlans(Operation *function, const Target &target,
+                                 ConstantPacker &constants) {
+  function->walk(specializeUnitStrides);
+  SmallVector<Operation *> ops;
+  function->walk([&](ContractionOp op) {
+    if (!isa<PlannedOp>(op->getParentOp()))
+      ops.push_back(op);
+  });
+  // The candidates price themselves with what their planners found.
+  SmallVector<std::unique_ptr<Planner>> planners;
+  SmallVector<Choice, 0> choices;
+  bool hasFailed = false;
+  for (Operation *op : ops) {
+    planners.push_back(
+        std::make_unique<Planner>(cast<ContractionOp>(op), constants));
+    FailureOr<Choice> choice = planners.back()->offerPlans();
+    if (succeeded(choice))
+      choices.push_back(std::move(*choice));
+    hasFailed |= failed(choice);
+  }
+  if (hasFailed)
+    return failure();
+
+  bool remarks = getOptions(function).remarks;
+  for (auto [choice, chosen] :
+       llvm::zip_equal(choices, findFastestRun(choices, target))) {
+    Location location = choice.op->getLoc();
+    const Candidate &main = choice.candidates[chosen];
+    // The costs read the op, which a branch replaces.
+    std::string details = remarks ? describe(choice, main) : "";
+    llvm::SetVector<StringRef> names;
+    names.insert(main.name);
+    for (size_t used : applyChoice(choice, chosen))
+      names.insert(choice.candidates[used].name);
+    if (remarks)
+      emitRemark(location) << choice.subject << ' '
+                           << llvm::join(names, " or, by size, ") << details;
+  }
+  return success();
+}
+
+namespace {
+struct SelectPlans : armature::impl::SelectPlansPassBase<SelectPlans> {
+  void runOnOperation() override {
+    FailureOr<Target> target = getTarget(getOperation());
+    if (failed(target))
+      return signalPassFailure();
+    ConstantPacker constants(getOperation());
+    for (Operation &function : *getOperation().getBody())
+      if (failed(selectPlans(&function, *target, constants)))
+        signalPassFailure();
+  }
+};
+} // namespace
