@@ -63,6 +63,7 @@ void hideGatherCounters(llvm::Module &module);
 void hideLowBitOfVScale(llvm::Module &module);
 void hideRotations(llvm::Module &module);
 void hideShortFractionProducts(llvm::Module &module);
+void hideSummedMasks(llvm::Module &module);
 void markVariantConventions(llvm::Module &module);
 void moveNarrowFloatsAsBits(llvm::Module &module);
 void scheduleMVELoops(llvm::Module &module);

@@ -8,6 +8,7 @@
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/PatternMatch.h"
 #include "llvm/Transforms/Utils/Local.h"
@@ -100,6 +101,43 @@ void armature::hideLowBitOfVScale(Module &module) {
           return PatternMatch::match(&op, PatternMatch::m_VScale());
         }))
       hideLowBits(function);
+}
+
+/// Hides each mask that is sign-extended into `terms`, directly or through the
+/// few ops that the selector looks through.
+static void hideMasksIn(Value *terms, unsigned depth) {
+  auto *op = dyn_cast<Instruction>(terms);
+  if (isa_and_present<SelectInst, BinaryOperator>(op) && depth > 0)
+    for (Value *operand : op->operands())
+      hideMasksIn(operand, depth - 1);
+  if (!isa_and_present<SExtInst>(op) ||
+      !op->getOperand(0)->getType()->isIntOrIntVectorTy(1))
+    return;
+  // As bytes, the lanes still select a dot product.
+  Type *bytes = op->getType()->getWithNewBitWidth(8);
+  IRBuilder<> builder(&op->getFunction()->front().front());
+  Value *zero = armature::createOpaqueZero(builder, bytes);
+  builder.SetInsertPoint(op);
+  Value *hidden =
+      builder.CreateXor(builder.CreateSExt(op->getOperand(0), bytes), zero);
+  op->replaceAllUsesWith(builder.CreateSExtOrTrunc(hidden, op->getType()));
+  op->eraseFromParent();
+}
+
+/// The selector makes a partial sum a dot product with ones, of the type that
+/// the terms are extended from. A one of `i1` extends to -1, which negates the
+/// sum.
+void armature::hideSummedMasks(Module &module) {
+  constexpr unsigned depth = 3;
+  SmallVector<IntrinsicInst *> sums;
+  for (Function &function : module)
+    for (Instruction &op : instructions(function))
+      if (auto *call = dyn_cast<IntrinsicInst>(&op);
+          call &&
+          call->getIntrinsicID() == Intrinsic::vector_partial_reduce_add)
+        sums.push_back(call);
+  for (IntrinsicInst *sum : sums)
+    hideMasksIn(sum->getArgOperand(1), depth);
 }
 
 /// `terms` in 32-bit lanes, in a form that still selects a dot product.

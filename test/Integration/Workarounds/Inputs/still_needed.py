@@ -100,6 +100,7 @@ CHECKS = {
         "SVE/low-bit-of-vscale.mlir", f"{V2} --check --vector-bits=256 --sizes=5", WRONG
     ),
     "hideShortFractionProducts": fails("Fuzz/two-fractions.mlir", f"{A76} --check", WRONG),
+    "hideSummedMasks": fails("Workarounds/mask-sums.mlir", f"{V2} --check", WRONG),
     "sumBytesInWords": fails("Workarounds/byte-sums.mlir", f"{V1} --check --sizes=N=700", WRONG),
     "hideRotations": fails("SME/llvm-faults.mlir", f"{M4} --self-check --entry=rotation", WRONG),
     "splitMaskCasts": fails("SME/wide-masks.mlir", f"{M4} --check --sizes=0..17", WRONG),
