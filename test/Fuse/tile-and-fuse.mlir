@@ -58,10 +58,11 @@ func.func @dynamic_attention(%q: tensor<?x?xf32>, %k: tensor<?x?xf32>, %v: tenso
 }
 
 // CONSUMERS-LABEL: @two_layers
-// CONSUMERS: scf.for
+// CONSUMERS: scf.for %[[ROW:[^ ]*]] =
 // CONSUMERS: %[[HIDDEN:.*]] = armature.contraction
 // CONSUMERS-NOT: scf.for
-// CONSUMERS: armature.contraction {{.*}} factors(%[[HIDDEN]] :
+// CONSUMERS: %[[Y:.*]] = armature.contraction {{.*}} factors(%[[HIDDEN]] :
+// CONSUMERS: tensor.insert_slice %[[Y]] into %{{.*}}[%[[ROW]], 0]
 // CONSUMERS: scf.yield
 func.func @two_layers(%x: tensor<?x?xi32>, %w: tensor<?x?xi32>, %v: tensor<?x?xi32>, %h: tensor<?x?xi32>, %out: tensor<?x?xi32>) -> tensor<?x?xi32>
     attributes {armature.shapes = "MxK,KxN,NxB,MxN,MxB"} {

@@ -14,8 +14,8 @@
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "mlir/Interfaces/ShapedOpInterfaces.h"
 #include "mlir/Interfaces/TilingInterface.h"
-#include "mlir/Interfaces/ValueBoundsOpInterface.h"
 
 using namespace armature;
 
@@ -71,14 +71,38 @@ static int64_t findAlignment(OpFoldResult index) {
   return 1;
 }
 
-static bool areProvedEqual(const ValueBoundsConstraintSet::Variable &a,
-                           const ValueBoundsConstraintSet::Variable &b) {
-  return ValueBoundsConstraintSet::areEqual(a, b).value_or(false);
+/// A number, or else a dimension of an array: where a size comes from.
+/// Upstream's analysis of bounds would find more, but it crashes in a
+/// half-built loop.
+using Origin = std::pair<OpFoldResult, std::optional<int64_t>>;
+
+static Origin findOrigin(OpFoldResult size);
+
+static Origin findOrigin(Value array, int64_t dimension) {
+  int64_t size = cast<ShapedType>(array.getType()).getDimSize(dimension);
+  if (ShapedType::isStatic(size))
+    return {getAsIndexOpFoldResult(array.getContext(), size), {}};
+  if (auto writer = array.getDefiningOp<DestinationStyleOpInterface>())
+    return findOrigin(writer.getTiedOpOperand(cast<OpResult>(array))->get(),
+                      dimension);
+  if (auto empty = array.getDefiningOp<tensor::EmptyOp>())
+    return findOrigin(empty.getDynamicSize(dimension));
+  return {array, dimension};
+}
+
+static Origin findOrigin(OpFoldResult size) {
+  if (std::optional<int64_t> constant = getConstantIntValue(size))
+    return {getAsIndexOpFoldResult(size.getContext(), *constant), {}};
+  auto query = cast<Value>(size).getDefiningOp<ShapedDimOpInterface>();
+  std::optional<int64_t> dimension =
+      query ? getConstantIntValue(query.getDimension()) : std::nullopt;
+  if (dimension && cast<ShapedType>(query.getShapedValue().getType()).hasRank())
+    return findOrigin(query.getShapedValue(), *dimension);
+  return {size, {}};
 }
 
 static bool areEqual(OpFoldResult a, OpFoldResult b) {
-  return isEqualConstantIntOrValue(a, b) ||
-         ((isa<Value>(a) || isa<Value>(b)) && areProvedEqual(a, b));
+  return findOrigin(a) == findOrigin(b);
 }
 
 static SmallVector<Extent> getExtents(ContractionOp op,
@@ -176,7 +200,7 @@ static LogicalResult findTileOfSlices(ContractionOp op,
                         ShapedType::isDynamic(op.getStaticSizes()[d]) ||
                         op.getStaticSizes()[d] == length);
       if ((spans && areEqual(size, wholeSizes[d])) ||
-          areProvedEqual(size, {array, int64_t(i)})) {
+          findOrigin(size) == findOrigin(array, int64_t(i))) {
         wholeIndices.push_back(index);
         continue;
       }
@@ -228,9 +252,6 @@ public:
   }
 
   StringRef findObstacle() const { return ::findObstacle(op, extents); }
-  /// The part of an operand that the tile uses, and the tile's map into that.
-  /// A padded input counts with its padding.
-  std::pair<Slice, AffineMap> getSlice(unsigned operand);
   TilingResult build();
 
 private:
@@ -251,6 +272,9 @@ private:
         symbol);
   }
 
+  /// The part of an operand that the tile uses, and the tile's map into that.
+  /// A padded input counts with its padding.
+  std::pair<Slice, AffineMap> getSlice(unsigned operand);
   Value extract(Value array, const Slice &slice);
   /// As `extract`, for a slice into which its producer may be fused.
   Value extractOperand(Value array, const Slice &slice);
@@ -294,15 +318,13 @@ std::pair<Slice, AffineMap> TileBuilder::getSlice(unsigned operand) {
       if (operand == 0 && op.getPadding())
         length = std::max(length + (*op.getLowPadding())[i],
                           getRange(linear, op.getStaticSizes()).second);
-      // Asking an input for its size would keep its untiled producer alive. The
-      // output is asked, so that a consumer can tell that it gets all of it.
+      // Asking the array for its size would keep its untiled producer alive.
       auto dimension = dyn_cast<AffineDimExpr>(index);
-      bool asks = !dimension || op.isDpsInit(&op->getOpOperand(operand));
       slice.offsets.push_back(b.getIndexAttr(0));
-      slice.sizes.push_back(ShapedType::isStatic(length)
-                                ? b.getIndexAttr(length)
-                            : asks ? linalg::createFoldedDimOp(b, loc, array, i)
-                                   : sizes[dimension.getPosition()]);
+      slice.sizes.push_back(
+          ShapedType::isStatic(length) ? b.getIndexAttr(length)
+          : dimension ? sizes[dimension.getPosition()]
+                      : linalg::createFoldedDimOp(b, loc, array, i));
       continue;
     }
 
@@ -496,11 +518,27 @@ struct ContractionTiling
                                       ArrayRef<OpFoldResult> sizes,
                                       Indices &resultOffsets,
                                       Indices &resultSizes) const {
-    Slice slice = TileBuilder(b, cast<ContractionOp>(op), offsets, sizes)
-                      .getSlice(getOutputNumber(op))
-                      .first;
-    resultOffsets = slice.offsets;
-    resultSizes = slice.sizes;
+    // Upstream may ask a tile in place of the whole op. So an offset counts
+    // even where the size is all that this op has.
+    auto contraction = cast<ContractionOp>(op);
+    Indices wholeSizes = contraction.getMixedSizes();
+    resultOffsets.clear();
+    resultSizes.clear();
+    for (auto [i, index] :
+         llvm::enumerate(contraction.getOutputMap().getResults())) {
+      auto dimension = dyn_cast<AffineDimExpr>(index);
+      unsigned d = dimension ? dimension.getPosition() : 0;
+      resultOffsets.push_back(dimension ? offsets[d] : b.getIndexAttr(0));
+      // The output's own size shows a consumer that it gets all of a dimension.
+      Value output = contraction.getOutput();
+      bool knowsLess = dimension && getConstantIntValue(sizes[d]) &&
+                       cast<ShapedType>(output.getType()).isDynamicDim(i);
+      resultSizes.push_back(
+          dimension && (knowsLess || !areEqual(sizes[d], wholeSizes[d]))
+              ? sizes[d]
+              : linalg::createFoldedDimOp(b, op->getLoc(), output, i));
+    }
+    (void)foldDynamicIndexList(resultSizes);
     return success();
   }
 
