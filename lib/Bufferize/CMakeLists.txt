@@ -1,5 +1,6 @@
 target_sources(Armature PRIVATE
   Arena.cpp
+  Buffer.cpp
   BufferSize.cpp
   Bufferize.cpp
   CreateEntries.cpp
@@ -11,7 +12,10 @@ target_sources(Armature PRIVATE
   Lifetime.cpp
   LoopBuffers.cpp
   PlaceBuffers.cpp
+  PlanWorkspace.cpp
   PrepareTensors.cpp
   Scratch.cpp
+  SizeProgram.cpp
+  SizeSlice.cpp
   Snapshots.cpp
 )

@@ -3,11 +3,14 @@
 
 #include "armature/Bufferize/Lifetime.h"
 
+#include "armature/Dialect/SME/IR/SME.h"
+#include "mlir/Analysis/SliceAnalysis.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Interfaces/CallInterfaces.h"
+#include "mlir/Interfaces/ControlFlowInterfaces.h"
 #include "mlir/Interfaces/DestinationStyleOpInterface.h"
-#include "llvm/ADT/SetVector.h"
 
 using namespace armature;
 
@@ -70,4 +73,64 @@ Lifetime armature::findLifetime(Operation *allocation) {
     }
   }
   return lifetime;
+}
+
+SmallVector<Value> armature::getForwardedValues(OpOperand &use) {
+  Operation *user = use.getOwner();
+  auto branch = dyn_cast<RegionBranchOpInterface>(
+      user->hasTrait<OpTrait::IsTerminator>() ? user->getParentOp() : user);
+  RegionBranchSuccessorMapping mapping;
+  if (branch)
+    branch.getSuccessorOperandInputMapping(mapping);
+  return mapping.lookup(&use);
+}
+
+/// Whether `address` may be more than compared, which is all that the tracking
+/// of ownership and the tests for overlap do with it.
+static bool becomesPointer(Value address) {
+  SetVector<Operation *> slice;
+  ForwardSliceOptions options;
+  options.filter = [](Operation *op) { return !isa<arith::CmpIOp>(op); };
+  getForwardSlice(address, &slice, options);
+  return llvm::any_of(slice, llvm::IsaPred<LLVM::IntToPtrOp, CallOpInterface>);
+}
+
+Flow armature::findFlow(Value temporary) {
+  Flow flow;
+  flow.aliases.insert(temporary);
+  for (size_t next = 0; next < flow.aliases.size(); ++next) {
+    for (OpOperand &use : Value(flow.aliases[next]).getUses()) {
+      Operation *user = use.getOwner();
+      if (isa<memref::DeallocOp>(user)) {
+        flow.deallocs.push_back(user);
+        continue;
+      }
+      if (isa<memref::ExtractAlignedPointerAsIndexOp, LLVM::PtrToIntOp>(user)) {
+        flow.escapes |= becomesPointer(user->getResult(0));
+        continue;
+      }
+      if (auto streaming = dyn_cast<sme::StreamingOp>(user)) {
+        flow.users.push_back(user);
+        flow.aliases.insert(
+            streaming.getBody()->getArgument(use.getOperandNumber()));
+        continue;
+      }
+      bool isTerminator = user->hasTrait<OpTrait::IsTerminator>();
+      if (isTerminator || isa<RegionBranchOpInterface>(user)) {
+        SmallVector<Value> forwarded = getForwardedValues(use);
+        flow.escapes |= forwarded.empty();
+        flow.aliases.insert_range(forwarded);
+        flow.users.push_back(isTerminator ? user->getParentOp() : user);
+        continue;
+      }
+      flow.escapes |= storesAddress(use);
+      if (!isMemoryEffectFree(user))
+        flow.users.push_back(user);
+      if (!isa<memref::LoadOp, LLVM::LoadOp>(user))
+        for (Value result : user->getResults())
+          if (isReference(result.getType()))
+            flow.aliases.insert(result);
+    }
+  }
+  return flow;
 }

@@ -2,6 +2,7 @@ target_sources(Armature PRIVATE
   ArmSVEToSVE.cpp
   CallLibm.cpp
   ConvertToLLVM.cpp
+  EntryVariants.cpp
   ExpandArith.cpp
   ExpandMemRefOps.cpp
   Failures.cpp

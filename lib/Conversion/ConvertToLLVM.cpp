@@ -124,6 +124,7 @@ struct ConvertToLLVM : impl::ConvertToLLVMPassBase<ConvertToLLVM> {
           !function.getAlwaysInline())
         function.setNoInline(true);
     }
+    addEntryVariants(module, *target);
   }
 };
 } // namespace

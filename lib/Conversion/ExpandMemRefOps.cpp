@@ -2,8 +2,8 @@
 // or gets wrong.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "Runtime.h"
 #include "armature/Bufferize/BufferSize.h"
+#include "armature/Bufferize/Workspace.h"
 #include "armature/Conversion/Passes.h"
 #include "armature/Dialect/Armature/IR/PointerOps.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -16,6 +16,7 @@
 
 namespace armature {
 #define GEN_PASS_DEF_EXPANDMEMREFOPSPASS
+#include "armature/Bufferize/Workspace.h"
 #include "armature/Conversion/Passes.h.inc"
 } // namespace armature
 
@@ -128,25 +129,11 @@ static void expandSwitch(scf::IndexSwitchOp op) {
 static void checkSize(memref::AllocOp op) {
   if (op.getDynamicSizes().empty())
     return;
-  uint64_t fixedBytes = getElementBytes(op.getType().getElementType(), op);
-  for (int64_t size : op.getType().getShape())
-    if (ShapedType::isStatic(size))
-      fixedBytes *= size;
   ImplicitLocOpBuilder b(op.getLoc(), op);
-  Value zero = arith::ConstantIndexOp::create(b, 0);
-  Value largest = arith::ConstantIndexOp::create(b, -1);
+  ByteCounter counter(b, op);
   Value bytes =
-      arith::ConstantIndexOp::create(b, static_cast<int64_t>(fixedBytes));
-  // The product saturates, as a later size may be zero.
-  for (Value size : op.getDynamicSizes()) {
-    auto product = arith::MulUIExtendedOp::create(b, bytes, size);
-    Value fits = arith::CmpIOp::create(b, arith::CmpIPredicate::eq,
-                                       product.getHigh(), zero);
-    bytes = arith::SelectOp::create(b, fits, product.getLow(), largest);
-  }
-  cf::AssertOp::create(
-      b, arith::CmpIOp::create(b, arith::CmpIPredicate::sge, bytes, zero),
-      "out of memory")
+      counter.multiply(getStaticBytes(op.getType(), op), op.getDynamicSizes());
+  cf::AssertOp::create(b, counter.isValid(bytes), "out of memory")
       ->setAttr(sizeCheckAttrName, b.getUnitAttr());
 }
 

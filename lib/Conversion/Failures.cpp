@@ -3,6 +3,7 @@
 
 #include "HeapTable.h"
 #include "Runtime.h"
+#include "armature/Bufferize/Workspace.h"
 #include "armature/Dialect/CLibrary.h"
 #include "armature/Input/Signature.h"
 #include "armature/Walk.h"
@@ -32,6 +33,15 @@ static void failUnless(RewriterBase &rewriter, Location loc, Value holds,
   rewriter.setInsertionPointToStart(after);
 }
 
+static EntryStatus getStatus(cf::AssertOp op) {
+  if (op->hasAttr(capacityAttrName))
+    return EntryStatus::OutputTooSmall;
+  if (op->hasAttr(workspaceCheckAttrName))
+    return EntryStatus::WorkspaceTooSmall;
+  return op->hasAttr(sizeCheckAttrName) ? EntryStatus::OutOfMemory
+                                        : EntryStatus::AssertionFailed;
+}
+
 namespace {
 struct ConvertAssert : ConvertOpToLLVMPattern<cf::AssertOp> {
   using ConvertOpToLLVMPattern::ConvertOpToLLVMPattern;
@@ -39,10 +49,7 @@ struct ConvertAssert : ConvertOpToLLVMPattern<cf::AssertOp> {
   LogicalResult
   matchAndRewrite(cf::AssertOp op, OpAdaptor adaptor,
                   ConversionPatternRewriter &rewriter) const override {
-    failUnless(rewriter, op.getLoc(), adaptor.getArg(),
-               op->hasAttr(capacityAttrName)    ? EntryStatus::OutputTooSmall
-               : op->hasAttr(sizeCheckAttrName) ? EntryStatus::OutOfMemory
-                                                : EntryStatus::AssertionFailed,
+    failUnless(rewriter, op.getLoc(), adaptor.getArg(), getStatus(op),
                op.getMsg());
     rewriter.eraseOp(op);
     return success();

@@ -3,6 +3,7 @@
 
 #include "Runtime.h"
 #include "armature/Bufferize/Passes.h"
+#include "armature/Bufferize/Workspace.h"
 #include "armature/Input/Signature.h"
 #include "mlir/Conversion/LLVMCommon/MemRefBuilder.h"
 #include "mlir/Conversion/LLVMCommon/Pattern.h"
@@ -37,8 +38,10 @@ static Value addBareBuffer(ImplicitLocOpBuilder &b, Block &block,
   return descriptor;
 }
 
-static LogicalResult createPlainSignature(func::FuncOp function,
-                                          const LLVMTypeConverter &converter) {
+/// Passes each bare memref as a pointer and sizes, and any other as a pointer
+/// to its descriptor.
+static LogicalResult convertArguments(func::FuncOp function,
+                                      const LLVMTypeConverter &converter) {
   Block &block = function.front();
   auto b = ImplicitLocOpBuilder::atBlockBegin(function.getLoc(), &block);
   unsigned count = block.getNumArguments();
@@ -68,11 +71,42 @@ static LogicalResult createPlainSignature(func::FuncOp function,
   block.eraseArguments(0, count);
   function.removeArgAttrsAttr();
   function.setFunctionType(
-      b.getFunctionType(block.getArgumentTypes(), b.getI32Type()));
+      b.getFunctionType(block.getArgumentTypes(), function.getResultTypes()));
   // Inputs may overlap each other, as they are never written.
   for (unsigned i : exclusive)
     function.setArgAttr(i, LLVM::LLVMDialect::getNoAliasAttrName(),
                         b.getUnitAttr());
+  return success();
+}
+
+/// Where in the plain signature the arguments of the size function will be.
+static SmallVector<int32_t> findSizeArguments(func::FuncOp entry) {
+  SmallVector<int32_t> positions;
+  int32_t next = 0;
+  for (Type type : getSignature(entry).type.getInputs()) {
+    // A tensor's sizes follow its data.
+    auto tensor = dyn_cast<RankedTensorType>(type);
+    int32_t first = next + (tensor ? 1 : 0);
+    next += 1 + (tensor ? tensor.getNumDynamicDims() : 0);
+    if (isSizeArgument(type))
+      llvm::append_range(positions, llvm::seq(first, next));
+  }
+  return positions;
+}
+
+static LogicalResult createPlainSignature(func::FuncOp function,
+                                          const LLVMTypeConverter &converter) {
+  ImplicitLocOpBuilder b(function.getLoc(), function.getContext());
+  function->setAttr(sizeArgumentsAttrName,
+                    b.getDenseI32ArrayAttr(findSizeArguments(function)));
+  if (failed(convertArguments(function, converter)))
+    return failure();
+  function.setFunctionType(
+      b.getFunctionType(function.getArgumentTypes(), b.getI32Type()));
+  unsigned workspace = function.getNumArguments() - 1 -
+                       function->hasAttr(dynamicWorkspaceAttrName);
+  function.setArgAttr(workspace, LLVM::LLVMDialect::getAlignAttrName(),
+                      b.getI64IntegerAttr(workspaceAlignment));
 
   for (auto alloc : function.getOps<memref::AllocOp>())
     if (alloc->hasAttr(explicitAttrName) &&
@@ -90,10 +124,16 @@ static LogicalResult createPlainSignature(func::FuncOp function,
 LogicalResult
 armature::createPlainSignatures(ModuleOp module,
                                 const LLVMTypeConverter &converter) {
-  for (auto function : module.getOps<func::FuncOp>())
-    if (function->hasAttr(workspaceAttrName) && !function.isExternal() &&
+  for (auto function : module.getOps<func::FuncOp>()) {
+    if (function.isExternal())
+      continue;
+    if (function->hasAttr(workspaceAttrName) &&
         failed(createPlainSignature(function, converter)))
       return failure();
+    if (function->hasAttr(companionAttrName) &&
+        failed(convertArguments(function, converter)))
+      return failure();
+  }
   return success();
 }
 

@@ -17,13 +17,18 @@ namespace armature {
 /// must then free nothing.
 constexpr StringLiteral sharesHeapAttrName = "armature.shares_heap";
 
-/// On a `cf.assert`: it checks that an allocation's size does not overflow.
-constexpr StringLiteral sizeCheckAttrName = "armature.size_check";
+/// On an entry, during the conversion: the positions in its plain signature of
+/// the arguments that its size function takes.
+constexpr StringLiteral sizeArgumentsAttrName = "armature.size_arguments";
 
-/// Gives each function that has a workspace its plain C signature. Comes before
-/// the conversion.
+/// Gives each entry and its size function their plain C signatures. Comes
+/// before the conversion.
 LogicalResult createPlainSignatures(ModuleOp module,
                                     const LLVMTypeConverter &converter);
+
+/// Lets each entry take a null workspace, and adds its sized variant. Comes
+/// after the conversion.
+void addEntryVariants(ModuleOp module, const Target &target);
 
 /// Moves the descriptor of an entry's unranked result to the heap.
 void populateResultPatterns(const LLVMTypeConverter &converter,

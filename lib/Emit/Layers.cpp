@@ -32,8 +32,8 @@ static size_t count(Operation *root) {
   return found;
 }
 
-/// A layer that may fail to get its memory cannot leave the entry.
-static bool needsHeap(Operation *root) {
+/// An allocation of unbounded size may fail, which only the entry can report.
+static bool mayRunOutOfMemory(Operation *root) {
   return containsOp(root, [](memref::AllocOp op) { return !getMaxBytes(op); });
 }
 
@@ -42,7 +42,7 @@ static void findLayers(Block &block, SmallVectorImpl<Operation *> &layers) {
     if (!count<linalg::LinalgOp, ContractionOp>(&op))
       continue;
     // A loop over rows is one layer, and a loop over samples holds many.
-    if (op.getNumResults() == 0 && !needsHeap(&op) &&
+    if (op.getNumResults() == 0 && !mayRunOutOfMemory(&op) &&
         count<ContractionOp>(&op) <= size_t(isa<ContractionOp>(op)))
       layers.push_back(&op);
     else if (isa<scf::SCFDialect>(op.getDialect()))

@@ -61,7 +61,7 @@ static LogicalResult decomposeSoftmax(linalg::SoftmaxOp op,
 }
 
 /// A transpose is faster than a gather, but it may need a padded temporary,
-/// which without a heap must be of known size.
+/// which on M-profile would cost a function its fixed size of memory.
 template <typename Op>
 static bool becomesTranspose(Op op) {
   std::optional<Target> target = findTarget(op);

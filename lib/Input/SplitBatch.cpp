@@ -175,8 +175,8 @@ struct SplitBatch : armature::impl::SplitBatchPassBase<SplitBatch> {
   void runOnOperation() override {
     std::optional<Target> target = findTarget(getOperation());
     for (auto function : getOperation().getOps<func::FuncOp>()) {
-      // With a heap, a batch is worth keeping as the rows of a product, unless
-      // images already supply enough.
+      // Where memory is ample, a batch is worth keeping as the rows of a
+      // product, unless images already supply enough.
       if (isSplittable(function) &&
           ((target && target->isMProfile()) ||
            llvm::any_of(function.front(),

@@ -4,6 +4,7 @@
 #include "armature/Object/Entry.h"
 
 #include "armature/Bufferize/BufferSize.h"
+#include "armature/Bufferize/Workspace.h"
 #include "armature/Dialect/Armature/IR/ArmatureAttrs.h"
 #include "armature/Dialect/SME/IR/FunctionState.h"
 #include "armature/Input/Signature.h"
@@ -100,12 +101,25 @@ static std::vector<std::string> getSMEKeywords(Operation *function) {
   return keywords;
 }
 
+static void describeWorkspace(Entry &entry, Operation *function) {
+  entry.workspaceBytes =
+      function->getAttrOfType<IntegerAttr>(workspaceAttrName).getInt();
+  entry.hasDynamicWorkspace = function->hasAttr(dynamicWorkspaceAttrName);
+  entry.mallocsWorkspace = function->hasAttr(mallocsWorkspaceAttrName);
+  auto size = function->getAttrOfType<FlatSymbolRefAttr>(sizeFunctionAttrName);
+  auto sized = function->getAttrOfType<FlatSymbolRefAttr>(sizedEntryAttrName);
+  if (size && sized) {
+    entry.sizeSymbol = size.getValue();
+    entry.sizedSymbol = sized.getValue();
+  }
+}
+
 std::vector<Entry> armature::describeEntries(ModuleOp module) {
   std::vector<Entry> entries;
   for (auto function : module.getOps<FunctionOpInterface>()) {
     Signature signature = getSignature(function);
     // A C interface inherits the attributes of the function that it calls.
-    if (!isEntry(function) ||
+    if (!isEntry(function) || function->hasAttr(companionAttrName) ||
         function.getName() ==
             (cInterfacePrefix + signature.name.strref()).str())
       continue;
@@ -114,8 +128,8 @@ std::vector<Entry> armature::describeEntries(ModuleOp module) {
     entry.symbol = function.getName();
     if (hasTensors(signature.type)) {
       entry.convention = Convention::PlainC;
-      if (auto bytes = function->getAttrOfType<IntegerAttr>(workspaceAttrName))
-        entry.workspaceBytes = bytes.getInt();
+      if (function->hasAttr(workspaceAttrName))
+        describeWorkspace(entry, function);
       else
         entry.symbol = getEntrySymbol(function);
     } else if (function->hasAttr(
@@ -123,8 +137,10 @@ std::vector<Entry> armature::describeEntries(ModuleOp module) {
       entry.cInterfaceSymbol = cInterfacePrefix.str() + entry.symbol;
     }
     const Attribute *name = signature.parameterNames.begin();
-    for (Type type : signature.type.getInputs())
+    for (Type type : signature.type.getInputs()) {
       entry.arguments.push_back(describeParameter(type, *name++, module));
+      entry.arguments.back().isSizeArgument = isSizeArgument(type);
+    }
     for (Type type : signature.type.getResults())
       entry.results.push_back(describeParameter(type, *name++, module));
     entry.smeKeywords = getSMEKeywords(function);

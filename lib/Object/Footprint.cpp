@@ -3,6 +3,7 @@
 
 #include "Footprint.h"
 
+#include "armature/Bufferize/Workspace.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/ConstantRange.h"
 #include "llvm/IR/InstIterator.h"
@@ -61,6 +62,8 @@ Footprint::Usage Footprint::measure(const llvm::Function &function) {
   if (function.isDeclaration())
     return {0, llvm::is_contained<StringRef>(
                    {"malloc", "calloc", "aligned_alloc"}, function.getName())};
+  if (function.hasFnAttribute(nullWorkspaceAttrName))
+    return {0, false};
   // A function that is met again while it is being measured is recursive.
   if (auto [found, isNew] = measured.try_emplace(&function); !isNew)
     return found->second;
@@ -99,4 +102,10 @@ void Footprint::describe(Entry &entry, const llvm::Module &module) {
   Usage usage = measure(*function);
   entry.stackBytes = usage.stack;
   entry.usesHeap = usage.heap;
+  if (const llvm::Function *sized = module.getFunction(entry.sizedSymbol)) {
+    Usage other = measure(*sized);
+    if (usage.stack)
+      entry.stackBytes = std::max(usage.stack, other.stack);
+    entry.usesHeap = other.heap;
+  }
 }

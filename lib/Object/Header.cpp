@@ -34,6 +34,10 @@ constexpr StringLiteral common = R"(#include <stddef.h>
 #endif
 #endif
 
+#ifndef ARMATURE_WORKSPACE_TOO_SMALL
+#define ARMATURE_WORKSPACE_TOO_SMALL {5} /* no work has been done */
+#endif
+
 #ifndef ARMATURE_FLOAT16
 #if defined(__cplusplus) && defined(__ARM_FP16_ARGS) && !defined(__clang__) && __GNUC__ < 13
 #define ARMATURE_FLOAT16 __fp16
@@ -119,7 +123,8 @@ class HeaderWriter {
 public:
   HeaderWriter(ArrayRef<Entry> entries, raw_ostream &os) : os(os) {
     for (const Entry &entry : entries)
-      taken.insert_range(std::array{entry.symbol, entry.cInterfaceSymbol});
+      taken.insert_range(std::array{entry.symbol, entry.cInterfaceSymbol,
+                                    entry.sizeSymbol, entry.sizedSymbol});
   }
   void write(const Entry &entry);
 
@@ -131,7 +136,8 @@ private:
   void describe(const Parameter &parameter, const Twine &name);
   std::string getDescriptor(const Parameter &parameter);
   void declare(StringRef result, StringRef symbol,
-               ArrayRef<std::string> parameters, const Entry &entry);
+               ArrayRef<std::string> parameters,
+               ArrayRef<std::string> keywords);
   void declarePlain(const Entry &entry);
   void declareExpanded(const Entry &entry);
   std::string defineResults(const Entry &entry);
@@ -214,7 +220,7 @@ std::string HeaderWriter::getDescriptor(const Parameter &parameter) {
 
 void HeaderWriter::declare(StringRef result, StringRef symbol,
                            ArrayRef<std::string> parameters,
-                           const Entry &entry) {
+                           ArrayRef<std::string> keywords) {
   bool isFree = isFreeName(symbol);
   os << result
      << (isFree ? symbol.str() : claim("armature_" + toIdentifier(symbol)))
@@ -222,7 +228,7 @@ void HeaderWriter::declare(StringRef result, StringRef symbol,
      << (parameters.empty() ? "void"
                             : "\n    " + llvm::join(parameters, ",\n    "))
      << ")";
-  for (const std::string &keyword : entry.smeKeywords)
+  for (const std::string &keyword : keywords)
     os << " " << keyword;
   if (!isFree)
     os << " ARMATURE_SYMBOL(\"" << escape(symbol) << "\")";
@@ -230,11 +236,13 @@ void HeaderWriter::declare(StringRef result, StringRef symbol,
 }
 
 void HeaderWriter::declarePlain(const Entry &entry) {
-  SmallVector<std::string> parameters;
+  SmallVector<std::string> parameters, sizes;
   for (auto [i, argument] : llvm::enumerate(entry.arguments)) {
+    size_t firstSize = parameters.size();
     if (argument.kind == Parameter::Kind::Tensor) {
       parameters.push_back(
           formatv("const {0} *input{1}", getStorageType(argument.element), i));
+      ++firstSize;
       for (auto [dim, size] : llvm::enumerate(argument.shape))
         if (size == Parameter::dynamic)
           parameters.push_back(formatv("size_t input{0}_size{1}", i, dim));
@@ -247,6 +255,8 @@ void HeaderWriter::declarePlain(const Entry &entry) {
     } else {
       return decline(entry.symbol);
     }
+    if (argument.isSizeArgument)
+      sizes.append(parameters.begin() + firstSize, parameters.end());
   }
   for (auto [i, result] : llvm::enumerate(entry.results)) {
     bool isData = result.kind == Parameter::Kind::Tensor ||
@@ -259,7 +269,24 @@ void HeaderWriter::declarePlain(const Entry &entry) {
           formatv("size_t output{0}_capacity, size_t *output{0}_shape", i));
   }
   parameters.push_back("void *workspace");
-  declare("int32_t ", entry.symbol, parameters, entry);
+  if (entry.hasDynamicWorkspace && entry.mallocsWorkspace)
+    os << "/* This takes its workspace from malloc if it needs more than the "
+          "size above. */\n";
+  else if (entry.hasDynamicWorkspace)
+    os << "/* The workspace must have the size that the next function gives. "
+          "*/\n";
+  else if (entry.mallocsWorkspace)
+    os << "/* This takes its workspace from malloc if it is given null. */\n";
+  declare("int32_t ", entry.symbol, parameters, entry.smeKeywords);
+  if (entry.sizeSymbol.empty())
+    return;
+  os << "/* The bytes of workspace that a call needs, or SIZE_MAX if they "
+        "overflow. */\n";
+  declare("size_t ", entry.sizeSymbol, sizes, {});
+  os << "/* The same call, which checks the size of its workspace and never "
+        "allocates one. */\n";
+  parameters.push_back("size_t workspace_bytes");
+  declare("int32_t ", entry.sizedSymbol, parameters, entry.smeKeywords);
 }
 
 void HeaderWriter::declareExpanded(const Entry &entry) {
@@ -283,7 +310,7 @@ void HeaderWriter::declareExpanded(const Entry &entry) {
       return decline(entry.symbol);
     }
   }
-  declare(*result, entry.symbol, parameters, entry);
+  declare(*result, entry.symbol, parameters, entry.smeKeywords);
 }
 
 /// Defines the struct that receives several results, and gives its name.
@@ -325,7 +352,7 @@ void HeaderWriter::declareCInterface(const Entry &entry) {
   }
   if (!result)
     return decline(entry.cInterfaceSymbol);
-  declare(*result, entry.cInterfaceSymbol, parameters, entry);
+  declare(*result, entry.cInterfaceSymbol, parameters, entry.smeKeywords);
 }
 
 void HeaderWriter::write(const Entry &entry) {
@@ -342,7 +369,8 @@ void HeaderWriter::write(const Entry &entry) {
     describe(argument, "input" + Twine(i));
   for (auto [i, result] : llvm::enumerate(entry.results))
     describe(result, "output" + Twine(i));
-  if (isPlain)
+  // A constant would mislead where the entry cannot make up the rest.
+  if (isPlain && (!entry.hasDynamicWorkspace || entry.mallocsWorkspace))
     define("WORKSPACE_BYTES", Twine(entry.workspaceBytes));
   if (entry.stackBytes)
     define("STACK_BYTES", Twine(*entry.stackBytes));
@@ -371,7 +399,8 @@ std::string armature::writeHeader(ArrayRef<Entry> entries) {
   stream << formatv(common.data(), int(EntryStatus::Success),
                     int(EntryStatus::OutputTooSmall),
                     int(EntryStatus::OutOfMemory),
-                    int(EntryStatus::AssertionFailed), workspaceAlignment);
+                    int(EntryStatus::AssertionFailed), workspaceAlignment,
+                    int(EntryStatus::WorkspaceTooSmall));
   HeaderWriter writer(entries, stream);
   for (const Entry &entry : entries)
     writer.write(entry);

@@ -4,7 +4,6 @@
 
 #include "Call.h"
 
-#include "CodeGen.h"
 #include "Support.h"
 
 #include <cstring>
@@ -38,9 +37,20 @@ public:
   llvm::Expected<Outcome> run(ArrayRef<Array> arguments) {
     if (llvm::Error error = placeOverlaps(arguments))
       return error;
-    for (auto [i, argument] : llvm::enumerate(arguments))
+    SmallVector<int64_t> sizes;
+    for (auto [i, argument] : llvm::enumerate(arguments)) {
+      const Parameter &parameter = entry.arguments[i];
+      // A tensor's sizes follow its data.
+      size_t firstSize = slots.size() + (parameter.kind == Kind::Tensor);
       if (llvm::Error error = passArgument(i, argument))
         return error;
+      if (parameter.isSizeArgument)
+        sizes.append(slots.begin() + firstSize, slots.end());
+    }
+    if (llvm::Error error = sizeWorkspace(sizes))
+      return error;
+    if (options.onlySizesWorkspace)
+      return std::move(outcome);
     if (llvm::Error error =
             entry.convention == Convention::MLIR ? callMLIR() : callPlainC())
       return error;
@@ -158,9 +168,10 @@ private:
     return values;
   }
 
-  /// Calls the thunk with the slots so far, and returns its result slots.
-  llvm::Expected<SmallVector<int64_t>> invokeThunk(size_t resultCount) {
-    SmallVector<int64_t> frame = slots;
+  /// Calls a thunk with those argument slots, and returns its result slots.
+  llvm::Expected<SmallVector<int64_t>>
+  invokeThunk(Thunk thunk, ArrayRef<int64_t> arguments, size_t resultCount) {
+    SmallVector<int64_t> frame(arguments);
     frame.append(resultCount, 0);
     Array contents = toArray(getIntegerElement(8 * slotBytes), frame);
     llvm::Expected<View> view =
@@ -168,9 +179,9 @@ private:
                     View::getDense(contents.shape), 1, &contents);
     if (!view)
       return view.takeError();
-    if (llvm::Error error = invoke(view->base))
+    if (llvm::Error error = invoke(thunk, view->base))
       return error;
-    view->offset = slots.size();
+    view->offset = arguments.size();
     view->shape[0] = resultCount;
     return readIntegers(*view, contents.element);
   }
@@ -194,7 +205,8 @@ private:
     size_t count = 0;
     for (const Parameter &result : entry.results)
       count += countFields(result);
-    llvm::Expected<SmallVector<int64_t>> returned = invokeThunk(count);
+    llvm::Expected<SmallVector<int64_t>> returned =
+        invokeThunk(Thunk::Entry, slots, count);
     if (!returned)
       return returned.takeError();
 
@@ -237,6 +249,20 @@ private:
     return llvm::Error::success();
   }
 
+  llvm::Error sizeWorkspace(ArrayRef<int64_t> sizes) {
+    outcome.workspaceBytes = entry.workspaceBytes;
+    if (entry.sizeSymbol.empty())
+      return llvm::Error::success();
+    llvm::Expected<SmallVector<int64_t>> returned =
+        invokeThunk(Thunk::SizeFunction, sizes, 1);
+    if (!returned)
+      return returned.takeError();
+    outcome.workspaceBytes = returned->front();
+    if (outcome.workspaceBytes == llvm::maxUIntN(word.bits))
+      return makeError("needs a workspace whose size overflows");
+    return llvm::Error::success();
+  }
+
   llvm::Error callPlainC() {
     SmallVector<SmallVector<int64_t>> shapes;
     for (const Parameter &result : entry.results) {
@@ -245,9 +271,11 @@ private:
       if (result.kind == Kind::MemRef)
         shape = {static_cast<int64_t>(countFields(result))};
     }
+    // It has not a byte to spare, and ends at a guard. The entry's padding up
+    // to a cache line then falls in front, so the last buffer ends there too.
     llvm::Expected<View> workspace = buffers.add(
         "the workspace", getIntegerElement(8),
-        View::getDense(int64_t(entry.workspaceBytes)), workspaceAlignment);
+        View::getDense(int64_t(outcome.workspaceBytes)), workspaceAlignment);
     if (!workspace)
       return workspace.takeError();
 
@@ -259,12 +287,15 @@ private:
       if (llvm::Error error = passResults(shapes))
         return error;
       slots.push_back(workspace->base);
-      llvm::Expected<SmallVector<int64_t>> returned = invokeThunk(1);
+      if (!entry.sizeSymbol.empty())
+        slots.push_back(outcome.workspaceBytes);
+      llvm::Expected<SmallVector<int64_t>> returned =
+          invokeThunk(Thunk::Entry, slots, 1);
       if (!returned)
         return returned.takeError();
       status = static_cast<EntryStatus>(returned->front());
       if (status == EntryStatus::OutOfMemory)
-        return makeError("ran out of heap memory");
+        return makeError("ran out of memory");
       if (status == EntryStatus::AssertionFailed)
         return makeError("failed an assertion; as a rule that means that the "
                          "arguments' sizes do not fit each other");

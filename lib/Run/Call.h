@@ -6,12 +6,13 @@
 #define ARMATURE_RUN_CALL_H
 
 #include "Buffers.h"
+#include "CodeGen.h"
 #include "armature/Run/Executable.h"
 
 namespace armature::run {
 
-/// Runs the entry's thunk on the frame at the given address.
-using Invoke = function_ref<llvm::Error(uint64_t frame)>;
+/// Runs one of the entry's thunks on the frame at the given address.
+using Invoke = function_ref<llvm::Error(Thunk thunk, uint64_t frame)>;
 
 /// `arguments` must conform to the entry's parameters.
 llvm::Expected<Outcome> callEntry(const Entry &entry, ArrayRef<Array> arguments,

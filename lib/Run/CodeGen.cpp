@@ -25,8 +25,27 @@ public:
         pointer(builder.getPtrTy()),
         size(builder.getIntPtrTy(module.getDataLayout())) {}
 
-  llvm::Function *build(const Entry &entry) {
-    llvm::FunctionType *type = getCalleeType(entry);
+  llvm::Constant *build(const Entry &entry, Thunk kind) {
+    bool isSized = !entry.sizeSymbol.empty();
+    if (kind == Thunk::Entry)
+      return build(isSized ? entry.sizedSymbol : entry.symbol,
+                   getCalleeType(entry),
+                   llvm::is_contained(entry.smeKeywords, "__arm_streaming"));
+    if (!isSized)
+      return llvm::ConstantPointerNull::get(builder.getPtrTy());
+    SmallVector<llvm::Type *> types;
+    for (const Parameter &argument : entry.arguments)
+      if (argument.isSizeArgument)
+        llvm::append_range(
+            types, llvm::drop_begin(getPlainTypes(argument),
+                                    argument.kind == Parameter::Kind::Tensor));
+    return build(entry.sizeSymbol, llvm::FunctionType::get(size, types, false),
+                 /*isStreaming=*/false);
+  }
+
+private:
+  llvm::Function *build(StringRef symbol, llvm::FunctionType *type,
+                        bool isStreaming) {
     llvm::Function *thunk = llvm::Function::Create(
         llvm::FunctionType::get(builder.getVoidTy(), pointer, false),
         llvm::GlobalValue::InternalLinkage, "__armature_thunk", module);
@@ -43,9 +62,8 @@ public:
     for (llvm::Type *parameter : type->params())
       arguments.push_back(builder.CreateLoad(parameter, nextSlot()));
 
-    llvm::FunctionCallee callee =
-        module.getOrInsertFunction(entry.symbol, type);
-    if (llvm::is_contained(entry.smeKeywords, "__arm_streaming"))
+    llvm::FunctionCallee callee = module.getOrInsertFunction(symbol, type);
+    if (isStreaming)
       cast<llvm::Function>(callee.getCallee())
           ->addFnAttr("aarch64_pstate_sm_enabled");
     llvm::Value *result = builder.CreateCall(callee, arguments);
@@ -59,7 +77,6 @@ public:
     return thunk;
   }
 
-private:
   llvm::Type *getScalarType(const ElementType &element) {
     if (element.name == "bf16")
       return builder.getBFloatTy();
@@ -84,6 +101,15 @@ private:
     return types;
   }
 
+  SmallVector<llvm::Type *> getPlainTypes(const Parameter &argument) {
+    SmallVector<llvm::Type *> types = {argument.kind == Parameter::Kind::Scalar
+                                           ? getScalarType(argument.element)
+                                           : pointer};
+    if (argument.kind == Parameter::Kind::Tensor)
+      types.append(llvm::count(argument.shape, Parameter::dynamic), size);
+    return types;
+  }
+
   llvm::FunctionType *getCalleeType(const Entry &entry) {
     if (entry.convention == Convention::MLIR) {
       SmallVector<llvm::Type *> results = expand(entry.results);
@@ -104,19 +130,16 @@ private:
     }
 
     SmallVector<llvm::Type *> types;
-    for (const Parameter &argument : entry.arguments) {
-      types.push_back(argument.kind == Parameter::Kind::Scalar
-                          ? getScalarType(argument.element)
-                          : pointer);
-      if (argument.kind == Parameter::Kind::Tensor)
-        types.append(llvm::count(argument.shape, Parameter::dynamic), size);
-    }
+    for (const Parameter &argument : entry.arguments)
+      types.append(getPlainTypes(argument));
     for (const Parameter &result : entry.results) {
       types.push_back(pointer);
       if (result.kind == Parameter::Kind::Tensor && result.hasDynamicShape())
         types.append({size, pointer});
     }
     types.push_back(pointer);
+    if (!entry.sizeSymbol.empty())
+      types.push_back(size);
     return llvm::FunctionType::get(builder.getInt32Ty(), types, false);
   }
 
@@ -169,7 +192,8 @@ llvm::Expected<std::string> run::compileThunks(const Platform &platform,
   ThunkBuilder builder(module);
   SmallVector<llvm::Constant *> thunks;
   for (const Entry &entry : entries)
-    thunks.push_back(builder.build(entry));
+    for (Thunk kind : {Thunk::Entry, Thunk::SizeFunction})
+      thunks.push_back(builder.build(entry, kind));
   auto *type =
       llvm::ArrayType::get(llvm::PointerType::get(context, 0), thunks.size());
   module.getOrInsertGlobal("__armature_thunks", type)

@@ -19,7 +19,18 @@ namespace armature::run {
 /// field of its descriptor.
 constexpr unsigned slotBytes = 8;
 
-/// Returns an object with the table `__armature_thunks`, in `entries`' order.
+enum class Thunk : uint8_t {
+  /// Calls an entry, or its sized variant if it has one.
+  Entry,
+  SizeFunction,
+};
+
+/// The place of a thunk of the entry with that number in the table.
+constexpr size_t getThunkNumber(size_t entry, Thunk thunk) {
+  return 2 * entry + size_t(thunk);
+}
+
+/// Returns an object with the table `__armature_thunks`.
 llvm::Expected<std::string> compileThunks(const Platform &platform,
                                           ArrayRef<Entry> entries);
 

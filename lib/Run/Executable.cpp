@@ -76,8 +76,10 @@ Executable::Impl::link(const Platform &platform, StringRef object,
   if (!renamed)
     return renamed.takeError();
   for (Entry &entry : impl->callable)
-    if (givesWay(entry.symbol))
-      entry.symbol.insert(0, entryPrefix);
+    for (std::string *symbol :
+         {&entry.symbol, &entry.sizeSymbol, &entry.sizedSymbol})
+      if (!symbol->empty() && givesWay(*symbol))
+        symbol->insert(0, entryPrefix);
   if (platform.kind != Platform::Kind::Host)
     trapUnavailableInstructions(platform, *renamed);
 
@@ -198,9 +200,9 @@ llvm::Expected<Outcome> Executable::Impl::call(size_t number,
                                        : CallChecksSMEState;
   llvm::Expected<Outcome> outcome = [&] {
     Buffers buffers(*guest);
-    auto invoke = [&](uint64_t frame) -> llvm::Error {
-      llvm::Expected<Message> reply =
-          guest->ask({RequestCall, {number, frame, flags}});
+    auto invoke = [&](Thunk thunk, uint64_t frame) -> llvm::Error {
+      llvm::Expected<Message> reply = guest->ask(
+          {RequestCall, {getThunkNumber(number, thunk), frame, flags}});
       if (!reply || reply->kind == ReplyDone)
         return reply.takeError();
       return llvm::createStringError(

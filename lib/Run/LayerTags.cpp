@@ -3,6 +3,8 @@
 
 #include "LayerTags.h"
 
+#include "armature/Bufferize/Workspace.h"
+#include "armature/Input/Signature.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/IR/SymbolTable.h"
 #include "llvm/BinaryFormat/Dwarf.h"
@@ -37,7 +39,10 @@ DenseSet<Operation *> run::findSharedFunctions(ModuleOp module) {
   auto forEachCallee = [&](Operation *root,
                            function_ref<void(Operation *)> use) {
     root->walk([&](CallOpInterface call) {
-      if (Operation *callee = call.resolveCallableInTable(&symbols))
+      // Only an entry's own variants call it, and one call runs it once.
+      Operation *callee = call.resolveCallableInTable(&symbols);
+      if (callee && !callee->hasAttr(workspaceAttrName) &&
+          !callee->hasAttr(companionAttrName))
         use(callee);
     });
   };

@@ -59,6 +59,7 @@ static void adaptToHost(Entry &entry) {
   entry.symbol.insert(0, hostPrefix);
   entry.convention = Convention::MLIR;
   entry.smeKeywords.clear();
+  entry.sizeSymbol.clear();
   for (Parameter &parameter :
        llvm::concat<Parameter>(entry.arguments, entry.results)) {
     if (parameter.element.name == "index") {

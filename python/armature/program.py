@@ -151,6 +151,11 @@ class Program:
         )
         return results[0] if len(results) == 1 else results or None
 
+    def workspace_bytes(self, name: str, *arguments: Any) -> int:
+        """Asks the compiled code how much workspace a call with these arguments needs."""
+        (trial,), _, _ = self._call(name, arguments, None, 0, only_sizes_workspace=True)
+        return trial.workspace_bytes
+
     def make_arguments(
         self,
         name: str,

@@ -79,7 +79,13 @@ static void bindArraysAndEntries(nb::module_ &module) {
       .def_prop_ro("symbol", [](Entry &self) { return toPython(self.symbol); })
       .def_ro("arguments", &Entry::arguments)
       .def_ro("results", &Entry::results)
-      .def_ro("workspace_bytes", &Entry::workspaceBytes)
+      .def_ro("workspace_bytes", &Entry::workspaceBytes,
+              "Only the fixed part, if the workspace is dynamic.")
+      .def_ro("has_dynamic_workspace", &Entry::hasDynamicWorkspace)
+      .def_prop_ro("size_symbol",
+                   [](Entry &self) { return toPython(self.sizeSymbol); })
+      .def_prop_ro("sized_symbol",
+                   [](Entry &self) { return toPython(self.sizedSymbol); })
       .def_ro("stack_bytes", &Entry::stackBytes);
 }
 

@@ -222,6 +222,8 @@ void python::bindProgram(nb::module_ &module) {
       .def_prop_ro("results",
                    [](Trial &self) -> auto & { return self.outcome.results; })
       .def_prop_ro("profile", [](Trial &self) { return self.outcome.profile; })
+      .def_prop_ro("workspace_bytes",
+                   [](Trial &self) { return self.outcome.workspaceBytes; })
       .def_prop_ro("printed",
                    [](Trial &self) { return toPython(self.outcome.printed); });
 
@@ -279,10 +281,12 @@ void python::bindProgram(nb::module_ &module) {
              const std::vector<std::tuple<size_t, unsigned, uint32_t>>
                  &overlaps,
              Text vectorBits, unsigned timeout, bool profile,
+             bool onlySizesWorkspace,
              const std::optional<std::string> &reference, Bounds tolerance) {
             CallOptions options;
             options.timeoutSeconds = timeout;
             options.profile = profile;
+            options.onlySizesWorkspace = onlySizesWorkspace;
             options.spreadStrides = reference.has_value();
             for (auto [argument, group, offset] : overlaps)
               if (argument < arguments.size())
@@ -294,6 +298,6 @@ void python::bindProgram(nb::module_ &module) {
                              slack);
           },
           "entry"_a, "arguments"_a, "overlaps"_a, "vector_bits"_a, "timeout"_a,
-          "profile"_a = false, "reference"_a = nb::none(),
-          "tolerance"_a = nb::none());
+          "profile"_a = false, "only_sizes_workspace"_a = false,
+          "reference"_a = nb::none(), "tolerance"_a = nb::none());
 }

@@ -4,10 +4,14 @@
 // RUN: aarch64-linux-gnu-gcc -static -Wall -Werror -include %t.h %S/Inputs/call.c %t.o -Wl,--wrap=malloc,--wrap=free -o %t
 // RUN: %{qemu} -cpu max %t
 
-func.func @repeat(%a: tensor<?xf32>, %n: index) -> tensor<?xf32> {
+// The count of trips depends on the data, so the growing tensor is on the heap.
+func.func @repeat(%a: tensor<?xf32>, %times: index) -> tensor<?xf32> {
   %c0 = arith.constant 0 : index
   %c1 = arith.constant 1 : index
   %c5 = arith.constant 5 : index
+  %first = tensor.extract %a[%c0] : tensor<?xf32>
+  %isNaN = arith.cmpf uno, %first, %first : f32
+  %n = arith.select %isNaN, %c0, %times : index
   %r = scf.for %i = %c0 to %n step %c1 iter_args(%x = %a) -> tensor<?xf32> {
     %few = arith.cmpi ult, %i, %c5 : index
     cf.assert %few, "too many"

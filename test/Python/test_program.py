@@ -224,7 +224,7 @@ def test_prefix_names_the_entries():
         armature.compile(source, "cortex-m55", prefix="a-b")
 
 
-def test_a_size_that_overflows_is_out_of_memory():
+def test_the_workspace_follows_the_sizes_until_they_overflow():
     program = armature.compile(
         """
         func.func @f(%m: index, %n: index) -> tensor<f32> {
@@ -242,6 +242,11 @@ def test_a_size_that_overflows_is_out_of_memory():
         "neoverse-v2",
     )
     assert program.run("f", 3, 5) == 15
-    for sizes in [(2**50, 1), (2**62 + 1, 1), (2**32, 2**32), (2**62 - 1, 1)]:
-        with pytest.raises(armature.RunError, match="out of heap memory"):
+    entry = program.entries["f"]
+    assert entry.has_dynamic_workspace and entry.size_symbol == "armature_f_workspace_bytes"
+    assert program.workspace_bytes("f", 1024, 8) == entry.workspace_bytes + 4 * 1024 * 8
+    with pytest.raises(armature.RunError, match="no room for a buffer"):
+        program.run("f", 2**50, 1)
+    for sizes in [(2**62 + 1, 1), (2**32, 2**32), (2**62 - 1, 1)]:
+        with pytest.raises(armature.RunError, match="workspace whose size overflows"):
             program.run("f", *sizes)

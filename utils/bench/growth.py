@@ -58,7 +58,7 @@ def layers(count: int) -> Iterator[str]:
 
 
 def attention(count: int) -> Iterator[str]:
-    """Products and softmaxes of dynamic size, whose temporaries are on the heap."""
+    """Products and softmaxes of dynamic size, whose workspace is dynamic too."""
     type = "tensor<?x?xf32>"
     yield f"func.func @net(%x0: {type}, %w: {type}) -> {type} {{\n%zero = arith.constant 0.0 : f32\n"
     for n in range(count):
@@ -170,7 +170,6 @@ class Axis:
 
 AXES = {
     "layers": Axis("Convolution layers", layers, 20),
-    # M-profile has no heap for temporaries of dynamic size.
     "attention": Axis("Dynamic layers with a softmax", attention, 6, (SME, SVE)),
     "chain": Axis("Elementwise ops in a chain", chain, 200),
     "functions": Axis("Functions", functions, 20),

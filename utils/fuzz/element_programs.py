@@ -16,7 +16,6 @@ from program import (
     commas,
     has_sme,
     is_float,
-    is_m_profile,
     literal,
     pick_target,
     shaped,
@@ -455,14 +454,13 @@ OPS += [total, permute, named]
 
 
 def generate(choose: Choices) -> Program:
-    cpu, flags = pick_target(choose, favours_sme=True)
+    _, flags = pick_target(choose, favours_sme=True)
     strict, dynamic = choose.chance(0.15), choose.chance(0.3)
     ops = OPS + [total, permute] * 4 * has_sme(flags)
     results: list[Array] = []
     g: Graph
     if choose.chance(0.45):
-        # M-profile has no heap for temporaries of unknown size.
-        g = TensorGraph(choose, ["f32"], strict, dynamic and not is_m_profile(cpu))
+        g = TensorGraph(choose, ["f32"], strict, dynamic)
         for _ in choose.steps(1, 4):
             results += choose.pick([*ops, pack, pad])(g)
         g.results = results

@@ -278,9 +278,8 @@ def finish(g: Graph, flags: list[str]) -> Program:
 
 
 def generate_on_tensors(choose: Choices) -> Program:
-    cpu, flags = pick_target(choose)
-    # M-profile has no heap for temporaries of unknown size.
-    dynamic = not cpu.startswith("cortex-m") and choose.chance(0.3)
+    _, flags = pick_target(choose)
+    dynamic = choose.chance(0.3)
     g = TensorGraph(choose, pick_elements(choose, ELEMENTS), choose.chance(0.2), dynamic)
     ops: list[Callable[[TensorGraph], Array]] = [*OPS, pad, cut, collapse]
     for _ in choose.steps(1, 8):

@@ -19,7 +19,6 @@ from program import (
     Program,
     has_scalable_vectors,
     has_sme,
-    is_m_profile,
     locate,
     pick_mode,
     pick_target,
@@ -91,8 +90,6 @@ def write_program(
 ) -> Program:
     cpu, flags = target
     strict, on_memrefs = choose.chance(0.07), choose.wish("on memrefs", choose.chance(0.3))
-    # M-profile has no heap for temporaries of unknown size.
-    on_memrefs |= is_m_profile(cpu) and bool(nest.sweeps)
     g = (SweptBuffers if on_memrefs else SweptTensors)(choose, types[-1], strict, list(nest.sweeps))
     g.attributes = pick_mode(choose, flags) * on_memrefs
 

@@ -174,8 +174,7 @@ ROW_OPS = [
 def generate(choose: Choices) -> Program:
     cpu, flags = pick_target(choose)
     element = choose.pick(["f16", "f16", "bf16", "f32", "f32"] * 2 + ["f64"])
-    # M-profile has no heap for temporaries of unknown size.
-    dynamic = not is_m_profile(cpu) and choose.chance(0.3)
+    dynamic = choose.chance(0.3)
     g = TensorGraph(choose, [element], choose.chance(0.12), dynamic)
     shape = pick_shape(choose, choose.pick([1, 2, 2, 2, 3, 3, 4]))
     axis = choose.pick([len(shape) - 1, choose.between(0, len(shape) - 1)])

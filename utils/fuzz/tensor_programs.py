@@ -101,7 +101,7 @@ def branch(t: Twins, depth: int) -> list[Tensor]:
 def call(t: Twins, depth: int) -> list[Tensor]:
     """The twin has the callee's body in place, and a loop for its recursion."""
     operands, callee = pick_carried(t), "@" + t.main.name()[1:]
-    trips = t.choose.pick([0, 0, 0, 2])
+    trips = t.choose.pick([0, 0, 0, 2]) * t.keeps_calls
     inside = [replace(x, name=t.main.name()) for x in operands]
     if trips:
         inside, results = open_twin_loop(t, t.main.name(), trips, operands)
@@ -129,7 +129,7 @@ def call(t: Twins, depth: int) -> list[Tensor]:
     else:
         results = [replace(x, name=t.main.name()) for x in last]
     t.callees.append(Text())
-    attributes = " attributes {no_inline}" * t.choose.chance(0.7)
+    attributes = " attributes {no_inline}" * (t.choose.chance(0.7) and t.keeps_calls)
     signature = f"({t.declare(inside)}, %trips: index) -> ({outputs}){attributes}"
     with t.callees[-1].region(f"func.func private {callee}{signature}"):
         for line in [*body.lines, f"return {names(last)} : {outputs}"]:
@@ -141,9 +141,10 @@ def call(t: Twins, depth: int) -> list[Tensor]:
 
 def generate(choose: Choices) -> Program:
     cpu, flags = pick_target(choose)
-    # M-profile has no heap for temporaries of unknown size.
-    dynamic = not is_m_profile(cpu) and choose.chance(0.7)
+    dynamic = choose.chance(0.7)
     t = Twins(choose, choose.pick(["i32", "i32", "i8", "i16", "f32"]), dynamic)
+    # A function that is not inlined has no workspace, and M-profile has no heap.
+    t.keeps_calls = not (dynamic and is_m_profile(cpu))
     add_steps(t, 6, depth=2)
     last = t.values[-1] if t.values else t.any()
     text, shapes = t.finish([*(x for x in t.values[:-1] if choose.chance(0.3)), last])

@@ -36,6 +36,7 @@ class Twins:
         # The index and the number of trips of each enclosing loop.
         self.loops: list[tuple[str, int]] = []
         self.in_callee = False
+        self.keeps_calls = True
 
     def type(self, sizes: Sequence[Index]) -> str:
         return shaped("tensor", sizes, self.element)

@@ -6,6 +6,7 @@
 
 #include "armature/Namespace.h"
 #include "mlir/IR/Operation.h"
+#include "llvm/ADT/SetVector.h"
 
 namespace armature {
 
@@ -22,6 +23,24 @@ struct Lifetime {
 };
 
 Lifetime findLifetime(Operation *allocation);
+
+/// Where a temporary goes, also after it has left its block.
+struct Flow {
+  /// The views of it and pointers into it, and the results and arguments of
+  /// loops and branches that may be it.
+  SetVector<Value> aliases;
+  /// The ops that may touch its contents, or pass it on.
+  SmallVector<Operation *> users;
+  SmallVector<Operation *> deallocs;
+  /// Set if it is returned or stored, or is otherwise lost from sight.
+  bool escapes = false;
+};
+
+Flow findFlow(Value temporary);
+
+/// The results and regions' arguments that a loop or a branch makes of `use`,
+/// which is an operand of it or of a terminator in it.
+SmallVector<Value> getForwardedValues(OpOperand &use);
 
 } // namespace armature
 

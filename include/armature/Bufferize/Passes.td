@@ -61,11 +61,15 @@ def ExposeCopiesPass : Pass<"armature-expose-copies", "::mlir::ModuleOp"> {
 def PlaceBuffersPass : Pass<"armature-place-buffers", "::mlir::ModuleOp"> {
   let summary = "Move temporaries to the workspace or the stack";
   let description = [{
-    Buffers that are not live together share memory. What fits neither stays on
-    the heap, which on M-profile is an error.
+    In an entry, temporaries and the kernels' scratch go to the workspace, and
+    only a few small buffers to the stack. Where sizes are dynamic, the pass adds
+    a function that gives the workspace's size. Other functions use their stack,
+    up to the limit. Buffers that are not live together share memory. What fits
+    nowhere stays on the heap, which on M-profile is an error.
   }];
   let dependentDialects = [
-    "::mlir::arith::ArithDialect", "::mlir::memref::MemRefDialect"];
+    "::mlir::arith::ArithDialect", "::mlir::cf::ControlFlowDialect",
+    "::mlir::memref::MemRefDialect", "::mlir::scf::SCFDialect"];
 }
 
 def HoistAllocasPass : Pass<"armature-hoist-allocas"> {

@@ -1,4 +1,4 @@
-// What a plain C entry returns.
+// What a plain C entry returns, and what it asks of its caller.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #ifndef ARMATURE_CONVERSION_ENTRYSTATUS_H
@@ -14,7 +14,12 @@ enum class EntryStatus : std::uint8_t {
   OutOfMemory = 2,
   /// A `cf.assert` failed: as a rule, sizes that do not fit each other.
   AssertionFailed = 3,
+  /// No work has been done.
+  WorkspaceTooSmall = 4,
 };
+
+/// What the caller promises of a workspace.
+constexpr unsigned workspaceAlignment = 16;
 
 } // namespace armature
 

@@ -103,7 +103,7 @@ def SplitBatchPass : Pass<"armature-split-batch", "::mlir::ModuleOp"> {
   let summary = "Run a TOSA model with a dynamic batch one sample at a time";
   let description = [{
     This applies if no op mixes samples, and the model has a convolution or
-    pooling or the target has no heap. Every temporary then has a static size.
+    pooling or the target is M-profile. Every temporary then has a static size.
   }];
   let dependentDialects = [
     "::mlir::arith::ArithDialect", "::mlir::scf::SCFDialect",

@@ -60,6 +60,8 @@ struct Parameter {
   std::vector<int64_t> strides;
   int64_t offset = 0;
   std::optional<Quantization> quantization;
+  /// Whether `Entry::sizeSymbol` takes this argument, or its dynamic sizes.
+  bool isSizeArgument = false;
 
   bool hasDynamicShape() const;
 };
@@ -82,14 +84,12 @@ enum class Convention : std::uint8_t {
   ///              elements and `size_t *shape`, which receives every dimension
   ///     other    a pointer to where the value or descriptor goes
   ///   `void *workspace`, of `workspaceBytes`, aligned to `workspaceAlignment`.
-  ///     It may be null if that size is 0.
+  ///     Given null, the entry finds the memory itself if it can.
   /// Outputs and the workspace overlap nothing else. A call with too little
   /// capacity, such as 0, fills in every `shape` and returns `OutputTooSmall`,
   /// before any work unless a shape depends on the data.
   PlainC,
 };
-
-constexpr unsigned workspaceAlignment = 16;
 
 struct Entry {
   /// The function's name in the source.
@@ -104,10 +104,22 @@ struct Entry {
   std::vector<Parameter> results;
   /// The ACLE keywords of its SME interface, such as "__arm_streaming".
   std::vector<std::string> smeKeywords;
+  /// The size of the workspace, or of its fixed part if it is dynamic.
   uint64_t workspaceBytes = 0;
+  /// Whether the workspace grows with the sizes of the arguments.
+  bool hasDynamicWorkspace = false;
+  /// Whether `symbol` takes a workspace from the heap if it is given null, or
+  /// needs more than `workspaceBytes`.
+  bool mallocsWorkspace = false;
+  /// Empty unless the workspace or the shape of an argument is dynamic. The
+  /// first takes the size arguments and returns the bytes of workspace as a
+  /// `size_t`, or the largest one if they overflow. The second is `symbol` with
+  /// the workspace's size as a last argument, and never allocates a workspace.
+  std::string sizeSymbol, sizedSymbol;
   /// The most stack that it and its callees in this object use, at any vector
   /// length. Unknown with recursion or an `alloca` of unbounded size.
   std::optional<uint64_t> stackBytes;
+  /// Whether it calls `malloc` even with all the workspace that it needs.
   bool usesHeap = false;
 };
 

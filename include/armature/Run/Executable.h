@@ -34,6 +34,8 @@ struct CallOptions {
   std::vector<Overlap> overlaps;
   /// CPU seconds, or 0 for a limit that grows with the size of code and data.
   unsigned timeoutSeconds = 0;
+  /// Only find `Outcome::workspaceBytes`, and do not call the entry.
+  bool onlySizesWorkspace = false;
 };
 
 struct Outcome {
@@ -43,6 +45,8 @@ struct Outcome {
   /// What the code wrote to standard output and standard error.
   std::string printed;
   std::optional<Profile> profile;
+  /// What the entry needs for these arguments.
+  uint64_t workspaceBytes = 0;
 };
 
 /// Says why an entry cannot be called from outside, if it cannot.

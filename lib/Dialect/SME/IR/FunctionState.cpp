@@ -98,6 +98,15 @@ static SmallVector<const Keyword *> getKeywords(Operation *function) {
   return found;
 }
 
+FunctionState FunctionState::getInterface() const {
+  FunctionState state = *this;
+  state.locallyStreaming = state.expanded = false;
+  for (Sharing *sharing : {&state.za, &state.zt0})
+    if (!isShared(*sharing))
+      *sharing = Sharing::None;
+  return state;
+}
+
 FunctionState sme::getFunctionState(Operation *function) {
   FunctionState state;
   for (const Keyword *keyword : getKeywords(function))

@@ -15,22 +15,13 @@ namespace armature::sme {
 #define GEN_PASS_DEF_EXPORTINTERFACESPASS
 #include "armature/Dialect/SME/Transforms/Passes.h.inc"
 
-/// The part of `state` that callers see.
-static FunctionState getInterface(FunctionState state) {
-  state.locallyStreaming = state.expanded = false;
-  for (Sharing *sharing : {&state.za, &state.zt0})
-    if (!isShared(*sharing))
-      *sharing = Sharing::None;
-  return state;
-}
-
 /// LLVM 22 can save z8 to z23 at the non-streaming length into a frame sized by
 /// the streaming one, when a locally streaming function on a CPU with SVE
 /// spills a predicate. So such a function only switches mode, and calls its
 /// body.
 static void splitOffBody(LLVM::LLVMFuncOp function, SymbolTable &symbols) {
   FunctionState inner = getFunctionState(function);
-  FunctionState outer = getInterface(inner);
+  FunctionState outer = inner.getInterface();
   outer.locallyStreaming = true;
   inner.locallyStreaming = false;
   inner.interface = Mode::Streaming;
@@ -123,7 +114,7 @@ private:
     StringRef wrapped = function.getName();
     if (function.isExternal() ||
         (wrapped.consume_front("_mlir_ciface_") && symbols.lookup(wrapped)))
-      setFunctionState(function, getInterface(state));
+      setFunctionState(function, state.getInterface());
     else if (state.locallyStreaming && target.has("sve") &&
              !function.isVarArg())
       splitOffBody(function, symbols);

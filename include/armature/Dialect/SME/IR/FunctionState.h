@@ -55,6 +55,8 @@ struct FunctionState {
   bool sharesStorage() const { return isShared(za) || isShared(zt0); }
   /// Whether ZA must be off or dormant on entry.
   bool hasPrivateZA() const { return !sharesStorage() && !agnostic; }
+  /// The part of this that callers see.
+  FunctionState getInterface() const;
 };
 
 /// Reads `arm_streaming`, `arm_new_za`, `arm_in_zt0`, `arm_agnostic_za` and

@@ -1,0 +1,80 @@
+// The buffers of a function that may be given a place of the compiler's choice.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#ifndef ARMATURE_LIB_BUFFERIZE_BUFFER_H
+#define ARMATURE_LIB_BUFFERIZE_BUFFER_H
+
+#include "Arena.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+
+#include <deque>
+
+namespace armature {
+
+/// What every buffer has, and what a caller promises of the workspace.
+constexpr uint64_t minAlignment = 16;
+
+/// A `memref.alloc` or `alloca`. Its `bytes` count all its copies, and are only
+/// an estimate if it is not bounded.
+struct Buffer : ArenaBuffer {
+  Operation *allocation = nullptr;
+  /// The innermost op around all its uses that is, or will become, a function.
+  Operation *scope = nullptr;
+  SmallVector<Operation *> deallocs;
+  /// The loops' arguments that may still hold the buffer of an earlier trip
+  /// when it is allocated again.
+  SmallVector<Value> carriers;
+  bool isBounded = true;
+
+  bool isOnStack() const { return isa<memref::AllocaOp>(allocation); }
+  /// Small buffers stay apart, so that LLVM can keep them in registers.
+  bool isSmall() const { return isBounded && bytes <= 256; }
+  /// With a copy for each carrier and one more, there is always a free one.
+  unsigned countCopies() const { return carriers.size() + 1; }
+  MemRefType getType() const {
+    return cast<MemRefType>(allocation->getResult(0).getType());
+  }
+
+  /// Replaces the allocation with `memory`, or with a view of its bytes from
+  /// `offset`.
+  void replace(Value memory, Value offset = nullptr);
+};
+
+void eraseDeallocs(ArrayRef<Buffer *> group);
+/// The alignment of a block of memory that holds them all.
+uint64_t getAlignment(ArrayRef<Buffer *> group);
+uint64_t layOutBuffers(ArrayRef<Buffer *> group);
+
+class FunctionBuffers {
+public:
+  /// Finds the buffers of bounded size that stay within their block. If
+  /// `isEntry`, also finds the temporaries that have no bound, and those that
+  /// loops and branches yield.
+  FunctionBuffers(func::FuncOp function, bool isEntry);
+
+  /// Adds a buffer of bytes that is live for just as long as `op` runs.
+  Buffer &addAround(Operation *op, uint64_t bytes, uint64_t alignment);
+
+  /// Removes from `group` each buffer that shares a deallocation with memory
+  /// that stays on the heap, which is all that is not in `group`.
+  void keepDeallocsWhole(SmallVectorImpl<Buffer *> &group) const;
+
+  std::deque<Buffer> all;
+  /// What the allocas that must stay as they are take.
+  uint64_t fixedBytes = 0;
+
+private:
+  bool addLocal(Operation *allocation, Buffer buffer);
+  void addYielded(Operation *allocation, Buffer buffer);
+  Buffer &add(Operation *allocation, Operation *anchor, Buffer buffer);
+
+  func::FuncOp function;
+  /// Ops are numbered as they are entered and left. A buffer that stays in its
+  /// block is live for one span of those numbers, even inside a loop.
+  DenseMap<Operation *, std::pair<size_t, size_t>> spans;
+};
+
+} // namespace armature
+
+#endif // ARMATURE_LIB_BUFFERIZE_BUFFER_H
