@@ -26,6 +26,8 @@ struct Buffer : ArenaBuffer {
   /// when it is allocated again.
   SmallVector<Value> carriers;
   bool isBounded = true;
+  /// Whether a dry run of the entry finds the very size that it will have.
+  bool isForeseen = true;
 
   bool isOnStack() const { return isa<memref::AllocaOp>(allocation); }
   /// Small buffers stay apart, so that LLVM can keep them in registers.

@@ -95,7 +95,7 @@ static void placeDynamic(Buffer &buffer, Value memory, Value offset,
   }
   // The slot has no room for a negative size, which is an error only if the
   // allocation is reached.
-  if (!alwaysRuns(alloc)) {
+  if (!buffer.isForeseen) {
     Value needed = counter.multiply(getStaticBytes(buffer.getType(), alloc),
                                     alloc->getOperands());
     cf::AssertOp::create(

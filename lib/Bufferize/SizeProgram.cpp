@@ -16,10 +16,12 @@
 #include "mlir/Transforms/CSE.h"
 #include "mlir/Transforms/GreedyPatternRewriteDriver.h"
 #include "mlir/Transforms/LoopInvariantCodeMotionUtils.h"
+#include "llvm/ADT/TypeSwitch.h"
 
 using namespace armature;
 
-bool armature::alwaysRuns(Operation *op) {
+/// Whether no loop or branch decides if `op` runs.
+static bool alwaysRuns(Operation *op) {
   for (; !isa<func::FuncOp>(op); op = op->getParentOp())
     if (!op->getBlock()->isEntryBlock() ||
         !isa<func::FuncOp, scf::ExecuteRegionOp>(op->getParentOp()))
@@ -167,21 +169,96 @@ static void findUndecided(func::FuncOp program, SetVector<Value> &values,
   }
 }
 
+namespace {
+/// Builds upper bounds of sizes that data has a part in, such as the larger of
+/// the two that a branch may yield.
+class BoundBuilder {
+public:
+  BoundBuilder(MarkerOp marker, const SetVector<Value> &undecided,
+               const SetVector<Operation *> &control)
+      : b(marker.getLoc(), marker), undecided(undecided), control(control) {}
+
+  /// `original` is the size in the entry. Returns null if there is no bound.
+  Value build(Value size, Value original) {
+    if (Value bound = build(size))
+      return bound;
+    // The size of a tile has such a bound. That of a narrow integer would
+    // waste memory.
+    constexpr uint64_t largestTile = 1024;
+    std::optional<uint64_t> most = getUpperBound(original);
+    return most && *most <= largestTile
+               ? arith::ConstantIndexOp::create(b, *most)
+               : Value();
+  }
+
+private:
+  Value build(Value value) {
+    if (!undecided.contains(value))
+      return value;
+    if (auto found = bounds.find(value); found != bounds.end())
+      return found->second;
+    Value bound =
+        isa<OpResult>(value) ? derive(cast<OpResult>(value)) : nullptr;
+    return bounds[value] = bound;
+  }
+
+  template <typename Op>
+  Value combine(Value lhs, Value rhs) {
+    lhs = build(lhs);
+    rhs = build(rhs);
+    return lhs && rhs ? b.createOrFold<Op>(lhs, rhs) : nullptr;
+  }
+
+  Value derive(OpResult result) {
+    return TypeSwitch<Operation *, Value>(result.getOwner())
+        .Case([&](scf::IfOp op) -> Value {
+          // What such a branch defines will come to lie in front of it.
+          if (!control.contains(op))
+            return nullptr;
+          unsigned number = result.getResultNumber();
+          return combine<arith::MaxSIOp>(op.thenYield().getOperand(number),
+                                         op.elseYield().getOperand(number));
+        })
+        .Case([&](arith::SelectOp op) {
+          return combine<arith::MaxSIOp>(op.getTrueValue(), op.getFalseValue());
+        })
+        .Case<arith::AddIOp, arith::MaxSIOp>([&](auto op) {
+          return combine<decltype(op)>(op.getLhs(), op.getRhs());
+        })
+        .Case([&](arith::MulIOp op) {
+          return getConstantIntValue(op.getRhs()).value_or(0) > 0
+                     ? combine<arith::MulIOp>(op.getLhs(), op.getRhs())
+                     : nullptr;
+        })
+        .Case<arith::MinSIOp, arith::MinUIOp>([&](auto op) {
+          Value lhs = build(op.getLhs()), rhs = build(op.getRhs());
+          return lhs && rhs ? b.createOrFold<decltype(op)>(lhs, rhs)
+                            : (lhs ? lhs : rhs);
+        })
+        .Default(nullptr);
+  }
+
+  ImplicitLocOpBuilder b;
+  const SetVector<Value> &undecided;
+  const SetVector<Operation *> &control;
+  DenseMap<Value, Value> bounds;
+};
+} // namespace
+
 void SizeProgram::removeUnknowns() {
   SetVector<Value> values;
   SetVector<Operation *> control;
   findUndecided(*program, values, control);
 
-  // A size that depends on data may still have a constant bound.
   program->walk([&](MarkerOp marker) {
     Buffer *buffer = dynamic[getAllocationNumber(marker)];
-    ImplicitLocOpBuilder b(marker.getLoc(), marker);
+    buffer->isForeseen = alwaysRuns(buffer->allocation);
+    BoundBuilder bounds(marker, values, control);
     for (auto [size, original] : llvm::zip(marker->getOpOperands(),
                                            buffer->allocation->getOperands())) {
-      if (!values.contains(size.get()))
-        continue;
-      if (std::optional<uint64_t> bound = getUpperBound(original))
-        size.set(arith::ConstantIndexOp::create(b, *bound));
+      buffer->isForeseen &= !values.contains(size.get());
+      if (Value bound = bounds.build(size.get(), original))
+        size.set(bound);
       else
         known.erase(buffer);
     }
@@ -237,7 +314,7 @@ void SizeProgram::finish(ArrayRef<Slot> slots, uint64_t fixedBytes,
     SmallVector<Value> sizes = marker.getOperands();
     if (Value variable = variableOf.lookup(buffer)) {
       // A size may be negative where the entry would not get to use it.
-      if (!alwaysRuns(buffer->allocation))
+      if (!buffer->isForeseen)
         for (Value &size : sizes)
           size = arith::MaxSIOp::create(b, size,
                                         arith::ConstantIndexOp::create(b, 0));

@@ -12,9 +12,6 @@ namespace armature {
 /// Buffers of dynamic size that take turns in one place.
 using Slot = SmallVector<Buffer *>;
 
-/// Whether no loop or branch decides if `op` runs.
-bool alwaysRuns(Operation *op);
-
 /// A dry run of an entry, which finds the largest size that each dynamic buffer
 /// reaches. Where data decides a branch, it takes both sides.
 class SizeProgram {

@@ -142,6 +142,30 @@ func.func @trim(%x: !v) -> !v {
   return %w : !v
 }
 
+// The data chooses between two sizes, and then keeps a part that is no longer than the whole.
+func.func @choose(%x: !v, %data: tensor<2xi32>) -> !v {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %first = tensor.extract %data[%c0] : tensor<2xi32>
+  %second = tensor.extract %data[%c1] : tensor<2xi32>
+  %isOdd = arith.trunci %first : i32 to i1
+  %y = scf.if %isOdd -> !v {
+    %a = func.call @step(%x) : (!v) -> !v
+    scf.yield %a : !v
+  } else {
+    %twice = tensor.concat dim(0) %x, %x : (!v, !v) -> !v
+    scf.yield %twice : !v
+  }
+  %n = tensor.dim %y, %c0 : !v
+  %wanted = arith.index_castui %second : i32 to index
+  %size = arith.minui %wanted, %n : index
+  %part = tensor.extract_slice %y[0] [%size] [1] : !v to !v
+  %z = call @step(%part) : (!v) -> !v
+  %w = tensor.concat dim(0) %z, %y : (!v, !v) -> !v
+  %r = call @step(%w) : (!v) -> !v
+  return %r : !v
+}
+
 // A size comes from a memref's descriptor.
 func.func @from_memref(%m: memref<?xi32>) -> !v {
   %x = bufferization.to_tensor %m : memref<?xi32> to !v
