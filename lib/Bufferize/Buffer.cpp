@@ -11,6 +11,13 @@
 
 using namespace armature;
 
+void Buffer::alignToCacheLine(const Target &target) {
+  // The SME unit works on the second-level cache, whose lines are 128 bytes
+  // long on Apple's cores.
+  if (!isSmall() && !target.isMProfile())
+    alignment = std::max<uint64_t>(alignment, target.has("sme") ? 128 : 64);
+}
+
 void Buffer::replace(Value memory, Value offset) {
   IRRewriter rewriter(allocation);
   Location loc = allocation->getLoc();

@@ -5,6 +5,7 @@
 #define ARMATURE_LIB_BUFFERIZE_BUFFER_H
 
 #include "Arena.h"
+#include "armature/Target/Target.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 
@@ -37,6 +38,10 @@ struct Buffer : ArenaBuffer {
   MemRefType getType() const {
     return cast<MemRefType>(allocation->getResult(0).getType());
   }
+
+  /// A vector that straddles two lines costs two accesses. Small buffers are
+  /// not worth the padding.
+  void alignToCacheLine(const Target &target);
 
   /// Replaces the allocation with `memory`, or with a view of its bytes from
   /// `offset`.

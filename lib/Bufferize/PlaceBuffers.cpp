@@ -139,8 +139,12 @@ static uint64_t place(func::FuncOp function, const Target &target,
   if (isEntry) {
     stack = placeInEntry(function, buffers, target, budget);
   } else {
-    for (Buffer &buffer : buffers.all)
+    for (Buffer &buffer : buffers.all) {
+      // Only the SME unit gains enough to repay the aligning of a frame.
+      if (isa<sme::StreamingOp>(buffer.scope))
+        buffer.alignToCacheLine(target);
       (buffer.isOnStack() ? stack : heap).push_back(&buffer);
+    }
     admit(heap, stack, budget);
   }
   uint64_t bytes = buffers.fixedBytes + placeOnStack(function, stack);

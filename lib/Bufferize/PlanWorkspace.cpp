@@ -200,12 +200,6 @@ static Value resizeWorkspace(ImplicitLocOpBuilder &b, func::FuncOp entry,
       start, rest);
 }
 
-/// What loads and stores are fastest within. The SME unit works on the lines of
-/// a second-level cache, which are 128 bytes long on Apple's cores.
-static uint64_t getCacheLineBytes(const Target &target) {
-  return target.isMProfile() ? minAlignment : target.has("sme") ? 128 : 64;
-}
-
 void armature::planWorkspace(func::FuncOp entry, FunctionBuffers &buffers,
                              SmallVectorImpl<Buffer *> &group,
                              const Target &target) {
@@ -222,9 +216,7 @@ void armature::planWorkspace(func::FuncOp entry, FunctionBuffers &buffers,
 
   SmallVector<Buffer *> bounded, dynamic;
   for (Buffer *buffer : group) {
-    if (!buffer->isSmall())
-      buffer->alignment =
-          std::max(buffer->alignment, getCacheLineBytes(target));
+    buffer->alignToCacheLine(target);
     if (!buffer->carriers.empty())
       buffer->bytes = buffer->countCopies() *
                       llvm::alignTo(buffer->bytes, buffer->alignment);

@@ -5,7 +5,6 @@
 #define ARMATURE_LIB_BUFFERIZE_PLANWORKSPACE_H
 
 #include "Buffer.h"
-#include "armature/Target/Target.h"
 
 namespace armature {
 

@@ -33,6 +33,19 @@ func.func @scratch(%x: !t, %y: memref<4xf32>, %workspace: memref<0xi8>) attribut
 
 // -----
 
+// With no workspace, the SME unit's scratch is aligned on the stack.
+// CHECK-LABEL: func.func @on_memrefs(
+// CHECK: memref.alloca() {alignment = 128 : i64}
+func.func @on_memrefs(%x: memref<250xf32>) {
+  sme.streaming {
+    %a = memref.alloca() : memref<250xf32>
+    memref.copy %a, %x : memref<250xf32> to memref<250xf32>
+  }
+  return
+}
+
+// -----
+
 // The third buffer takes the slot of the first. The size is checked before any work.
 // CHECK-LABEL: func.func @slots(
 // CHECK-SAME: memref<?xi8>) attributes {armature.dynamic_workspace, armature.size_function = @slots_workspace_bytes

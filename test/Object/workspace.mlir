@@ -22,6 +22,10 @@
 // RUN: echo 'func.func @from_c() -> i32 { %%n = call @find_fault() : () -> i32 return %%n : i32 }' >> main.mlir
 // RUN: armature run main.mlir --mcpu=cortex-m55 --link=workspace.o --link=model.o --self-check
 
+// The runner guards the workspace. A lower limit makes it expect less scratch than the object uses.
+// RUN: not armature run %s --mcpu=cortex-m55 --entry=product --stack-limit=1024 --object=model.o 2>&1 \
+// RUN:   | grep 'past the end of the workspace'
+
 // This has no temporaries, only the kernel's scratch.
 // CHECK: #define ARMATURE_PRODUCT_WORKSPACE_BYTES {{[1-9][0-9][0-9][0-9]+$}}
 // CHECK-NOT: armature_product_workspace_bytes
