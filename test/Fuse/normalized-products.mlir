@@ -122,7 +122,16 @@ func.func @wide_sum(%a: memref<19x21xi8>, %b: memref<21x23xi8>, %c: memref<19x23
 // SME-COUNT-3: armature.contraction {{.*}}xi16>
 // SME: arith.shli
 // MVE: armature.contraction {{.*}}xi32>
-func.func @words(%a: memref<33x35xi32>, %b: memref<35x37xi32>, %c: memref<33x37xi32>) {
+func.func @words(%a: memref<63x67xi32>, %b: memref<67x77xi32>, %c: memref<63x77xi32>) {
+  linalg.matmul ins(%a, %b : memref<63x67xi32>, memref<67x77xi32>) outs(%c : memref<63x77xi32>)
+  return
+}
+
+// Splitting these would cost more than it saves.
+// CHECK-LABEL: @few_words
+// CHECK-NOT: i16
+// CHECK: return
+func.func @few_words(%a: memref<33x35xi32>, %b: memref<35x37xi32>, %c: memref<33x37xi32>) {
   linalg.matmul ins(%a, %b : memref<33x35xi32>, memref<35x37xi32>) outs(%c : memref<33x37xi32>)
   return
 }
@@ -144,4 +153,36 @@ func.func @zero_points(%a: memref<?x?xi8>, %b: memref<?x?xi8>, %c: memref<?x?xi3
     attributes {armature.shapes = "MxK,KxN,MxN"} {
   linalg.quantized_matmul ins(%a, %b, %p, %q : memref<?x?xi8>, memref<?x?xi8>, i32, i32) outs(%c : memref<?x?xi32>)
   return
+}
+
+// Three uses of an element repay a temporary only for costly arithmetic.
+// CHECK-LABEL: @cheap_with_few_uses
+// CHECK-NOT: armature.contraction
+func.func @cheap_with_few_uses(%a: tensor<3x21xf32>, %b: tensor<21x23xf32>, %c: tensor<3x23xf32>) -> tensor<3x23xf32> {
+  %r = linalg.generic {indexing_maps = [affine_map<(m, n, k) -> (m, k)>, affine_map<(m, n, k) -> (k, n)>, affine_map<(m, n, k) -> (m, n)>],
+      iterator_types = ["parallel", "parallel", "reduction"]}
+      ins(%a, %b : tensor<3x21xf32>, tensor<21x23xf32>) outs(%c : tensor<3x23xf32>) {
+  ^bb0(%x: f32, %y: f32, %sum: f32):
+    %z = math.absf %y : f32
+    %product = arith.mulf %x, %z : f32
+    %next = arith.addf %sum, %product : f32
+    linalg.yield %next : f32
+  } -> tensor<3x23xf32>
+  return %r : tensor<3x23xf32>
+}
+
+// CHECK-LABEL: @costly_with_few_uses
+// CHECK: math.tanh
+// CHECK: armature.contraction
+func.func @costly_with_few_uses(%a: tensor<3x21xf32>, %b: tensor<21x23xf32>, %c: tensor<3x23xf32>) -> tensor<3x23xf32> {
+  %r = linalg.generic {indexing_maps = [affine_map<(m, n, k) -> (m, k)>, affine_map<(m, n, k) -> (k, n)>, affine_map<(m, n, k) -> (m, n)>],
+      iterator_types = ["parallel", "parallel", "reduction"]}
+      ins(%a, %b : tensor<3x21xf32>, tensor<21x23xf32>) outs(%c : tensor<3x23xf32>) {
+  ^bb0(%x: f32, %y: f32, %sum: f32):
+    %z = math.tanh %y : f32
+    %product = arith.mulf %x, %z : f32
+    %next = arith.addf %sum, %product : f32
+    linalg.yield %next : f32
+  } -> tensor<3x23xf32>
+  return %r : tensor<3x23xf32>
 }

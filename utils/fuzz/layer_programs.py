@@ -92,7 +92,7 @@ def global_pooling(choose: Choices) -> Layer:
 
 
 def wide_integers(choose: Choices) -> Layer:
-    nest = matmul(choose, *(nests.size(choose, 70, 30) for _ in "mnk"))
+    nest = matmul(choose, *(nests.size(choose, 110, 56) for _ in "mnk"))
     types = [("i32", "i32", "i32"), ("i16", "i16", "i32"), ("i16", "i16", "i64")]
     return Layer(nest, types, cpus=(*SME_CPUS, "apple-m4 -sme2"), wishes={"body": "add"})
 

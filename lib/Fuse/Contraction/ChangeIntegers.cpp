@@ -7,6 +7,7 @@
 #include "armature/Dialect/Armature/IR/ArmatureAttrs.h"
 #include "armature/Input/KernelRequests.h"
 #include "armature/Kernels/MicroKernel.h"
+#include "armature/Target/CostModel.h"
 
 using namespace armature;
 
@@ -126,22 +127,38 @@ multiplyHalves(ContractionBuilder &contraction) {
   return products;
 }
 
-/// Whether M, N and K each repay splitting words.
-static bool isLarge(ContractionBuilder &contraction) {
-  constexpr int64_t enough = 32;
-  int64_t m = 1, n = 1, k = 1;
-  for (auto [d, size] :
-       llvm::enumerate(contraction.source.getStaticLoopRanges())) {
-    int64_t *total = !contraction.output.map.isFunctionOfDim(d) ? &k
-                     : !contraction.rhs.map.isFunctionOfDim(d)  ? &m
-                     : !contraction.lhs.map.isFunctionOfDim(d)  ? &n
-                                                                : nullptr;
-    if (total)
-      *total = std::min(enough, *total * (ShapedType::isDynamic(size)
-                                              ? enough
-                                              : std::min(size, enough)));
-  }
-  return std::min({m, n, k}) == enough;
+/// Whether three products of halves on the matrix unit, with the work of making
+/// and joining them, beat one product of words on the core.
+static bool repaysHalves(const ContractionBuilder &contraction,
+                         const Target &target) {
+  auto [batch, m, n, k] = contraction.estimateSizes();
+  CostModel cost(target);
+  Tuning tuning = target.getTuning();
+  constexpr double wordBits = 32, products = 3;
+  double lanes = tuning.vectorBits / wordBits,
+         side = tuning.streamingBits / wordBits;
+  double operands = batch * (m + n) * k, sums = batch * m * n;
+  double direct = cost.getCycles({{Task::VectorMultiply, sums * k / lanes}});
+
+  // Each half is a pass over an operand. The high sums are cleared, and later
+  // added to the low ones.
+  Work half = {{Task::VectorLoad, 1},
+               {Task::VectorShuffle, 1},
+               {Task::VectorStore, 0.5}};
+  Work join = {{Task::VectorLoad, 2}, {Task::VectorStore, 2}};
+  double core = cost.getCycles(half * (2 * operands / lanes)) +
+                cost.getCycles(join * (sums / lanes));
+  // What of those is still in the core's cache must travel.
+  double bytes =
+      std::min<double>((operands + sums) * wordBits / 8, tuning.l1Bytes);
+  double tiles = batch * std::ceil(m / side) * std::ceil(n / side);
+  double product =
+      cost.getEntryCycles() +
+      cost.getCycles({{Task::WideningOuterProduct, tiles * k / 2}}) +
+      cost.getCycles({{Task::StreamingStore, tiles * side}});
+  return core + cost.getCycles({{Task::ByteToMatrixUnit, bytes}}) +
+             products * product <
+         direct;
 }
 
 SmallVector<linalg::LinalgOp>
@@ -165,7 +182,8 @@ armature::changeIntegers(ContractionBuilder &contraction,
       hasOuterProduct(target, unit.isStrictFp(),
                       IntegerType::get(sum.getContext(), 16), sum,
                       /*mixesSigns=*/false) &&
-      !contraction.source->hasAttr(kernelAttrName) && isLarge(contraction))
+      !contraction.source->hasAttr(kernelAttrName) &&
+      repaysHalves(contraction, target))
     return multiplyHalves(contraction);
   return {};
 }

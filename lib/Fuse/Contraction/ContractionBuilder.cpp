@@ -6,6 +6,7 @@
 #include "armature/Dialect/Accuracy.h"
 #include "armature/Dialect/Armature/IR/ArmatureAttrs.h"
 #include "armature/Input/Constants.h"
+#include "armature/Kernels/Product.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/IR/Matchers.h"
@@ -16,6 +17,21 @@ ImplicitLocOpBuilder ContractionBuilder::getEpilogueBuilder() const {
   ImplicitLocOpBuilder builder(source->getLoc(), source->getContext());
   builder.setInsertionPointToEnd(epilogue.get());
   return builder;
+}
+
+double armature::estimateSize(int64_t size) {
+  return double(ShapedType::isDynamic(size) ? assumedSize : size);
+}
+
+ProductSizes ContractionBuilder::estimateSizes() const {
+  ProductSizes totals;
+  for (auto [d, size] :
+       llvm::enumerate(linalg::LinalgOp(source).getStaticLoopRanges()))
+    (!output.map.isFunctionOfDim(d) ? totals.k
+     : !rhs.map.isFunctionOfDim(d)  ? totals.m
+     : !lhs.map.isFunctionOfDim(d)  ? totals.n
+                                    : totals.batch) *= estimateSize(size);
+  return totals;
 }
 
 AffineExpr armature::getInnermost(const Mapped &operand) {

@@ -38,6 +38,15 @@ struct ProductOperand : Mapped {
   Value zeroPoint;
 };
 
+/// How many elements lie along each axis of a product, for pricing it. M is
+/// what only the left operand varies along, and N what only the right one does.
+struct ProductSizes {
+  double batch = 1, m = 1, n = 1, k = 1;
+};
+
+/// The size that pricing assumes for a dimension that may be dynamic.
+double estimateSize(int64_t size);
+
 /// The parts of an `armature.contraction` that is yet to be created.
 struct ContractionBuilder {
   linalg::LinalgOp source;
@@ -84,6 +93,7 @@ struct ContractionBuilder {
     return !decoding && !subtracts && scales.empty() && !lhs.zeroPoint &&
            !rhs.zeroPoint;
   }
+  ProductSizes estimateSizes() const;
   ImplicitLocOpBuilder getEpilogueBuilder() const;
 
   /// A tensor or memref that lasts from before the linalg op to after the new

@@ -6,12 +6,15 @@
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "../Generics.h"
 #include "Normalize.h"
 
 #include "armature/Dialect/Accuracy.h"
 #include "armature/Dialect/Armature/IR/ArmatureAttrs.h"
 #include "armature/Input/Constants.h"
+#include "armature/Kernels/BodyVectorizer.h"
 #include "armature/Kernels/MicroKernel.h"
+#include "armature/Target/CostModel.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/IR/Matchers.h"
 
@@ -164,6 +167,40 @@ static bool hasRoom(linalg::LinalgOp op, OpOperand *main, Type element,
                static_cast<int64_t>(getOptions(op).stackLimit)));
 }
 
+/// Whether writing the side's operand to a temporary, and reading it back,
+/// costs less than the loop driver's computing it again for its other uses.
+static bool repaysTemporary(linalg::LinalgOp op, const Side &side,
+                            const VectorUnit &unit) {
+  Block arithmetic;
+  IRMapping mapping;
+  for (BlockArgument element : op.getBlock()->getArguments())
+    mapping.map(element,
+                arithmetic.addArgument(element.getType(), element.getLoc()));
+  OpBuilder builder(op.getContext());
+  builder.setInsertionPointToEnd(&arithmetic);
+  linalg::YieldOp::create(builder, op.getLoc(),
+                          llvm::map_to_vector(side.terms, [&](Value term) {
+                            return cloneExpression(builder, op, term, mapping);
+                          }));
+  Work work =
+      summarizeBody(unit, arithmetic,
+                    llvm::SmallBitVector(arithmetic.getNumArguments(), true))
+          .work;
+  work[Task::VectorMultiply] += double(side.terms.size() - 1);
+
+  double uses = 1;
+  for (auto [d, size] : llvm::enumerate(op.getStaticLoopRanges()))
+    if (!op.getMatchingIndexingMap(side.main).isFunctionOfDim(d))
+      uses *= estimateSize(size);
+  // That driver shares a value between up to four rows, if registers allow.
+  double sharers =
+      llvm::any_of(llvm::make_pointer_range(arithmetic), isExpensive) ? 1 : 4;
+  CostModel cost(unit.getTarget());
+  double once = cost.getCycles(work) + cost.getCycles({{Task::VectorLoad, 1}});
+  return once * (uses / sharers - 1) >=
+         cost.getCycles({{Task::VectorLoad, 1}, {Task::VectorStore, 1}});
+}
+
 /// Fills a temporary with the product of `terms`.
 static Mapped materialize(ContractionBuilder &scratch, OpOperand *main,
                           ValueRange terms, Operation *product) {
@@ -279,9 +316,6 @@ linalg::LinalgOp armature::hoistOperands(linalg::LinalgOp op,
   if (!sides)
     return op;
 
-  // It pays only if each element of a temporary meets many of the other side.
-  constexpr int64_t fewUses = 8;
-  SmallVector<int64_t> sizes = op.getStaticLoopRanges();
   SmallVector<Side *> hoisted;
   for (Side &side : *sides) {
     Value stored = getStored(op, side);
@@ -290,12 +324,8 @@ linalg::LinalgOp armature::hoistOperands(linalg::LinalgOp op,
       return op;
     if (isa_and_present<BlockArgument>(stored))
       continue;
-    AffineMap map = op.getMatchingIndexingMap(side.main);
-    int64_t uses = 1;
-    for (auto [d, size] : llvm::enumerate(sizes))
-      if (!map.isFunctionOfDim(d))
-        uses *= ShapedType::isDynamic(size) ? fewUses : std::min(size, fewUses);
-    if (uses < fewUses || !hasRoom(op, side.main, element, unit))
+    if (!repaysTemporary(op, side, unit) ||
+        !hasRoom(op, side.main, element, unit))
       return op;
     hoisted.push_back(&side);
   }

@@ -14,6 +14,7 @@
 #include "armature/Input/Constants.h"
 #include "armature/Kernels/MicroKernel.h"
 #include "armature/Kernels/Preferences.h"
+#include "armature/Target/CostModel.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Utils/IndexingUtils.h"
 
@@ -119,6 +120,51 @@ bool armature::canWriteChannelsFirst(const ContractionBuilder &contraction,
              contraction.lhs.isUnsigned != contraction.rhs.isUnsigned);
 }
 
+/// Whether a convolution is faster with its vectors along the filters than
+/// along the `line` of pixels, although its arrays must then be transposed.
+static bool repaysChannelsLast(const ContractionBuilder &contraction,
+                               const VectorUnit &unit, unsigned line) {
+  CostModel cost(unit.getTarget());
+  auto [batch, pixels, filters, k] = contraction.estimateSizes();
+  double lanes = unit.getTraits().expectedBits / 8.0 /
+                 double(getByteSize(contraction.getAccumulatorType()));
+  double products = batch * pixels * filters * k;
+  // The cycles of all products, if N is `n` long and takes `vectors`. A
+  // register tile is four rows by up to four vectors, and loads each row and
+  // each vector.
+  auto multiply = [&](double n, double vectors) {
+    double loads = 1.0 / 4 + 1 / std::clamp(std::floor(n / lanes), 1.0, 4.0);
+    return products * vectors / std::max(n, 1.0) *
+           (cost.getCycles({{Task::VectorMultiply, 1}}) +
+            cost.getCycles({{Task::VectorLoad, loads}}));
+  };
+  // Each line that ends in part of a vector has a loop of its own for that.
+  double length = estimateSize(
+      linalg::LinalgOp(contraction.source).getStaticLoopRanges()[line]);
+  double direct = multiply(length, std::ceil(length / lanes) +
+                                       (std::fmod(length, lanes) != 0));
+  // Pixels are gathered if they lie apart, or if a lane takes several along K.
+  if (getLinearIndices(contraction.lhs.map)->back().coefficients[line] != 1 ||
+      getElementTypeOrSelf(contraction.lhs.value) !=
+          contraction.getAccumulatorType())
+    direct += cost.getCycles({{Task::GatherLane, batch * pixels * k}});
+
+  // The output is transposed back, and without an init there as well.
+  double moved = batch * pixels * filters * (contraction.init ? 1 : 2);
+  for (Value operand : {contraction.lhs.value, contraction.rhs.value}) {
+    ArrayRef<int64_t> shape = cast<ShapedType>(operand.getType()).getShape();
+    if (!getConstantData(operand) &&
+        !operand.getDefiningOp<memref::GetGlobalOp>())
+      moved += llvm::product_of(llvm::map_range(shape, estimateSize));
+  }
+  double transpose = cost.getCycles({{Task::VectorLoad, 1}}) +
+                     cost.getCycles({{Task::VectorShuffle, std::log2(lanes)}}) +
+                     cost.getCycles({{Task::VectorStore, 1}});
+  return multiply(filters, std::ceil(filters / lanes)) +
+             moved / lanes * transpose <
+         direct;
+}
+
 /// The operand whose dimensions should be N, or null if the layout is
 /// good as it is.
 static ProductOperand *chooseOwnerOfN(ContractionBuilder &contraction,
@@ -133,13 +179,11 @@ static ProductOperand *chooseOwnerOfN(ContractionBuilder &contraction,
 
   if (!contraction.lhs.map.isProjectedPermutation(
           /*allowZeroInResults=*/true)) {
-    constexpr int64_t shortLine = 16;
     if (!roles.isOwnedBy(n, contraction.lhs) || !hasFilters(contraction))
       return nullptr;
-    unsigned d = cast<AffineDimExpr>(n).getPosition();
-    bool isStrided =
-        getLinearIndices(contraction.lhs.map)->back().coefficients[d] != 1;
-    return needsLongN || isStrided || roles.getSize(n) < shortLine
+    return needsLongN ||
+                   repaysChannelsLast(contraction, unit,
+                                      cast<AffineDimExpr>(n).getPosition())
                ? &contraction.rhs
                : nullptr;
   }
@@ -149,7 +193,8 @@ static ProductOperand *chooseOwnerOfN(ContractionBuilder &contraction,
   // Quantised weights are decoded along their own dimension.
   if (contraction.decoding)
     return roles.isOwnedBy(n, contraction.lhs) ? &contraction.rhs : nullptr;
-  constexpr int64_t wideTile = 64;
+  // The four tiles of words, side by side.
+  int64_t wideTile = 4 * unit.getTarget().getTuning().streamingBits / 32;
   for (ProductOperand *operand : {&contraction.lhs, &contraction.rhs}) {
     if (!roles.isOwnedBy(n, *operand) || roles.getSize(n) >= wideTile)
       continue;

@@ -8,4 +8,5 @@ target_sources(Armature PRIVATE
   Decoding.cpp
   PlannedOps.cpp
   PointerOps.cpp
+  ValidTiles.cpp
 )
