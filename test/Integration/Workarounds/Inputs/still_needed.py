@@ -15,7 +15,7 @@ M55, M4, V1, V2, A76 = (
 EXACT = "--strict-fp --data=fine,extreme --tolerance=0"
 MATMUL, SMALL = "../../examples/matmul.mlir", "Workarounds/Inputs/small.mlir"
 MASKED, GATHERS = "Fuzz/masked-accesses.mlir", "Workarounds/gather-counters.mlir"
-LETP, LETP_SOURCE = "Workarounds/Inputs/letp-reload.emitted.mlir", "Workarounds/letp-reload.mlir"
+LETP = "Workarounds/letp-reload.mlir"
 
 
 def run(command, name):
@@ -34,8 +34,7 @@ def fails(file, flags, symptom, through=""):
     command = f"armature run {file} {flags} SKIP"
     if through:
         compiled = f"armature compile {file} {flags.split()[0]} SKIP --emit=llvm -o -"
-        source = LETP_SOURCE if file == LETP else file
-        command = f"{compiled} | {through} -filetype=obj | armature run {source} {flags} --object=-"
+        command = f"{compiled} | {through} -filetype=obj | armature run {file} {flags} --object=-"
     return lambda name: (
         run(command, "").returncode == 0 and re.search(symptom, run(command, name).stdout)
     )
@@ -120,10 +119,10 @@ CHECKS = {
     "keepMaskedLoadsPinned": fails(MASKED, f"{V1} --check --sizes=2", WRONG, "opt -O2 | llc"),
     "hideGatherBases": changes(SMALL, f"{M55} --emit=llvm"),
     "forbidNewVectorsAndCalls": has_more("memset", SMALL, f"{M55} --emit=llvm", "opt -O2 -S"),
-    "forbidTailPredication": fails(LETP, f"{M55} --check", WRONG, "llc"),
+    "forbidTailPredication": fails(LETP, f"{M55} --check --sizes=N=11", WRONG, "llc"),
     "foldMultiVectorOffsets": is_slower(MATMUL, f"{M4} --sizes=128"),
     "revealOpaque": is_slower(MATMUL, f"{M4} --sizes=128"),
-    "checkHardwareLoops": fails(LETP, f"{M55} --check --reference-file={LETP_SOURCE}", WRONG),
+    "checkHardwareLoops": fails(LETP, f"{M55} --check --sizes=N=11", WRONG),
 }
 
 refusal = run(f"armature compile {SMALL} {M55} SKIP -o -", "none").stdout
