@@ -299,7 +299,7 @@ void CacheBlocks::choose(int64_t scratchBytes) {
 
   // Less scratch is worth a little time: it is RAM, and it evicts other data.
   // A loop is code, and hides sizes from the kernel.
-  constexpr double priceOfAllScratch = 0.02, priceOfLoop = 0.005;
+  constexpr double priceOfAllScratch = 0.005, priceOfLoop = 0.002;
   double best = INFINITY;
   std::pair<BlockSizes, int64_t> chosen;
   auto consider = [&](BlockSizes blocks, int64_t rows) {
@@ -315,16 +315,18 @@ void CacheBlocks::choose(int64_t scratchBytes) {
     if (price < best)
       std::tie(best, chosen) = std::pair(price, std::pair(blocks, rows));
   };
-  // N and K share the scratch, so they are chosen together, beside few rows.
-  // Only a buffer of partial sums makes M part of that choice.
+  // The three axes share the scratch and the caches, so they are chosen
+  // together, beside few rows. M matters only to a buffer of partial sums, and
+  // past L2.
   int64_t fewRows = most.m || rowCounts.size() > 1 ? unit.m : 0;
+  set({}, 0);
+  bool isPastL2 = whole.isDense() && estimateMisses(large, 1) > 0;
   for (int64_t k : ks)
     for (int64_t n : ns)
-      for (int64_t m : ArrayRef(ms).take_front(
-               k && !outputHoldsPartialSums(whole) ? ms.size() : 1))
-        consider({m, n, k}, fewRows);
-  for (int64_t m : ms)
-    consider({m, chosen.first.n, chosen.first.k}, fewRows);
+      for (int64_t m : ms)
+        if (m == 0 || (k && !outputHoldsPartialSums(whole)) ||
+            (isPastL2 && n && m >= n))
+          consider({m, n, k}, fewRows);
   for (int64_t rows : rowCounts)
     consider(chosen.first, rows);
   set(chosen.first, chosen.second);

@@ -36,9 +36,17 @@ LogicalResult PlannedOp::verifyRegions() {
       !isa<ProductType>(getWhole().getType()))
     return emitOpError("needs steps that take the whole product");
   // A part exists only at compile time, so it cannot pass through control flow.
-  WalkResult result = getSteps().walk([](Operation *op) -> WalkResult {
-    if (isa<BatchOp, BlockOp, PartialSumsOp, PackOp, MultiplyOp>(op))
-      return success();
+  WalkResult result = getSteps().walk([&](Operation *op) -> WalkResult {
+    if (isa<ContractionOp, PlannedOp>(op))
+      return op->emitOpError("cannot be a step of another contraction");
+    if (isa<BatchOp, BlockOp, PartialSumsOp, PackOp, MultiplyOp>(op)) {
+      Value source = op->getOperand(0);
+      if (source == getWhole() ||
+          (source.getDefiningOp() &&
+           (*this)->isProperAncestor(source.getDefiningOp())))
+        return success();
+      return op->emitOpError("must take a part of the product that it is in");
+    }
     if (llvm::any_of(op->getOperandTypes(), llvm::IsaPred<ProductType>) ||
         llvm::any_of(op->getResultTypes(), llvm::IsaPred<ProductType>))
       return op->emitOpError("cannot take or give a part of a product");
