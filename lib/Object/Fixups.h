@@ -69,6 +69,7 @@ void moveNarrowFloatsAsBits(llvm::Module &module);
 void scheduleMVELoops(llvm::Module &module);
 void selectPassthrus(llvm::Module &module);
 void splitMaskCasts(llvm::Module &module);
+void switchModeFirst(llvm::Module &module);
 void sumBytesInWords(llvm::Module &module);
 void unfoldPredicates(llvm::Module &module);
 

@@ -1,7 +1,4 @@
-// Keeps rotations of vectors away from LLVM 22's instruction selector in
-// streaming code. It selects XAR with a zero, and makes the zero with a NEON
-// instruction that streaming mode lacks. The optimiser finds rotations in any
-// pair of shifts, so this comes after it.
+// Works around LLVM 22's selection of instructions in streaming code.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Fixups.h"
@@ -16,6 +13,7 @@
 #include "llvm/IR/PatternMatch.h"
 #include "llvm/Target/TargetMachine.h"
 #include "llvm/Transforms/Scalar/ScalarizeMaskedMemIntrin.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 using namespace llvm;
 using namespace llvm::PatternMatch;
@@ -41,6 +39,9 @@ static void hideSource(Instruction &op) {
   op.setOperand(0, builder.CreateXor(op.getOperand(0), zeros));
 }
 
+/// The selector rotates with XAR and a zero, and makes the zero with a NEON
+/// instruction that streaming mode lacks. The optimiser finds rotations in any
+/// pair of shifts, so this comes after it.
 void armature::hideRotations(Module &module) {
   for (Function &function : make_filter_range(module, mayBeStreaming))
     for (Instruction &op : instructions(function))
@@ -92,4 +93,29 @@ void armature::splitMaskCasts(Module &module) {
       for (Instruction &op : make_early_inc_range(instructions(function)))
         if (auto *cast = dyn_cast<BitCastInst>(&op))
           splitMaskCast(cast);
+}
+
+/// A locally streaming function switches mode in its entry block. Nothing ties
+/// a constant vector to that switch, so the scheduler may make one before it.
+/// This leaves the block nothing else to do. A plain branch would be merged
+/// away.
+void armature::switchModeFirst(Module &module) {
+  for (Function &function : module) {
+    if (function.isDeclaration() ||
+        !function.hasFnAttribute("aarch64_pstate_sm_body"))
+      continue;
+    BasicBlock &entry = function.getEntryBlock();
+    // An alloca elsewhere would count as dynamic.
+    BasicBlock::iterator first = entry.getFirstNonPHIOrDbgOrAlloca();
+    for (Instruction &op : make_early_inc_range(make_range(first, entry.end())))
+      if (auto *alloca = dyn_cast<AllocaInst>(&op);
+          alloca && alloca->isStaticAlloca())
+        alloca->moveBefore(first);
+    IRBuilder<> builder(&*first);
+    Value *never = builder.CreateIsNotNull(
+        createOpaqueZero(builder, builder.getInt64Ty()));
+    builder.SetInsertPoint(
+        SplitBlockAndInsertIfThen(never, first, /*Unreachable=*/true));
+    builder.CreateIntrinsic(Intrinsic::trap, {});
+  }
 }

@@ -58,3 +58,20 @@ func.func @reads_its_output(%a: !matrix, %c: !matrix) {
   }
   return
 }
+
+func.func @reads_its_output_reference(%a: !matrix, %c: !matrix) {
+  affine.for %m = 0 to 19 {
+    affine.for %n = 0 to 19 {
+      %old = affine.load %c[%m, %n] : !matrix
+      %sum = affine.for %k = 0 to 19 iter_args(%before = %old) -> f32 {
+        %x = affine.load %a[%m, %k] : !matrix
+        %y = affine.load %a[%k, %n] : !matrix
+        %after = math.fma %x, %y, %before : f32
+        affine.yield %after : f32
+      }
+      %gated = arith.mulf %sum, %old : f32
+      affine.store %gated, %c[%m, %n] : !matrix
+    }
+  }
+  return
+}
