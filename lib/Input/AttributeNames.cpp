@@ -5,6 +5,7 @@
 
 #include "armature/Dialect/Armature/IR/ArmatureAttrs.h"
 #include "armature/Dialect/Armature/IR/ContractionOps.h"
+#include "armature/Dialect/Armature/IR/ScheduleAttr.h"
 #include "armature/Input/Signature.h"
 #include "armature/Walk.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
@@ -13,7 +14,8 @@ using namespace armature;
 
 static constexpr std::array inputNames = {
     kernelAttrName,  shapesAttrName,      targetAttrName,
-    optionsAttrName, entryPrefixAttrName, skippedWorkaroundsAttrName};
+    optionsAttrName, entryPrefixAttrName, skippedWorkaroundsAttrName,
+    scheduleAttrName};
 static constexpr unsigned mostTypos = 2;
 
 /// Why `attr` has no effect on `op`, or nothing.
@@ -30,8 +32,8 @@ static std::string explainIgnored(Operation *op, NamedAttribute attr,
     if (name.edit_distance_insensitive(known, true, mostTypos) <= mostTypos)
       return ("did you mean '" + known + "'?").str();
   if (name.starts_with("armature.") && !isStaged)
-    return ("a program may set '" + kernelAttrName + "' and '" +
-            shapesAttrName + "'")
+    return ("a program may set '" + kernelAttrName + "', '" + scheduleAttrName +
+            "' and '" + shapesAttrName + "'")
         .str();
   return "";
 }

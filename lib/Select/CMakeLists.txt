@@ -8,3 +8,4 @@ target_sources(Armature PRIVATE
   SelectPlans.cpp
   SizeTests.cpp
 )
+add_subdirectory(Loops)

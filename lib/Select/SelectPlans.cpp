@@ -1,8 +1,11 @@
 // Chooses a plan for each op of a function, by the modelled cycles of them all.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "Loops/Scheduler.h"
+
 #include "armature/Select/Passes.h"
 #include "armature/Select/Planner.h"
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/MemRef/Utils/MemRefUtils.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/IR/IRMapping.h"
@@ -85,44 +88,79 @@ static double getCrossingCycles(const Candidate &from, const Candidate &to,
         bytes}});
 }
 
+/// What `candidate` of `choice` pays to take data from the `settled` ops before
+/// it, or to give data to those after it. They often share one buffer, so only
+/// the dearest counts.
+static double getSettledCycles(const Choice &choice, const Candidate &candidate,
+                               ArrayRef<Choice> settled, const Target &target) {
+  double cycles = 0;
+  for (const Choice &other : settled) {
+    const Candidate *from = &candidate, *to = &other.candidates.front();
+    Operation *producer = choice.op, *consumer = other.op;
+    if (&other < &choice) {
+      std::swap(from, to);
+      std::swap(producer, consumer);
+    }
+    double bytes = countSharedBytes(producer, consumer, target);
+    cycles = std::max(cycles,
+                      getCrossingCycles(*from, *to, bytes, CostModel(target)));
+  }
+  return cycles;
+}
+
 /// The candidate of each choice that makes the whole run of them fastest. This
 /// is Viterbi's algorithm: each candidate remembers the best way to reach it.
+/// An op with one candidate is *settled*. It is no step, so that a fill between
+/// two products does not hide them from each other.
 static SmallVector<size_t> findFastestRun(ArrayRef<Choice> choices,
                                           const Target &target) {
   struct Path {
     double cycles = INFINITY;
     size_t previous = 0;
   };
+  auto isSettled = [](const Choice &each) {
+    return each.candidates.size() == 1;
+  };
   CostModel model(target);
+  SmallVector<const Choice *> steps;
   SmallVector<SmallVector<Path>> paths;
-  for (auto [step, choice] : llvm::enumerate(choices)) {
+  for (auto [place, choice] : llvm::enumerate(choices)) {
+    if (isSettled(choice))
+      continue;
+    const Choice *last = steps.empty() ? nullptr : steps.back();
+    ArrayRef<Choice> before(last ? last + 1 : choices.begin(), &choice);
+    ArrayRef<Choice> after =
+        choices.drop_front(place + 1).take_while(isSettled);
     SmallVector<Path> reached(choice.candidates.size());
-    double bytes =
-        step ? countSharedBytes(choices[step - 1].op, choice.op, target) : 0;
+    double bytes = last ? countSharedBytes(last->op, choice.op, target) : 0;
     for (auto [candidate, path] : llvm::zip_equal(choice.candidates, reached)) {
       if (!candidate.isRequested)
         continue;
-      if (step == 0)
+      if (!last)
         path.cycles = 0;
-      for (size_t i = 0; step > 0 && i < paths.back().size(); ++i) {
-        double cycles = paths.back()[i].cycles +
-                        getCrossingCycles(choices[step - 1].candidates[i],
-                                          candidate, bytes, model);
+      for (size_t i = 0; last && i < paths.back().size(); ++i) {
+        double cycles =
+            paths.back()[i].cycles +
+            getCrossingCycles(last->candidates[i], candidate, bytes, model);
         if (cycles < path.cycles)
           path = {cycles, i};
       }
-      path.cycles += choice.estimateCycles(candidate);
+      path.cycles += choice.estimateCycles(candidate) +
+                     getSettledCycles(choice, candidate, before, target) +
+                     getSettledCycles(choice, candidate, after, target);
     }
+    steps.push_back(&choice);
     paths.push_back(reached);
   }
 
   SmallVector<size_t> chosen(choices.size());
-  for (size_t step = choices.size(); step-- > 0;) {
+  size_t taken = 0;
+  for (size_t step = steps.size(); step-- > 0;) {
     auto *fastest = llvm::min_element(
         paths[step], [](Path x, Path y) { return x.cycles < y.cycles; });
-    chosen[step] = step + 1 == choices.size()
-                       ? fastest - paths[step].begin()
-                       : paths[step + 1][chosen[step + 1]].previous;
+    taken = step + 1 == steps.size() ? fastest - paths[step].begin()
+                                     : paths[step + 1][taken].previous;
+    chosen[steps[step] - choices.begin()] = taken;
   }
   return chosen;
 }
@@ -149,28 +187,39 @@ static LogicalResult selectPlans(Operation *function, const Target &target,
                                  ConstantPacker &constants) {
   function->walk(specializeUnitStrides);
   SmallVector<Operation *> ops;
-  function->walk([&](ContractionOp op) {
-    if (!isa<PlannedOp>(op->getParentOp()))
+  function->walk([&](Operation *op) {
+    auto structured = dyn_cast<linalg::LinalgOp>(op);
+    if (structured
+            ? needsSchedule(structured)
+            : isa<ContractionOp>(op) && !isa<PlannedOp>(op->getParentOp()))
       ops.push_back(op);
   });
-  // The candidates price themselves with what their planners found.
-  SmallVector<std::unique_ptr<Planner>> planners;
+  // The candidates price themselves with what their planners and schedulers
+  // found. A scheduler's sizes and pointers go to a block that is thrown away.
+  Block scratch;
+  std::deque<Planner> planners;
+  std::deque<Scheduler> schedulers;
   SmallVector<Choice, 0> choices;
   bool hasFailed = false;
   for (Operation *op : ops) {
-    planners.push_back(
-        std::make_unique<Planner>(cast<ContractionOp>(op), constants));
-    FailureOr<Choice> choice = planners.back()->offerPlans();
-    if (succeeded(choice))
+    KernelBuilder b(op);
+    b.setInsertionPointToEnd(&scratch);
+    auto structured = dyn_cast<linalg::LinalgOp>(op);
+    FailureOr<Choice> choice =
+        structured
+            ? schedulers.emplace_back(b, structured, target).offerSchedules()
+            : planners.emplace_back(cast<ContractionOp>(op), constants)
+                  .offerPlans();
+    if (succeeded(choice) && !choice->candidates.empty())
       choices.push_back(std::move(*choice));
     hasFailed |= failed(choice);
   }
   if (hasFailed)
     return failure();
 
-  bool remarks = getOptions(function).remarks;
   for (auto [choice, chosen] :
        llvm::zip_equal(choices, findFastestRun(choices, target))) {
+    bool remarks = getOptions(function).remarks && !choice.subject.empty();
     Location location = choice.op->getLoc();
     const Candidate &main = choice.candidates[chosen];
     // The costs read the op, which a branch replaces.

@@ -89,8 +89,8 @@ RuleFitter::RuleFitter(const Choice &choice, ArrayRef<size_t> allowed)
     Sample &sample = samples.emplace_back();
     size_t digits = all <= mostSamples ? number : random();
     for (Index size : choice.sizes) {
-      sample.sizes.push_back(
-          size.getConstantOr(likelySizes[digits % std::size(likelySizes)]));
+      sample.sizes.push_back(size.getConstantOr(
+          choice.sizeScale * likelySizes[digits % std::size(likelySizes)]));
       digits /= size.isConstant() ? 1 : std::size(likelySizes);
     }
     sample.costs.assign(choice.candidates.size(), INFINITY);

@@ -7,7 +7,7 @@
 func.func @misspelt(%a: !m, %c: !m) attributes {armature.shape = "NxN,NxN"} {
   // expected-warning @below {{did you mean 'armature.kernel'?}}
   linalg.matmul {Armature_kernal = "portable"} ins(%a, %a : !m, !m) outs(%c : !m)
-  // expected-warning @below {{'armature.tile_sizes' is ignored; a program may set 'armature.kernel' and 'armature.shapes'}}
+  // expected-warning @below {{'armature.tile_sizes' is ignored; a program may set 'armature.kernel', 'armature.schedule' and 'armature.shapes'}}
   linalg.copy {armature.tile_sizes = [4, 4]} ins(%a : !m) outs(%c : !m)
   // expected-warning @below {{it belongs on a function}}
   return {armature.shapes = "NxN"}

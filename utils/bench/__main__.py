@@ -10,6 +10,7 @@ from pathlib import Path
 
 from . import libraries, report, suite
 from .growth import AXES
+from .loop_sweep import sweep_loops
 from .measure import CPUS, ToolError
 from .plans import PLAN_CPUS, Sweep, judge
 from .scaling import scale
@@ -20,6 +21,7 @@ update: the same, but keep the rivals' recorded costs.
 check: fail if a kernel costs 2%% more than its record.
 sweep: measure seeded contractions against their floors.
 plans: force the plans of seeded contractions, and judge the estimates and the choices.
+loops: compare the loop driver's estimates and choices with every likely schedule.
 scaling: measure compile time and memory at ten times the usual size."""
 
 # The seeds of the published sweep. Kernels are tuned on those from 0.
@@ -28,7 +30,7 @@ HELD_OUT_SEEDS = range(2000, 2100)
 
 def main() -> bool:
     parser = argparse.ArgumentParser("./dev bench", description=__doc__)
-    modes = ["suite", "update", "check", "sweep", "plans", "scaling"]
+    modes = ["suite", "update", "check", "sweep", "plans", "loops", "scaling"]
     parser.add_argument("mode", nargs="?", choices=modes, default="suite", help=MODES)
     parser.add_argument("--folder", type=Path, default=Path("build/bench"), help="for programs")
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
@@ -63,6 +65,8 @@ def main() -> bool:
             ]
             verdicts = [judge(run, seeds, options.only, options.worst, pool) for run in runs]
             return all(verdicts)
+        if options.mode == "loops":
+            return sweep_loops(options.cpu or CPUS, folder, pool)
         if options.mode == "sweep":
             return sweep(options.cpu or CPUS, seeds, options.worst, folder, pool)
         results = suite.measure_costs(folder, pool, with_rivals=options.mode == "suite")

@@ -49,8 +49,9 @@ FAMILIES: dict[str, Callable[[Choices], Program]] = {
 }
 REMARK = re.compile(r"^.*\bremark: (.*)\n(?: .*\n|.*\bnote: .*\n)*", re.MULTILINE)
 KERNEL = re.compile(r"(?:uses|by size,|vectorised with) (?!a )([\w-]+)")
-PLAN = re.compile(r'(#armature.plan<kernel = "(.*?)".*>)')
+PLAN = re.compile(r'(#armature.(?:plan|schedule)<kernel = "([^?]*?)".*>)')
 BLOCKS = re.compile(r"(?<=blocks = )\[(\d+), (\d+), (\d+), (\d+)]")
+SCHEDULE = re.compile(r'remark: [^#\n]*#armature.schedule<kernel = "(.*?)"')
 
 
 @dataclass(frozen=True)
@@ -126,6 +127,7 @@ def check(program: Program, path: Path, seconds: int, kernels: Counter[str]) -> 
             output = re.sub(r"(?m)^PASS .*\n", "", output)
             return output or f"{command[0]} ended with status {result.returncode}"
         piped = result.stdout
+        used += SCHEDULE.findall(messages)
     missing = set(re.findall(r'kernel = "(.*?)"', program.text)) - set(used)
     if missing and not program.is_stock:
         return f"these kernels did not run: {', '.join(missing)}"

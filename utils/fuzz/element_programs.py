@@ -1,8 +1,10 @@
 # Single ops for the loop driver: elementwise work, look-ups, reductions, searches and copies.
 # SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 
 import integer_idioms
 from bodies import LONG, MEDIUM, SHORT, Body, Operand, Scalar, filled, generics, pick_shape, search
@@ -453,6 +455,23 @@ OPS = [idiom, idiom, idiom, expression, expression, look_up, fold, fold, find_ex
 OPS += [total, permute, named]
 
 
+def force_schedules(g: Buffers, line: int, seed: int, schedules: Mapping[str, str]) -> str:
+    """Adds a copy of the program for each kernel, whose schedule the op in `line` must take.
+    A vector loop is right at any unrolling, so that is drawn as well."""
+    choose, main = Choices("schedules", seed), g.function("main")
+    if "?" in schedules:
+        main, schedules = "", {"?": '#armature.schedule<kernel = "?">'}
+    op = g.text.lines[line]
+    for kernel, schedule in schedules.items():
+        unroll = choose.pick([1, 2, 4, 8, 16])
+        if not kernel.startswith("sme") and choose.chance(0.5):
+            schedule = re.sub(r"unroll = \d+", f"unroll = {unroll}", schedule)
+        g.text.lines[line] = op.replace("generic {", f"generic {{armature.schedule = {schedule}, ")
+        main += g.function(f'"{kernel}"')
+    g.text.lines[line] = op
+    return g.module(main)
+
+
 def generate(choose: Choices) -> Program:
     _, flags = pick_target(choose, favours_sme=True)
     strict, dynamic = choose.chance(0.15), choose.chance(0.3)
@@ -474,4 +493,9 @@ def generate(choose: Choices) -> Program:
     text, sizes = g.finish()
     if all(value.exact for value in results):
         flags += ["--data=extreme", "--tolerance=0"]
-    return Program(text, flags + sizes + ["--strict-fp"] * strict)
+    program = Program(text, flags + sizes + ["--strict-fp"] * strict)
+    if isinstance(g, Buffers) and (
+        places := [n for n, line in enumerate(g.text.lines) if "linalg.generic {" in line]
+    ):
+        program.force = partial(force_schedules, g, choose.pick(places), choose.between(0, 999))
+    return program

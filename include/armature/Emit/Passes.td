@@ -10,10 +10,9 @@ def VectorizeLoopsPass : Pass<"armature-vectorize-loops"> {
   let summary = "Turn linalg ops on memrefs into vector loops";
   let description = [{
     The one loop driver for elementwise ops, broadcasts, reductions, transposes
-    and copies, on SVE, NEON and MVE. It merges contiguous loops, picks the loop
-    that the lanes run along, and unrolls for the CPU's pipes. Large permuting
-    copies and sums go to SME. An op that it cannot vectorise is left as it is,
-    with a remark that says why.
+    and copies, on SVE, NEON, MVE and SME. It obeys each op's
+    `armature.schedule`, and takes the cheapest where there is none. An op that
+    it cannot vectorise is left as it is, with a remark that says why.
   }];
   let dependentDialects = [
     "::armature::ArmatureDialect", "::armature::mve::MVEDialect",

@@ -36,7 +36,8 @@ struct Choice {
   Operation *op;
   /// The attribute that takes the plan.
   StringRef attrName;
-  /// A remark is these words, the kernels' names, and then their details.
+  /// A remark is these words, the kernels' names, and then their details. An op
+  /// whose emitter makes the remark has none.
   std::string subject;
   /// What the costs depend on. Any may be known only at run time.
   SmallVector<Index> sizes;
@@ -44,13 +45,20 @@ struct Choice {
   SmallVector<Candidate, 0> candidates = {};
   /// Whether the user asked for a plan, so that the op does not branch.
   bool isForced = false;
+  /// How many times as long as a contraction's its dynamic sizes tend to be.
+  int64_t sizeScale = 1;
 
   bool isStatic() const {
     return llvm::all_of(sizes, [](Index size) { return size.isConstant(); });
   }
+  SmallVector<int64_t> getAssumedSizes() const {
+    return llvm::map_to_vector(sizes, [&](Index size) {
+      return size.getConstantOr(assumedSize * sizeScale);
+    });
+  }
   /// The cycles of `candidate` where dynamic sizes are fairly large.
   double estimateCycles(const Candidate &candidate) const {
-    return candidate.estimateCycles(llvm::map_to_vector(sizes, estimate));
+    return candidate.estimateCycles(getAssumedSizes());
   }
 };
 

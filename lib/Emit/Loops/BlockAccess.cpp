@@ -13,26 +13,25 @@ static Value concatenate(KernelBuilder &b, Value low, Value high) {
                                    llvm::to_vector(llvm::seq(2 * lanes)));
 }
 
-Cursors armature::locateRows(KernelBuilder &b, const LoopNest &nest,
-                             const Schedule &schedule, const Access &access,
-                             const NestPosition &position, unsigned rows) {
-  Cursors cursors;
-  for (unsigned row : llvm::seq(schedule.countCursors(nest, access, rows))) {
+Pointers armature::locateRows(KernelBuilder &b, const Schedule &schedule,
+                              const Access &access,
+                              const NestPosition &position, unsigned rows) {
+  Pointers pointers;
+  for (unsigned row : llvm::seq(schedule.countPointers(access, rows))) {
     Pointer first = access.locate(b, position);
-    cursors.push_back(
+    pointers.push_back(
         row ? b.advance(first, b.mul(access.strides[*schedule.blockLoop], row))
             : first);
   }
-  return cursors;
+  return pointers;
 }
 
-BlockAccess::BlockAccess(KernelBuilder &b, const LoopNest &nest,
-                         const Schedule &schedule, const Access &access,
-                         const Cursors &cursors, unsigned rows,
-                         const Strip &strip)
+BlockAccess::BlockAccess(KernelBuilder &b, const Schedule &schedule,
+                         const Access &access, const Pointers &pointers,
+                         unsigned rows, const Strip &strip)
     : b(b), schedule(schedule), access(access), rows(rows),
-      active(strip.active), route(schedule.getRoute(nest, access)),
-      starts(1, cursors), laneStride(access.strides[schedule.vectorLoop]),
+      active(strip.active), route(schedule.getRoute(access)),
+      starts(1, pointers), laneStride(access.strides[schedule.vectorLoop]),
       loaded(strip.vectors, Values(rows)), pending(strip.vectors) {
   if (route > Route::Strided && (rows < schedule.blockSize || !active.isAll()))
     route = Route::Strided;
@@ -42,27 +41,27 @@ BlockAccess::BlockAccess(KernelBuilder &b, const LoopNest &nest,
     type = VectorType(schedule.shape).clone(access.base.element);
 }
 
-const Cursors &BlockAccess::getCursors(unsigned vector) {
+const Pointers &BlockAccess::getPointers(unsigned vector) {
   Index step =
       b.mul(schedule.unit->getLaneCount(b, schedule.shape), laneStride);
   while (starts.size() <= vector) {
     // An unknown stride has no immediate offsets. Stepping a pointer that LLVM
     // cannot see through keeps it from giving each load an addition.
-    bool steps = !laneStride.isConstant() && schedule.stepsCursors();
-    Cursors next = steps ? starts.back() : starts.front();
-    for (Pointer &cursor : next)
-      cursor = steps ? b.opaque(b.advance(cursor, step))
-                     : b.advance(cursor, b.mul(step, int64_t(starts.size())));
+    bool steps = !laneStride.isConstant() && schedule.stepsPointers();
+    Pointers next = steps ? starts.back() : starts.front();
+    for (Pointer &pointer : next)
+      pointer = steps ? b.opaque(b.advance(pointer, step))
+                      : b.advance(pointer, b.mul(step, int64_t(starts.size())));
     starts.push_back(next);
   }
   return starts[vector];
 }
 
 Pointer BlockAccess::locate(unsigned row, unsigned vector, unsigned lane) {
-  const Cursors &cursors = getCursors(vector);
-  Pointer start = cursors.size() > 1
-                      ? cursors[row]
-                      : b.advance(cursors[0], b.mul(rowStride, row));
+  const Pointers &pointers = getPointers(vector);
+  Pointer start = pointers.size() > 1
+                      ? pointers[row]
+                      : b.advance(pointers[0], b.mul(rowStride, row));
   return b.advance(start, b.mul(laneStride, lane));
 }
 

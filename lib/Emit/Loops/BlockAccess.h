@@ -4,32 +4,31 @@
 #ifndef ARMATURE_LIB_EMIT_LOOPS_BLOCKACCESS_H
 #define ARMATURE_LIB_EMIT_LOOPS_BLOCKACCESS_H
 
-#include "Schedule.h"
+#include "Emitters.h"
 
 namespace armature {
 
 /// Where a block starts in an operand: one pointer, or one for each row.
-using Cursors = SmallVector<Pointer, 4>;
+using Pointers = SmallVector<Pointer, 4>;
 
-/// The cursors of `access` for the block of `rows` that starts at `position`.
-Cursors locateRows(KernelBuilder &b, const LoopNest &nest,
-                   const Schedule &schedule, const Access &access,
-                   const NestPosition &position, unsigned rows);
+/// The pointers of `access` for the block of `rows` that starts at `position`.
+Pointers locateRows(KernelBuilder &b, const Schedule &schedule,
+                    const Access &access, const NestPosition &position,
+                    unsigned rows);
 
 /// An operand's part of a trip: `rows` indices of the block loop, with the
 /// vectors of a strip in each.
 class BlockAccess {
 public:
-  BlockAccess(KernelBuilder &b, const LoopNest &nest, const Schedule &schedule,
-              const Access &access, const Cursors &cursors, unsigned rows,
-              const Strip &strip);
+  BlockAccess(KernelBuilder &b, const Schedule &schedule, const Access &access,
+              const Pointers &pointers, unsigned rows, const Strip &strip);
 
   /// A vector, or a scalar if the lanes share it. Nothing is loaded twice.
   Value load(unsigned row, unsigned vector);
   /// Rows must come in order, since some routes wait for the last.
   void store(unsigned row, unsigned vector, Value value);
   /// Where the strip's vector of that number starts, or would start.
-  const Cursors &getCursors(unsigned vector);
+  const Pointers &getPointers(unsigned vector);
 
 private:
   Pointer locate(unsigned row, unsigned vector, unsigned lane = 0);
@@ -43,7 +42,7 @@ private:
   ActiveLanes active;
   Route route;
   /// By vector.
-  SmallVector<Cursors, 0> starts;
+  SmallVector<Pointers, 0> starts;
   VectorType type;
   Index rowStride, laneStride;
   /// By vector, then by row.

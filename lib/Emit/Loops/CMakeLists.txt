@@ -1,24 +1,8 @@
 target_sources(Armature PRIVATE
   BlockAccess.cpp
-  CopyNest.cpp
-  FindFolds.cpp
-  FindSearch.cpp
-  Folds.cpp
-  IntegerNarrower.cpp
-  JoinedRows.cpp
-  LoopNest.cpp
-  NarrowIdioms.cpp
+  MatrixCopy.cpp
+  MatrixSum.cpp
   NestEmitter.cpp
-  NestPlan.cpp
-  Overlap.cpp
-  SME/EmitCopy.cpp
-  SME/EmitSum.cpp
-  SME/PlanCopy.cpp
-  SME/PlanSum.cpp
-  SME/Plans.cpp
-  ScalarBody.cpp
-  Schedule.cpp
   Search.cpp
   VectorizeLoops.cpp
-  WideSums.cpp
 )

@@ -3,25 +3,34 @@
 // Parallel loops are outermost. With lanes along one of them, each strip runs
 // the reduction loops in their order, with its accumulators in registers. With
 // lanes along a reduction loop, that loop is innermost, and the lanes are
-// combined once after all reduction loops.
+// combined once after all reduction loops. For `out[i] += x[i][k] * y[k]`, with
+// lanes along k, 2 rows and 2 vectors a trip:
+//
+//   for each block of 2 rows:
+//     for each strip of 2 vectors of k:
+//       partial[row][v] += x[i + row][k + v] * y[k + v]    (y is loaded once)
+//     the same for each vector that is left, and for the last lanes
+//     out[i + row] += the sum of all lanes of partial[row]
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "BlockAccess.h"
+
+#include "armature/Kernels/Chunks.h"
 
 using namespace armature;
 
 namespace {
 class NestEmitter {
 public:
-  NestEmitter(KernelBuilder &b, const LoopNest &nest, const Schedule &schedule)
-      : b(b), nest(nest), schedule(schedule), unit(*schedule.unit),
+  NestEmitter(KernelBuilder &b, const Schedule &schedule)
+      : b(b), nest(*schedule.nest), schedule(schedule), unit(*schedule.unit),
         vectorLoop(schedule.vectorLoop) {
     for (auto [number, access] : llvm::enumerate(nest.operands))
       if (access.isAccumulator)
         accumulators.push_back(number);
-    slotSize = schedule.folds.empty() ? accumulators.size() : 0;
-    for (const Fold &fold : schedule.folds)
-      slotSize += fold.getStateSize();
+    slotSize = schedule.reductions.empty() ? accumulators.size() : 0;
+    for (const Reduction &reduction : schedule.reductions)
+      slotSize += reduction.getStateSize();
     scheduled.push_back(vectorLoop);
     if (schedule.blockLoop)
       scheduled.push_back(*schedule.blockLoop);
@@ -49,7 +58,7 @@ private:
   void emitAlongReduction(const Block &block);
   Values emitStrips(const Block &block, ValueRange carried);
   Accesses openAccesses(const Block &block, const Strip &strip,
-                        ArrayRef<Cursors> cursors = {});
+                        ArrayRef<Pointers> pointers = {});
   Values emitTrip(const Block &block, const Strip &strip, Accesses &accesses,
                   ValueRange carried);
   void emitVectors(const Block &block, const Strip &strip, Accesses &accesses,
@@ -66,8 +75,8 @@ private:
   /// The operands that are accumulators.
   SmallVector<unsigned> accumulators;
   /// Loops carry some slots for each row of a parallel block. A slot is a
-  /// vector of each accumulator, or a partial result of each fold: this many
-  /// values.
+  /// vector of each accumulator, or a partial result of each reduction: this
+  /// many values.
   size_t slotSize;
   /// The elements that a whole strip loop shares, by operand and row.
   SmallVector<Values> uniforms;
@@ -90,8 +99,8 @@ Values NestEmitter::forEachBlock(bool reduction, const Block &outer,
       return body({position, outer.rows}, values);
     Index size = nest.loops[*schedule.blockLoop].size, done = 0;
     Values current(values);
-    bool overlaps = schedule.overlapsLastStep(nest, *schedule.blockLoop,
-                                              schedule.blockSize);
+    bool overlaps =
+        schedule.overlapsLastStep(*schedule.blockLoop, schedule.blockSize);
     for (unsigned rows : {schedule.blockSize, 1U}) {
       Index end = overlaps ? size : b.roundDown(size, rows);
       current = b.loop(done, end, rows, current, [&](Index i, ValueRange in) {
@@ -125,17 +134,17 @@ void NestEmitter::preloadUniforms(const Block &block,
   }
 }
 
-/// Without `cursors`, the operands are found from the block's position.
+/// Without `pointers`, the operands are found from the block's position.
 NestEmitter::Accesses NestEmitter::openAccesses(const Block &block,
                                                 const Strip &strip,
-                                                ArrayRef<Cursors> cursors) {
+                                                ArrayRef<Pointers> pointers) {
   Accesses accesses;
   for (auto [number, access] : llvm::enumerate(nest.operands))
     accesses.emplace_back(
-        b, nest, schedule, access,
-        cursors.empty() || cursors[number].empty()
-            ? locateRows(b, nest, schedule, access, block.position, block.rows)
-            : cursors[number],
+        b, schedule, access,
+        pointers.empty() || pointers[number].empty()
+            ? locateRows(b, schedule, access, block.position, block.rows)
+            : pointers[number],
         block.rows, strip);
   return accesses;
 }
@@ -159,7 +168,7 @@ void NestEmitter::emitVectors(const Block &block, const Strip &strip,
     MutableArrayRef<Value> running =
         slotSize ? state.slice(vector * slotSize % state.size(), slotSize)
                  : state;
-    if (schedule.folds.empty())
+    if (schedule.reductions.empty())
       for (auto [number, value] : llvm::zip(accumulators, running))
         arguments[number] = value;
     NestPosition position = getRow(block, row);
@@ -169,13 +178,13 @@ void NestEmitter::emitVectors(const Block &block, const Strip &strip,
     SmallVector<Index> indices = nest.getIndices(position);
     arguments = vectorizeBody(b, unit, *schedule.body, schedule.shape,
                               arguments, strip.active,
-                              {indices, nest.loops[vectorLoop].dimension});
-    if (schedule.folds.empty())
+                              {indices, nest.loops[vectorLoop].indexDimension});
+    if (schedule.reductions.empty())
       for (auto [number, value] : llvm::zip(accumulators, running))
         value = arguments[number - nest.numInputs];
-    for (const Fold &fold : schedule.folds) {
-      fold.add(b, unit, running, arguments, strip.active);
-      running = running.drop_front(fold.getStateSize());
+    for (const Reduction &reduction : schedule.reductions) {
+      reduction.add(b, unit, running, arguments, strip.active);
+      running = running.drop_front(reduction.getStateSize());
     }
   }
 
@@ -191,7 +200,10 @@ Values NestEmitter::emitTrip(const Block &block, const Strip &strip,
                              Accesses &accesses, ValueRange carried) {
   Values state(carried);
   size_t perRow = state.size() / (blocksReduction() ? 1 : block.rows);
-  unsigned together = block.rows > 1 ? 2 : schedule.together;
+  // Out of order, long bursts of loads or stores only leave pipes idle.
+  unsigned together = block.rows > 1 ? 2 : schedule.countLiveVectors();
+  if (unit.getCostModel().getCpu().isOutOfOrder)
+    together = std::min(together, 4U);
   for (unsigned first = 0; first < strip.vectors; first += together) {
     auto vectors = llvm::to_vector(
         llvm::seq(first, std::min(first + together, strip.vectors)));
@@ -203,49 +215,49 @@ Values NestEmitter::emitTrip(const Block &block, const Strip &strip,
   return state;
 }
 
-/// Emits the vector loop as the innermost loop. It carries the cursors too:
+/// Emits the vector loop as the innermost loop. It carries the pointers too:
 /// left to itself, LLVM gives many accesses an address computation of their
 /// own.
 Values NestEmitter::emitStrips(const Block &block, ValueRange carried) {
   preloadUniforms(block, {});
   Index count = nest.loops[vectorLoop].size;
   int64_t trip = schedule.strip.unroll * schedule.shape.getNumElements();
-  bool steps = schedule.stepsCursors() &&
+  bool steps = schedule.stepsPointers() &&
                nest.loops[vectorLoop].expectedSize >= 2 * trip;
-  SmallVector<Cursors> cursors(nest.operands.size());
+  SmallVector<Pointers> pointers(nest.operands.size());
   Values values(carried);
-  for (auto [access, own] : llvm::zip(nest.operands, cursors)) {
+  for (auto [access, own] : llvm::zip(nest.operands, pointers)) {
     if (steps && access.movesAlong(vectorLoop))
-      own = locateRows(b, nest, schedule, access, block.position, block.rows);
-    for (Pointer cursor : own)
-      values.push_back(cursor.address);
+      own = locateRows(b, schedule, access, block.position, block.rows);
+    for (Pointer pointer : own)
+      values.push_back(pointer.address);
   }
 
   auto emitStrip = [&](const Strip &strip, ValueRange current) {
     auto address = current.begin() + carried.size();
-    for (Cursors &own : cursors)
-      for (Pointer &cursor : own)
-        cursor.address = *address++;
+    for (Pointers &own : pointers)
+      for (Pointer &pointer : own)
+        pointer.address = *address++;
     Block start = block;
     start.position[vectorLoop] = strip.offset;
-    Accesses accesses = openAccesses(start, strip, cursors);
+    Accesses accesses = openAccesses(start, strip, pointers);
     Values next =
         emitTrip(start, strip, accesses, current.take_front(carried.size()));
     bool isMain =
         strip.active.isAll() && strip.vectors == schedule.strip.unroll;
-    for (auto [access, own] : llvm::zip(accesses, cursors))
+    for (auto [access, own] : llvm::zip(accesses, pointers))
       if (!own.empty())
-        for (Pointer cursor : access.getCursors(strip.vectors))
-          next.push_back((isMain ? b.opaque(cursor) : cursor).address);
+        for (Pointer pointer : access.getPointers(strip.vectors))
+          next.push_back((isMain ? b.opaque(pointer) : pointer).address);
     return next;
   };
   int64_t lanes = schedule.shape.getNumElements();
-  bool overlaps = schedule.overlapsLastStep(nest, vectorLoop, lanes);
+  bool overlaps = schedule.overlapsLastStep(vectorLoop, lanes);
   values = unit.stripMine(b, schedule.shape,
                           overlaps ? b.roundDown(count, lanes) : count,
                           schedule.strip, values, emitStrip);
   if (overlaps) {
-    cursors.assign(cursors.size(), {});
+    pointers.assign(pointers.size(), {});
     emitStrip({b.sub(count, lanes), 1, {}}, {});
   }
   values.truncate(carried.size());
@@ -292,15 +304,16 @@ void NestEmitter::emitAlongParallel(const Block &block) {
 
 void NestEmitter::emitAlongReduction(const Block &block) {
   unsigned slots = schedule.slots;
-  auto load = [&](unsigned row, const Fold &fold) {
-    const Access &output = nest.getOutputs()[fold.output];
+  auto load = [&](unsigned row, const Reduction &reduction) {
+    const Access &output = nest.getOutputs()[reduction.output];
     return output.widen(b, b.load(output.locate(b, getRow(block, row))));
   };
   Values state;
   for (unsigned row = 0; row < block.rows; ++row)
     for (unsigned slot = 0; slot < slots; ++slot)
-      for (const Fold &fold : schedule.folds)
-        state.append(fold.start(b, unit, schedule.shape, load(row, fold)));
+      for (const Reduction &reduction : schedule.reductions)
+        state.append(
+            reduction.start(b, unit, schedule.shape, load(row, reduction)));
 
   state = forEachBlock(/*reduction=*/true, block, state,
                        [&](const Block &inner, ValueRange carried) {
@@ -309,22 +322,23 @@ void NestEmitter::emitAlongReduction(const Block &block) {
 
   for (unsigned row = 0; row < block.rows; ++row) {
     size_t first = row * slots * slotSize;
-    for (const Fold &fold : schedule.folds) {
+    for (const Reduction &reduction : schedule.reductions) {
       Values partials;
       for (unsigned slot = 0; slot < slots; ++slot)
         llvm::append_range(partials,
                            ArrayRef(state).slice(first + slot * slotSize,
-                                                 fold.getStateSize()));
-      first += fold.getStateSize();
-      const Access &output = nest.getOutputs()[fold.output];
-      Value total = output.round(b, fold.finish(b, partials, load(row, fold)));
+                                                 reduction.getStateSize()));
+      first += reduction.getStateSize();
+      const Access &output = nest.getOutputs()[reduction.output];
+      Value total =
+          output.round(b, reduction.finish(b, partials, load(row, reduction)));
       b.store(total, output.locate(b, getRow(block, row)));
     }
   }
 }
 
 void NestEmitter::emit() {
-  forEachBlock(/*reduction=*/false, {NestPosition(nest.loops.size()), 1}, {},
+  forEachBlock(/*reduction=*/false, {nest.getOrigin(), 1}, {},
                [&](const Block &block, ValueRange) {
                  if (nest.loops[vectorLoop].isReduction)
                    emitAlongReduction(block);
@@ -334,35 +348,24 @@ void NestEmitter::emit() {
                });
 }
 
-/// How many indices of the vector loop to finish before the next, or 0 for all.
-/// A transposed block takes only part of a cache line at each, so those lines
-/// must last until the following blocks have taken the rest.
-static int64_t getBandSize(const LoopNest &nest, const Schedule &schedule) {
-  constexpr int64_t kLineBytes = 64, kCacheShare = 4;
+/// A transposed block takes only part of a cache line at each index of the
+/// vector loop. That loop is cut into bands, so that the lines stay in L1 until
+/// the following blocks have taken the rest.
+void armature::emitNest(KernelBuilder &b, const Schedule &schedule) {
+  constexpr int64_t lineBytes = 64, cacheShare = 4;
   int64_t band =
-      schedule.unit->getTarget().getTuning().l1Bytes / kCacheShare / kLineBytes;
-  const NestLoop &loop = nest.loops[schedule.vectorLoop];
-  return schedule.transposes(nest) && !loop.isReduction && !loop.dimension &&
-                 !nest.loops[*schedule.blockLoop].isReduction &&
-                 loop.size.getConstantOr(INT64_MAX) > 2 * band
-             ? band
-             : 0;
-}
-
-void armature::emitNest(KernelBuilder &b, const LoopNest &nest,
-                        const Schedule &schedule) {
-  int64_t band = getBandSize(nest, schedule);
-  if (!band)
-    return NestEmitter(b, nest, schedule).emit();
-  Index count = nest.loops[schedule.vectorLoop].size;
-  bool isEven = count.getConstantOr(1) % band == 0;
-  b.loop(0, count, band, [&](Index first) {
-    LoopNest part = nest;
-    part.loops[schedule.vectorLoop].size =
-        isEven ? band : b.min(band, b.sub(count, first));
-    for (Access &access : part.operands)
-      access.base = b.advance(
-          access.base, b.mul(first, access.strides[schedule.vectorLoop]));
-    NestEmitter(b, part, schedule).emit();
+      schedule.unit->getTarget().getTuning().l1Bytes / cacheShare / lineBytes;
+  const NestLoop &loop = schedule.nest->loops[schedule.vectorLoop];
+  if (!schedule.takes(Route::Transposed) || loop.isReduction ||
+      loop.indexDimension ||
+      schedule.nest->loops[*schedule.blockLoop].isReduction ||
+      loop.size.getConstantOr(INT64_MAX) <= 2 * band)
+    band = 0;
+  Chunks{loop.size, band}.forEachAlike(b, [&](Index first, Index size) {
+    LoopNest nest = *schedule.nest;
+    nest.narrowLoop(b, schedule.vectorLoop, first, size);
+    Schedule part = schedule;
+    part.nest = &nest;
+    NestEmitter(b, part).emit();
   });
 }

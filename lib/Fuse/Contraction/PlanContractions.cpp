@@ -9,6 +9,7 @@
 
 #include "armature/Dialect/Accuracy.h"
 #include "armature/Dialect/Armature/IR/ArmatureAttrs.h"
+#include "armature/Dialect/Armature/IR/ScheduleAttr.h"
 #include "armature/Fuse/Passes.h"
 #include "armature/Input/KernelRequests.h"
 #include "armature/Kernels/MicroKernel.h"
@@ -207,7 +208,7 @@ struct PlanContractions
     // of two that share a consumer takes it, and moves the least.
     SmallVector<linalg::LinalgOp> candidates;
     getOperation()->walk([&](linalg::LinalgOp op) {
-      if (op.getNumReductionLoops() > 0)
+      if (op.getNumReductionLoops() > 0 && !op->hasAttr(scheduleAttrName))
         candidates.push_back(op);
     });
     for (linalg::LinalgOp op : llvm::reverse(candidates))

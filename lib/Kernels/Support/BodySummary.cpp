@@ -42,11 +42,13 @@ static Work getFunctionWork(Operation *op, const VectorUnit &unit) {
   // A multiply-add overwrites its addend, so about every second one copies a
   // coefficient first. Only a core that runs in order spends time on that.
   bool copies = !unit.getCostModel().getCpu().isOutOfOrder;
-  return {{Task::VectorMultiply, found->multiplies},
+  // MVE has no vector division, and refines a guess of the reciprocal instead.
+  double refined = unit.getTarget().isMProfile() && found->multiplies > 0 ? found->divisions : 0;
+  return {{Task::VectorMultiply, found->multiplies + 6 * refined},
           {Task::VectorFloat, found->floats},
           {Task::VectorInteger,
            found->integers + (copies ? found->multiplies / 2 : 0)},
-          {Task::VectorDivide, found->divisions}};
+          {Task::VectorDivide, found->divisions - refined}};
 }
 
 /// A shift that is known to exceed 31 makes a rescale a doubling multiply and a
@@ -73,6 +75,14 @@ static Work getWork(Operation *op, const VectorUnit &unit,
                     const LaneSteps &steps) {
   if (isa<arith::BitcastOp>(op) || fusesWithProduct(op, unit))
     return {};
+  // SVE and MVE extend as they load. NEON takes a step for each doubling.
+  if (isa<arith::ExtSIOp, arith::ExtUIOp>(op)) {
+    if (unit.getTraits().predicated && isa<BlockArgument>(op->getOperand(0)))
+      return {};
+    unsigned from = op->getOperand(0).getType().getIntOrFloatBitWidth();
+    unsigned to = op->getResult(0).getType().getIntOrFloatBitWidth();
+    return {{Task::VectorInteger, from > 1 && to >= 4 * from && !unit.getTraits().predicated ? 1.5 : 1}};
+  }
   // Without a vector division, MVE multiplies by a shared divisor's reciprocal.
   if (auto divide = dyn_cast<arith::DivFOp>(op);
       divide && steps.isUniform(divide.getRhs()) &&

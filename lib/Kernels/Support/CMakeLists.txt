@@ -11,6 +11,7 @@ target_sources(Armature PRIVATE
   FractionProduct.cpp
   LaneSteps.cpp
   Operand.cpp
+  Reduction.cpp
   Shuffles.cpp
   Preferences.cpp
   VectorUnit.cpp

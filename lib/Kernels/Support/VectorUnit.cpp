@@ -172,8 +172,10 @@ void VectorUnit::storeStrided(KernelBuilder &b, Value vector, Pointer to,
 }
 
 Work VectorUnit::getStridedWork(Index, unsigned lanes, bool isLoad) const {
-  // An AArch64 scatter passes each lane through the vector pipes and a store.
-  if (isLoad || target.isMProfile())
+  if (target.isMProfile())
+    return {{Task::VectorLoad, 1}, {Task::GatherLane, lanes / 2}};
+  // A scatter passes each lane through the vector pipes and a store.
+  if (isLoad)
     return {{Task::GatherLane, lanes}};
   return {{Task::VectorShuffle, lanes}, {Task::ScalarStore, lanes}};
 }

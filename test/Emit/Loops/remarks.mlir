@@ -9,7 +9,7 @@
 // RUN: armature-opt %{programs}/elementwise.mlir --armature-set-target="cpu=neoverse-v2 remarks=true" | %{plan} 2>&1 | FileCheck %s --check-prefix=ALL --implicit-check-not="not vectorised"
 
 // SHAPES: remark: {{.*}} with short rows joined
-// SHAPES: remark: {{.*}} 16 lanes along a parallel loop, 16 x {{[12]}} vectors a trip, with transposed accesses
+// SHAPES: remark: {{.*}} 8 lanes along a parallel loop, 8 x 2 vectors a trip, with transposed accesses
 // SHAPES: remark: {{.*}} 16 lanes along a parallel loop, 3 x 2 vectors a trip, with interleaved accesses
 
 // SEARCH: remark: vectorised with MVE: 4 lanes along a reduction loop, {{.*}} as a search in two passes

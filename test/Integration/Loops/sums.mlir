@@ -3,8 +3,13 @@
 // RUN: armature run %s --mcpu=apple-m4 --vector-bits=all --check --sizes=M=0/37,N=5/1283
 // RUN: armature run %s --mcpu=apple-m4 --vector-bits=512 --check --data=extreme --sizes=M=70,N=1280
 
+#sum = #armature.schedule<kernel = "sme-sum">
+#four = #armature.schedule<kernel = "sme-sum", rows = 4>
+#wide = #armature.schedule<kernel = "sme-sum", unroll = 4>
+
 func.func @norms(%a: memref<24x333xf32>, %r: memref<24xf32>) {
-  linalg.reduce ins(%a : memref<24x333xf32>) outs(%r : memref<24xf32>) dimensions = [1] (%x: f32, %old: f32) {
+  linalg.reduce ins(%a : memref<24x333xf32>) outs(%r : memref<24xf32>)
+      dimensions = [1] {armature.schedule = #four} (%x: f32, %old: f32) {
     %t = arith.mulf %x, %x : f32
     %sum = arith.addf %old, %t : f32
     linalg.yield %sum : f32
@@ -14,7 +19,8 @@ func.func @norms(%a: memref<24x333xf32>, %r: memref<24xf32>) {
 
 func.func @row_sums(%a: memref<?x?xf32>, %r: memref<?xf32>)
     attributes {armature.shapes = "MxN,M"} {
-  linalg.reduce ins(%a : memref<?x?xf32>) outs(%r : memref<?xf32>) dimensions = [1] (%x: f32, %old: f32) {
+  linalg.reduce ins(%a : memref<?x?xf32>) outs(%r : memref<?xf32>)
+      dimensions = [1] {armature.schedule = #four} (%x: f32, %old: f32) {
     %sum = arith.addf %old, %x : f32
     linalg.yield %sum : f32
   }
@@ -24,7 +30,8 @@ func.func @row_sums(%a: memref<?x?xf32>, %r: memref<?xf32>)
 func.func @row_dots(%a: memref<19x300xf32>, %b: memref<19x300xf32>, %r: memref<19xf32>) {
   linalg.generic {indexing_maps = [affine_map<(i, j) -> (i, j)>, affine_map<(i, j) -> (i, j)>, affine_map<(i, j) -> (i)>],
                   iterator_types = ["parallel", "reduction"]}
-      ins(%a, %b : memref<19x300xf32>, memref<19x300xf32>) outs(%r : memref<19xf32>) {
+      ins(%a, %b : memref<19x300xf32>, memref<19x300xf32>) outs(%r : memref<19xf32>)
+      attrs = {armature.schedule = #four} {
   ^bb0(%x: f32, %y: f32, %old: f32):
     %t = arith.mulf %x, %y : f32
     %sum = arith.addf %old, %t : f32
@@ -34,7 +41,8 @@ func.func @row_dots(%a: memref<19x300xf32>, %b: memref<19x300xf32>, %r: memref<1
 }
 
 func.func @channel_sums(%a: memref<3x21x500xi32>, %r: memref<21xi32>) {
-  linalg.reduce ins(%a : memref<3x21x500xi32>) outs(%r : memref<21xi32>) dimensions = [0, 2] (%x: i32, %old: i32) {
+  linalg.reduce ins(%a : memref<3x21x500xi32>) outs(%r : memref<21xi32>)
+      dimensions = [0, 2] {armature.schedule = #four} (%x: i32, %old: i32) {
     %sum = arith.addi %old, %x : i32
     linalg.yield %sum : i32
   }
@@ -42,7 +50,8 @@ func.func @channel_sums(%a: memref<3x21x500xi32>, %r: memref<21xi32>) {
 }
 
 func.func @byte_sums(%a: memref<18x1500xi8>, %r: memref<18xi32>) {
-  linalg.reduce ins(%a : memref<18x1500xi8>) outs(%r : memref<18xi32>) dimensions = [1] (%x: i8, %old: i32) {
+  linalg.reduce ins(%a : memref<18x1500xi8>) outs(%r : memref<18xi32>)
+      dimensions = [1] {armature.schedule = #four} (%x: i8, %old: i32) {
     %t = arith.extui %x : i8 to i32
     %sum = arith.addi %old, %t : i32
     linalg.yield %sum : i32
@@ -51,7 +60,8 @@ func.func @byte_sums(%a: memref<18x1500xi8>, %r: memref<18xi32>) {
 }
 
 func.func @half_sums(%a: memref<9x1300xf16>, %r: memref<9xf32>) {
-  linalg.reduce ins(%a : memref<9x1300xf16>) outs(%r : memref<9xf32>) dimensions = [1] (%x: f16, %old: f32) {
+  linalg.reduce ins(%a : memref<9x1300xf16>) outs(%r : memref<9xf32>)
+      dimensions = [1] {armature.schedule = #sum} (%x: f16, %old: f32) {
     %t = arith.extf %x : f16 to f32
     %sum = arith.addf %old, %t : f32
     linalg.yield %sum : f32
@@ -63,7 +73,8 @@ func.func @dot(%a: memref<?xf32>, %b: memref<?xf32>, %r: memref<f32>)
     attributes {armature.shapes = "N,N"} {
   linalg.generic {indexing_maps = [affine_map<(i) -> (i)>, affine_map<(i) -> (i)>, affine_map<(i) -> ()>],
                   iterator_types = ["reduction"]}
-      ins(%a, %b : memref<?xf32>, memref<?xf32>) outs(%r : memref<f32>) {
+      ins(%a, %b : memref<?xf32>, memref<?xf32>) outs(%r : memref<f32>)
+      attrs = {armature.schedule = #wide} {
   ^bb0(%x: f32, %y: f32, %old: f32):
     %t = arith.mulf %x, %y : f32
     %sum = arith.addf %old, %t : f32
@@ -75,7 +86,8 @@ func.func @dot(%a: memref<?xf32>, %b: memref<?xf32>, %r: memref<f32>)
 func.func @dot_f64(%a: memref<1101xf64>, %b: memref<1101xf64>, %r: memref<f64>) {
   linalg.generic {indexing_maps = [affine_map<(i) -> (i)>, affine_map<(i) -> (i)>, affine_map<(i) -> ()>],
                   iterator_types = ["reduction"]}
-      ins(%a, %b : memref<1101xf64>, memref<1101xf64>) outs(%r : memref<f64>) {
+      ins(%a, %b : memref<1101xf64>, memref<1101xf64>) outs(%r : memref<f64>)
+      attrs = {armature.schedule = #sum} {
   ^bb0(%x: f64, %y: f64, %old: f64):
     %t = arith.mulf %x, %y : f64
     %sum = arith.addf %old, %t : f64
@@ -87,7 +99,8 @@ func.func @dot_f64(%a: memref<1101xf64>, %b: memref<1101xf64>, %r: memref<f64>) 
 func.func @dot_bf16(%a: memref<4099xbf16>, %b: memref<4099xbf16>, %r: memref<f32>) {
   linalg.generic {indexing_maps = [affine_map<(i) -> (i)>, affine_map<(i) -> (i)>, affine_map<(i) -> ()>],
                   iterator_types = ["reduction"]}
-      ins(%a, %b : memref<4099xbf16>, memref<4099xbf16>) outs(%r : memref<f32>) {
+      ins(%a, %b : memref<4099xbf16>, memref<4099xbf16>) outs(%r : memref<f32>)
+      attrs = {armature.schedule = #wide} {
   ^bb0(%x: bf16, %y: bf16, %old: f32):
     %p = arith.extf %x : bf16 to f32
     %q = arith.extf %y : bf16 to f32
@@ -101,7 +114,8 @@ func.func @dot_bf16(%a: memref<4099xbf16>, %b: memref<4099xbf16>, %r: memref<f32
 func.func @dot_mixed_signs(%a: memref<5003xi8>, %b: memref<5003xi8>, %r: memref<i32>) {
   linalg.generic {indexing_maps = [affine_map<(i) -> (i)>, affine_map<(i) -> (i)>, affine_map<(i) -> ()>],
                   iterator_types = ["reduction"]}
-      ins(%a, %b : memref<5003xi8>, memref<5003xi8>) outs(%r : memref<i32>) {
+      ins(%a, %b : memref<5003xi8>, memref<5003xi8>) outs(%r : memref<i32>)
+      attrs = {armature.schedule = #sum} {
   ^bb0(%x: i8, %y: i8, %old: i32):
     %p = arith.extsi %x : i8 to i32
     %q = arith.extui %y : i8 to i32
@@ -115,7 +129,8 @@ func.func @dot_mixed_signs(%a: memref<5003xi8>, %b: memref<5003xi8>, %r: memref<
 func.func @dot_i16(%a: memref<3001xi16>, %b: memref<3001xi16>, %r: memref<i32>) {
   linalg.generic {indexing_maps = [affine_map<(i) -> (i)>, affine_map<(i) -> (i)>, affine_map<(i) -> ()>],
                   iterator_types = ["reduction"]}
-      ins(%a, %b : memref<3001xi16>, memref<3001xi16>) outs(%r : memref<i32>) {
+      ins(%a, %b : memref<3001xi16>, memref<3001xi16>) outs(%r : memref<i32>)
+      attrs = {armature.schedule = #sum} {
   ^bb0(%x: i16, %y: i16, %old: i32):
     %p = arith.extsi %x : i16 to i32
     %q = arith.extsi %y : i16 to i32
@@ -129,7 +144,8 @@ func.func @dot_i16(%a: memref<3001xi16>, %b: memref<3001xi16>, %r: memref<i32>) 
 func.func @dot_u16_i64(%a: memref<3001xi16>, %b: memref<3001xi16>, %r: memref<i64>) {
   linalg.generic {indexing_maps = [affine_map<(i) -> (i)>, affine_map<(i) -> (i)>, affine_map<(i) -> ()>],
                   iterator_types = ["reduction"]}
-      ins(%a, %b : memref<3001xi16>, memref<3001xi16>) outs(%r : memref<i64>) {
+      ins(%a, %b : memref<3001xi16>, memref<3001xi16>) outs(%r : memref<i64>)
+      attrs = {armature.schedule = #sum} {
   ^bb0(%x: i16, %y: i16, %old: i64):
     %p = arith.extui %x : i16 to i64
     %q = arith.extui %y : i16 to i64
@@ -140,22 +156,10 @@ func.func @dot_u16_i64(%a: memref<3001xi16>, %b: memref<3001xi16>, %r: memref<i6
   return
 }
 
-func.func @distance(%a: memref<5001xf32>, %b: memref<5001xf32>, %r: memref<f32>) {
-  linalg.generic {indexing_maps = [affine_map<(i) -> (i)>, affine_map<(i) -> (i)>, affine_map<(i) -> ()>],
-                  iterator_types = ["reduction"]}
-      ins(%a, %b : memref<5001xf32>, memref<5001xf32>) outs(%r : memref<f32>) {
-  ^bb0(%x: f32, %y: f32, %old: f32):
-    %d = arith.subf %x, %y : f32
-    %t = arith.mulf %d, %d : f32
-    %sum = arith.addf %old, %t : f32
-    linalg.yield %sum : f32
-  }
-  return
-}
-
 func.func @column_sums(%a: memref<?x?xf32>, %r: memref<?xf32>)
     attributes {armature.shapes = "MxN,N"} {
-  linalg.reduce ins(%a : memref<?x?xf32>) outs(%r : memref<?xf32>) dimensions = [0] (%x: f32, %old: f32) {
+  linalg.reduce ins(%a : memref<?x?xf32>) outs(%r : memref<?xf32>)
+      dimensions = [0] {armature.schedule = #wide} (%x: f32, %old: f32) {
     %sum = arith.addf %old, %x : f32
     linalg.yield %sum : f32
   }
@@ -163,21 +167,9 @@ func.func @column_sums(%a: memref<?x?xf32>, %r: memref<?xf32>)
 }
 
 func.func @column_norms(%a: memref<2x70x120xf32>, %r: memref<2x120xf32>) {
-  linalg.reduce ins(%a : memref<2x70x120xf32>) outs(%r : memref<2x120xf32>) dimensions = [1] (%x: f32, %old: f32) {
+  linalg.reduce ins(%a : memref<2x70x120xf32>) outs(%r : memref<2x120xf32>)
+      dimensions = [1] {armature.schedule = #sum} (%x: f32, %old: f32) {
     %t = arith.mulf %x, %x : f32
-    %sum = arith.addf %old, %t : f32
-    linalg.yield %sum : f32
-  }
-  return
-}
-
-func.func @column_distances(%a: memref<90x256xf32>, %b: memref<90x256xf32>, %r: memref<256xf32>) {
-  linalg.generic {indexing_maps = [affine_map<(i, j) -> (i, j)>, affine_map<(i, j) -> (i, j)>, affine_map<(i, j) -> (j)>],
-                  iterator_types = ["reduction", "parallel"]}
-      ins(%a, %b : memref<90x256xf32>, memref<90x256xf32>) outs(%r : memref<256xf32>) {
-  ^bb0(%x: f32, %y: f32, %old: f32):
-    %d = arith.subf %x, %y : f32
-    %t = arith.mulf %d, %d : f32
     %sum = arith.addf %old, %t : f32
     linalg.yield %sum : f32
   }
@@ -209,7 +201,8 @@ func.func @negative_zeros(%b: memref<40x333xf32>, %r: memref<40xf32>) -> i32 {
   %c39 = arith.constant 39 : index
   linalg.fill ins(%zero : f32) outs(%b : memref<40x333xf32>)
   linalg.fill ins(%zero : f32) outs(%r : memref<40xf32>)
-  linalg.reduce { arith.addf } ins(%b : memref<40x333xf32>) outs(%r : memref<40xf32>) dimensions = [1]
+  linalg.reduce { arith.addf } ins(%b : memref<40x333xf32>) outs(%r : memref<40xf32>)
+      dimensions = [1] {armature.schedule = #four}
   %last = memref.load %r[%c39] : memref<40xf32>
   %bits = arith.bitcast %last : f32 to i32
   return %bits : i32

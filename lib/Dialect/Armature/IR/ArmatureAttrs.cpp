@@ -3,20 +3,21 @@
 
 #include "armature/Dialect/Armature/IR/ArmatureAttrs.h"
 
+#include "armature/Dialect/Armature/IR/ScheduleAttr.h"
 #include "mlir/Dialect/DLTI/DLTI.h"
 #include "mlir/IR/Builders.h"
 #include "mlir/IR/DialectImplementation.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 #define GET_ATTRDEF_CLASSES
-#include "armature/Dialect/Armature/IR/ArmatureAttrs.cpp.inc"
+#include "armature/Dialect/Armature/IR/AllAttrs.cpp.inc"
 
 using namespace armature;
 
 void ArmatureDialect::registerAttributes() {
   addAttributes<
 #define GET_ATTRDEF_LIST
-#include "armature/Dialect/Armature/IR/ArmatureAttrs.cpp.inc"
+#include "armature/Dialect/Armature/IR/AllAttrs.cpp.inc"
       >();
 }
 
@@ -28,6 +29,8 @@ LogicalResult ArmatureDialect::verifyOperationAttribute(Operation *op,
     return op->emitError() << attr.getName() << " must be an #armature.options";
   if (attr.getName() == planAttrName && !isa<PlanAttr>(attr.getValue()))
     return op->emitError() << attr.getName() << " must be an #armature.plan";
+  if (attr.getName() == scheduleAttrName)
+    return verifySchedule(op, attr.getValue());
   return success();
 }
 

@@ -8,5 +8,6 @@ target_sources(Armature PRIVATE
   Decoding.cpp
   PlannedOps.cpp
   PointerOps.cpp
+  ScheduleAttr.cpp
   ValidTiles.cpp
 )

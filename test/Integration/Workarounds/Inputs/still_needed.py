@@ -102,10 +102,10 @@ CHECKS = {
     "hideSummedMasks": fails("Workarounds/mask-sums.mlir", f"{V2} --check", WRONG),
     "sumBytesInWords": fails("Workarounds/byte-sums.mlir", f"{V1} --check --sizes=N=700", WRONG),
     "hideRotations": fails("SME/llvm-faults.mlir", f"{M4} --self-check --entry=rotation", WRONG),
+    "splitMaskCasts": fails("SME/wide-masks.mlir", f"{M4} --check --sizes=0..17", WRONG),
     "switchModeFirst": fails(
         "Workarounds/early-constants.mlir", f"{M4} --check", "outside streaming mode"
     ),
-    "splitMaskCasts": fails("SME/wide-masks.mlir", f"{M4} --check --sizes=0..17", WRONG),
     "sinkAddresses": is_slower(MATMUL, f"{M4} --sizes=128"),
     "markVariantConventions": has_more(
         r"DEFAULT +UND shares", "../Object/variant-symbols.mlir", M4, "llvm-readelf -s -"

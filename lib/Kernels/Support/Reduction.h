@@ -1,37 +1,37 @@
 // Reductions whose terms may be combined lane by lane, and then across lanes.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#ifndef ARMATURE_LIB_EMIT_LOOPS_FOLDS_H
-#define ARMATURE_LIB_EMIT_LOOPS_FOLDS_H
+#ifndef ARMATURE_LIB_KERNELS_SUPPORT_REDUCTION_H
+#define ARMATURE_LIB_KERNELS_SUPPORT_REDUCTION_H
 
-#include "LoopNest.h"
-#include "ScalarBody.h"
-
+#include "armature/Kernels/VectorUnit.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 
 namespace armature {
 
-/// How the terms of one output are combined.
-struct Fold {
+/// How the terms of one output are combined. Each lane of a *partial result*
+/// takes its own terms, and only `finish` brings the lanes together.
+struct Reduction {
   vector::CombiningKind kind;
   Type type;
   /// The output, and the body's result that gives each term.
   unsigned output = 0;
-  /// The terms are products, of that result and of `secondFactor`.
+  /// The terms are products, of that result and of `rhsResult`.
   std::optional<DotProduct> dot;
-  unsigned secondFactor = 0;
+  unsigned rhsResult = 0;
   /// A float sum that must keep its order, in a scalar.
   bool isOrdered = false;
   /// An extreme that propagates NaN, on a unit whose own ignore it. A sum of
   /// squares runs beside it, which is NaN exactly if a term is.
   bool watchesNaN = false;
 
-  static Fold create(vector::CombiningKind kind, Type type, unsigned output,
-                     const VectorUnit &unit);
+  static Reduction create(vector::CombiningKind kind, Type type,
+                          unsigned output, const VectorUnit &unit);
 
   /// The term that changes nothing.
   Value getIdentity(KernelBuilder &b) const;
-  Value combine(KernelBuilder &b, Value lhs, Value rhs) const;
+  /// The instruction with which a term joins a partial result.
+  Task getStepTask() const;
   /// Whether taking a term twice changes nothing.
   bool isIdempotent() const;
   /// How many values make up a partial result.
@@ -48,16 +48,6 @@ struct Fold {
   Value finish(KernelBuilder &b, ValueRange partials, Value old) const;
 };
 
-/// A body that yields each accumulator's term in place of its new value.
-struct FoldedBody {
-  ScalarBody body;
-  SmallVector<Fold> folds;
-};
-
-/// Splits `body` into terms and folds, if all its accumulators allow that.
-std::optional<FoldedBody>
-findFolds(const ScalarBody &body, const LoopNest &nest, const VectorUnit &unit);
-
 } // namespace armature
 
-#endif // ARMATURE_LIB_EMIT_LOOPS_FOLDS_H
+#endif // ARMATURE_LIB_KERNELS_SUPPORT_REDUCTION_H

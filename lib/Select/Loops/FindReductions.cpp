@@ -1,8 +1,8 @@
 // Recognises sums, products, extremes and dot products in a linalg body.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "Folds.h"
 #include "IntegerNarrower.h"
+#include "ScalarBody.h"
 
 #include "mlir/Dialect/Linalg/Transforms/Transforms.h"
 #include "mlir/Dialect/Math/IR/Math.h"
@@ -70,11 +70,11 @@ static std::optional<CombiningKind> findKind(const ScalarBody &body,
   return kind;
 }
 
-/// Makes the body yield the term of `fold`. Returns whether one op joined it to
-/// the accumulator.
-static bool isolateTerm(ScalarBody &body, const Fold &fold) {
-  Value old = body.getOldValue(fold.output);
-  OpOperand &result = body.getYield()->getOpOperand(fold.output);
+/// Makes the body yield the term of `reduction`. Returns whether one op joined
+/// it to the accumulator.
+static bool isolateTerm(ScalarBody &body, const Reduction &reduction) {
+  Value old = body.getOldValue(reduction.output);
+  OpOperand &result = body.getYield()->getOpOperand(reduction.output);
   Operation *last = result.get().getDefiningOp();
   if (linalg::getCombinerOpKind(last) &&
       llvm::is_contained(last->getOperands(), old)) {
@@ -82,45 +82,46 @@ static bool isolateTerm(ScalarBody &body, const Fold &fold) {
     return true;
   }
   KernelBuilder b(&body.getBlock().front());
-  old.replaceAllUsesWith(fold.getIdentity(b));
+  old.replaceAllUsesWith(reduction.getIdentity(b));
   return false;
 }
 
-static void yieldFactors(ScalarBody &body, Fold &fold, const DotProduct &dot,
-                         Value lhs, Value rhs) {
-  fold.dot = dot;
-  fold.secondFactor = body.getYield()->getNumOperands();
-  body.getYield()->setOperand(fold.output, lhs);
-  body.getYield()->insertOperands(fold.secondFactor, rhs);
+static void yieldOperands(ScalarBody &body, Reduction &reduction,
+                          const DotProduct &dot, Value lhs, Value rhs) {
+  reduction.dot = dot;
+  reduction.rhsResult = body.getYield()->getNumOperands();
+  body.getYield()->setOperand(reduction.output, lhs);
+  body.getYield()->insertOperands(reduction.rhsResult, rhs);
 }
 
-static bool splitFloatProduct(ScalarBody &body, Fold &fold, unsigned bits,
-                              const VectorUnit &unit) {
-  auto product =
-      body.getYield()->getOperand(fold.output).getDefiningOp<arith::MulFOp>();
-  if (!product || fold.isOrdered || bits != 16)
+static bool splitFloatProduct(ScalarBody &body, Reduction &reduction,
+                              unsigned bits, const VectorUnit &unit) {
+  auto product = body.getYield()
+                     ->getOperand(reduction.output)
+                     .getDefiningOp<arith::MulFOp>();
+  if (!product || reduction.isOrdered || bits != 16)
     return false;
   auto lhs = product.getLhs().getDefiningOp<arith::ExtFOp>();
   auto rhs = product.getRhs().getDefiningOp<arith::ExtFOp>();
   if (!lhs || !rhs || lhs.getIn().getType() != rhs.getIn().getType())
     return false;
-  DotProduct dot = {lhs.getIn().getType(), fold.type};
+  DotProduct dot = {lhs.getIn().getType(), reduction.type};
   if (dot.getOperandBits() != bits || !unit.getDotAccumulator(dot))
     return false;
-  yieldFactors(body, fold, dot, lhs.getIn(), rhs.getIn());
+  yieldOperands(body, reduction, dot, lhs.getIn(), rhs.getIn());
   return true;
 }
 
-/// Makes the body yield two factors of `bits` for the term of `fold`, if the
-/// unit has an instruction that sums their products.
-static bool splitIntoFactors(ScalarBody &body, Fold &fold, unsigned bits,
-                             const VectorUnit &unit) {
-  auto sum = dyn_cast<IntegerType>(fold.type);
-  if (fold.kind != CombiningKind::ADD ||
-      fold.type.getIntOrFloatBitWidth() < bits)
+/// Makes the body yield two operands of `bits` for the term of `reduction`, if
+/// the unit has an instruction that sums their products.
+static bool splitIntoOperands(ScalarBody &body, Reduction &reduction,
+                              unsigned bits, const VectorUnit &unit) {
+  auto sum = dyn_cast<IntegerType>(reduction.type);
+  if (reduction.kind != CombiningKind::ADD ||
+      reduction.type.getIntOrFloatBitWidth() < bits)
     return false;
   if (!sum)
-    return splitFloatProduct(body, fold, bits, unit);
+    return splitFloatProduct(body, reduction, bits, unit);
   KernelBuilder b(body.getYield());
   IntegerNarrower narrower(body.getOp(), unit);
   auto trySplit = [&](Value lhs, Value rhs, bool signedOnly) {
@@ -138,13 +139,13 @@ static bool splitIntoFactors(ScalarBody &body, Fold &fold, unsigned bits,
       Value second = narrower.narrow(rhs, bits);
       if (!first || !second)
         return false;
-      yieldFactors(body, fold, dot, first, second);
+      yieldOperands(body, reduction, dot, first, second);
       return true;
     }
     return false;
   };
 
-  Value term = body.getYield()->getOperand(fold.output);
+  Value term = body.getYield()->getOperand(reduction.output);
   if (auto product = term.getDefiningOp<arith::MulIOp>())
     if (trySplit(product.getLhs(), product.getRhs(), /*signedOnly=*/false))
       return true;
@@ -160,12 +161,12 @@ static bool splitIntoFactors(ScalarBody &body, Fold &fold, unsigned bits,
 }
 
 /// Uses dot products of the narrowest lanes that the whole body can run in.
-static void useDotProducts(FoldedBody &folded, const VectorUnit &unit) {
+static void useDotProducts(ReducedBody &reduced, const VectorUnit &unit) {
   for (unsigned bits : {8, 16, 32}) {
-    FoldedBody trial = {folded.body.clone(), folded.folds};
+    ReducedBody trial = {reduced.body.clone(), reduced.reductions};
     bool any = false;
-    for (Fold &fold : trial.folds)
-      any |= splitIntoFactors(trial.body, fold, bits, unit);
+    for (Reduction &reduction : trial.reductions)
+      any |= splitIntoOperands(trial.body, reduction, bits, unit);
     if (!any)
       continue;
     trial.body.eraseDeadOps();
@@ -174,35 +175,35 @@ static void useDotProducts(FoldedBody &folded, const VectorUnit &unit) {
     BodySummary summary = summarizeBody(
         unit, block, llvm::SmallBitVector(block.getNumArguments(), true));
     if (!summary.obstacle && summary.widestBits == bits) {
-      folded = std::move(trial);
+      reduced = std::move(trial);
       return;
     }
   }
-  folded.body.narrow(unit);
+  reduced.body.narrow(unit);
 }
 
-std::optional<FoldedBody> armature::findFolds(const ScalarBody &body,
-                                              const LoopNest &nest,
-                                              const VectorUnit &unit) {
-  if (nest.getLoops(/*reduction=*/true).empty())
+std::optional<ReducedBody> armature::findReductions(const ScalarBody &body,
+                                                    const LoopNest &nest,
+                                                    const VectorUnit &unit) {
+  if (!nest.hasReduction())
     return std::nullopt;
-  FoldedBody folded = {body.clone(), {}};
+  ReducedBody reduced = {body.clone(), {}};
   for (auto [output, access] : llvm::enumerate(nest.getOutputs())) {
     if (!access.isAccumulator)
       continue;
     std::optional<CombiningKind> kind = findKind(body, output);
     if (!kind)
       return std::nullopt;
-    Fold &fold = folded.folds.emplace_back(
-        Fold::create(*kind, body.getOldValue(output).getType(), output, unit));
-    bool isOneStep = isolateTerm(folded.body, fold);
-    if (unit.isStrictFp() && isa<FloatType>(fold.type)) {
-      fold.isOrdered = kind == CombiningKind::ADD;
-      if (kind == CombiningKind::MUL || (fold.isOrdered && !isOneStep))
+    Reduction &reduction = reduced.reductions.emplace_back(Reduction::create(
+        *kind, body.getOldValue(output).getType(), output, unit));
+    bool isOneStep = isolateTerm(reduced.body, reduction);
+    if (unit.isStrictFp() && isa<FloatType>(reduction.type)) {
+      reduction.isOrdered = kind == CombiningKind::ADD;
+      if (kind == CombiningKind::MUL || (reduction.isOrdered && !isOneStep))
         return std::nullopt;
     }
   }
-  folded.body.eraseDeadOps();
-  useDotProducts(folded, unit);
-  return folded;
+  reduced.body.eraseDeadOps();
+  useDotProducts(reduced, unit);
+  return reduced;
 }

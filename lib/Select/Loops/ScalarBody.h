@@ -1,11 +1,13 @@
 // A private copy of a linalg op's body, in the form that the driver wants.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#ifndef ARMATURE_LIB_EMIT_LOOPS_SCALARBODY_H
-#define ARMATURE_LIB_EMIT_LOOPS_SCALARBODY_H
+#ifndef ARMATURE_LIB_SELECT_LOOPS_SCALARBODY_H
+#define ARMATURE_LIB_SELECT_LOOPS_SCALARBODY_H
+
+#include "../../Kernels/Support/Reduction.h"
+#include "LoopNest.h"
 
 #include "armature/Kernels/BodyVectorizer.h"
-#include "mlir/Dialect/Linalg/IR/Linalg.h"
 
 namespace armature {
 
@@ -44,6 +46,24 @@ private:
   OwningOpRef<Operation *> copy;
 };
 
+/// A body that yields each accumulator's term in place of its new value: `x *
+/// y` for `old + x * y`.
+struct ReducedBody {
+  ScalarBody body;
+  SmallVector<Reduction> reductions;
+};
+
+/// Splits `body` into terms and reductions, if all its accumulators allow that.
+std::optional<ReducedBody> findReductions(const ScalarBody &body,
+                                          const LoopNest &nest,
+                                          const VectorUnit &unit);
+
+/// If `body` is a search such as argmax, a body that yields its key alone, with
+/// the reduction that finds the best. Its output is the one that holds the key.
+std::optional<ReducedBody> findSearchKey(const ScalarBody &body,
+                                         const LoopNest &nest,
+                                         const VectorUnit &unit);
+
 } // namespace armature
 
-#endif // ARMATURE_LIB_EMIT_LOOPS_SCALARBODY_H
+#endif // ARMATURE_LIB_SELECT_LOOPS_SCALARBODY_H

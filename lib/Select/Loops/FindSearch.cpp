@@ -1,7 +1,7 @@
 // Recognises a search by evaluating its body for a winning and a losing key.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "Search.h"
+#include "ScalarBody.h"
 
 #include "mlir/IR/IRMapping.h"
 
@@ -139,9 +139,9 @@ static std::optional<CombiningKind> findOrder(const ScalarBody &body, Value key,
   return std::nullopt;
 }
 
-std::optional<FoldedBody> armature::findSearchKey(const ScalarBody &original,
-                                                  const LoopNest &nest,
-                                                  const VectorUnit &unit) {
+std::optional<ReducedBody> armature::findSearchKey(const ScalarBody &original,
+                                                   const LoopNest &nest,
+                                                   const VectorUnit &unit) {
   ScalarBody body = original.clone();
   DenseSet<Value> running;
   for (auto [output, access] : llvm::enumerate(nest.getOutputs())) {
@@ -166,8 +166,9 @@ std::optional<FoldedBody> armature::findSearchKey(const ScalarBody &original,
         continue;
       body.getYield()->setOperands(Values(output + 1, key));
       body.eraseDeadOps();
-      return FoldedBody{std::move(body),
-                        {Fold::create(*kind, key.getType(), output, unit)}};
+      return ReducedBody{
+          std::move(body),
+          {Reduction::create(*kind, key.getType(), output, unit)}};
     }
   }
   return std::nullopt;

@@ -1,8 +1,8 @@
 // Recomputes the integers of a linalg body in fewer bits.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#ifndef ARMATURE_LIB_EMIT_LOOPS_INTEGERNARROWER_H
-#define ARMATURE_LIB_EMIT_LOOPS_INTEGERNARROWER_H
+#ifndef ARMATURE_LIB_SELECT_LOOPS_INTEGERNARROWER_H
+#define ARMATURE_LIB_SELECT_LOOPS_INTEGERNARROWER_H
 
 #include "armature/Kernels/VectorUnit.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
@@ -49,4 +49,4 @@ private:
 
 } // namespace armature
 
-#endif // ARMATURE_LIB_EMIT_LOOPS_INTEGERNARROWER_H
+#endif // ARMATURE_LIB_SELECT_LOOPS_INTEGERNARROWER_H

@@ -1,7 +1,7 @@
 // Finds linalg ops whose operands are different views of one buffer.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "Overlap.h"
+#include "LoopNest.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/MemRef/Utils/MemRefUtils.h"

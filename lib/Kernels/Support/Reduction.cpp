@@ -1,7 +1,8 @@
 // Emits the partial results of a reduction, and their combination.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "Folds.h"
+#include "Reduction.h"
+
 #include "armature/Dialect/VectorUtils.h"
 
 using namespace armature;
@@ -15,11 +16,16 @@ static Value combine(KernelBuilder &b, CombiningKind kind, Value lhs, Value rhs,
   return vector::makeArithReduction(b, b.getLoc(), kind, lhs, rhs, flags);
 }
 
-Value Fold::combine(KernelBuilder &b, Value lhs, Value rhs) const {
-  return ::combine(b, kind, lhs, rhs);
+Task Reduction::getStepTask() const {
+  if (!dot && !isa<FloatType>(type))
+    return kind == CombiningKind::MUL ? Task::IntegerMultiply
+                                      : Task::VectorInteger;
+  if (dot || kind == CombiningKind::MUL)
+    return Task::VectorMultiply;
+  return isIdempotent() ? Task::VectorExtreme : Task::VectorFloat;
 }
 
-Value Fold::getIdentity(KernelBuilder &b) const {
+Value Reduction::getIdentity(KernelBuilder &b) const {
   CombiningKind plain = kind;
   if (watchesNaN)
     plain = kind == CombiningKind::MAXNUMF ? CombiningKind::MAXIMUMF
@@ -27,28 +33,28 @@ Value Fold::getIdentity(KernelBuilder &b) const {
   return arith::ConstantOp::create(b, getNeutral(plain, type));
 }
 
-bool Fold::isIdempotent() const {
+bool Reduction::isIdempotent() const {
   return kind != CombiningKind::ADD && kind != CombiningKind::MUL &&
          kind != CombiningKind::XOR;
 }
 
-Fold Fold::create(CombiningKind kind, Type type, unsigned output,
-                  const VectorUnit &unit) {
-  Fold fold;
-  fold.kind = kind;
-  fold.type = type;
-  fold.output = output;
+Reduction Reduction::create(CombiningKind kind, Type type, unsigned output,
+                            const VectorUnit &unit) {
+  Reduction reduction;
+  reduction.kind = kind;
+  reduction.type = type;
+  reduction.output = output;
   if (!unit.getTraits().propagatesNaN &&
       (kind == CombiningKind::MAXIMUMF || kind == CombiningKind::MINIMUMF)) {
-    fold.watchesNaN = true;
-    fold.kind = kind == CombiningKind::MAXIMUMF ? CombiningKind::MAXNUMF
-                                                : CombiningKind::MINNUMF;
+    reduction.watchesNaN = true;
+    reduction.kind = kind == CombiningKind::MAXIMUMF ? CombiningKind::MAXNUMF
+                                                     : CombiningKind::MINNUMF;
   }
-  return fold;
+  return reduction;
 }
 
-Values Fold::start(KernelBuilder &b, const VectorUnit &unit, VectorType shape,
-                   Value old) const {
+Values Reduction::start(KernelBuilder &b, const VectorUnit &unit,
+                        VectorType shape, Value old) const {
   if (isOrdered)
     return {old};
   if (dot && type.isInteger())
@@ -61,9 +67,9 @@ Values Fold::start(KernelBuilder &b, const VectorUnit &unit, VectorType shape,
   return partial;
 }
 
-void Fold::add(KernelBuilder &b, const VectorUnit &unit,
-               MutableArrayRef<Value> partial, ValueRange results,
-               const ActiveLanes &active) const {
+void Reduction::add(KernelBuilder &b, const VectorUnit &unit,
+                    MutableArrayRef<Value> partial, ValueRange results,
+                    const ActiveLanes &active) const {
   Value term = results[output];
   auto ifActive = [&](Value value, Value otherwise) -> Value {
     return active.isAll()
@@ -72,14 +78,14 @@ void Fold::add(KernelBuilder &b, const VectorUnit &unit,
   };
   if (dot) {
     partial[0] = unit.accumulateDot(b, *dot, partial[0], term,
-                                    results[secondFactor], active);
+                                    results[rhsResult], active);
   } else if (isOrdered) {
     Value nothing = splat(b, cast<VectorType>(term.getType()), getIdentity(b));
     partial[0] = vector::ReductionOp::create(b, kind, ifActive(term, nothing),
                                              partial[0]);
   } else {
     partial[0] = ifActive(
-        ::combine(b, kind, term, partial[0], !unit.isStrictFp()), partial[0]);
+        combine(b, kind, term, partial[0], !unit.isStrictFp()), partial[0]);
   }
   if (watchesNaN)
     partial[1] =
@@ -109,7 +115,8 @@ static Value combineAll(KernelBuilder &b, CombiningKind kind, ValueRange values,
                                      arith::FastMathFlags::reassoc);
 }
 
-Value Fold::finish(KernelBuilder &b, ValueRange partials, Value old) const {
+Value Reduction::finish(KernelBuilder &b, ValueRange partials,
+                        Value old) const {
   Value total = combineAll(b, kind, partials, getStateSize());
   if (watchesNaN) {
     Value witness = combineAll(b, CombiningKind::ADD, partials.drop_front(), 2);
@@ -119,5 +126,5 @@ Value Fold::finish(KernelBuilder &b, ValueRange partials, Value old) const {
   }
   if (isOrdered || isIdempotent())
     return total;
-  return combine(b, resizeInteger(b, total, type), old);
+  return combine(b, kind, resizeInteger(b, total, type), old);
 }

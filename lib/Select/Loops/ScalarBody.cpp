@@ -5,7 +5,6 @@
 
 #include "../../Kernels/Support/LaneSteps.h"
 #include "IntegerNarrower.h"
-#include "LoopNest.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Affine/Utils.h"
@@ -17,11 +16,11 @@ ScalarBody::ScalarBody(linalg::LinalgOp op, bool strictFp) : copy(op->clone()) {
   flatten();
   if (!strictFp)
     widenSums();
+  loadIrregularInputs();
 }
 
 ScalarBody::ScalarBody(linalg::LinalgOp op, const VectorUnit &unit)
     : ScalarBody(op, unit.isStrictFp()) {
-  loadIrregularInputs();
   useStorageTypes(unit);
   simplifySelects();
   eraseDeadOps();

@@ -3,8 +3,6 @@
 
 #include "LoopNest.h"
 
-#include "Overlap.h"
-
 #include "armature/Dialect/Accuracy.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/IR/AffineExprVisitor.h"
@@ -39,11 +37,35 @@ SmallVector<unsigned> LoopNest::getLoops(bool reduction,
   return found;
 }
 
+std::optional<unsigned>
+LoopNest::findContiguous(ArrayRef<Access> accesses) const {
+  std::optional<unsigned> found;
+  for (unsigned loop : llvm::seq(loops.size()))
+    if (llvm::all_of(accesses,
+                     [&](auto &a) { return a.strides[loop].is(1); }) &&
+        (!found || loops[loop].expectedSize > loops[*found].expectedSize))
+      found = loop;
+  return found;
+}
+
+void LoopNest::eraseLoop(unsigned loop) {
+  loops.erase(&loops[loop]);
+  for (Access &access : operands)
+    access.strides.erase(&access.strides[loop]);
+}
+
+void LoopNest::narrowLoop(KernelBuilder &b, unsigned loop, Index first,
+                          Index size) {
+  loops[loop].size = size;
+  for (Access &access : operands)
+    access.base = b.advance(access.base, b.mul(first, access.strides[loop]));
+}
+
 SmallVector<Index> LoopNest::getIndices(ArrayRef<Index> position) const {
   SmallVector<Index> indices(rank);
   for (auto [loop, index] : llvm::zip(loops, position))
-    if (loop.dimension)
-      indices[*loop.dimension] = index;
+    if (loop.indexDimension)
+      indices[*loop.indexDimension] = index;
   return indices;
 }
 
@@ -58,6 +80,63 @@ Values LoopNest::emitLoops(KernelBuilder &b, ArrayRef<unsigned> which,
                   inner[which[0]] = index;
                   return emitLoops(b, which.drop_front(), inner, values, body);
                 });
+}
+
+void LoopNest::forEach(KernelBuilder &b, ArrayRef<unsigned> which,
+                       const NestPosition &position,
+                       function_ref<void(const NestPosition &)> body) const {
+  emitLoops(b, which, position, {}, [&](const NestPosition &at, ValueRange) {
+    body(at);
+    return Values();
+  });
+}
+
+Values LoopNest::loadAccumulators(KernelBuilder &b,
+                                  const NestPosition &position) const {
+  Values values;
+  for (const Access &output : getOutputs())
+    if (output.isAccumulator)
+      values.push_back(output.widen(b, b.load(output.locate(b, position))));
+  return values;
+}
+
+void LoopNest::storeAccumulators(KernelBuilder &b, const NestPosition &position,
+                                 ValueRange accumulators) const {
+  auto next = accumulators.begin();
+  for (const Access &output : getOutputs())
+    if (output.isAccumulator)
+      b.store(output.round(b, *next++), output.locate(b, position));
+}
+
+Values LoopNest::runScalarBody(KernelBuilder &b, Block &body,
+                               const NestPosition &position,
+                               ValueRange accumulators) const {
+  IRMapping mapping;
+  auto old = accumulators.begin();
+  for (auto [argument, access] : llvm::zip(body.getArguments(), operands))
+    if (access.isAccumulator)
+      mapping.map(argument, *old++);
+    else if (access.isRead)
+      mapping.map(argument, access.scalar ? access.scalar
+                                          : b.load(access.locate(b, position)));
+  for (Operation &op : body.without_terminator())
+    b.clone(op, mapping);
+  SmallVector<Index> indices = getIndices(position);
+  body.walk([&](linalg::IndexOp index) {
+    Operation *clone = mapping.lookup(index.getOperation());
+    KernelBuilder before(clone);
+    mapping.map(index.getResult(), before.get(indices[index.getDim()]));
+    IRRewriter(clone).replaceOp(clone, mapping.lookup(index.getResult()));
+  });
+
+  Values next;
+  for (auto [output, result] :
+       llvm::zip(getOutputs(), body.back().getOperands()))
+    if (output.isAccumulator)
+      next.push_back(mapping.lookupOrDefault(result));
+    else
+      b.store(mapping.lookupOrDefault(result), output.locate(b, position));
+  return next;
 }
 
 /// Each loop's coefficient in `expr`, then its constant; or nothing if it is
@@ -173,11 +252,15 @@ void NestBuilder::addLoops(Block &body) {
        llvm::enumerate(op.createLoopRanges(b, b.getLoc()))) {
     Index size =
         ShapedType::isStatic(known[loop]) ? Index(known[loop]) : range.size;
-    nest.loops.push_back(
-        {size, reductions[loop], std::nullopt, estimate(size)});
+    nest.loops.push_back({size,
+                          reductions[loop],
+                          {unsigned(loop)},
+                          std::nullopt,
+                          estimate(size)});
   }
-  for (auto index : body.getOps<linalg::IndexOp>())
-    nest.loops[index.getDim()].dimension = index.getDim();
+  body.walk([&](linalg::IndexOp index) {
+    nest.loops[index.getDim()].indexDimension = index.getDim();
+  });
 }
 
 void NestBuilder::addOperand(OpOperand &operand, BlockArgument argument,
@@ -227,7 +310,7 @@ void NestBuilder::addOperand(OpOperand &operand, BlockArgument argument,
 bool NestBuilder::canMerge(unsigned outer, unsigned inner) const {
   const NestLoop &first = nest.loops[outer], &second = nest.loops[inner];
   if (outer == inner || first.size.is(1) || second.size.is(1) ||
-      first.dimension || second.dimension ||
+      first.indexDimension || second.indexDimension ||
       first.isReduction != second.isReduction)
     return false;
   // Reduction loops keep their order.
@@ -260,6 +343,7 @@ LoopNest NestBuilder::finish() {
       if (llvm::MulOverflow(expected, nest.loops[*outer].expectedSize,
                             expected))
         expected = INT64_MAX;
+      nest.loops[inner].dimensions.append(nest.loops[*outer].dimensions);
       Index &size = nest.loops[inner].size;
       size = b.mul(size, std::exchange(nest.loops[*outer].size, 1));
       for (DenseMap<unsigned, unsigned> &span : spans)
@@ -268,13 +352,9 @@ LoopNest NestBuilder::finish() {
             spanned = inner;
     }
 
-  for (unsigned loop : llvm::reverse(llvm::seq(nest.rank))) {
-    if (!nest.loops[loop].size.is(1))
-      continue;
-    nest.loops.erase(&nest.loops[loop]);
-    for (Access &access : nest.operands)
-      access.strides.erase(&access.strides[loop]);
-  }
+  for (unsigned loop : llvm::reverse(llvm::seq(nest.rank)))
+    if (nest.loops[loop].size.is(1))
+      nest.eraseLoop(loop);
   return std::move(nest);
 }
 

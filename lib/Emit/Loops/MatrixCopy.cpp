@@ -1,0 +1,46 @@
+// Emits permuting copies on the SME unit.
+//
+// Rows that stay contiguous move four vectors at a time. A transpose loads the
+// source's rows into a tile of ZA, and stores the tile's columns. The unit's
+// stores set the pace, so the core has time for the loops and addresses.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "../../Kernels/SME/Transposer.h"
+#include "Emitters.h"
+
+using namespace armature;
+using namespace armature::sme;
+
+void armature::emitMatrixCopy(KernelBuilder &b, const Schedule &schedule) {
+  const LoopNest &nest = *schedule.nest;
+  const Access &source = nest.operands.front(), &target = nest.operands.back();
+  unsigned columnLoop = schedule.vectorLoop;
+  unsigned rowLoop = schedule.blockLoop.value_or(columnLoop);
+  Index rows = nest.loops[rowLoop].size, columns = nest.loops[columnLoop].size;
+  MatrixUnit unit(schedule.unit->getTarget(), /*strictFp=*/false,
+                  source.base.element, source.base.element);
+
+  auto copyRow = [&](const NestPosition &at) {
+    Pointer from = source.locate(b, at), to = target.locate(b, at);
+    schedule.unit->copyInGroups(b, from, to, columns);
+  };
+  auto transpose = [&](NestPosition at) {
+    Transposer transposer(b, unit);
+    Stride read(b, b.mul(source.strides[rowLoop], unit.wordBytes), 4);
+    Stride written(b, target.strides[columnLoop], 1);
+    Chunks{rows, unit.words}.forEach(b, [&](Index row, Index height) {
+      transposer.forEachChunk(columns, [&](const Transposer::Chunk &chunk) {
+        at[rowLoop] = row;
+        at[columnLoop] = chunk.first;
+        transposer.loadRows(source.locate(b, at), read, height, chunk.mask);
+        transposer.storeApart(chunk, target.locate(b, at), written, height);
+      });
+    });
+  };
+  unit.enter(b, [&] {
+    nest.forEach(b, nest.getLoops(false, {rowLoop, columnLoop}),
+                 nest.getOrigin(), [&](const NestPosition &at) {
+                   schedule.blockLoop ? transpose(at) : copyRow(at);
+                 });
+  });
+}
