@@ -57,7 +57,7 @@ SAMPLES = {
     "Long sums and dot products": reduction("arith.addf", "f32"),
     "Other reductions": reduction("arith.maxsi", "i32"),
     "Softmax": function("linalg.softmax dimension(1) OPERANDS", "64x512xf32", "64x512xf32"),
-    "Transpose": function("linalg.transpose OPERANDS permutation = [1, 0]", "96x128xf32", "128x96xf32"),
+    "Transpose": function("linalg.transpose OPERANDS permutation = [1, 0]", "160x128xf32", "128x160xf32"),
 }  # fmt: skip
 
 

@@ -11,8 +11,8 @@
 // M55: kernel = "mve"
 // REMARK: remark: vectorised with SME: {{.*}}; about {{[0-9]+}} cycles for #armature.schedule<kernel = "sme-transpose"
 // REMARK-SAME: and {{[0-9]+}} for #armature.schedule<kernel = "neon"
-func.func @aligned_transpose(%a: memref<96x112xf32>, %b: memref<112x96xf32>) {
-  linalg.transpose ins(%a : memref<96x112xf32>) outs(%b : memref<112x96xf32>) permutation = [1, 0]
+func.func @aligned_transpose(%a: memref<128x160xf32>, %b: memref<160x128xf32>) {
+  linalg.transpose ins(%a : memref<128x160xf32>) outs(%b : memref<160x128xf32>) permutation = [1, 0]
   return
 }
 
