@@ -8,6 +8,8 @@
 #include "../../Kernels/SME/Transposer.h"
 #include "Emitters.h"
 
+#include "armature/Kernels/Chunks.h"
+
 using namespace armature;
 using namespace armature::sme;
 
@@ -26,14 +28,14 @@ void armature::emitMatrixCopy(KernelBuilder &b, const Schedule &schedule) {
   };
   auto transpose = [&](NestPosition at) {
     Transposer transposer(b, unit);
-    Stride read(b, b.mul(source.strides[rowLoop], unit.wordBytes), 4);
-    Stride written(b, target.strides[columnLoop], 1);
     Chunks{rows, unit.words}.forEach(b, [&](Index row, Index height) {
       transposer.forEachChunk(columns, [&](const Transposer::Chunk &chunk) {
         at[rowLoop] = row;
         at[columnLoop] = chunk.first;
-        transposer.loadRows(source.locate(b, at), read, height, chunk.mask);
-        transposer.storeApart(chunk, target.locate(b, at), written, height);
+        transposer.loadRows(chunk, source.locate(b, at),
+                            source.strides[rowLoop], height);
+        transposer.storeApart(chunk, target.locate(b, at),
+                              target.strides[columnLoop], height);
       });
     });
   };

@@ -12,10 +12,11 @@
 // Sums of columns start each group from the output, and need no last step.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "../../Kernels/SME/Slices.h"
+#include "../../Kernels/SME/MatrixUnit.h"
 #include "Emitters.h"
 
 #include "armature/Dialect/SME/IR/SME.h"
+#include "armature/Kernels/Chunks.h"
 
 using namespace armature;
 using namespace armature::sme;
@@ -30,7 +31,7 @@ public:
         sum(schedule.reductions.front()), output(nest.operands.back()),
         along(schedule.vectorLoop), unroll(schedule.strip.unroll),
         length(nest.loops[along].size),
-        chunk(b.mul(unit.words, kGroupSize * unit.group)) {}
+        chunk(b.mul(unit.words, kGroupSize * unit.kGroup)) {}
 
   void sumRows(const NestPosition &first, unsigned rows) const;
   void sumColumns(const NestPosition &first) const;
@@ -79,21 +80,21 @@ void SumEmitter::addChunk(unsigned group, const NestPosition &at,
   // A load leaves +0.0 in its inactive lanes, which would flip a sum of -0.0.
   if (count && schedule.isAlongReduction() && isa<FloatType>(sum.type))
     for (auto [i, vector] : llvm::enumerate(x)) {
-      Index left = b.sub(*count, b.mul(unit.words, int64_t(i) * unit.group));
-      Value active = unit.getFirstLanes(b, type, left).mask;
+      Index left = b.sub(*count, b.mul(unit.words, int64_t(i) * unit.kGroup));
+      Value active = unit.getVectors().getFirstLanes(b, type, left).mask;
       vector = arith::SelectOp::create(
           b, active, vector, b.createOrFold<arith::NegFOp>(b.zero(type)));
     }
 
   Value slice = b.get(group);
-  if (nest.numInputs == 1 && unit.group == 1) {
+  if (nest.numInputs == 1 && unit.kGroup == 1) {
     AddGroupOp::create(b, unit.array, slice, x);
     return;
   }
   // Only products widen, so narrow terms are multiplied by one.
   if (nest.numInputs == 1)
     y = {arith::ConstantOp::create(b, b.getOneAttr(type))};
-  if (unit.group == 1)
+  if (unit.kGroup == 1)
     FmlaOp::create(b, unit.array, slice, x, y, IntegerAttr());
   else
     DotOp::create(b, unit.array, slice, x, y, sum.type, IntegerAttr(),

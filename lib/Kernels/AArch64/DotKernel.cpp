@@ -1,6 +1,12 @@
-// Multiplies operands that are both contiguous along the depth, as they lie.
-// Each output has a vector of partial sums, whose lanes are added at the end.
-// In the Pairs form, two rows and two columns share a vector.
+// The SVE and NEON kernels for few rows or few columns. They multiply operands
+// that are both contiguous along K, as they lie. Each output has a vector of
+// partial sums, whose lanes share out K and are added up at the end:
+//
+//                      B[k..k+3, 0]   B[k..k+3, 1]
+//     A[0, k..k+3]     [s s s s]      [s s s s]
+//     A[1, k..k+3]     [s s s s]      [s s s s]
+//
+// In the Pairs form, each quad of a vector holds two rows by two columns.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Kernels.h"
@@ -16,24 +22,21 @@ constexpr int64_t sumRegisters = 16;
 namespace {
 class DotKernel final : public RowKernel {
 public:
-  using RowKernel::RowKernel;
+  DotKernel(const Multiplier &multiplier, const Product &whole)
+      : RowKernel(multiplier),
+        allColumns(std::max<int64_t>(whole.n.getConstantOr(INT32_MAX), 1)) {}
 
+  Tile getTile() const override {
+    return {getTallest(), getWidth(getTallest())};
+  }
+  int64_t getCodeBytes(const Product &whole) const override {
+    return int64_t(whole.m.isConstant() ? 1024 : 3072) *
+           (getUnit().getTraits().predicated ? 1 : 2);
+  }
   double estimateCycles(const Workload &block) const override {
-    int64_t side = getSide(), lanes = multiplier.getExpectedLanes();
-    double sums = countSteps(block.m, side) * countSteps(block.n, side);
-    double steps = double(block.outerK) *
-                   countSteps(block.k, lanes * multiplier.getGroup() / side);
-    double loads = 1 / double(std::min<int64_t>(block.m, 4)) +
-                   1 / double(std::min<int64_t>(block.n, 4));
-    Work step{{getMultiplyTask(), side}, {Task::VectorLoad, loads}};
-    Work addUp{
-        {Task::VectorShuffle, 2}, {Task::VectorFloat, 1}, {Task::Scalar, 4}};
-    return getCostModel().getCycles(step * (sums * steps)) +
-           getCostModel().getCycles(
-               addUp * sums +
-               (block.init + block.epilogue) *
-                   (double(block.m) *
-                    countSteps(block.n, multiplier.getLeastLanes())));
+    return sumOverRowBlocks(multiplier, block, getTallest(), [&](int64_t rows) {
+      return estimateRows(block, rows);
+    });
   }
 
   bool hasLanesAlongK() const override { return true; }
@@ -43,33 +46,77 @@ public:
   }
 
   Blocking getBlocking(const Product &whole) const override {
-    return {{4, 8, multiplier.getQuadDepth()}};
+    return {{4, 8, multiplier.getQuadElements()}};
   }
 
   void multiply(KernelBuilder &b, const Product &block) override {
-    int64_t columns = block.n.getConstantOr(INT64_MAX);
-    int64_t narrowest = std::max<int64_t>(multiplier.getLeastLanes(), 4);
-    int64_t tallest =
-        std::min<int64_t>(sumRegisters / std::min(narrowest, columns), 8);
-    SmallVector<int64_t> lower = {1};
-    if (multiplier.takesPairs()) {
-      narrowest = tallest = 8;
-      lower = {6, 4, 2};
-      columns = std::max<int64_t>(std::min(columns, narrowest), 1);
-      columns = static_cast<int64_t>(llvm::alignTo(columns, 4));
-    }
-    forEachRowBlock(
-        b, multiplier, block.m, tallest, lower, [&](const RowBlock &rows) {
-          int64_t width = std::min(rows.height == 1 ? 8 : narrowest, columns);
-          b.loop(0, block.n, width, [&](Index column) {
-            multiplyTile(b, block, rows, hide(b, column), width);
-          });
-        });
+    forEachRowBlock(b, multiplier, block.m, getTallest(),
+                    [&](const RowBlock &rows) {
+                      int64_t width = getWidth(rows.height);
+                      b.loop(0, block.n, width, [&](Index column) {
+                        multiplyTile(b, block, rows, hide(b, column), width);
+                      });
+                    });
   }
 
 private:
   /// The rows, and the columns, that share a vector of sums.
   int64_t getSide() const { return multiplier.takesPairs() ? 2 : 1; }
+
+  /// The columns of a tile of `height` rows.
+  int64_t getWidth(int64_t height) const {
+    if (multiplier.takesPairs())
+      return allColumns > 4 ? 8 : 4;
+    return std::min(
+        height <= 2 ? 8 : std::max<int64_t>(multiplier.getLeastLanes(), 4),
+        allColumns);
+  }
+  int64_t getTallest() const {
+    return multiplier.takesPairs()
+               ? 8
+               : std::min<int64_t>(sumRegisters / getWidth(4), 8);
+  }
+
+  double estimateRows(const Workload &block, int64_t height) const {
+    CostModel model = getCostModel();
+    int64_t side = getSide(), width = getWidth(height);
+    int64_t elements = multiplier.getExpectedLanes() /
+                       multiplier.getLeastLanes() *
+                       multiplier.getOperandType().getNumElements();
+    auto rows = double(llvm::alignTo(height, side));
+    double lines = rows + double(width);
+    double sums = rows * double(width) / double(side * side);
+    Work step = multiplier.getWork(sums * double(side));
+    step[Task::VectorLoad] = lines;
+    step[Task::VectorShuffle] = multiplier.takesPairs() ? lines : 0;
+    step[Task::Scalar] = 3;
+    double steps = double(block.outerK) * countSteps(block.k, elements);
+
+    double outputs = rows * countSteps(width, multiplier.getLeastLanes());
+    Work ends = (block.init + block.epilogue) * outputs;
+    ends[Task::VectorShuffle] += multiplier.takesPairs() ? sums : 1.5 * sums;
+    ends[Task::VectorFloat] += multiplier.takesPairs() ? outputs : sums;
+    ends[Task::VectorInteger] += sums;
+    ends[Task::Scalar] += 10 + 2 * lines * double(block.outerK) + 2 * outputs;
+    // NEON has no masks: it takes the end of K piece by piece.
+    if (block.k % elements != 0 && !getUnit().getTraits().predicated) {
+      double loads = lines * double(block.outerK);
+      double pieces = llvm::popcount(uint64_t(block.k % elements));
+      ends[Task::VectorShuffle] += loads * pieces;
+      ends[Task::ScalarLoad] += loads * (pieces - 1);
+      ends[Task::Branch] +=
+          block.whole.k.isConstant() ? 0 : loads * llvm::Log2_64(2 * elements);
+    }
+    double tiles = countSteps(block.n, width);
+    auto bytes =
+        double(block.n * block.outerK * block.k * multiplier.getElementBytes());
+    Work all =
+        (step * steps + ends) * tiles +
+        model.getTraffic(
+            bytes, std::min<double>(bytes, model.getCpu().tuning.l2Bytes));
+    return std::max(model.getCycles(all),
+                    tiles * steps * double(side) * multiplier.getLatency());
+  }
 
   /// Columns past the last repeat it, and are not stored.
   void multiplyTile(KernelBuilder &b, const Product &block,
@@ -129,7 +176,7 @@ private:
   }
 
   Values multiplyRun(KernelBuilder &b, ArrayRef<Pointer> rows,
-                     ArrayRef<Pointer> columns, Index depth,
+                     ArrayRef<Pointer> columns, Index length,
                      ValueRange before) const {
     VectorType type = multiplier.getOperandType();
     auto body = [&](const Strip &strip, ValueRange old) {
@@ -169,7 +216,7 @@ private:
       }
       return sums;
     };
-    return getUnit().stripMine(b, type, depth, {}, before, body);
+    return getUnit().stripMine(b, type, length, {}, before, body);
   }
 
   Value addNeighbours(KernelBuilder &b, Value x, Value y, unsigned bits) const {
@@ -225,16 +272,18 @@ private:
       return started;
     });
     acc.withEpilogue(b, [&](const Epilogue &end) {
-      ColumnEpilogue finisher(b, getUnit(), end, columns);
+      ColumnEpilogue own(b, getUnit(), end, columns);
       rows.forEachRow(b, [&](int64_t row, Index number) {
-        finisher.store(b, number, sums[row]);
+        own.store(b, number, sums[row]);
       });
     });
   }
+
+  int64_t allColumns;
 };
 } // namespace
 
 std::unique_ptr<MicroKernel>
-aarch64::createDotKernel(const Multiplier &multiplier) {
-  return std::make_unique<DotKernel>(multiplier);
+aarch64::createDotKernel(const Multiplier &multiplier, const Product &whole) {
+  return std::make_unique<DotKernel>(multiplier, whole);
 }

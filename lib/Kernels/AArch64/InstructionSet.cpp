@@ -4,6 +4,7 @@
 #include "InstructionSet.h"
 
 #include "armature/Dialect/VectorUtils.h"
+#include "armature/Kernels/Chunks.h"
 #include "llvm/Support/ScopedPrinter.h"
 
 namespace armature::aarch64 {
@@ -58,7 +59,7 @@ int64_t Multiplier::getExpectedLanes() const {
 VectorType Multiplier::getOperandType() const {
   if (takesPairs())
     return getUnit().getVectorType(operand);
-  return VectorType::get(getLeastLanes() * getGroup(), operand,
+  return VectorType::get(getLeastLanes() * getKGroup(), operand,
                          sums.isScalable());
 }
 
@@ -97,26 +98,43 @@ void RowBlock::forEachRow(KernelBuilder &b,
              [&] { body(row, getNumber(b, row)); });
 }
 
+/// The blocks for what is left of a number of rows that is not known.
+static ArrayRef<int64_t> getLowerHeights(const Multiplier &multiplier) {
+  static constexpr int64_t heights[] = {8, 4, 2, 1};
+  return ArrayRef(heights).drop_back(multiplier.takesPairs());
+}
+
 void forEachRowBlock(KernelBuilder &b, const Multiplier &multiplier, Index rows,
-                     int64_t tallest, ArrayRef<int64_t> lower,
+                     int64_t tallest,
                      function_ref<void(const RowBlock &)> body) {
   bool roundsUp = multiplier.takesPairs() && !rows.isConstant();
-  Index covered = roundsUp ? b.roundUp(rows, 2) : rows, done = 0;
+  Chunks{roundsUp ? b.roundUp(rows, 2) : rows, tallest}.forEachConstant(
+      b,
+      [&](Index row, int64_t height) {
+        RowBlock block{hide(b, row), height};
+        if (roundsUp)
+          block.count = b.min(b.sub(rows, block.first), height);
+        body(block);
+      },
+      getLowerHeights(multiplier));
+}
+
+double sumOverRowBlocks(const Multiplier &multiplier, const Workload &block,
+                        int64_t tallest, function_ref<double(int64_t)> price) {
+  double cycles = 0;
+  int64_t left = block.m;
   auto cover = [&](int64_t height) {
-    Index end = b.add(done, b.roundDown(b.sub(covered, done), height));
-    b.loop(done, end, height, [&](Index row) {
-      RowBlock block{hide(b, row), height};
-      if (roundsUp)
-        block.count = b.min(b.sub(rows, block.first), height);
-      body(block);
-    });
-    done = end;
+    if (int64_t count = height <= tallest ? left / height : 0) {
+      cycles += double(count) * price(height);
+      left %= height;
+    }
   };
+  if (multiplier.takesPairs())
+    left += left % 2;
   cover(tallest);
-  if (!rows.isConstant())
-    llvm::for_each(lower, cover);
-  else if (int64_t left = rows.getConstant() % tallest)
-    cover(left);
+  if (!block.whole.m.isConstant())
+    llvm::for_each(getLowerHeights(multiplier), cover);
+  return left ? cycles + price(left) : cycles;
 }
 
 } // namespace armature::aarch64

@@ -11,34 +11,39 @@
 
 namespace armature::aarch64 {
 
-/// The 128 bits within which an indexed or matrix instruction works.
+/// A *quad* is the 128 bits within which an indexed or matrix instruction
+/// works.
 constexpr int64_t quadBytes = 16;
 
 struct MultiplyAddOperands {
   Value sum, lhs, rhs;
-  /// The group of each quad of `lhs` that all lanes use; or none, if each lane
-  /// uses its own.
+  /// The lane of each quad of `lhs` that all lanes use; or none, if each uses
+  /// its own.
   std::optional<unsigned> lane;
   bool lhsUnsigned, rhsUnsigned;
 };
 
-/// A row of an instruction set's table.
+/// A row of an instruction set's table. A *step* is the `kGroup` neighbours
+/// along K that one instruction adds to a sum.
 struct MultiplyAdd {
   enum Form {
-    /// A lane of sums takes `group` consecutive products.
+    /// Each lane of sums takes a step of one column.
     Lanes,
-    /// A quad of sums is a 2x2 block: two rows by two columns, each operand a
-    /// quad of two groups. It is column-major, except when only the left
+    /// MMLA: a quad of sums is two rows by two columns, and a quad of an
     /// operand
-    /// is unsigned.
+    /// is a step of both. The sums are column-major, unless only the left
+    /// operand is unsigned.
     Pairs,
   };
   StringLiteral operand, sum;
   Form form;
-  int64_t group;
+  int64_t kGroup;
   /// What it needs, and what else if just one operand is unsigned.
   StringLiteral feature, mixedSignFeature;
   Value (*emit)(KernelBuilder &, const MultiplyAddOperands &);
+  /// What that emits, and how many times.
+  Task task = Task::VectorMultiply;
+  int instructions = 1;
 };
 
 class InstructionSet {
@@ -81,13 +86,20 @@ public:
   const InstructionSet &getInstructions() const { return *instructions; }
   const VectorUnit &getUnit() const { return instructions->getUnit(); }
   bool takesPairs() const { return row->form == MultiplyAdd::Pairs; }
-  int64_t getGroup() const { return row->group; }
+  int64_t getKGroup() const { return row->kGroup; }
+  /// The work of `count` multiply-adds, and the cycles of one that must wait.
+  Work getWork(double count) const {
+    return {{row->task, count * row->instructions}};
+  }
+  double getLatency() const {
+    return getUnit().getCostModel().getLatency(row->task) * row->instructions;
+  }
   Type getElementType() const { return operand; }
   int64_t getElementBytes() const {
     return operand.getIntOrFloatBitWidth() / 8;
   }
-  int64_t getQuadDepth() const { return quadBytes / getElementBytes(); }
-  int64_t getQuadGroups() const { return getQuadDepth() / getGroup(); }
+  int64_t getQuadElements() const { return quadBytes / getElementBytes(); }
+  int64_t getQuadSteps() const { return getQuadElements() / getKGroup(); }
   VectorType getSumType() const { return sums; }
   /// The lanes of a vector of sums: at least, and on the CPU as it is built.
   int64_t getLeastLanes() const { return sums.getNumElements(); }
@@ -133,11 +145,13 @@ struct RowBlock {
 };
 
 /// Calls `body` with each block of `rows`. If `rows` is known, the last block
-/// has what is left. Otherwise the blocks after the `tallest` ones take their
-/// heights from `lower`, which ends in 1, or in 2 for the Pairs form.
+/// has what is left. Otherwise that is cut into powers of two.
 void forEachRowBlock(KernelBuilder &b, const Multiplier &multiplier, Index rows,
-                     int64_t tallest, ArrayRef<int64_t> lower,
+                     int64_t tallest,
                      function_ref<void(const RowBlock &)> body);
+/// Adds up the `price` of the height of each of those blocks.
+double sumOverRowBlocks(const Multiplier &multiplier, const Workload &block,
+                        int64_t tallest, function_ref<double(int64_t)> price);
 
 } // namespace armature::aarch64
 

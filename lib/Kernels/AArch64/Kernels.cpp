@@ -8,37 +8,37 @@
 using namespace armature;
 using namespace armature::aarch64;
 
-/// Whether `operand` lies as [depth / group][lane][group], for `lanes` rows or
+/// Whether `operand` lies as [K / kGroup][line][kGroup], for `lines` rows or
 /// columns that are `laneStride` apart.
 static bool isPanel(const Product &product, const Operand &operand,
-                    int64_t lanes, Index laneStride, int64_t group) {
-  if (lanes > 1 && !laneStride.is(group))
+                    int64_t lines, Index laneStride, int64_t kGroup) {
+  if (lines > 1 && !laneStride.is(kGroup))
     return false;
-  if (group == 1)
-    return product.outerK.is(1) && operand.kStride.is(lanes);
-  // The driver may call either of the two reduced dimensions the depth.
+  if (kGroup == 1)
+    return product.outerK.is(1) && operand.kStride.is(lines);
+  // The driver may call either of the two reduced dimensions K.
   Axes::Axis inner{product.k, operand.kStride};
   Axes::Axis outer{product.outerK, operand.outerKAxes.getStride()};
   if (!product.rhs->kStride.is(1))
     std::swap(inner, outer);
-  return operand.outerKAxes.isLinear() && inner.size.is(group) &&
-         inner.stride.is(1) && outer.stride.is(lanes * group);
+  return operand.outerKAxes.isLinear() && inner.size.is(kGroup) &&
+         inner.stride.is(1) && outer.stride.is(lines * kGroup);
 }
 
 /// Whether both operands lie just as one tile reads them.
 static bool isPrepacked(const Product &product, const Multiplier &multiplier) {
   int64_t rows = product.m.getConstantOr(0);
   int64_t columns = product.n.getConstantOr(0);
-  int64_t group = multiplier.getGroup();
-  bool fillsQuads = rows % multiplier.getQuadGroups() == 0 ||
+  int64_t kGroup = multiplier.getKGroup();
+  bool fillsQuads = rows % multiplier.getQuadSteps() == 0 ||
                     (rows == 1 && !multiplier.takesPairs());
   return rows > 0 && rows <= tallestIndexedTile && fillsQuads &&
          llvm::isPowerOf2_64(columns) &&
          columns >= multiplier.getLeastLanes() &&
          product.lhs.mAxes.isLinear() &&
          isPanel(product, product.lhs, rows, product.lhs.mAxes.getStride(),
-                 group) &&
-         isPanel(product, *product.rhs, columns, product.rhs->nStride, group);
+                 kGroup) &&
+         isPanel(product, *product.rhs, columns, product.rhs->nStride, kGroup);
 }
 
 namespace {
@@ -74,7 +74,7 @@ static std::unique_ptr<MicroKernel> configure(const KernelQuery &query,
                ? createTileKernel(*multiplier, query, RhsSource::Rows)
                : nullptr;
   case Method::Dots:
-    return createDotKernel(*multiplier);
+    return createDotKernel(*multiplier, product);
   }
   llvm_unreachable("unknown method");
 }

@@ -28,10 +28,11 @@ std::unique_ptr<MicroKernel> createTileKernel(const Multiplier &multiplier,
                                               const KernelQuery &query,
                                               RhsSource source);
 
-/// Multiplies along the depth, and adds up each vector of sums at the end.
-std::unique_ptr<MicroKernel> createDotKernel(const Multiplier &multiplier);
+/// Multiplies along K, and adds up each vector of sums at the end.
+std::unique_ptr<MicroKernel> createDotKernel(const Multiplier &multiplier,
+                                             const Product &whole);
 
-/// A kernel that reads rows of the left operand with a depth stride of 1.
+/// A kernel that reads rows of the left operand that are contiguous along K.
 class RowKernel : public MicroKernel {
 public:
   explicit RowKernel(const Multiplier &multiplier) : multiplier(multiplier) {}
@@ -43,13 +44,6 @@ protected:
     if (operand.kStride.is(1))
       return {};
     return {operand.isConstant ? Packing::Packed : Packing::KContiguous};
-  }
-
-  Task getMultiplyTask() const {
-    if (multiplier.getElementType().isBF16() && multiplier.getGroup() > 1)
-      return Task::BFloatMultiply;
-    return multiplier.takesPairs() ? Task::MatrixMultiply
-                                   : Task::VectorMultiply;
   }
 
   Multiplier multiplier;

@@ -79,20 +79,21 @@ static Value mmla(KernelBuilder &b, const MultiplyAddOperands &x) {
   return callForSigns(b, "mmla", x, x.lhs);
 }
 
+constexpr auto lanesForm = MultiplyAdd::Lanes, pairsForm = MultiplyAdd::Pairs;
 constexpr MultiplyAdd table[] = {
-    {"f64", "f64", MultiplyAdd::Lanes, 1, "", "", fmla},
-    {"f32", "f32", MultiplyAdd::Lanes, 1, "", "", fmla},
-    {"f16", "f16", MultiplyAdd::Lanes, 1, "fullfp16", "", fmla},
-    {"f16", "f32", MultiplyAdd::Lanes, 1, "fp16fml", "", fmlal},
-    {"bf16", "f32", MultiplyAdd::Pairs, 4, "bf16", "", mmla},
-    {"bf16", "f32", MultiplyAdd::Lanes, 2, "bf16", "", dot},
-    {"i8", "i32", MultiplyAdd::Pairs, 8, "i8mm", "", mmla},
-    {"i8", "i32", MultiplyAdd::Lanes, 4, "dotprod", "i8mm", dot},
-    {"i8", "i32", MultiplyAdd::Lanes, 1, "", "", mla},
-    {"i16", "i32", MultiplyAdd::Lanes, 1, "", "", mla},
-    {"i32", "i64", MultiplyAdd::Lanes, 1, "", "", mla},
-    {"i16", "i16", MultiplyAdd::Lanes, 1, "", "", mla},
-    {"i32", "i32", MultiplyAdd::Lanes, 1, "", "", mla},
+    {"f64", "f64", lanesForm, 1, "", "", fmla},
+    {"f32", "f32", lanesForm, 1, "", "", fmla},
+    {"f16", "f16", lanesForm, 1, "fullfp16", "", fmla},
+    {"f16", "f32", lanesForm, 1, "fp16fml", "", fmlal},
+    {"bf16", "f32", pairsForm, 4, "bf16", "", mmla, Task::BFloatMultiply},
+    {"bf16", "f32", lanesForm, 2, "bf16", "", dot, Task::BFloatMultiply},
+    {"i8", "i32", pairsForm, 8, "i8mm", "", mmla, Task::MatrixMultiply},
+    {"i8", "i32", lanesForm, 4, "dotprod", "i8mm", dot},
+    {"i8", "i32", lanesForm, 1, "", "", mla, Task::IntegerMultiply, 2},
+    {"i16", "i32", lanesForm, 1, "", "", mla, Task::IntegerMultiply},
+    {"i32", "i64", lanesForm, 1, "", "", mla, Task::IntegerMultiply},
+    {"i16", "i16", lanesForm, 1, "", "", mla, Task::IntegerMultiply},
+    {"i32", "i32", lanesForm, 1, "", "", mla, Task::IntegerMultiply},
 };
 
 namespace {

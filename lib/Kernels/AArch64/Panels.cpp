@@ -4,57 +4,59 @@
 
 #include "Panels.h"
 
+#include "armature/Kernels/Chunks.h"
+
 namespace armature::aarch64 {
 
 Panels Panels::describe(KernelBuilder &b, const Operand &rhs) {
   if (!rhs.packed)
     return {rhs.base, 0, 1, 1, rhs.outerKAxes, rhs.kStride};
-  int64_t width = rhs.packed->panelWidth, group = rhs.packed->kGroup;
+  int64_t width = rhs.packed->panelWidth, kGroup = rhs.packed->kGroup;
   return {rhs.base, width,          b.div(rhs.panelStride, width),
-          group,    rhs.outerKAxes, rhs.kStride};
+          kGroup,   rhs.outerKAxes, rhs.kStride};
 }
 
 Panels Panels::describe(KernelBuilder &b, const Multiplier &multiplier,
                         const Product &block, Pointer scratch) {
   Index lanes = multiplier.getUnit().getLaneCount(b, multiplier.getSumType());
   Index width = b.min(b.mul(lanes, panelVectors), widestPanel);
-  Index depth = b.roundUp(block.k, multiplier.getGroup());
+  Index length = b.roundUp(block.k, multiplier.getKGroup());
   return {scratch,
           width,
-          b.mul(block.outerK, depth),
-          multiplier.getGroup(),
-          Axes(b.mul(depth, width)),
+          b.mul(block.outerK, length),
+          multiplier.getKGroup(),
+          Axes(b.mul(length, width)),
           width};
 }
 
 Pointer Panels::getAddress(KernelBuilder &b, Index column, Index run) const {
   Index panel = width.is(0) ? 0 : alignDown(b, column, width);
   Index offset = b.mul(panel, columnSpan);
-  offset = b.add(offset, b.mul(b.sub(column, panel), group));
+  offset = b.add(offset, b.mul(b.sub(column, panel), kGroup));
   return b.advance(b.advance(base, offset), runs.getOffset(b, run));
 }
 
 Values loadInterleaved(KernelBuilder &b, const Multiplier &multiplier,
-                       Pointer from, Index stride, Index depth,
+                       Pointer from, Index stride, Index length,
                        const ActiveLanes &active, bool negativeZero) {
   const VectorUnit &unit = multiplier.getUnit();
   VectorType type = unit.getVectorType(from.element);
-  int64_t group = multiplier.getGroup();
+  int64_t kGroup = multiplier.getKGroup();
   Values rows;
-  for (int64_t row = 0; row < group; ++row) {
+  for (int64_t row = 0; row < kGroup; ++row) {
     auto load = [&]() -> Values {
       return {unit.load(b, type, b.advance(from, b.mul(stride, row)), active)};
     };
     auto pad = [&]() -> Values {
       return {negativeZero ? Multiplier::getIdentity(b, type) : b.zero(type)};
     };
-    rows.push_back(b.ifElse(b.less(row, row == 0 ? 1 : depth), load, pad)[0]);
+    rows.push_back(b.ifElse(b.less(row, row == 0 ? 1 : length), load, pad)[0]);
   }
-  for (int64_t stage = 1; stage < group; stage *= 2) {
+  for (int64_t stage = 1; stage < kGroup; stage *= 2) {
     Values zipped;
-    for (int64_t row = 0; row < group / 2; ++row)
+    for (int64_t row = 0; row < kGroup / 2; ++row)
       llvm::append_range(zipped, shuffle(b, Shuffle::Zip, rows[row],
-                                         rows[row + group / 2],
+                                         rows[row + kGroup / 2],
                                          type.getElementTypeBitWidth()));
     rows = zipped;
   }
@@ -73,21 +75,11 @@ Value padWithIdentity(KernelBuilder &b, const Multiplier &multiplier,
   };
   Value lanes = getLaneNumbers(b, integers);
   lanes =
-      arith::AndIOp::create(b, lanes, spread(multiplier.getQuadDepth() - 1));
+      arith::AndIOp::create(b, lanes, spread(multiplier.getQuadElements() - 1));
   Value exists =
       arith::CmpIOp::create(b, arith::CmpIPredicate::slt, lanes, spread(count));
   return arith::SelectOp::create(b, exists, quad,
                                  Multiplier::getIdentity(b, type));
-}
-
-/// Calls `body` with the start and the size of each `step` of `depth`: once in
-/// a loop, and once for a last step that is short.
-static void forEachStep(KernelBuilder &b, Index depth, int64_t step,
-                        function_ref<void(Index, Index)> body) {
-  Index whole = alignDown(b, depth, step);
-  b.loop(0, whole, step, [&](Index k) { body(hide(b, k), step); });
-  if (step > 1)
-    b.ifThen(b.less(whole, depth), [&] { body(whole, b.sub(depth, whole)); });
 }
 
 namespace {
@@ -98,19 +90,19 @@ struct PanelRun {
 };
 } // namespace
 
-/// Interleaves a run whose lanes are contiguous, and whose depths are `stride`
-/// apart. A step takes `stored` vectors, and `count` lanes unless it takes all.
-/// Vectors that are wider than the panel spill into its next steps, which are
-/// written later, so no store needs a predicate.
+/// Interleaves a run whose lines lie side by side, and whose neighbours along K
+/// are `stride` apart. A step takes `stored` vectors, and `count` lines unless
+/// it takes all. Vectors that are wider than the panel spill into its next
+/// steps, which are written later, so no store needs a predicate.
 static void interleaveRun(KernelBuilder &b, const Multiplier &multiplier,
-                          Pointer source, Index stride, Index depth,
+                          Pointer source, Index stride, Index length,
                           std::optional<Index> count, int64_t stored,
                           const PanelRun &panel, bool negativeZero = false) {
   const VectorUnit &unit = multiplier.getUnit();
   VectorType type = unit.getVectorType(multiplier.getElementType());
   Index lanes = unit.getLaneCount(b, type);
-  int64_t group = multiplier.getGroup();
-  SmallVector<ActiveLanes> active(llvm::divideCeil(stored, group));
+  int64_t kGroup = multiplier.getKGroup();
+  SmallVector<ActiveLanes> active(llvm::divideCeil(stored, kGroup));
   if (count)
     for (auto [i, lanesOfVector] : llvm::enumerate(active))
       lanesOfVector = unit.getFirstLanes(
@@ -128,26 +120,27 @@ static void interleaveRun(KernelBuilder &b, const Multiplier &multiplier,
                        stride, existing, lanesOfVector, negativeZero));
     for (int64_t i = 0; i < stored; ++i)
       unit.store(b, vectors[i], b.advance(to, b.mul(lanes, i)));
-    return {b.opaque(b.advance(from, b.mul(stride, group))).address,
-            b.opaque(b.advance(to, b.mul(panel.width, group))).address};
+    return {b.opaque(b.advance(from, b.mul(stride, kGroup))).address,
+            b.opaque(b.advance(to, b.mul(panel.width, kGroup))).address};
   };
   Values last = b.repeat(
-      b.div(depth, group), {source.address, panel.first.address},
-      [&](ValueRange addresses) { return copyStep(addresses, group); });
-  Index left = b.rem(depth, group);
+      b.div(length, kGroup), {source.address, panel.first.address},
+      [&](ValueRange addresses) { return copyStep(addresses, kGroup); });
+  Index left = b.rem(length, kGroup);
   b.ifThen(b.less(0, left), [&] { copyStep(last, left); });
 }
 
-/// Transposes a run of `lines` whose depth is contiguous, a quad of each at a
+/// Transposes a run of `lines` that are contiguous along K, a quad of each at a
 /// time. They fill whole quads of a step. The steps of a last quad that are
-/// past the depth spill into what is written later.
+/// past K spill into what is written later.
 static void transposeRun(KernelBuilder &b, const Multiplier &multiplier,
-                         ArrayRef<Pointer> lines, Index offset, Index depth,
+                         ArrayRef<Pointer> lines, Index offset, Index length,
                          const PanelRun &panel, bool negativeZero = false) {
   const InstructionSet &instructions = multiplier.getInstructions();
-  int64_t quad = multiplier.getQuadDepth(), group = multiplier.getGroup();
-  int64_t side = multiplier.getQuadGroups();
-  forEachStep(b, depth, quad, [&](Index k, Index existing) {
+  int64_t quad = multiplier.getQuadElements(), kGroup = multiplier.getKGroup();
+  int64_t side = multiplier.getQuadSteps();
+  Chunks{length, quad}.forEach(b, [&](Index k, Index existing) {
+    k = hide(b, k);
     Index along = hide(b, b.add(offset, k));
     Pointer to = b.opaque(b.advance(panel.first, b.mul(k, panel.width)));
     SmallVector<Values> squares;
@@ -156,29 +149,30 @@ static void transposeRun(KernelBuilder &b, const Multiplier &multiplier,
       for (Pointer line : lines.slice(first, side))
         square.push_back(
             instructions.loadQuad(b, b.advance(line, along), existing, quad));
-      if (negativeZero && existing.getConstantOr(1) % group != 0)
+      if (negativeZero && existing.getConstantOr(1) % kGroup != 0)
         for (Value &line : square)
           line = padWithIdentity(b, multiplier, line, existing);
       transposeSquare(b, square);
     }
-    for (int64_t step = 0; step * group < existing.getConstantOr(quad); ++step)
+    for (int64_t step = 0; step * kGroup < existing.getConstantOr(quad); ++step)
       for (auto [i, square] : llvm::enumerate(squares))
         instructions.storeQuad(
             b, square[step],
-            b.advance(b.advance(to, b.mul(panel.width, step * group)),
+            b.advance(b.advance(to, b.mul(panel.width, step * kGroup)),
                       static_cast<int64_t>(i) * quad));
   });
 }
 
-static void packRows(KernelBuilder &b, const Multiplier &multiplier,
-                     const Product &block, const Panels &panels, Index column,
-                     std::optional<Index> columns) {
+/// Copies one panel of a right operand whose rows are contiguous.
+static void packPanel(KernelBuilder &b, const Multiplier &multiplier,
+                      const Product &block, const Panels &panels, Index column,
+                      std::optional<Index> columns) {
   int64_t lanes = multiplier.getLeastLanes();
   int64_t vectors = std::min<int64_t>(
       panelVectors,
       llvm::divideCeil(block.n.getConstantOr(widestPanel), lanes));
-  int64_t stored = llvm::divideCeil(vectors * lanes * panels.group,
-                                    multiplier.getQuadDepth());
+  int64_t stored = llvm::divideCeil(vectors * lanes * panels.kGroup,
+                                    multiplier.getQuadElements());
   b.loop(0, block.outerK, 1, [&](Index run) {
     interleaveRun(b, multiplier, block.rhs->getAddress(b, {0, column, run}),
                   block.rhs->kStride, block.k, columns, stored,
@@ -186,19 +180,19 @@ static void packRows(KernelBuilder &b, const Multiplier &multiplier,
   });
 }
 
-/// Copies a few columns at a time. Lanes past the last column repeat it.
+/// Copies any other, a few columns at a time. Those past the last repeat it.
 static void packColumns(KernelBuilder &b, const Multiplier &multiplier,
                         const Product &block, const Panels &panels) {
   const Operand &rhs = *block.rhs;
-  int64_t group = panels.group;
+  int64_t kGroup = panels.kGroup;
   int64_t together =
-      rhs.kStride.is(1) ? std::max<int64_t>(multiplier.getQuadGroups(), 8) : 4;
-  auto copyGroup = [&](Pointer from, Pointer to, Index depth) {
-    for (int64_t k = 0; k < group; ++k) {
-      Index last = b.sub(depth, 1);
+      rhs.kStride.is(1) ? std::max<int64_t>(multiplier.getQuadSteps(), 8) : 4;
+  auto copyStep = [&](Pointer from, Pointer to, Index length) {
+    for (int64_t k = 0; k < kGroup; ++k) {
+      Index last = b.sub(length, 1);
       Value element =
           b.load(b.advance(from, b.mul(b.min(k, last), rhs.kStride)));
-      b.store(b.createOrFold<arith::SelectOp>(b.less(k, depth), element,
+      b.store(b.createOrFold<arith::SelectOp>(b.less(k, length), element,
                                               b.zero(from.element)),
               b.advance(to, k));
     }
@@ -215,12 +209,12 @@ static void packColumns(KernelBuilder &b, const Multiplier &multiplier,
       if (rhs.kStride.is(1))
         return transposeRun(b, multiplier, sources, offset, block.k,
                             {panel, panels.width});
-      forEachStep(b, block.k, group, [&](Index k, Index depth) {
+      Chunks{block.k, kGroup}.forEach(b, [&](Index k, Index length) {
         Pointer to = b.advance(panel, b.mul(k, panels.width));
         Index along = b.add(offset, b.mul(k, rhs.kStride));
         for (int64_t i = 0; i < together; ++i)
-          copyGroup(b.advance(sources[i], along), b.advance(to, i * group),
-                    depth);
+          copyStep(b.advance(sources[i], along), b.advance(to, i * kGroup),
+                   length);
       });
     });
   });
@@ -234,11 +228,11 @@ void packRhs(KernelBuilder &b, const Multiplier &multiplier,
   if (!multiplier.getUnit().getTraits().predicated) {
     whole = alignDown(b, block.n, panels.width);
     b.loop(0, whole, panels.width, [&](Index column) {
-      packRows(b, multiplier, block, panels, column, std::nullopt);
+      packPanel(b, multiplier, block, panels, column, std::nullopt);
     });
   }
   b.loop(whole, block.n, panels.width, [&](Index column) {
-    packRows(b, multiplier, block, panels, column, b.sub(block.n, column));
+    packPanel(b, multiplier, block, panels, column, b.sub(block.n, column));
   });
 }
 
@@ -247,7 +241,7 @@ void packRhs(KernelBuilder &b, const Multiplier &multiplier,
 static void forEachRowRun(KernelBuilder &b, const Multiplier &multiplier,
                           const Product &block, int64_t height, Pointer to,
                           function_ref<void(Index, const PanelRun &)> body) {
-  Index span = b.mul(b.roundUp(block.k, multiplier.getGroup()), height);
+  Index span = b.mul(b.roundUp(block.k, multiplier.getKGroup()), height);
   b.loop(0, block.outerK, 1, [&](Index run) {
     body(getRunOffset(b, block.lhs, run),
          {b.advance(to, b.mul(run, span)), height});
@@ -257,7 +251,7 @@ static void forEachRowRun(KernelBuilder &b, const Multiplier &multiplier,
 void packRowsAlongK(KernelBuilder &b, const Multiplier &multiplier,
                     const Product &block, ArrayRef<Pointer> rows, Pointer to) {
   SmallVector<Pointer> lines(rows);
-  lines.resize(llvm::alignTo(rows.size(), multiplier.getQuadGroups()),
+  lines.resize(llvm::alignTo(rows.size(), multiplier.getQuadSteps()),
                rows.back());
   forEachRowRun(b, multiplier, block, static_cast<int64_t>(lines.size()), to,
                 [&](Index offset, const PanelRun &panel) {
@@ -269,13 +263,34 @@ void packRowsAlongK(KernelBuilder &b, const Multiplier &multiplier,
 void packRowsAcross(KernelBuilder &b, const Multiplier &multiplier,
                     const Product &block, Pointer first, Index count,
                     int64_t height, Pointer to) {
-  int64_t quads = llvm::divideCeilSigned(height, multiplier.getQuadGroups());
-  forEachRowRun(b, multiplier, block, quads * multiplier.getQuadGroups(), to,
+  int64_t quads = llvm::divideCeilSigned(height, multiplier.getQuadSteps());
+  forEachRowRun(b, multiplier, block, quads * multiplier.getQuadSteps(), to,
                 [&](Index offset, const PanelRun &panel) {
                   interleaveRun(b, multiplier, b.advance(first, offset),
                                 block.lhs.kStride, block.k, count, quads, panel,
                                 /*negativeZero=*/true);
                 });
+}
+
+Work getPackingWork(const Multiplier &multiplier, const Workload &block,
+                    double lines, bool isContiguousAlongK) {
+  int64_t kGroup = multiplier.getKGroup();
+  int64_t side = multiplier.getQuadSteps();
+  // A transposition works on quads, and an interleaving on whole vectors.
+  double vectors =
+      isContiguousAlongK
+          ? lines * countSteps(block.k, multiplier.getQuadElements())
+          : lines * countSteps(block.k, kGroup) *
+                double(multiplier.getLeastLanes()) /
+                double(side * multiplier.getExpectedLanes());
+  Work vector{
+      {Task::VectorLoad, 1},
+      {Task::VectorShuffle, llvm::Log2_64(isContiguousAlongK ? side : kGroup)},
+      {Task::VectorStore, 1},
+      {Task::Scalar, 1}};
+  Work run = vector * vectors;
+  run[Task::Scalar] += isContiguousAlongK ? 4 * lines : lines;
+  return run * double(block.outerK);
 }
 
 } // namespace armature::aarch64

@@ -16,15 +16,19 @@ constexpr int64_t widestPanel = 64;
 /// The bytes past a packed block that packing may overwrite.
 constexpr int64_t packingSlack = 2048;
 
-/// A block of the right operand: panels in the form of PackedLayout, or rows as
-/// they lie in memory.
+/// A *line* is a row of the left operand or a column of the right. A panel
+/// holds a few lines, step after step. With a `kGroup` of 2, lines a and b lie
+/// as `a0 a1 b0 b1 | a2 a3 b2 b3`, so that a step is one run of loads.
+///
+/// This is a block of the right operand: panels in the form of PackedLayout, or
+/// rows as they lie in memory.
 struct Panels {
   Pointer base;
   /// A power of two, or 0 for rows in memory.
   Index width = 0;
   /// The distance between panels, divided by their width.
   Index columnSpan = 1;
-  int64_t group = 1;
+  int64_t kGroup = 1;
   Axes runs;
   Index kStride;
   /// Whether that is a known number of vectors, which a load can add for free.
@@ -45,11 +49,11 @@ inline Index getRunOffset(KernelBuilder &b, const Operand &operand, Index run) {
                operand.outerKAxes.getOffset(b, 0));
 }
 
-/// Loads a group of rows that are `stride` apart, of which `depth` exist, and
-/// interleaves them. The result has a vector for each row. The others are zero,
-/// or with `negativeZero` -0.0.
+/// Loads the rows of a step, which are `stride` apart, of which `length` exist,
+/// and interleaves them. The result has a vector for each row. The others are
+/// zero, or with `negativeZero` -0.0.
 Values loadInterleaved(KernelBuilder &b, const Multiplier &multiplier,
-                       Pointer from, Index stride, Index depth,
+                       Pointer from, Index stride, Index length,
                        const ActiveLanes &active, bool negativeZero = false);
 
 /// Makes -0.0 the floats of each quad past the first `count`. The products of
@@ -61,8 +65,8 @@ Value padWithIdentity(KernelBuilder &b, const Multiplier &multiplier,
 void packRhs(KernelBuilder &b, const Multiplier &multiplier,
              const Product &block, const Panels &panels);
 
-/// Copies `rows` of the left operand, whose depth is contiguous, as
-/// [run][depth / group][row][group]. The last row fills the last quad.
+/// Copies `rows` of the left operand, which are contiguous along K, into
+/// a panel. The last row fills the last quad.
 void packRowsAlongK(KernelBuilder &b, const Multiplier &multiplier,
                     const Product &block, ArrayRef<Pointer> rows, Pointer to);
 
@@ -71,6 +75,10 @@ void packRowsAlongK(KernelBuilder &b, const Multiplier &multiplier,
 void packRowsAcross(KernelBuilder &b, const Multiplier &multiplier,
                     const Product &block, Pointer first, Index count,
                     int64_t height, Pointer to);
+
+/// What those three do for so many `lines`.
+Work getPackingWork(const Multiplier &multiplier, const Workload &block,
+                    double lines, bool isContiguousAlongK);
 
 } // namespace armature::aarch64
 

@@ -50,23 +50,27 @@ static Value mmla(KernelBuilder &b, const MultiplyAddOperands &x) {
 /// No CPU has a feature of this name.
 constexpr StringLiteral never = "never";
 
+constexpr auto lanesForm = MultiplyAdd::Lanes, pairsForm = MultiplyAdd::Pairs;
 constexpr MultiplyAdd table[] = {
-    {"f64", "f64", MultiplyAdd::Lanes, 1, "", "", plain},
-    {"f32", "f32", MultiplyAdd::Lanes, 1, "", "", plain},
-    {"f16", "f16", MultiplyAdd::Lanes, 1, "", "", plain},
-    {"f16", "f32", MultiplyAdd::Lanes, 2, "sve2p1", "", dot},
-    {"f16", "f32", MultiplyAdd::Lanes, 2, "sve2", "", bottomThenTop},
-    {"bf16", "f32", MultiplyAdd::Pairs, 4, "bf16", "", mmla},
-    {"bf16", "f32", MultiplyAdd::Lanes, 2, "bf16", "", dot},
-    {"i8", "i32", MultiplyAdd::Pairs, 8, "i8mm", "", mmla},
-    {"i8", "i32", MultiplyAdd::Lanes, 4, "", "i8mm", dot},
-    {"i16", "i64", MultiplyAdd::Lanes, 4, "", never, dot},
-    {"i16", "i32", MultiplyAdd::Lanes, 2, "sve2p1", never, dot},
-    {"i16", "i32", MultiplyAdd::Lanes, 2, "sve2", never, bottomThenTop},
-    {"i32", "i64", MultiplyAdd::Lanes, 2, "sve2", never, bottomThenTop},
-    {"i16", "i16", MultiplyAdd::Lanes, 1, "sve2", "", plain},
-    {"i32", "i32", MultiplyAdd::Lanes, 1, "sve2", "", plain},
-    {"i64", "i64", MultiplyAdd::Lanes, 1, "sve2", "", plain},
+    {"f64", "f64", lanesForm, 1, "", "", plain},
+    {"f32", "f32", lanesForm, 1, "", "", plain},
+    {"f16", "f16", lanesForm, 1, "", "", plain},
+    {"f16", "f32", lanesForm, 2, "sve2p1", "", dot},
+    {"f16", "f32", lanesForm, 2, "sve2", "", bottomThenTop,
+     Task::VectorMultiply, 2},
+    {"bf16", "f32", pairsForm, 4, "bf16", "", mmla, Task::BFloatMultiply},
+    {"bf16", "f32", lanesForm, 2, "bf16", "", dot, Task::BFloatMultiply},
+    {"i8", "i32", pairsForm, 8, "i8mm", "", mmla, Task::MatrixMultiply},
+    {"i8", "i32", lanesForm, 4, "", "i8mm", dot},
+    {"i16", "i64", lanesForm, 4, "", never, dot},
+    {"i16", "i32", lanesForm, 2, "sve2p1", never, dot},
+    {"i16", "i32", lanesForm, 2, "sve2", never, bottomThenTop,
+     Task::IntegerMultiply, 2},
+    {"i32", "i64", lanesForm, 2, "sve2", never, bottomThenTop,
+     Task::IntegerMultiply, 2},
+    {"i16", "i16", lanesForm, 1, "sve2", "", plain, Task::IntegerMultiply},
+    {"i32", "i32", lanesForm, 1, "sve2", "", plain, Task::IntegerMultiply},
+    {"i64", "i64", lanesForm, 1, "sve2", "", plain, Task::IntegerMultiply},
 };
 
 namespace {

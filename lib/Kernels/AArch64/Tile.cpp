@@ -1,33 +1,26 @@
 // One block of sums, kept in registers from start to finish.
 //
-// Each step multiplies a group of the depth: vectors of the right operand by
-// one lane of a quad of each row, or in the Pairs form by a quad of two rows.
+// A step multiplies vectors of the right operand's columns by one lane of a
+// quad of each row. So a load of the left operand serves four steps of f32:
+//
+//                      B[k, 0..3]   B[k, 4..7]
+//     A[0, k..k+3]     [s s s s]    [s s s s]
+//     A[1, k..k+3]     [s s s s]    [s s s s]
+//
+// In the Pairs form, a quad holds one step of two rows, and a quad of sums two
+// rows by two columns. Sums are zipped into that order before the loop over K,
+// and unzipped after it.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Tile.h"
 
 namespace armature::aarch64 {
 
-/// With fewer independent sums than this, multiply-adds wait for each other.
-constexpr int64_t busySums = 8;
 constexpr int64_t pairStepsPerTrip = 4;
-/// The cursor in interleaved rows runs this many quads ahead, since offsets
-/// from it reach eight quads each way.
-constexpr int64_t cursorBias = 8;
+/// The offset of a load reaches so many quads each way.
+constexpr int64_t quadReach = 8;
 
 namespace {
-/// A place along the depth. Its values are opaque: LLVM would otherwise give
-/// each load an induction variable, and run out of registers.
-struct Place {
-  Pointer rhs;
-  /// For the left operand, an address in interleaved rows or an offset in each
-  /// row.
-  Pointer lhs = {};
-  Index offset = 0;
-  /// The quads read since `lhs` last moved.
-  int64_t quadsRead = 0;
-};
-
 class TileEmitter {
 public:
   TileEmitter(KernelBuilder &b, const Multiplier &multiplier,
@@ -35,21 +28,26 @@ public:
               const TileColumns &columns)
       : b(b), multiplier(multiplier),
         instructions(multiplier.getInstructions()), unit(multiplier.getUnit()),
-        block(block), rhs(rhs), rows(rows), group(multiplier.getGroup()),
+        block(block), rhs(rhs), rows(rows), kGroup(multiplier.getKGroup()),
         height(rows.height),
         bands(multiplier.takesPairs() ? (height + 1) / 2 : height),
-        steps(multiplier.getQuadGroups()) {
-    if (multiplier.takesPairs() && rows.interleaved && !interleaves())
+        steps(multiplier.getQuadSteps()) {
+    if (multiplier.takesPairs() && rows.packed && !interleaves())
       steps = pairStepsPerTrip;
-    if (!columns.unrolled)
-      steps = 1;
     describeColumns(columns);
+    Index step = b.mul(rhs.kStride, kGroup);
+    rhsStride =
+        Stride::getImmediate(b, step, rhs.hasImmediateStride ? steps : 1);
+    // The cursor in packed rows runs ahead, to use negative offsets too.
+    lhsStride =
+        Stride::getImmediate(b, multiplier.getQuadElements(), 2 * quadReach);
+    for (Index &offset : lhsStride.offsets)
+      offset = b.sub(offset, quadReach * multiplier.getQuadElements());
   }
 
   void emit(Index firstColumn) {
     Values sums =
         block.acc.withInit(b, [&](const Init &init) { return loadSums(init); });
-    // A small tile keeps several sets of sums, which steps use in turn.
     size_t count = sums.size();
     int64_t sets = std::clamp<int64_t>(busySums / count, 1, steps);
     sums.resize(count * sets,
@@ -75,7 +73,7 @@ private:
     ActiveLanes active;
   };
 
-  bool interleaves() const { return rhs.group != group; }
+  bool interleaves() const { return rhs.kGroup != kGroup; }
 
   void describeColumns(const TileColumns &tile) {
     VectorType type = multiplier.getSumType();
@@ -100,14 +98,14 @@ private:
       Index width = tile.count.value_or(b.mul(lanes, tile.vectors));
       return loads.push_back({0, unit.getFirstLanes(b, operand, width)});
     }
-    int64_t loadCount = static_cast<int64_t>(getOperandCount()) /
-                        getVectorUnit(multiplier, rhs);
+    int64_t loadCount =
+        static_cast<int64_t>(getOperandCount()) * rhs.kGroup / kGroup;
     for (int64_t i = 0; i < loadCount; ++i) {
       Index before = b.mul(elements, i);
       loads.push_back(
           {before, isPadded
                        ? ActiveLanes()
-                       : getActive(operand, b.mul(count, rhs.group), before)});
+                       : getActive(operand, b.mul(count, rhs.kGroup), before)});
     }
   }
 
@@ -121,8 +119,8 @@ private:
         std::array<size_t, 2> to = {band + 2 * i, band + 2 * i + 1};
         if (kind == Shuffle::Unzip)
           std::swap(from, to);
-        auto halves = shuffle(
-            b, kind, sums[from[0]], sums[from[1]], multiplier.getRowBits());
+        auto halves = shuffle(b, kind, sums[from[0]], sums[from[1]],
+                              multiplier.getRowBits());
         result[to[0]] = halves[0];
         result[to[1]] = halves[1];
       }
@@ -145,9 +143,9 @@ private:
     for (size_t i = 0; i < vectors.size(); ++i) {
       const Columns &columns = vectors[i];
       auto store = [&] {
-        ColumnEpilogue finisher(b, unit, epilogue, columns);
+        ColumnEpilogue own(b, unit, epilogue, columns);
         rows.forEachRow(b, [&](int64_t row, Index number) {
-          finisher.store(b, number, sums[row * vectors.size() + i]);
+          own.store(b, number, sums[row * vectors.size() + i]);
         });
       };
       if (i == 0 || columns.active.isAll())
@@ -157,40 +155,37 @@ private:
     }
   }
 
-  /// Appends the operands that `load` gives in a step of `depth`, at most a
-  /// group.
-  void loadRhs(Pointer from, const Load &load, Index depth, Values &operands) {
+  /// Appends the operands that `load` gives in a step of `length` elements.
+  void loadRhs(Pointer from, const Load &load, Index length, Values &operands) {
     Pointer at = b.advance(from, load.offset);
     if (interleaves())
       llvm::append_range(
           operands,
-          loadInterleaved(b, multiplier, at, rhs.kStride, depth, load.active));
+          loadInterleaved(b, multiplier, at, rhs.kStride, length, load.active));
     else
       operands.push_back(
           unit.load(b, multiplier.getOperandType(), at, load.active));
     operands.truncate(std::min(operands.size(), getOperandCount()));
   }
 
-  /// The quads of the rows for each of `count` steps that cover `depth`.
-  SmallVector<Values> loadRows(const Place &cursor, int64_t count,
-                               Index depth) {
-    auto most = static_cast<int64_t>(llvm::bit_ceil<uint64_t>(count * group));
+  /// The quads of the rows for each of `count` steps that cover `length`.
+  SmallVector<Values> loadRows(Index offset, int64_t count, Index length) {
+    auto most = static_cast<int64_t>(llvm::bit_ceil<uint64_t>(count * kGroup));
     Values quads;
     for (Pointer row : rows.addresses) {
       Value quad =
-          instructions.loadQuad(b, b.advance(row, cursor.offset), depth, most);
-      quads.push_back(depth.is(count * group)
+          instructions.loadQuad(b, b.advance(row, offset), length, most);
+      quads.push_back(length.is(count * kGroup)
                           ? quad
-                          : padWithIdentity(b, multiplier, quad, depth));
+                          : padWithIdentity(b, multiplier, quad, length));
     }
     if (!multiplier.takesPairs())
       return SmallVector<Values>(count, quads);
     SmallVector<Values> pairs(2);
     for (int64_t row = 0; row < height; row += 2)
       for (auto [step, pair] : llvm::zip_equal(
-               pairs,
-               shuffle(b, Shuffle::Transpose, quads[row],
-                                    quads[std::min(row + 1, height - 1)], 64)))
+               pairs, shuffle(b, Shuffle::Transpose, quads[row],
+                              quads[std::min(row + 1, height - 1)], 64)))
         step.push_back(pair);
     return pairs;
   }
@@ -201,8 +196,9 @@ private:
 
   /// One side is held in registers, and the other is loaded just before its
   /// use: LLVM keeps that order, and would spill if both were loaded first.
-  void multiplyStep(MutableArrayRef<Value> sums, Place &cursor,
-                    ValueRange quads, int64_t step, Index depth) {
+  void multiplyStep(MutableArrayRef<Value> sums, Pointer columns,
+                    function_ref<Value()> loadPackedQuad, ValueRange quads,
+                    int64_t step, Index length) {
     Values operands;
     auto multiply = [&](int64_t band, Value quad, int64_t lane, size_t first) {
       for (size_t i = first; i < operands.size(); ++i) {
@@ -212,96 +208,83 @@ private:
     };
     for (const Load &load : loads) {
       size_t first = operands.size();
-      loadRhs(cursor.rhs, load, depth, operands);
+      loadRhs(columns, load, length, operands);
       for (auto [band, quad] : llvm::enumerate(quads))
         multiply(static_cast<int64_t>(band), quad, step, first);
     }
-    if (!rows.interleaved)
+    if (!rows.packed)
       return;
     int64_t bandsPerQuad =
-        multiplier.takesPairs() ? 1 : multiplier.getQuadGroups();
+        multiplier.takesPairs() ? 1 : multiplier.getQuadSteps();
     for (int64_t band = 0; band < bands; band += bandsPerQuad) {
-      Value quad = loadNextQuad(cursor);
+      Value quad = loadPackedQuad();
       for (int64_t lane = 0; lane < std::min(bandsPerQuad, bands - band);
            ++lane)
         multiply(band + lane, quad, lane, 0);
     }
   }
 
-  /// Takes `count` steps, which cover `depth` elements. The sums are followed
-  /// by the two values of a cursor.
-  Values multiplyTrip(ValueRange carried, int64_t count, Index depth) {
+  /// Takes `count` steps, which cover `length` elements. `carried` is the sums,
+  /// the right operand's address, and the address of the packed rows or else an
+  /// offset in each row.
+  Values multiplyTrip(ValueRange carried, int64_t count, Index length) {
     Type operand = multiplier.getElementType();
     Values sums(carried.drop_back(2));
-    SmallVector<Values> quads(count);
-    Place cursor{{carried[sums.size()], operand}};
     if (!multiplier.takesPairs())
       instructions.freeIndexedRegisters(b);
-    if (rows.interleaved) {
-      cursor.lhs = {carried.back(), operand};
-    } else {
-      cursor.offset = carried.back();
-      quads = loadRows(cursor, count, depth);
-    }
+    Cursor right(b, {carried[sums.size()], operand}, rhsStride);
+    std::optional<Cursor> left;
+    SmallVector<Values> quads(count);
+    if (rows.packed)
+      left.emplace(b, Pointer{carried.back(), operand}, lhsStride);
+    else
+      quads = loadRows(carried.back(), count, length);
+    unsigned quadsRead = 0;
+    auto loadPackedQuad = [&] {
+      int64_t quad = multiplier.getQuadElements();
+      return instructions.loadQuad(b, left->get(quadsRead++), quad, quad);
+    };
     size_t perSet = bands * getOperandCount();
-    for (int64_t step = 0; step < count; ++step) {
+    for (int64_t step = 0; step < count; ++step)
       multiplyStep(
           MutableArrayRef(sums).slice(step * perSet % sums.size(), perSet),
-          cursor, quads[step], step,
-          step + 1 == count ? b.sub(depth, step * group) : group);
-      cursor.rhs = b.advance(cursor.rhs, b.mul(rhs.kStride, group));
-      if (!rhs.hasImmediateStride || step + 1 == count)
-        cursor.rhs = b.opaque(cursor.rhs);
-    }
-    sums.push_back(cursor.rhs.address);
-    sums.push_back(rows.interleaved
-                       ? catchUp(cursor).address
-                       : b.get(b.opaque(b.add(cursor.offset, count * group))));
+          right.get(step), loadPackedQuad, quads[step], step,
+          step + 1 == count ? b.sub(length, step * kGroup) : kGroup);
+    sums.push_back(right.leave(count).address);
+    sums.push_back(
+        left ? left->leave(quadsRead).address
+             : b.get(b.opaque(b.add(carried.back(), count * kGroup))));
     return sums;
-  }
-
-  Pointer catchUp(Place &cursor) {
-    int64_t depth =
-        std::exchange(cursor.quadsRead, 0) * multiplier.getQuadDepth();
-    return cursor.lhs = b.opaque(b.advance(cursor.lhs, depth));
-  }
-
-  Value loadNextQuad(Place &cursor) {
-    if (cursor.quadsRead == 2 * cursorBias)
-      catchUp(cursor);
-    int64_t quad = multiplier.getQuadDepth();
-    Pointer at =
-        b.advance(cursor.lhs, (cursor.quadsRead++ - cursorBias) * quad);
-    return instructions.loadQuad(b, at, quad, quad);
   }
 
   Values multiplyRun(Index run, Pointer panel, ValueRange sums) {
     Values carried(sums);
     carried.push_back(b.opaque(panel).address);
-    if (rows.interleaved) {
+    if (rows.packed) {
       auto padded = static_cast<int64_t>(
-          llvm::alignTo(height, multiplier.getQuadGroups()));
-      Index runSpan = b.mul(b.roundUp(block.k, group), padded);
+          llvm::alignTo(height, multiplier.getQuadSteps()));
+      Index runSpan = b.mul(b.roundUp(block.k, kGroup), padded);
       Index offset =
-          b.add(b.mul(run, runSpan), cursorBias * multiplier.getQuadDepth());
-      carried.push_back(b.opaque(b.advance(*rows.interleaved, offset)).address);
+          b.add(b.mul(run, runSpan), quadReach * multiplier.getQuadElements());
+      carried.push_back(b.opaque(b.advance(*rows.packed, offset)).address);
     } else {
       carried.push_back(b.get(b.opaque(getRunOffset(b, block.lhs, run))));
     }
 
-    int64_t tripDepth = steps * group;
-    carried = b.repeat(b.div(block.k, tripDepth), carried, [&](ValueRange old) {
-      return multiplyTrip(old, steps, tripDepth);
-    });
-    Index left = b.rem(block.k, tripDepth);
+    int64_t tripLength = steps * kGroup;
+    carried =
+        b.repeat(b.div(block.k, tripLength), carried, [&](ValueRange old) {
+          return multiplyTrip(old, steps, tripLength);
+        });
+    Index left = b.rem(block.k, tripLength);
     if (!left.isConstant())
-      carried = b.loop(0, left, group, carried, [&](Index k, ValueRange old) {
+      carried = b.loop(0, left, kGroup, carried, [&](Index k, ValueRange old) {
         return multiplyTrip(old, 1,
-                            group == 1 ? 1 : b.min(b.sub(left, k), group));
+                            kGroup == 1 ? 1 : b.min(b.sub(left, k), kGroup));
       });
     else if (!left.is(0))
       carried = multiplyTrip(
-          carried, llvm::divideCeilSigned(left.getConstant(), group), left);
+          carried, llvm::divideCeilSigned(left.getConstant(), kGroup), left);
     carried.pop_back_n(2);
     return carried;
   }
@@ -313,13 +296,15 @@ private:
   const Product &block;
   const Panels &rhs;
   const TileRows &rows;
-  int64_t group, height;
+  int64_t kGroup, height;
   /// Rows, or pairs of rows.
   int64_t bands;
   /// The steps in a trip of the main loop.
   int64_t steps;
   SmallVector<Columns> vectors;
   SmallVector<Load> loads;
+  /// From step to step, and from one quad of packed rows to the next.
+  Stride rhsStride, lhsStride;
 };
 } // namespace
 

@@ -10,10 +10,11 @@ namespace armature::aarch64 {
 
 /// The rows of the left operand that a tile multiplies.
 struct TileRows : RowBlock {
-  /// Each row's first element. Unless interleaved, the depth stride is 1.
+  /// Each row's first element. Unless they are packed, rows are contiguous
+  /// along K.
   SmallVector<Pointer> addresses;
-  /// The same rows as [run][depth / group][row][group], in whole quads.
-  std::optional<Pointer> interleaved;
+  /// The same rows as a panel, in whole quads.
+  std::optional<Pointer> packed;
 };
 
 struct TileColumns {
@@ -21,16 +22,11 @@ struct TileColumns {
   int64_t vectors;
   /// How many columns there are, unless they fill the vectors.
   std::optional<Index> count;
-  /// Whether a trip of the main loop takes several steps.
-  bool unrolled = true;
 };
 
-/// The vectors of a tile must come in multiples of this: a row of the right
-/// operand that is not packed yet feeds several at once.
-inline int64_t getVectorUnit(const Multiplier &multiplier, const Panels &rhs) {
-  int64_t rows = multiplier.getGroup() / rhs.group;
-  return multiplier.takesPairs() ? std::min<int64_t>(rows, 2) : rows;
-}
+/// With fewer independent sums than this, multiply-adds wait for each other. So
+/// a small tile keeps several sets of them, which its steps use in turn.
+constexpr int64_t busySums = 8;
 
 void emitTile(KernelBuilder &b, const Multiplier &multiplier,
               const Product &block, const Panels &rhs, const TileRows &rows,

@@ -1,10 +1,17 @@
-// Covers a cache block with register tiles: for each few rows, all columns.
+// The SVE and NEON kernels for matrices. They cover a cache block with register
+// tiles, each of which Tile.cpp emits: for each few rows, all columns.
+//
+//     8 rows   [2 vectors][2 vectors][2 vectors][1, masked]
+//     8 rows   [2 vectors][2 vectors][2 vectors][1, masked]
+//     3 rows   [     4 vectors      ][1][1][1, masked]
+//
+// The kernels differ in how they come by the right operand; see `RhsSource`.
+// Rows are read in place, unless the left operand is transposed, or MMLA would
+// have to pair them in registers for many tiles. Then they are packed first.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Kernels.h"
 #include "Tile.h"
-
-#include "mlir/IR/Matchers.h"
 
 using namespace armature;
 using namespace armature::aarch64;
@@ -14,22 +21,18 @@ using namespace armature::aarch64;
 constexpr int64_t tallestPairsTile = 12;
 /// Enough for four pipes, and for a tile's loads to hide behind its products.
 constexpr int64_t sumRegisters = 16;
-/// Up to this many vectors of columns do not repay packing pairs of rows.
-constexpr int64_t vectorsWorthPairing = 4;
 
 namespace {
 class TileKernel final : public RowKernel {
 public:
   TileKernel(const Multiplier &multiplier, const KernelQuery &query,
-             RhsSource source)
-      : RowKernel(multiplier), source(source),
-        packsRows(decideRowPacking(query.product)),
-        tallestTile(query.tile.m ? query.tile.m : chooseHeight()) {}
+             RhsSource source);
 
   Tile getTile() const override {
     return {tallestTile, getTileVectors(tallestTile)};
   }
-  int64_t getCodeBytes(const Product &) const override { return 6144; }
+  SmallVector<Tile> getOtherTiles() const override { return otherTiles; }
+  int64_t getCodeBytes(const Product &whole) const override;
 
   Packings getPackings(const Product &whole) const override {
     if (source == RhsSource::Prepacked)
@@ -38,13 +41,12 @@ public:
     if (!hasContiguousRows(whole.lhs))
       packings.lhs = packAlongK(whole.lhs);
     if (source == RhsSource::Constant)
-      packings.rhs = {Packing::Packed,
-                      {getConstantPanelWidth(whole), multiplier.getGroup()}};
+      packings.rhs = {Packing::Packed, {panelWidth, multiplier.getKGroup()}};
     return packings;
   }
 
   Blocking getBlocking(const Product &whole) const override {
-    Blocking blocking{{tallestTile, widestPanel, multiplier.getQuadDepth()}};
+    Blocking blocking{{tallestTile, widestPanel, multiplier.getQuadElements()}};
     blocking.cutsOutput = blocking.cutsK = source != RhsSource::Prepacked;
     return blocking;
   }
@@ -55,38 +57,11 @@ public:
   }
 
   double estimateCycles(const Workload &block) const override {
-    CostModel model = getCostModel();
-    int64_t side = multiplier.takesPairs() ? 2 : 1;
-    double vectors = countSteps(block.n, multiplier.getExpectedLanes());
-    double steps =
-        double(block.outerK) * countSteps(block.k, multiplier.getGroup());
-    double bands = countSteps(block.m, tallestTile);
-    bool interleaves = source == RhsSource::Rows && multiplier.getGroup() > 1;
-    Work step{
-        {getMultiplyTask(), double(llvm::alignTo(block.m, side))},
-        {Task::VectorLoad, bands * double(side)},
-        {Task::VectorShuffle, interleaves ? 2 * bands * double(side) : 0}};
-    return model.getCycles(step * (vectors * steps)) +
-           model.getCycles((block.init + block.epilogue) *
-                           (double(block.m) * vectors)) +
-           10 * bands;
+    return sumOverRowBlocks(multiplier, block, tallestTile, [&](int64_t rows) {
+      return estimateRows(block, rows);
+    });
   }
-
-  double estimateRhsPacking(const Workload &block) const override {
-    if (source != RhsSource::Packed)
-      return 0;
-    const Operand &rhs = *block.whole.rhs;
-    int64_t elements = block.n * block.outerK * block.k;
-    if (!rhs.nStride.is(1) && !rhs.kStride.is(1))
-      return getCostModel().getCycles(
-          {{Task::ScalarLoad, elements}, {Task::ScalarStore, elements}});
-    bool shuffles = !rhs.nStride.is(1) || multiplier.getGroup() > 1;
-    Work quad{{Task::VectorLoad, 1},
-              {Task::VectorStore, 1},
-              {Task::VectorShuffle, shuffles ? 2 : 0}};
-    return 10 + getCostModel().getCycles(
-                    quad * countSteps(elements, multiplier.getQuadDepth()));
-  }
+  double estimateRhsPacking(const Workload &block) const override;
 
   void enter(KernelBuilder &b, const BlockSizes &largest,
              function_ref<void()> body) override {
@@ -112,8 +87,7 @@ public:
     if (source == RhsSource::Prepacked)
       return multiplyPrepacked(b, block);
     forEachRowBlock(
-        b, multiplier, block.m, tallestTile, getLowerHeights(),
-        [&](const RowBlock &band) {
+        b, multiplier, block.m, tallestTile, [&](const RowBlock &band) {
           int64_t height = band.height;
           TileRows rows{band, SmallVector<Pointer>(height), lhsScratch};
           for (int64_t row = 0; row < height; ++row)
@@ -132,8 +106,8 @@ private:
   /// Packing writes whole quads and vectors, and so runs past its block.
   int64_t getLhsElements(const BlockSizes &largest) const {
     int64_t rows =
-        llvm::alignToPowerOf2(tallestTile, multiplier.getQuadGroups());
-    return packsRows ? rows * (largest.k + multiplier.getQuadDepth()) +
+        llvm::alignToPowerOf2(tallestTile, multiplier.getQuadSteps());
+    return packsRows ? rows * (largest.k + multiplier.getQuadElements()) +
                            packingSlack / multiplier.getElementBytes()
                      : 0;
   }
@@ -150,48 +124,31 @@ private:
            lhs.mAxes.getStride().is(1);
   }
 
-  bool decideRowPacking(const Product &whole) const {
-    if (source == RhsSource::Prepacked)
-      return false;
-    if (hasContiguousRows(whole.lhs))
-      return true;
-    // Where few tiles share the rows, they pair them in registers.
-    return multiplier.takesPairs() &&
-           whole.n.getConstantOr(INT64_MAX) >
-               vectorsWorthPairing * multiplier.getExpectedLanes();
+  /// Whether each step zips rows of the right operand.
+  bool interleaves() const {
+    return source == RhsSource::Rows && multiplier.getKGroup() > 1;
   }
-
-  int64_t chooseHeight() const {
-    bool interleaves = source == RhsSource::Rows && multiplier.getGroup() > 1;
-    if (multiplier.takesPairs())
-      return packsRows && !interleaves ? tallestPairsTile : tallestIndexedTile;
-    return interleaves ? 4 : tallestIndexedTile;
+  /// The vectors of a tile must come in multiples of this, since a load of such
+  /// a row feeds several at once.
+  int64_t getNarrowest() const {
+    return !interleaves()            ? 1
+           : multiplier.takesPairs() ? 2
+                                     : multiplier.getKGroup();
   }
-
-  /// The tiles for what is left of a number of rows that is not known.
-  SmallVector<int64_t> getLowerHeights() const {
-    SmallVector<int64_t> heights;
-    // Each block of rows would interleave a right operand in place again.
-    bool interleaves = source == RhsSource::Rows;
-    if (multiplier.takesPairs())
-      heights = {interleaves ? 6 : 8, 4, 2};
-    else
-      heights = {interleaves ? 3 : 4, 2, 1};
-    llvm::erase_if(heights,
-                   [&](int64_t height) { return height >= tallestTile; });
-    return heights;
-  }
+  /// The vectors of the unmasked tiles of `height` rows, widest first.
+  SmallVector<int64_t, 2> getWholeWidths(int64_t height) const;
+  double estimateRows(const Workload &block, int64_t height) const;
 
   void multiplyPrepacked(KernelBuilder &b, Product block) {
     block.k = b.mul(block.outerK, block.k);
     block.outerK = 1;
-    panels = {block.rhs->base,       block.n, 0,
-              multiplier.getGroup(), Axes(),  block.n};
+    panels = {block.rhs->base,        block.n, 0,
+              multiplier.getKGroup(), Axes(),  block.n};
     TileRows rows{{0, block.m.getConstant()},
                   SmallVector<Pointer>(block.m.getConstant(), block.lhs.base),
                   {}};
     if (!block.m.is(1))
-      rows.interleaved = block.lhs.base;
+      rows.packed = block.lhs.base;
     multiplyRows(b, block, rows);
   }
 
@@ -226,16 +183,8 @@ private:
   void multiplyRows(KernelBuilder &b, const Product &block,
                     const TileRows &rows) {
     Index lanes = getUnit().getLaneCount(b, multiplier.getSumType());
-    int64_t narrowest = getVectorUnit(multiplier, panels);
-    int64_t most = block.n.getConstantOr(INT64_MAX);
-    if (!panels.width.is(0))
-      most = std::min(most, panels.width.getConstantOr(INT64_MAX));
-    most /= multiplier.getLeastLanes();
-    if (source == RhsSource::Packed)
-      most = std::min(most, panelVectors);
-
     Index done = 0;
-    auto coverWhole = [&](int64_t vectors) {
+    for (int64_t vectors : getWholeWidths(rows.height)) {
       Index step = b.mul(lanes, vectors);
       Index end = alignDown(b, block.n, step);
       Panels rhs = panels;
@@ -257,19 +206,9 @@ private:
                  {hide(b, column), vectors, {}});
       });
       done = end;
-    };
-    auto widest = static_cast<int64_t>(llvm::bit_floor<uint64_t>(std::min(
-        getTileVectors(static_cast<int64_t>(rows.addresses.size())), most)));
-    if (narrowest > 1)
-      widest =
-          std::min(widest, multiplier.takesPairs() ? narrowest : panelVectors);
-    // Masks cost a predicated unit nothing, so one tile may serve for both.
-    if (widest > narrowest || (widest == narrowest && widest > 1 &&
-                               !getUnit().getTraits().predicated))
-      coverWhole(widest);
-    if (widest > panelVectors)
-      coverWhole(panelVectors);
+    }
 
+    int64_t narrowest = getNarrowest();
     Index step = b.mul(lanes, narrowest);
     if (!panels.width.is(0))
       step = b.min(step, panels.width);
@@ -283,15 +222,170 @@ private:
   }
 
   RhsSource source;
-  /// Whether each tile's rows are interleaved in scratch memory first.
+  /// Whether each tile's rows are packed first.
   bool packsRows;
   int64_t tallestTile;
+  SmallVector<Tile> otherTiles;
+  /// The columns of a constant panel, and the most vectors that a tile can use.
+  int64_t panelWidth = 0, mostVectors;
   /// Set as the kernel is emitted.
   std::optional<Pointer> lhsScratch;
   Pointer rhsScratch;
   Panels panels;
 };
 } // namespace
+
+TileKernel::TileKernel(const Multiplier &multiplier, const KernelQuery &query,
+                       RhsSource source)
+    : RowKernel(multiplier), source(source) {
+  const Product &whole = query.product;
+  // The heights whose sums and operands fit the registers.
+  SmallVector<int64_t> heights = {tallestIndexedTile};
+  if (getNarrowest() * tallestIndexedTile > sumRegisters)
+    heights.clear();
+  if (!multiplier.takesPairs())
+    heights.push_back(tallestIndexedTile / 2);
+  else if (!interleaves())
+    heights.push_back(tallestPairsTile);
+  tallestTile = query.tile.m ? query.tile.m : heights.front();
+  if (source != RhsSource::Prepacked && heights.size() > 1 &&
+      estimate(whole.m) > *llvm::min_element(heights))
+    otherTiles = {{heights.back(), getTileVectors(heights.back())}};
+
+  int64_t columns = whole.n.getConstantOr(INT64_MAX);
+  if (source == RhsSource::Constant)
+    columns = std::min(columns, panelWidth = getConstantPanelWidth(whole));
+  mostVectors = columns / multiplier.getLeastLanes();
+  if (source == RhsSource::Packed)
+    mostVectors = std::min(mostVectors, panelVectors);
+
+  packsRows =
+      source != RhsSource::Prepacked &&
+      (hasContiguousRows(whole.lhs) || tallestTile > tallestIndexedTile);
+  if (packsRows || source == RhsSource::Prepacked || !multiplier.takesPairs())
+    return;
+  Work none;
+  Workload typical{whole, estimate(whole.m), estimate(whole.n),
+                   1,     estimate(whole.k), none,
+                   none};
+  double inRegisters = estimateCycles(typical);
+  packsRows = true;
+  packsRows = estimateCycles(typical) < inRegisters;
+}
+
+SmallVector<int64_t, 2> TileKernel::getWholeWidths(int64_t height) const {
+  int64_t narrowest = getNarrowest();
+  auto widest = static_cast<int64_t>(
+      llvm::bit_floor<uint64_t>(std::min(getTileVectors(height), mostVectors)));
+  if (narrowest > 1)
+    widest =
+        std::min(widest, multiplier.takesPairs() ? narrowest : panelVectors);
+  SmallVector<int64_t, 2> widths;
+  // Masks cost a predicated unit nothing, so one tile may serve for both.
+  if (widest > narrowest ||
+      (widest == narrowest && widest > 1 && !getUnit().getTraits().predicated))
+    widths.push_back(widest);
+  if (widest > panelVectors)
+    widths.push_back(panelVectors);
+  return widths;
+}
+
+double TileKernel::estimateRows(const Workload &block, int64_t height) const {
+  CostModel model = getCostModel();
+  const Product &whole = block.whole;
+  int64_t kGroup = multiplier.getKGroup(),
+          lanes = multiplier.getExpectedLanes();
+  bool pairs = multiplier.takesPairs();
+  auto rows = double(pairs ? height + height % 2 : height);
+  double steps = double(block.outerK) * countSteps(block.k, kGroup);
+  double quads = rows / double(multiplier.getQuadSteps());
+
+  Work work;
+  double waiting = 0, allVectors = 0;
+  auto addTiles = [&](int64_t width, double count, bool isMasked) {
+    if (count == 0)
+      return;
+    auto vectors = double(width);
+    double operands = pairs ? 2 * vectors : vectors;
+    Work step = multiplier.getWork(rows * vectors);
+    double loads =
+        interleaves() ? std::max(operands, double(kGroup)) : operands;
+    step[Task::VectorLoad] = loads + quads;
+    step[Task::VectorShuffle] =
+        (interleaves() ? operands * llvm::Log2_64(kGroup) : 0) +
+        (pairs && !packsRows ? quads : 0);
+    step[Task::Scalar] = 1 + (interleaves() ? double(kGroup) / 2 : 0.5);
+    Work tile = step * steps;
+    tile[Task::Scalar] += 8 + 3 * rows + 6 * double(block.outerK - 1);
+    // NEON has no masks: it takes part of a vector piece by piece.
+    if (isMasked && !getUnit().getTraits().predicated) {
+      double accesses = rows * vectors * (1 + whole.acc.init.variesByRow()) +
+                        (source == RhsSource::Rows ? loads * steps : 0);
+      bool isPartial = block.n % (width * lanes) != 0;
+      tile[Task::VectorShuffle] += isPartial ? accesses : 0;
+      tile[Task::ScalarLoad] += isPartial ? accesses : 0;
+      tile[Task::Branch] +=
+          whole.n.isConstant() ? 0 : accesses * (isPartial ? 3 : 1);
+    }
+    double sets = std::clamp(std::floor(busySums / (rows * vectors)), 1.0,
+                             double(multiplier.getQuadSteps()));
+    waiting += count * std::max(0.0, steps * multiplier.getLatency() / sets -
+                                         model.getCycles(tile));
+    // The last products of a tile leave the pipes idle for their latency.
+    waiting += count * multiplier.getLatency();
+    work += tile * count;
+    allVectors += count * vectors;
+  };
+  int64_t left = block.n;
+  for (int64_t width : getWholeWidths(height)) {
+    int64_t count = left / (width * lanes);
+    addTiles(width, double(count), /*isMasked=*/false);
+    left -= count * width * lanes;
+  }
+  addTiles(getNarrowest(), countSteps(left, getNarrowest() * lanes),
+           /*isMasked=*/true);
+
+  Work ends = block.init + block.epilogue;
+  ends[Task::VectorShuffle] += pairs ? 1 + whole.acc.init.variesByRow() : 0;
+  work += ends * (allVectors * double(height));
+  auto bytes =
+      double(block.n * block.outerK * block.k * multiplier.getElementBytes());
+  work += model.getTraffic(
+      bytes, std::min<double>(bytes, model.getCpu().tuning.l2Bytes));
+  work[Task::Scalar] += 6 + 2 * rows;
+  if (packsRows)
+    waiting += model.getCycles(
+        getPackingWork(multiplier, block, rows, !hasContiguousRows(whole.lhs)));
+  return model.getCycles(work) + waiting;
+}
+
+double TileKernel::estimateRhsPacking(const Workload &block) const {
+  if (source != RhsSource::Packed)
+    return 0;
+  const Operand &rhs = *block.whole.rhs;
+  int64_t elements = block.n * block.outerK * block.k;
+  if (!rhs.nStride.is(1) && !rhs.kStride.is(1))
+    return getCostModel().getCycles(
+        {{Task::ScalarLoad, elements}, {Task::ScalarStore, elements}});
+  int64_t together = !rhs.nStride.is(1)
+                         ? 8
+                         : multiplier.getExpectedLanes() *
+                               std::min(mostVectors + 1, panelVectors);
+  return getCostModel().getCycles(getPackingWork(
+      multiplier, block, double(llvm::alignTo(block.n, together)),
+      !rhs.nStride.is(1)));
+}
+
+int64_t TileKernel::getCodeBytes(const Product &whole) const {
+  // Dynamic rows take a copy for each power of two, and NEON's masks are long.
+  int64_t copies = whole.m.isConstant() ? 1 : llvm::Log2_64(tallestTile) + 1;
+  int64_t sums = sumRegisters * 3 / 2;
+  int64_t perSum = multiplier.getQuadSteps() + 6 +
+                   4 * multiplier.getKGroup() * interleaves() +
+                   whole.acc.epilogue.getCost(getUnit()) +
+                   (getUnit().getTraits().predicated ? 0 : 6);
+  return 4 * (200 + copies * sums * perSum);
+}
 
 std::unique_ptr<MicroKernel>
 aarch64::createTileKernel(const Multiplier &multiplier,

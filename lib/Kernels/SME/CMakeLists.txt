@@ -4,14 +4,11 @@ target_sources(Armature PRIVATE
   MatrixUnit.cpp
   OuterProductKernel.cpp
   Packing.cpp
-  PixelTable.cpp
+  RowKernel.cpp
   SMEKernel.cpp
   SharedLines.cpp
-  Slices.cpp
   TableDecoder.cpp
   TileBlocks.cpp
-  TileCover.cpp
   Transposer.cpp
   VectorGroups.cpp
-  VectorKernels.cpp
 )

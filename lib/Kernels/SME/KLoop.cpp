@@ -1,224 +1,207 @@
-// The inner loop of the SME micro-kernels.
+// The loop over K of the SME micro-kernels: four steps a trip, and then single
+// steps. The core runs ahead of the SME unit, so more unrolling gains nothing.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "KLoop.h"
 
+#include "VectorGroups.h"
 #include "armature/Dialect/SVE/IR/MemoryOps.h"
+#include "armature/Kernels/Cursor.h"
 
-#include <map>
+#include <deque>
 
 using namespace armature;
 using namespace armature::sme;
 
-Walk::Walk(KernelBuilder &b, const MatrixUnit &unit, Layout layout,
-           const Operand &operand, unsigned reach)
-    : layout(layout), operand(operand) {
+constexpr unsigned stepsPerTrip = 4;
+
+/// Whether a step loads each position along K on its own.
+static bool hasRows(Layout layout) {
+  return layout == Layout::Rows || layout == Layout::VerticalRows;
+}
+
+/// The vectors in each load of a step.
+static unsigned getLoadSize(const MatrixUnit &unit, Layout layout,
+                            unsigned vectors) {
+  if (layout == Layout::VerticalRows)
+    return getRegroupedSize(vectors);
+  return llvm::bit_ceil(layout == Layout::Rows
+                            ? llvm::divideCeil(vectors, unsigned(unit.kGroup))
+                            : vectors);
+}
+
+Work sme::getLoadWork(const MatrixUnit &unit, Layout layout, unsigned vectors) {
   if (layout == Layout::Strips)
-    stepsPerLoad = 4;
-  else if (layout == Layout::Quads)
-    stepsPerLoad = 16 / unit.wordBytes;
-  else if (layout == Layout::SplitRows)
-    loadsPerStep = unit.group;
-  Index elements =
-      b.mul(operand.kStride, unit.group * stepsPerLoad / loadsPerStep);
-  if (layout == Layout::Strips)
-    stride = getVectorStride(b, unit, unit.operandType, stepsPerLoad);
-  else if (layout == Layout::Quads)
-    stride = Stride::getImmediate(b, elements);
-  else
-    stride = Stride(b, elements, reach);
+    return {{Task::VectorLoad, vectors}};
+  // A load that straddles cache lines takes as long as two more vectors.
+  int64_t size = getLoadSize(unit, layout, vectors);
+  int64_t loads = hasRows(layout) ? unit.kGroup : 1;
+  return {{Task::VectorLoad, loads * (size + 1)},
+          {Task::VectorShuffle, layout == Layout::Rows ? loads * size : 0}};
 }
 
 namespace {
 /// Loads one stream.
-class Reader : Walk {
+class Reader {
 public:
   Reader(KernelBuilder &b, const MatrixUnit &unit, const Stream &stream)
-      : Walk(stream.walk), b(b), unit(unit), parts(stream.parts) {
-    for (const Stream::Part &part : parts)
-      masks.push_back(getMask(part, part.lanes));
+      : b(b), unit(unit), stream(stream), panel(stream.panel),
+        stridesPerStep(hasRows(panel.layout) ? unit.kGroup : 1),
+        stride(b, b.mul(panel.operand.kStride, unit.kGroup / stridesPerStep),
+               /*reach=*/1),
+        lanes(b.sub(panel.lanes, stream.firstLane)) {}
+
+  /// Appends the addresses at which `run` begins: one, or one for each strip.
+  void appendFirst(Index run, Values &addresses) const {
+    for (unsigned i = 0; i < countCursors(); ++i) {
+      // A strip past the last repeats the first.
+      Index lane = b.add(stream.firstLane, b.mul(unit.words, i));
+      if (i > 0)
+        lane = b.select(b.less(lane, panel.lanes), lane, stream.firstLane);
+      addresses.push_back(panel.getAddress(b, lane, run).address);
+    }
   }
 
-  void appendPointers(Index run, Values &pointers) const {
-    for (const Stream::Part &part : parts)
-      pointers.push_back(
-          operand.getAddress(b, {part.firstLane, part.firstLane, run}).address);
-  }
-
-  /// Starts a trip of `steps` steps at the first of `pointers`. If `depth` is
-  /// set, the trip is a single step with only that many depths.
-  void begin(ValueRange &pointers, unsigned steps, std::optional<Index> depth) {
+  /// Starts a trip of `steps` steps, and takes its own from `addresses`. If
+  /// `shortK` is set, the trip is one step whose words have only so many
+  /// elements.
+  void begin(ValueRange &addresses, unsigned steps,
+             std::optional<Index> shortK) {
     tripSteps = steps;
-    lastDepth = depth;
-    loaded.clear();
+    lastK = shortK;
     cursors.clear();
-    for (Value address : pointers.take_front(parts.size()))
-      cursors.emplace_back(b, Pointer{address, operand.getElementType()},
+    for (Value address : addresses.take_front(countCursors()))
+      cursors.emplace_back(b, Pointer{address, panel.operand.getElementType()},
                            stride);
-    pointers = pointers.drop_front(parts.size());
+    addresses = addresses.drop_front(countCursors());
+    loaded.assign(steps, {});
   }
 
-  Values get(unsigned part, unsigned step) {
-    auto [entry, isNew] = loaded.try_emplace({part, step / stepsPerLoad});
-    if (isNew)
-      entry->second = load(part, step / stepsPerLoad);
-    if (layout == Layout::Strips)
-      return {entry->second[step % stepsPerLoad]};
-    return entry->second;
+  Values get(unsigned step) {
+    if (loaded[step].empty())
+      load(step);
+    return loaded[step];
   }
 
-  void appendNextPointers(Values &pointers) const {
-    unsigned loads = tripSteps * loadsPerStep / stepsPerLoad;
-    Index rest =
-        b.mul(operand.kStride, unit.group * (tripSteps % stepsPerLoad));
+  void appendNext(Values &addresses) const {
     for (const Cursor &cursor : cursors)
-      pointers.push_back(b.advance(cursor.leave(loads), rest).address);
+      addresses.push_back(cursor.leave(tripSteps * stridesPerStep).address);
   }
 
 private:
-  GroupMask getMask(const Stream::Part &part, Index lanes) const {
-    if (layout == Layout::Rows)
-      return unit.getMask(b, unit.operandType, part.vectors,
-                          b.mul(lanes, unit.group));
-    if (layout == Layout::SplitRows)
-      return unit.getMask(
-          b, unit.operandType,
-          llvm::bit_ceil(llvm::divideCeil(part.vectors, unit.group)), lanes);
-    return unit.getMask(b, unit.operandType, 4);
+  unsigned countCursors() const {
+    return panel.layout == Layout::Strips ? stream.vectors : 1;
+  }
+  GroupMask getMask(Index elements) const {
+    return unit.getMask(b, unit.operandType,
+                        getLoadSize(unit, panel.layout, stream.vectors),
+                        elements);
   }
 
-  Values load(unsigned part, unsigned number) {
-    if (layout == Layout::SplitRows)
-      return loadInterleaved(part, number);
-    Pointer address = cursors[part].get(number);
-    unsigned steps = std::min(tripSteps - number * stepsPerLoad, stepsPerLoad);
-    if (layout == Layout::Quads) {
-      Value mask;
-      if (steps < stepsPerLoad || lastDepth)
-        mask = unit.getVectors()
-                   .getFirstLanes(b, unit.operandType,
-                                  lastDepth.value_or(steps * unit.group))
-                   .mask;
-      Value memory = b.view(address);
-      return {
-          sve::LoadQuadOp::create(b, unit.operandType, memory, b.get(0), mask)};
+  /// Fills `loaded` for `step`, and for those that share its loads.
+  void load(unsigned step) {
+    if (panel.layout == Layout::Words) {
+      loaded[step] = unit.load(b, cursors[0].get(step),
+                               getMask(b.mul(lanes, unit.kGroup)));
+    } else if (panel.layout == Layout::Strips) {
+      GroupMask all = unit.getMask(b, unit.operandType, tripSteps);
+      for (Cursor &cursor : cursors)
+        for (auto [own, vector] :
+             llvm::zip_equal(loaded, unit.load(b, cursor.get(0), all)))
+          own.push_back(vector);
+    } else if (panel.layout == Layout::Quads) {
+      Value mask, memory = b.view(cursors[0].get(step));
+      if (tripSteps == 1)
+        mask =
+            unit.getVectors()
+                .getFirstLanes(b, unit.operandType, lastK.value_or(unit.kGroup))
+                .mask;
+      Value quad =
+          sve::LoadQuadOp::create(b, unit.operandType, memory, b.get(0), mask);
+      std::fill_n(&loaded[step], std::min(tripSteps, unit.getQuadWords()),
+                  Values{quad});
+    } else {
+      loaded[step] = loadRows(step);
     }
-    if (layout == Layout::Strips && steps < stepsPerLoad) {
-      std::optional<Index> count;
-      if (!llvm::has_single_bit(steps))
-        count = b.mul(unit.words, steps * unit.group);
-      return unit.load(
-          b, address,
-          unit.getMask(b, unit.operandType, llvm::bit_ceil(steps), count));
-    }
-    return unit.load(b, address, masks[part]);
   }
 
-  Values loadInterleaved(unsigned part, unsigned step) {
-    const Stream::Part &lanes = parts[part];
-    SmallVector<Values, 4> depths;
-    for (unsigned i = 0; i < loadsPerStep; ++i) {
-      GroupMask mask = masks[part];
-      // A word holds two floats, so the second of a last one is missing.
-      if (lastDepth && i > 0 && padsWithNegativeZero &&
-          unit.hasSignedPadding(*lastDepth)) {
-        depths.emplace_back(mask.vectors, getNegativeZero(b, unit.operandType));
-        continue;
-      }
-      if (lastDepth && i > 0)
-        mask = getMask(lanes, b.select(b.less(i, *lastDepth), lanes.lanes, 0));
-      depths.push_back(
-          unit.load(b, cursors[part].get(step * loadsPerStep + i), mask));
+  Values loadRows(unsigned step) {
+    SmallVector<Values, 4> rows;
+    for (unsigned i = 0; i < unit.kGroup; ++i) {
+      Index existing = lastK ? b.select(b.less(i, *lastK), lanes, 0) : lanes;
+      rows.push_back(unit.load(b, cursors[0].get(step * stridesPerStep + i),
+                               getMask(existing)));
     }
-    Values words;
-    for (size_t i = 0; i < depths.front().size(); ++i)
-      llvm::append_range(words, unit.zip(b, llvm::map_to_vector(
-                                                depths, [&](const Values &row) {
-                                                  return row[i];
-                                                })));
-    words.truncate(lanes.vectors);
-    return words;
+    // A word holds two floats, so a short one lacks the second.
+    if (lastK && !panel.isLeft && unit.hasSignedPadding(*lastK))
+      llvm::fill(rows.back(), getNegativeZero(b, unit.operandType));
+
+    bool zips = panel.layout == Layout::Rows;
+    Values vectors;
+    for (const Values &group :
+         regroup(b, rows, zips ? rows[0].size() : stream.vectors, !zips))
+      llvm::append_range(vectors, zips ? unit.zip(b, group) : group);
+    return vectors;
   }
 
   KernelBuilder &b;
   const MatrixUnit &unit;
-  ArrayRef<Stream::Part> parts;
-  SmallVector<GroupMask, 4> masks;
+  const Stream &stream;
+  const Panel &panel;
+  unsigned stridesPerStep;
+  Stride stride;
+  /// How many there are from the stream's first on.
+  Index lanes;
 
+  // Of the current trip.
   unsigned tripSteps = 0;
-  std::optional<Index> lastDepth;
+  std::optional<Index> lastK;
   std::vector<Cursor> cursors;
-  std::map<std::pair<unsigned, unsigned>, Values> loaded;
+  SmallVector<Values, stepsPerTrip> loaded;
 };
 } // namespace
 
 void sme::forEachStep(KernelBuilder &b, const MatrixUnit &unit,
-                      ArrayRef<Stream> streams, Index run, Index depth,
-                      unsigned unroll, function_ref<void(const Step &)> body) {
-  std::vector<Reader> readers;
-  Values pointers;
-  for (const Stream &stream : streams)
-    readers.emplace_back(b, unit, stream).appendPointers(run, pointers);
-
-  auto emitTrip = [&](ValueRange from, Index first, unsigned steps,
-                      std::optional<Index> lastDepth = std::nullopt) {
-    for (Reader &reader : readers)
-      reader.begin(from, steps, lastDepth);
-    for (unsigned step = 0; step < steps; ++step) {
-      auto get = [&](unsigned stream, unsigned part) {
-        return readers[stream].get(part, step);
-      };
-      body({get, step % unsigned(16 / unit.wordBytes), b.add(first, step),
-            step});
-    }
-    Values next;
-    for (const Reader &reader : readers)
-      reader.appendNextPointers(next);
-    return next;
-  };
-
+                      ArrayRef<Stream> streams,
+                      function_ref<void(const Step &)> body) {
+  std::deque<Reader> readers;
   // Packed words end in zeros, but an operand in place may end within a word.
-  bool endsExactly = llvm::any_of(streams, [](const Stream &stream) {
-    return stream.walk.layout == Layout::SplitRows ||
-           stream.walk.layout == Layout::Quads;
-  });
-  Index steps =
-      endsExactly ? b.div(depth, unit.group) : b.ceilDiv(depth, unit.group);
-  Index done = 0;
-  auto emitLoop = [&](unsigned count) {
-    Index trips = b.div(b.sub(steps, done), count);
-    pointers = b.loop(0, trips, 1, pointers, [&](Index trip, ValueRange from) {
-      return emitTrip(from, b.add(done, b.mul(trip, count)), count);
-    });
-    done = b.add(done, b.mul(trips, count));
-  };
+  bool endsExactly = false;
+  for (const Stream &stream : streams) {
+    readers.emplace_back(b, unit, stream);
+    endsExactly |=
+        hasRows(stream.panel.layout) || stream.panel.layout == Layout::Quads;
+  }
+  Index k = streams.front().panel.k;
+  Index steps = endsExactly ? b.div(k, unit.kGroup) : b.ceilDiv(k, unit.kGroup);
 
-  // For a count that is at least half of what can be left.
-  auto emitIfLeft = [&](unsigned count) {
-    Index bit = Value(arith::AndIOp::create(b, b.get(steps), b.get(count)));
-    pointers = b.ifElse(
-        b.equal(bit, 0), [&] { return pointers; },
-        [&] { return emitTrip(pointers, done, count); });
-    done = b.add(done, bit);
-  };
-
-  emitLoop(unroll);
-  auto emitRest = [&] {
-    if (!steps.isConstant()) {
-      unsigned shortestLoop = unroll;
-      if (unroll > 8) {
-        shortestLoop = 4;
-        emitLoop(shortestLoop);
-      }
-      for (unsigned count = shortestLoop / 2; count > 0; count /= 2)
-        emitIfLeft(count);
-    } else if (unsigned rest = steps.getConstant() % unroll) {
-      pointers = emitTrip(pointers, done, rest);
+  b.loop(0, streams.front().panel.outerK, 1, [&](Index run) {
+    auto emitTrip = [&](ValueRange addresses, Index first, unsigned count,
+                        std::optional<Index> shortK = std::nullopt) {
+      for (Reader &reader : readers)
+        reader.begin(addresses, count, shortK);
+      for (unsigned step = 0; step < count; ++step)
+        body({[&](size_t stream) { return readers[stream].get(step); },
+              step % unit.getQuadWords(), run,
+              b.mul(b.add(first, step), unit.kGroup)});
+      Values next;
+      for (const Reader &reader : readers)
+        reader.appendNext(next);
+      return next;
+    };
+    Values addresses;
+    for (const Reader &reader : readers)
+      reader.appendFirst(run, addresses);
+    Index done = 0;
+    for (unsigned count : {stepsPerTrip, 1U}) {
+      Index end = b.roundDown(steps, count);
+      addresses =
+          b.loop(done, end, count, addresses, [&](Index first, ValueRange at) {
+            return emitTrip(at, first, count);
+          });
+      done = end;
     }
-    Index lastDepth = b.rem(depth, unit.group);
-    if (endsExactly)
-      b.ifThen(b.less(0, lastDepth),
-               [&] { emitTrip(pointers, steps, 1, lastDepth); });
-  };
-  b.ifThen(b.less(b.mul(done, unit.group), depth), emitRest);
+    if (Index rest = b.rem(k, unit.kGroup); endsExactly)
+      b.ifThen(b.less(0, rest), [&] { emitTrip(addresses, steps, 1, rest); });
+  });
 }

@@ -1,73 +1,73 @@
-// The inner loop of the SME micro-kernels, and the operands that it reads.
+// The loop over K of the SME micro-kernels, and the layouts that it reads.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #ifndef ARMATURE_LIB_KERNELS_SME_KLOOP_H
 #define ARMATURE_LIB_KERNELS_SME_KLOOP_H
 
-#include "Slices.h"
+#include "MatrixUnit.h"
 
 namespace armature::sme {
 
-/// How an operand's words lie in memory. A *lane* is a row of the left operand
-/// or a column of the right.
+/// How an operand lies in memory, and so how a step loads it. In the examples a
+/// letter is a lane, a digit is a position along K, and a word holds two f16.
 enum class Layout {
-  /// A step's words are contiguous across lanes.
+  /// A step's words are contiguous: `a0 a1 b0 b1 ... | a2 a3 b2 b3 ...`.
+  Words,
+  /// Narrow elements as in a plain matrix, `a0 b0 ... | a1 b1 ...`. A step zips
+  /// them into words.
   Rows,
-  /// Each depth is contiguous across lanes; a step interleaves its depths.
-  SplitRows,
-  /// A strip holds one vector of lanes, step after step, so that one load
-  /// serves four steps.
+  /// The same memory, for vertical dot products, which need no zip. A step
+  /// gives the first vector of each of its rows, then the second, and so on.
+  VerticalRows,
+  /// A *strip* is one vector of lanes. All its steps follow each other, so one
+  /// load serves four of them.
   Strips,
-  /// A single lane, contiguous in depth. Each 128 bits of a vector get the
-  /// words of consecutive steps.
+  /// A single lane, `a0 a1 a2 a3 ...`. One load repeats 128 bits of it, a
+  /// *quad*, all over a vector.
   Quads,
 };
 
-/// How the inner loop walks one operand. Construction fills registers with
-/// offsets, so it belongs outside the loops over register blocks.
-struct Walk {
-  Walk(KernelBuilder &b, const MatrixUnit &unit, Layout layout,
-       const Operand &operand, unsigned reach = Stride::usualReach);
-
+/// One operand of a cache block.
+struct Panel {
+  Operand operand;
+  bool isLeft;
   Layout layout;
-  const Operand &operand;
-  unsigned stepsPerLoad = 1, loadsPerStep = 1;
-  /// The elements between consecutive loads.
-  Stride stride;
-  /// Whether `SplitRows` of floats end in -0.0, as the right operand's must.
-  bool padsWithNegativeZero = true;
+  /// `lanes` is M for the left operand, and N for the right.
+  Index lanes, outerK, k;
+
+  static Panel get(const Product &block, bool isLeft, Layout layout) {
+    return {isLeft ? block.lhs : *block.rhs, isLeft,       layout,
+            isLeft ? block.m : block.n,      block.outerK, block.k};
+  }
+  Pointer getAddress(KernelBuilder &b, Index lane, Index run,
+                     Index first = 0) const {
+    return operand.getAddress(b, {lane, lane, run, first});
+  }
 };
 
-/// The part of an operand that one register block reads.
+/// Up to four vectors of a panel's lanes. Lanes past its last hold anything.
 struct Stream {
-  struct Part {
-    Index firstLane;
-    /// Of rows: how many lanes exist from the first on, and the vectors to
-    /// load.
-    Index lanes = 0;
-    unsigned vectors = 1;
-  };
-  const Walk &walk;
-  SmallVector<Part, 4> parts;
+  const Panel &panel;
+  Index firstLane = 0;
+  unsigned vectors = 1;
 };
 
-/// One step of the inner loop.
 struct Step {
-  /// The vectors of a part of a stream. They are loaded at their first use.
-  function_ref<Values(unsigned stream, unsigned part)> get;
-  /// Which word of each 128 bits of a `Quads` vector belongs to this step.
-  unsigned quadLane;
-  /// Counts from 0 within the run.
-  Index number;
-  /// Counts from 0 within a straight line of code.
-  unsigned inTrip;
+  /// The vectors of a stream. They are loaded at their first use.
+  function_ref<Values(size_t stream)> get;
+  /// Which word of a quad belongs to this step.
+  unsigned quadWord;
+  /// Its place in the outer K, and its first in K.
+  Index run, k;
 };
 
-/// Emits `body` for each step of one run of `depth`, with `unroll` steps, a
-/// power of two, to a trip of the main loop.
+/// Emits `body` for each step of the streams' panels.
 void forEachStep(KernelBuilder &b, const MatrixUnit &unit,
-                 ArrayRef<Stream> streams, Index run, Index depth,
-                 unsigned unroll, function_ref<void(const Step &)> body);
+                 ArrayRef<Stream> streams,
+                 function_ref<void(const Step &)> body);
+
+/// What a step does to load `vectors` vectors in `layout`.
+Work getLoadWork(const MatrixUnit &unit, Layout layout, unsigned vectors);
 
 } // namespace armature::sme
 

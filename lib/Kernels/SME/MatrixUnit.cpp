@@ -7,8 +7,8 @@
 #include "armature/Dialect/SVE/IR/MemoryOps.h"
 #include "armature/Dialect/SVE/IR/PredicateOps.h"
 #include "armature/Dialect/SVE/IR/ShuffleOps.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/UB/IR/UBOps.h"
-#include "llvm/Support/SaveAndRestore.h"
 
 using namespace armature;
 using namespace armature::sme;
@@ -24,7 +24,7 @@ MatrixUnit::MatrixUnit(const Target &target, bool strictFp, Type operand,
   operandType = vectors->getVectorType(operand);
   sumType = vectors->getVectorType(sum);
   wordBytes = getByteSize(sumType.getElementType());
-  group = wordBytes / getByteSize(operandType.getElementType());
+  kGroup = wordBytes / getByteSize(operandType.getElementType());
 }
 
 int64_t MatrixUnit::getExpectedWords() const {
@@ -41,44 +41,28 @@ void MatrixUnit::enter(KernelBuilder &b, function_ref<void()> body) {
   });
 }
 
-void MatrixUnit::forEachLength(KernelBuilder &b, function_ref<void()> body) {
-  auto emitTuned = [&] {
-    llvm::SaveAndRestore known(words, Index(getExpectedWords()));
-    body();
-  };
-  if (vectors->getTarget().streamingVectorBits)
-    return emitTuned();
-  // If LLVM saw the test, it would replace vscale in `getDistance` as well.
-  Index hidden = b.opaque(words);
-  b.ifThen(b.equal(hidden, getExpectedWords()), emitTuned, [&] {
-    // What depends on this cannot be hoisted to where the tuned copy runs.
-    llvm::SaveAndRestore pinned(words, b.opaque(hidden));
-    body();
-  });
+Task MatrixUnit::getOuterProductTask() const {
+  if (kGroup == 1)
+    return Task::OuterProduct;
+  return sumType.getElementType().isInteger() ? Task::IntegerOuterProduct
+                                              : Task::WideningOuterProduct;
 }
 
-Index MatrixUnit::getDistance(KernelBuilder &b, VectorType type,
-                              int64_t count) const {
-  return b.mul(vectors->getLaneCount(b, type), count);
-}
-
-bool MatrixUnit::fills(Index count, VectorType type, unsigned size) const {
-  return isTuned() && count.getConstantOr(0) * sumType.getDimSize(0) >=
-                          words.getConstant() * type.getDimSize(0) * size;
-}
-
-ActiveLanes MatrixUnit::getFirstLanes(KernelBuilder &b, VectorType type,
-                                      Index count) const {
-  return fills(count, type, 1) ? ActiveLanes()
-                               : vectors->getFirstLanes(b, type, count);
+Work MatrixUnit::getEndsWork(const Workload &block, int64_t n) const {
+  Work work = block.epilogue;
+  if (block.whole.acc.init.variesByRow())
+    work += block.init;
+  // Unless rows are whole vectors, most stores straddle two.
+  Type output = block.whole.acc.epilogue.output.base.element;
+  if (n % getExpectedWords() != 0 && getByteSize(output) >= wordBytes)
+    work[Task::VectorStore] *= 1.25;
+  return work;
 }
 
 GroupMask MatrixUnit::getMask(KernelBuilder &b, VectorType type, unsigned size,
                               std::optional<Index> count) const {
   GroupMask mask{type, size, Value(), {}};
   unsigned bits = type.getElementTypeBitWidth();
-  if (count && fills(*count, type, size))
-    count.reset();
   if (size > 1 && hasGroups() && count) {
     Value zero = b.get(0);
     mask.counter = sve::WhileCountOp::create(b, sve::Condition::Lt, zero,
@@ -175,33 +159,36 @@ Values MatrixUnit::read(KernelBuilder &b, Index first, VectorType type,
       b, type, ReadSlicesOp::create(b, tile, b.get(first), size).getVectors());
 }
 
-GroupMask MatrixUnit::getRowMask(KernelBuilder &b, VectorType type,
-                                 unsigned size, Index count) const {
-  return getMask(b, vectors->getVectorType(b.getI8Type()), size,
-                 b.mul(count, getByteSize(type.getElementType())));
-}
-
-template <typename SliceOp>
-static void moveSlice(KernelBuilder &b, Value array, Index slice,
-                      Pointer memory, const GroupMask &mask) {
-  Value tile = getByteTile(b, array), index = b.get(slice),
-        bytes = b.view(memory);
-  SliceOp::create(b, tile, index, bytes, b.get(0), mask.lanes.front().mask,
-                  /*vertical=*/false);
-}
-
 void MatrixUnit::loadRow(KernelBuilder &b, Index first, Pointer from,
                          const GroupMask &mask) const {
-  if (mask.vectors == 1)
-    return moveSlice<LoadSliceOp>(b, array, first, from, mask);
-  write(b, first, load(b, from, mask));
+  if (mask.vectors > 1)
+    return write(b, first, load(b, from, mask));
+  Value tile = getByteTile(b, array), index = b.get(first),
+        bytes = b.view(from);
+  LoadSliceOp::create(b, tile, index, bytes, b.get(0), mask.lanes.front().mask,
+                      /*vertical=*/false);
 }
 
-void MatrixUnit::storeRow(KernelBuilder &b, Index first, Pointer to,
-                          const GroupMask &mask) const {
-  if (mask.vectors == 1)
-    return moveSlice<StoreSliceOp>(b, array, first, to, mask);
-  store(b, read(b, first, mask.type, mask.vectors), to, mask);
+Values sme::forEachSlice(KernelBuilder &b, Index begin, Index end, int64_t step,
+                         ValueRange carried, KernelBuilder::LoopBody body) {
+  auto emitLoop = [&] {
+    Values inits = {b.get(begin)};
+    llvm::append_range(inits, carried);
+    auto loop = scf::WhileOp::create(
+        b, TypeRange(inits), inits,
+        [&](OpBuilder &, Location, ValueRange values) {
+          Index slice = b.opaque(values.front());
+          Values next = body(slice, values.drop_front());
+          next.insert(next.begin(), b.get(b.add(slice, step)));
+          scf::ConditionOp::create(b, b.less(next.front(), end), next);
+        },
+        [&](OpBuilder &, Location, ValueRange values) {
+          scf::YieldOp::create(b, values);
+        });
+    return Values(loop.getResults().drop_front());
+  };
+  return b.ifElse(b.less(begin, end), emitLoop,
+                  [&] { return Values(carried); });
 }
 
 /// The columns of each of `size` vectors that cover `count` from `first`.
@@ -211,9 +198,9 @@ static SmallVector<Columns, 4> getColumns(KernelBuilder &b,
   SmallVector<Columns, 4> columns;
   for (unsigned i = 0; i < size; ++i) {
     Index offset = b.mul(unit.words, i);
-    columns.push_back(
-        {unit.sumType, b.add(first, offset),
-         unit.getFirstLanes(b, unit.sumType, b.sub(count, offset))});
+    columns.push_back({unit.sumType, b.add(first, offset),
+                       unit.getVectors().getFirstLanes(b, unit.sumType,
+                                                       b.sub(count, offset))});
   }
   return columns;
 }
@@ -240,7 +227,7 @@ GroupEpilogue::GroupEpilogue(KernelBuilder &b, const MatrixUnit &unit,
   if (mask && unit.hasGroups())
     size = width;
   for (const Columns &columns : getColumns(b, unit, first, count, size))
-    finishers.emplace_back(b, vectors, epilogue, columns);
+    epilogues.emplace_back(b, vectors, epilogue, columns);
 }
 
 static Value concatenate(KernelBuilder &b, VectorType type, ValueRange parts) {
@@ -254,12 +241,12 @@ static Value concatenate(KernelBuilder &b, VectorType type, ValueRange parts) {
 void GroupEpilogue::store(KernelBuilder &b, Index row, Pointer output,
                           Values sums) const {
   if (!mask) {
-    for (auto [finisher, sum] : llvm::zip(finishers, sums))
-      finisher.store(b, row, sum);
+    for (auto [own, sum] : llvm::zip(epilogues, sums))
+      own.store(b, row, sum);
     return;
   }
-  for (auto [finisher, sum] : llvm::zip(finishers, sums))
-    sum = finisher.apply(b, row, sum);
+  for (auto [own, sum] : llvm::zip(epilogues, sums))
+    sum = own.apply(b, row, sum);
   if (joined == 1)
     return unit.store(b, bitcastAll(b, mask->type, sums), output, *mask);
   Values narrow;

@@ -19,9 +19,11 @@ struct GroupMask {
 
 /// Emits the streaming code of one product.
 ///
-/// A *word* is an element of the accumulator's size. It holds `group` operands
-/// from consecutive depths, and a *step* of an inner loop consumes one word of
-/// each row and column. So all element types move through the same code.
+/// A *word* is an element of the sums' size. It holds `kGroup` operands that
+/// are neighbours along K, and a *step* of an inner loop takes one word of each
+/// row and column. So all element types move through the same code. A *lane* is
+/// a word's place in a vector: a row of the left operand, or a column of the
+/// right. A *group* is up to four vectors that one instruction takes.
 ///
 /// The kernels use four tiles. Row r of tile t is vector `r * wordBytes + t` of
 /// ZA, so one move between vectors and the byte tile serves a row of all four.
@@ -37,29 +39,22 @@ public:
   const VectorUnit &getVectors() const { return *vectors; }
   bool hasGroups() const { return vectors->getTarget().has("sme2"); }
   int64_t getExpectedWords() const;
-  /// Whether a run of `depth` floats may end within a word. One operand must
-  /// then fill the word with -0.0, or the product would flip a sum of -0.0.
-  bool hasSignedPadding(Index depth) const {
+  /// The words in 128 bits, and so the rows of a tile at the shortest length.
+  unsigned getQuadWords() const { return sumType.getNumElements(); }
+  /// Whether `k` floats may end within a word. The right operand must then fill
+  /// the word with -0.0, or the product would flip a sum of -0.0.
+  bool hasSignedPadding(Index k) const {
     return isa<FloatType>(operandType.getElementType()) &&
-           depth.getConstantOr(1) % group != 0;
+           k.getConstantOr(1) % kGroup != 0;
   }
+
+  Task getOuterProductTask() const;
+  /// The init and the epilogue of a vector of sums, in rows of `n`.
+  Work getEndsWork(const Workload &block, int64_t n) const;
 
   /// Emits `body` in streaming mode, with all of ZA.
   void enter(KernelBuilder &b, function_ref<void()> body);
 
-  /// Emits `body` twice, and lets the vector length choose. In the *tuned*
-  /// copy, for the length that the CPU is built with, `words` is a constant, so
-  /// that loops over a tile unroll. The copy for all other lengths should be
-  /// short.
-  void forEachLength(KernelBuilder &b, function_ref<void()> body);
-  bool isTuned() const { return words.isConstant(); }
-  /// The elements of `type` in `count` vectors, in terms of vscale even where
-  /// tuned: only such a distance is an access's immediate offset.
-  Index getDistance(KernelBuilder &b, VectorType type, int64_t count) const;
-
-  /// The first `count` lanes of a vector of `type`.
-  ActiveLanes getFirstLanes(KernelBuilder &b, VectorType type,
-                            Index count) const;
   /// The first `count` elements of `size` vectors of `type`, or all of them.
   GroupMask getMask(KernelBuilder &b, VectorType type, unsigned size,
                     std::optional<Index> count = std::nullopt) const;
@@ -74,29 +69,24 @@ public:
   void write(KernelBuilder &b, Index first, ValueRange group) const;
   Values read(KernelBuilder &b, Index first, VectorType type,
               unsigned size) const;
-
-  /// As `load` and then `write`, or `read` and then `store`. A single vector
-  /// needs no register in between.
+  /// As `load` of bytes and then `write`. A single vector needs no register.
   void loadRow(KernelBuilder &b, Index first, Pointer from,
                const GroupMask &mask) const;
-  void storeRow(KernelBuilder &b, Index first, Pointer to,
-                const GroupMask &mask) const;
-  /// The mask for those two, of `count` elements of `type`.
-  GroupMask getRowMask(KernelBuilder &b, VectorType type, unsigned size,
-                       Index count) const;
 
   VectorType operandType, sumType;
-  int64_t wordBytes, group;
+  int64_t wordBytes, kGroup;
   /// Valid inside `enter`: the words in a vector, and the handle to ZA.
   Index words;
   Value array;
 
 private:
-  /// Whether `count` elements are known to fill `size` vectors of `type`.
-  bool fills(Index count, VectorType type, unsigned size) const;
-
   std::unique_ptr<VectorUnit> vectors;
 };
+
+/// A loop whose index selects slices of ZA. The index is opaque, as a slice's
+/// must be, so that it can stay in the register that selects them.
+Values forEachSlice(KernelBuilder &b, Index begin, Index end, int64_t step,
+                    ValueRange carried, KernelBuilder::LoopBody body);
 
 /// Finishes the sums of up to four consecutive vectors of columns.
 class GroupEpilogue {
@@ -111,7 +101,7 @@ public:
 
 private:
   const MatrixUnit &unit;
-  SmallVector<ColumnEpilogue, 4> finishers;
+  SmallVector<ColumnEpilogue, 4> epilogues;
   /// Set if the results can leave in one store.
   std::optional<GroupMask> mask;
   /// How many vectors of narrow results make one that is stored.

@@ -1,276 +1,223 @@
-// The SME micro-kernel for matrices: outer products into four tiles.
+// The SME micro-kernels for matrices.
+//
+// A step multiplies a vector of rows of the left operand by a vector of columns
+// of the right, and adds all the products to a square tile of ZA:
+//
+//              b0     b1                So both must be contiguous across their
+//       a0   a0*b0  a0*b1               lanes. This file decides how each comes
+//       a1   a1*b0  a1*b1               to be so, and TileBlocks.cpp
+//       multiplies.
+//
+// | An operand that is      | Is                                              |
+// | Constant                | Packed at compile time                          |
+// | Contiguous along K      | Transposed through ZA, a cache block at a time  |
+// | Contiguous along M or N | Read in place, or in `sme-packed` copied, since |
+// |                         | rows that are far apart collide in the caches   |
+//
+// `sme-shared-lines` transposes a convolution's image only once, and not for
+// each row of the filter; see SharedLines.h.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "SMEKernel.h"
 #include "SharedLines.h"
 #include "TileBlocks.h"
+#include "Transposer.h"
 
 using namespace armature;
 using namespace armature::sme;
 
+/// Panels grow by one strip of the greatest vector length.
+constexpr int64_t panelUnit = MatrixUnit::maxWords;
+
 namespace {
 /// How the kernel comes by one operand.
 struct Source {
+  /// What the driver does first, and what the kernel then does itself.
   Packing packing;
-  /// What the inner loop reads.
-  Layout layout;
-  /// Whether the kernel packs each block of it, into `scratch`.
-  bool isPacked = false;
+  enum { Nothing, Copy, Transpose } step = Nothing;
+  /// How it lies, unless it is to be transposed.
+  Layout stored = Layout::Words;
   Pointer scratch = {};
-  /// Set if it is packed that way, in place of strips.
-  std::optional<SharedLines> lines = std::nullopt;
-  std::optional<PixelTable> pixels = std::nullopt;
+
+  Layout getLayout() const { return step == Nothing ? stored : Layout::Strips; }
 };
 
 class OuterProductKernel final : public SMEKernel {
 public:
-  explicit OuterProductKernel(const KernelQuery &query);
+  OuterProductKernel(const KernelQuery &query, OuterProducts variant);
+  /// Whether the variant differs from the plain one, and fits.
+  bool isUseful(const KernelQuery &query, OuterProducts variant) const;
 
-  int64_t getCodeBytes(const Product &) const override { return 9216; }
+  Packings getPackings(const Product &) const override {
+    return {lhs.packing, rhs.packing};
+  }
+  Blocking getBlocking(const Product &) const override {
+    Blocking blocking{
+        {lines ? lines->width : panelUnit, panelUnit, 4 * unit.kGroup}};
+    blocking.packsLhs = lhs.step != Source::Nothing;
+    blocking.cutsK = !lines;
+    return blocking;
+  }
   int64_t getScratchBytes(const BlockSizes &largest) const override {
     return (getScratchWords(lhs, largest.m, largest.k) +
             getScratchWords(rhs, largest.n, largest.k)) *
            unit.wordBytes;
   }
+
   double estimateCycles(const Workload &block) const override;
   double estimateRhsPacking(const Workload &block) const override {
     return estimatePacking(rhs, block.n, block);
   }
-  Packings getPackings(const Product &) const override {
-    return {lhs.packing, rhs.packing};
+  int64_t getCodeBytes(const Product &whole) const override {
+    int64_t shape =
+        160 + 40 * unit.kGroup + 4 * whole.acc.epilogue.getCost(getUnit());
+    return 4 * (150 + shape * int64_t(shapes.size()));
   }
-  Blocking getBlocking(const Product &whole) const override;
 
   void enter(KernelBuilder &b, const BlockSizes &largest,
              function_ref<void()> body) override {
+    mostRows = largest.m;
     unit.enter(b, [&] {
       for (auto [source, lanes] :
            {std::pair(&lhs, largest.m), std::pair(&rhs, largest.n)})
-        if (source->isPacked)
-          source->scratch = b.allocate(
-              unit.operandType.getElementType(),
-              getScratchWords(*source, lanes, largest.k) * unit.group);
-      if (!image.mAxes.isLinear() && lhs.isPacked && !lhs.lines &&
-          lhs.packing.form == Packing::InPlace)
-        lhs.pixels.emplace(b, unit, image, allRows);
+        if (int64_t words = getScratchWords(*source, lanes, largest.k))
+          source->scratch = b.allocate(unit.operandType.getElementType(),
+                                       words * unit.kGroup);
       body();
     });
   }
   void packRhs(KernelBuilder &b, const Product &block) override {
-    if (!rhs.isPacked)
-      return;
-    unit.forEachLength(b, [&] {
-      auto packBlock = [&] {
-        pack(b, rhs, getPanel(block, false));
-        if (rhs.layout == Layout::Strips && unit.hasSignedPadding(block.k) &&
-            block.acc.init.mayBeNegativeZero())
-          negatePadding(b, unit, getPanel(block, false), rhs.scratch);
-      };
-      if (maySkipPacking())
-        return b.ifThen(b.less(unit.words, allRows), packBlock);
-      packBlock();
-    });
+    packedRhs = pack(b, rhs, block);
+    if (rhs.step == Source::Transpose && unit.hasSignedPadding(block.k) &&
+        block.acc.init.mayBeNegativeZero())
+      negatePadding(b, unit, *packedRhs);
   }
   void multiply(KernelBuilder &b, const Product &block) override;
 
 private:
-  Source chooseSource(const Operand &operand, bool contiguousLanes,
-                      bool isReused) const;
-  /// If the rows turn out to fit one tile, the inner loop can as well
-  /// interleave the right operand.
-  bool maySkipPacking() const {
-    return unit.isTuned() && !allRows.isConstant() && rhs.isPacked &&
-           rhs.layout == Layout::Rows;
+  int64_t getScratchWords(const Source &source, int64_t lanes,
+                          int64_t k) const {
+    if (lines && &source == &lhs)
+      return lines->getScratchWords(lanes);
+    return source.step == Source::Nothing
+               ? 0
+               : llvm::alignToPowerOf2(lanes, panelUnit) * (k / unit.kGroup);
   }
-  int64_t getScratchWords(const Source &source, int64_t lanes, int64_t k) const;
   double estimatePacking(const Source &source, int64_t lanes,
                          const Workload &block) const;
-  Panel getPanel(const Product &block, bool isLeft) const;
-  void pack(KernelBuilder &b, const Source &source, Panel panel) const;
-  /// What the inner loop reads once `panel` is packed, and how.
-  std::pair<Operand, Layout> describe(KernelBuilder &b, const Source &source,
-                                      const Panel &panel) const;
+  /// Returns what the loop over K reads.
+  Panel pack(KernelBuilder &b, const Source &source,
+             const Product &block) const;
 
   Source lhs, rhs;
-  /// The whole product's.
-  Operand image;
-  Index allRows, allColumns;
+  SmallVector<Shape, 3> shapes;
+  std::optional<SharedLines> lines;
+  // Set as the kernel is emitted.
+  int64_t mostRows = 0;
+  std::optional<Panel> packedRhs;
 };
 } // namespace
 
-/// Panels grow by one strip of the greatest vector length.
-constexpr int64_t panelUnit = MatrixUnit::maxWords;
-
-Source OuterProductKernel::chooseSource(const Operand &operand,
-                                        bool contiguousLanes,
-                                        bool isReused) const {
-  if (contiguousLanes && unit.group == 1)
-    return {{}, Layout::Rows};
-  if (contiguousLanes && !isReused)
-    return {{}, Layout::SplitRows};
-  if (contiguousLanes)
-    return {{}, Layout::Rows, /*isPacked=*/true};
-  Packing packing;
-  if (!operand.kStride.is(1))
-    packing.form = Packing::KContiguous;
-  return {packing, Layout::Strips, /*isPacked=*/true};
-}
-
-OuterProductKernel::OuterProductKernel(const KernelQuery &query)
-    : SMEKernel(query), image(query.product.lhs), allRows(query.product.m),
-      allColumns(query.product.n) {
+OuterProductKernel::OuterProductKernel(const KernelQuery &query,
+                                       OuterProducts variant)
+    : SMEKernel(query), shapes(chooseShapes(unit, query.product)) {
   const Product &whole = query.product;
-  int64_t words = unit.getExpectedWords();
+  auto choose = [&](const Operand &operand, bool contiguousLanes) -> Source {
+    if (!contiguousLanes)
+      return {{operand.kStride.is(1) ? Packing::InPlace : Packing::KContiguous},
+              Source::Transpose};
+    bool copies = variant == OuterProducts::Packed && !operand.isConverted;
+    return {{},
+            copies ? Source::Copy : Source::Nothing,
+            unit.kGroup == 1 ? Layout::Words : Layout::Rows};
+  };
   const Axes &rows = whole.lhs.mAxes;
-  lhs = chooseSource(whole.lhs, rows.isLinear() && rows.getStride().is(1),
-                     /*isReused=*/true);
-  // With few columns, one register block takes several strips of rows.
-  int64_t vectors = llvm::divideCeilSigned(estimate(whole.n), words);
-  int64_t strips =
-      MatrixUnit::tiles / std::clamp<int64_t>(vectors, 1, MatrixUnit::tiles);
-  rhs = chooseSource(*whole.rhs, whole.rhs->nStride.is(1),
-                     estimate(whole.m) > strips * words);
+  lhs = choose(whole.lhs, rows.isLinear() && rows.getStride().is(1));
+  rhs = choose(*whole.rhs, whole.rhs->nStride.is(1));
   if (whole.rhs->isConstant)
-    rhs = {packColumns(whole), Layout::Rows};
+    rhs = {packConstant(whole.n, unit.hasSignedPadding(whole.k))};
   else if (whole.lhs.isConstant)
-    lhs = {{Packing::Packed,
-            {std::min(panelUnit, whole.m.getConstant()), unit.group}},
-           Layout::Rows};
-
-  // The driver cuts K in what it copies, and lines need all of it. They leave
-  // room for a panel of the right operand.
-  int64_t steps =
-      whole.outerK.getConstantOr(0) *
-      llvm::divideCeilSigned(whole.k.getConstantOr(0), 4 * unit.group) * 4;
-  int64_t room = query.scratchBytes / unit.wordBytes -
-                 (rhs.isPacked ? panelUnit * steps : 0);
-  if (lhs.isPacked && lhs.packing.form == Packing::InPlace &&
-      !rhs.packing.isCopy() && !whole.rhs->isConverted &&
-      room >= panelUnit * steps)
-    lhs.lines = SharedLines::plan(unit, whole, room);
+    lhs = {packConstant(whole.m, /*padsWithNegativeZero=*/false)};
+  if (variant == OuterProducts::SharedLines && lhs.step == Source::Transpose)
+    lines = SharedLines::find(unit, whole);
 }
 
-Blocking OuterProductKernel::getBlocking(const Product &whole) const {
-  Blocking blocking{{panelUnit, panelUnit, 4 * unit.group}};
-  blocking.packsLhs = lhs.isPacked;
-  if (lhs.lines) {
-    blocking.unit.m = blocking.most.m = lhs.lines->getBlockRows();
-    blocking.cutsK = false;
-  }
-  return blocking;
-}
-
-int64_t OuterProductKernel::getScratchWords(const Source &source, int64_t lanes,
-                                            int64_t k) const {
-  if (source.lines)
-    return source.lines->getScratchWords();
-  if (!source.isPacked)
-    return 0;
-  bool isNarrow = source.layout == Layout::Rows && lanes < panelUnit;
-  return (isNarrow ? padLanes(unit, lanes)
-                   : llvm::alignToPowerOf2(lanes, panelUnit)) *
-         (k / unit.group);
+bool OuterProductKernel::isUseful(const KernelQuery &query,
+                                  OuterProducts variant) const {
+  if (variant == OuterProducts::Packed)
+    return lhs.step == Source::Copy || rhs.step == Source::Copy;
+  if (variant == OuterProducts::Plain)
+    return true;
+  // Lines need all of K at once, and the driver cuts K in what it copies.
+  const Product &whole = query.product;
+  return lines && !rhs.packing.isCopy() && !whole.rhs->isConverted &&
+         getScratchBytes({lines->width, panelUnit,
+                          whole.outerK.getConstant() *
+                              int64_t(llvm::alignTo(whole.k.getConstant(),
+                                                    4 * unit.kGroup))}) <=
+             query.scratchBytes / 2;
 }
 
 double OuterProductKernel::estimatePacking(const Source &source, int64_t lanes,
                                            const Workload &block) const {
-  if (!source.isPacked)
+  if (source.step == Source::Nothing)
     return 0;
-  double vectors = countSteps(lanes, unit.getExpectedWords()) *
-                   double(source.lines ? 1 : block.outerK) *
-                   countSteps(block.k, unit.group);
-  Work each{
-      {Task::VectorLoad, 1},
-      {Task::VectorStore, 1},
-      {source.layout == Layout::Strips ? Task::ZAMove : Task::VectorShuffle,
-       1}};
-  return getCostModel().getCycles(each * vectors) +
-         getCostModel().getCpu().unitDistance;
+  if (source.step == Source::Transpose)
+    return double(block.outerK) *
+           Transposer::estimateCycles(unit, lanes, block.k,
+                                      /*storesApart=*/false);
+  Work step =
+      getLoadWork(unit, source.stored, 4) + Work{{Task::VectorStore, 4}};
+  return getCostModel().getCycles(step) * double(block.outerK) *
+         countSteps(block.k, unit.kGroup) *
+         countSteps(lanes, 4 * unit.getExpectedWords());
 }
 
 double OuterProductKernel::estimateCycles(const Workload &block) const {
-  CostModel model = getCostModel();
-  int64_t words = unit.getExpectedWords();
-  double vectors = countSteps(block.n, words),
-         tiles = countSteps(block.m, words) * vectors;
-  double steps = double(block.outerK) * countSteps(block.k, unit.group);
-  Task product =
-      unit.group > 1 ? Task::WideningOuterProduct : Task::OuterProduct;
-  Work move{{Task::ZAMove, 0.25}};
-  double rows = double(block.m) * vectors;
-  return estimatePacking(lhs, block.m, block) +
-         std::max(model.getCycles({{product, tiles * steps}}),
-                  steps * model.getLatency(product)) +
-         model.getCycles((block.init + move) * rows) +
-         model.getCycles((block.epilogue + move) * rows);
+  // What has just been packed is read back from L2.
+  double wait = lhs.step == Source::Nothing && rhs.step == Source::Nothing
+                    ? 0
+                    : getCostModel().getCpu().unitDistance;
+  if (!lines)
+    return estimatePacking(lhs, block.m, block) + wait +
+           estimateCover(unit, shapes, block, lhs.getLayout(), rhs.getLayout());
+  Workload image = block;
+  if (lines->imagePixels)
+    image.m = std::min(block.m, lines->imagePixels);
+  return countSteps(block.m, image.m) *
+         (lines->estimateCycles(unit, image.m) + wait +
+          estimateCover(unit, shapes, image, Layout::Words, rhs.getLayout()));
 }
 
-Panel OuterProductKernel::getPanel(const Product &block, bool isLeft) const {
-  return {isLeft ? block.lhs : *block.rhs,
-          isLeft,
-          isLeft ? block.m : block.n,
-          block.outerK,
-          block.k,
-          getLastLanes(unit, isLeft ? allRows : allColumns)};
-}
-
-void OuterProductKernel::pack(KernelBuilder &b, const Source &source,
-                              Panel panel) const {
-  panel.lanes = hide(b, panel.lanes);
-  panel.depth = hide(b, panel.depth);
-  if (source.lines)
-    source.lines->pack(b, unit, panel, source.scratch);
-  else if (source.isPacked && source.layout == Layout::Strips)
-    packStrips(b, unit, panel, source.scratch,
-               source.pixels ? &*source.pixels : nullptr);
-  else if (source.isPacked)
-    packRows(b, unit, panel, source.scratch);
-}
-
-std::pair<Operand, Layout>
-OuterProductKernel::describe(KernelBuilder &b, const Source &source,
-                             const Panel &panel) const {
-  if (source.lines)
-    return {source.lines->describe(unit, panel, source.scratch),
-            source.lines->getLayout(unit)};
-  if (source.layout == Layout::Strips)
-    return {describeStrips(b, unit, panel, source.scratch), Layout::Strips};
-  Operand operand = source.isPacked
-                        ? describeRows(b, unit, panel, source.scratch)
-                        : panel.operand;
-  // Rows of exactly one vector are a strip, if all of it may be read.
-  bool isPadded = source.isPacked || operand.packed;
-  int64_t words = unit.words.getConstantOr(-1);
-  int64_t lanes = panel.lanes.getConstantOr(words + 1);
-  bool isStrip = source.layout == Layout::Rows && operand.kStride.is(words) &&
-                 (isPadded ? lanes <= words : lanes == words);
-  return {operand, isStrip ? Layout::Strips : source.layout};
+Panel OuterProductKernel::pack(KernelBuilder &b, const Source &source,
+                               const Product &block) const {
+  Panel panel = Panel::get(block, &source == &lhs, source.stored);
+  if (source.step == Source::Nothing)
+    return panel;
+  if (lines && panel.isLeft)
+    return lines->pack(b, unit, panel, source.scratch, mostRows);
+  Panel strips = describeStrips(b, unit, panel, source.scratch);
+  (source.step == Source::Copy ? copyPanel : transposePanel)(b, unit, panel,
+                                                             strips);
+  return strips;
 }
 
 void OuterProductKernel::multiply(KernelBuilder &b, const Product &block) {
-  unit.forEachLength(b, [&] {
-    pack(b, lhs, getPanel(block, true));
-    // Blocks of lines end anywhere in a vector.
-    ReadyBlock ready{block, {}, {}, lhs.lines ? block.m : allRows, allColumns};
-    std::tie(ready.product.lhs, ready.lhs) =
-        describe(b, lhs, getPanel(block, true));
-    auto coverPacked = [&] {
-      std::tie(*ready.product.rhs, ready.rhs) =
-          describe(b, rhs, getPanel(block, false));
-      coverWithTiles(b, unit, ready);
-    };
-    if (!maySkipPacking())
-      return coverPacked();
-    ReadyBlock few = ready;
-    few.rhs = Layout::SplitRows;
-    few.hasFewRows = true;
-    ready.hasFewRows = false;
-    b.ifThen(b.less(unit.words, allRows), coverPacked,
-             [&] { coverWithTiles(b, unit, few); });
-  });
+  auto multiplyRows = [&](Index first, Index count) {
+    Product part =
+        block.slice(b, {first}, {count, block.n, block.outerK, block.k});
+    coverWithTiles(b, unit, shapes, pack(b, lhs, part), *packedRhs, part.acc);
+  };
+  // Two images share no lines.
+  if (lines && lines->imagePixels)
+    forEachPiece(b, block.lhs.mAxes.getFirst(), block.m, lines->imagePixels,
+                 multiplyRows);
+  else
+    multiplyRows(0, block.m);
 }
 
 std::unique_ptr<MicroKernel>
-sme::createOuterProductKernel(const KernelQuery &query) {
-  return std::make_unique<OuterProductKernel>(query);
+sme::createOuterProductKernel(const KernelQuery &query, OuterProducts variant) {
+  auto kernel = std::make_unique<OuterProductKernel>(query, variant);
+  return kernel->isUseful(query, variant) ? std::move(kernel) : nullptr;
 }

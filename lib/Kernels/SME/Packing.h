@@ -5,45 +5,32 @@
 #define ARMATURE_LIB_KERNELS_SME_PACKING_H
 
 #include "KLoop.h"
-#include "PixelTable.h"
 
 namespace armature::sme {
 
-/// A block of one operand.
-struct Panel {
-  const Operand &operand;
-  bool isLeft;
-  Index lanes, runs, depth;
-  /// `lanes` modulo the expected words, if that is known.
-  std::optional<int64_t> lastLanes = std::nullopt;
-
-  /// The copy of this panel at `scratch`.
-  Operand describeCopy(Pointer scratch, Index laneStride, Axes runs,
-                       Index kStride) const;
-};
-
-/// The steps that a run of `depth` takes in a packed panel.
-Index getPaddedSteps(KernelBuilder &b, const MatrixUnit &unit, Index depth);
-
-/// The lanes that a step takes in `Rows`. Where they nearly fill one vector of
-/// the expected length they are padded to it, and can be read as a strip.
-int64_t padLanes(const MatrixUnit &unit, int64_t lanes);
-
-/// Transposes a panel that is contiguous in depth, through ZA, into `Strips`.
-/// `scratch` holds whole strips. Lanes that are not evenly spaced need `table`.
-void packStrips(KernelBuilder &b, const MatrixUnit &unit, const Panel &panel,
-                Pointer scratch, const PixelTable *table);
-/// Makes -0.0 the zero that follows an odd depth of 16-bit floats in strips.
-void negatePadding(KernelBuilder &b, const MatrixUnit &unit, const Panel &panel,
-                   Pointer scratch);
-Operand describeStrips(KernelBuilder &b, const MatrixUnit &unit,
-                       const Panel &panel, Pointer scratch);
-
-/// Interleaves a panel in `SplitRows` into `Rows`.
-void packRows(KernelBuilder &b, const MatrixUnit &unit, const Panel &panel,
-              Pointer scratch);
-Operand describeRows(KernelBuilder &b, const MatrixUnit &unit,
+/// A copy of `panel` at `scratch`, with these strides.
+Panel describeCopy(Panel panel, Layout layout, Pointer scratch,
+                   Index laneStride, Axes outerK, Index kStride);
+/// A copy in `Strips`, where each run is padded to a multiple of four steps.
+Panel describeStrips(KernelBuilder &b, const MatrixUnit &unit,
                      const Panel &panel, Pointer scratch);
+
+/// Copies a panel that is contiguous along K into `Strips` or `Words`, through
+/// ZA. Its lanes may be the pixels of an image.
+void transposePanel(KernelBuilder &b, const MatrixUnit &unit, const Panel &from,
+                    const Panel &to);
+/// Makes -0.0 the zero that then follows an odd K of 16-bit floats.
+void negatePadding(KernelBuilder &b, const MatrixUnit &unit,
+                   const Panel &strips);
+
+/// Copies a panel in `Words` or `Rows` into `Strips`.
+void copyPanel(KernelBuilder &b, const MatrixUnit &unit, const Panel &from,
+               const Panel &to);
+
+/// Cuts `count` positions from `first` on at each multiple of `period`. `body`
+/// takes a piece's distance from `first`, and its length.
+void forEachPiece(KernelBuilder &b, Index first, Index count, Index period,
+                  function_ref<void(Index, Index)> body);
 
 } // namespace armature::sme
 

@@ -3,7 +3,6 @@
 
 #include "SMEKernel.h"
 
-#include "Packing.h"
 #include "TableDecoder.h"
 #include "armature/Target/Requirement.h"
 #include "mlir/Support/DebugStringHelper.h"
@@ -60,20 +59,26 @@ static bool takesGroups(const KernelQuery &query) {
            product.lhs.isUnsigned != product.rhs->isUnsigned);
 }
 
-template <auto takes, auto create>
-static std::unique_ptr<MicroKernel> createIf(const KernelQuery &query) {
-  return takes(query) ? create(query) : nullptr;
+template <OuterProducts variant>
+static std::unique_ptr<MicroKernel> withTiles(const KernelQuery &query) {
+  return takesOuterProducts(query) ? createOuterProductKernel(query, variant)
+                                   : nullptr;
+}
+
+template <auto create>
+static std::unique_ptr<MicroKernel> withGroups(const KernelQuery &query) {
+  return takesGroups(query) ? create(query) : nullptr;
 }
 
 ArrayRef<Kernel> armature::getSMEKernels() {
   static constexpr Kernel kernels[] = {
-      {"sme-outer-products",
-       createIf<takesOuterProducts, createOuterProductKernel>},
-      {"sme-row", createIf<takesGroups, createRowKernel>},
-      {"sme-decoding-row", createIf<takesGroups, sme::createDecodingRowKernel>},
-      {"sme-dots", createIf<takesGroups, createDotKernel>},
-      {"sme-decoding-dots",
-       createIf<takesGroups, sme::createDecodingDotKernel>}};
+      {"sme-outer-products", withTiles<OuterProducts::Plain>},
+      {"sme-packed", withTiles<OuterProducts::Packed>},
+      {"sme-shared-lines", withTiles<OuterProducts::SharedLines>},
+      {"sme-row", withGroups<createRowKernel>},
+      {"sme-decoding-row", withGroups<sme::createDecodingRowKernel>},
+      {"sme-dots", withGroups<createDotKernel>},
+      {"sme-decoding-dots", withGroups<sme::createDecodingDotKernel>}};
   return kernels;
 }
 
@@ -86,14 +91,19 @@ std::unique_ptr<Decoder> SMEKernel::createDecoder(KernelBuilder &b,
   return MicroKernel::createDecoder(b, whole, form, element);
 }
 
-Packing SMEKernel::packColumns(const Product &whole) const {
+Work SMEKernel::getDecodingWork(const Product &whole) const {
+  bool alongK = whole.encoding->pairs == Encoding::Depth;
+  return TableDecoder::takes(unit, whole, alongK)
+             ? TableDecoder::getWork(unit, whole)
+             : MicroKernel::getDecodingWork(whole);
+}
+
+Packing SMEKernel::packConstant(Index lanes, bool padsWithNegativeZero) const {
   // A panel is as wide as a register block at the greatest vector length. Where
   // filling the last one would waste much, there is only one.
   constexpr int64_t panel = MatrixUnit::tiles * MatrixUnit::maxWords;
-  int64_t columns = whole.n.getConstant();
-  bool wastesLittle =
-      llvm::alignTo(columns, panel) * 16 <= uint64_t(columns) * 17;
+  int64_t count = lanes.getConstant();
+  bool wastesLittle = llvm::alignTo(count, panel) * 16 <= uint64_t(count) * 17;
   return {Packing::Packed,
-          {wastesLittle ? panel : padLanes(unit, columns), unit.group,
-           unit.hasSignedPadding(whole.k)}};
+          {wastesLittle ? panel : count, unit.kGroup, padsWithNegativeZero}};
 }

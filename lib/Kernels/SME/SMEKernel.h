@@ -20,16 +20,21 @@ public:
   std::unique_ptr<Decoder> createDecoder(KernelBuilder &b, const Product &whole,
                                          Packing::Form form,
                                          Type element) const override;
+  Work getDecodingWork(const Product &whole) const override;
 
 protected:
-  /// The layout of a constant right operand, which all these kernels share.
-  Packing packColumns(const Product &whole) const;
+  /// The layout of a constant operand of so many `lanes`. All these kernels
+  /// share it, so that a branch over them stores its weights once.
+  Packing packConstant(Index lanes, bool padsWithNegativeZero) const;
 
   MatrixUnit unit;
 };
 
-/// Outer products into four tiles, for any shape.
-std::unique_ptr<MicroKernel> createOuterProductKernel(const KernelQuery &query);
+/// Outer products into four tiles, for any shape. The variants differ in how
+/// they pack.
+enum class OuterProducts { Plain, Packed, SharedLines };
+std::unique_ptr<MicroKernel> createOuterProductKernel(const KernelQuery &query,
+                                                      OuterProducts variant);
 /// Multiply-adds into vector groups, a row at a time. The second decodes 4-bit
 /// weights in its loop.
 std::unique_ptr<MicroKernel> createRowKernel(const KernelQuery &query);

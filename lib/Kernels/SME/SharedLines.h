@@ -8,58 +8,54 @@
 
 namespace armature::sme {
 
-/// A left operand whose rows are the pixels of an image, transposed
-/// a line at a time. What a pixel meets in one run, the pixel below it met in
-/// the run before. So runs share a *plane*, and each starts further into it.
-/// With a vertical stride, only every so many runs do: each such *phase* has
-/// planes of its own.
+/// In a convolution, M counts pixels and the outer K counts the filter's rows.
+/// What a pixel meets in one row of the filter, the pixel below it meets in the
+/// row before. So the lines of the image are transposed once, into a *plane*,
+/// and each row of the filter starts one line further into it:
+///
+///     plane:          line 0   line 1   line 2   line 3
+///     filter row 0:   output 0 output 1
+///     filter row 1:            output 0 output 1
+///     filter row 2:                     output 0 output 1
+///
+/// With a vertical stride of 2, only every second row of the filter meets the
+/// same lines. Each such *phase* has planes of its own.
 class SharedLines {
 public:
-  /// Null unless the geometry is static, `room` words hold a block, and this
-  /// takes fewer instructions than a strip for each run.
-  static std::optional<SharedLines> plan(const MatrixUnit &unit,
-                                         const Product &whole, int64_t room);
+  /// Null unless the geometry is static, and some rows of the filter share.
+  static std::optional<SharedLines> find(const MatrixUnit &unit,
+                                         const Product &whole);
 
-  /// Blocks must be whole lines, and hold all runs.
-  int64_t getLineLength() const { return width; }
-  int64_t getBlockRows() const { return width * blockLines; }
-  int64_t getScratchWords() const {
-    return phases * planesPerPhase * getPlaneWords();
+  /// For blocks of up to `pixels`.
+  int64_t getScratchWords(int64_t pixels) const {
+    return phases * planesPerPhase * steps * getPitch(pixels);
   }
-  /// Lines of whole vectors make `Strips`, which take fewer stores and loads.
-  Layout getLayout(const MatrixUnit &unit) const {
-    return unit.isTuned() && hasWholeVectors ? Layout::Strips : Layout::Rows;
-  }
+  /// The cycles of `pack` for so many pixels.
+  double estimateCycles(const MatrixUnit &unit, int64_t pixels) const;
+  /// Copies `panel`, which is whole lines of one image and all of K, to a
+  /// `scratch` that was sized for `mostPixels`. Returns the copy.
+  Panel pack(KernelBuilder &b, const MatrixUnit &unit, const Panel &panel,
+             Pointer scratch, int64_t mostPixels) const;
 
-  void pack(KernelBuilder &b, const MatrixUnit &unit, const Panel &panel,
-            Pointer scratch) const;
-  Operand describe(const MatrixUnit &unit, const Panel &panel,
-                   Pointer scratch) const;
+  /// The pixels of a line of the output; and of an image, if there are several.
+  int64_t width = 0, imagePixels = 0;
 
 private:
-  /// The lines beyond a block's own that the later runs of `phase` reach.
-  int64_t getExtraLines(int64_t phase) const {
-    return (sharingRuns - 1 - phase) / phases * shift;
+  /// The pixels beyond a block's own that the later rows of `phase` reach.
+  int64_t getExtraPixels(int64_t phase) const {
+    return (filterRows - 1 - phase) / phases * shift * width;
   }
-  int64_t getPlaneLanes() const {
-    return (blockLines + getExtraLines(0)) * width;
+  /// The words of a step of a plane. Stores are faster if they are aligned.
+  int64_t getPitch(int64_t pixels) const {
+    return llvm::alignTo(pixels + getExtraPixels(0), alignment);
   }
-  int64_t getPaddedSteps() const {
-    return hasWholeVectors ? llvm::divideCeilSigned(steps, 4) * 4 : steps;
-  }
-  int64_t getPlaneWords() const { return getPaddedSteps() * getPlaneLanes(); }
-  /// About how many instructions it takes to pack a block.
-  double getPackingCost(int64_t words) const;
-  void packPlane(KernelBuilder &b, const MatrixUnit &unit, const Panel &panel,
-                 Pointer source, Index lines, Pointer plane) const;
 
-  int64_t width = 0, lineStride = 0, steps = 0, blockLines = 0;
-  bool hasWholeVectors = false;
-  /// The outermost axis of the runs, if it shares planes. Each run of the other
-  /// axes has a plane in every phase.
-  int64_t sharingRuns = 1, planesPerPhase = 1;
-  /// `shift` is the lines between consecutive runs of a phase.
-  int64_t phases = 1, shift = 0;
+  int64_t lineStride = 0, steps = 0, alignment = 0;
+  /// The filter's rows are the outermost axis of the outer K. Each position of
+  /// its other axes has a plane in every phase.
+  int64_t filterRows = 0, planesPerPhase = 1;
+  /// `shift` is the lines between consecutive filter rows of a phase.
+  int64_t phases = 0, shift = 0;
 };
 
 } // namespace armature::sme

@@ -48,8 +48,19 @@ TableDecoder::TableDecoder(KernelBuilder &b, const MatrixUnit &matrices,
   LoadTableOp::create(b, memory, b.get(0));
 }
 
-bool TableDecoder::scalesEntries() const {
-  return scalesSums() && secondStep->getNumArguments() == 2 &&
+Work TableDecoder::getWork(const MatrixUnit &unit, const Product &product) {
+  auto secondStep = DecodingSteps(*product.encoding->body).cloneSecondStep();
+  llvm::SmallBitVector varying(secondStep->getNumArguments(), true);
+  return summarizeBody(unit.getVectors(), *secondStep, varying).work +
+         Work{{Task::VectorShuffle, 1}};
+}
+
+bool TableDecoder::scalesEntries(const MatrixUnit &unit,
+                                 const Product &product) {
+  auto secondStep = DecodingSteps(*product.encoding->body).cloneSecondStep();
+  return Decoder(unit.getVectors(), product, product.accumulator)
+             .scalesSums() &&
+         secondStep->getNumArguments() == 2 &&
          llvm::all_of(
              secondStep->back().getOperand(0).getDefiningOp()->getOperands(),
              [&](Value operand) {

@@ -12,10 +12,13 @@ namespace armature::sme {
 /// Looks up in ZT0 whatever depends on the code alone.
 class TableDecoder final : public Decoder {
 public:
-  /// Whether lines of `product`'s right operand, along the depth or the
-  /// columns, suit the table.
+  /// Whether lines of `product`'s right operand, along K or N, suit the table.
   static bool takes(const MatrixUnit &unit, const Product &product,
                     bool alongK);
+  /// Whether a sum of the table's own entries needs only a scale.
+  static bool scalesEntries(const MatrixUnit &unit, const Product &product);
+  /// What it takes to decode a vector.
+  static Work getWork(const MatrixUnit &unit, const Product &product);
 
   /// Loads the table.
   TableDecoder(KernelBuilder &b, const MatrixUnit &matrices,
@@ -30,9 +33,6 @@ public:
                         const ActiveLanes &active) const {
     return apply(b, *secondStep, entries, parameters, active);
   }
-
-  /// Whether a sum of the entries themselves needs only the scale.
-  bool scalesEntries() const;
 
   Values decodePairs(KernelBuilder &b, Pointer from, Index stride,
                      const Strip &strip,

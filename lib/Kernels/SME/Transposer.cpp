@@ -4,110 +4,107 @@
 #include "Transposer.h"
 
 #include "armature/Dialect/SME/IR/SME.h"
+#include "armature/Kernels/Chunks.h"
+#include "armature/Kernels/Cursor.h"
 
 using namespace armature;
 using namespace armature::sme;
 
-void Transposer::forEachChunk(Index depth,
-                              function_ref<void(const Chunk &)> body) const {
-  Index steps = b.ceilDiv(depth, unit.group);
-  auto visit = [&](Index first, Index count, unsigned tiles) {
-    Index left = b.sub(depth, b.mul(first, unit.group));
-    body({first, b.mul(first, unit.wordBytes), count,
-          unit.getRowMask(b, unit.operandType, tiles, left)});
-  };
-  if (!unit.isTuned())
-    return Chunks{steps, unit.words}.forEach(
-        b, [&](Index first, Index count) { visit(first, count, 1); });
-
-  int64_t words = unit.words.getConstant(), size = words * MatrixUnit::tiles;
-  if (steps.isConstant())
-    return Chunks{steps, size}.forEach(b, [&](Index first, Index count) {
-      auto tiles = llvm::divideCeil(count.getConstant(), words);
-      visit(first, count, llvm::bit_ceil(static_cast<unsigned>(tiles)));
-    });
-  // A row of one tile takes one instruction, and a row of several takes two.
-  b.loop(0, steps, size, [&](Index first) {
-    first = b.opaque(first);
-    Index left = b.sub(steps, first);
-    b.ifThen(
-        b.lessOrEqual(left, words), [&] { visit(first, left, 1); },
-        [&] { visit(first, left, MatrixUnit::tiles); });
-  });
+/// The tiles for rows of `elements`. ZA has as many as a word has bytes.
+static unsigned countTiles(const MatrixUnit &unit, int64_t elements) {
+  return llvm::bit_ceil<uint64_t>(std::min<int64_t>(
+      {llvm::divideCeilSigned(elements, unit.getExpectedWords() * unit.kGroup),
+       unit.wordBytes, MatrixUnit::tiles}));
 }
 
-void Transposer::loadRows(Pointer first, const Stride &stride, Index count,
-                          const GroupMask &mask, int64_t firstRow) const {
-  forEachRow(b, unit, {count, 0, asBytes(b, first), &stride}, unroll,
-             [&](Index, Index vector, Pointer from) {
-               unit.loadRow(b, b.add(vector, firstRow * unit.wordBytes), from,
-                            mask);
+void Transposer::forEachChunk(Index elements,
+                              function_ref<void(const Chunk &)> body) const {
+  unsigned tiles = countTiles(unit, estimate(elements));
+  VectorType bytes = unit.getVectors().getVectorType(b.getI8Type());
+  Chunks{b.ceilDiv(elements, unit.kGroup), b.mul(unit.words, tiles)}
+      .forEachAlike(b, [&](Index first, Index words) {
+        Index left = b.sub(b.mul(elements, unit.wordBytes / unit.kGroup),
+                           b.mul(first, unit.wordBytes));
+        body({first, words, unit.getMask(b, bytes, tiles, left)});
+      });
+}
+
+/// Visits every `step`th slice of [begin, end), with an address that moves by
+/// `stride` each time. Returns the next address.
+static Pointer walkSlices(KernelBuilder &b, Index begin, Index end,
+                          int64_t step, Pointer first, Index stride,
+                          function_ref<void(Index, Pointer)> body) {
+  Stride steps(b, stride, /*reach=*/1);
+  auto visit = [&](Index slice, ValueRange address) {
+    Cursor cursor(b, {address.front(), first.element}, steps);
+    body(slice, cursor.get(0));
+    return Values{cursor.leave(1).address};
+  };
+  return {forEachSlice(b, begin, end, step, first.address, visit).front(),
+          first.element};
+}
+
+void Transposer::loadRows(const Chunk &chunk, Pointer first, Index stride,
+                          Index count, Index firstRow) const {
+  walkSlices(b, b.mul(firstRow, unit.wordBytes),
+             b.mul(b.add(firstRow, count), unit.wordBytes), unit.wordBytes,
+             first, stride, [&](Index vector, Pointer from) {
+               unit.loadRow(b, vector, {from.address, b.getI8Type()},
+                            chunk.mask);
              });
+}
+
+void Transposer::forEachColumn(
+    const Chunk &chunk, unsigned step, Pointer to, Index stride,
+    function_ref<void(Value, Value, Pointer)> body) const {
+  to.element = unit.sumType.getElementType();
+  for (unsigned number = 0; number < chunk.mask.vectors; ++number) {
+    Value tile = unit.getTile(b, number);
+    Index columns =
+        b.min(b.sub(chunk.words, b.mul(unit.words, number)), unit.words);
+    to = walkSlices(
+        b, 0, columns, step, to, stride,
+        [&](Index column, Pointer at) { body(tile, b.get(column), at); });
+  }
 }
 
 void Transposer::storeStrip(const Chunk &chunk, Pointer to) const {
   // One move takes no more columns than a tile has at the shortest length.
-  constexpr unsigned size = 4;
-  unsigned moved = 16 / unit.wordBytes;
-  VectorType bytes = unit.getVectors().getVectorType(b.getI8Type());
-  GroupMask whole =
-      unit.getMask(b, unit.sumType, unit.isTuned() ? size : moved);
-  Stride stride = getVectorStride(b, unit, bytes, whole.vectors);
-  auto read = [&](unsigned tile, Index column) {
-    Value view = unit.getTile(b, tile), slice = b.get(column);
-    return Values(ReadSlicesOp::create(b, view, slice, moved, /*vertical=*/true)
-                      .getVectors());
-  };
-  if (!unit.isTuned()) {
-    forEachSlice(b, 0, chunk.steps, moved, to.address,
-                 [&](Index column, ValueRange address) {
-                   Cursor cursor(b, {address.front(), b.getI8Type()}, stride);
-                   unit.store(b, read(0, column), cursor.get(0), whole);
-                   return Values{cursor.leave(1).address};
-                 });
-    return;
-  }
-
-  int64_t words = unit.words.getConstant(), all = words * chunk.mask.vectors;
-  std::function<void(Cursor, int64_t, Index)> storeFrom = [&](Cursor cursor,
-                                                              int64_t first,
-                                                              Index count) {
-    Values columns;
-    for (int64_t column = first; column < first + size; column += moved)
-      llvm::append_range(columns, read(column / words, column % words));
-    unit.store(b, columns, cursor.get(first / size), whole);
-    if (int64_t next = first + size; next < all)
-      b.ifThen(b.less(next, count), [&] { storeFrom(cursor, next, count); });
-  };
-  Cursor cursor(b, asBytes(b, to), stride);
-  if (chunk.mask.vectors == 1)
-    return storeFrom(cursor, 0, chunk.steps);
-  b.ifThen(
-      b.less(chunk.steps, all), [&] { storeFrom(cursor, 0, chunk.steps); },
-      [&] { storeFrom(cursor, 0, all); });
+  unsigned moved = unit.getQuadWords();
+  GroupMask all = unit.getMask(b, unit.sumType, moved);
+  forEachColumn(chunk, moved, to, b.mul(unit.words, moved),
+                [&](Value tile, Value column, Pointer at) {
+                  auto columns = ReadSlicesOp::create(b, tile, column, moved,
+                                                      /*vertical=*/true);
+                  unit.store(b, columns.getVectors(), at, all);
+                });
 }
 
-void Transposer::storeApart(const Chunk &chunk, Pointer to,
-                            const Stride &stride, Index lanes) const {
-  Value mask = unit.getFirstLanes(b, unit.sumType, lanes).mask;
-  to.element = unit.sumType.getElementType();
-  auto store = [&](unsigned tile, Index column, Pointer target) {
-    Value view = unit.getTile(b, tile), slice = b.get(column);
-    Value memory = b.view(target);
-    StoreSliceOp::create(b, view, slice, memory, b.get(0), mask,
-                         /*vertical=*/true);
-  };
-  if (!unit.isTuned()) {
-    forEachSlice(b, 0, chunk.steps, 1, to.address,
-                 [&](Index column, ValueRange address) {
-                   Cursor cursor(b, {address.front(), to.element}, stride);
-                   store(0, column, cursor.get(0));
-                   return Values{cursor.leave(1).address};
-                 });
-    return;
-  }
-  Cursor cursor(b, to, stride);
-  int64_t words = unit.words.getConstant();
-  for (int64_t column : llvm::seq(chunk.steps.getConstant()))
-    store(column / words, column % words, cursor.get(column));
+void Transposer::storeApart(const Chunk &chunk, Pointer to, Index stride,
+                            Index count) const {
+  Value mask = unit.getVectors().getFirstLanes(b, unit.sumType, count).mask;
+  forEachColumn(chunk, 1, to, stride,
+                [&](Value tile, Value column, Pointer at) {
+                  Value memory = b.view(at);
+                  StoreSliceOp::create(b, tile, column, memory, b.get(0), mask,
+                                       /*vertical=*/true);
+                });
+}
+
+double Transposer::estimateCycles(const MatrixUnit &unit, int64_t rows,
+                                  int64_t elements, bool storesApart) {
+  CostModel model = unit.getVectors().getCostModel();
+  int64_t side = unit.getExpectedWords(), tiles = countTiles(unit, elements);
+  double chunks = countSteps(elements, tiles * side * unit.kGroup);
+  double stores = storesApart ? countSteps(elements, unit.kGroup)
+                              : 4 * countSteps(elements, 4 * unit.kGroup);
+  // The columns wait for the last row. Rows wait for the last columns too,
+  // unless those have moved to registers on their way out.
+  double moves = (tiles > 1) + !storesApart;
+  double wait = model.getLatency(Task::VectorLoad) +
+                moves * model.getLatency(Task::ZAMove);
+  double loads = double(rows) * chunks * model.getRate(Task::ZAMove).cycles;
+  return (storesApart ? loads : loads / 4) +
+         countSteps(rows, side) *
+             (chunks * wait + stores * model.getRate(Task::VectorStore).cycles);
 }

@@ -16,7 +16,7 @@ void sme::multiplyIntoGroup(KernelBuilder &b, const MatrixUnit &unit,
   Value number = b.get(slice);
   IntegerAttr index =
       lane ? b.getI32IntegerAttr(static_cast<int32_t>(*lane)) : nullptr;
-  if (unit.group == 1)
+  if (unit.kGroup == 1)
     FmlaOp::create(b, unit.array, number, rhs, lhs, index);
   else
     DotOp::create(b, unit.array, number, rhs, lhs, block.accumulator, index,
@@ -46,23 +46,18 @@ static Values pin(KernelBuilder &b, ValueRange vectors, unsigned first,
   return parts;
 }
 
-SmallVector<Values, groupSize> sme::loadAcross(KernelBuilder &b,
-                                               const MatrixUnit &unit,
-                                               ArrayRef<Pointer> lines,
-                                               ArrayRef<GroupMask> masks,
-                                               unsigned used, bool secondPair) {
-  constexpr unsigned stride = 4;
-  unsigned first = 16 + 2 * secondPair;
-  SmallVector<Values, groupSize> across(used);
-  for (auto [i, line, mask] : llvm::enumerate(lines, masks)) {
-    Values loaded = unit.load(b, line, mask);
-    if (used > 1)
-      loaded = pin(b, loaded, first + i, stride);
-    for (auto [group, vector] : llvm::zip(across, loaded))
+SmallVector<Values, groupSize> sme::regroup(KernelBuilder &b,
+                                            ArrayRef<Values> loads,
+                                            unsigned used, bool pins) {
+  constexpr unsigned first = 16, stride = 4;
+  pins &= used > 1;
+  SmallVector<Values, groupSize> result(used);
+  for (auto [i, loaded] : llvm::enumerate(loads))
+    for (auto [group, vector] :
+         llvm::zip(result, pins ? pin(b, loaded, first + i, stride) : loaded))
       group.push_back(vector);
-  }
-  if (used > 1)
-    for (auto [i, group] : llvm::enumerate(across))
+  if (pins)
+    for (auto [i, group] : llvm::enumerate(result))
       group = pin(b, group, first + i * stride, 1);
-  return across;
+  return result;
 }

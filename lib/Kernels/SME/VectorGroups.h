@@ -17,19 +17,17 @@ void multiplyIntoGroup(KernelBuilder &b, const MatrixUnit &unit,
                        const Product &block, Index slice, ValueRange rhs,
                        ValueRange lhs, std::optional<unsigned> lane = {});
 
-/// The size of a mask for `loadAcross`. LLVM does not stride loads of two.
-inline unsigned getAcrossSize(unsigned used) {
+/// The vectors to load if `regroup` pins `used`. LLVM does not stride loads of
+/// two.
+inline unsigned getRegroupedSize(unsigned used) {
   return used == 1 ? 1 : groupSize;
 }
 
-/// Loads from each of two or four `lines` under its mask. Group i of the
-/// result holds vector i of every line, for i below `used`.
-///
-/// It takes no moves, since the loads are strided across z16 to z31. Two pairs
-/// of lines can be live together if one is the `secondPair`.
-SmallVector<Values, groupSize>
-loadAcross(KernelBuilder &b, const MatrixUnit &unit, ArrayRef<Pointer> lines,
-           ArrayRef<GroupMask> masks, unsigned used, bool secondPair = false);
+/// Group i of the result holds vector i of each of `loads`, for i below `used`.
+/// If it `pins` them, that takes no moves: the loads are strided across z16 to
+/// z31, so that each group is in consecutive registers.
+SmallVector<Values, groupSize> regroup(KernelBuilder &b, ArrayRef<Values> loads,
+                                       unsigned used, bool pins);
 
 } // namespace armature::sme
 

@@ -3,9 +3,10 @@
 
 #include "FlatLines.h"
 
-#include "../SME/Slices.h"
 #include "GroupArithmetic.h"
 #include "armature/Dialect/SVE/IR/ShuffleOps.h"
+#include "armature/Kernels/Chunks.h"
+#include "armature/Kernels/Cursor.h"
 
 using namespace armature;
 using namespace armature::sme;

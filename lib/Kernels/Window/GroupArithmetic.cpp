@@ -147,7 +147,7 @@ private:
   bool narrows() const { return type != unit.sumType; }
   /// The product's sums in a row, as vectors; and how many of them move at
   /// once.
-  unsigned getSumVectors() const { return vectors * unit.group; }
+  unsigned getSumVectors() const { return vectors * unit.kGroup; }
   unsigned getMoved() const { return std::min(getSumVectors(), 4U); }
 
   Value getSlice(KernelBuilder &b, int64_t row, int64_t way = 0) const {
@@ -248,7 +248,7 @@ private:
     for (unsigned i = 0; i < getSumVectors(); i += getMoved()) {
       Values loaded =
           loadInitGroup(b, block, row, b.mul(unit.words, i), getMoved());
-      if (unit.group == 1)
+      if (unit.kGroup == 1)
         return loaded;
       for (unsigned j = 0; j < loaded.size(); j += ways)
         llvm::append_range(

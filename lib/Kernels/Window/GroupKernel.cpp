@@ -49,7 +49,7 @@ public:
 
 private:
   int64_t getExpectedLanes() const {
-    return unit.getExpectedWords() * unit.group;
+    return unit.getExpectedWords() * unit.kGroup;
   }
   Plan choosePlan(const Product &whole, int64_t scratchBytes) const;
   void emitLines(KernelBuilder &b, const Product &lines, Index period) const;
@@ -187,7 +187,7 @@ Plan GroupKernel::choosePlan(const Product &whole, int64_t scratchBytes) const {
     double cost =
         more + finished * finishCost +
         groups * (taps * (vectors + 3) +
-                  endCost * static_cast<double>(vectors * unit.group));
+                  endCost * static_cast<double>(vectors * unit.kGroup));
     if (cost < best.cost)
       best = {isFlat, vectors,
               rows * static_cast<double>(channels) /

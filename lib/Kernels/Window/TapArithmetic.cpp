@@ -114,7 +114,7 @@ class ByteDot final : public TapArithmetic {
 public:
   explicit ByteDot(const aarch64::Multiplier &dot)
       : TapArithmetic("depthwise-dot", getDoubled(dot.getSumType()),
-                      dot.getGroup()),
+                      dot.getKGroup()),
         dot(dot) {}
 
   /// A missing tap may hold anything, since its weight is zero.
@@ -243,7 +243,7 @@ std::unique_ptr<TapArithmetic> TapArithmetic::create(const VectorUnit &unit,
     return createPooling(unit, product);
   auto found = aarch64::Multiplier::find(query, aarch64::MultiplyAdd::Lanes,
                                          /*isSVE=*/false);
-  if (found && found->getGroup() == 4)
+  if (found && found->getKGroup() == 4)
     return std::make_unique<ByteDot>(*found);
   // The product of two f16 is exact in f32, so this is strict too.
   if (found && found->getElementType().isF16() && product.accumulator.isF32())

@@ -212,6 +212,20 @@ double CacheBlocks::estimateMisses(const Extents &extents,
                 m * n * sum + (m * row + n * column) / kBlocks);
 }
 
+/// The time spent waiting for data that no prefetcher fetches ahead, because
+/// its rows lie apart and a register tile takes only a piece of each. That is
+/// the partial sums, and a right operand that is not packed.
+static double estimateStalls(const MicroKernel &kernel, double bytes,
+                             double times) {
+  CostModel model = kernel.getCostModel();
+  const Tuning &tuning = model.getCpu().tuning;
+  // The SME unit's nearest cache is L2.
+  double nearest = kernel.usesMatrixUnit() ? tuning.l2Bytes : tuning.l1Bytes;
+  return nearest == 0 || bytes <= nearest
+             ? 0
+             : (times - 1) * model.getCycles({{Task::ByteFromL2, bytes}});
+}
+
 double CacheBlocks::estimateCycles(const Extents &extents) const {
   if (extents.m == 0 || extents.n == 0)
     return 0;
@@ -240,10 +254,13 @@ double CacheBlocks::estimateCycles(const Extents &extents) const {
   double overhead =
       loops ? kernel.getCostModel().getCycles({{Task::Scalar, 12 * loops}}) : 0;
   double mBlocks = sizes.m ? countSteps(extents.m, sizes.m) : 1;
+  bool readsRhsApart = whole.isDense() && !whole.rhs->kStride.is(1) &&
+                       packings.rhs.form == Packing::InPlace;
   double cycles = sumOver(extents.n, sizes.n, [&](int64_t n) {
     double packing = kernel.estimateRhsPacking(
                          {whole, extents.m, n, outerK, k, init, epilogue}) +
                      double(n) * elements * rhsCopyCycles;
+    readsRhsApart &= packing == 0;
     return mBlocks * kBlocks * packing +
            sumOver(extents.m, lhsRows ? lhsRows : sizes.m, [&](int64_t m) {
              // One block has the real init and another the real epilogue. For
@@ -258,7 +275,16 @@ double CacheBlocks::estimateCycles(const Extents &extents) const {
                     kBlocks * (overhead + double(m) * elements * lhsCopyCycles);
            });
   });
-  return cycles + (whole.isDense() ? estimateMisses(extents, kBlocks) : 0);
+  if (!whole.isDense())
+    return cycles;
+  int64_t sumBytes = extents.m * extents.n * getByteSize(whole.accumulator);
+  int64_t rhsBytes = extents.n * extents.outerK * extents.k *
+                     getByteSize(whole.rhs->getElementType());
+  int64_t tileRows = std::max(kernel.getTile().m, blocking.unit.m);
+  return cycles + estimateMisses(extents, kBlocks) +
+         estimateStalls(kernel, double(sumBytes), kBlocks) +
+         readsRhsApart * estimateStalls(kernel, double(rhsBytes),
+                                        countSteps(extents.m, tileRows));
 }
 
 /// The block sizes that are worth trying along one axis; 0 is all of it.

@@ -1,6 +1,6 @@
 // The kernel and the instruction that each product gets.
 // RUN: armature compile %s --mcpu=neoverse-v2 --emit=asm -o - | FileCheck %s --check-prefixes=CHECK,SVE
-// RUN: armature compile %s --mcpu=apple-m2 --emit=asm -o - | FileCheck %s --check-prefixes=CHECK,NEON
+// RUN: armature compile %s --mcpu=neoverse-v2 --mattr=-sve --emit=asm -o - | FileCheck %s --check-prefixes=CHECK,NEON
 
 // CHECK-LABEL: {{^}}indexed:
 // SVE: ld1rqw
@@ -30,17 +30,17 @@ func.func @one_row(%a: memref<32xi8>, %b: memref<32x16xi8>, %c: memref<16xi32>) 
   return
 }
 
-// CHECK-LABEL: {{^}}along_depth:
+// CHECK-LABEL: {{^}}along_k:
 // SVE: fmla z{{[0-9]+}}.s, p{{[0-7]}}/m
 // SVE: uzp1
 // NEON: fmla v{{[0-9]+}}.4s, v{{[0-9]+}}.4s, v{{[0-9]+}}.4s
 // NEON: faddp
-func.func @along_depth(%a: memref<8x64xf32>, %x: memref<64xf32>, %y: memref<8xf32>) {
+func.func @along_k(%a: memref<8x64xf32>, %x: memref<64xf32>, %y: memref<8xf32>) {
   linalg.matvec ins(%a, %x : memref<8x64xf32>, memref<64xf32>) outs(%y : memref<8xf32>)
   return
 }
 
-// A transposed left factor is interleaved from its contiguous rows, with no gather.
+// A transposed left operand is interleaved from its contiguous rows, with no gather.
 // CHECK-LABEL: {{^}}transposed_lhs:
 // SVE-NOT: [x{{[0-9]+}}, z
 // CHECK: zip1

@@ -9,7 +9,7 @@
 // CHECK-DAG: memref.alloca() {{.*}} : memref<{{[0-9]+}}xf32>
 // CHECK: sme.read_slices vertical
 // CHECK: sve.load_multi
-// CHECK-COUNT-64: sme.mopa
+// CHECK-COUNT-16: sme.mopa
 // CHECK: sve.store_multi
 func.func @matrix(%a: memref<64x?xf32>, %b: memref<?x64xf32>, %c: memref<64x64xf32>) {
   linalg.matmul {armature.kernel = "sme-outer-products"}

@@ -1,19 +1,15 @@
-// RUN: armature compile %s --mcpu=apple-m4 --streaming-vector-bits=512 --emit=asm -o - | FileCheck %s
-// RUN: armature compile %s --mcpu=apple-m4 --emit=asm -o - | FileCheck %s --check-prefix=ANY
+// RUN: armature compile %s --mcpu=apple-m4 --emit=asm -o - | FileCheck %s
 
-// Loops over a tile are straight lines, and multi-vector accesses take offsets.
+// The left operand is transposed through ZA. Every access and move takes four vectors.
 // CHECK-LABEL: {{^}}square.streaming:
-// CHECK: mov { z{{.*}} }, za0v.s
-// CHECK: st1w { z{{.*}} }, pn{{[0-9]+}}, [x{{[0-9]+}}, #4, mul vl]
-// CHECK: ld1w { z{{.*}} }, pn{{[0-9]+}}/z, [x{{[0-9]+}}, #4, mul vl]
-// CHECK: fmopa
-// CHECK: mov { z{{.*}} }, za0h.b[w{{[0-9]+}}, 4:7]
-// CHECK-NEXT: st1b { z{{.*}} }, pn{{[0-9]+}}, [x{{[0-9]+}}, x{{[0-9]+}}]
-
-// Unless the length is fixed, the kernel tests it.
-// ANY-LABEL: {{^}}square.streaming:
-// ANY: cmp x{{[0-9]+}}, #16
-// ANY: st1w { z{{.*}} }, pn{{[0-9]+}}, [x{{[0-9]+}}, #4, mul vl]
+// CHECK: mov { z{{.*}} }, za0v.s[w{{[0-9]+}}, 0:3]
+// CHECK-NEXT: st1w { z{{[0-9]+}}.s - z{{[0-9]+}}.s }
+// CHECK: fmopa za0.s
+// CHECK-NEXT: fmopa za1.s
+// CHECK-NEXT: fmopa za2.s
+// CHECK-NEXT: fmopa za3.s
+// CHECK: mov { z{{.*}} }, za0h.b[w{{[0-9]+}}, 0:3]
+// CHECK: st1w { z{{[0-9]+}}.s - z{{[0-9]+}}.s }
 func.func @square(%a: memref<64x64xf32>, %b: memref<64x64xf32>, %c: memref<64x64xf32>) {
   linalg.matmul ins(%a, %b : memref<64x64xf32>, memref<64x64xf32>) outs(%c : memref<64x64xf32>)
   return
@@ -25,7 +21,8 @@ func.func @square(%a: memref<64x64xf32>, %b: memref<64x64xf32>, %c: memref<64x64
 // CHECK: st1w {za0v.s
 // CHECK: fmopa za3.s
 func.func @lines(%x: memref<1x22x12x4xf32>, %k: memref<3x3x4x16xf32>, %y: memref<1x20x10x16xf32>) {
-  linalg.conv_2d_nhwc_hwcf ins(%x, %k : memref<1x22x12x4xf32>, memref<3x3x4x16xf32>)
+  linalg.conv_2d_nhwc_hwcf {armature.kernel = "sme-shared-lines"}
+      ins(%x, %k : memref<1x22x12x4xf32>, memref<3x3x4x16xf32>)
       outs(%y : memref<1x20x10x16xf32>)
   return
 }
@@ -34,6 +31,7 @@ func.func @lines(%x: memref<1x22x12x4xf32>, %k: memref<3x3x4x16xf32>, %y: memref
 // CHECK-LABEL: {{^}}halves.streaming:
 // CHECK: fcvt z{{[0-9]+}}.h, { z{{[0-9]+}}.s, z{{[0-9]+}}.s }
 func.func @halves(%a: memref<16x8xf16>, %b: memref<8x64xf16>, %c: memref<16x64xf16>) {
-  linalg.matmul ins(%a, %b : memref<16x8xf16>, memref<8x64xf16>) outs(%c : memref<16x64xf16>)
+  linalg.matmul {armature.kernel = #armature.plan<kernel = "sme-outer-products", epilogue = "fused">}
+      ins(%a, %b : memref<16x8xf16>, memref<8x64xf16>) outs(%c : memref<16x64xf16>)
   return
 }

@@ -3,6 +3,7 @@
 A `u` in place of an integer's `i` extends it with zeros. The right factor's layout is `kn`, `nk`,
 `strided`, or `constant`, which needs the sizes. `km` transposes the left factor instead.
 `conv` is a 3x3 convolution of an MxM image, and `planes` one with its channels first.
+An argument with no colon is the name of the kernel that the products after it must use.
 """
 
 import sys
@@ -23,7 +24,7 @@ def widen(name, element, sum_type):
     return f"%{name}_wide = arith.{op} %{name} : {stored(element)} to {sum_type}\n", f"%{name}_wide"
 
 
-def function(spec):
+def function(spec, kernel):
     lhs, rhs, sum_type, layout, *sizes = spec.split(":")
     m, n, k = sizes[0].split("x") if sizes else "???"
     loops, maps = "m, n, k", ["m, k", "n, k" if layout in ("nk", "constant") else "k, n", "m, n"]
@@ -54,10 +55,12 @@ def function(spec):
     named = ",".join(indices.upper().replace(", ", "x") for indices in maps)
     (widen_x, x), (widen_y, y) = widen("x", lhs, sum_type), widen("y", rhs, sum_type)
     suffix = "f" if "f" in sum_type else "i"
-    return f"""func.func @{spec.replace(":", "_")}(%a: {kind}<{a}>, {argument}%c: {kind}<{c}>) {result}
+    name = f"{kernel}:{spec}".lstrip(":").replace(":", "_").replace("-", "_")
+    request = f'armature.kernel = "{kernel}",' * bool(kernel)
+    return f"""func.func @{name}(%a: {kind}<{a}>, {argument}%c: {kind}<{c}>) {result}
     attributes {{{"" if sizes else f'armature.shapes = "{named}"'}}} {{
   {weights}
-  {"%r = " * bool(result)}linalg.generic {{
+  {"%r = " * bool(result)}linalg.generic {{{request}
       indexing_maps = [{", ".join(f"affine_map<({loops}) -> ({indices})>" for indices in maps)}],
       iterator_types = {str(kinds).replace("'", '"')}}}
       ins(%a, %b : {kind}<{a}>, {kind}<{b}>) outs(%c : {kind}<{c}>) {{
@@ -71,4 +74,9 @@ def function(spec):
 """
 
 
-print("\n".join(map(function, sys.argv[1:])))
+kernel = ""
+for argument in sys.argv[1:]:
+    if ":" in argument:
+        print(function(argument, kernel))
+    else:
+        kernel = argument

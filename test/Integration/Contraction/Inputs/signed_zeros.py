@@ -3,6 +3,7 @@
 The right factor must be positive. FORM is its layout, `kn` or `nk`; or `constant`; or `km`, which
 transposes the left factor; or `bytes_kn` or `nibbles_nk` and the like, for quantised weights; or
 `twice`, `alpha` or `minus`, for a body that scales or subtracts.
+An argument with no colon is the name of the kernel that the products after it must use.
 """
 
 import sys
@@ -10,7 +11,7 @@ import sys
 SCALES = {"twice": "%two", "alpha": "%alpha"}
 
 
-def function(spec):
+def function(spec, kernel):
     element, form, sizes = spec.split(":")
     size = dict(zip("mnk", sizes.split("x"), strict=True))
     total = "f64" if element == "f64" else "f32"
@@ -20,7 +21,8 @@ def function(spec):
     operands.append(("mn", total))
     types = [f"memref<{'x'.join(size[d] for d in axes)}x{t}>" for axes, t in operands]
     a, b, *_, c = types
-    name = spec.replace(":", "_").replace("?", "d")
+    name = f"{kernel}_{spec}".replace(":", "_").replace("-", "_").replace("?", "d")
+    request = f'armature.kernel = "{kernel}", ' * bool(kernel)
 
     before, arguments, setup, inputs = "", f"%b: {b}, ", "", "%a, %b"
     if form == "constant" or code:
@@ -51,7 +53,7 @@ def function(spec):
   %zero = arith.constant {"0.0" if form == "minus" else "-0.0"} : {element}
   linalg.fill ins(%start : {total}) outs(%c : {c})
   linalg.fill ins(%zero : {element}) outs(%a : {a})
-  linalg.generic {{indexing_maps = [{maps}], iterator_types = ["parallel", "parallel", "reduction"]}}
+  linalg.generic {{{request}indexing_maps = [{maps}], iterator_types = ["parallel", "parallel", "reduction"]}}
       ins({inputs} : {", ".join(types[:-1])}) outs(%c : {c}) {{
   ^bb0(%x: {element}, %y: {code or element}, {"%scale: f32, " * bool(code)}%old: {total}):
     {body}%sum = arith.{"subf" if form == "minus" else "addf"} %old, {term} : {total}
@@ -62,4 +64,9 @@ def function(spec):
 """
 
 
-print("\n".join(map(function, sys.argv[1:])))
+kernel = ""
+for argument in sys.argv[1:]:
+    if ":" in argument:
+        print(function(argument, kernel))
+    else:
+        kernel = argument
