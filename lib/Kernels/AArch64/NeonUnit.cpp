@@ -119,23 +119,39 @@ private:
   }
 
   /// Loads a piece for each binary digit of the count, the last piece first.
+  /// LLVM moves a short vector of narrow elements lane by lane, so those pieces
+  /// are joined as integers.
   Value loadFirst(KernelBuilder &b, VectorType type, Pointer from,
                   const ActiveLanes &active) const override {
-    int64_t lanes = type.getNumElements();
+    int64_t lanes = type.getNumElements(), bits = type.getElementTypeBitWidth();
+    auto join = [&](Value low, Value high, int64_t piece) -> Values {
+      if (bits >= 32)
+        return {takeLanes(b, low, high, 0, 2 * piece)};
+      auto widen = [&](Value half) {
+        auto one = VectorType::get(1, b.getIntegerType(piece * bits));
+        half = b.createOrFold<vector::BitCastOp>(one, half);
+        return resizeInteger(b, vector::ExtractOp::create(b, half, 0),
+                             b.getIntegerType(2 * piece * bits), true);
+      };
+      low = widen(low);
+      Value shift =
+          arith::ConstantIntOp::create(b, low.getType(), piece * bits);
+      Value both = arith::OrIOp::create(
+          b, low, arith::ShLIOp::create(b, widen(high), shift));
+      return {splat(b, VectorType::get(1, both.getType()), both)};
+    };
     auto loadPieces = [&]() -> Values {
       Value rest = b.zero(VectorType::get(1, type.getElementType()));
       for (int64_t piece = 1; piece < lanes; piece *= 2) {
         VectorType half = VectorType::get(piece, type.getElementType());
-        auto prepend = [&]() -> Values {
+        auto prepend = [&] {
           Pointer at = b.advance(from, b.roundDown(active.count, 2 * piece));
-          return {takeLanes(b, load(b, half, at), rest, 0, 2 * piece)};
+          return join(load(b, half, at), rest, piece);
         };
-        auto pad = [&]() -> Values {
-          return {takeLanes(b, rest, b.zero(half), 0, 2 * piece)};
-        };
-        rest = b.ifElse(hasPiece(b, active.count, piece), prepend, pad)[0];
+        rest = b.ifElse(hasPiece(b, active.count, piece), prepend,
+                        [&] { return join(rest, b.zero(half), piece); })[0];
       }
-      return {rest};
+      return {b.createOrFold<vector::BitCastOp>(type, rest)};
     };
     return b.ifElse(b.less(active.count, lanes), loadPieces,
                     [&] { return Values{load(b, type, from)}; })[0];
