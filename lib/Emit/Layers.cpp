@@ -2,6 +2,8 @@
 // the code small, and LLVM's time in proportion to it.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "Layers.h"
+
 #include "armature/Bufferize/BufferSize.h"
 #include "armature/Dialect/Armature/IR/ContractionOps.h"
 #include "armature/Dialect/SME/IR/SME.h"
@@ -52,6 +54,20 @@ static void findLayers(Block &block, SmallVectorImpl<Operation *> &layers) {
   }
 }
 
+void armature::markAsLayer(Operation *op) {
+  auto function = op->getParentOfType<func::FuncOp>();
+  if (!function || llvm::any_of(function->getAttrs(), [](NamedAttribute attr) {
+        return attr.getName().strref().contains("arm_");
+      }))
+    return;
+  OpBuilder builder(op);
+  auto layer = scf::ExecuteRegionOp::create(builder, op->getLoc(), TypeRange());
+  layer.setNoInline(true);
+  layer->setAttr(layerAttrName, builder.getUnitAttr());
+  builder.createBlock(&layer.getRegion());
+  op->moveBefore(scf::YieldOp::create(builder, op->getLoc()));
+}
+
 namespace {
 struct MarkLayers : armature::impl::MarkLayersPassBase<MarkLayers> {
   void runOnOperation() override {
@@ -59,25 +75,13 @@ struct MarkLayers : armature::impl::MarkLayersPassBase<MarkLayers> {
     // code.
     constexpr size_t fewKernels = 12;
     for (auto function : getOperation().getOps<func::FuncOp>()) {
-      if (llvm::any_of(function->getAttrs(), [](NamedAttribute attr) {
-            return attr.getName().strref().contains("arm_");
-          }))
-        continue;
       SmallVector<Operation *> layers;
       for (Block &block : function)
         findLayers(block, layers);
       if (layers.size() <=
           (function->hasAttr(workspaceAttrName) ? 2 : fewKernels))
         continue;
-      for (Operation *op : layers) {
-        OpBuilder builder(op);
-        auto layer =
-            scf::ExecuteRegionOp::create(builder, op->getLoc(), TypeRange());
-        layer.setNoInline(true);
-        layer->setAttr(layerAttrName, builder.getUnitAttr());
-        builder.createBlock(&layer.getRegion());
-        op->moveBefore(scf::YieldOp::create(builder, op->getLoc()));
-      }
+      llvm::for_each(layers, markAsLayer);
     }
   }
 };

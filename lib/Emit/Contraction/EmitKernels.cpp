@@ -3,10 +3,13 @@
 // `armature.multiply` the micro-kernel.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "../Layers.h"
 #include "PlannedPass.h"
 #include "armature/Dialect/MVE/IR/MVEDialect.h"
+#include "armature/Dialect/SME/IR/FunctionState.h"
 #include "armature/Dialect/SME/IR/SMEDialect.h"
 #include "armature/Dialect/SVE/IR/SVEDialect.h"
+#include "armature/Input/Signature.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/UB/IR/UBOps.h"
@@ -217,7 +220,22 @@ LogicalResult StepEmitter::emit(PlannedOp op) {
   return success();
 }
 
+/// A function probes each page of its stack on entry. Where one arm of a branch
+/// over sizes has many pages of scratch, the others must not pay for them.
+static bool needsOwnFrame(PlannedOp op, const Plan &plan) {
+  constexpr int64_t fewPages = 32 << 10;
+  return isa<scf::IfOp>(op->getParentOp()) &&
+         plan.blocks.getScratchBytes() > fewPages &&
+         !plan.kernel->usesMatrixUnit() &&
+         sme::getMode(op) == sme::Mode::NonStreaming &&
+         !op->getParentOfType<FunctionOpInterface>()->hasAttr(
+             workspaceAttrName) &&
+         !plan.kernel->getUnit().getTarget().isMProfile();
+}
+
 static LogicalResult emitKernel(PlannedOp op, Plan &plan, ConstantPacker &) {
+  if (needsOwnFrame(op, plan))
+    markAsLayer(op);
   KernelBuilder b(op);
   LogicalResult result = success();
   b.ifThen(b.both(b.less(0, plan.whole.m), b.less(0, plan.whole.n)), [&] {
