@@ -16,18 +16,21 @@
 
 using namespace armature;
 
-/// What each dynamic size is in a sample: mostly small, since that is where
-/// kernels differ.
-constexpr int64_t likelySizes[] = {1,  2,  3,  4,  7,   8,   12,  16,
-                                   23, 32, 50, 64, 128, 256, 1024};
-constexpr size_t mostSamples = 600;
-constexpr size_t mostRules = 5;
+/// What each dynamic size is in a sample. Kernels differ most at small sizes,
+/// and 1 is as common as any two others.
+constexpr int64_t likelySizes[] = {1,  1,  2,  3,  4,   6,   8,   12,  16, 23,
+                                   32, 50, 64, 96, 128, 200, 256, 512, 1024};
+constexpr size_t mostSamples = 1000;
+constexpr size_t mostRules = 8;
+/// What any call spends on its arguments, registers and tests of sizes.
+constexpr double callCycles = 30;
 
 namespace {
-/// Whether the product of the sizes in `mask` is at most `bound`.
+/// Whether the product of the sizes in `mask` is at most `bound`, or above it.
 struct Test {
   unsigned mask;
   int64_t bound;
+  bool isAbove;
 };
 
 struct Rule {
@@ -51,7 +54,7 @@ struct Sample {
   bool passes(const Rule &rule) const {
     return std::isfinite(costs[rule.candidate]) &&
            llvm::all_of(rule.tests, [&](const Test &test) {
-             return multiply(test.mask) <= test.bound;
+             return (multiply(test.mask) > test.bound) == test.isAbove;
            });
   }
 };
@@ -99,7 +102,8 @@ RuleFitter::RuleFitter(const Choice &choice, ArrayRef<size_t> allowed)
       if (llvm::all_of(
               llvm::zip(candidate.leastSizes, sample.sizes),
               [](auto pair) { return std::get<0>(pair) <= std::get<1>(pair); }))
-        sample.costs[i] = std::log1p(candidate.estimateCycles(sample.sizes));
+        sample.costs[i] =
+            std::log(callCycles + candidate.estimateCycles(sample.sizes));
     }
   }
   for (unsigned mask = dynamic; mask; mask = (mask - 1) & dynamic) {
@@ -110,7 +114,7 @@ RuleFitter::RuleFitter(const Choice &choice, ArrayRef<size_t> allowed)
   }
 }
 
-/// The best rule of up to two tests for `candidate`, in front of `position`.
+/// The best rule of up to three tests for `candidate`, in front of `position`.
 Rule RuleFitter::fitRule(ArrayRef<Rule> rules, size_t position,
                          size_t candidate) const {
   std::vector<double> gains;
@@ -125,18 +129,20 @@ Rule RuleFitter::fitRule(ArrayRef<Rule> rules, size_t position,
   }
 
   Rule rule{candidate};
-  for (int round = 0; round < 2; ++round) {
+  for (int round = 0; round < 3; ++round) {
     std::optional<Test> best;
     // A test takes time too, so it must make a difference.
     double toBeat = rule.gain * 1.05;
+    double total = llvm::sum_of(gains);
     for (const auto &[mask, order] : orders) {
-      double gain = 0;
+      double below = 0;
       for (auto [here, next] : llvm::zip(order, llvm::drop_begin(order))) {
-        gain += gains[here.second];
+        below += gains[here.second];
+        double gain = std::max(below, total - below);
         if (here.first == next.first || gain <= toBeat)
           continue;
         best = {mask,
-                int64_t(std::sqrt(double(here.first) * double(next.first)))};
+                int64_t(std::sqrt(double(here.first) * double(next.first))), gain > below};
         rule.gain = toBeat = gain;
       }
     }
@@ -153,7 +159,7 @@ void RuleFitter::addRules(SmallVectorImpl<Rule> &rules) const {
   // All copies together stay well inside an instruction cache. One that took
   // all that room would have to save 6% on average, and any rule a little.
   double room = findTarget(choice.op)->isMProfile() ? 6 << 10 : 24 << 10;
-  constexpr double gainForRoom = 0.06, gainForRule = 0.002;
+  constexpr double gainForRoom = 0.06, gainForRule = 0.001;
   auto getShare = [&](size_t i) {
     return double(choice.candidates[i].codeBytes) / room;
   };
@@ -194,7 +200,7 @@ static Value emitTests(KernelBuilder &b, const Choice &choice,
     Index product = 1;
     for (auto [i, size] : llvm::enumerate(choice.sizes))
       product = b.mul(product, test.mask >> i & 1 ? size : 1);
-    passes = b.both(passes, b.lessOrEqual(product, test.bound));
+    passes = b.both(passes, test.isAbove ? b.less(test.bound, product) : b.lessOrEqual(product, test.bound));
   }
   return passes;
 }
