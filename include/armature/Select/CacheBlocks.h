@@ -60,17 +60,20 @@ public:
   int64_t getMergedOuterK() const;
 
   int64_t getScratchBytes() const;
-  double estimateCycles(const Extents &extents) const;
+  double estimateCycles(const Extents &extents, double batches = 1) const;
 
 private:
   void set(BlockSizes blocks, int64_t rows);
   double estimateMisses(const Extents &extents, double kBlocks) const;
+  double estimateTraffic(const Extents &extents, double batches) const;
+  /// The cycles to copy a block with so many rows or columns.
+  double estimateCopy(Side side, int64_t lanes, int64_t outerK,
+                      int64_t k) const;
 
   const MicroKernel &kernel;
   const Product &stored, &whole;
-  /// For each vector of sums, and for each element that is copied.
-  Work init, epilogue;
-  double lhsCopyCycles = 0, rhsCopyCycles = 0;
+  /// For each vector of sums, and for each vector that is copied.
+  Work init, epilogue, lhsCopy, rhsCopy;
 };
 
 /// It cannot if it is narrower, or if the epilogue still has to read it.

@@ -30,8 +30,9 @@ public:
     return {getTallest(), getWidth(getTallest())};
   }
   int64_t getCodeBytes(const Product &whole) const override {
-    return int64_t(whole.m.isConstant() ? 1024 : 3072) *
-           (getUnit().getTraits().predicated ? 1 : 2);
+    int64_t bytes = (whole.m.isConstant() ? 512 : 2048) + 1024 * getSide();
+    bool isShort = getUnit().getTraits().predicated || whole.k.isConstant();
+    return isShort ? bytes : bytes * (12 + multiplier.getKGroup()) / 8;
   }
   double estimateCycles(const Workload &block) const override {
     return sumOverRowBlocks(multiplier, block, getTallest(), [&](int64_t rows) {
@@ -60,9 +61,6 @@ public:
   }
 
 private:
-  /// The rows, and the columns, that share a vector of sums.
-  int64_t getSide() const { return multiplier.takesPairs() ? 2 : 1; }
-
   /// The columns of a tile of `height` rows.
   int64_t getWidth(int64_t height) const {
     if (multiplier.takesPairs())
@@ -78,10 +76,9 @@ private:
   }
 
   double estimateRows(const Workload &block, int64_t height) const {
-    CostModel model = getCostModel();
     int64_t side = getSide(), width = getWidth(height);
-    int64_t elements = multiplier.getExpectedLanes() /
-                       multiplier.getLeastLanes() *
+    int64_t lanes = multiplier.getLeastLanes();
+    int64_t elements = multiplier.getExpectedLanes() / lanes *
                        multiplier.getOperandType().getNumElements();
     auto rows = double(llvm::alignTo(height, side));
     double lines = rows + double(width);
@@ -92,30 +89,23 @@ private:
     step[Task::Scalar] = 3;
     double steps = double(block.outerK) * countSteps(block.k, elements);
 
-    double outputs = rows * countSteps(width, multiplier.getLeastLanes());
+    double outputs = rows * countSteps(width, lanes);
     Work ends = (block.init + block.epilogue) * outputs;
     ends[Task::VectorShuffle] += multiplier.takesPairs() ? sums : 1.5 * sums;
     ends[Task::VectorFloat] += multiplier.takesPairs() ? outputs : sums;
     ends[Task::VectorInteger] += sums;
     ends[Task::Scalar] += 10 + 2 * lines * double(block.outerK) + 2 * outputs;
-    // NEON has no masks: it takes the end of K piece by piece.
-    if (block.k % elements != 0 && !getUnit().getTraits().predicated) {
-      double loads = lines * double(block.outerK);
-      double pieces = llvm::popcount(uint64_t(block.k % elements));
-      ends[Task::VectorShuffle] += loads * pieces;
-      ends[Task::ScalarLoad] += loads * (pieces - 1);
-      ends[Task::Branch] +=
-          block.whole.k.isConstant() ? 0 : loads * llvm::Log2_64(2 * elements);
-    }
-    double tiles = countSteps(block.n, width);
-    auto bytes =
-        double(block.n * block.outerK * block.k * multiplier.getElementBytes());
-    Work all =
-        (step * steps + ends) * tiles +
-        model.getTraffic(
-            bytes, std::min<double>(bytes, model.getCpu().tuning.l2Bytes));
-    return std::max(model.getCycles(all),
-                    tiles * steps * double(side) * multiplier.getLatency());
+    if (block.k % elements)
+      ends += multiplier.getMaskWork(block.k, elements, block.whole.k) *
+              (lines * double(block.outerK));
+    int64_t accesses = height * (1 + block.whole.acc.init.variesByRow());
+    if (width % lanes || block.whole.n.getConstantOr(1) % width)
+      ends += multiplier.getMaskWork(width, lanes, block.whole.n) *
+              double(accesses);
+    Work tile = step * steps + ends;
+    return countSteps(block.n, width) *
+           (getCostModel().getCycles(tile) +
+            estimateWaiting(tile, steps * double(side)));
   }
 
   /// Columns past the last repeat it, and are not stored.
@@ -126,7 +116,7 @@ private:
     int64_t side = getSide();
     int64_t height = llvm::divideCeilSigned(band.height, side) * side;
     Values sums(height * width / (side * side),
-                Multiplier::getIdentity(b, multiplier.getSumType()));
+                getEmptySum(b, multiplier.getSumType()));
     sums = b.loop(0, block.outerK, 1, sums, [&](Index run, ValueRange before) {
       SmallVector<Pointer> rows;
       for (int64_t i = 0; i < height; ++i)
@@ -192,7 +182,7 @@ private:
           if (strip.active.isAll() || !isa<FloatType>(type.getElementType()))
             return lhs;
           return arith::SelectOp::create(b, strip.active.mask, lhs,
-                                         Multiplier::getIdentity(b, type));
+                                         getEmptySum(b, type));
         };
         // A pair of lines gives an operand for each half of a quad.
         auto getOperands = [&](ArrayRef<Pointer> lines,
@@ -221,7 +211,7 @@ private:
 
   Value addNeighbours(KernelBuilder &b, Value x, Value y, unsigned bits) const {
     auto [even, odd] = shuffle(b, Shuffle::Unzip, x, y, bits);
-    return multiplier.add(b, even, odd);
+    return addSums(b, even, odd);
   }
 
   /// Appends a vector for each row of `sums`, which cover up to a quad of
@@ -267,7 +257,7 @@ private:
       for (auto [row, total] : llvm::enumerate(totals)) {
         Index at = rows.getNumber(b, static_cast<int64_t>(row));
         started.push_back(
-            multiplier.add(b, init.load(b, getUnit(), at, columns), total));
+            addSums(b, init.load(b, getUnit(), at, columns), total));
       }
       return started;
     });

@@ -3,7 +3,6 @@
 
 #include "InstructionSet.h"
 
-#include "armature/Dialect/VectorUtils.h"
 #include "armature/Kernels/Chunks.h"
 #include "llvm/Support/ScopedPrinter.h"
 
@@ -56,6 +55,26 @@ int64_t Multiplier::getExpectedLanes() const {
   return getUnit().getTraits().expectedBits / sums.getElementTypeBitWidth();
 }
 
+double Multiplier::getLatency() const {
+  // Only the addition waits for the sum, so the multiplication's time is saved.
+  CostModel model = getUnit().getCostModel();
+  return row->instructions *
+         (model.getLatency(row->task) - model.getLatency(Task::VectorMultiply) +
+          model.getLatency(Task::VectorFloat));
+}
+
+Work Multiplier::getMaskWork(int64_t count, int64_t lanes, Index size) const {
+  if (getUnit().getTraits().predicated)
+    return {};
+  // NEON takes a piece for each binary digit, and tests those it does not know.
+  int64_t pieces = llvm::popcount(uint64_t(count % lanes));
+  int64_t tests = size.isConstant() ? 0 : pieces ? llvm::Log2_64(2 * lanes) : 1;
+  return {{Task::ScalarLoad, std::max<int64_t>(pieces - 1, 0)},
+          {Task::VectorShuffle, std::min<int64_t>(pieces, 2)},
+          {Task::Scalar, pieces + tests},
+          {Task::Branch, tests}};
+}
+
 VectorType Multiplier::getOperandType() const {
   if (takesPairs())
     return getUnit().getVectorType(operand);
@@ -66,17 +85,6 @@ VectorType Multiplier::getOperandType() const {
 unsigned Multiplier::getRowBits() const {
   bool isRowMajor = lhsUnsigned && !rhsUnsigned;
   return sums.getElementTypeBitWidth() * (isRowMajor ? 2 : 1);
-}
-
-Value Multiplier::add(KernelBuilder &b, Value x, Value y) const {
-  return vector::makeArithReduction(b, b.getLoc(), vector::CombiningKind::ADD,
-                                    x, y);
-}
-
-Value Multiplier::getIdentity(KernelBuilder &b, VectorType type) {
-  Attribute zero =
-      getNeutral(vector::CombiningKind::ADD, type.getElementType());
-  return arith::ConstantOp::create(b, DenseElementsAttr::get(type, zero));
 }
 
 Index alignDown(KernelBuilder &b, Index value, Index unit) {

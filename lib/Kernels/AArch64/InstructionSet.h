@@ -5,6 +5,7 @@
 #define ARMATURE_LIB_KERNELS_AARCH64_INSTRUCTIONSET_H
 
 #include "../Support/Shuffles.h"
+#include "../Support/Sums.h"
 
 #include "armature/Kernels/Cursor.h"
 #include "armature/Kernels/MicroKernel.h"
@@ -87,13 +88,14 @@ public:
   const VectorUnit &getUnit() const { return instructions->getUnit(); }
   bool takesPairs() const { return row->form == MultiplyAdd::Pairs; }
   int64_t getKGroup() const { return row->kGroup; }
-  /// The work of `count` multiply-adds, and the cycles of one that must wait.
-  Work getWork(double count) const {
-    return {{row->task, count * row->instructions}};
+  Work getWork(double multiplyAdds) const {
+    return {{row->task, multiplyAdds * row->instructions}};
   }
-  double getLatency() const {
-    return getUnit().getCostModel().getLatency(row->task) * row->instructions;
-  }
+  /// The cycles from one multiply-add to the next on the same sum.
+  double getLatency() const;
+  /// What a mask adds to an access of `count` of a vector's `lanes`, where
+  /// `size` is the length that they end.
+  Work getMaskWork(int64_t count, int64_t lanes, Index size) const;
   Type getElementType() const { return operand; }
   int64_t getElementBytes() const {
     return operand.getIntOrFloatBitWidth() / 8;
@@ -113,9 +115,6 @@ public:
                     std::optional<unsigned> lane = std::nullopt) const {
     return row->emit(b, {sum, lhs, rhs, lane, lhsUnsigned, rhsUnsigned});
   }
-  Value add(KernelBuilder &b, Value x, Value y) const;
-  /// The vector of `type` that changes no sum: zero, or -0.0.
-  static Value getIdentity(KernelBuilder &b, VectorType type);
 
 private:
   Multiplier() = default;

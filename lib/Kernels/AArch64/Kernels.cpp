@@ -82,6 +82,7 @@ static std::unique_ptr<MicroKernel> configure(const KernelQuery &query,
 template <bool isSVE, Method method,
           MultiplyAdd::Form form = MultiplyAdd::Lanes>
 static std::unique_ptr<MicroKernel> create(const KernelQuery &query) {
+  // The inner K of prepacked tiles decides their form.
   if (method == Method::Prepacked)
     if (auto kernel = configure(query, isSVE, method, MultiplyAdd::Pairs))
       return kernel;

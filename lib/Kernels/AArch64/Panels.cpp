@@ -48,7 +48,7 @@ Values loadInterleaved(KernelBuilder &b, const Multiplier &multiplier,
       return {unit.load(b, type, b.advance(from, b.mul(stride, row)), active)};
     };
     auto pad = [&]() -> Values {
-      return {negativeZero ? Multiplier::getIdentity(b, type) : b.zero(type)};
+      return {negativeZero ? getEmptySum(b, type) : b.zero(type)};
     };
     rows.push_back(b.ifElse(b.less(row, row == 0 ? 1 : length), load, pad)[0]);
   }
@@ -78,8 +78,7 @@ Value padWithIdentity(KernelBuilder &b, const Multiplier &multiplier,
       arith::AndIOp::create(b, lanes, spread(multiplier.getQuadElements() - 1));
   Value exists =
       arith::CmpIOp::create(b, arith::CmpIPredicate::slt, lanes, spread(count));
-  return arith::SelectOp::create(b, exists, quad,
-                                 Multiplier::getIdentity(b, type));
+  return arith::SelectOp::create(b, exists, quad, getEmptySum(b, type));
 }
 
 namespace {
@@ -272,25 +271,31 @@ void packRowsAcross(KernelBuilder &b, const Multiplier &multiplier,
                 });
 }
 
-Work getPackingWork(const Multiplier &multiplier, const Workload &block,
-                    double lines, bool isContiguousAlongK) {
-  int64_t kGroup = multiplier.getKGroup();
+double estimatePacking(const Multiplier &multiplier, const Workload &block,
+                       int64_t lines, bool isContiguousAlongK) {
+  int64_t kGroup = multiplier.getKGroup(), quad = multiplier.getQuadElements();
   int64_t side = multiplier.getQuadSteps();
   // A transposition works on quads, and an interleaving on whole vectors.
+  int64_t perVector =
+      side * multiplier.getExpectedLanes() / multiplier.getLeastLanes();
   double vectors =
       isContiguousAlongK
-          ? lines * countSteps(block.k, multiplier.getQuadElements())
-          : lines * countSteps(block.k, kGroup) *
-                double(multiplier.getLeastLanes()) /
-                double(side * multiplier.getExpectedLanes());
-  Work vector{
-      {Task::VectorLoad, 1},
-      {Task::VectorShuffle, llvm::Log2_64(isContiguousAlongK ? side : kGroup)},
-      {Task::VectorStore, 1},
-      {Task::Scalar, 1}};
+          ? double(llvm::alignTo(lines, side)) * countSteps(block.k, quad)
+          : countSteps(lines, perVector) * countSteps(block.k, kGroup);
+  // What is stored passes through a vector pipe too.
+  int shuffles = 1 + llvm::Log2_64(isContiguousAlongK ? side : kGroup);
+  Work vector{{Task::VectorLoad, 1},
+              {Task::VectorShuffle, shuffles},
+              {Task::VectorStore, 1},
+              {Task::Scalar, 2}};
   Work run = vector * vectors;
-  run[Task::Scalar] += isContiguousAlongK ? 4 * lines : lines;
-  return run * double(block.outerK);
+  run[Task::Scalar] += 8 + double(isContiguousAlongK ? 4 * lines : lines);
+  if (isContiguousAlongK && block.k % quad)
+    run += multiplier.getMaskWork(block.k, quad, block.whole.k) * double(lines);
+  // A tile cannot start until the first stores have come back as loads.
+  CostModel model = multiplier.getUnit().getCostModel();
+  return model.getCycles(run * double(block.outerK)) +
+         model.getLatency(Task::VectorLoad);
 }
 
 } // namespace armature::aarch64

@@ -76,9 +76,9 @@ void packRowsAcross(KernelBuilder &b, const Multiplier &multiplier,
                     const Product &block, Pointer first, Index count,
                     int64_t height, Pointer to);
 
-/// What those three do for so many `lines`.
-Work getPackingWork(const Multiplier &multiplier, const Workload &block,
-                    double lines, bool isContiguousAlongK);
+/// The cycles that those three take for so many `lines`.
+double estimatePacking(const Multiplier &multiplier, const Workload &block,
+                       int64_t lines, bool isContiguousAlongK);
 
 } // namespace armature::aarch64
 

@@ -50,15 +50,14 @@ public:
         block.acc.withInit(b, [&](const Init &init) { return loadSums(init); });
     size_t count = sums.size();
     int64_t sets = std::clamp<int64_t>(busySums / count, 1, steps);
-    sums.resize(count * sets,
-                Multiplier::getIdentity(b, multiplier.getSumType()));
+    sums.resize(count * sets, getEmptySum(b, multiplier.getSumType()));
 
     sums = b.loop(0, block.outerK, 1, sums, [&](Index run, ValueRange before) {
       return multiplyRun(run, rhs.getAddress(b, firstColumn, run), before);
     });
 
     for (size_t i = count; i < sums.size(); ++i)
-      sums[i % count] = multiplier.add(b, sums[i % count], sums[i]);
+      sums[i % count] = addSums(b, sums[i % count], sums[i]);
     sums.resize(count);
     if (multiplier.takesPairs())
       sums = shuffleBands(sums, Shuffle::Unzip);

@@ -137,6 +137,9 @@ private:
   }
   /// The vectors of the unmasked tiles of `height` rows, widest first.
   SmallVector<int64_t, 2> getWholeWidths(int64_t height) const;
+  /// `columns` is set for a tile under a mask.
+  Work getTileWork(const Workload &block, int64_t height, int64_t width,
+                   std::optional<int64_t> columns) const;
   double estimateRows(const Workload &block, int64_t height) const;
 
   void multiplyPrepacked(KernelBuilder &b, Product block) {
@@ -154,8 +157,7 @@ private:
 
   /// The vectors of the widest tile of `height` rows.
   int64_t getTileVectors(int64_t height) const {
-    if (multiplier.takesPairs())
-      height += height % 2;
+    height = llvm::alignTo(height, getSide());
     // A few sums too many are better than half too few.
     auto vectors = static_cast<int64_t>(
         llvm::bit_floor<uint64_t>((sumRegisters + sumRegisters / 4) / height));
@@ -290,73 +292,87 @@ SmallVector<int64_t, 2> TileKernel::getWholeWidths(int64_t height) const {
   return widths;
 }
 
-double TileKernel::estimateRows(const Workload &block, int64_t height) const {
-  CostModel model = getCostModel();
+Work TileKernel::getTileWork(const Workload &block, int64_t height,
+                             int64_t width,
+                             std::optional<int64_t> columns) const {
   const Product &whole = block.whole;
-  int64_t kGroup = multiplier.getKGroup(),
-          lanes = multiplier.getExpectedLanes();
-  bool pairs = multiplier.takesPairs();
-  auto rows = double(pairs ? height + height % 2 : height);
-  double steps = double(block.outerK) * countSteps(block.k, kGroup);
-  double quads = rows / double(multiplier.getQuadSteps());
+  int64_t kGroup = multiplier.getKGroup(), quad = multiplier.getQuadElements();
+  int64_t lanes = multiplier.getExpectedLanes(), side = getSide();
+  auto rows = double(llvm::alignTo(height, side));
+  auto operands = double(side * width);
+  double steps = countSteps(block.k, kGroup);
 
-  Work work;
-  double waiting = 0, allVectors = 0;
-  auto addTiles = [&](int64_t width, double count, bool isMasked) {
-    if (count == 0)
-      return;
-    auto vectors = double(width);
-    double operands = pairs ? 2 * vectors : vectors;
-    Work step = multiplier.getWork(rows * vectors);
-    double loads =
-        interleaves() ? std::max(operands, double(kGroup)) : operands;
-    step[Task::VectorLoad] = loads + quads;
-    step[Task::VectorShuffle] =
-        (interleaves() ? operands * llvm::Log2_64(kGroup) : 0) +
-        (pairs && !packsRows ? quads : 0);
-    step[Task::Scalar] = 1 + (interleaves() ? double(kGroup) / 2 : 0.5);
-    Work tile = step * steps;
-    tile[Task::Scalar] += 8 + 3 * rows + 6 * double(block.outerK - 1);
-    // NEON has no masks: it takes part of a vector piece by piece.
-    if (isMasked && !getUnit().getTraits().predicated) {
-      double accesses = rows * vectors * (1 + whole.acc.init.variesByRow()) +
-                        (source == RhsSource::Rows ? loads * steps : 0);
-      bool isPartial = block.n % (width * lanes) != 0;
-      tile[Task::VectorShuffle] += isPartial ? accesses : 0;
-      tile[Task::ScalarLoad] += isPartial ? accesses : 0;
-      tile[Task::Branch] +=
-          whole.n.isConstant() ? 0 : accesses * (isPartial ? 3 : 1);
-    }
-    double sets = std::clamp(std::floor(busySums / (rows * vectors)), 1.0,
-                             double(multiplier.getQuadSteps()));
-    waiting += count * std::max(0.0, steps * multiplier.getLatency() / sets -
-                                         model.getCycles(tile));
-    // The last products of a tile leave the pipes idle for their latency.
-    waiting += count * multiplier.getLatency();
-    work += tile * count;
-    allVectors += count * vectors;
-  };
-  int64_t left = block.n;
-  for (int64_t width : getWholeWidths(height)) {
-    int64_t count = left / (width * lanes);
-    addTiles(width, double(count), /*isMasked=*/false);
-    left -= count * width * lanes;
+  // The right operand. Zips halve the rows of a step until one is left.
+  Work step = multiplier.getWork(rows * double(width));
+  double loads = interleaves() ? std::max(operands, double(kGroup)) : operands;
+  step += {{Task::VectorLoad, loads},
+           {Task::VectorShuffle,
+            interleaves() ? operands * llvm::Log2_64(kGroup) : 0},
+           {Task::Scalar, interleaves() ? double(kGroup) : 1}};
+  if (columns && source == RhsSource::Rows)
+    step += multiplier.getMaskWork(*columns, lanes * kGroup / side, whole.n) *
+            loads;
+  Work run = step * steps;
+
+  // The left operand. Past the last whole quad, an unknown K goes step by step.
+  int64_t rest = block.k % quad;
+  double trips = double(block.k / quad) +
+                 countSteps(rest, whole.k.isConstant() ? quad : kGroup);
+  run += Work{{Task::Scalar, 2}, {Task::Branch, 1}} * trips;
+  if (packsRows || source == RhsSource::Prepacked) {
+    run[Task::VectorLoad] +=
+        steps * countSteps(int64_t(rows), multiplier.getQuadSteps());
+  } else {
+    run += Work{{Task::VectorLoad, height},
+                {Task::VectorShuffle, side == 2 ? rows : 0}} *
+           trips;
+    if (rest && whole.k.isConstant())
+      run += multiplier.getMaskWork(rest, quad, whole.k) * double(height);
+    else if (kGroup > 1)
+      run += multiplier.getMaskWork(rest, kGroup, whole.k) *
+             (double(height) * countSteps(rest, kGroup));
   }
-  addTiles(getNarrowest(), countSteps(left, getNarrowest() * lanes),
-           /*isMasked=*/true);
+  if (isa<FloatType>(whole.accumulator) && block.k % kGroup && !packsRows)
+    run[Task::VectorInteger] += 2 * rows;
+  run[Task::Scalar] += whole.k.isConstant() ? 4 : 10;
 
   Work ends = block.init + block.epilogue;
-  ends[Task::VectorShuffle] += pairs ? 1 + whole.acc.init.variesByRow() : 0;
-  work += ends * (allVectors * double(height));
-  auto bytes =
-      double(block.n * block.outerK * block.k * multiplier.getElementBytes());
-  work += model.getTraffic(
-      bytes, std::min<double>(bytes, model.getCpu().tuning.l2Bytes));
-  work[Task::Scalar] += 6 + 2 * rows;
+  int accesses = 1 + whole.acc.init.variesByRow();
+  ends[Task::VectorShuffle] += side == 2 ? accesses : 0;
+  Work tile = run * double(block.outerK) + ends * double(height * width);
+  if (columns)
+    tile += multiplier.getMaskWork(*columns, lanes, whole.n) *
+            double(height * accesses);
+  tile[Task::Scalar] += 6 + double(height * accesses);
+  return tile;
+}
+
+double TileKernel::estimateRows(const Workload &block, int64_t height) const {
+  int64_t lanes = multiplier.getExpectedLanes(), left = block.n;
+  double steps =
+      double(block.outerK) * countSteps(block.k, multiplier.getKGroup());
+  Work work{{Task::Scalar, (block.whole.n.isConstant() ? 4 : 24) + 2 * height}};
+  double waiting = 0;
+  auto addTiles = [&](int64_t width, int64_t count,
+                      std::optional<int64_t> columns) {
+    if (count == 0)
+      return;
+    Work tile = getTileWork(block, height, width, columns);
+    int64_t sets = std::clamp<int64_t>(busySums / (height * width), 1,
+                                       multiplier.getQuadSteps());
+    work += tile * double(count);
+    waiting += double(count) * estimateWaiting(tile, steps / double(sets));
+    left -= count * width * lanes;
+  };
+  for (int64_t width : getWholeWidths(height))
+    addTiles(width, left / (width * lanes), std::nullopt);
+  int64_t last = getNarrowest();
+  addTiles(last, left / (last * lanes), last * lanes);
+  addTiles(last, left > 0, left);
   if (packsRows)
-    waiting += model.getCycles(
-        getPackingWork(multiplier, block, rows, !hasContiguousRows(whole.lhs)));
-  return model.getCycles(work) + waiting;
+    waiting += estimatePacking(multiplier, block, height,
+                               !hasContiguousRows(block.whole.lhs));
+  return getCostModel().getCycles(work) + waiting;
 }
 
 double TileKernel::estimateRhsPacking(const Workload &block) const {
@@ -371,20 +387,24 @@ double TileKernel::estimateRhsPacking(const Workload &block) const {
                          ? 8
                          : multiplier.getExpectedLanes() *
                                std::min(mostVectors + 1, panelVectors);
-  return getCostModel().getCycles(getPackingWork(
-      multiplier, block, double(llvm::alignTo(block.n, together)),
-      !rhs.nStride.is(1)));
+  return estimatePacking(multiplier, block, llvm::alignTo(block.n, together),
+                         !rhs.nStride.is(1));
 }
 
 int64_t TileKernel::getCodeBytes(const Product &whole) const {
-  // Dynamic rows take a copy for each power of two, and NEON's masks are long.
-  int64_t copies = whole.m.isConstant() ? 1 : llvm::Log2_64(tallestTile) + 1;
-  int64_t sums = sumRegisters * 3 / 2;
-  int64_t perSum = multiplier.getQuadSteps() + 6 +
-                   4 * multiplier.getKGroup() * interleaves() +
-                   whole.acc.epilogue.getCost(getUnit()) +
-                   (getUnit().getTraits().predicated ? 0 : 6);
-  return 4 * (200 + copies * sums * perSum);
+  // An unknown M takes a copy of the tiles for each lower height.
+  int64_t copies = whole.m.isConstant() ? 1 : interleaves() ? 3 : 4;
+  int64_t perSum = 8 + 4 * getSide() + whole.acc.epilogue.getCost(getUnit());
+  int64_t instructions = 200 + copies * 3 * tallestTile * perSum;
+  if (getUnit().getTraits().predicated ||
+      (whole.n.isConstant() && whole.k.isConstant()))
+    return 4 * instructions;
+  // Each of NEON's masked accesses is a tree of branches.
+  int64_t kGroup = multiplier.getKGroup(), quad = multiplier.getQuadElements();
+  instructions += 10 * 2 * tallestTile * (2 * getNarrowest() + kGroup - 1);
+  if (source == RhsSource::Rows)
+    instructions += 2 * quad * copies * (quad + kGroup);
+  return 4 * instructions;
 }
 
 std::unique_ptr<MicroKernel>

@@ -12,6 +12,7 @@
 // `sme-decoding-dots` looks its columns up from 4-bit codes as it goes.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "../Support/Sums.h"
 #include "SMEKernel.h"
 #include "TableDecoder.h"
 #include "VectorGroups.h"
@@ -21,17 +22,6 @@
 
 using namespace armature;
 using namespace armature::sme;
-
-static Value add(KernelBuilder &b, Value x, Value y) {
-  return vector::makeArithReduction(b, b.getLoc(), vector::CombiningKind::ADD,
-                                    x, y);
-}
-
-/// The vector that changes no sum.
-static Value getIdentity(KernelBuilder &b, VectorType type) {
-  return isa<FloatType>(type.getElementType()) ? getNegativeZero(b, type)
-                                               : b.zero(type);
-}
 
 namespace {
 class DotKernel : public SMEKernel {
@@ -140,14 +130,13 @@ double DotKernel::estimateCycles(const Workload &block) const {
   // A last tile with few outputs uses only some of its groups.
   int64_t columns =
       block.n / words * words + std::min(block.n % words * groupSize, words);
-  Work addUp = block.init + block.epilogue;
-  addUp[block.whole.accumulator.isInteger() ? Task::VectorInteger
-                                            : Task::VectorFloat] +=
-      std::min(double(words), countSteps(block.k, unit.kGroup)) + 1;
+  Work ends = block.init + block.epilogue;
+  ends[block.whole.accumulator.isInteger() ? Task::VectorInteger
+                                           : Task::VectorFloat] += groupSize;
   return double(block.m) *
          (double(columns) * chunks * model.getCycles(column) +
           countSteps(block.n, words) *
-              (model.getCycles(addUp) + 2 * model.getLatency(Task::ZAMove)));
+              (model.getCycles(ends) + 4 * model.getLatency(Task::ZAMove)));
 }
 
 void DotKernel::sumChunk(KernelBuilder &b, const Product &block,
@@ -165,7 +154,7 @@ void DotKernel::sumChunk(KernelBuilder &b, const Product &block,
     // Past the end of K, the products must be -0.0 to keep the sign of any sum.
     if (count && isa<FloatType>(type.getElementType()))
       row.back() = arith::SelectOp::create(b, active.mask, row.back(),
-                                           getIdentity(b, type));
+                                           getEmptySum(b, type));
   }
   forEachGroup(b, columns, [&](Index slice) {
     SmallVector<Values, groupSize> loaded;
@@ -189,7 +178,7 @@ Value DotKernel::addUp(KernelBuilder &b, Index k) const {
   unsigned moved = unit.getQuadWords();
   Value tile = unit.getTile(b, 0), spare = b.get(1);
   WriteGroupOp::create(b, unit.array, spare,
-                       Values(moved, getIdentity(b, unit.sumType)));
+                       Values(moved, getEmptySum(b, unit.sumType)));
   Index used = b.min(b.ceilDiv(k, unit.kGroup), unit.words);
   forEachSlice(b, 0, used, moved, {}, [&](Index first, ValueRange) {
     auto columns =
@@ -200,7 +189,7 @@ Value DotKernel::addUp(KernelBuilder &b, Index k) const {
   SmallVector<Type> types(moved, unit.sumType);
   Values parts = ReadGroupOp::create(b, types, unit.array, spare).getVectors();
   for (size_t i = 0; i + 1 < parts.size(); i += 2)
-    parts.push_back(add(b, parts[i], parts[i + 1]));
+    parts.push_back(addSums(b, parts[i], parts[i + 1]));
   return parts.back();
 }
 
@@ -209,7 +198,7 @@ void DotKernel::multiply(KernelBuilder &b, const Product &block) {
     Columns columns{unit.sumType, first,
                     getUnit().getFirstLanes(b, unit.sumType, count)};
     b.loop(0, block.m, 1, [&](Index row) {
-      Values zeros(groupSize, getIdentity(b, unit.sumType));
+      Values zeros(groupSize, getEmptySum(b, unit.sumType));
       forEachGroup(b, count, [&](Index slice) {
         WriteGroupOp::create(b, unit.array, b.get(slice), zeros);
       });
@@ -220,7 +209,7 @@ void DotKernel::multiply(KernelBuilder &b, const Product &block) {
       });
       Value total = addUp(b, block.k);
       Values sums = block.acc.withInit(b, [&](const Init &init) {
-        return Values{add(b, init.load(b, getUnit(), row, columns), total)};
+        return Values{addSums(b, init.load(b, getUnit(), row, columns), total)};
       });
       block.acc.withEpilogue(b, [&](const Epilogue &epilogue) {
         ColumnEpilogue(b, getUnit(), epilogue, columns).store(b, row, sums[0]);

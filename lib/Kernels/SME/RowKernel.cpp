@@ -171,8 +171,10 @@ double RowKernel::estimateCycles(const Workload &block) const {
            double(count) * ends + 2 * model.getLatency(Task::ZAMove);
   };
   auto [passes, rest] = std::div(countGroups(block.n), int64_t(mostGroups));
-  return double(block.m) * (double(passes) * estimatePass(mostGroups) +
-                            (rest ? estimatePass(rest) : 0));
+  int64_t last = block.whole.n.isConstant() ? rest : mostGroups / 2;
+  return double(block.m) *
+         (double(passes) * estimatePass(mostGroups) +
+          (rest ? countSteps(rest, last) * estimatePass(last) : 0));
 }
 
 void RowKernel::writeGroup(KernelBuilder &b, Index number,

@@ -34,7 +34,7 @@ CacheBlocks::CacheBlocks(const MicroKernel &kernel, const Product &stored,
   init = whole.acc.init.getWork(getLanes(whole.accumulator));
   epilogue = whole.acc.epilogue.getWork(unit, getLanes(whole.accumulator));
 
-  // Returns the cycles that each element of a copy takes.
+  // Returns the work for each vector of a copy.
   auto addOperand = [&](Packing &packing, const Operand &from,
                         const Operand &taken, Index laneStride,
                         int64_t &laneUnit, bool isEncoded) {
@@ -50,23 +50,26 @@ CacheBlocks::CacheBlocks(const MicroKernel &kernel, const Product &stored,
       packing.form =
           taken.kStride.is(1) ? Packing::KContiguous : Packing::LanesContiguous;
     if (!packing.isCopy())
-      return 0.0;
+      return Work();
     int64_t lanes = getLanes(taken.getElementType());
     Index stride =
         packing.form == Packing::KContiguous ? from.kStride : laneStride;
-    Work vector{{Task::VectorStore, 1},
-                {Task::Scalar, 1},
-                {Task::GatherLane, stride.is(1) ? 0 : lanes}};
-    vector += isEncoded ? kernel.getDecodingWork(whole)
-                        : Work{{Task::VectorLoad, stride.is(1)},
-                               {Task::VectorShuffle, converts}};
-    return kernel.getCostModel().getCycles(vector) / double(lanes);
+    // On an out-of-order core, what is stored passes through a vector pipe too.
+    bool passes = kernel.getCostModel().getCpu().isOutOfOrder && !kernel.usesMatrixUnit();
+    Work vector{{Task::VectorStore, 1}, {Task::VectorInteger, passes}, {Task::Scalar, 1 + passes}};
+    if (!stride.is(1))
+      vector += unit.getStridedWork(stride, lanes, /*isLoad=*/true);
+    if (isEncoded)
+      return vector + kernel.getDecodingWork(whole);
+    bool isFloat = isa<FloatType>(taken.getElementType());
+    return vector +
+           Work{{Task::VectorLoad, stride.is(1)},
+                {isFloat ? Task::VectorFloat : Task::VectorShuffle, converts}};
   };
-  lhsCopyCycles =
-      addOperand(packings.lhs, stored.lhs, whole.lhs,
-                 stored.lhs.mAxes.getStride(), blocking.unit.m, false);
+  lhsCopy = addOperand(packings.lhs, stored.lhs, whole.lhs,
+                       stored.lhs.mAxes.getStride(), blocking.unit.m, false);
   if (whole.rhs)
-    rhsCopyCycles =
+    rhsCopy =
         addOperand(packings.rhs, *stored.rhs, *whole.rhs, stored.rhs->nStride,
                    blocking.unit.n, whole.encoding.has_value());
   if (whole.encoding) {
@@ -226,7 +229,52 @@ static double estimateStalls(const MicroKernel &kernel, double bytes,
              : (times - 1) * model.getCycles({{Task::ByteFromL2, bytes}});
 }
 
-double CacheBlocks::estimateCycles(const Extents &extents) const {
+double CacheBlocks::estimateCopy(Side side, int64_t lanes, int64_t outerK,
+                                 int64_t k) const {
+  bool left = side == Side::Left;
+  const Packing &packing = left ? packings.lhs : packings.rhs;
+  if (!packing.isCopy())
+    return 0;
+  const Operand &from = left ? stored.lhs : *stored.rhs;
+  if (from.outerKAxes.isLinear() &&
+      from.outerKAxes.getStride().isProductOf(stored.k, from.kStride))
+    k *= std::exchange(outerK, 1);
+  auto [lines, length] = packing.form == Packing::KContiguous
+                             ? std::pair(lanes, k)
+                             : std::pair(k, lanes);
+  const VectorUnit &unit = kernel.getUnit();
+  int64_t perVector =
+      unit.getTraits().expectedBits / 8 /
+      getByteSize((left ? whole.lhs : *whole.rhs).getElementType());
+  // A line's last vector is whole unless its lanes move one by one.
+  Work vector = left ? lhsCopy : rhsCopy;
+  double vectors = countSteps(length, perVector);
+  vector[Task::GatherLane] *=
+      double(length) / std::max(vectors * double(perVector), 1.0);
+  Work line = vector * vectors + Work{{Task::Scalar, 4}, {Task::Branch, 1}};
+  return kernel.getCostModel().getCycles(line) * double(lines * outerK);
+}
+
+/// The time that the core's operands take to come from L2.
+double CacheBlocks::estimateTraffic(const Extents &extents,
+                                    double batches) const {
+  auto k = double(extents.outerK * extents.k);
+  double row = k * double(getByteSize(stored.lhs.getElementType()));
+  double column = k * double(getByteSize(stored.rhs->getElementType()));
+  // The pixels of a convolution share most of their elements.
+  double lhs = double(extents.m) * row /
+               double(stored.lhs.mAxes.isLinear() ? 1 : 1 + extents.outerK);
+  double bytes =
+      batches *
+      (lhs + double(extents.n) * column +
+       double(extents.m * extents.n * getByteSize(whole.accumulator)));
+  CostModel model = kernel.getCostModel();
+  return model.getCycles(model.getTraffic(
+      bytes, std::min<double>(bytes, model.getCpu().tuning.l2Bytes)));
+}
+
+double CacheBlocks::estimateCycles(const Extents &extents,
+                                   double batches) const {
   if (extents.m == 0 || extents.n == 0)
     return 0;
   auto [outerStep, step] = getKSteps(extents.outerK, extents.k);
@@ -236,7 +284,7 @@ double CacheBlocks::estimateCycles(const Extents &extents) const {
   double kBlocks = outerK && k ? countSteps(extents.outerK, outerK) *
                                      countSteps(extents.k, k)
                                : 1;
-  auto elements = double(outerK * k);
+  int64_t copiedOuterK = outerK, copiedK = k;
   if (mergesOuterK())
     k *= std::exchange(outerK, 1);
 
@@ -249,17 +297,17 @@ double CacheBlocks::estimateCycles(const Extents &extents) const {
     return double(count) * price(block) + (tail ? price(tail) : 0);
   };
   static const Work load{{Task::VectorLoad, 1}}, store{{Task::VectorStore, 1}};
-  // Each loop over blocks finds its bounds and addresses.
+  // Each loop over blocks finds its bounds and addresses, and spills them.
   int loops = countLoops();
   double overhead =
-      loops ? kernel.getCostModel().getCycles({{Task::Scalar, 12 * loops}}) : 0;
+      loops ? kernel.getCostModel().getCycles({{Task::Scalar, 24 * loops}}) : 0;
   double mBlocks = sizes.m ? countSteps(extents.m, sizes.m) : 1;
   bool readsRhsApart = whole.isDense() && !whole.rhs->kStride.is(1) &&
                        packings.rhs.form == Packing::InPlace;
   double cycles = sumOver(extents.n, sizes.n, [&](int64_t n) {
     double packing = kernel.estimateRhsPacking(
                          {whole, extents.m, n, outerK, k, init, epilogue}) +
-                     double(n) * elements * rhsCopyCycles;
+                     estimateCopy(Side::Right, n, copiedOuterK, copiedK);
     readsRhsApart &= packing == 0;
     return mBlocks * kBlocks * packing +
            sumOver(extents.m, lhsRows ? lhsRows : sizes.m, [&](int64_t m) {
@@ -272,19 +320,24 @@ double CacheBlocks::estimateCycles(const Extents &extents) const {
              return kernel.estimateCycles(
                         {whole, m, n, outerK, k, init, epilogue}) +
                     (kBlocks - 1) * between +
-                    kBlocks * (overhead + double(m) * elements * lhsCopyCycles);
+                    kBlocks * (overhead + estimateCopy(Side::Left, m,
+                                                       copiedOuterK, copiedK));
            });
   });
   if (!whole.isDense())
-    return cycles;
+    return batches * cycles;
   int64_t sumBytes = extents.m * extents.n * getByteSize(whole.accumulator);
   int64_t rhsBytes = extents.n * extents.outerK * extents.k *
                      getByteSize(whole.rhs->getElementType());
   int64_t tileRows = std::max(kernel.getTile().m, blocking.unit.m);
-  return cycles + estimateMisses(extents, kBlocks) +
-         estimateStalls(kernel, double(sumBytes), kBlocks) +
-         readsRhsApart * estimateStalls(kernel, double(rhsBytes),
-                                        countSteps(extents.m, tileRows));
+  cycles += estimateMisses(extents, kBlocks) +
+            estimateStalls(kernel, double(sumBytes), kBlocks) +
+            readsRhsApart * estimateStalls(kernel, double(rhsBytes),
+                                           countSteps(extents.m, tileRows));
+  // Work and traffic overlap, but less work is never worse.
+  auto [less, more] =
+      std::minmax({batches * cycles, estimateTraffic(extents, batches)});
+  return more + less / 16;
 }
 
 /// The block sizes that are worth trying along one axis; 0 is all of it.

@@ -76,9 +76,11 @@ Candidate Planner::getCandidate(const Plan &plan) const {
     Extents extents{
         whole.m.getConstantOr(sizes[0]), whole.n.getConstantOr(sizes[1]),
         whole.outerK.getConstantOr(sizes[2]), whole.k.getConstantOr(sizes[3])};
-    return once + double(batches >= 0 ? batches : sizes[4]) *
-                      (plan.blocks.estimateCycles(extents) +
-                       perSum * double(extents.m * extents.n));
+    auto times = double(batches >= 0 ? batches : sizes[4]);
+    // The core starts on the epilogue while the unit works off its queue.
+    double pass = times * perSum * double(extents.m * extents.n);
+    return once + plan.blocks.estimateCycles(extents, times) +
+           std::max(pass - model.getCpu().unitQueue, pass / 8);
   };
 
   Candidate candidate{plan.getAttr(),
