@@ -25,6 +25,7 @@ typedef struct {
   bool remarks;
   uint64_t stackLimit;
   MlirStringRef prefix;
+  bool fastFp;
 } ArmatureOptions;
 
 typedef enum {

@@ -23,7 +23,8 @@ static TargetRequest getRequest(const ArmatureOptions &options) {
 }
 
 static Options getOptions(const ArmatureOptions &options) {
-  return {options.strictFp, options.remarks, options.stackLimit};
+  return {options.strictFp, options.remarks, options.stackLimit,
+          options.fastFp};
 }
 
 static LogicalResult setPrefix(MlirModule module,

@@ -17,7 +17,7 @@ struct SetTarget : impl::SetTargetPassBase<SetTarget> {
     TargetRequest request{cpu, features, triple, sveVectorBits,
                           streamingVectorBits};
     if (failed(setTarget(getOperation(), request,
-                         {strictFp, remarks, stackLimit})))
+                         {strictFp, remarks, stackLimit, fastFp})))
       signalPassFailure();
   }
 };

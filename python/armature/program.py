@@ -75,6 +75,7 @@ def compile(
     sve_vector_bits: int = 0,
     streaming_vector_bits: int = 0,
     strict_fp: bool = False,
+    fast_fp: bool = False,
     remarks: bool = False,
     stack_limit: int = 0,
     prefix: str | None = None,
@@ -85,7 +86,7 @@ def compile(
     """
     contents, name = _read(source)
     target = (cpu, features, triple, sve_vector_bits, streaming_vector_bits)
-    options = (strict_fp, remarks, stack_limit, prefix)
+    options = (strict_fp, fast_fp, remarks, stack_limit, prefix)
     return Program(_native.Compiled(contents, name, *target, *options))
 
 

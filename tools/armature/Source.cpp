@@ -38,6 +38,9 @@ SharedFlag<unsigned> streamingBits("streaming-vector-bits",
                                    cl::desc("Assume this streaming length"));
 SharedFlag<bool> strictFp("strict-fp",
                           cl::desc("Keep floating-point order and roundings"));
+SharedFlag<bool>
+    fastFp("fast-fp",
+           cl::desc("Assume finite values, and allow other roundings"));
 SharedFlag<bool> remarks("remarks", cl::desc("Say how each op was compiled"));
 SharedFlag<uint64_t> stackLimit("stack-limit", cl::value_desc("bytes"),
                                 cl::desc("The most stack for temporaries"));
@@ -52,7 +55,9 @@ TargetRequest tool::getTargetRequest() {
   return {cpu, features, triple, sveBits, streamingBits};
 }
 
-Options tool::getCompileOptions() { return {strictFp, remarks, stackLimit}; }
+Options tool::getCompileOptions() {
+  return {strictFp, remarks, stackLimit, fastFp};
+}
 
 LogicalResult
 tool::withInputModule(function_ref<LogicalResult(ModuleOp)> action) {

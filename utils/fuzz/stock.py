@@ -17,6 +17,7 @@ OPTIONS = {
     "--sve-vector-bits": "sve-vector-bits",
     "--streaming-vector-bits": "streaming-vector-bits",
     "--strict-fp": "strict-fp",
+    "--fast-fp": "fast-fp",
     "--stack-limit": "stack-limit",
 }
 

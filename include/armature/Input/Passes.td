@@ -23,6 +23,8 @@ def SetTargetPass : Pass<"armature-set-target", "::mlir::ModuleOp"> {
            "The streaming vector length to assume">,
     Option<"strictFp", "strict-fp", "bool", "false",
            "Keep the order and each rounding of floating-point operations">,
+    Option<"fastFp", "fast-fp", "bool", "false",
+           "Allow algorithms that assume finite values and round differently">,
     Option<"remarks", "remarks", "bool", "false",
            "Say how each structured op and loop was compiled">,
     Option<"stackLimit", "stack-limit", "uint64_t", "0",

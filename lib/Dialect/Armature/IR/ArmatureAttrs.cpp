@@ -98,6 +98,14 @@ static void setIndexBitwidth(ModuleOp module, unsigned width) {
                   DataLayoutSpecAttr::get(module.getContext(), entries));
 }
 
+LogicalResult OptionsAttr::verify(function_ref<InFlightDiagnostic()> emitError,
+                                  bool strictFp, bool /*remarks*/,
+                                  uint64_t /*stackLimit*/, bool fastFp) {
+  if (strictFp && fastFp)
+    return emitError() << "--strict-fp and --fast-fp exclude each other";
+  return success();
+}
+
 LogicalResult armature::setTarget(ModuleOp module, const TargetRequest &request,
                                   const Options &options) {
   llvm::Expected<TargetRequest> resolved = resolveTarget(request);
@@ -107,13 +115,16 @@ LogicalResult armature::setTarget(ModuleOp module, const TargetRequest &request,
 
   MLIRContext *context = module.getContext();
   context->loadDialect<ArmatureDialect, DLTIDialect>();
+  auto stored = OptionsAttr::getChecked(
+      [&] { return emitError(UnknownLoc::get(context)); }, context,
+      options.strictFp, options.remarks, options.stackLimit, options.fastFp);
+  if (!stored)
+    return failure();
   module->setAttr(targetAttrName,
                   TargetAttr::get(context, resolved->triple, resolved->cpu,
                                   resolved->features, resolved->sveVectorBits,
                                   resolved->streamingVectorBits));
-  module->setAttr(optionsAttrName,
-                  OptionsAttr::get(context, options.strictFp, options.remarks,
-                                   options.stackLimit));
+  module->setAttr(optionsAttrName, stored);
   setIndexBitwidth(module, getTarget(module)->getIndexBitwidth());
   return success();
 }
@@ -144,7 +155,8 @@ FailureOr<Target> armature::getTarget(Operation *op) {
 Options armature::getOptions(Operation *op) {
   Options options;
   if (auto attr = findEnclosing<OptionsAttr>(op, optionsAttrName))
-    options = {attr.getStrictFp(), attr.getRemarks(), attr.getStackLimit()};
+    options = {attr.getStrictFp(), attr.getRemarks(), attr.getStackLimit(),
+               attr.getFastFp()};
   if (options.stackLimit == 0) {
     std::optional<Target> target = findTarget(op);
     options.stackLimit = target && target->isMProfile() ? 32 << 10 : 256 << 10;

@@ -25,6 +25,8 @@ struct Options {
   /// The most stack that the compiler's own temporaries take, in bytes. 0 asks
   /// for the target's default, which getOptions fills in.
   uint64_t stackLimit = 0;
+  /// Allow algorithms that assume finite values and round differently in f32.
+  bool fastFp = false;
 };
 
 /// Stores the target and options on `module`, with the matching data layout.

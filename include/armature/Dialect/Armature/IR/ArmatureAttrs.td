@@ -32,12 +32,14 @@ def Armature_OptionsAttr : AttrDef<Armature_Dialect, "Options"> {
   let summary = "How a module is compiled";
   let description = [{
     The module's `armature.options`. A `stack_limit` of 0 means the target's
-    default.
+    default. `strict_fp` and `fast_fp` exclude each other.
   }];
   let parameters = (ins DefaultValuedParameter<"bool", "false">:$strict_fp,
     DefaultValuedParameter<"bool", "false">:$remarks,
-    DefaultValuedParameter<"uint64_t", "0">:$stack_limit);
+    DefaultValuedParameter<"uint64_t", "0">:$stack_limit,
+    DefaultValuedParameter<"bool", "false">:$fast_fp);
   let assemblyFormat = "`<` struct(params) `>`";
+  let genVerifyDecl = 1;
 }
 
 def Armature_PlanAttr : AttrDef<Armature_Dialect, "Plan"> {
