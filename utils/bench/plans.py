@@ -230,7 +230,7 @@ class Sweep:
         if may_trust and self.trusts_traces and by_text.exists():
             return int(by_text.read_text())
         source.write_text(text)
-        flags, code = [source, f"--mcpu={self.cpu}"], source.with_suffix(".o")
+        flags, code = [str(source), f"--mcpu={self.cpu}"], source.with_suffix(".o")
         call("armature", "compile", *flags, "-o", code)
         shapes = "".join(re.findall('armature.shapes = ".*"', text))
         by_code = find(code.read_bytes() + shapes.encode())

@@ -103,9 +103,10 @@ private:
       ends += multiplier.getMaskWork(width, lanes, block.whole.n) *
               double(accesses);
     Work tile = step * steps + ends;
-    return countSteps(block.n, width) *
-           (getCostModel().getCycles(tile) +
-            estimateWaiting(tile, steps * double(side)));
+    double tiles = countSteps(block.n, width);
+    return tiles * (getCostModel().getCycles(tile) +
+                    estimateWaiting(tile, steps * double(side),
+                                    tiles * countSteps(block.m, height)));
   }
 
   /// Columns past the last repeat it, and are not stored.

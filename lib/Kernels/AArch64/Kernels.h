@@ -50,11 +50,11 @@ protected:
   int64_t getSide() const { return multiplier.takesPairs() ? 2 : 1; }
 
   /// The cycles that a `tile` loses because each sum is a `chain` of so many
-  /// multiply-adds. Short tiles overlap as far as the core looks ahead.
-  double estimateWaiting(const Work &tile, double chain) const {
+  /// multiply-adds. Short `tiles` overlap as far as the core looks ahead.
+  double estimateWaiting(const Work &tile, double chain, double tiles) const {
     CostModel model = getCostModel();
-    double overlap =
-        std::max(model.getCpu().window / tile.countInstructions(), 1.0);
+    double overlap = std::max(
+        std::min(model.getCpu().window / tile.countInstructions(), tiles), 1.0);
     return std::max(
         chain * multiplier.getLatency() / overlap - model.getCycles(tile), 1.0);
   }

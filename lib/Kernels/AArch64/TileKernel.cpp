@@ -316,7 +316,7 @@ Work TileKernel::getTileWork(const Workload &block, int64_t height,
 
   // The left operand. Past the last whole quad, an unknown K goes step by step.
   int64_t rest = block.k % quad;
-  double trips = double(block.k / quad) +
+  double trips = countSteps(block.k - rest, quad) +
                  countSteps(rest, whole.k.isConstant() ? quad : kGroup);
   run += Work{{Task::Scalar, 2}, {Task::Branch, 1}} * trips;
   if (packsRows || source == RhsSource::Prepacked) {
@@ -353,6 +353,7 @@ double TileKernel::estimateRows(const Workload &block, int64_t height) const {
       double(block.outerK) * countSteps(block.k, multiplier.getKGroup());
   Work work{{Task::Scalar, (block.whole.n.isConstant() ? 4 : 24) + 2 * height}};
   double waiting = 0;
+  double tiles = countSteps(block.m, height) * countSteps(left, lanes);
   auto addTiles = [&](int64_t width, int64_t count,
                       std::optional<int64_t> columns) {
     if (count == 0)
@@ -361,7 +362,8 @@ double TileKernel::estimateRows(const Workload &block, int64_t height) const {
     int64_t sets = std::clamp<int64_t>(busySums / (height * width), 1,
                                        multiplier.getQuadSteps());
     work += tile * double(count);
-    waiting += double(count) * estimateWaiting(tile, steps / double(sets));
+    waiting +=
+        double(count) * estimateWaiting(tile, steps / double(sets), tiles);
     left -= count * width * lanes;
   };
   for (int64_t width : getWholeWidths(height))

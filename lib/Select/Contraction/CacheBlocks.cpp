@@ -55,8 +55,11 @@ CacheBlocks::CacheBlocks(const MicroKernel &kernel, const Product &stored,
     Index stride =
         packing.form == Packing::KContiguous ? from.kStride : laneStride;
     // On an out-of-order core, what is stored passes through a vector pipe too.
-    bool passes = kernel.getCostModel().getCpu().isOutOfOrder && !kernel.usesMatrixUnit();
-    Work vector{{Task::VectorStore, 1}, {Task::VectorInteger, passes}, {Task::Scalar, 1 + passes}};
+    bool passes =
+        kernel.getCostModel().getCpu().isOutOfOrder && !kernel.usesMatrixUnit();
+    Work vector{{Task::VectorStore, 1},
+                {Task::VectorInteger, passes},
+                {Task::Scalar, 1 + passes}};
     if (!stride.is(1))
       vector += unit.getStridedWork(stride, lanes, /*isLoad=*/true);
     if (isEncoded)
