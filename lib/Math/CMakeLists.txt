@@ -9,5 +9,6 @@ target_sources(Armature PRIVATE
   Reciprocal.cpp
   Rescale.cpp
   Saturating.cpp
+  SimplifyActivations.cpp
   Trigonometric.cpp
 )

@@ -97,6 +97,7 @@ void armature::buildPlanStage(OpPassManager &pm) {
   pm.addPass(createPlanRescalePass());
   pm.addPass(createFuseElementwisePass());
   addCleanup(pm);
+  pm.addPass(createSimplifyActivationsPass());
   pm.addPass(createPlanContractionsPass());
   pm.addPass(createFuseElementwisePass({/*reductions=*/true}));
   addCleanup(pm);

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from graph import Array, listed
 from graph_programs import generic, widen
 from nests import is_static
-from program import Text, bits, is_float
+from program import Text, bits, commas, is_float
 from swept import SweptBuffers, SweptGraph, SweptTensors
 
 
@@ -66,6 +66,26 @@ def clamp(g: SweptGraph, x: Array) -> Array:
     return map_elements(g, x, [], body)
 
 
+def clamp_by_selects(g: SweptGraph, x: Array) -> Array:
+    """As PyTorch and ONNX spell it, with any treatment of NaN and of zeros."""
+    choose = g.choose
+
+    def body(text: Text, scalars: list[str]) -> str:
+        value = scalars[0]
+        if choose.chance(0.3):
+            value = apply(text, "add", value, text.constant(3, x.element), x.element)
+        for limit in (choose.pick([0.0, 0.0, -0.0, -1.0]), 6.0)[: choose.between(1, 2)]:
+            both = choose.shuffled([value, text.constant(limit, x.element)])
+            predicate = choose.pick("ou") + choose.pick(["gt", "ge", "lt", "le"])
+            holds = text.value(f"arith.cmpf {predicate}, {commas(both)} : {x.element}")
+            value = text.value(
+                f"arith.select {holds}, {commas(choose.shuffled(both))} : {x.element}"
+            )
+        return value
+
+    return map_elements(g, x, [], body)
+
+
 def rescale(g: SweptGraph, x: Array) -> Array:
     """Adds a bias to an i32, and requantises it for the whole tensor or for each channel."""
     choose, (y, dims) = g.choose, get_addend(g, x)
@@ -94,7 +114,13 @@ def rescale(g: SweptGraph, x: Array) -> Array:
 
 
 def activate(g: SweptGraph, x: Array) -> Array:
-    return map_elements(g, x, [], lambda t, s: t.value(f"math.tanh {s[0]} : f32"), rounds=True)
+    def body(text: Text, scalars: list[str]) -> str:
+        value = scalars[0]
+        if g.choose.chance(0.5):
+            value = text.value(f"arith.divf {value}, {text.constant(1.4375, 'f32')} : f32")
+        return text.value(f"math.{g.choose.pick(['tanh', 'erf'])} {value} : f32")
+
+    return map_elements(g, x, [], body, rounds=True)
 
 
 def transpose(g: SweptGraph, x: Array, order: Sequence[int] = ()) -> Array:
@@ -159,5 +185,6 @@ def merge_channels(g: SweptTensors, x: Array) -> Array:
 def add_epilogue(g: SweptGraph, x: Array) -> Array:
     common: list[Callable[[SweptGraph, Array], Array]] = [add, add, add, clamp, transpose]
     common += {"i32": [rescale] * 4, "f32": [activate]}.get(x.element, [])
+    common += [clamp_by_selects] * is_float(x.element)
     epilogue = g.choose.pick([*common * 3, mask, add_position, repeat, keep])
     return (g.choose.wish("epilogue", epilogue) if g.choose.chance(0.5) else epilogue)(g, x)

@@ -25,6 +25,17 @@ def PlanRescalePass : Pass<"armature-plan-rescale"> {
   let dependentDialects = ["::mlir::arith::ArithDialect", "::mlir::tosa::TosaDialect"];
 }
 
+def SimplifyActivationsPass : Pass<"armature-simplify-activations"> {
+  let summary = "Turn comparisons and selects into maxima and minima";
+  let description = [{
+    A select between a float and a constant becomes the `arith` op that treats
+    NaN and zeros alike, if the CPU has an instruction for it. Except under
+    `--strict-fp`, `erf` and `tanh` of a quotient multiply by the reciprocal of
+    a constant divisor.
+  }];
+  let dependentDialects = ["::mlir::arith::ArithDialect"];
+}
+
 def ExpandRescalePass : Pass<"armature-expand-rescale"> {
   let summary = "Expand fixed-point rescales";
   let description = [{

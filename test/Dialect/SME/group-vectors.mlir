@@ -36,12 +36,10 @@ func.func @requantize(%za: !sme.array, %i: index, %m: !words, %n: !words) -> vec
 
 // CHECK-LABEL: @relu
 // CHECK: sve.max_multi (%{{.*}}#0, %{{.*}}#1), (%cst)
-// CHECK-NOT: arith.cmpf
 func.func @relu(%za: !sme.array, %i: index) -> (!floats, !floats) attributes {arm_streaming} {
   %zero = arith.constant dense<0.0> : !floats
   %v:2 = sme.read_group %za[%i] : 2 x !floats
-  %positive = arith.cmpf ugt, %v#0, %zero : !floats
-  %a = arith.select %positive, %v#0, %zero : vector<[4]xi1>, !floats
+  %a = arith.maximumf %v#0, %zero : !floats
   %b = arith.maximumf %v#1, %zero : !floats
   return %a, %b : !floats, !floats
 }

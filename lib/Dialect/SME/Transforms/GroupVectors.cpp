@@ -255,24 +255,6 @@ static void truncate(vector::ScalableInsertOp last) {
       sve::TruncateMultiOp::create(b, last.getType(), wide).getResult());
 }
 
-/// Front ends spell a ReLU as a comparison and a select that keep a NaN.
-static void raiseSelect(arith::SelectOp select) {
-  auto compare = select.getCondition().getDefiningOp<arith::CmpFOp>();
-  APFloat bound(0.0);
-  if (!compare || compare.getLhs() != select.getTrueValue() ||
-      compare.getRhs() != select.getFalseValue() ||
-      compare.getPredicate() != arith::CmpFPredicate::UGT ||
-      !isFullRegister(select.getType()) ||
-      !matchPattern(compare.getRhs(), m_ConstantFloat(&bound)) ||
-      bound.isNaN() || bound.isNegZero())
-    return;
-  IRRewriter rewriter(select);
-  rewriter.replaceOpWithNewOp<arith::MaximumFOp>(select, compare.getLhs(),
-                                                 compare.getRhs());
-  if (compare.use_empty())
-    compare.erase();
-}
-
 static void groupFrom(Operation *seed) {
   SmallVector<Group> pending = {Group(seed->getResults())};
   DenseSet<Operation *> seen;
@@ -305,7 +287,6 @@ struct GroupVectors : impl::GroupVectorsPassBase<GroupVectors> {
     });
     if (seeds.empty())
       return;
-    getOperation()->walk(raiseSelect);
     llvm::for_each(seeds, groupFrom);
     getOperation()->walk([](vector::ScalableInsertOp op) {
       if (getMode(op) == Mode::Streaming) {
