@@ -9,3 +9,4 @@ target_sources(Armature PRIVATE
   TileContractions.cpp
 )
 add_subdirectory(Contraction)
+add_subdirectory(Winograd)

@@ -3,6 +3,7 @@
 
 #include "armature/Input/Constants.h"
 
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Utils/IndexingUtils.h"
 #include "mlir/IR/AsmState.h"
 #include "mlir/IR/DialectResourceBlobManager.h"
@@ -29,6 +30,18 @@ std::optional<ArrayRef<char>> armature::getConstantData(Value value) {
       data.size() != size_t(attr.getNumElements()) * (bits / 8))
     return std::nullopt;
   return data;
+}
+
+ElementsAttr armature::findViewedConstant(Value buffer, SymbolTable &symbols) {
+  while (isa_and_nonnull<memref::CastOp, memref::CollapseShapeOp,
+                         memref::ExpandShapeOp, memref::SubViewOp,
+                         memref::TransposeOp>(buffer.getDefiningOp()))
+    buffer = buffer.getDefiningOp()->getOperand(0);
+  auto reference = buffer.getDefiningOp<memref::GetGlobalOp>();
+  auto global = reference
+                    ? symbols.lookup<memref::GlobalOp>(reference.getName())
+                    : nullptr;
+  return global ? global.getConstantInitValue() : nullptr;
 }
 
 DenseElementsAttr armature::getDenseConstant(Value value) {

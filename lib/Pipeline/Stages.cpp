@@ -132,6 +132,7 @@ void armature::buildContractionLowering(OpPassManager &pm) {
 }
 
 void armature::buildEmitStage(OpPassManager &pm) {
+  pm.addPass(createApplyWinogradPass());
   pm.addPass(createMarkLayersPass());
   buildContractionLowering(pm);
   addCleanup(pm);

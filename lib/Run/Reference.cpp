@@ -35,9 +35,9 @@ void run::eraseReferenceFunctions(ModuleOp module) {
 }
 
 Reference::Reference(ModuleOp source, ArrayRef<Entry> entries,
-                     StringRef function, bool strictFp)
+                     StringRef function, bool strictFp, bool fastFp)
     : module(source.clone()), entries(entries), function(function),
-      strictFp(strictFp) {}
+      strictFp(strictFp), fastFp(fastFp) {}
 
 static std::string formatLocation(Location location) {
   auto file = location->findInstanceOf<FileLineColLoc>();
@@ -185,8 +185,9 @@ static LogicalResult checkLowered(ModuleOp module) {
   return failure(walk.wasInterrupted());
 }
 
-static llvm::Expected<std::string>
-compileForHost(ModuleOp module, Variant variant, ArrayRef<Entry> entries) {
+static llvm::Expected<std::string> compileForHost(ModuleOp module,
+                                                  Variant variant, bool fastFp,
+                                                  ArrayRef<Entry> entries) {
   std::string firstError;
   ScopedDiagnosticHandler handler(module.getContext(), [&](Diagnostic &found) {
     if (firstError.empty() && found.getSeverity() == DiagnosticSeverity::Error)
@@ -195,7 +196,8 @@ compileForHost(ModuleOp module, Variant variant, ArrayRef<Entry> entries) {
   llvm::LLVMContext context;
   std::unique_ptr<llvm::Module> translated;
   inlineUnusualResources(module);
-  if (succeeded(lowerToScalarLoops(module, variant == Variant::Wide)) &&
+  if (succeeded(lowerToScalarLoops(module, variant == Variant::Wide,
+                                   fastFp && variant == Variant::Noisy)) &&
       succeeded(checkLowered(module))) {
     ignoreSpareBits(module);
     translated = translateModuleToLLVMIR(module, context);
@@ -221,7 +223,8 @@ Reference::build(Variant variant, unsigned vscale) const {
   OwningOpRef<ModuleOp> copy = module.get().clone();
   if (isScalable)
     fixVectorLength(*copy, vscale);
-  llvm::Expected<std::string> object = compileForHost(*copy, variant, entries);
+  llvm::Expected<std::string> object =
+      compileForHost(*copy, variant, fastFp, entries);
   if (!object)
     return object.takeError();
 

@@ -378,7 +378,8 @@ static LogicalResult lowerToLLVM(ModuleOp module) {
   });
 }
 
-LogicalResult run::lowerToScalarLoops(ModuleOp module, bool widens) {
+LogicalResult run::lowerToScalarLoops(ModuleOp module, bool widens,
+                                      bool blurs) {
   module.getContext()
       ->loadDialect<affine::AffineDialect, arith::ArithDialect,
                     bufferization::BufferizationDialect, cf::ControlFlowDialect,
@@ -402,6 +403,8 @@ LogicalResult run::lowerToScalarLoops(ModuleOp module, bool widens) {
         addBufferization(pm, branchesWithTensors(module));
       })))
     return failure();
+  if (blurs)
+    blurConvolutions(module);
   avoidRuntime(module);
   if (containsOp(module, isCompoundVectorOp) &&
       failed(runPasses(module, [](OpPassManager &pm) {

@@ -16,8 +16,10 @@ bool usesScalableVectors(ModuleOp module);
 void fixVectorLength(ModuleOp module, unsigned vscale);
 
 /// Lowers to the LLVM dialect through plain loops. Tensors in signatures become
-/// memrefs with the identity layout. `widens` applies widenFloats on the way.
-LogicalResult lowerToScalarLoops(ModuleOp module, bool widens);
+/// memrefs with the identity layout. `widens` applies widenFloats on the way,
+/// and `blurs` blurConvolutions.
+LogicalResult lowerToScalarLoops(ModuleOp module, bool widens,
+                                 bool blurs = false);
 
 } // namespace armature::run
 

@@ -26,12 +26,13 @@ static double drawFraction(Random &random) {
   return static_cast<double>(random() >> 11) * 0x1p-53;
 }
 
-static double drawExtremeFloat(Random &random) {
+static double drawExtremeFloat(Random &random, bool isFinite) {
   constexpr double infinity = std::numeric_limits<double>::infinity();
   constexpr std::array specials = {0.0, -0.0, infinity, -infinity,
                                    std::numeric_limits<double>::quiet_NaN()};
   uint64_t choice = random() % 64;
-  if (choice < specials.size())
+  if (choice < specials.size() &&
+      (!isFinite || std::isfinite(specials[choice])))
     return specials[choice];
   double fraction = 2 * drawFraction(random) - 1;
   return std::ldexp(fraction, static_cast<int>(random() % 16) - 8);
@@ -43,7 +44,7 @@ static void fillFloats(Array &array, Random &random,
   double steps = array.element.bits == 16 ? 16 : 1024;
   for (int64_t i = 0, count = array.countValues(); i < count; ++i) {
     if (options.distribution == Distribution::Extreme) {
-      array.setFloat(i, drawExtremeFloat(random));
+      array.setFloat(i, drawExtremeFloat(random, options.isFinite));
       continue;
     }
     double fraction = drawFraction(random);

@@ -8,6 +8,7 @@
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
+#include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "mlir/IR/AttrTypeSubElements.h"
@@ -117,6 +118,56 @@ LogicalResult run::widenFloats(ModuleOp module) {
     }
   }
   return success();
+}
+
+static bool isConvolution3x3(linalg::LinalgOp op) {
+  if (!op.hasPureBufferSemantics() || op.getNumDpsInputs() < 2 ||
+      op.getNumDpsInits() != 1 || op.hasOnlyProjectedPermutations() ||
+      !getElementTypeOrSelf(op.getDpsInits()[0]).isF32())
+    return false;
+  SmallVector<unsigned> reduced;
+  op.getReductionDims(reduced);
+  SmallVector<int64_t> sizes = op.getStaticLoopRanges();
+  // One more loop sums over the channels.
+  return reduced.size() > 2 && llvm::count_if(reduced, [&](unsigned loop) {
+                                 return sizes[loop] == 3;
+                               }) >= 2;
+}
+
+void run::blurConvolutions(ModuleOp module) {
+  module.walk([](linalg::LinalgOp op) {
+    if (!isConvolution3x3(op))
+      return;
+    ImplicitLocOpBuilder b(op.getLoc(), op.getContext());
+    b.setInsertionPointAfter(op);
+    Value output = op.getDpsInits()[0];
+    int64_t rank = cast<MemRefType>(output.getType()).getRank();
+    Value largest =
+        memref::AllocaOp::create(b, MemRefType::get({}, b.getF32Type()));
+    memref::StoreOp::create(
+        b, arith::ConstantOp::create(b, b.getF32FloatAttr(0)), largest);
+    AffineMap each = b.getMultiDimIdentityMap(rank), one = each.getSubMap({});
+    linalg::GenericOp::create(
+        b, output, largest, ArrayRef{each, one},
+        SmallVector<utils::IteratorType>(rank, utils::IteratorType::reduction),
+        [](OpBuilder &builder, Location loc, ValueRange x) {
+          ImplicitLocOpBuilder b(loc, builder);
+          Value size = math::AbsFOp::create(b, x[0]);
+          Value exceeds =
+              arith::CmpFOp::create(b, arith::CmpFPredicate::OGT, size, x[1]);
+          Value larger = arith::SelectOp::create(b, exceeds, size, x[1]);
+          linalg::YieldOp::create(b, larger);
+        });
+    linalg::GenericOp::create(
+        b, largest, output, ArrayRef{one, each},
+        SmallVector<utils::IteratorType>(rank, utils::IteratorType::parallel),
+        [](OpBuilder &builder, Location loc, ValueRange x) {
+          ImplicitLocOpBuilder b(loc, builder);
+          Value back = arith::SubFOp::create(
+              b, arith::AddFOp::create(b, x[1], x[0]), x[0]);
+          linalg::YieldOp::create(b, back);
+        });
+  });
 }
 
 namespace {

@@ -27,6 +27,12 @@ ElementType getWideElement(const ElementType &element);
 /// Each of `entries` gains a last argument, the i64 seed.
 void addNoise(llvm::Module &module, ArrayRef<Entry> entries);
 
+/// Winograd's algorithm errs in proportion to an output's neighbours, even
+/// where its own terms are zero. So this adds the largest output of each 3 x 3
+/// convolution on memrefs to all of them and takes it away again, which
+/// `addNoise` then disturbs.
+void blurConvolutions(ModuleOp module);
+
 /// Has `widenFloats` drop the conversion by which a linalg reduction returns to
 /// its accumulator's type, as the kernels do. Comes before the ops are loops.
 void markAccumulatorRoundings(ModuleOp module);

@@ -87,6 +87,7 @@ public:
     if (shapes.empty())
       shapes = getOwnShapes(*source, entry);
     seedOptions.indexWidths = findIndexWidths(*source);
+    seedOptions.isFinite = options.fastFp;
     return orThrow<std::invalid_argument>(seedArguments(
         entry,
         orThrow<std::invalid_argument>(resolveSizes(entry, shapes, sizes)),
@@ -116,10 +117,11 @@ public:
     callOptions.alignment = alignment;
     Reference *reference = nullptr;
     if (referenceName)
-      reference = &references
-                       .try_emplace({number, *referenceName}, *source, entry,
-                                    *referenceName, options.strictFp)
-                       .first->second;
+      reference =
+          &references
+               .try_emplace({number, *referenceName}, *source, entry,
+                            *referenceName, options.strictFp, options.fastFp)
+               .first->second;
 
     std::vector<Trial> trials;
     for (const VectorLengths &each : lengths) {

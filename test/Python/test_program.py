@@ -194,6 +194,17 @@ def test_only_strict_code_must_round_as_the_reference_does():
         assert program.check("accurate", 1024.0, 1.0, tolerance=(0, 0)).passed != strict
 
 
+def test_fast_fp_assumes_finite_values():
+    source = (
+        "func.func @same(%x: tensor<999xf32>) -> tensor<999xf32> { return %x : tensor<999xf32> }"
+    )
+    for fast in (False, True):
+        program = armature.compile(source, "cortex-a76", fast_fp=fast)
+        assert np.isfinite(program.make_arguments("same", data="extreme")[0]).all() == fast
+    with pytest.raises(armature.MLIRError, match="exclude each other"):
+        armature.compile(source, "cortex-a76", fast_fp=True, strict_fp=True)
+
+
 def test_missing_tools_name_their_install_command(monkeypatch, tmp_path):
     program = armature.compile(SOURCE, "apple-m4")
     arguments = program.make_arguments("add")

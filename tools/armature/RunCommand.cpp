@@ -85,8 +85,10 @@ public:
   llvm::Expected<LogicalResult> run() {
     source = module.clone();
     flags.call.alignment = findAssumedAlignment(module);
-    for (SeedOptions &seed : flags.seeds)
+    for (SeedOptions &seed : flags.seeds) {
       seed.indexWidths = findIndexWidths(module);
+      seed.isFinite = getCompileOptions().fastFp;
+    }
     if (llvm::Error error = keepRequestedFunctions())
       return error;
 
@@ -213,7 +215,8 @@ private:
         return failure();
     }
     reference.emplace(other ? *other : *source, entries,
-                      flags.referenceFunction, getCompileOptions().strictFp);
+                      flags.referenceFunction, getCompileOptions().strictFp,
+                      getCompileOptions().fastFp);
     return success();
   }
 

@@ -29,6 +29,7 @@ import tensor_programs
 import tile_programs
 import tiled_programs
 import tosa_programs
+import winograd_programs
 from program import Choices, Program, StepId, locate
 
 FAMILIES: dict[str, Callable[[Choices], Program]] = {
@@ -41,6 +42,7 @@ FAMILIES: dict[str, Callable[[Choices], Program]] = {
     "kernels": kernel_programs.generate_large,
     "small": kernel_programs.generate_small,
     "layers": layer_programs.generate,
+    "winograd": winograd_programs.generate,
     "tiled": tiled_programs.generate,
     "loops": loop_programs.generate,
     "scalars": scalar_programs.generate,

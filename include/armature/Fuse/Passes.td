@@ -78,4 +78,20 @@ def TileContractionsPass : Pass<"armature-tile-contractions"> {
   let dependentDialects = ["::mlir::scf::SCFDialect"];
 }
 
+def ApplyWinogradPass : Pass<"armature-apply-winograd", "::mlir::ModuleOp"> {
+  let summary = "Compute 3x3 convolutions by Winograd's algorithm";
+  let description = [{
+    Under `--fast-fp`, an `armature.contraction` on memrefs that is an f32
+    convolution of stride 1 with constant 3x3 filters becomes a loop over bands
+    of tiles: generics that transform the input, a batch of products with
+    transformed weights, and generics that transform the sums and finish them.
+    That happens where it saves a third of the modelled cycles, or where the op's
+    `kernel` is `winograd-2x2` or `winograd-4x4`.
+  }];
+  let dependentDialects = [
+    "::mlir::arith::ArithDialect", "::mlir::linalg::LinalgDialect",
+    "::mlir::math::MathDialect", "::mlir::memref::MemRefDialect",
+    "::mlir::scf::SCFDialect"];
+}
+
 #endif // ARMATURE_FUSE_PASSES_TD

@@ -6,6 +6,7 @@
 
 #include "armature/Namespace.h"
 #include "mlir/IR/BuiltinAttributes.h"
+#include "mlir/IR/SymbolTable.h"
 #include "mlir/IR/Value.h"
 
 namespace armature {
@@ -16,6 +17,9 @@ ArrayRef<char> getStoredBytes(Attribute attr);
 /// The row-major bytes of a constant tensor whose elements are whole bytes.
 /// There are none for a splat, or for a resource that was left out of its file.
 std::optional<ArrayRef<char>> getConstantData(Value value);
+
+/// The value of the constant global that the memref `buffer` views, or null.
+ElementsAttr findViewedConstant(Value buffer, SymbolTable &symbols);
 
 /// A constant tensor of either form as a dense attribute, or else null. A
 /// resource is copied.

@@ -26,9 +26,10 @@ public:
   /// Copies `source`, whose context must outlive this. `function` names the
   /// reference for every entry; by default that is `@NAME_reference`, or else
   /// the function with the entry's own name. Code that was compiled with
-  /// `strictFp` may not be more accurate than its f16 or bf16 reference.
+  /// `strictFp` may not be more accurate than its f16 or bf16 reference. That
+  /// with `fastFp` may spread a convolution's rounding errors over its outputs.
   Reference(ModuleOp source, ArrayRef<Entry> entries, StringRef function = "",
-            bool strictFp = false);
+            bool strictFp = false, bool fastFp = false);
 
   /// Compares `outcome` with what the reference makes of `arguments`. Scalable
   /// vectors in the reference have the length that `options` gives.
@@ -52,7 +53,7 @@ private:
   OwningOpRef<ModuleOp> module;
   std::vector<Entry> entries;
   std::string function;
-  bool strictFp;
+  bool strictFp, fastFp;
   bool isPrepared = false;
   bool isScalable = false;
   std::optional<ElementType> coarsestFloat;

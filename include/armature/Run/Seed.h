@@ -26,6 +26,8 @@ struct SeedOptions {
   std::optional<std::pair<double, double>> range;
   /// Widths of the integers that may be indices. These get 0 or 1.
   SmallVector<unsigned> indexWidths;
+  /// Leave out infinities and NaN, as code for `--fast-fp` assumes.
+  bool isFinite = false;
 };
 
 /// Finds the widths of the integers that `module` loads and then indexes with.

@@ -53,21 +53,14 @@ static std::optional<Offsets> getOffsets(const Batches &batches, Side side) {
 ArrayRef<char> ConstantPacker::getBytes(Value buffer) {
   auto type = cast<MemRefType>(buffer.getType());
   int64_t offset = type.getStridesAndOffset().second;
-  while (isa_and_nonnull<memref::CastOp, memref::CollapseShapeOp,
-                         memref::ExpandShapeOp, memref::SubViewOp,
-                         memref::TransposeOp>(buffer.getDefiningOp()))
-    buffer = buffer.getDefiningOp()->getOperand(0);
-  auto reference = buffer.getDefiningOp<memref::GetGlobalOp>();
-  auto global = reference
-                    ? symbols.lookup<memref::GlobalOp>(reference.getName())
-                    : nullptr;
-  if (!global || ShapedType::isDynamic(offset))
+  ElementsAttr constant = findViewedConstant(buffer, symbols);
+  if (!constant || ShapedType::isDynamic(offset))
     return {};
 
-  ArrayRef<char> bytes = getStoredBytes(global.getConstantInitValue());
+  ArrayRef<char> bytes = getStoredBytes(constant);
   int64_t elementBytes = getByteSize(type.getElementType());
   if (static_cast<int64_t>(bytes.size()) !=
-      global.getType().getNumElements() * elementBytes)
+      constant.getNumElements() * elementBytes)
     return {};
   return bytes.drop_front(offset * elementBytes);
 }

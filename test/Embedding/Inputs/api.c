@@ -81,6 +81,10 @@ static void testPipelines(void) {
   fprintf(stderr, "targets: %d %d\n", refused,
           armatureSetTarget(module, &options).value);
 
+  // CHECK-NEXT: error: {{.*}}exclude each other
+  ArmatureOptions both = {.cpu = options.cpu, .strictFp = true, .fastFp = true};
+  armatureSetTarget(module, &both);
+
   // CHECK-NEXT: passes: 1 0 1
   MlirPassManager manager = mlirPassManagerCreate(context);
   MlirOpPassManager passes = mlirPassManagerGetAsOpPassManager(manager);

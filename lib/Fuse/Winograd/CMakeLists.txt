@@ -1,0 +1,7 @@
+target_sources(Armature PRIVATE
+  ApplyWinograd.cpp
+  Bands.cpp
+  Convolution.cpp
+  Cycles.cpp
+  Transforms.cpp
+)
