@@ -21,6 +21,15 @@ void copyLine(KernelBuilder &b, const VectorUnit &unit, const Line &from,
 void fillLine(KernelBuilder &b, const VectorUnit &unit, Value element,
               Pointer to, Index count);
 
+/// The most fields of a structure that one instruction loads or stores.
+constexpr int64_t mostFields = 4;
+
+/// Reads `count` structures of `fields` elements. Each of the first fields goes
+/// to a line of its own in `to`, where it is repeated `repeats` times.
+void deinterleaveLine(KernelBuilder &b, const VectorUnit &unit, Pointer from,
+                      int64_t fields, ArrayRef<Pointer> to, int64_t repeats,
+                      Index count);
+
 enum class Side { Left, Right };
 
 /// A dense copy of one operand of `block`, at `scratch`.

@@ -1,5 +1,8 @@
-// The MVE kernel whose lanes are columns: each step multiplies vectors of the
-// right operand by scalars of the left, with VFMA or VMLA.
+// The MVE kernel whose lanes are columns. Each step along K multiplies vectors
+// of the right operand by scalars of the left, with VFMA or VMLA. For a block
+// of 3 rows by 2 vectors, with the loads in the gaps between multiplies:
+//
+//     sums[i][j] += lhs[m + i, k] * rhs[k, n + 4 * j : n + 4 * j + 4]
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "InterleavedLoop.h"
@@ -23,7 +26,6 @@ class BroadcastKernel final : public TiledKernel {
 public:
   explicit BroadcastKernel(const KernelQuery &query);
 
-  double estimateCycles(const Workload &block) const override;
   Packings getPackings(const Product &whole) const override;
 
 private:
@@ -31,8 +33,13 @@ private:
   Starting getStarting(const Product &) const override {
     return Starting::InKernel;
   }
+  double estimatePart(const Workload &part) const override;
   void accumulate(KernelBuilder &b, const Product &part, const Matrix &sums,
-                  Starting) override;
+                  Starting) override {
+    forEachBand(b, part.m, height, [&](Index row, int64_t rows) {
+      multiplyBand(b, part, sums, row, rows);
+    });
+  }
 
   int64_t getLanes() const { return sumType.getNumElements(); }
   std::pair<int64_t, int> chooseWidth(int rows, Index columns) const;
@@ -56,7 +63,7 @@ static int getMostVectors(int rows) {
   return (vectorRegisters - (rows == 1 ? 1 : 2)) / rows;
 }
 
-/// Cycles per step of depth: two for each multiply, or one for each
+/// Cycles per step along K: two for each multiply, or one for each
 /// instruction.
 static int64_t getStepCost(int rows, int64_t vectors) {
   int64_t multiplies = rows * vectors;
@@ -71,7 +78,7 @@ std::pair<int64_t, int> BroadcastKernel::chooseWidth(int rows,
   if (!columns.isConstant())
     return {getStepCost(rows, most) * estimate(columns) / most, most};
   int64_t vectors = llvm::divideCeil(columns.getConstant(), getLanes());
-  std::pair<int64_t, int> best(std::numeric_limits<int64_t>::max(), 1);
+  std::pair<int64_t, int> best(std::numeric_limits<int32_t>::max(), 1);
   for (int64_t each = std::min<int64_t>(most, vectors); each > 0; --each) {
     int64_t cost = vectors / each * getStepCost(rows, each) +
                    getStepCost(rows, vectors % each);
@@ -103,11 +110,38 @@ BroadcastKernel::BroadcastKernel(const KernelQuery &query)
   sizeTile(query);
 }
 
-double BroadcastKernel::estimateCycles(const Workload &block) const {
-  int rows = std::min<int64_t>(height, block.m);
-  return countSteps(block.m, rows) * double(chooseWidth(rows, block.n).first) *
-             (convertsFloats ? 2 : 1) * double(block.outerK * block.k + 4) +
-         estimateEnds(block);
+double BroadcastKernel::estimatePart(const Workload &part) const {
+  const Product &whole = part.whole;
+  bool isPacked = getPackings(whole).rhs.form == Packing::Packed;
+  // A load can step its own pointer by a constant of up to 255 bytes.
+  bool loadsStep = whole.lhs.isConverted ||
+                   llvm::isUInt<8>(whole.lhs.kStride.getConstantOr(-1) *
+                                   getByteSize(whole.lhs.getElementType()));
+  auto estimateBlock = [&](int64_t rows, int64_t columns) {
+    int64_t vectors = llvm::divideCeilSigned(columns, getLanes());
+    // A single row has no gap for its scalar, or for its pointers' steps.
+    int64_t step = rows == 1 && vectors > 2 ? 2 * vectors + 1
+                                            : getStepCost(int(rows), vectors);
+    bool isMasked = columns % getLanes() != 0 && !isPacked;
+    if (isMasked || !loadsStep)
+      step = std::max(step, rows * vectors + vectors + isMasked +
+                                (loadsStep ? 1 : 2) * rows + 1);
+    if (convertsFloats)
+      step += 2 * vectors + 4 * rows;
+    // A run starts its loop and pointers; a block loads and stores its sums.
+    int64_t run = part.k * step + (part.outerK > 1 ? 4 + rows : 0);
+    return double(part.outerK * run + 3 * rows * vectors + 2 * rows + 6);
+  };
+  auto estimateBand = [&](int64_t rows) {
+    int64_t most =
+        getLanes() *
+        (rows == height ? width : chooseWidth(int(rows), whole.n).second);
+    auto price = [&](int64_t columns) { return estimateBlock(rows, columns); };
+    return double(rows) * estimateRowAddress(whole) +
+           sumOverChunks(part.n, most, price, whole.n.isConstant(),
+                         2 * getLanes());
+  };
+  return sumOverChunks(part.m, height, estimateBand, whole.m.isConstant());
 }
 
 Packings BroadcastKernel::getPackings(const Product &whole) const {
@@ -141,7 +175,7 @@ Value BroadcastKernel::multiplyAdd(KernelBuilder &b, Value vector, Value scalar,
   return arith::AddIOp::create(b, arith::MulIOp::create(b, vector, lanes), sum);
 }
 
-/// Runs `trips` times through `unroll` steps of depth. Multiplies go column by
+/// Runs `trips` times through `unroll` steps along K. Multiplies go column by
 /// column, and each load comes as soon as its register is free.
 Values BroadcastKernel::multiplyRun(KernelBuilder &b, const Product &part,
                                     const RegisterBlock &block, Position from,
@@ -231,12 +265,12 @@ void BroadcastKernel::multiplyBlock(KernelBuilder &b, const Product &part,
                     part.lhs.getElementType().getIntOrFloatBitWidth() == 32;
   values = b.loop(0, part.outerK, 1, values, [&](Index run, ValueRange before) {
     Values current = before;
-    auto cover = [&](Index depth, Index trips, int unroll) {
+    auto cover = [&](Index k, Index trips, int unroll) {
       current = b.ifElse(
           b.less(0, trips),
           [&] {
-            return multiplyRun(b, part, block, {0, 0, run, depth}, trips,
-                               unroll, current);
+            return multiplyRun(b, part, block, {0, 0, run, k}, trips, unroll,
+                               current);
           },
           [&] { return current; });
     };
@@ -267,49 +301,31 @@ void BroadcastKernel::multiplyBand(KernelBuilder &b, const Product &part,
                                    const Matrix &sums, Index row,
                                    int rows) const {
   int64_t lanes = getLanes();
-  auto multiplyAt = [&](Index column, int64_t vectors,
-                        const ActiveLanes &last) {
+  auto multiplyAt = [&](Index column, int64_t vectors, Index columns) {
     RegisterBlock block{row, column, rows, {}};
     for (int64_t vector : llvm::seq(vectors))
       block.vectors.push_back({sumType, vector * lanes, {}});
-    block.vectors.back().active = last;
+    block.vectors.back().active =
+        getFirstLanes(b, sumType, b.sub(columns, (vectors - 1) * lanes));
     multiplyBlock(b, part, sums, block);
   };
-  Index done = 0;
-  auto cover = [&](int64_t vectors) {
-    Index end = b.add(done, b.roundDown(b.sub(part.n, done), vectors * lanes));
-    b.loop(done, end, vectors * lanes,
-           [&](Index column) { multiplyAt(column, vectors, {}); });
-    done = end;
+  auto multiplyChunk = [&](Index column, int64_t columns) {
+    multiplyAt(column, llvm::divideCeilSigned(columns, lanes), columns);
   };
-  auto finish = [&](int64_t vectors) {
-    Index count = b.sub(b.sub(part.n, done), (vectors - 1) * lanes);
-    multiplyAt(done, vectors, getFirstLanes(b, sumType, count));
-  };
-
   int vectors = rows == height ? width : chooseWidth(rows, part.n).second;
-  cover(vectors);
-  if (part.n.isConstant()) {
-    if (int64_t left = b.sub(part.n, done).getConstant())
-      finish(llvm::divideCeil(left, lanes));
-    return;
-  }
-  // At run time, the columns that are left take one block of one or two
-  // vectors.
-  if (vectors > 2)
-    cover(2);
-  Index left = b.sub(part.n, done);
-  auto finishOne = [&] { b.ifThen(b.less(0, left), [&] { finish(1); }); };
-  if (vectors == 1)
-    return finishOne();
-  b.ifThen(b.less(lanes, left), [&] { finish(2); }, finishOne);
-}
+  Chunks chunks{part.n, vectors * lanes};
+  if (part.n.isConstant())
+    return chunks.forEachConstant(b, multiplyChunk);
 
-void BroadcastKernel::accumulate(KernelBuilder &b, const Product &part,
-                                 const Matrix &sums, Starting) {
-  forEachBand(b, part.m, height, [&](Index row, int64_t rows) {
-    multiplyBand(b, part, sums, row, rows);
-  });
+  // At run time, the last block has one or two vectors, and a predicate.
+  int64_t last = std::min(vectors, 2) * lanes;
+  chunks.forEachConstant(b, multiplyChunk, {last});
+  Index left = b.rem(b.rem(part.n, chunks.size), last),
+        done = b.sub(part.n, left);
+  b.ifThen(
+      vectors == 1 ? b.less(0, 0) : b.less(lanes, left),
+      [&] { multiplyAt(done, 2, left); },
+      [&] { b.ifThen(b.less(0, left), [&] { multiplyAt(done, 1, left); }); });
 }
 
 std::unique_ptr<MicroKernel>

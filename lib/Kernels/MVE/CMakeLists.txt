@@ -5,5 +5,6 @@ target_sources(Armature PRIVATE
   Gathers.cpp
   InterleavedLoop.cpp
   MVEUnit.cpp
+  PipeSchedule.cpp
   TiledKernel.cpp
 )

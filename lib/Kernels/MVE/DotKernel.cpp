@@ -1,7 +1,12 @@
-// The MVE kernel for integers whose lanes are depth: VMLAVA sums a register's
-// products into a scalar. A sweep fixes a stretch of depth in two rows of the
-// left operand, keeps most of it in registers, and passes over all columns, two
-// at a time, in a hardware loop.
+// The MVE kernel for integers whose lanes run along K: VMLAVA adds all of a
+// register's products to a scalar. A *sweep* takes a stretch of K in two rows
+// of the left operand, and passes over all columns in a hardware loop:
+//
+//     load most of both rows' stretch, which then stays in registers
+//     for each pair of columns:
+//       load the 2 x 2 sums, unless this is the only sweep
+//       for each vector of the stretch:  4 VMLAVA, with a load after each
+//       store the sums
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "InterleavedLoop.h"
@@ -17,11 +22,12 @@ using namespace armature::mve;
 constexpr int pair = 2;
 
 namespace {
-/// What one sweep covers: in each of `runs` runs, `vectors` registers of depth.
+/// What one sweep covers: in each of `runs` runs, `vectors` registers from `k`
+/// on.
 struct Sweep {
   Index row;
   int rows;
-  Index run, depth;
+  Index run, k;
   int runs, vectors;
   /// Of each run's last register.
   ActiveLanes last;
@@ -37,22 +43,22 @@ public:
     sizeTile(query);
   }
 
-  double estimateCycles(const Workload &block) const override {
-    double vectors = double(block.outerK) * countSteps(block.k, lanes);
-    return double(block.m * block.n) * (vectors * (block.m == 1 ? 2.2 : 2.1) +
-                                        2 * std::ceil(vectors / 8)) +
-           estimateEnds(block);
-  }
-
   Packings getPackings(const Product &whole) const override;
 
 private:
-  Blocking getUnits() const override;
-  Starting getStarting(const Product &block) const override;
+  Blocking getUnits() const override { return {{pair, pair, lanes}}; }
+  Starting getStarting(const Product &block) const override {
+    return isOneSweep(block) ? Starting::Last : Starting::Filled;
+  }
+  double estimatePart(const Workload &part) const override;
   void accumulate(KernelBuilder &b, const Product &part, const Matrix &sums,
                   Starting starting) override;
 
   bool isOneSweep(const Product &part) const;
+  /// Of the last of `vectors` registers, which hold `length` elements in all.
+  ActiveLanes getLastLanes(KernelBuilder &b, int vectors, Index length) const {
+    return getFirstLanes(b, laneType, b.sub(length, (vectors - 1) * lanes));
+  }
   Value load(KernelBuilder &b, const Operand &operand, Pointer from,
              const ActiveLanes &active) const;
   void forEachSweep(KernelBuilder &b, const Product &part, Index row, int rows,
@@ -110,9 +116,9 @@ Packings DotKernel::getPackings(const Product &whole) const {
   // Short runs leave lanes empty. Copying joins them, which pays if the
   // multiplies that it saves take longer.
   constexpr int64_t cyclesPerCopy = 10;
-  int64_t runs = whole.outerK.getConstantOr(1), depth = estimate(whole.k);
-  int64_t saved = runs * llvm::divideCeil(depth, lanes) -
-                  llvm::divideCeil(runs * depth, lanes);
+  int64_t runs = whole.outerK.getConstantOr(1), k = estimate(whole.k);
+  int64_t saved =
+      runs * llvm::divideCeil(k, lanes) - llvm::divideCeil(runs * k, lanes);
   int64_t rows = estimate(whole.m), columns = estimate(whole.n);
   auto countCopies = [&](const Operand &operand, Packing::Form form,
                          int64_t lines) {
@@ -130,13 +136,6 @@ Packings DotKernel::getPackings(const Product &whole) const {
   return packings;
 }
 
-Blocking DotKernel::getUnits() const {
-  Blocking units;
-  units.unit.m = units.unit.n = pair;
-  units.unit.k = lanes;
-  return units;
-}
-
 bool DotKernel::isOneSweep(const Product &part) const {
   // Each run of each row takes a pointer.
   constexpr int64_t mostRuns = 3, mostInAll = 9;
@@ -147,8 +146,53 @@ bool DotKernel::isOneSweep(const Product &part) const {
                         runs * vectors <= mostInAll));
 }
 
-TiledKernel::Starting DotKernel::getStarting(const Product &block) const {
-  return isOneSweep(block) ? Starting::Last : Starting::Filled;
+double DotKernel::estimatePart(const Workload &part) const {
+  const Product &whole = part.whole;
+  Product given = whole;
+  Packing::Form form = getPackings(whole).rhs.form;
+  bool isPacked = form == Packing::Packed;
+  if (isPacked)
+    given.rhs->packed.emplace();
+  if (whole.outerK.isConstant() && whole.k.isConstant())
+    std::tie(given.outerK, given.k) = std::tie(part.outerK, part.k);
+  bool isOnly = isOneSweep(given), isPartial = part.k % lanes != 0;
+  int64_t vectors = llvm::divideCeilSigned(part.k, lanes);
+  int64_t pairs = (part.n + (isPacked && hasSpareColumns())) / pair;
+
+  auto estimateSweep = [&](int64_t rows, int64_t steps, bool isMasked) {
+    int64_t resident =
+        std::min<int64_t>(rows * steps, getResidentLimit(int(rows)));
+    Work trip{{Task::VectorMultiply, pair * rows * steps},
+              {Task::VectorLoad, (pair + rows) * steps - resident},
+              {Task::ScalarStore, rows},
+              {Task::ScalarLoad, isOnly ? 0 : rows},
+              {Task::Predicate, isMasked && !isPacked ? pair : 0},
+              {Task::Scalar, isOnly ? 2 : 1}};
+    return double(pairs) * getCostModel().getCycles(trip) +
+           double(2 * resident + 4 * rows + (isOnly ? 2 : 10));
+  };
+  auto estimateBand = [&](int64_t rows) {
+    if (isOnly)
+      return estimateSweep(rows, part.outerK * vectors, isPartial);
+    auto price = [&](int64_t steps) {
+      return estimateSweep(rows, steps, false);
+    };
+    if (whole.k.isConstant())
+      return double(part.outerK) *
+             (sumOverChunks(vectors,
+                            getEvenChunk(vectors, getMostVectors(int(rows))),
+                            price) +
+              (isPartial && !isPacked ? double(pair * pairs) : 0));
+    int64_t twos = part.k / (2 * lanes) * 2;
+    return double(part.outerK) *
+           (sumOverChunks(twos, 4, price) +
+            double(vectors - twos) * estimateSweep(rows, 1, true));
+  };
+  // A column without a partner loads both operands for each multiply.
+  double lastColumn =
+      pair * pairs < part.n ? double(part.outerK * (4 * vectors + 4) + 6) : 0;
+  return (pairs ? sumOverChunks(part.m, pair, estimateBand) : 0) +
+         double(part.m) * (lastColumn + estimateRowAddress(whole));
 }
 
 Value DotKernel::load(KernelBuilder &b, const Operand &operand, Pointer from,
@@ -177,10 +221,10 @@ void DotKernel::emitSweep(KernelBuilder &b, const Product &part,
   for (int run : llvm::seq(sweep.runs))
     for (int row : llvm::seq(rows))
       starts.push_back(b.opaque(lhs.getAddress(
-          b, {b.add(sweep.row, row), 0, b.add(sweep.run, run), sweep.depth})));
+          b, {b.add(sweep.row, row), 0, b.add(sweep.run, run), sweep.k})));
   auto loadLeft = [&](int step, int row) {
-    Pointer init = starts[step / sweep.vectors * rows + row];
-    return load(b, lhs, b.advance(init, step % sweep.vectors * lanes),
+    Pointer start = starts[step / sweep.vectors * rows + row];
+    return load(b, lhs, b.advance(start, step % sweep.vectors * lanes),
                 getActive(step));
   };
 
@@ -213,7 +257,7 @@ void DotKernel::emitSweep(KernelBuilder &b, const Product &part,
   // Hidden, so that the first trip does not copy the weights into the code.
   for (int column : llvm::seq(sharesPointer ? 1 : pair))
     loop.addPointer(
-        b.opaque(rhs.getAddress(b, {0, column, sweep.run, sweep.depth})),
+        b.opaque(rhs.getAddress(b, {0, column, sweep.run, sweep.k})),
         rhs.packed ? rhs.panelStride : b.mul(rhs.nStride, pair));
 
   for (int step : llvm::seq(steps)) {
@@ -274,32 +318,20 @@ void DotKernel::emitSweep(KernelBuilder &b, const Product &part,
 void DotKernel::forEachSweep(KernelBuilder &b, const Product &part, Index row,
                              int rows,
                              function_ref<void(const Sweep &)> body) const {
-  auto getLast = [&](Index depth, int64_t vectors) {
-    return getFirstLanes(b, laneType,
-                         b.sub(b.sub(part.k, depth), (vectors - 1) * lanes));
-  };
-  int vectors = llvm::divideCeil(part.k.getConstantOr(0), lanes);
-
   b.loop(0, part.outerK, 1, [&](Index run) {
-    Index done = 0;
-    auto cover = [&](int each) {
-      Index end = b.add(done, b.roundDown(b.sub(part.k, done), each * lanes));
-      b.loop(done, end, each * lanes,
-             [&](Index depth) { body({row, rows, run, depth, 1, each, {}}); });
-      done = end;
+    auto sweep = [&](Index k, int vectors, Index length) {
+      body({row, rows, run, k, 1, vectors, getLastLanes(b, vectors, length)});
     };
-    if (!part.k.isConstant()) {
-      cover(4);
-      cover(2);
-      b.loop(done, part.k, lanes, [&](Index depth) {
-        body({row, rows, run, depth, 1, 1, getLast(depth, 1)});
-      });
-    } else if (vectors > 0) {
-      cover(llvm::divideCeil(vectors,
-                             llvm::divideCeil(vectors, getMostVectors(rows))));
-      if (int left = vectors - done.getConstant() / lanes)
-        body({row, rows, run, done, 1, left, getLast(done, left)});
-    }
+    auto sweepChunk = [&](Index k, int64_t length) {
+      sweep(k, int(llvm::divideCeilSigned(length, lanes)), length);
+    };
+    if (part.k.isConstant())
+      return Chunks{part.k, getEvenChunk(part.k.getConstant(),
+                                         getMostVectors(rows) * lanes, lanes)}
+          .forEachConstant(b, sweepChunk);
+    Chunks{part.k, 4 * lanes}.forEachConstant(b, sweepChunk, {2 * lanes});
+    b.loop(b.roundDown(part.k, 2 * lanes), part.k, lanes,
+           [&](Index k) { sweep(k, 1, b.sub(part.k, k)); });
   });
 }
 
@@ -340,13 +372,8 @@ void DotKernel::accumulate(KernelBuilder &b, const Product &part,
     std::optional<Sweep> only;
     if (isOneSweep(part)) {
       int vectors = llvm::divideCeil(part.k.getConstant(), lanes);
-      only = {0,
-              0,
-              0,
-              0,
-              static_cast<int>(part.outerK.getConstant()),
-              vectors,
-              getFirstLanes(b, laneType, b.sub(part.k, (vectors - 1) * lanes))};
+      auto runs = int(part.outerK.getConstant());
+      only = {0, 0, 0, 0, runs, vectors, getLastLanes(b, vectors, part.k)};
     }
     forEachBand(b, part.m, pair, [&](Index row, int64_t rows) {
       if (only) {
@@ -379,13 +406,6 @@ std::unique_ptr<MicroKernel> mve::createDotKernel(const KernelQuery &query) {
     laneBits =
         std::max(laneBits, operand->isUnsigned == isUnsigned ? bits : 2 * bits);
   }
-  laneBits = std::min(laneBits, 32u);
-
-  // The broadcast kernel does four products a multiply, with no sums to move.
-  bool readsInPlace =
-      rhs.kStride.is(1) && !rhs.nStride.is(1) && !rhs.isConstant;
-  if (!readsInPlace &&
-      (laneBits == 32 || estimate(product.outerK) * estimate(product.k) < 8))
-    return nullptr;
-  return std::make_unique<DotKernel>(query, laneBits, isUnsigned);
+  return std::make_unique<DotKernel>(query, std::min(laneBits, 32U),
+                                     isUnsigned);
 }

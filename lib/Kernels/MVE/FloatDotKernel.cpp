@@ -1,6 +1,10 @@
-// The MVE kernel for floats whose lanes are depth. It serves a few rows times
-// a right operand that is contiguous along depth, where a transposed copy would
-// cost more than the product.
+// The MVE kernel for floats whose lanes run along K. Each output has a vector
+// of sums, which is added up at the end. A row meets six columns at a time:
+//
+//     a = load lhs[m, k : k + 4]
+//     sums[j] += a * load rhs[n + j, k : k + 4]      for j from 0 to 5
+//
+// It suits few rows, where a transposed copy would cost more than the product.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "TiledKernel.h"
@@ -18,14 +22,6 @@ public:
     sizeTile(query);
   }
 
-  double estimateCycles(const Workload &block) const override {
-    double vectors =
-        double(block.outerK) * countSteps(block.k, sumType.getNumElements());
-    return double(block.m * block.n) *
-               (vectors * (convertsFloats ? 5 : 2.4) + 12) +
-           estimateEnds(block);
-  }
-
   bool hasLanesAlongK() const override { return true; }
 
   Packings getPackings(const Product &whole) const override {
@@ -33,7 +29,8 @@ public:
     if (!whole.lhs.kStride.is(1))
       packings.lhs = {Packing::KContiguous};
     if (!whole.rhs->kStride.is(1))
-      packings.rhs = {Packing::KContiguous};
+      packings.rhs = {whole.rhs->isConstant ? Packing::Packed
+                                            : Packing::KContiguous};
     return packings;
   }
 
@@ -50,17 +47,26 @@ private:
     return Starting::Filled;
   }
 
+  double estimatePart(const Workload &part) const override {
+    int64_t lanes = sumType.getNumElements();
+    auto estimateColumns = [&](int64_t columns) {
+      Work trip{{Task::VectorLoad, columns + 1},
+                {Task::VectorMultiply, columns},
+                {Task::VectorFloat, convertsFloats ? columns + 1 : 0}};
+      // A run sets up its loop and pointers. Lanes are added up one by one.
+      double run = getCostModel().getCycles(trip) * countSteps(part.k, lanes) +
+                   double(6 + columns);
+      return double(part.outerK) * run + double(6 + columns * (2 * lanes - 1));
+    };
+    double row = sumOverChunks(part.n, width, estimateColumns, part.whole.n.isConstant());
+    return double(part.m) * (row + estimateRowAddress(part.whole));
+  }
+
   void accumulate(KernelBuilder &b, const Product &part, const Matrix &sums,
                   Starting) override {
-    Index whole = b.roundDown(part.n, width);
-    Index left = b.sub(part.n, whole);
     b.loop(0, part.m, 1, [&](Index row) {
-      b.loop(0, whole, width, [&](Index column) {
-        multiplyColumns(b, part, sums, {row, column}, width);
-      });
-      int64_t each = std::max<int64_t>(left.getConstantOr(1), 1);
-      b.loop(whole, part.n, each, [&](Index column) {
-        multiplyColumns(b, part, sums, {row, column}, each);
+      Chunks{part.n, width}.forEachConstant(b, [&](Index first, int64_t count) {
+        multiplyColumns(b, part, sums, {row, first}, count);
       });
     });
   }
@@ -74,12 +80,11 @@ private:
           part.rhs->getAddress(b, {0, b.add(from.n, column), from.outerK})));
     Pointer row = part.lhs.getAddress(b, from);
 
-    auto trip = [&](OpBuilder &, Location, Value depth, Value mask,
+    auto trip = [&](OpBuilder &, Location, Value k, Value mask,
                     ValueRange old) {
       auto load = [&](Pointer first) {
-        Value lanes =
-            unit->load(b, sumType.cloneWith({}, first.element),
-                       b.advance(first, depth), {mask, b.sub(part.k, depth)});
+        Value lanes = unit->load(b, sumType.cloneWith({}, first.element),
+                                 b.advance(first, k), {mask, b.sub(part.k, k)});
         ScheduleBarrierOp::create(b);
         return convertElements(b, lanes, sumType.getElementType(),
                                /*isUnsigned=*/false);
@@ -99,11 +104,7 @@ private:
   void multiplyColumns(KernelBuilder &b, const Product &part,
                        const Matrix &sums, const Position &from,
                        int64_t columns) const {
-    // Adding -0.0 changes nothing, not even a zero's sign.
-    Value nothing =
-        splat(b, sumType,
-              arith::ConstantOp::create(
-                  b, b.getFloatAttr(sumType.getElementType(), -0.0)));
+    Value nothing = getNegativeZero(b, sumType);
     Values lanes =
         b.loop(0, part.outerK, 1, Values(columns, nothing),
                [&](Index run, ValueRange before) {
@@ -125,22 +126,9 @@ private:
 std::unique_ptr<MicroKernel>
 mve::createFloatDotKernel(const KernelQuery &query) {
   const Product &product = query.product;
-  const Operand &rhs = *product.rhs;
-  // Constants are packed for the broadcast kernel, unless it would idle.
-  bool hasLanes =
-      !product.n.is(1) &&
-      (rhs.nStride.is(1) || (rhs.isConstant && estimate(product.n) >= 4));
-  // Columns that fill half a vector at most repay a transposed copy.
-  constexpr int64_t halfVectorBytes = 8, deepBytes = 128, several = 4;
-  bool isNarrow =
-      estimate(product.n) * getByteSize(product.accumulator) <=
-          halfVectorBytes &&
-      estimate(product.k) * getByteSize(product.accumulator) >= deepBytes &&
-      estimate(product.m) >= several && product.lhs.kStride.is(1);
-  if (!isa<FloatType>(product.accumulator) || query.strictFp ||
-      (!isNarrow && (hasLanes || !rhs.kStride.is(1))) ||
-      rhs.getElementType().isInteger() ||
-      product.lhs.getElementType().isInteger())
+  // The lanes reorder each sum.
+  if (query.strictFp || !isa<FloatType>(product.lhs.getElementType()) ||
+      !isa<FloatType>(product.rhs->getElementType()))
     return nullptr;
   return std::make_unique<FloatDotKernel>(query);
 }

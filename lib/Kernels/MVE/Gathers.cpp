@@ -132,9 +132,9 @@ bool mve::transpose(KernelBuilder &b, const VectorUnit &unit, const Line &from,
 
 bool mve::joinShortRuns(KernelBuilder &b, const VectorUnit &unit,
                         const Operand &source, const Operand &copy, Index lanes,
-                        Index runs, Index depth) {
+                        Index runs, Index k) {
   Type element = getNarrowType(unit, source.base, copy.base);
-  int64_t length = depth.getConstantOr(0), count = runs.getConstantOr(0);
+  int64_t length = k.getConstantOr(0), count = runs.getConstantOr(0);
   int64_t runStride = source.outerKAxes.getStride().getConstantOr(-1);
   int64_t kStride = source.kStride.getConstantOr(-1);
   if (!element || length == 0 || count == 0 || runStride < 0 || kStride < 0)

@@ -20,7 +20,7 @@ bool transpose(KernelBuilder &b, const VectorUnit &unit, const Line &from,
 /// `copy`, several runs to a vector.
 bool joinShortRuns(KernelBuilder &b, const VectorUnit &unit,
                    const Operand &source, const Operand &copy, Index lanes,
-                   Index runs, Index depth);
+                   Index runs, Index k);
 
 } // namespace armature::mve
 

@@ -13,7 +13,12 @@ namespace armature::mve {
 /// A multiply holds its unit for two cycles but takes one to issue, so one
 /// other instruction is free after each. Gap `i` is that place after multiply
 /// `i`. A gap below 0 lies in the trip before, and one past the last in the
-/// trip after. Barriers keep LLVM's schedulers from undoing the order.
+/// trip after. Barriers keep LLVM's schedulers from undoing the order. With two
+/// multiplies, and their loads in gaps -1 and 0:
+///
+///     before   load a
+///     loop     multiply a, load b, multiply b, load the next a
+///     after    multiply a, load b, multiply b
 class InterleavedLoop {
 public:
   struct Trip {

@@ -1,4 +1,4 @@
-// Starts and finishes the sums of MVE's contraction kernels.
+// The init and the epilogue of MVE's contraction kernels.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "TiledKernel.h"
@@ -14,13 +14,10 @@ using namespace armature::mve;
 TiledKernel::TiledKernel(const KernelQuery &query)
     : unit(VectorUnit::create(query.target, query.strictFp)),
       sumType(unit->getVectorType(query.product.accumulator)),
-      convertsFloats(hasNarrowFloats(query.product)) {}
-
-bool mve::hasNarrowFloats(const Product &product) {
-  return isa<FloatType>(product.accumulator) &&
-         (product.lhs.getElementType() != product.accumulator ||
-          product.rhs->getElementType() != product.accumulator);
-}
+      convertsFloats(
+          isa<FloatType>(query.product.accumulator) &&
+          (query.product.lhs.getElementType() != query.product.accumulator ||
+           query.product.rhs->getElementType() != query.product.accumulator)) {}
 
 /// A multiple of `unit` up to `limit` that splits `size` evenly, if one is
 /// near.
@@ -40,9 +37,9 @@ void TiledKernel::sizeTile(const KernelQuery &query) {
   const Product &whole = query.product;
   Blocking units = getUnits();
   isDirect = whole.acc.epilogue.isPlainStore();
-  wholeRows = whole.m;
+  wholeRows = whole.m.is(0) ? 1 : whole.m;
 
-  // Finishing runs down the tile's columns, so it wants many rows.
+  // Draining runs down the tile's columns, so it wants many rows.
   constexpr int64_t ampleBytes = 6656, wantedRows = 16;
   int64_t room = std::min(query.scratchBytes / 2, ampleBytes) * 8 /
                  sumType.getElementTypeBitWidth();
@@ -52,12 +49,35 @@ void TiledKernel::sizeTile(const KernelQuery &query) {
   tileRows = splitEvenly(whole.m, room / tileColumns - 1, units.unit.m);
 }
 
-double TiledKernel::estimateEnds(const Workload &block) const {
-  Work each =
-      block.init + block.epilogue +
-      Work{{Task::VectorLoad, !isDirect}, {Task::VectorStore, !isDirect}};
-  return getCostModel().getCycles(each) * double(block.m) *
-         countSteps(block.n, sumType.getNumElements());
+double TiledKernel::estimateCycles(const Workload &block) const {
+  const Accumulation &acc = block.whole.acc;
+  Starting starting = getStarting(block.whole);
+  bool fills =
+      starting != Starting::InKernel && !(isDirect && acc.initIsOutput) &&
+      (starting == Starting::Filled || (isDirect && !acc.init.isZero()));
+  CostModel model = getCostModel();
+  // Each of the two passes goes down a vector of columns at a time.
+  auto estimatePass = [&](const Work &vector) {
+    constexpr double setUp = 8;
+    return estimateUnscheduled(model, vector + Work{{Task::Scalar, 1}}) *
+               double(block.m) +
+           setUp * (isDirect ? 1 : countSteps(block.m, tileRows));
+  };
+  double passes =
+      (fills ? estimatePass(block.init + Work{{Task::VectorStore, 1}}) : 0) +
+      (isDirect ? 0
+                : estimatePass(block.epilogue + Work{{Task::VectorLoad, 1}}));
+  bool copiesLhs =
+      block.whole.lhs.isConverted || getPackings(block.whole).lhs.isCopy();
+  return copiesLhs * estimateLineStart(block.whole) *
+             double(block.m * block.outerK) +
+         passes * countSteps(block.n, sumType.getNumElements()) +
+         sumOverChunks(block.n, isDirect ? block.n : tileColumns,
+                       [&](int64_t n) {
+                         Workload part = block;
+                         part.n = n;
+                         return estimatePart(part);
+                       });
 }
 
 Blocking TiledKernel::getBlocking(const Product &whole) const {
@@ -65,8 +85,8 @@ Blocking TiledKernel::getBlocking(const Product &whole) const {
   // A copy of the right operand is as large as its block. It must stay wide,
   // since each pass over its columns has a cost of its own.
   Packing::Form form = getPackings(whole).rhs.form;
-  // Sums that wait in the output lose little to blocks of one sweep's depth,
-  // unless a known depth of bytes would be cut into uneven ones.
+  // Sums that wait in the output lose little to blocks of one sweep's K,
+  // unless a known K of bytes would be cut into uneven ones.
   bool isShallow =
       isDirect && form == Packing::KContiguous && whole.outerK.is(1) &&
       !(whole.k.isConstant() && whole.rhs->getElementType().isInteger(8));
@@ -105,23 +125,17 @@ ActiveLanes TiledKernel::getFirstLanes(KernelBuilder &b, VectorType type,
 
 void TiledKernel::forEachBand(KernelBuilder &b, Index rows, int64_t height,
                               function_ref<void(Index, int64_t)> body) const {
-  Index whole = b.roundDown(rows, height);
-  if (wholeRows.getConstantOr(height) >= height)
-    b.loop(0, whole, height, [&](Index row) { body(row, height); });
-  Index left = b.rem(rows.isConstant() ? rows : wholeRows, height);
-  if (height == 1 || left.is(0))
-    return;
-  if (left.isConstant())
-    b.ifThen(b.less(whole, rows), [&] { body(whole, left.getConstant()); });
-  else
-    b.loop(whole, rows, 1, [&](Index row) { body(row, 1); });
+  Chunks bands{rows, std::min(height, wholeRows.getConstantOr(height))};
+  if (wholeRows.isConstant() && !rows.isConstant())
+    bands.rest = wholeRows.getConstant() % bands.size.getConstant();
+  bands.forEachConstant(b, body);
 }
 
 void TiledKernel::forEachColumnVector(
-    KernelBuilder &b, const Product &part, bool isLight,
+    KernelBuilder &b, const Product &part,
     function_ref<void(const Columns &)> body) const {
   StripOptions options;
-  options.laneWise = isLight;
+  options.laneWise = part.m.is(1);
   unit->stripMine(b, sumType, part.n, options, {},
                   [&](const Strip &strip, ValueRange) {
                     body({sumType, strip.offset, strip.active});
@@ -131,7 +145,7 @@ void TiledKernel::forEachColumnVector(
 
 void TiledKernel::fill(KernelBuilder &b, const Product &part, const Init &init,
                        const Matrix &sums) const {
-  forEachColumnVector(b, part, part.m.is(1), [&](const Columns &columns) {
+  forEachColumnVector(b, part, [&](const Columns &columns) {
     Value shared =
         init.variesByRow() ? Value() : init.load(b, *unit, 0, columns);
     b.loop(0, part.m, 1, [&](Index row) {
@@ -148,8 +162,8 @@ static Value add(KernelBuilder &b, Value sums, Value init) {
 
 void TiledKernel::drain(KernelBuilder &b, const Product &part,
                         const Epilogue &epilogue, const Init *init) const {
-  forEachColumnVector(b, part, part.m.is(1), [&](const Columns &columns) {
-    ColumnEpilogue finisher(b, *unit, epilogue, columns);
+  forEachColumnVector(b, part, [&](const Columns &columns) {
+    ColumnEpilogue columnEpilogue(b, *unit, epilogue, columns);
     Value shared = init && !init->variesByRow()
                        ? init->load(b, *unit, 0, columns)
                        : Value();
@@ -167,7 +181,7 @@ void TiledKernel::drain(KernelBuilder &b, const Product &part,
       Value sums = loaded.front(), next = loadSums(b.add(row, 1));
       if (init && !shared)
         sums = add(b, sums, init->load(b, *unit, row, columns));
-      finisher.store(b, row, sums);
+      columnEpilogue.store(b, row, sums);
       return {next};
     });
   });
@@ -193,9 +207,9 @@ void TiledKernel::multiplyPart(KernelBuilder &b, const Product &part,
   accumulate(b, part, sums, starting);
   if (isDirect)
     return;
-  bool addsStart = starting == Starting::Last && !startsAtZero;
+  bool addsInit = starting == Starting::Last && !startsAtZero;
   acc.withEpilogue(b, [&](const Epilogue &epilogue) {
-    drain(b, part, epilogue, addsStart ? &acc.init : nullptr);
+    drain(b, part, epilogue, addsInit ? &acc.init : nullptr);
   });
 }
 
@@ -203,21 +217,11 @@ void TiledKernel::multiply(KernelBuilder &b, const Product &block) {
   if (isDirect)
     return multiplyPart(b, block, block.acc.epilogue.output);
 
-  auto split = [&](Index size, int64_t step,
-                   function_ref<void(Index, Index)> body) {
-    if (size.getConstantOr(step + 1) <= step)
-      return body(0, size);
-    bool isEven = b.rem(size, step).is(0);
-    b.loop(0, size, step, [&](Index first) {
-      body(first, isEven ? step : b.min(b.sub(size, first), step));
-    });
-  };
-  split(block.n, tileColumns, [&](Index column, Index columns) {
-    split(block.m, tileRows, [&](Index row, Index rows) {
-      multiplyPart(
-          b,
-          block.slice(b, {row, column}, {rows, columns, block.outerK, block.k}),
-          tile);
+  Chunks{block.n, tileColumns}.forEachAlike(b, [&](Index column, Index n) {
+    Chunks{block.m, tileRows}.forEachAlike(b, [&](Index row, Index m) {
+      multiplyPart(b,
+                   block.slice(b, {row, column}, {m, n, block.outerK, block.k}),
+                   tile);
     });
   });
 }

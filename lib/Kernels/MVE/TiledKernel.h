@@ -1,18 +1,26 @@
-// What MVE's contraction kernels share: the two ends of a product.
+// What MVE's contraction kernels share: the init and the epilogue.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #ifndef ARMATURE_LIB_KERNELS_MVE_TILEDKERNEL_H
 #define ARMATURE_LIB_KERNELS_MVE_TILEDKERNEL_H
 
-#include "armature/Kernels/MicroKernel.h"
+#include "../Support/Estimates.h"
+#include "armature/Kernels/Chunks.h"
 
 namespace armature::mve {
 
 constexpr int vectorRegisters = 8;
 
-/// Eight registers cannot hold a block of sums and what finishing them needs.
-/// So sums go to a tile on the stack, and a loop of its own finishes the tile.
-/// If there is nothing to finish, the output itself is the tile.
+/// Eight registers cannot hold a block of sums and what their epilogue needs.
+/// So a subclass leaves its sums in a *tile* of scratch memory, and a loop of
+/// its own drains the tile through the epilogue:
+///
+///     for each part of the block that fits in the tile:
+///       fill the tile with the init          unless the subclass reads it
+///       accumulate
+///       output = epilogue(tile)
+///
+/// Without an epilogue, the output itself is the tile.
 class TiledKernel : public MicroKernel {
 public:
   const VectorUnit &getUnit() const final { return *unit; }
@@ -22,6 +30,10 @@ public:
                     : getTileElements() * getByteSize(sumType.getElementType());
   }
   int64_t getCodeBytes(const Product &) const override { return 1024; }
+  double estimateCycles(const Workload &block) const final;
+  double estimateRhsPacking(const Workload &block) const final {
+    return estimateRhsLines(*unit, block, getPackings(block.whole).rhs);
+  }
   void enter(KernelBuilder &b, const BlockSizes &largest,
              function_ref<void()> body) final;
   void multiply(KernelBuilder &b, const Product &block) final;
@@ -30,8 +42,6 @@ protected:
   explicit TiledKernel(const KernelQuery &query);
   /// Each subclass calls this once it knows its units.
   void sizeTile(const KernelQuery &query);
-  /// The cycles that it takes to start and finish the sums of `block`.
-  double estimateEnds(const Workload &block) const;
 
   /// Where the first values of the sums come from.
   enum class Starting {
@@ -39,12 +49,14 @@ protected:
     InKernel,
     /// The kernel adds to the tile, which is filled with them first.
     Filled,
-    /// The kernel starts from zero, and finishing adds them.
+    /// The kernel starts from zero, and draining adds them.
     Last,
   };
   /// The units of the kernel's register blocks.
   virtual Blocking getUnits() const = 0;
   virtual Starting getStarting(const Product &block) const = 0;
+  /// The cycles of `accumulate`.
+  virtual double estimatePart(const Workload &part) const = 0;
   /// Puts `part`'s sums in `sums`, whose columns are contiguous.
   virtual void accumulate(KernelBuilder &b, const Product &part,
                           const Matrix &sums, Starting starting) = 0;
@@ -53,6 +65,10 @@ protected:
   /// Rows that are left over go one by one, unless their number is known.
   void forEachBand(KernelBuilder &b, Index rows, int64_t height,
                    function_ref<void(Index, int64_t)> body) const;
+  /// What it takes to find a row of the left operand.
+  static double estimateRowAddress(const Product &whole) {
+    return whole.lhs.mAxes.isLinear() ? 1 : 8;
+  }
   /// As the unit's, but with a predicate that stays in its register.
   ActiveLanes getFirstLanes(KernelBuilder &b, VectorType type,
                             Index count) const;
@@ -67,12 +83,12 @@ protected:
   bool convertsFloats;
 
 private:
-  /// Finishing reads a row ahead.
+  /// Draining reads a row ahead.
   int64_t getTileElements() const {
     return (tileRows + !wholeRows.is(1)) * tileColumns;
   }
   void multiplyPart(KernelBuilder &b, const Product &part, const Matrix &sums);
-  void forEachColumnVector(KernelBuilder &b, const Product &part, bool isLight,
+  void forEachColumnVector(KernelBuilder &b, const Product &part,
                            function_ref<void(const Columns &)> body) const;
   void fill(KernelBuilder &b, const Product &part, const Init &init,
             const Matrix &sums) const;
@@ -84,9 +100,6 @@ private:
   int64_t tileRows = 0, tileColumns = 0;
   Matrix tile;
 };
-
-/// Whether an operand is a narrower float than the sum.
-bool hasNarrowFloats(const Product &product);
 
 /// Each is null if the kernel does not take the product's types and strides.
 std::unique_ptr<MicroKernel> createDotKernel(const KernelQuery &query);

@@ -1,6 +1,6 @@
 target_sources(Armature PRIVATE
   DecodingDotKernel.cpp
-  DecodingKernel.cpp
+  DecodingRowKernel.cpp
   PortableKernel.cpp
   StretchKernel.cpp
 )

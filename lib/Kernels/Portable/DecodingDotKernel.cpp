@@ -1,6 +1,8 @@
-// The micro-kernel for one row of floats and quantised weights whose codes are
-// contiguous in depth, on any vector unit. The row is split into its even and
-// odd depths, so the two codes of a byte need no interleaving.
+// The micro-kernel for a row of floats and quantised weights whose codes are
+// contiguous along K, on any vector unit. Each output has a vector of sums. The
+// row is first split by place in a byte, so the codes need no interleaving:
+//
+//     bytes  w0|w1  w2|w3  w4|w5      row  x0 x2 x4 ...  x1 x3 x5 ...
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "PortableKernels.h"
@@ -10,30 +12,32 @@
 using namespace armature;
 
 namespace {
-class DecodingDotKernel final : public MicroKernel {
+class DecodingDotKernel final : public DecodingKernel {
 public:
-  DecodingDotKernel(std::unique_ptr<VectorUnit> vectors, const Product &whole)
-      : unit(std::move(vectors)), decoder(*unit, whole, whole.accumulator),
-        perByte(whole.encoding->pairs == Encoding::Depth ? 2 : 1),
+  explicit DecodingDotKernel(const KernelQuery &query)
+      : DecodingKernel(query),
+        perByte(query.product.encoding->pairs == Encoding::Depth ? 2 : 1),
         width(unit->getRegisterCount() < 16 ? 2 : 4) {}
 
-  const VectorUnit &getUnit() const override { return *unit; }
-  const Decoder &getDecoder() const { return decoder; }
-
   double estimateCycles(const Workload &block) const override {
-    int64_t lanes = unit->getTraits().expectedBits / 32;
-    Work step = getDecodingWork(block.whole) + Work{{Task::VectorMultiply, 1}};
-    Work column = step * (double(block.outerK) * countSteps(block.k, lanes)) +
-                  Work{{Task::VectorReduce, 1}, {Task::ScalarStore, 1}};
-    return getCostModel().getCycles(
-        (column * double(llvm::alignTo(block.n, width)) +
-         (block.init + block.epilogue) * countSteps(block.n, lanes) +
-         Work{{Task::GatherLane, block.outerK * block.k}}) *
-        double(block.m));
-  }
-
-  Packings getPackings(const Product &) const override {
-    return {{}, {Packing::Encoded}};
+    int64_t lanes = getExpectedLanes(), size = block.whole.encoding->group;
+    if (size == 0 || size > block.k)
+      size = std::max<int64_t>(block.k, 1);
+    auto parameters = double(block.whole.encoding->parameters.size());
+    Work vector = decodingWork + Work{{Task::VectorMultiply, 1}};
+    Work group =
+        vector * (double(perByte) * countSteps(size / perByte, lanes)) +
+        Work{{Task::ScalarLoad, parameters}, {Task::Scalar, 3}};
+    Work column = group * (double(block.outerK) * countSteps(block.k, size)) +
+                  Work{{Task::VectorReduce, 2},
+                       {Task::ScalarStore, 1},
+                       {Task::Scalar, 6}};
+    Work split = unit->getStridedWork(perByte, lanes, /*isLoad=*/true) +
+                 Work{{Task::VectorStore, 1}};
+    Work row = column * double(llvm::alignTo(block.n, width)) +
+               (block.init + block.epilogue) * countSteps(block.n, lanes) +
+               split * countSteps(block.outerK * block.k, lanes);
+    return double(block.m) * estimateUnscheduled(getCostModel(), row);
   }
 
   int64_t getScratchBytes(const BlockSizes &largest) const override {
@@ -75,7 +79,7 @@ private:
   /// Of any vector of floats.
   static constexpr int64_t mostLanes = 128;
 
-  /// Where the depths of `run` with one place in their bytes begin in `line`.
+  /// Where the elements of `run` with one place in their bytes begin in `line`.
   Pointer getPart(KernelBuilder &b, const Product &block, Pointer line,
                   Index run, int64_t place) const {
     return b.advance(line, b.mul(b.add(b.mul(run, perByte), place),
@@ -155,8 +159,6 @@ private:
                            addStrip);
   }
 
-  std::unique_ptr<VectorUnit> unit;
-  Decoder decoder;
   /// The codes in a byte, and the columns that share each load of the row.
   int64_t perByte, width;
   /// Scratch for a vector of finished sums, and for the row once it is split.
@@ -177,10 +179,6 @@ armature::createDecodingDotKernel(const KernelQuery &query) {
       (encoding.pairs == Encoding::Depth &&
        (!encoding.hasWholePairs || encoding.group % 2 != 0)))
     return nullptr;
-  auto kernel = std::make_unique<DecodingDotKernel>(
-      VectorUnit::create(query.target), product);
-  VectorType type = kernel->getDecoder().getType();
-  return type == kernel->getUnit().getVectorType(product.accumulator)
-             ? std::move(kernel)
-             : nullptr;
+  auto kernel = std::make_unique<DecodingDotKernel>(query);
+  return kernel->fillsRegisters() ? std::move(kernel) : nullptr;
 }

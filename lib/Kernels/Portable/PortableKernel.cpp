@@ -1,5 +1,7 @@
 // The micro-kernel that needs nothing but a vector unit. It takes any types and
-// strides, and keeps the order of each sum.
+// strides, and keeps the order of each sum. A tile of a few rows by a few
+// vectors of columns stays in registers through plain loops over the outer K
+// and K.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "PortableKernels.h"
@@ -13,7 +15,8 @@ class PortableKernel final : public MicroKernel {
 public:
   explicit PortableKernel(const KernelQuery &query)
       : unit(VectorUnit::create(query.target, query.strictFp)),
-        type(unit->getVectorType(query.product.accumulator)) {
+        type(unit->getVectorType(query.product.accumulator)),
+        isStreaming(query.mayBeStreaming) {
     // Half of the registers hold sums.
     unsigned sums = unit->getRegisterCount() / 2;
     auto vectors = llvm::divideCeil(estimate(query.product.n) *
@@ -47,46 +50,32 @@ public:
   Tile getTile() const override { return {blockRows, blockVectors}; }
   int64_t getCodeBytes(const Product &) const override { return 1024; }
 
+  double estimateRhsPacking(const Workload &block) const override {
+    return estimateRhsLines(*unit, block, getPackings(block.whole).rhs);
+  }
+
   double estimateCycles(const Workload &block) const override {
-    CostModel model = getCostModel();
+    // In a streaming function, the same code runs on the SME unit.
+    CostModel model(unit->getTarget(), isStreaming);
     int64_t lanes =
-        unit->getTraits().expectedBits / type.getElementTypeBitWidth();
-    auto getLoads = [&](const Operand &operand, int64_t rows, int64_t vectors) {
-      Work load{{Task::VectorLoad, 1}};
-      if (!operand.nStride.is(0) && !operand.nStride.is(1))
-        load = {{Task::GatherLane, lanes}};
-      if (operand.getElementType() != block.whole.accumulator)
-        load[Task::VectorShuffle] = 1;
-      load[Task::Scalar] = 2;
-      return load * double(rows * (operand.nStride.is(0) ? 1 : vectors));
+        (isStreaming && type.isScalable() ? model.getCpu().tuning.streamingBits
+                                          : unit->getTraits().expectedBits) /
+        type.getElementTypeBitWidth();
+    auto estimateStrip = [&](int64_t columns) {
+      return sumOverChunks(
+          block.m, blockRows,
+          [&](int64_t rows) {
+            return estimateTile(model, block, rows, columns, lanes);
+          },
+          block.whole.m.isConstant());
     };
-    auto estimateTile = [&](int64_t rows, int64_t vectors) {
-      bool isFused =
-          isa<FloatType>(block.whole.accumulator) && !unit->isStrictFp();
-      auto sums = double(rows * vectors);
-      Work step = getLoads(block.whole.lhs, rows, vectors);
-      if (block.whole.rhs)
-        step += getLoads(*block.whole.rhs, 1, vectors);
-      step += {{Task::VectorMultiply, sums},
-               {Task::VectorFloat, block.whole.rhs && !isFused ? sums : 0},
-               {Task::Scalar, 1},
-               {Task::Branch, 1}};
-      return double(block.outerK * block.k) *
-                 std::max(model.getCycles(step),
-                          model.getLatency(Task::VectorMultiply) / 2) +
-             model.getCycles((block.init + block.epilogue) * sums +
-                             Work{{Task::Scalar, 8 + 4 * block.outerK}});
-    };
-    // What is left of the vectors, or of dynamic rows, goes one at a time.
-    auto estimateStrip = [&](int64_t vectors) {
-      return double(block.m / blockRows) * estimateTile(blockRows, vectors) +
-             (block.whole.m.isConstant() && block.m % blockRows
-                  ? estimateTile(block.m % blockRows, vectors)
-                  : double(block.m % blockRows) * estimateTile(1, vectors));
-    };
-    int64_t width = lanes * blockVectors;
-    return double(block.n / width) * estimateStrip(blockVectors) +
-           countSteps(block.n % width, lanes) * estimateStrip(1);
+    int64_t partial = block.n % lanes;
+    double cycles =
+        sumOverChunks(block.n - partial, lanes * blockVectors, estimateStrip,
+                      block.whole.n.isConstant() && !type.isScalable(), lanes) +
+        (partial ? estimateStrip(partial) : 0);
+    return block.whole.isDense() ? cycles
+                                 : addWindowTraffic(model, block, cycles);
   }
 
   void multiply(KernelBuilder &b, const Product &block) override {
@@ -107,6 +96,54 @@ public:
   }
 
 private:
+  double estimateTile(const CostModel &model, const Workload &block,
+                      int64_t rows, int64_t columns, int64_t lanes) const {
+    const Product &whole = block.whole;
+    Type sum = whole.accumulator;
+    double vectors = countSteps(columns, lanes), sums = vectors * double(rows);
+    auto getLoads = [&](const Operand &operand) {
+      return (getLoadWork(*unit, operand, std::min(columns, lanes), lanes) +
+              getConversionWork(*unit, operand.getElementType(), sum)) *
+             (operand.nStride.is(0) ? 1 : vectors);
+    };
+    Work step = getLoads(whole.lhs) * double(rows);
+    Task add = sum.isInteger() ? Task::VectorInteger : Task::VectorFloat;
+    if (std::optional<Operand> rhs = whole.rhs) {
+      if (getPackings(whole).rhs.form != Packing::InPlace)
+        rhs->nStride = 1;
+      Task multiply =
+          sum.isInteger() ? Task::IntegerMultiply : Task::VectorMultiply;
+      // SVE's MLA takes two passes, where NEON would widen with SMLAL in one.
+      int passes = sum.isInteger() && type.isScalable() ? 2 : 1;
+      step += getLoads(*rhs) + Work{{multiply, passes * sums}};
+    }
+    // MVE multiplies and adds integers at once only if one is a scalar.
+    if (!whole.rhs ||
+        (sum.isInteger() ? unit->getTarget().isMProfile() && !whole.isDense()
+                         : unit->isStrictFp()))
+      step[add] += sums;
+    if (!unit->getTraits().propagatesNaN &&
+        (whole.kind == vector::CombiningKind::MAXIMUMF ||
+         whole.kind == vector::CombiningKind::MINIMUMF))
+      step[add] += 3 * sums;
+    // Each result in bf16 is computed in f32, and rounded back.
+    if (sum.isBF16())
+      step[Task::VectorInteger] += 16 * sums;
+    bool hasBranch = !unit->getTraits().hardwareLoops;
+    step += {{Task::Scalar, hasBranch ? 3 : 1}, {Task::Branch, hasBranch}};
+    // Rows that are not evenly spaced each take a division to find.
+    int64_t divisions = whole.lhs.mAxes.isLinear() ? 0 : rows;
+    Work ends =
+        (block.init + block.epilogue) * sums +
+        Work{{Task::Scalar, 4 + (3 + rows) * block.outerK + 8 * divisions},
+             {Task::ScalarMultiply, 4 * divisions}};
+    // A step waits for the last, whose sums are forwarded a little early.
+    return double(block.outerK * block.k) *
+               std::max(estimateUnscheduled(model, step),
+                        0.75 * model.getLatency(Task::VectorMultiply)) +
+           estimateUnscheduled(model, ends);
+  }
+
   void multiplyRows(KernelBuilder &b, const Product &block, Index first,
                     unsigned rows, ArrayRef<Columns> vectors) const {
     Values sums = block.acc.withInit(b, [&](const Init &init) {
@@ -131,9 +168,10 @@ private:
 
     block.acc.withEpilogue(b, [&](const Epilogue &epilogue) {
       for (auto [i, columns] : llvm::enumerate(vectors)) {
-        ColumnEpilogue finisher(b, *unit, epilogue, columns);
+        ColumnEpilogue columnEpilogue(b, *unit, epilogue, columns);
         for (unsigned row = 0; row < rows; ++row)
-          finisher.store(b, b.add(first, row), sums[row * vectors.size() + i]);
+          columnEpilogue.store(b, b.add(first, row),
+                               sums[row * vectors.size() + i]);
       }
     });
   }
@@ -166,6 +204,7 @@ private:
 
   std::unique_ptr<VectorUnit> unit;
   VectorType type;
+  bool isStreaming;
   unsigned blockRows, blockVectors;
 };
 } // namespace

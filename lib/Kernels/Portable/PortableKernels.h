@@ -4,13 +4,44 @@
 #ifndef ARMATURE_LIB_KERNELS_PORTABLE_PORTABLEKERNELS_H
 #define ARMATURE_LIB_KERNELS_PORTABLE_PORTABLEKERNELS_H
 
-#include "armature/Kernels/MicroKernel.h"
+#include "../Support/Estimates.h"
 
 namespace armature {
 
+/// A kernel that decodes quantised weights as it multiplies them by one row.
+/// Each weight is used once, so a decoded copy would only add a store and a
+/// load.
+class DecodingKernel : public MicroKernel {
+public:
+  explicit DecodingKernel(const KernelQuery &query)
+      : unit(VectorUnit::create(query.target)),
+        decoder(*unit, query.product, query.product.accumulator),
+        decodingWork(MicroKernel::getDecodingWork(query.product)) {}
+
+  const VectorUnit &getUnit() const final { return *unit; }
+  Packings getPackings(const Product &) const final {
+    return {{}, {Packing::Encoded}};
+  }
+  /// It does not if some value on the way is wider than a sum.
+  bool fillsRegisters() const {
+    return decoder.getType() ==
+           unit->getVectorType(decoder.getType().getElementType());
+  }
+
+protected:
+  int64_t getExpectedLanes() const {
+    return unit->getTraits().expectedBits /
+           decoder.getType().getElementTypeBitWidth();
+  }
+
+  std::unique_ptr<VectorUnit> unit;
+  Decoder decoder;
+  /// For each vector of weights.
+  Work decodingWork;
+};
+
 std::unique_ptr<MicroKernel> createPortableKernel(const KernelQuery &query);
-/// These decode weights as they multiply a row: codes that are contiguous along
-/// N, and along K.
+/// For codes that are contiguous along N, and along K.
 std::unique_ptr<MicroKernel> createDecodingRowKernel(const KernelQuery &query);
 std::unique_ptr<MicroKernel> createDecodingDotKernel(const KernelQuery &query);
 

@@ -1,6 +1,6 @@
 // Keeps a long product of f16 as fast as f16's multiply-add, which has twice
-// the rate of any that widens. Another kernel adds up short stretches of the
-// depth in f16, and each stretch joins the driver's partial sums in f32.
+// the rate of any that widens. Another kernel adds up short stretches of
+// K in f16, and each stretch joins the driver's partial sums in f32.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "PortableKernels.h"
@@ -74,7 +74,7 @@ public:
   void multiply(KernelBuilder &b, const Product &block) override {
     const Accumulation &acc = block.acc;
     const Matrix &totals = acc.partial;
-    // A product of no terms takes its start straight to its epilogue.
+    // A product of no terms takes its init straight to its epilogue.
     auto move = [&](Value condition, const Init &from, const Epilogue &to) {
       Product empty = block;
       empty.outerK = empty.k = 0;
@@ -106,7 +106,7 @@ private:
 };
 } // namespace
 
-/// Whether the driver will cut the depth into stretches, and so keep totals
+/// Whether the driver will cut K into stretches, and so keep totals
 /// that are apart from both ends.
 static bool isCutIntoStretches(const Product &product) {
   bool isLong =

@@ -7,6 +7,7 @@ target_sources(Armature PRIVATE
   Copies.cpp
   Cursor.cpp
   Decoder.cpp
+  Deinterleave.cpp
   Elements.cpp
   FractionProduct.cpp
   LaneSteps.cpp

@@ -273,6 +273,11 @@ Work MicroKernel::getDecodingWork(const Product &whole) const {
   Block &body = *whole.encoding->body;
   llvm::SmallBitVector varying(body.getNumArguments(), true);
   bool hasPairs = whole.encoding->pairs != Encoding::None;
-  return summarizeBody(getUnit(), body, varying).work +
-         Work{{Task::VectorLoad, 1}, {Task::VectorInteger, hasPairs ? 2 : 0}};
+  // A core takes about as long as for a multiply of integers to widen the codes
+  // and to convert them, beyond what it takes for other arithmetic on floats.
+  const VectorUnit &unit = getUnit();
+  bool isCore = !unit.getTraits().streaming && !unit.getTarget().isMProfile();
+  return summarizeBody(unit, body, varying).work +
+         Work{{Task::VectorLoad, 1}, {Task::VectorInteger, hasPairs ? 2 : 0},
+              {Task::IntegerMultiply, isCore}};
 }

@@ -1,10 +1,7 @@
 target_sources(Armature PRIVATE
-  Deinterleave.cpp
-  FlatLines.cpp
   GroupArithmetic.cpp
   GroupKernel.cpp
   JoinedPixels.cpp
-  PipeSchedule.cpp
   ScheduledKernel.cpp
   SlidingKernel.cpp
   TapArithmetic.cpp

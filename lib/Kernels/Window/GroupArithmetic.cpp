@@ -1,140 +1,79 @@
 // Sums of windows in ZA's vector groups, and their extrema in registers.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "GroupArithmetic.h"
+#include "GroupKernel.h"
 
 #include "armature/Dialect/SME/IR/SME.h"
 #include "armature/Dialect/SVE/IR/GroupOps.h"
 #include "armature/Dialect/SVE/IR/ShuffleOps.h"
-#include "armature/Kernels/BodyVectorizer.h"
 
 using namespace armature;
 using namespace armature::sme;
 using vector::CombiningKind;
 
-void GroupArithmetic::prepare(KernelBuilder &b, const Product &product,
-                              int64_t rows) {
-  // LLVM would turn offsets that it can relate into a chain of additions.
-  auto hide = [&](Index offset) {
-    return offset.is(0) ? offset : b.opaque(offset);
-  };
-  SmallVector<TapGroup> taps;
-  weightOffsets.clear();
-  for (int64_t depth : llvm::seq(product.k.getConstant())) {
-    taps.push_back({0, depth, 1});
-    if (product.rhs)
-      weightOffsets.push_back(hide(b.mul(product.rhs->kStride, depth)));
-  }
-  inputs.clear();
-  for (const TapUse &use : listTapUses(product.lhs, taps, rows)) {
-    if (!use.sharesInputs) {
-      Index row = b.mul(product.lhs.mAxes.getStride(), use.output);
-      inputs.push_back(
-          {hide(b.add(row, b.mul(product.lhs.kStride, use.group))), {}});
-    }
-    inputs.back().uses.push_back(use);
-  }
-}
-
-Values GroupArithmetic::forEachRun(KernelBuilder &b, const Product &block,
-                                   int64_t first, ValueRange carried,
-                                   RunBody body) {
-  constexpr int64_t mostUnrolled = 7;
-  auto visit = [&](Index run, ValueRange values) {
-    auto locate = [&](const Operand &operand) {
-      return b.opaque(
-          b.advance(operand.base, operand.outerKAxes.getOffset(b, run)));
-    };
-    Pointer input = locate(block.lhs);
-    return body(input, block.rhs ? locate(*block.rhs) : Pointer(), values);
-  };
-  if (estimate(block.outerK) > mostUnrolled)
-    return b.loop(first, block.outerK, 1, carried, visit);
-  Values values(carried);
-  for (int64_t run = first; run < block.outerK.getConstant(); ++run)
-    values = visit(run, values);
-  return values;
-}
-
-Values GroupArithmetic::loadInitGroup(KernelBuilder &b, const Product &block,
-                                      int64_t row, Index column,
-                                      unsigned size) const {
-  const Init &init = block.acc.init;
-  if (init.scalar || !init.matrix.variesByColumn())
-    return {init.load(b, unit.getVectors(), row, {unit.sumType, 0, {}})};
-  return loadInit(b, unit, init, row, column, b.sub(block.n, column), size);
-}
-
-Values sme::loadGroup(KernelBuilder &b, const MatrixUnit &unit, VectorType type,
-                      unsigned size, Pointer from, Index stride, Index count) {
-  const VectorUnit &vectors = unit.getVectors();
-  VectorType stored = type.clone(from.element);
-  if (stride.is(1) && stored == vectors.getVectorType(from.element))
-    return unit.load(b, from, unit.getMask(b, stored, size, count));
-  Values group;
-  for (unsigned i = 0; i < size; ++i) {
-    Index skipped = b.mul(vectors.getLaneCount(b, type), i);
-    group.push_back(vectors.loadStrided(
-        b, stored, b.advance(from, b.mul(skipped, stride)), stride,
-        vectors.getFirstLanes(b, type, b.sub(count, skipped))));
-  }
-  return group;
-}
-
-void GroupArithmetic::storeGroup(KernelBuilder &b, const Product &block,
-                                 int64_t row, Index column, Values sums) const {
-  const Epilogue &epilogue = block.acc.epilogue;
-  Index count = b.sub(block.n, column);
-  SmallVector<Values> extras;
-  for (const Matrix &extra : epilogue.extras) {
-    Pointer from = extra.getAddress(b, row, column);
-    extras.push_back(
-        extra.variesByColumn()
-            ? loadGroup(b, unit, unit.sumType, sums.size(), from, 1, count)
-            : Values(sums.size(), b.load(from)));
-  }
-  for (unsigned i = 0; epilogue.body && i < sums.size(); ++i) {
-    Values arguments = {sums[i]};
-    for (const Values &extra : extras)
-      arguments.push_back(extra[i]);
-    ActiveLanes active = unit.getVectors().getFirstLanes(
-        b, unit.sumType, b.sub(count, b.mul(unit.words, i)));
-    sums[i] = vectorizeBody(b, unit.getVectors(), *epilogue.body, unit.sumType,
-                            arguments, active)
-                  .front();
-  }
-  Epilogue store{nullptr, {}, epilogue.output};
-  GroupEpilogue(b, unit, store, column, count, sums.size())
-      .store(b, row, epilogue.output.getAddress(b, row, column), sums);
-}
-
 namespace {
-/// With operands that are `ways` times narrower than ZA's elements, a row takes
-/// that many groups, and neighbouring columns go to them in turn.
-class Sums final : public GroupArithmetic {
+/// Each output row has a vector group of ZA. With operands that are `ways`
+/// times narrower than ZA's elements, it has that many, and neighbouring
+/// columns go to them in turn. So the init is unzipped, and the sums are
+/// zipped:
+///
+///     f16 columns  0 1 2 3 4 5 6 7      f32 group 0:  0 2 4 6
+///                                       f32 group 1:  1 3 5 7
+class Sums final : public GroupKernel {
 public:
-  Sums(const MatrixUnit &unit, Type element)
-      : GroupArithmetic(unit), type(unit.getVectors().getVectorType(element)),
+  Sums(const KernelQuery &query, const Product &computed, Type element)
+      : GroupKernel(query, computed, 4), type(getUnit().getVectorType(element)),
         ways(unit.operandType.getNumElements() / type.getNumElements()) {}
 
-  int64_t getMostRows() const override {
+private:
+  /// The sums must fit in ZA at the shortest vector length.
+  int64_t getMostOutputs(const Product &) const override {
     constexpr int64_t fewestVectors = 16, ample = 4;
     return std::min<int64_t>(fewestVectors / (vectors * ways), ample);
   }
 
+  double estimateBlock(KernelBuilder &b, const Product &block,
+                       const Work &ends) const override {
+    CostModel model = getCostModel();
+    int64_t columns = block.n.getConstant();
+    auto rows = double(block.m.getConstant()),
+         k = double(block.k.getConstant());
+    Work run = getGroupLoadWork(block.lhs, columns) *
+               double(listInputs(b, block).size());
+    if (block.rhs)
+      run += getGroupLoadWork(*block.rhs, columns) * k;
+    run[Task::GroupMultiply] = rows * k * vectors;
+
+    double products = double(estimate(block.outerK)) *
+                      std::max(model.getCycles(run),
+                               k * model.getLatency(Task::GroupMultiply));
+
+    double stored =
+        getMoved() * countSteps(columns, getMoved() * unit.getExpectedWords());
+    bool unzips = ways > 1 && block.acc.init.variesByRow();
+    Work row =
+        ends * stored + Work{{Task::ZAMove, 2 * ways},
+                             {Task::VectorShuffle,
+                              (ways > 1) * stored + unzips * getSumVectors()}};
+    double rest = model.getCycles(row * rows) + model.getLatency(Task::ZAMove);
+    products += estimateInitStall(block);
+    // ZA is not renamed, so one block overlaps the next only in part.
+    return std::max(products, rest) + 0.75 * std::min(products, rest);
+  }
+
   void emit(KernelBuilder &b, const Product &block) const override {
     start(b, block);
+    SmallVector<Input> inputs = listInputs(b, block);
     forEachRun(b, block, 0, {}, [&](Pointer input, Pointer weight, ValueRange) {
       SmallVector<Values> weights(block.k.getConstant());
       for (const Input &each : inputs) {
-        Values loaded =
-            load(b, block, block.lhs, b.advance(input, each.offset));
+        Values group = load(b, block, block.lhs, b.advance(input, each.offset));
         for (const TapUse &use : each.uses) {
           if (block.rhs && weights[use.group].empty())
             weights[use.group] =
                 load(b, block, *block.rhs,
-                     b.advance(weight, weightOffsets[use.group]));
-          accumulate(b, block, use.output, loaded, weights[use.group]);
+                     b.advance(weight, b.mul(block.rhs->kStride, use.group)));
+          accumulate(b, block, use.output, group, weights[use.group]);
         }
       }
       return Values();
@@ -142,12 +81,13 @@ public:
     finish(b, block);
   }
 
-private:
   /// Whether the product's own sums are narrower than ZA's.
   bool narrows() const { return type != unit.sumType; }
   /// The product's sums in a row, as vectors; and how many of them move at
   /// once.
-  unsigned getSumVectors() const { return vectors * unit.kGroup; }
+  unsigned getSumVectors() const {
+    return narrows() ? vectors : vectors * ways;
+  }
   unsigned getMoved() const { return std::min(getSumVectors(), 4U); }
 
   Value getSlice(KernelBuilder &b, int64_t row, int64_t way = 0) const {
@@ -162,9 +102,9 @@ private:
   Values load(KernelBuilder &b, const Product &block, const Operand &operand,
               Pointer from) const {
     if (operand.nStride.is(0))
-      return {unit.getVectors().loadBroadcast(b, unit.operandType, from)};
-    Values group = loadGroup(b, unit, unit.operandType, vectors, from,
-                             operand.nStride, block.n);
+      return {getUnit().loadBroadcast(b, unit.operandType, from)};
+    Values group =
+        loadGroup(b, unit.operandType, vectors, from, operand.nStride, block.n);
     for (Value &vector : group)
       vector = convertElements(b, vector, unit.operandType.getElementType(),
                                operand.isUnsigned);
@@ -240,20 +180,20 @@ private:
                      int64_t row) const {
     const Init &init = block.acc.init;
     if (init.scalar || !init.matrix.variesByColumn()) {
-      Value same = init.load(b, unit.getVectors(), row,
+      Value same = init.load(b, getUnit(), row,
                              {type.cloneWith({}, block.accumulator), 0, {}});
       return {convertElements(b, same, type.getElementType(), false)};
     }
     Values values;
     for (unsigned i = 0; i < getSumVectors(); i += getMoved()) {
-      Values loaded =
+      Values group =
           loadInitGroup(b, block, row, b.mul(unit.words, i), getMoved());
-      if (unit.kGroup == 1)
-        return loaded;
-      for (unsigned j = 0; j < loaded.size(); j += ways)
+      if (getSumVectors() == vectors)
+        return group;
+      for (unsigned j = 0; j < group.size(); j += ways)
         llvm::append_range(
             values, sve::ShuffleMultiOp::create(b, sve::GroupShuffleKind::Unzip,
-                                                ArrayRef(loaded).slice(j, ways))
+                                                ArrayRef(group).slice(j, ways))
                         .getVectors());
     }
     return values;
@@ -272,8 +212,7 @@ private:
       unsigned next = 0;
       for (unsigned first = 0; first < getSumVectors(); first += getMoved()) {
         Index column = b.mul(unit.words, first);
-        Value isUsed =
-            skipsEmptySums && first ? b.less(column, block.n) : b.equal(0, 0);
+        Value isUsed = first ? b.less(column, block.n) : b.equal(0, 0);
         b.ifThen(isUsed, [&] {
           Values sums;
           for (; sums.size() < getMoved(); ++next)
@@ -304,21 +243,38 @@ private:
 };
 
 /// Each input's runs are combined once, for all the rows that hold them.
-class Extrema final : public GroupArithmetic {
+class Extrema final : public GroupKernel {
 public:
-  Extrema(const MatrixUnit &unit, CombiningKind kind)
-      : GroupArithmetic(unit), kind(kind) {}
+  Extrema(const KernelQuery &query, const Product &computed)
+      : GroupKernel(query, computed, computed.accumulator.isBF16() ? 2 : 4),
+        kind(computed.kind) {}
 
-  /// Two more groups hold inputs.
-  int64_t getMostRows() const override { return 5; }
-  unsigned getMostVectors() const override { return widens() ? 2 : 4; }
+private:
+  /// Each takes a group of registers, and two more groups hold inputs.
+  int64_t getMostOutputs(const Product &) const override { return 5; }
+
+  double estimateBlock(KernelBuilder &b, const Product &block,
+                       const Work &ends) const override {
+    int64_t rows = block.m.getConstant(), runs = estimate(block.outerK);
+    auto inputs = int64_t(listInputs(b, block).size());
+    unsigned registers = widens() ? 2 * vectors : vectors;
+    Work load = getGroupLoadWork(block.lhs, block.n.getConstant());
+    load[Task::VectorShuffle] = widens() ? registers : 0;
+    Work work = load * double(inputs * runs) + ends * double(rows * vectors);
+    work[whole.accumulator.isInteger() ? Task::VectorInteger
+                                       : Task::VectorExtreme] +=
+        double(registers * (inputs * (runs - 1) + rows * estimate(block.k)));
+    return getCostModel().getCycles(work) +
+           double(rows) * estimateInitStall(block);
+  }
 
   void emit(KernelBuilder &b, const Product &block) const override {
-    GroupMask mask = unit.getMask(b, unit.operandType, vectors, block.n);
     SmallVector<Values> results(block.m.getConstant());
-    for (const Input &input : inputs) {
+    for (const Input &input : listInputs(b, block)) {
       auto load = [&](Pointer run) {
-        return widen(b, unit.load(b, b.advance(run, input.offset), mask));
+        return widen(b, loadGroup(b, unit.operandType, vectors,
+                                  b.advance(run, input.offset),
+                                  block.lhs.nStride, block.n));
       };
       Values merged = forEachRun(b, block, 1, load(block.lhs.base),
                                  [&](Pointer run, Pointer, ValueRange before) {
@@ -342,14 +298,13 @@ public:
     }
   }
 
-private:
   /// SME2 compares no bf16, but each is the upper half of an f32.
   bool widens() const { return unit.sumType.getElementType().isBF16(); }
 
   Values widen(KernelBuilder &b, const Values &group) const {
     if (!widens())
       return group;
-    VectorType floats = unit.getVectors().getVectorType(b.getF32Type());
+    VectorType floats = getUnit().getVectorType(b.getF32Type());
     Values wide;
     for (Value vector : group)
       for (Value half : unit.zip(b, {b.zero(unit.sumType), vector}))
@@ -388,8 +343,7 @@ private:
 } // namespace
 
 /// The elements in which ZA sums the product, or null if it cannot.
-static Type getArrayElement(const KernelQuery &query) {
-  const Product &product = query.product;
+static Type getArrayElement(const KernelQuery &query, const Product &product) {
   Type operand = product.lhs.getElementType(), sum = product.accumulator;
   if (product.rhs && product.rhs->getElementType() != operand)
     return {};
@@ -412,12 +366,11 @@ static Type getArrayElement(const KernelQuery &query) {
   return widens ? Float32Type::get(sum.getContext()) : Type();
 }
 
-std::unique_ptr<GroupArithmetic>
-GroupArithmetic::create(const MatrixUnit &unit, const KernelQuery &query) {
-  const Product &product = query.product;
+std::unique_ptr<GroupKernel>
+sme::createGroupArithmetic(const KernelQuery &query, const Product &product) {
   if (product.kind == CombiningKind::ADD) {
-    Type element = getArrayElement(query);
-    return element ? std::make_unique<Sums>(unit, element) : nullptr;
+    Type element = getArrayElement(query, product);
+    return element ? std::make_unique<Sums>(query, product, element) : nullptr;
   }
   bool isExtremum = !llvm::is_contained({CombiningKind::MUL, CombiningKind::AND,
                                          CombiningKind::OR, CombiningKind::XOR},
@@ -427,5 +380,5 @@ GroupArithmetic::create(const MatrixUnit &unit, const KernelQuery &query) {
       product.lhs.getElementType() != product.accumulator ||
       product.outerK.getConstantOr(0) * product.k.getConstantOr(0) == 0)
     return nullptr;
-  return std::make_unique<Extrema>(unit, product.kind);
+  return std::make_unique<Extrema>(query, product);
 }

@@ -1,98 +1,99 @@
-// Joins the pixels of a line, for the window kernels of NEON and MVE.
+// Joins the pixels of a line into one row, so that few channels fill vectors.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "JoinedPixels.h"
 
-#include "WindowKernel.h"
+#include "armature/Kernels/Chunks.h"
+#include "armature/Kernels/Copies.h"
 
 using namespace armature;
 
-static bool isShared(const Matrix &matrix) {
+SmallVector<Matrix *> armature::listMatrices(Accumulation &acc) {
+  SmallVector<Matrix *> matrices;
+  if (!acc.init.scalar)
+    matrices.push_back(&acc.init.matrix);
+  llvm::append_range(matrices, llvm::make_pointer_range(acc.epilogue.extras));
+  matrices.push_back(&acc.epilogue.output);
+  return matrices;
+}
+
+static bool needsTable(const Matrix &matrix) {
   return matrix.variesByColumn() && !matrix.variesByRow();
 }
 
-std::optional<Product> armature::joinPixels(const Product &product,
-                                            int64_t lanes) {
-  // So many pixels repay the tables, and so many lines the loads of weights.
-  constexpr int64_t fewestPixels = 128, fewestLines = 4;
-  // The tables stay small beside any stack.
-  constexpr int64_t largestTable = 512;
-  const Axes &rows = product.lhs.mAxes;
-  int64_t channels = product.n.getConstantOr(0);
-  if (rows.isLinear() || !product.m.isConstant() || channels == 0 ||
-      !rows.getStride().is(channels) || !product.lhs.nStride.is(1))
-    return std::nullopt;
-  ArrayRef<Axes::Axis> axes = rows.getAxes();
-  int64_t pixels = axes.consume_back().size.getConstantOr(0);
-  int64_t taps = product.outerK.getConstant() * product.k.getConstant();
-  auto countVectors = [&](int64_t elements) {
-    return llvm::divideCeilSigned(elements, lanes);
-  };
-  if (product.m.getConstant() < fewestPixels || pixels * channels < lanes ||
-      axes.back().size.getConstantOr(0) < fewestLines ||
-      countVectors(pixels * channels) * 6 >
-          pixels * countVectors(channels) * 5 ||
-      taps * (channels + lanes) > largestTable)
-    return std::nullopt;
-
-  Product joined = product;
-  for (Matrix *matrix : listMatrices(joined.acc)) {
-    if (!matrix->variesByRow())
-      continue;
-    if (!matrix->nStride.is(1) || !matrix->mStride.is(channels))
-      return std::nullopt;
-    matrix->mStride = pixels * channels;
-  }
-  joined.m = product.m.getConstant() / pixels;
-  joined.n = pixels * channels;
-  joined.lhs.mAxes = Axes(axes);
-  return joined;
+static bool hasChannelWeights(const Product &product) {
+  return product.rhs && !product.rhs->nStride.is(0);
 }
 
-void armature::repeatChannels(KernelBuilder &b, Product &joined,
-                              int64_t channels, int64_t lanes) {
-  int64_t pitch = channels + lanes - 1;
-  auto repeat = [&](Pointer from, Index stride, Pointer to) {
-    b.loop(0, channels, 1, [&](Index channel) {
-      Value element = b.load(b.advance(from, b.mul(channel, stride)));
-      b.loop(channel, pitch, channels,
-             [&](Index place) { b.store(element, b.advance(to, place)); });
+bool armature::canJoinPixels(Product product) {
+  int64_t channels = product.n.getConstantOr(0);
+  auto isJoined = [&](Index mStride, Index nStride) {
+    return mStride.is(channels) && nStride.is(1);
+  };
+  return channels > 0 && product.acc.epilogue.output.variesByRow() &&
+         isJoined(product.lhs.mAxes.getStride(), product.lhs.nStride) &&
+         (!hasChannelWeights(product) ||
+          (estimate(product.outerK) * estimate(product.k) > 0 &&
+           product.outerK.isConstant() && product.k.isConstant())) &&
+         llvm::all_of(listMatrices(product.acc), [&](const Matrix *matrix) {
+           return !matrix->variesByRow() ||
+                  isJoined(matrix->mStride, matrix->nStride);
+         });
+}
+
+Product armature::joinPixels(KernelBuilder &b, Product product, Index pixels) {
+  product.m = b.div(product.m, pixels);
+  product.n = b.mul(product.n, pixels);
+  Axes &rows = product.lhs.mAxes;
+  rows = rows.isLinear() ? Axes(product.n) : Axes(rows.getAxes().drop_back());
+  for (Matrix *matrix : listMatrices(product.acc))
+    if (matrix->variesByRow())
+      matrix->mStride = product.n;
+  return product;
+}
+
+SmallVector<Type> armature::listTables(Product product) {
+  SmallVector<Type> elements;
+  if (hasChannelWeights(product))
+    elements.append(product.outerK.getConstant() * product.k.getConstant(),
+                    product.rhs->getElementType());
+  for (const Matrix *matrix : listMatrices(product.acc))
+    if (needsTable(*matrix))
+      elements.push_back(matrix->base.element);
+  return elements;
+}
+
+void armature::buildTables(KernelBuilder &b, const VectorUnit &unit,
+                           Product &joined, int64_t channels, Index length,
+                           int64_t pitch) {
+  auto repeat = [&](const Line &from, Pointer to) {
+    Chunks{length, channels}.forEach(b, [&](Index first, Index count) {
+      copyLine(b, unit, from, {b.advance(to, first)}, count);
     });
   };
   for (Matrix *matrix : listMatrices(joined.acc)) {
-    if (!isShared(*matrix))
+    if (!needsTable(*matrix))
       continue;
     Pointer table = b.allocate(matrix->base.element, pitch);
-    repeat(matrix->base, matrix->nStride, table);
+    repeat({matrix->base, matrix->nStride}, table);
     *matrix = {table, 0, 1};
   }
   if (!hasChannelWeights(joined))
     return;
 
   Operand table, &weights = *joined.rhs;
-  int64_t depth = joined.k.getConstant();
+  int64_t runPitch = joined.k.getConstant() * pitch;
   table.base = b.allocate(weights.getElementType(),
-                          joined.outerK.getConstant() * depth * pitch);
+                          joined.outerK.getConstant() * runPitch);
   table.isUnsigned = weights.isUnsigned;
   table.nStride = 1;
   table.kStride = pitch;
-  table.outerKAxes = Axes(Index(depth * pitch));
+  table.outerKAxes = Axes(Index(runPitch));
   b.loop(0, joined.outerK, 1, [&](Index run) {
-    b.loop(0, depth, 1, [&](Index k) {
+    b.loop(0, joined.k, 1, [&](Index k) {
       Pointer from = weights.getAddress(b, {0, 0, run, k});
-      repeat(from, weights.nStride, table.getAddress(b, {0, 0, run, k}));
+      repeat({from, weights.nStride}, table.getAddress(b, {0, 0, run, k}));
     });
   });
   weights = table;
-}
-
-Product armature::alignChannels(KernelBuilder &b, Product joined,
-                                int64_t channels, Index column) {
-  Index back = b.sub(b.rem(column, channels), column);
-  for (Matrix *matrix : listMatrices(joined.acc))
-    if (isShared(*matrix))
-      matrix->base = b.advance(matrix->base, back);
-  if (hasChannelWeights(joined))
-    joined.rhs->base = b.advance(joined.rhs->base, back);
-  return joined;
 }

@@ -1,6 +1,12 @@
-// Makes columns of a whole line's channels, where one pixel's would leave much
-// of a short vector empty.
+// Joins the pixels of a line into one row, so that few channels fill vectors.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// With channels last, neighbouring pixels follow one another in memory. So a
+// vector can run on from one pixel into the next, if what depends only on the
+// channel, such as a weight or a bias, is read from a *table* that repeats it:
+//
+//     input   r0 g0 b0 r1 | g1 b1 r2 g2 | b2 r3 g3 b3
+//     table   r  g  b  r  g  b      The vectors read it from r, g and b on.
 
 #ifndef ARMATURE_LIB_KERNELS_WINDOW_JOINEDPIXELS_H
 #define ARMATURE_LIB_KERNELS_WINDOW_JOINEDPIXELS_H
@@ -9,19 +15,23 @@
 
 namespace armature {
 
-/// The product with lines as its rows, if the pixels of a line follow one
-/// another and vectors of `lanes` gain by it. What all rows share has still to
-/// go through the two functions below.
-std::optional<Product> joinPixels(const Product &product, int64_t lanes);
+/// The init, unless it is a scalar; the epilogue's extras; and the output.
+SmallVector<Matrix *> listMatrices(Accumulation &acc);
 
-/// Copies what all rows of `joined` share to tables, in which `lanes` elements
-/// go on from any of the `channels`.
-void repeatChannels(KernelBuilder &b, Product &joined, int64_t channels,
-                    int64_t lanes);
+/// Whether the pixels of a line follow one another in every operand.
+bool canJoinPixels(Product product);
 
-/// `joined`, as it is for the vector that begins at `column`.
-Product alignChannels(KernelBuilder &b, Product joined, int64_t channels,
-                      Index column);
+/// `product` with `pixels` of its rows in each row. That is all of a line,
+/// unless there is only one. Its tables are yet to be built.
+Product joinPixels(KernelBuilder &b, Product product, Index pixels);
+
+/// The element type of each table. Each tap's weights are one.
+SmallVector<Type> listTables(Product product);
+
+/// Builds the tables of `joined`, and makes it read them. Each holds `length`
+/// elements, and has room for `pitch`.
+void buildTables(KernelBuilder &b, const VectorUnit &unit, Product &joined,
+                 int64_t channels, Index length, int64_t pitch);
 
 } // namespace armature
 

@@ -1,12 +1,15 @@
 // The window kernel for MVE. A block is listed instruction by instruction, and
-// scheduled for eight registers and an in-order core.
+// scheduled for eight registers and an in-order core. There is no room to hold
+// the weights, and no multiply-add of two integer vectors. So a tap is up to a
+// load, a multiply and an add, each on a pipe of its own, where they overlap.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "PipeSchedule.h"
+#include "../MVE/PipeSchedule.h"
 #include "WindowKernel.h"
 #include "mlir/IR/Matchers.h"
 
 using namespace armature;
+using mve::PipeSchedule;
 using Id = PipeSchedule::Id;
 using vector::CombiningKind;
 
@@ -23,7 +26,7 @@ static bool isNear(Index distance) {
 namespace {
 /// One tap of one output.
 struct Tap {
-  int64_t run = 0, depth = 0, output = 0;
+  int64_t run = 0, k = 0, output = 0;
 };
 
 /// A pointer that steps through an operand's taps. Each step is hidden from
@@ -73,36 +76,41 @@ struct Term {
 
 class ScheduledKernel final : public WindowKernel {
 public:
-  ScheduledKernel(const Product &product, std::unique_ptr<VectorUnit> unit)
-      : WindowKernel(std::move(unit)), accumulator(product.accumulator),
-        hasWeights(product.rhs.has_value()) {}
+  explicit ScheduledKernel(const KernelQuery &query)
+      : WindowKernel(query),
+        unit(VectorUnit::create(query.target, query.strictFp)) {}
 
-  VectorType getType() const override {
-    return unit->getVectorType(accumulator);
-  }
+  const VectorUnit &getUnit() const override { return *unit; }
 
 private:
-  int64_t chooseOutputs(KernelBuilder &b, const Product &product,
-                        int64_t length) const override;
-  void emitBlock(KernelBuilder &b, const Product &product,
-                 const WindowBlock &block) override;
+  VectorType getStripType() const override {
+    return unit->getVectorType(whole.accumulator);
+  }
+  /// The epilogue needs registers too.
+  int64_t getMostOutputs(const Product &) const override {
+    return unit->getRegisterCount() - 3;
+  }
+  double estimateBlock(KernelBuilder &b, const Product &block,
+                       const Work &ends) const override;
+  void emitBlock(KernelBuilder &b, const Product &strip, Pointer inputs,
+                 Index row, int64_t outputs) override;
 
-  /// Schedules a block, emits it if `sums` is given, and returns its cycles.
-  int64_t schedule(KernelBuilder &b, const Product &product,
-                   const WindowBlock &block, Order order, Values *sums) const;
+  /// Schedules the block whose first output is at `row` and whose first tap is
+  /// the left operand's base. Emits it if `sums` is given. Returns its cycles.
+  int64_t schedule(KernelBuilder &b, const Product &product, Index row,
+                   Order order, Values *sums = nullptr) const;
   /// The fewest cycles that a block takes, and the order that gives them.
-  std::pair<int64_t, Order>
-  chooseOrder(KernelBuilder &b, const Product &product, int64_t outputs) const;
+  std::pair<int64_t, Order> chooseOrder(KernelBuilder &b,
+                                        const Product &block) const;
 
-  Type accumulator;
-  bool hasWeights;
+  std::unique_ptr<VectorUnit> unit;
 };
 } // namespace
 
 Index TapCursor::getDistance(const Tap &to) const {
   Index distance =
       b.add(b.mul(operand.mAxes.getStride(), to.output - at.output),
-            b.mul(operand.kStride, to.depth - at.depth));
+            b.mul(operand.kStride, to.k - at.k));
   if (at.run != to.run) {
     Index before = operand.outerKAxes.getOffset(b, at.run);
     distance =
@@ -211,8 +219,9 @@ static SmallVector<TapUse> listZigzag(unsigned taps, int64_t outputs) {
 }
 
 int64_t ScheduledKernel::schedule(KernelBuilder &b, const Product &product,
-                                  const WindowBlock &block, Order order,
-                                  Values *sums) const {
+                                  Index row, Order order, Values *sums) const {
+  Type accumulator = product.accumulator;
+  int64_t outputs = product.m.getConstant();
   // A gather holds its offsets in a register, and cannot load into that one.
   bool gathers = !product.lhs.nStride.is(1);
   PipeSchedule code(static_cast<int>(unit->getRegisterCount()) - gathers);
@@ -222,7 +231,7 @@ int64_t ScheduledKernel::schedule(KernelBuilder &b, const Product &product,
                              operand.isUnsigned);
     });
   };
-  TapCursor inputs = getCursor(product.lhs, block.inputs);
+  TapCursor inputs = getCursor(product.lhs, product.lhs.base);
   std::optional<TapCursor> weights;
   bool weightsStep = false;
   if (product.rhs) {
@@ -232,10 +241,10 @@ int64_t ScheduledKernel::schedule(KernelBuilder &b, const Product &product,
     weightsStep = !rhs.outerKAxes.isLinear() ||
                   !isNear(b.add(rhs.outerKAxes.getOffset(b, last.outerK),
                                 b.mul(rhs.kStride, last.k)));
-    Pointer first = rhs.getAddress(b, {0, columns.first});
+    Pointer first = rhs.base;
     // Steps that are the same in every block would be hoisted, and spilled.
-    if (weightsStep)
-      first = b.advance(first, b.sub(b.opaque(block.row), block.row));
+    if (weightsStep && sums)
+      first = b.advance(first, b.sub(b.opaque(row), row));
     weights.emplace(getCursor(rhs, first));
   }
 
@@ -243,8 +252,8 @@ int64_t ScheduledKernel::schedule(KernelBuilder &b, const Product &product,
   int64_t merged = order == Order::Merging ? runs : 1;
   SmallVector<TapGroup> taps;
   for (int64_t run = 0; run < runs; run += merged)
-    for (int64_t depth : llvm::seq(product.k.getConstant()))
-      taps.push_back({run, depth, merged});
+    for (int64_t k : llvm::seq(product.k.getConstant()))
+      taps.push_back({run, k, merged});
 
   const Init &init = product.acc.init;
   APFloat known(0.0);
@@ -252,23 +261,23 @@ int64_t ScheduledKernel::schedule(KernelBuilder &b, const Product &product,
                           matchPattern(init.scalar, m_ConstantFloat(&known)) &&
                           !known.isNaN();
   SmallVector<std::optional<Id>> weightOf(taps.size());
-  SmallVector<std::optional<Term>> sumOf(block.outputs);
+  SmallVector<std::optional<Term>> sumOf(outputs);
   std::optional<Id> first;
   Term input{0};
-  for (const TapUse &use :
-       order == Order::Zigzag ? listZigzag(taps.size(), block.outputs)
-                              : listTapUses(product.lhs, taps, block.outputs)) {
+  for (const TapUse &use : order == Order::Zigzag
+                               ? listZigzag(taps.size(), outputs)
+                               : listTapUses(product.lhs, taps, outputs)) {
     const TapGroup &tap = taps[use.group];
     for (int64_t i = 0; i < tap.size && !use.sharesInputs; ++i) {
-      Term loaded{inputs.load({tap.run + i, tap.depth, use.output})};
-      input = i == 0 ? loaded : pool(b, code, product, input, loaded);
+      Term next{inputs.load({tap.run + i, tap.k, use.output})};
+      input = i == 0 ? next : pool(b, code, product, input, next);
     }
     if (weights && !weightOf[use.group])
-      weightOf[use.group] = weights->load({tap.run, tap.depth}, weightsStep);
+      weightOf[use.group] = weights->load({tap.run, tap.k}, weightsStep);
     std::optional<Term> &sum = sumOf[use.output];
     if (!sum && (!first || init.variesByRow()))
       first = code.add(PipeSchedule::Memory, {}, [&, use](ValueRange) {
-        return init.load(b, *unit, b.add(block.row, use.output), columns);
+        return init.load(b, *unit, b.add(row, use.output), loaded);
       });
     Term before = sum.value_or(Term{*first});
     sum = weights ? Term{multiplyAdd(b, code, accumulator, input.value,
@@ -298,48 +307,45 @@ int64_t ScheduledKernel::schedule(KernelBuilder &b, const Product &product,
   return cycles;
 }
 
-std::pair<int64_t, Order> ScheduledKernel::chooseOrder(KernelBuilder &b,
-                                                       const Product &product,
-                                                       int64_t outputs) const {
+std::pair<int64_t, Order>
+ScheduledKernel::chooseOrder(KernelBuilder &b, const Product &block) const {
   auto measure = [&](Order order) {
-    return std::pair(
-        schedule(b, product, {product.lhs.base, 0, outputs}, order, nullptr),
-        order);
+    return std::pair(schedule(b, block, 0, order), order);
   };
   std::pair<int64_t, Order> sliding = measure(Order::Sliding);
   std::pair<int64_t, Order> best = std::min(sliding, measure(Order::Zigzag));
-  return hasWeights ? best : std::min(best, measure(Order::Merging));
+  return block.rhs ? best : std::min(best, measure(Order::Merging));
 }
 
-int64_t ScheduledKernel::chooseOutputs(KernelBuilder &b, const Product &product,
-                                       int64_t length) const {
-  // What a block spends on its loop and on the operands of its epilogue.
-  int64_t overhead = product.acc.epilogue.body ? 12 : 3;
-  // The epilogue needs registers too.
-  int64_t most = std::min<int64_t>(length, unit->getRegisterCount() - 3);
-  SmallVector<int64_t> cycles = {0};
-  int64_t best = 1, bestCycles = std::numeric_limits<int64_t>::max();
-  for (int64_t outputs = 1; outputs <= most; ++outputs) {
-    cycles.push_back(chooseOrder(b, product, outputs).first + overhead);
-    int64_t line =
-        length / outputs * cycles[outputs] + cycles[length % outputs];
-    if (line < bestCycles)
-      std::tie(best, bestCycles) = std::pair(outputs, line);
-  }
-  return best;
+double ScheduledKernel::estimateBlock(KernelBuilder &b, const Product &block,
+                                      const Work &ends) const {
+  // The schedule has the init, but takes each load for one plain instruction.
+  int64_t lanes = getStripLanes();
+  int64_t columns = block.n.getConstant();
+  Work tap = getLoadWork(*unit, block.lhs, isShort() ? columns : lanes, lanes) +
+             getConversionWork(*unit, block.lhs.getElementType(), block.accumulator);
+  tap[Task::VectorLoad] = 0;
+  Work output = tap * double(estimate(block.outerK) * estimate(block.k)) + ends;
+  output[Task::Predicate] += columns < lanes;
+  // A block also spends time on its loop, and on its epilogue's operands.
+  return double(chooseOrder(b, block).first) +
+         (block.acc.epilogue.body ? 12 : 3) +
+         estimateUnscheduled(getCostModel(), output) *
+             double(estimate(block.m));
 }
 
-void ScheduledKernel::emitBlock(KernelBuilder &b, const Product &product,
-                                const WindowBlock &block) {
+void ScheduledKernel::emitBlock(KernelBuilder &b, const Product &strip,
+                                Pointer inputs, Index row, int64_t outputs) {
+  Product block = strip;
+  block.m = outputs;
+  block.lhs.base = inputs;
   Values sums;
-  schedule(b, product, block, chooseOrder(b, product, block.outputs).second,
-           &sums);
-  storeSums(b, product, ColumnEpilogue(b, *unit, product.acc.epilogue, columns),
-            block.row, sums);
+  schedule(b, block, row, chooseOrder(b, block).second, &sums);
+  storeSums(b, strip, ColumnEpilogue(b, *unit, strip.acc.epilogue, loaded), row,
+            sums);
 }
 
 std::unique_ptr<WindowKernel>
-armature::createScheduledKernel(const KernelQuery &query,
-                                std::unique_ptr<VectorUnit> unit) {
-  return std::make_unique<ScheduledKernel>(query.product, std::move(unit));
+armature::createScheduledKernel(const KernelQuery &query) {
+  return std::make_unique<ScheduledKernel>(query);
 }

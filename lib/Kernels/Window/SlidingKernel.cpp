@@ -1,5 +1,6 @@
-// The window kernel that keeps its weights in registers, and loads each input
-// once for all the outputs of a block that need it.
+// The window kernel for NEON. It keeps its weights in registers, and loads each
+// input once for all the outputs of a block that need it. It serves CPUs with
+// SVE too, since NEON's loads take each tap's offset as an immediate.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "TapArithmetic.h"
@@ -13,140 +14,176 @@ struct TapPlan {
   SmallVector<TapGroup> groups;
   bool groupsAlongRuns = false;
   bool holdsWeights = false;
-  int64_t maxOutputs = 0;
+  int64_t mostOutputs = 0;
 };
 
 class SlidingKernel final : public WindowKernel {
 public:
-  SlidingKernel(const KernelQuery &query, std::unique_ptr<VectorUnit> fixedUnit)
-      : WindowKernel(std::move(fixedUnit)),
-        arithmetic(TapArithmetic::create(*unit, query)) {}
+  SlidingKernel(const KernelQuery &query, std::unique_ptr<VectorUnit> unit,
+                std::unique_ptr<TapArithmetic> arithmetic)
+      : WindowKernel(query), unit(std::move(unit)),
+        arithmetic(std::move(arithmetic)) {}
 
-  bool usesDotProducts() const override {
-    return arithmetic->name == "depthwise-dot";
-  }
-  VectorType getType() const override { return arithmetic->type; }
+  const VectorUnit &getUnit() const override { return *unit; }
 
 private:
-  int64_t chooseOutputs(KernelBuilder &b, const Product &product,
-                        int64_t length) const override;
-  void beginColumns(KernelBuilder &b, const Product &product) override;
-  void emitBlock(KernelBuilder &b, const Product &product,
-                 const WindowBlock &block) override;
+  VectorType getStripType() const override { return arithmetic->type; }
+  int64_t getMostOutputs(const Product &product) const override {
+    return planTaps(product).mostOutputs;
+  }
+  double estimateBlock(KernelBuilder &b, const Product &block,
+                       const Work &ends) const override;
+  void beginStrip(KernelBuilder &b, const Product &strip) override;
+  void emitBlock(KernelBuilder &b, const Product &strip, Pointer inputs,
+                 Index row, int64_t outputs) override;
 
   TapPlan planTaps(const Product &product) const;
-  Values loadGroup(KernelBuilder &b, const Operand &window,
+  Values loadGroup(KernelBuilder &b, const Operand &operand, Pointer window,
                    const TapGroup &group) const;
-  Value loadWeights(KernelBuilder &b, const Product &product,
-                    const TapGroup &group) const;
+  Value loadWeights(KernelBuilder &b, const Operand &weights,
+                    const TapGroup &group) const {
+    return arithmetic->mergeWeights(b,
+                                    loadGroup(b, weights, weights.base, group));
+  }
 
+  std::unique_ptr<VectorUnit> unit;
   std::unique_ptr<TapArithmetic> arithmetic;
 
-  /// What the current columns' blocks share. A null value is loaded by each.
+  /// What the blocks of a strip share. A null value is loaded by each.
   TapPlan plan;
   Values heldWeights;
-  Value heldStart;
-  std::optional<ColumnEpilogue> finisher;
+  Value heldInit;
+  std::optional<ColumnEpilogue> epilogue;
 };
 } // namespace
 
-/// This takes the product as the blocks see it. Packing the weights can change
-/// which way the window slides, so the plan cannot be made any earlier.
 TapPlan SlidingKernel::planTaps(const Product &product) const {
-  int64_t runs = product.outerK.getConstant();
-  int64_t depth = product.k.getConstant();
+  int64_t runs = product.outerK.getConstant(), k = product.k.getConstant();
   TapPlan taps;
   // A group that lies across the way that the window slides is shared most.
   taps.groupsAlongRuns = runs > 1;
   int64_t most = arithmetic->maxGroup;
   for (int64_t run = 0; run < runs; run += most)
-    for (int64_t k = 0; k < depth; k += taps.groupsAlongRuns ? 1 : most)
+    for (int64_t at = 0; at < k; at += taps.groupsAlongRuns ? 1 : most)
       taps.groups.push_back(
-          {run, k,
-           std::min(most, taps.groupsAlongRuns ? runs - run : depth - k)});
+          {run, at,
+           std::min(most, taps.groupsAlongRuns ? runs - run : k - at)});
 
-  int64_t width = llvm::divideCeilSigned(
-      arithmetic->type.getNumElements(),
-      unit->getVectorType(product.accumulator).getNumElements());
+  // These count sets of as many registers as the sums of an output take.
+  int64_t width = arithmetic->countRegisters();
   int64_t registers = unit->getRegisterCount() / width;
-  int64_t weights = llvm::divideCeil((product.rhs ? taps.groups.size() : 0) *
-                                         arithmetic->getWeightBits(),
-                                     arithmetic->type.getElementTypeBitWidth());
-  // A quarter of the registers is for inputs, products and the epilogue.
-  taps.holdsWeights = weights <= registers / 2;
-  int64_t liveWeights = taps.holdsWeights ? weights : std::min(weights, depth);
-  taps.maxOutputs =
-      std::clamp<int64_t>(registers - registers / 4 - liveWeights, 3, 8);
+  int64_t weights =
+      llvm::divideCeil(taps.groups.size() * arithmetic->weightRegisters, width);
+  // A quarter of the registers is for inputs, products and the epilogue. A
+  // polynomial there also holds a coefficient for each multiply, and copies it.
+  double multiplies =
+      product.acc.epilogue.getWork(*unit, 1)[Task::VectorMultiply];
+  int64_t spare = (8 + std::lround(1.5 * multiplies)) / width;
+  taps.holdsWeights = weights <= std::min(registers / 2, registers - spare - 3);
+  int64_t liveWeights = taps.holdsWeights ? weights : std::min(weights, k);
+  taps.mostOutputs = std::clamp<int64_t>(registers - spare - liveWeights, 3, 8);
   return taps;
 }
 
-/// `window` begins at its first tap.
-Values SlidingKernel::loadGroup(KernelBuilder &b, const Operand &window,
-                                const TapGroup &group) const {
+double SlidingKernel::estimateBlock(KernelBuilder &, const Product &block,
+                                    const Work &ends) const {
+  int64_t outputs = block.m.getConstant(), columns = block.n.getConstant();
+  int64_t lanes = getStripLanes();
+  auto getGroupWork = [&](const Operand &operand, const TapGroup &group) {
+    return getLoadWork(*unit, operand, isShort() ? columns : lanes, lanes) *
+               double(group.size) +
+           arithmetic->getMergeWork(group.size);
+  };
+  // Part of a vector is stored in a piece for each binary digit of its length.
+  int pieces = llvm::popcount(uint64_t(columns));
+  // LLVM drops a register of sums of which nothing is stored.
+  auto registers = double(arithmetic->countRegisters());
+  double kept = std::ceil(registers * double(columns) / double(lanes));
+  Work output =
+      ends * kept +
+      Work{{Task::VectorStore, 1}, {Task::VectorShuffle, 1}} * (pieces - 1);
+  // A polynomial copies its coefficients, where SVE's kernels would use FMAD.
+  if (unit->getTarget().has("sve"))
+    output[Task::VectorInteger] += output[Task::VectorMultiply];
+
+  Work work =
+      output * double(outputs) + Work{{Task::Scalar, 6}, {Task::Branch, 1}};
+  TapPlan taps = planTaps(block);
+  for (const TapUse &use : listTapUses(block.lhs, taps.groups, outputs)) {
+    work += arithmetic->accumulateWork * (kept / registers);
+    if (!use.sharesInputs)
+      work += getGroupWork(block.lhs, taps.groups[use.group]);
+    if (block.rhs && use.output == 0 && !taps.holdsWeights)
+      work += getGroupWork(*block.rhs, taps.groups[use.group]);
+  }
+  // Only an aligned offset is an immediate. There are registers for some
+  // others.
+  if (block.lhs.kStride.getConstantOr(1) % lanes != 0)
+    work[Task::ScalarLoad] += std::max(work[Task::VectorLoad] - 24, 0.0) / 2;
+  return estimateUnscheduled(getCostModel(), work);
+}
+
+/// `window` is the address of the first tap.
+Values SlidingKernel::loadGroup(KernelBuilder &b, const Operand &operand,
+                                Pointer window, const TapGroup &group) const {
   Values taps;
   for (int64_t i = 0; i < group.size; ++i) {
-    Index run = window.outerKAxes.getOffset(
+    Index run = operand.outerKAxes.getOffset(
         b, group.run + (plan.groupsAlongRuns ? i : 0));
-    Index k =
-        b.mul(window.kStride, group.depth + (plan.groupsAlongRuns ? 0 : i));
-    taps.push_back(loadTap(b, window, b.advance(window.base, b.add(run, k))));
+    Index k = b.mul(operand.kStride, group.k + (plan.groupsAlongRuns ? 0 : i));
+    taps.push_back(loadTap(b, operand, b.advance(window, b.add(run, k))));
   }
   return taps;
 }
 
-Value SlidingKernel::loadWeights(KernelBuilder &b, const Product &product,
-                                 const TapGroup &group) const {
-  return arithmetic->mergeWeights(
-      b, loadGroup(b, product.rhs->slice(b, {0, columns.first}), group));
-}
-
-int64_t SlidingKernel::chooseOutputs(KernelBuilder &, const Product &product,
-                                     int64_t length) const {
-  return getEvenBlock(length, planTaps(product).maxOutputs);
-}
-
-void SlidingKernel::beginColumns(KernelBuilder &b, const Product &product) {
-  plan = planTaps(product);
+void SlidingKernel::beginStrip(KernelBuilder &b, const Product &strip) {
+  plan = planTaps(strip);
   heldWeights.assign(plan.groups.size(), nullptr);
-  if (product.rhs && plan.holdsWeights)
+  if (strip.rhs && plan.holdsWeights)
     for (auto [weights, group] : llvm::zip(heldWeights, plan.groups))
-      weights = loadWeights(b, product, group);
-  const Init &init = product.acc.init;
-  heldStart = init.variesByRow()
-                  ? nullptr
-                  : arithmetic->begin(b, init.load(b, *unit, 0, columns));
-  finisher.emplace(b, *unit, product.acc.epilogue, columns);
+      weights = loadWeights(b, *strip.rhs, group);
+  const Init &init = strip.acc.init;
+  heldInit = init.variesByRow()
+                 ? nullptr
+                 : arithmetic->begin(b, init.load(b, *unit, 0, loaded));
+  epilogue.emplace(b, *unit, strip.acc.epilogue, loaded);
 }
 
-void SlidingKernel::emitBlock(KernelBuilder &b, const Product &product,
-                              const WindowBlock &block) {
-  Values sums(block.outputs, heldStart), weights = heldWeights;
-  Value inputs;
-  for (const TapUse &use :
-       listTapUses(product.lhs, plan.groups, block.outputs)) {
+void SlidingKernel::emitBlock(KernelBuilder &b, const Product &strip,
+                              Pointer inputs, Index row, int64_t outputs) {
+  // For Apple's cores, LLVM puts a prefetch before each load whose address it
+  // sees advance by 2 KiB or more, although the band is in the cache.
+  inputs = b.opaque(inputs);
+  Values sums(outputs, heldInit), weights = heldWeights;
+  Value merged;
+  for (const TapUse &use : listTapUses(strip.lhs, plan.groups, outputs)) {
     const TapGroup &group = plan.groups[use.group];
-    if (product.rhs && !weights[use.group])
-      weights[use.group] = loadWeights(b, product, group);
+    if (strip.rhs && !weights[use.group])
+      weights[use.group] = loadWeights(b, *strip.rhs, group);
     if (!use.sharesInputs) {
-      Operand window = product.lhs;
-      window.base =
-          b.advance(block.inputs, b.mul(window.mAxes.getStride(), use.output));
-      inputs = arithmetic->mergeInputs(b, loadGroup(b, window, group));
+      Pointer window =
+          b.advance(inputs, b.mul(strip.lhs.mAxes.getStride(), use.output));
+      merged =
+          arithmetic->mergeInputs(b, loadGroup(b, strip.lhs, window, group));
     }
     Value &sum = sums[use.output];
     if (!sum)
       sum = arithmetic->begin(
-          b, product.acc.init.load(b, *unit, b.add(block.row, use.output),
-                                   columns));
-    sum = arithmetic->accumulate(b, sum, inputs, weights[use.group]);
+          b, strip.acc.init.load(b, *unit, b.add(row, use.output), loaded));
+    sum = arithmetic->accumulate(b, sum, merged, weights[use.group]);
   }
   for (Value &sum : sums)
     sum = arithmetic->end(b, sum);
-  storeSums(b, product, *finisher, block.row, sums);
+  storeSums(b, strip, *epilogue, row, sums);
 }
 
 std::unique_ptr<WindowKernel>
-armature::createSlidingKernel(const KernelQuery &query,
-                              std::unique_ptr<VectorUnit> unit) {
-  return std::make_unique<SlidingKernel>(query, std::move(unit));
+armature::createSlidingKernel(const KernelQuery &query, int64_t n,
+                              bool usesDots) {
+  auto unit = VectorUnit::createFixed(query.target, query.strictFp);
+  auto arithmetic = TapArithmetic::create(*unit, query, n, usesDots);
+  if (!arithmetic)
+    return nullptr;
+  return std::make_unique<SlidingKernel>(query, std::move(unit),
+                                         std::move(arithmetic));
 }

@@ -4,6 +4,7 @@
 #include "TapArithmetic.h"
 
 #include "../AArch64/InstructionSet.h"
+#include "../Support/Estimates.h"
 
 using namespace armature;
 using vector::CombiningKind;
@@ -18,105 +19,68 @@ static VectorType getDoubled(VectorType type) {
 }
 
 namespace {
-/// One multiply-add per tap, in the order of the taps.
+/// One multiply-add per tap, in the order of the taps. Operands are held as
+/// `held`, which may be half as wide as the sums: 16-bit integers, of whose
+/// extension, product and sum LLVM makes one SMLAL; or f16, with `widening`.
 class MultiplyAdd final : public TapArithmetic {
 public:
-  MultiplyAdd(const VectorUnit &unit, const Product &product)
-      : TapArithmetic("depthwise", unit.getVectorType(product.accumulator), 1),
+  MultiplyAdd(const VectorUnit &unit, const Product &product, VectorType sums,
+              Type held, std::optional<aarch64::Multiplier> widening = {})
+      : TapArithmetic(sums, 1), held(held), widening(std::move(widening)),
         lhsUnsigned(product.lhs.isUnsigned),
         rhsUnsigned(product.rhs->isUnsigned),
-        fuses(isa<FloatType>(product.accumulator) && !unit.isStrictFp()) {}
+        fuses(isa<FloatType>(held) && !unit.isStrictFp()),
+        conversion(
+            getConversionWork(unit, product.lhs.getElementType(), held)) {
+    weightRegisters = countRegisters(held);
+    bool isInteger = held.isInteger();
+    accumulateWork = {{isInteger ? Task::IntegerMultiply : Task::VectorMultiply,
+                       countRegisters()},
+                      {Task::VectorFloat, !isInteger && !fuses}};
+  }
 
+  Work getMergeWork(int64_t) const override { return conversion; }
   Value mergeInputs(KernelBuilder &b, ValueRange taps) const override {
-    return convertElements(b, taps[0], type.getElementType(), lhsUnsigned);
+    return convertElements(b, taps[0], held, lhsUnsigned);
   }
   Value mergeWeights(KernelBuilder &b, ValueRange taps) const override {
-    return convertElements(b, taps[0], type.getElementType(), rhsUnsigned);
+    return convertElements(b, taps[0], held, rhsUnsigned);
   }
   Value accumulate(KernelBuilder &b, Value sums, Value inputs,
                    Value weights) const override {
+    if (widening)
+      return widening->multiplyAdd(b, sums, inputs, weights);
     if (fuses)
       return vector::FMAOp::create(b, inputs, weights, sums);
-    return combine(b, CombiningKind::ADD, sums,
-                   combine(b, CombiningKind::MUL, inputs, weights));
-  }
-
-private:
-  bool lhsUnsigned, rhsUnsigned, fuses;
-};
-
-/// As MultiplyAdd, with an instruction that widens its operands itself.
-class WideningMultiplyAdd final : public TapArithmetic {
-public:
-  explicit WideningMultiplyAdd(const aarch64::Multiplier &multiplier)
-      : TapArithmetic("depthwise", multiplier.getSumType(), 1),
-        multiplier(multiplier) {}
-
-  Value mergeInputs(KernelBuilder &, ValueRange taps) const override {
-    return taps[0];
-  }
-  Value mergeWeights(KernelBuilder &, ValueRange taps) const override {
-    return taps[0];
-  }
-  Value accumulate(KernelBuilder &b, Value sums, Value inputs,
-                   Value weights) const override {
-    return multiplier.multiplyAdd(b, sums, inputs, weights);
-  }
-
-private:
-  aarch64::Multiplier multiplier;
-};
-
-/// Multiplies a whole register of 16-bit integers into two of sums. LLVM makes
-/// one instruction of each extension, product and sum.
-class LongMultiplyAdd final : public TapArithmetic {
-public:
-  LongMultiplyAdd(const VectorUnit &unit, const Product &product)
-      : TapArithmetic("depthwise",
-                      getDoubled(unit.getVectorType(product.accumulator)), 1),
-        lhsUnsigned(product.lhs.isUnsigned),
-        rhsUnsigned(product.rhs->isUnsigned) {}
-
-  static bool takes(const Product &product) {
-    auto fits = [](const Operand &operand) {
-      Type element = operand.getElementType();
-      return element.isInteger(8) ||
-             (element.isInteger(16) && !operand.isUnsigned);
-    };
-    constexpr int64_t lanes = 8;
-    return product.accumulator.isInteger(32) && fits(product.lhs) &&
-           fits(*product.rhs) && product.n.getConstantOr(0) >= lanes;
-  }
-
-  unsigned getWeightBits() const override { return 16; }
-  Value mergeInputs(KernelBuilder &b, ValueRange taps) const override {
-    return convertElements(b, taps[0], b.getI16Type(), lhsUnsigned);
-  }
-  Value mergeWeights(KernelBuilder &b, ValueRange taps) const override {
-    return convertElements(b, taps[0], b.getI16Type(), rhsUnsigned);
-  }
-  Value accumulate(KernelBuilder &b, Value sums, Value inputs,
-                   Value weights) const override {
-    Value lhs = resizeInteger(b, inputs, type.getElementType());
-    Value rhs = resizeInteger(b, weights, type.getElementType());
+    Value lhs = convertElements(b, inputs, type.getElementType(), false);
+    Value rhs = convertElements(b, weights, type.getElementType(), false);
     return combine(b, CombiningKind::ADD, sums,
                    combine(b, CombiningKind::MUL, lhs, rhs));
   }
 
 private:
-  bool lhsUnsigned, rhsUnsigned;
+  Type held;
+  std::optional<aarch64::Multiplier> widening;
+  bool lhsUnsigned, rhsUnsigned, fuses;
+  Work conversion;
 };
 
 /// Zips the bytes of four taps, so that a dot product sums them in each lane.
 /// Half a register of bytes gives two of sums, which leaves room for the
 /// weights to stay in registers.
+///
+///     taps a, b, c, d of channels 0 to 7:  a0 b0 c0 d0  a1 b1 c1 d1  ...
 class ByteDot final : public TapArithmetic {
 public:
   explicit ByteDot(const aarch64::Multiplier &dot)
-      : TapArithmetic("depthwise-dot", getDoubled(dot.getSumType()),
-                      dot.getKGroup()),
-        dot(dot) {}
+      : TapArithmetic(getDoubled(dot.getSumType()), 4), dot(dot) {
+    weightRegisters = 2;
+    accumulateWork = {{Task::VectorMultiply, 2}};
+  }
 
+  Work getMergeWork(int64_t taps) const override {
+    return {{Task::VectorShuffle, taps == 1 ? 3 : 4}};
+  }
   /// A missing tap may hold anything, since its weight is zero.
   Value mergeInputs(KernelBuilder &b, ValueRange taps) const override {
     return zip(b, taps, taps.back());
@@ -163,12 +127,22 @@ private:
 /// Combines a group's taps with each other, in elements of type `partial`.
 class Pooling final : public TapArithmetic {
 public:
-  Pooling(const Product &product, int64_t lanes, Type partial, int64_t maxGroup)
-      : TapArithmetic("pooling", VectorType::get(lanes, product.accumulator),
-                      maxGroup),
+  Pooling(const VectorUnit &unit, const Product &product, int64_t lanes,
+          Type partial, int64_t maxGroup)
+      : TapArithmetic(VectorType::get(lanes, product.accumulator), maxGroup),
         kind(product.kind), partial(partial),
-        isUnsigned(product.lhs.isUnsigned) {}
+        isUnsigned(product.lhs.isUnsigned),
+        task(partial.isInteger() ? Task::VectorInteger : Task::VectorFloat) {
+    accumulateWork = {{task, countRegisters()}};
+    // An addition of integers extends an operand by itself, as SADDW does.
+    if (!partial.isInteger())
+      conversion =
+          getConversionWork(unit, product.lhs.getElementType(), partial);
+  }
 
+  Work getMergeWork(int64_t taps) const override {
+    return conversion * double(taps) + Work{{task, taps - 1}};
+  }
   Value mergeInputs(KernelBuilder &b, ValueRange taps) const override {
     Values terms = llvm::map_to_vector(taps, [&](Value tap) {
       return isWide() ? widen(b, tap)
@@ -211,11 +185,13 @@ private:
   CombiningKind kind;
   Type partial;
   bool isUnsigned;
+  Task task;
+  Work conversion;
 };
 } // namespace
 
-static std::unique_ptr<TapArithmetic> createPooling(const VectorUnit &unit,
-                                                    const Product &product) {
+static std::unique_ptr<TapArithmetic>
+createPooling(const VectorUnit &unit, const Product &product, int64_t n) {
   // So many bytes add up within 16 bits.
   constexpr int64_t ample = 256;
   Type partial = product.accumulator;
@@ -228,27 +204,39 @@ static std::unique_ptr<TapArithmetic> createPooling(const VectorUnit &unit,
     partial = Float32Type::get(partial.getContext());
   // NEON also has registers of half the length.
   int64_t lanes = unit.getVectorType(partial).getNumElements();
-  if (estimate(product.n) < lanes && partial == product.accumulator &&
-      lanes > 2)
+  if (n < lanes && partial == product.accumulator && lanes > 2)
     lanes /= 2;
   bool keepsOrder = unit.isStrictFp() && isa<FloatType>(partial);
-  return std::make_unique<Pooling>(product, lanes, partial,
+  return std::make_unique<Pooling>(unit, product, lanes, partial,
                                    keepsOrder ? 1 : ample);
 }
 
+static bool fitsSigned16(const Operand &operand) {
+  Type element = operand.getElementType();
+  return element.isInteger(8) || (element.isInteger(16) && !operand.isUnsigned);
+}
+
 std::unique_ptr<TapArithmetic> TapArithmetic::create(const VectorUnit &unit,
-                                                     const KernelQuery &query) {
+                                                     const KernelQuery &query,
+                                                     int64_t n, bool usesDots) {
   const Product &product = query.product;
   if (!product.rhs)
-    return createPooling(unit, product);
+    return createPooling(unit, product, n);
   auto found = aarch64::Multiplier::find(query, aarch64::MultiplyAdd::Lanes,
                                          /*isSVE=*/false);
-  if (found && found->getKGroup() == 4)
-    return std::make_unique<ByteDot>(*found);
+  Type sum = product.accumulator;
+  if (usesDots)
+    return found && found->getKGroup() == 4 ? std::make_unique<ByteDot>(*found) : nullptr;
+  VectorType sums = unit.getVectorType(sum);
   // The product of two f16 is exact in f32, so this is strict too.
-  if (found && found->getElementType().isF16() && product.accumulator.isF32())
-    return std::make_unique<WideningMultiplyAdd>(*found);
-  if (LongMultiplyAdd::takes(product))
-    return std::make_unique<LongMultiplyAdd>(unit, product);
-  return std::make_unique<MultiplyAdd>(unit, product);
+  if (found && found->getElementType().isF16() && sum.isF32())
+    return std::make_unique<MultiplyAdd>(unit, product, sums,
+                                         found->getElementType(), found);
+  // A whole register of 16-bit operands gives two of sums.
+  if (sum.isInteger(32) && fitsSigned16(product.lhs) &&
+      fitsSigned16(*product.rhs) && n >= 2 * sums.getNumElements())
+    return std::make_unique<MultiplyAdd>(
+        unit, product, getDoubled(sums),
+        IntegerType::get(sum.getContext(), 16));
+  return std::make_unique<MultiplyAdd>(unit, product, sums, sum);
 }

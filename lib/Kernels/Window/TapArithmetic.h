@@ -12,9 +12,11 @@ namespace armature {
 /// whose windows hold the group, so the more it does, the better.
 class TapArithmetic {
 public:
-  /// The fastest that `unit` has for the query's product.
+  /// The fastest for rows of `n` columns, with dot products or without. Null if
+  /// the CPU has no dot product for these types.
   static std::unique_ptr<TapArithmetic> create(const VectorUnit &unit,
-                                               const KernelQuery &query);
+                                               const KernelQuery &query,
+                                               int64_t n, bool usesDots);
   virtual ~TapArithmetic() = default;
 
   /// Merges the elements of a group's taps, as they lie in memory.
@@ -29,22 +31,28 @@ public:
   /// Convert to and from the type in which `accumulate` holds its sums.
   virtual Value begin(KernelBuilder &b, Value init) const { return init; }
   virtual Value end(KernelBuilder &b, Value sums) const { return sums; }
-  /// The bits of a lane of merged weights.
-  virtual unsigned getWeightBits() const {
-    return type.getElementTypeBitWidth();
+
+  /// What it takes to merge so many inputs, or weights.
+  virtual Work getMergeWork(int64_t taps) const = 0;
+  /// The vector of `element` with a lane for each sum, and its registers.
+  VectorType getType(Type element) const { return type.cloneWith({}, element); }
+  int64_t countRegisters(Type element = {}) const {
+    return llvm::divideCeilSigned(
+        type.getNumElements() *
+            getByteSize(element ? element : type.getElementType()),
+        16);
   }
 
-  /// The vector of `element` with a lane for each accumulator.
-  VectorType getType(Type element) const { return type.cloneWith({}, element); }
-
-  const StringRef name;
-  /// The accumulators of one output position: one register or more.
+  /// The sums of one output: one register or more.
   const VectorType type;
   const int64_t maxGroup;
+  /// The registers of a group's merged weights.
+  int64_t weightRegisters = 0;
+  Work accumulateWork;
 
 protected:
-  TapArithmetic(StringRef name, VectorType type, int64_t maxGroup)
-      : name(name), type(type), maxGroup(maxGroup) {}
+  TapArithmetic(VectorType type, int64_t maxGroup)
+      : type(type), maxGroup(maxGroup) {}
 };
 
 } // namespace armature

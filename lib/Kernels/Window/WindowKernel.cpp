@@ -5,19 +5,12 @@
 
 #include "JoinedPixels.h"
 #include "armature/Kernels/BodyVectorizer.h"
+#include "armature/Kernels/Chunks.h"
 
 using namespace armature;
 
-SmallVector<Matrix *> armature::listMatrices(Accumulation &acc) {
-  SmallVector<Matrix *> matrices;
-  if (!acc.init.scalar)
-    matrices.push_back(&acc.init.matrix);
-  llvm::append_range(matrices, llvm::make_pointer_range(acc.epilogue.extras));
-  matrices.push_back(&acc.epilogue.output);
-  return matrices;
-}
-
-Index armature::getLineLength(const Product &product) {
+/// The outputs along the innermost axis, whose windows are evenly spaced.
+static Index getLineLength(const Product &product) {
   const Axes &rows = product.lhs.mAxes;
   return rows.isLinear() ? product.m : rows.getAxes().back().size;
 }
@@ -36,34 +29,6 @@ static std::optional<std::pair<int64_t, int64_t>> relateSteps(Index output,
   return std::nullopt;
 }
 
-Product armature::orientWindow(Product product, bool strictFp) {
-  const Operand &input = product.lhs;
-  if ((strictFp && isa<FloatType>(product.accumulator)) ||
-      !input.outerKAxes.isLinear() ||
-      (product.rhs && !product.rhs->outerKAxes.isLinear()) ||
-      relateSteps(input.mAxes.getStride(), input.kStride) ||
-      !relateSteps(input.mAxes.getStride(), input.outerKAxes.getStride()))
-    return product;
-  auto exchange = [](Operand &operand) {
-    operand.kStride =
-        std::exchange(operand.outerKAxes, Axes(operand.kStride)).getStride();
-  };
-  std::swap(product.outerK, product.k);
-  exchange(product.lhs);
-  if (product.rhs)
-    exchange(*product.rhs);
-  return product;
-}
-
-void armature::forEachBlockSize(
-    KernelBuilder &b, Index length, int64_t size,
-    function_ref<void(Index, Index, int64_t)> body) {
-  Index whole = b.roundDown(length, size);
-  body(0, whole, size);
-  if (int64_t rest = length.getConstantOr(1) % size)
-    body(whole, length, rest);
-}
-
 SmallVector<TapUse> armature::listTapUses(const Operand &input,
                                           ArrayRef<TapGroup> groups,
                                           int64_t outputs) {
@@ -74,7 +39,7 @@ SmallVector<TapUse> armature::listTapUses(const Operand &input,
   auto getInputs = [&](const TapUse &use) {
     const TapGroup &group = groups[use.group];
     return std::tuple(group.run,
-                      use.output * steps.first + group.depth * steps.second,
+                      use.output * steps.first + group.k * steps.second,
                       group.size);
   };
   SmallVector<TapUse> uses;
@@ -90,176 +55,328 @@ SmallVector<TapUse> armature::listTapUses(const Operand &input,
   return uses;
 }
 
-double WindowKernel::estimateCycles(const Workload &block) const {
-  int64_t lanes = unit->getVectorType(block.whole.accumulator).getNumElements();
-  double vectors = joinedLanes ? countSteps(block.m * block.n, lanes)
-                               : double(block.m) * countSteps(block.n, lanes);
-  Work tap{{Task::VectorMultiply, 1}, {Task::VectorLoad, 0.5}};
-  return getCostModel().getCycles(
-      (tap * double(block.outerK * block.k) + block.epilogue) * vectors);
+/// Blocks share inputs along K. So K and the outer K change places if the
+/// window slides along the outer one, as with channels first or joined pixels.
+Product WindowKernel::arrange(KernelBuilder &b, const Product &given) const {
+  Product product = given;
+  const Operand &input = given.lhs;
+  if ((getUnit().isStrictFp() && isa<FloatType>(product.accumulator)) ||
+      !input.outerKAxes.isLinear() ||
+      (product.rhs && !product.rhs->outerKAxes.isLinear()) ||
+      relateSteps(input.mAxes.getStride(), input.kStride) ||
+      !relateSteps(input.mAxes.getStride(), input.outerKAxes.getStride()))
+    return adapt(b, product);
+  auto exchange = [](Operand &operand) {
+    operand.kStride =
+        std::exchange(operand.outerKAxes, Axes(operand.kStride)).getStride();
+  };
+  std::swap(product.outerK, product.k);
+  exchange(product.lhs);
+  if (product.rhs)
+    exchange(*product.rhs);
+  return adapt(b, product);
 }
 
-Packings armature::packContiguously(const Product &whole) {
-  Packings packings;
-  if (whole.rhs && whole.rhs->isConstant && !whole.rhs->nStride.is(0) &&
-      !whole.rhs->nStride.is(1))
-    packings.rhs = {Packing::Packed, {whole.n.getConstant(), 1}};
-  return packings;
+int64_t WindowKernel::getStripLanes() const {
+  return getStripType().getNumElements() * getUnit().getTraits().expectedBits /
+         128;
 }
 
-Packings WindowKernel::getPackings(const Product &whole) const {
-  Packings packings;
+SmallVector<Tile> WindowKernel::getOtherTiles() const {
+  int64_t pixels = getLineLength(whole).getConstantOr(0);
+  if (!canJoinPixels(whole) || pixels == 1 ||
+      whole.n.getConstant() % getStripLanes() == 0 ||
+      (pixels == 0 && !getStripType().isScalable()))
+    return {};
+  // A lone line is cut into a few, so that a block still has several outputs.
+  int64_t lines = whole.lhs.mAxes.isLinear() ? 4 : 1;
+  while (lines > 1 && (pixels % lines != 0 || pixels == lines))
+    --lines;
+  return {{pixels / lines, std::max<int64_t>(tile.n, 1)}};
+}
+
+/// Unless N is known, a strip without predicates reads a whole vector.
+int64_t WindowKernel::getLeastN() const {
+  return getStripType().isScalable() ? 0 : getStripLanes();
+}
+
+Packings WindowKernel::getPackings(const Product &) const {
   if (!whole.rhs || !whole.rhs->isConstant || whole.rhs->nStride.is(0))
-    return packings;
-  // Run time may choose between this and SME2, so they must read them alike.
-  if (unit->getTarget().has("sme2") || joinedLanes)
-    return packContiguously(whole);
-  int64_t lanes = getType().getNumElements(), all = whole.n.getConstant();
-  packings.rhs = {Packing::Packed, {all % lanes ? all : lanes, 1}};
-  return packings;
+    return {};
+  // A strip's weights lie together, unless they go to tables, or run time may
+  // choose between this kernel and SME2's, which must then read them alike.
+  int64_t lanes = getStripLanes(), all = whole.n.getConstant();
+  bool hasPanels = !getUnit().getTarget().has("sme2") && !joinsPixels();
+  if (!hasPanels && whole.rhs->nStride.is(1))
+    return {};
+  return {{},
+          {Packing::Packed, {hasPanels && all % lanes == 0 ? lanes : all, 1}}};
 }
 
-Value WindowKernel::loadTap(KernelBuilder &b, const Operand &operand,
-                            Pointer tap) const {
-  VectorType type = getType().clone(operand.getElementType());
-  if (operand.nStride.is(0))
-    return unit->loadBroadcast(b, type, tap);
-  return unit->loadStrided(b, type, tap, operand.nStride, columns.active);
+Blocking WindowKernel::getBlocking(const Product &) const {
+  Blocking blocking;
+  blocking.cutsOutput = blocking.cutsK = false;
+  return blocking;
 }
 
-void WindowKernel::storeSums(KernelBuilder &b, const Product &product,
-                             const ColumnEpilogue &finisher, Index row,
-                             ValueRange sums) const {
-  const Matrix &output = product.acc.epilogue.output;
-  for (Value sum : sums) {
-    Value elements = finisher.apply(b, row, sum);
-    unit->storeStrided(b, elements, output.getAddress(b, row, columns.first),
-                       output.nStride, stored);
-    row = b.add(row, 1);
-  }
+/// A strip of the greatest length can begin at any channel of a table.
+int64_t WindowKernel::getTablePitch() const {
+  constexpr int64_t mostVScale = 16;
+  VectorType strip = getStripType();
+  return whole.n.getConstant() - 1 +
+         strip.getNumElements() * (strip.isScalable() ? mostVScale : 1);
 }
 
-void WindowKernel::emitLine(KernelBuilder &b, const Product &product,
-                            Index line, int64_t outputs) {
-  const Operand &input = product.lhs;
-  Index length = getLineLength(product);
-  Index offset = b.mul(columns.first, input.nStride);
-  if (!input.mAxes.isLinear())
-    offset = b.add(offset,
-                   Axes(input.mAxes.getAxes().drop_back()).getOffset(b, line));
-  Pointer inputs = b.advance(input.base, offset);
-  Index firstRow = b.mul(line, length);
-  forEachBlockSize(
-      b, length, outputs, [&](Index begin, Index end, int64_t size) {
-        b.loop(begin, end, size, [&](Index first) {
-          emitBlock(b, product,
-                    {b.advance(inputs, b.mul(first, input.mAxes.getStride())),
-                     b.add(firstRow, first), size});
-        });
-      });
+int64_t WindowKernel::getScratchBytes(const BlockSizes &) const {
+  if (!joinsPixels())
+    return 0;
+  return getTablePitch() *
+         llvm::sum_of(llvm::map_range(listTables(whole), getByteSize));
 }
 
 /// How many lines each strip covers before the next: few enough that the cache
 /// still holds them then, and enough to repay loading the weights. 0 for all.
-Index WindowKernel::getBandLines(const Product &product) const {
+int64_t WindowKernel::getBandLines(const Product &product) const {
   constexpr int64_t leastOutputs = 32;
-  int64_t cache = unit->getTarget().getTuning().l1Bytes;
+  int64_t cache = getUnit().getTarget().getTuning().l1Bytes;
   if (cache == 0 || product.lhs.mAxes.isLinear())
     return 0;
   int64_t length = estimate(getLineLength(product));
-  int64_t lineBytes = length * estimate(product.n) *
-                      (getByteSize(product.lhs.getElementType()) +
-                       getByteSize(product.acc.epilogue.output.base.element));
+  // With a stride, a line of outputs takes several of the input.
+  int64_t outputs = length * estimate(product.n);
+  int64_t inputs =
+      product.lhs.mAxes.getAxes().drop_back().back().stride.getConstantOr(0);
+  int64_t lineBytes =
+      std::clamp(inputs, outputs, 4 * outputs) *
+          getByteSize(product.lhs.getElementType()) +
+      outputs * getByteSize(product.acc.epilogue.output.base.element);
   return std::max(cache / 2 / lineBytes,
                   llvm::divideCeilSigned(leastOutputs, length));
 }
 
-void WindowKernel::multiply(KernelBuilder &b, const Product &block) {
-  VectorType type = getType();
-  int64_t lanes = type.getNumElements();
-  std::optional<Product> joined =
-      joinedLanes ? joinPixels(block, joinedLanes) : std::nullopt;
-  if (joined)
-    repeatChannels(b, *joined, block.n.getConstant(), lanes);
-  Product product = orientWindow(joined.value_or(block), unit->isStrictFp());
-  Index length = getLineLength(product);
-  int64_t outputs = chooseOutputs(b, product, estimate(length));
-
-  // The columns that are left over come first: a whole vector can be read
-  // there, so only its store needs a mask.
-  Index rest = b.rem(product.n, lanes);
-  auto emitBand = [&](Index first, Index end) {
-    auto emitColumns = [&](Index column, const ActiveLanes &kept) {
-      bool isShort = product.n.getConstantOr(lanes) < lanes;
-      columns = {type, column, isShort ? kept : ActiveLanes()};
-      stored = kept;
-      Product own =
-          joined ? alignChannels(b, product, block.n.getConstant(), column)
-                 : product;
-      beginColumns(b, own);
-      b.loop(first, end, 1,
-             [&](Index line) { emitLine(b, own, line, outputs); });
-    };
-    b.ifThen(b.less(0, rest),
-             [&] { emitColumns(0, unit->getFirstLanes(b, type, rest)); });
-    b.loop(rest, product.n, lanes,
-           [&](Index column) { emitColumns(column, {}); });
-  };
-
-  Index lines = product.lhs.mAxes.isLinear() ? 1 : b.div(product.m, length);
-  Index band = getBandLines(product);
-  if (band.is(0) || estimate(lines) <= band.getConstant())
-    return emitBand(0, lines);
-  b.loop(0, lines, band, [&](Index first) {
-    emitBand(first, b.min(b.add(first, band), lines));
+/// The cycles of `length` outputs in a strip of `columns`.
+double WindowKernel::estimateLine(KernelBuilder &b, const Product &product,
+                                  int64_t length, int64_t outputs,
+                                  int64_t columns) const {
+  return sumOverChunks(length, outputs, [&](int64_t m) {
+    auto [known, isNew] = blockCycles.try_emplace(
+        {m, columns, estimate(product.outerK), estimate(product.k)});
+    if (!isNew)
+      return known->second;
+    Product block = product;
+    block.m = m;
+    block.n = columns;
+    const Accumulation &acc = product.acc;
+    int64_t lanes = getUnit().getTraits().expectedBits / 8 /
+                    getByteSize(product.accumulator);
+    Work ends = acc.epilogue.getWork(getUnit(), lanes);
+    // Columns that lie apart are also taken apart, one address each.
+    if (Index stride = acc.epilogue.output.nStride; !stride.is(1))
+      ends += getUnit().getStridedWork(stride, lanes, /*isLoad=*/false);
+    if (acc.init.variesByRow())
+      ends += acc.init.getWork(lanes);
+    return known->second = estimateBlock(b, block, ends);
   });
 }
 
+int64_t WindowKernel::chooseOutputs(KernelBuilder &b,
+                                    const Product &product) const {
+  int64_t length = estimate(getLineLength(product));
+  int64_t columns = std::min(estimate(product.n), getStripLanes());
+  auto price = [&](int64_t outputs) {
+    return estimateLine(b, product, length, outputs, columns);
+  };
+  int64_t best = 1;
+  for (int64_t outputs = 2;
+       outputs <= std::min(length, getMostOutputs(product)); ++outputs)
+    if (price(outputs) < price(best))
+      best = outputs;
+  return best;
+}
+
+double WindowKernel::estimateCycles(const Workload &block) const {
+  // Arithmetic on dynamic strides makes ops, which end with this block.
+  Block discarded;
+  MLIRContext *context = whole.accumulator.getContext();
+  KernelBuilder b(UnknownLoc::get(context), context);
+  b.setInsertionPointToEnd(&discarded);
+
+  // The product as `multiply` will see it. A dynamic image is taken as square.
+  Product product = whole;
+  std::tie(product.m, product.n, product.outerK, product.k) =
+      std::tie(block.m, block.n, block.outerK, block.k);
+  SmallVector<Axes::Axis> axes(whole.lhs.mAxes.getAxes());
+  for (Axes::Axis &axis : axes)
+    axis.size = axis.size.getConstantOr(std::lround(std::sqrt(block.m)));
+  product.lhs.mAxes = Axes(axes);
+  Packing packing = getPackings(whole).rhs;
+  int64_t pitch = joinsPixels() ? getTablePitch() : packing.layout.panelWidth;
+  if (product.rhs && (joinsPixels() || packing.form == Packing::Packed)) {
+    product.rhs->nStride = 1;
+    product.rhs->kStride = pitch;
+    product.rhs->outerKAxes = Axes(Index(block.k * pitch));
+  }
+
+  CostModel model = getCostModel();
+  int64_t lanes = getStripLanes(), pixels = 1;
+  double cycles = 0;
+  if (joinsPixels()) {
+    pixels = tile.m ? tile.m : getLineLength(product).getConstant();
+    product = joinPixels(b, product, pixels);
+    Work copy{{Task::VectorLoad, 1}, {Task::VectorStore, 1}, {Task::Scalar, 4}};
+    double copies = countSteps(lanes, block.n) + 1 + countSteps(block.n, lanes);
+    cycles =
+        double(listTables(whole).size()) *
+        (model.getCycles(copy) * copies + model.getLatency(Task::VectorLoad));
+  }
+  product = arrange(b, product);
+
+  int64_t length = std::max<int64_t>(getLineLength(product).getConstant(), 1);
+  int64_t outputs = chooseOutputs(b, product), band = getBandLines(product);
+  double lines = double(block.m) / double(pixels * length);
+  double perLine = model.getCycles({{Task::Scalar, 8}});
+  // To begin a strip, with its weights, takes about as long as an output. MVE
+  // holds no weights.
+  double starts = !whole.rhs || getUnit().getTarget().isMProfile() ? 0
+                  : band ? std::ceil(lines / double(band))
+                         : 1;
+  cycles += sumOverChunks(block.n * pixels, lanes, [&](int64_t columns) {
+    return lines *
+               (estimateLine(b, product, length, outputs, columns) + perLine) +
+           starts * estimateLine(b, product, 1, 1, columns);
+  });
+  return addWindowTraffic(model, block, cycles);
+}
+
+Value WindowKernel::loadTap(KernelBuilder &b, const Operand &operand,
+                            Pointer tap) const {
+  VectorType type = getStripType().clone(operand.getElementType());
+  if (operand.nStride.is(0))
+    return getUnit().loadBroadcast(b, type, tap);
+  return getUnit().loadStrided(b, type, tap, operand.nStride, loaded.active);
+}
+
+void WindowKernel::storeSums(KernelBuilder &b, const Product &strip,
+                             const ColumnEpilogue &epilogue, Index row,
+                             ValueRange sums) const {
+  const Matrix &output = strip.acc.epilogue.output;
+  for (Value sum : sums) {
+    Value elements = epilogue.apply(b, row, sum);
+    getUnit().storeStrided(b, elements, output.getAddress(b, row, 0),
+                           output.nStride, stored);
+    row = b.add(row, 1);
+  }
+}
+
+/// Emits some lines of the strip that begins at `column`, and has `count`
+/// columns at most.
+void WindowKernel::emitStrip(KernelBuilder &b, Product strip, Index column,
+                             Index count, Index firstLine, Index endLine,
+                             int64_t outputs) {
+  Index channel = joinsPixels() ? b.rem(column, whole.n) : column;
+  strip.n = count;
+  strip.lhs = strip.lhs.slice(b, {0, column});
+  if (strip.rhs)
+    strip.rhs = strip.rhs->slice(b, {0, channel});
+  for (Matrix *matrix : listMatrices(strip.acc))
+    *matrix = matrix->slice(b, 0, matrix->variesByRow() ? column : channel);
+  beginStrip(b, strip);
+
+  const Axes &rows = strip.lhs.mAxes;
+  Index length = getLineLength(strip);
+  b.loop(firstLine, endLine, 1, [&](Index line) {
+    Pointer inputs = strip.lhs.base;
+    if (!rows.isLinear())
+      inputs = b.advance(inputs,
+                         Axes(rows.getAxes().drop_back()).getOffset(b, line));
+    Index firstRow = b.mul(line, length);
+    Chunks{length, outputs}.forEachConstant(b, [&](Index first, int64_t size) {
+      emitBlock(b, strip, b.advance(inputs, b.mul(first, rows.getStride())),
+                b.add(firstRow, first), size);
+    });
+  });
+}
+
+void WindowKernel::multiply(KernelBuilder &b, const Product &block) {
+  const VectorUnit &unit = getUnit();
+  VectorType type = getStripType();
+  Index lanes = unit.getLaneCount(b, type);
+  Product product = block;
+  if (joinsPixels()) {
+    int64_t channels = block.n.getConstant();
+    product = joinPixels(b, block, tile.m ? tile.m : getLineLength(block));
+    buildTables(b, unit, product, channels,
+                b.min(b.add(lanes, channels - 1), product.n), getTablePitch());
+  }
+  product = arrange(b, product);
+  blockCycles.clear();
+  int64_t outputs = chooseOutputs(b, product);
+
+  Index lines = b.div(product.m, getLineLength(product));
+  Chunks bands{product.lhs.mAxes.isLinear() ? 1 : lines, getBandLines(product)};
+  bands.forEachAlike(b, [&](Index first, Index height) {
+    auto emitAt = [&](Index column, Index count) {
+      emitStrip(b, product, column, count, first, b.add(first, height),
+                outputs);
+    };
+    if (type.isScalable())
+      return b.loop(0, product.n, lanes, [&](Index column) {
+        emitAt(column, b.sub(product.n, column));
+      });
+    // The columns that are left over come first: a whole vector can be read
+    // there, so only its store needs a mask.
+    Index rest = b.rem(product.n, lanes);
+    b.ifThen(b.less(0, rest), [&] {
+      stored = unit.getFirstLanes(b, type, rest);
+      loaded = {type, 0, rest == product.n ? stored : ActiveLanes()};
+      emitAt(0, rest);
+    });
+    stored = {};
+    loaded = {type, 0, {}};
+    b.loop(rest, product.n, lanes,
+           [&](Index column) { emitAt(column, lanes); });
+  });
+}
+
+/// The kernels of NEON and MVE unroll the whole window.
 template <bool usesDots>
-static std::unique_ptr<MicroKernel>
+static std::unique_ptr<WindowKernel>
 createVectorKernel(const KernelQuery &query) {
   const Product &product = query.product;
   int64_t taps = product.outerK.getConstantOr(0) * product.k.getConstantOr(0);
-  if (query.mayBeStreaming || taps == 0 || taps > maxWindowTaps ||
-      getLineLength(product).is(0) || product.n.is(0))
-    return nullptr;
-  // NEON folds the taps' offsets into its loads, and cores have as many of its
-  // pipes as make up for SVE vectors of up to twice the length.
   auto unit = VectorUnit::createFixed(query.target, query.strictFp);
-  if (!unit || !unit->supports(product.accumulator) ||
-      query.target.getTuning().vectorBits > 2 * unit->getTraits().expectedBits)
+  Block *epilogue = product.acc.epilogue.body;
+  if (query.mayBeStreaming || taps == 0 || taps > maxWindowTaps || !unit ||
+      !unit->supports(product.accumulator) ||
+      (epilogue && !canVectorizeBody(*unit, *epilogue)))
     return nullptr;
-  if (Block *epilogue = product.acc.epilogue.body;
-      epilogue && !canVectorizeBody(*unit, *epilogue))
-    return nullptr;
-  bool isMVE = query.target.getVectorISA() == VectorISA::MVE;
-  // NEON widens half a register of narrow integers at a time.
-  int64_t lanes = unit->getVectorType(product.accumulator).getNumElements();
-  if (!isMVE && product.accumulator.isInteger(32) &&
-      product.lhs.getElementType() != product.accumulator)
-    lanes *= 2;
-  std::optional<Product> joined = joinPixels(product, lanes);
-  auto kernel = (isMVE ? createScheduledKernel : createSlidingKernel)(
-      {query.target, query.strictFp, joined ? *joined : product, false},
-      std::move(unit));
-  kernel->joinedLanes = joined ? lanes : 0;
-  return kernel->usesDotProducts() == usesDots ? std::move(kernel) : nullptr;
+  if (query.target.getVectorISA() == VectorISA::MVE)
+    return usesDots ? nullptr : createScheduledKernel(query);
+  return createSlidingKernel(
+      query, estimate(product.n) * std::max<int64_t>(query.tile.m, 1),
+      usesDots);
 }
 
 template <auto create, bool hasWeights>
-static std::unique_ptr<MicroKernel> createForWindows(const KernelQuery &query) {
+static std::unique_ptr<MicroKernel> configure(const KernelQuery &query) {
   const Product &product = query.product;
-  return !product.isDense() && product.rhs.has_value() == hasWeights
-             ? create(query)
-             : nullptr;
+  if (product.isDense() || product.rhs.has_value() != hasWeights ||
+      product.encoding || product.m.is(0) || product.n.is(0) ||
+      getLineLength(product).is(0))
+    return nullptr;
+  std::unique_ptr<WindowKernel> kernel = create(query);
+  if (!kernel || (kernel->joinsPixels() &&
+                  kernel->getScratchBytes({}) > query.scratchBytes))
+    return nullptr;
+  return kernel;
 }
 
 ArrayRef<Kernel> armature::getWindowKernels() {
   static constexpr Kernel kernels[] = {
-      {"sme-depthwise", createForWindows<createGroupKernel, true>},
-      {"sme-pooling", createForWindows<createGroupKernel, false>},
-      {"depthwise", createForWindows<createVectorKernel<false>, true>},
-      {"depthwise-dot", createForWindows<createVectorKernel<true>, true>},
-      {"pooling", createForWindows<createVectorKernel<false>, false>}};
+      {"sme-depthwise", configure<createGroupKernel, true>},
+      {"sme-pooling", configure<createGroupKernel, false>},
+      {"depthwise", configure<createVectorKernel<false>, true>},
+      {"depthwise-dot", configure<createVectorKernel<true>, true>},
+      {"pooling", configure<createVectorKernel<false>, false>}};
   return kernels;
 }

@@ -1,52 +1,34 @@
-// The micro-kernels for depthwise convolutions and pooling, in which each lane
-// slides a window of its own.
+// What the micro-kernels for depthwise convolutions and pooling share.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Each lane slides a window of its own. With channels last, M counts an image's
+// pixels, N their channels, and K and the outer K the *taps* along and across
+// the window's rows. The loops are:
+//
+//     for each band of lines that the cache holds:
+//       for each strip of columns:          one vector, or one group of them
+//         for each line of the band:
+//           for each block of outputs:      a few neighbours along the line
+//
+// The windows of a block overlap, so its outputs can share their inputs. With
+// three taps, inputs 0 to 4 serve three outputs:
+//
+//     output 0:  0 1 2
+//     output 1:    1 2 3
+//     output 2:      2 3 4
 
 #ifndef ARMATURE_LIB_KERNELS_WINDOW_WINDOWKERNEL_H
 #define ARMATURE_LIB_KERNELS_WINDOW_WINDOWKERNEL_H
 
-#include "armature/Kernels/MicroKernel.h"
+#include "../Support/Estimates.h"
+
+#include <map>
 
 namespace armature {
 
-/// The start, unless it is a scalar; the extras; and last, the output.
-SmallVector<Matrix *> listMatrices(Accumulation &acc);
-
-inline bool hasChannelWeights(const Product &product) {
-  return product.rhs && !product.rhs->nStride.is(0);
-}
-
-/// The outputs along the innermost axis, whose windows are evenly spaced.
-Index getLineLength(const Product &product);
-
-/// `product`, with the window sliding along its depth if its sums may be
-/// reordered. With channels first, it slides from run to run.
-Product orientWindow(Product product, bool strictFp);
-
-/// Packs constant weights only if their columns are apart.
-Packings packContiguously(const Product &whole);
-
-/// The size, up to `most`, of the fewest blocks that cover `length`. Blocks of
-/// even size leave the smallest remainder.
-inline int64_t getEvenBlock(int64_t length, int64_t most) {
-  return llvm::divideCeilSigned(length, llvm::divideCeilSigned(length, most));
-}
-
-/// Splits `length` into blocks of `size` and smaller ones. `body` takes the
-/// beginning and end of a stretch, and the size of its blocks.
-void forEachBlockSize(KernelBuilder &b, Index length, int64_t size,
-                      function_ref<void(Index, Index, int64_t)> body);
-
-/// Window kernels take the whole product, since they walk it line by line.
-inline Blocking getWholeBlocking() {
-  Blocking blocking;
-  blocking.cutsOutput = blocking.cutsK = false;
-  return blocking;
-}
-
 /// Taps that are merged into one operand: `size` of them, from this one on.
 struct TapGroup {
-  int64_t run, depth, size;
+  int64_t run, k, size;
 };
 
 /// One group's contribution to one output of a block.
@@ -62,75 +44,82 @@ struct TapUse {
 SmallVector<TapUse> listTapUses(const Operand &input, ArrayRef<TapGroup> groups,
                                 int64_t outputs);
 
-/// Neighbouring outputs along a line, in one vector of columns.
-struct WindowBlock {
-  /// The first tap of the first output.
-  Pointer inputs;
-  Index row;
-  int64_t outputs;
-};
-
-/// The loops that cover a product with blocks. The window's size is static, and
-/// a subclass unrolls it.
+/// The loops that cover a product with blocks, which a subclass emits.
+///
+/// A tile is the pixels that are joined into a row (see JoinedPixels.h), by the
+/// vectors of a strip. 0 pixels are a whole line of dynamic length.
 class WindowKernel : public MicroKernel {
 public:
-  const VectorUnit &getUnit() const override { return *unit; }
-  /// Unless N is known, the kernel reads a whole vector of columns.
-  int64_t getLeastN() const override { return getType().getNumElements(); }
-  Blocking getBlocking(const Product &) const override {
-    return getWholeBlocking();
-  }
-  double estimateCycles(const Workload &block) const override;
-  Packings getPackings(const Product &whole) const override;
-  void multiply(KernelBuilder &b, const Product &block) override;
+  Tile getTile() const final { return tile; }
+  SmallVector<Tile> getOtherTiles() const override;
+  int64_t getLeastN() const final;
+  Packings getPackings(const Product &whole) const final;
+  Blocking getBlocking(const Product &whole) const final;
+  int64_t getScratchBytes(const BlockSizes &largest) const final;
+  double estimateCycles(const Workload &block) const final;
+  void multiply(KernelBuilder &b, const Product &block) final;
 
-  virtual bool usesDotProducts() const { return false; }
-  /// The accumulators of one output.
-  virtual VectorType getType() const = 0;
-
-  /// The lanes for which `joinPixels` takes the product, or 0.
-  int64_t joinedLanes = 0;
+  bool joinsPixels() const { return tile.n != 0 && tile.m != 1; }
 
 protected:
-  explicit WindowKernel(std::unique_ptr<VectorUnit> unit)
-      : unit(std::move(unit)) {}
+  explicit WindowKernel(const KernelQuery &query)
+      : whole(query.product), tile(query.tile) {}
 
-  /// The outputs of a block, for lines of about `length`.
-  virtual int64_t chooseOutputs(KernelBuilder &b, const Product &product,
-                                int64_t length) const = 0;
-  /// Emits what all blocks in the current columns share.
-  virtual void beginColumns(KernelBuilder &b, const Product &product) {}
-  virtual void emitBlock(KernelBuilder &b, const Product &product,
-                         const WindowBlock &block) = 0;
+  /// A strip of columns as one vector, which may be longer than a register.
+  virtual VectorType getStripType() const = 0;
+  /// The columns of a strip, on the CPU as it is built.
+  int64_t getStripLanes() const;
+  /// `product`, rearranged as the blocks need it.
+  virtual Product adapt(KernelBuilder &b, Product product) const {
+    return product;
+  }
+  virtual int64_t getMostOutputs(const Product &product) const = 0;
+  /// Each takes a product that is cut to one strip, or to one block, whose
+  /// outputs are evenly spaced. `ends` is the init and epilogue of a register.
+  virtual double estimateBlock(KernelBuilder &b, const Product &block,
+                               const Work &ends) const = 0;
+  virtual void beginStrip(KernelBuilder &b, const Product &strip) {}
+  virtual void emitBlock(KernelBuilder &b, const Product &strip, Pointer inputs,
+                         Index row, int64_t outputs) = 0;
 
-  /// One tap of `operand` for every lane, as it lies in memory.
+  /// Whether all columns together do not fill a strip. Only then are the loads
+  /// of a strip of one vector masked.
+  bool isShort() const {
+    return estimate(whole.n) * std::max<int64_t>(tile.m, 1) < getStripLanes();
+  }
+  /// These two are for strips of one vector.
   Value loadTap(KernelBuilder &b, const Operand &operand, Pointer tap) const;
-  void storeSums(KernelBuilder &b, const Product &product,
-                 const ColumnEpilogue &finisher, Index row,
+  void storeSums(KernelBuilder &b, const Product &strip,
+                 const ColumnEpilogue &epilogue, Index row,
                  ValueRange sums) const;
 
-  const std::unique_ptr<VectorUnit> unit;
-  /// The columns that are being computed.
-  Columns columns;
+  const Product whole;
+  Tile tile;
+  /// The lanes of such a strip that are loaded, and those that are stored.
+  Columns loaded;
+  ActiveLanes stored;
 
 private:
-  void emitLine(KernelBuilder &b, const Product &product, Index line,
-                int64_t outputs);
-  Index getBandLines(const Product &product) const;
+  Product arrange(KernelBuilder &b, const Product &product) const;
+  int64_t getTablePitch() const;
+  double estimateLine(KernelBuilder &b, const Product &product, int64_t length,
+                      int64_t outputs, int64_t columns) const;
+  int64_t chooseOutputs(KernelBuilder &b, const Product &product) const;
+  int64_t getBandLines(const Product &product) const;
+  void emitStrip(KernelBuilder &b, Product product, Index column, Index count,
+                 Index firstLine, Index endLine, int64_t outputs);
 
-  /// Those of `columns` that are kept.
-  ActiveLanes stored;
+  /// The cycles of a block, by its M, N, outer K and K.
+  mutable std::map<std::array<int64_t, 4>, double> blockCycles;
 };
 
-/// For cores with many registers, which reorder instructions themselves.
-std::unique_ptr<WindowKernel>
-createSlidingKernel(const KernelQuery &query, std::unique_ptr<VectorUnit> unit);
-/// For MVE, whose cores overlap only neighbouring instructions.
-std::unique_ptr<WindowKernel>
-createScheduledKernel(const KernelQuery &query,
-                      std::unique_ptr<VectorUnit> unit);
-/// For SME2, or null if it has no instructions for the product.
-std::unique_ptr<MicroKernel> createGroupKernel(const KernelQuery &query);
+/// For NEON, with dot products or without. `n` is the length of a row.
+std::unique_ptr<WindowKernel> createSlidingKernel(const KernelQuery &query,
+                                                  int64_t n, bool usesDots);
+/// For MVE.
+std::unique_ptr<WindowKernel> createScheduledKernel(const KernelQuery &query);
+/// For SME2. Null if it has no instructions for the product.
+std::unique_ptr<WindowKernel> createGroupKernel(const KernelQuery &query);
 
 } // namespace armature
 

@@ -3,7 +3,6 @@
 
 #include "armature/Select/PaddedBand.h"
 
-#include "../../Kernels/Window/Deinterleave.h"
 #include "armature/Kernels/Copies.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Utils/IndexingUtils.h"

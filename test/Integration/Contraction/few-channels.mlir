@@ -9,7 +9,8 @@
 // The weights become linear only once they are repeated in a table, and the window then turns.
 func.func @three_filters(%x: tensor<1x14x21x2xf32>, %w: tensor<3x3x4x2xf32>, %y: tensor<1x12x18x3xf32>) -> tensor<1x12x18x3xf32> {
   // CHECK-DAG: mlir:[[@LINE+1]]:{{.*}} uses depthwise
-  %r = linalg.conv_2d_nhwc_fhwc ins(%x, %w : tensor<1x14x21x2xf32>, tensor<3x3x4x2xf32>) outs(%y : tensor<1x12x18x3xf32>) -> tensor<1x12x18x3xf32>
+  %r = linalg.conv_2d_nhwc_fhwc {armature.kernel = #armature.plan<kernel = "depthwise", tile = [18, 1]>}
+      ins(%x, %w : tensor<1x14x21x2xf32>, tensor<3x3x4x2xf32>) outs(%y : tensor<1x12x18x3xf32>) -> tensor<1x12x18x3xf32>
   return %r : tensor<1x12x18x3xf32>
 }
 

@@ -1,16 +1,24 @@
 // Each MVE kernel, on both sides of its register blocks, tiles and sweeps.
-// RUN: armature compile %s --mcpu=cortex-m55 --emit=asm --remarks -o %t.s 2>&1 \
-// RUN:   | FileCheck %s --check-prefix=PLAN
-// RUN: FileCheck %s --input-file=%t.s
-// RUN: armature run %s --mcpu=cortex-m55 --check --range=-3,3 \
-// RUN:   --sizes=M=1/2/3/5/9,N=1/2/5/8/15/29/37,K=0/1/2/17/115 --sizes=M=27,N=91,K=300
+// RUN: armature compile %s --mcpu=cortex-m55 --emit=asm -o - | FileCheck %s
+// DEFINE: %{run} = armature run - --mcpu=cortex-m55 --check --range=-3,3 \
+// DEFINE:   --sizes=M=1/2/3/5/9,N=1/2/5/8/15/29/37,K=0/1/2/17/115 --sizes=M=27,N=91,K=300
+// RUN: %{run} < %s
+
+// The same through each kernel alone.
+// RUN: sed -E 's/(matmul indexing_maps = .*\])$/\1 {armature.kernel = "mve-broadcast"}/' %s \
+// RUN:   | %{run} --remarks --entry=bytes --entry=floats_transposed 2>&1 | FileCheck %s --check-prefix=RAN -DKERNEL=mve-broadcast
+// RUN: sed -E '/@floats/,/^}/s/(matmul indexing_maps = .*\])$/\1 {armature.kernel = "mve-float-dot"}/' %s \
+// RUN:   | %{run} --remarks --entry=floats 2>&1 | FileCheck %s --check-prefix=RAN -DKERNEL=mve-float-dot
+// RUN: sed -E '/@bytes/,/^}/s/(matmul indexing_maps = .*\])$/\1 {armature.kernel = "mve-dot"}/' %s \
+// RUN:   | %{run} --remarks --entry=bytes 2>&1 | FileCheck %s --check-prefix=RAN -DKERNEL=mve-dot
+// RAN: uses [[KERNEL]]{{[,;]}}
+// RAN: checks passed
 
 #mk = affine_map<(m, n, k) -> (m, k)>
 #kn = affine_map<(m, n, k) -> (k, n)>
 #nk = affine_map<(m, n, k) -> (n, k)>
 #mn = affine_map<(m, n, k) -> (m, n)>
 
-// PLAN: uses mve-broadcast{{$}}
 // CHECK-LABEL: floats:
 // CHECK: dls
 // CHECK: vldrw.u32
@@ -35,7 +43,6 @@ func.func @floats(%a: memref<?x?xf32>, %b: memref<?x?xf32>, %c: memref<?x?xf32>)
   return
 }
 
-// PLAN: uses mve-float-dot or, by size, mve-broadcast{{$}}
 // CHECK-LABEL: floats_transposed:
 // CHECK: lstp.32
 // CHECK-COUNT-6: vfma.f32
@@ -47,7 +54,6 @@ func.func @floats_transposed(%a: memref<?x?xf32>, %b: memref<?x?xf32>, %c: memre
   return
 }
 
-// PLAN: uses mve-broadcast, with a fused epilogue{{$}}
 // CHECK-LABEL: halves:
 // CHECK: vfma.f16
 func.func @halves(%a: memref<?x?xf16>, %b: memref<?x?xf16>, %c: memref<?x?xf16>)
@@ -57,7 +63,6 @@ func.func @halves(%a: memref<?x?xf16>, %b: memref<?x?xf16>, %c: memref<?x?xf16>)
   return
 }
 
-// PLAN: uses mve-broadcast or, by size, mve-broadcast{{$}}
 func.func @widened_halves(%a: memref<?x?xf16>, %b: memref<?x?xf16>, %c: memref<?x?xf32>)
     attributes {armature.shapes = "MxK,KxN,MxN"} {
   linalg.matmul indexing_maps = [#mk, #kn, #mn]
@@ -65,7 +70,6 @@ func.func @widened_halves(%a: memref<?x?xf16>, %b: memref<?x?xf16>, %c: memref<?
   return
 }
 
-// PLAN: uses mve-broadcast or, by size, mve-dot{{$}}
 // CHECK-LABEL: bytes:
 // CHECK-DAG: vmla.s32
 // CHECK-DAG: vmlava.s8
@@ -76,7 +80,6 @@ func.func @bytes(%a: memref<?x?xi8>, %b: memref<?x?xi8>, %c: memref<?x?xi32>)
   return
 }
 
-// PLAN: uses mve-dot{{$}}
 // CHECK-LABEL: unsigned_bytes:
 // CHECK: vmlava.u8
 func.func @unsigned_bytes(%a: memref<?x?xi8>, %b: memref<?x?xi8>, %c: memref<?x?xi32>)
@@ -86,7 +89,6 @@ func.func @unsigned_bytes(%a: memref<?x?xi8>, %b: memref<?x?xi8>, %c: memref<?x?
   return
 }
 
-// PLAN: uses mve-dot{{$}}
 // CHECK-LABEL: shorts:
 // CHECK: vmlava.s16
 func.func @shorts(%a: memref<?x?xi16>, %b: memref<?x?xi16>, %c: memref<?x?xi32>)
@@ -97,7 +99,6 @@ func.func @shorts(%a: memref<?x?xi16>, %b: memref<?x?xi16>, %c: memref<?x?xi32>)
 }
 
 // Mixed signs, and a finish that narrows.
-// PLAN: uses mve-dot, with a fused epilogue
 func.func @mixed_signs(%a: memref<?x?xi8>, %b: memref<?x?xi8>, %out: memref<?x?xi16>)
     attributes {armature.shapes = "MxK,NxK,MxN"} {
   %x = bufferization.to_tensor %a restrict : memref<?x?xi8> to tensor<?x?xi8>

@@ -118,7 +118,22 @@ SETS = {
         named("pairs", GROUPED, "f32", (1, 5, 9, 7), (3, 3), extra=(2, 2)),
         named("triples", GROUPED, "i16 i32", (1, 4, 11, 9), (3, 3), stride=2, extra=(3, 1)),
         named("one_group", GROUPED, "f32", (1, 9, 15, 1), (3, 3), extra=(3, 2)),
-        layer("joined", "i8", (1, 10, 13, 3)),
+    ],
+    "joined": lambda: [
+        layer("rescaled", "i8", (1, 4, 13, 3)),
+        layer("activated", "f32", (1, 3, 7, 5)),
+        named("line", "depthwise_conv_1d_nwc_wc", "i16 i32", (1, 12, 3), (4,)),
+        named("short", DEPTHWISE, "i8 i32", (2, 2, 2, 3), (2, 2)),
+        named("max", "pooling_nhwc_max", "i8", (1, 3, 9, 7), (3, 3)),
+    ],
+    "chosen": lambda: [
+        named("floats", DEPTHWISE, "f32", (1, 28, 28, 64), (3, 3)),
+        named("few_channels", DEPTHWISE, "f32", (1, 32, 32, 3), (5, 5)),
+        named("tiny", DEPTHWISE, "f32", (1, 3, 3, 8), (3, 3)),
+        layer("rescaled", "i8", (1, 7, 7, 16), stride=2),
+        named("sum", "pooling_nhwc_sum", "bf16 f32", (1, 28, 28, 64), (5, 5)),
+        named("max", "pooling_nhwc_max", "f32", (1, 8, 8, 64), (3, 3), stride=2),
+        named("large_window", "pooling_nhwc_max", "f32", (1, 2, 2, 16), (10, 10)),
     ],
     "extrema": lambda: [
         named("max", "pooling_nhwc_max", "f32", (1, 3, 7, 5), (3, 3)),

@@ -6,6 +6,7 @@
 #include "armature/Dialect/MVE/IR/LoopOps.h"
 
 using namespace armature;
+using namespace armature::mve;
 
 PipeSchedule::Id PipeSchedule::add(Pipe pipe, ArrayRef<Id> inputs,
                                    Emitter emitter) {
@@ -55,10 +56,10 @@ std::optional<int64_t> PipeSchedule::arrange() {
   std::array<int64_t, Add + 1> free = {};
   int64_t cycle = 0;
   auto getStart = [&](Id id) {
-    int64_t init = std::max(cycle, free[instructions[id].pipe]);
+    int64_t start = std::max(cycle, free[instructions[id].pipe]);
     for (Id input : instructions[id].inputs)
-      init = std::max(init, ready[input]);
-    return init;
+      start = std::max(start, ready[input]);
+    return start;
   };
 
   for (MutableArrayRef<Id> rest = order; !rest.empty();
@@ -72,15 +73,15 @@ std::optional<int64_t> PipeSchedule::arrange() {
         std::rotate(window.begin(), window.begin() + 1, window.end());
     }
     const Instruction &next = instructions[rest[0]];
-    int64_t init = getStart(rest[0]);
+    int64_t start = getStart(rest[0]);
     issue(pressure, rest[0]);
     if (next.pipe == Folded) {
-      ready[rest[0]] = init;
+      ready[rest[0]] = start;
       continue;
     }
-    ready[rest[0]] = init + (next.pipe == Multiply ? 2 : 1);
-    free[next.pipe] = init + (next.isVector() ? 2 : 1);
-    cycle = init + 1;
+    ready[rest[0]] = start + (next.pipe == Multiply ? 2 : 1);
+    free[next.pipe] = start + (next.isVector() ? 2 : 1);
+    cycle = start + 1;
   }
   return cycle;
 }
@@ -109,9 +110,9 @@ Values PipeSchedule::emit(KernelBuilder &b) const {
     results[id] = each.emitter(llvm::map_to_vector(
         each.inputs, [&](Id input) { return results[input]; }));
     if (each.isVector())
-      results[id] = mve::PinOp::create(b, results[id], numbers[id]);
+      results[id] = PinOp::create(b, results[id], numbers[id]);
     if (each.pipe != Folded)
-      mve::ScheduleBarrierOp::create(b);
+      ScheduleBarrierOp::create(b);
   }
   return results;
 }

@@ -1,12 +1,12 @@
 // Orders straight-line MVE code so that its pipes overlap.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#ifndef ARMATURE_LIB_KERNELS_WINDOW_PIPESCHEDULE_H
-#define ARMATURE_LIB_KERNELS_WINDOW_PIPESCHEDULE_H
+#ifndef ARMATURE_LIB_KERNELS_MVE_PIPESCHEDULE_H
+#define ARMATURE_LIB_KERNELS_MVE_PIPESCHEDULE_H
 
 #include "armature/Kernels/Builder.h"
 
-namespace armature {
+namespace armature::mve {
 
 /// One instruction issues per cycle, and a vector one then holds its pipe for
 /// two. LLVM's scheduler misses most overlaps when registers are this scarce.
@@ -56,6 +56,6 @@ private:
   SmallVector<Id> order;
 };
 
-} // namespace armature
+} // namespace armature::mve
 
-#endif // ARMATURE_LIB_KERNELS_WINDOW_PIPESCHEDULE_H
+#endif // ARMATURE_LIB_KERNELS_MVE_PIPESCHEDULE_H

@@ -1,8 +1,6 @@
 // Copies lines whose elements take turns, or are repeated.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "Deinterleave.h"
-
 #include "armature/Dialect/SVE/IR/MemoryOps.h"
 #include "armature/Kernels/Copies.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
@@ -10,7 +8,7 @@
 using namespace armature;
 
 namespace {
-struct Spreader {
+struct Deinterleaver {
   KernelBuilder &b;
   const VectorUnit &unit;
   Pointer from;
@@ -63,9 +61,9 @@ struct Spreader {
       SmallVector<int64_t> mask;
       for (int64_t i : llvm::seq(lanes * repeats))
         mask.push_back(i / repeats * fields + static_cast<int64_t>(field));
-      Value spread = vector::ShuffleOp::create(b, loaded, loaded, mask);
+      Value line = vector::ShuffleOp::create(b, loaded, loaded, mask);
       memory = b.view(getTarget(field, first));
-      vector::StoreOp::create(b, spread, memory, b.get(0));
+      vector::StoreOp::create(b, line, memory, b.get(0));
     }
   }
 };
@@ -75,23 +73,23 @@ void armature::deinterleaveLine(KernelBuilder &b, const VectorUnit &unit,
                                 Pointer from, int64_t fields,
                                 ArrayRef<Pointer> to, int64_t repeats,
                                 Index count) {
-  Spreader spreader{b, unit, from, fields, to, repeats};
-  Index lanes = unit.getLaneCount(b, spreader.type);
+  Deinterleaver copier{b, unit, from, fields, to, repeats};
+  Index lanes = unit.getLaneCount(b, copier.type);
   auto copyEach = [&] {
-    b.loop(0, count, 1, [&](Index first) { spreader.copyOne(first); });
+    b.loop(0, count, 1, [&](Index first) { copier.copyOne(first); });
   };
   if (repeats > mostFields)
     return copyEach();
   if (unit.getTraits().scalable)
     return b.loop(0, count, lanes, [&](Index first) {
-      spreader.copyScalable(
-          first, unit.getFirstLanes(b, spreader.type, b.sub(count, first)));
+      copier.copyScalable(
+          first, unit.getFirstLanes(b, copier.type, b.sub(count, first)));
     });
   // The last vector overlaps the one before it.
   b.ifThen(b.less(count, lanes), copyEach, [&] {
     Index whole = b.roundDown(count, lanes);
-    b.loop(0, whole, lanes, [&](Index first) { spreader.copyFixed(first); });
+    b.loop(0, whole, lanes, [&](Index first) { copier.copyFixed(first); });
     b.ifThen(b.less(whole, count),
-             [&] { spreader.copyFixed(b.sub(count, lanes)); });
+             [&] { copier.copyFixed(b.sub(count, lanes)); });
   });
 }

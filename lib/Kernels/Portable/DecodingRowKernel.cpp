@@ -1,6 +1,7 @@
-// The micro-kernel for one row of floats and quantised weights, on any vector
-// unit. Each weight is used once, so a decoded copy would only add a store and
-// a load to it.
+// The micro-kernel for a row of floats and quantised weights whose codes are
+// contiguous along N, on any vector unit. Lanes are columns:
+//
+//     sums[j] += lhs[m, k] * decode(codes[k, vector j], the group's parameters)
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "PortableKernels.h"
@@ -10,40 +11,41 @@
 using namespace armature;
 
 namespace {
-class DecodingKernel final : public MicroKernel {
+class DecodingRowKernel final : public DecodingKernel {
 public:
-  DecodingKernel(std::unique_ptr<VectorUnit> vectors, const Product &whole)
-      : unit(std::move(vectors)), decoder(*unit, whole, whole.accumulator) {}
-
-  const VectorUnit &getUnit() const override { return *unit; }
-
-  bool fillsRegisters() const {
-    return decoder.getType() ==
-           unit->getVectorType(decoder.getType().getElementType());
-  }
+  using DecodingKernel::DecodingKernel;
 
   double estimateCycles(const Workload &block) const override {
-    int64_t lanes = unit->getTraits().expectedBits /
-                    decoder.getType().getElementTypeBitWidth();
-    Work step = getDecodingWork(block.whole);
-    step[Task::VectorMultiply] += decoder.scalesSums() ? 0 : 1;
-    return getCostModel().getCycles(
-        (step * double(block.outerK * block.k) + block.init + block.epilogue) *
-        (double(block.m) * countSteps(block.n, lanes)));
-  }
-
-  Packings getPackings(const Product &) const override {
-    return {{}, {Packing::Encoded}};
+    CostModel model = getCostModel();
+    const Encoding &encoding = *block.whole.encoding;
+    Work vector = decodingWork;
+    vector[Task::VectorMultiply] += decoder.scalesSums() ? 0 : 1;
+    double groups = double(block.outerK) *
+                    (encoding.group ? countSteps(block.k, encoding.group) : 1);
+    Work group{{Task::VectorLoad, encoding.parameters.size()},
+               {Task::VectorMultiply, decoder.scalesSums()},
+               {Task::Scalar, 2}};
+    auto estimateStrip = [&](int64_t vectors) {
+      Work step = vector * double(vectors) +
+                  Work{{Task::ScalarLoad, 1}, {Task::Scalar, 2}};
+      return double(block.outerK * block.k) *
+                 std::max(estimateUnscheduled(model, step),
+                          model.getLatency(Task::VectorMultiply) / 2) +
+             model.getCycles((group * groups + block.init + block.epilogue) *
+                             double(vectors));
+    };
+    // A vector that is not full is a strip of its own.
+    int64_t lanes = getExpectedLanes();
+    return double(block.m) *
+           (sumOverChunks(block.n / lanes, chooseUnroll(block.n),
+                          estimateStrip) +
+            (block.n % lanes ? estimateStrip(1) : 0));
   }
 
   void multiply(KernelBuilder &b, const Product &block) override {
-    // Two sums for each pipe hide the latency of a multiply-add.
-    unsigned unroll = decoder.chooseUnroll(block.n);
-    if (unroll == 4 && decoder.scalesSums())
-      unroll = 8;
     b.loop(0, block.m, 1, [&](Index row) {
-      unit->stripMine(b, decoder.getType(), block.n, {unroll}, {},
-                      [&](const Strip &strip, ValueRange) {
+      unit->stripMine(b, decoder.getType(), block.n, {chooseUnroll(block.n)},
+                      {}, [&](const Strip &strip, ValueRange) {
                         multiplyStrip(b, block, row, strip);
                         return Values();
                       });
@@ -51,6 +53,12 @@ public:
   }
 
 private:
+  /// Two sums for each pipe hide the latency of a multiply-add.
+  unsigned chooseUnroll(Index n) const {
+    unsigned unroll = decoder.chooseUnroll(n);
+    return unroll == 4 && decoder.scalesSums() ? 8 : unroll;
+  }
+
   void multiplyStrip(KernelBuilder &b, const Product &block, Index row,
                      const Strip &strip) const {
     Index lanes = unit->getLaneCount(b, decoder.getType());
@@ -112,9 +120,6 @@ private:
           sum);
     return totals;
   }
-
-  std::unique_ptr<VectorUnit> unit;
-  Decoder decoder;
 };
 } // namespace
 
@@ -127,7 +132,6 @@ armature::createDecodingRowKernel(const KernelQuery &query) {
       !isa<FloatType>(product.lhs.getElementType()) ||
       !isa<FloatType>(product.rhs->getElementType()))
     return nullptr;
-  auto kernel = std::make_unique<DecodingKernel>(
-      VectorUnit::create(query.target), product);
+  auto kernel = std::make_unique<DecodingRowKernel>(query);
   return kernel->fillsRegisters() ? std::move(kernel) : nullptr;
 }
