@@ -6,6 +6,7 @@
 #include "InsertionChains.h"
 #include "armature/Bufferize/Passes.h"
 #include "armature/Bufferize/Snapshots.h"
+#include "armature/Dialect/LinalgUtils.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
@@ -52,11 +53,7 @@ reshapeDestination(bufferization::MaterializeInDestinationOp op,
   } else {
     auto groups =
         cast<tensor::CollapseShapeOp>(reshape).getReassociationIndices();
-    if (llvm::any_of(groups, [&](const ReassociationIndices &group) {
-          return llvm::count_if(group, [&](int64_t dim) {
-                   return viewType.isDynamicDim(dim);
-                 }) > 1;
-        }))
+    if (joinsDynamicSizes(viewType, groups))
       return failure();
     view = memref::ExpandShapeOp::create(rewriter, op.getLoc(), viewType,
                                          op.getDest(), groups);

@@ -4,9 +4,12 @@
 
 #include "armature/Bufferize/BufferSize.h"
 #include "armature/Bufferize/Workspace.h"
+#include "armature/Conversion/DynamicExpansion.h"
 #include "armature/Conversion/Passes.h"
 #include "armature/Dialect/Armature/IR/PointerOps.h"
+#include "armature/Dialect/LinalgUtils.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Arith/Utils/Utils.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -98,6 +101,38 @@ static LogicalResult expandTypeCast(vector::TypeCastOp op,
   return success();
 }
 
+LogicalResult armature::lowerDynamicExpansion(memref::ExpandShapeOp op,
+                                              PatternRewriter &rewriter) {
+  MemRefType type = op.getResultType();
+  SmallVector<ReassociationIndices> groups = op.getReassociationIndices();
+  if (!joinsDynamicSizes(type, groups))
+    return failure();
+  Location loc = op.getLoc();
+  auto source =
+      memref::ExtractStridedMetadataOp::create(rewriter, loc, op.getSrc());
+  auto [known, offset] = type.getStridesAndOffset();
+  SmallVector<OpFoldResult> sizes = op.getMixedOutputShape(),
+                            strides(sizes.size());
+  auto mix = [&](int64_t constant, Value value) -> OpFoldResult {
+    if (ShapedType::isDynamic(constant))
+      return value;
+    return rewriter.getIndexAttr(constant);
+  };
+  for (auto [group, innermost] : llvm::zip_equal(groups, source.getStrides())) {
+    Value stride = innermost;
+    for (int64_t d : llvm::reverse(group)) {
+      Value size = getValueOrCreateConstantIndexOp(rewriter, loc, sizes[d]);
+      sizes[d] = mix(type.getDimSize(d), size);
+      strides[d] = mix(known[d], stride);
+      stride = arith::MulIOp::create(rewriter, loc, stride, size);
+    }
+  }
+  rewriter.replaceOpWithNewOp<memref::ReinterpretCastOp>(
+      op, type, source.getBaseBuffer(), mix(offset, source.getOffset()), sizes,
+      strides);
+  return success();
+}
+
 /// Upstream compares only the low 32 bits of the index.
 static void expandSwitch(scf::IndexSwitchOp op) {
   IRRewriter rewriter(op);
@@ -148,12 +183,13 @@ struct ExpandMemRefOps
   void runOnOperation() override {
     getOperation()->walk(checkSize);
     RewritePatternSet patterns(&getContext());
+    patterns.add(lowerDynamicExpansion);
     patterns.add(expandAtomic);
     patterns.add(expandGenericAtomic);
     patterns.add(expandTypeCast);
     SmallVector<Operation *> ops;
     getOperation()->walk([&](Operation *op) {
-      if (isa<memref::AtomicRMWOp, memref::GenericAtomicRMWOp,
+      if (isa<memref::AtomicRMWOp, memref::GenericAtomicRMWOp, memref::ExpandShapeOp,
               vector::TypeCastOp>(op))
         ops.push_back(op);
     });

@@ -1,12 +1,16 @@
 target_sources(Armature PRIVATE
+  FuseAttention.cpp
   FuseElementwise.cpp
   FuseRows.cpp
   Generics.cpp
+  HiddenKeys.cpp
   HoistBroadcastWork.cpp
   RowGroup.cpp
+  RowTiling.cpp
   Softmax.cpp
   SplitPads.cpp
   TileContractions.cpp
+  Variance.cpp
 )
 add_subdirectory(Contraction)
 add_subdirectory(Winograd)

@@ -104,10 +104,14 @@ namespace {
 struct Scope {
   bool reductions;
   bool sharedProducers;
+  /// Whether ops that only reduce one tensor count even without `reductions`.
+  bool plainReductions = false;
 
   bool includes(GenericOp op) const {
     return isMovable(op) && op.getNumResults() &&
-           (reductions || !op.getNumReductionLoops());
+           (reductions || !op.getNumReductionLoops() ||
+            (plainReductions && op.getNumDpsInputs() == 1 &&
+             isCovered(*op.getDpsInputOperand(0))));
   }
 };
 
@@ -299,8 +303,8 @@ struct FuseElementwisePass
   void generalize(IRRewriter &rewriter) {
     getOperation()->walk([&](linalg::LinalgOp op) {
       if (!op.hasPureTensorSemantics() || isa<linalg::FillOp, GenericOp>(*op) ||
-          (op.getNumReductionLoops() &&
-           !(reductions && isa<linalg::ReduceOp, linalg::DotOp>(*op))))
+          (op.getNumReductionLoops() && !isa<linalg::ReduceOp>(*op) &&
+           !(reductions && isa<linalg::DotOp>(*op))))
         return;
       rewriter.setInsertionPoint(op);
       (void)linalg::generalizeNamedOp(rewriter, op);
@@ -312,9 +316,10 @@ struct FuseElementwisePass
     // Operands are pruned first, so that fusion sees only real uses.
     linalg::populateEraseUnusedOperandsAndResultsPatterns(patterns);
     memref::populateResolveRankedShapedTypeResultDimsPatterns(patterns);
-    patterns.add<InlineSplatInput, ReadThroughUnitReshape, DetachUnreadOutput,
-                 FuseProducer>(&getContext(),
-                               Scope{reductions, sharedProducers});
+    patterns.add<InlineSplatInput, DetachUnreadOutput, FuseProducer>(
+        &getContext(), Scope{reductions, sharedProducers});
+    patterns.add<ReadThroughUnitReshape>(
+        &getContext(), Scope{reductions, sharedProducers, true});
     // Each state on the way is valid, so stopping early is harmless.
     (void)applyPatternsGreedily(getOperation(), std::move(patterns));
   }
@@ -324,11 +329,14 @@ struct FuseElementwisePass
     generalize(rewriter);
     fuse(/*sharedProducers=*/false);
     getOperation()->walk([&](GenericOp op) {
-      if (!Scope{reductions, false}.includes(op))
+      if (!Scope{reductions, false, true}.includes(op))
         return;
-      if (!getOptions(op).strictFp)
-        annotateSoftmax(op);
-      hoistBroadcastWork(rewriter, op);
+      if (!getOptions(op).strictFp) {
+        simplifySoftmax(op);
+        narrowVariance(op);
+      }
+      if (Scope{reductions, false}.includes(op))
+        hoistBroadcastWork(rewriter, op);
     });
     fuse(/*sharedProducers=*/false);
     if (reductions)

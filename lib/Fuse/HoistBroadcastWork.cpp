@@ -8,10 +8,8 @@
 
 #include "Generics.h"
 
-#include "armature/Dialect/LinalgUtils.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
-#include "mlir/IR/IRMapping.h"
 
 using namespace armature;
 
@@ -77,19 +75,10 @@ void Hoister::splitDivision(arith::DivFOp divide) {
 /// Computes `value` in a generic of its own, over the loops it depends on.
 Value Hoister::outline(Value value) {
   llvm::SmallBitVector dropped = ~lookup(value).loops;
-  SetVector<Value> slice;
-  slice.insert(value);
-  for (size_t i = 0; i < slice.size(); ++i)
-    if (Operation *inner = slice[i].getDefiningOp();
-        inner && inner->getParentOp() == op)
-      slice.insert_range(inner->getOperands());
-
-  SmallVector<Value> arguments, inputs;
+  BodySlice slice(op, value);
+  SmallVector<Value> inputs;
   SmallVector<AffineMap> maps;
-  for (OpOperand *input : op.getDpsInputOperands()) {
-    if (!slice.contains(op.getMatchingBlockArgument(input)))
-      continue;
-    arguments.push_back(op.getMatchingBlockArgument(input));
+  for (OpOperand *input : slice.operands) {
     inputs.push_back(input->get());
     maps.push_back(compressDims(op.getMatchingIndexingMap(input), dropped));
   }
@@ -105,14 +94,8 @@ Value Hoister::outline(Value value) {
   maps.push_back(rewriter.getMultiDimIdentityMap(sizes.size()));
   SmallVector<utils::IteratorType> iterators(sizes.size(),
                                              utils::IteratorType::parallel);
-  auto buildBody = [&](OpBuilder &b, Location, ValueRange newArguments) {
-    IRMapping mapping;
-    mapping.map(arguments, newArguments);
-    for (Operation &inner : op.getBody()->without_terminator())
-      if (llvm::any_of(inner.getResults(),
-                       [&](Value v) { return slice.contains(v); }))
-        b.clone(inner, mapping);
-    linalg::YieldOp::create(b, loc, mapping.lookup(value));
+  auto buildBody = [&](OpBuilder &b, Location, ValueRange arguments) {
+    linalg::YieldOp::create(b, loc, slice.clone(b, arguments, ~dropped));
   };
   return linalg::GenericOp::create(rewriter, loc, init.getType(), inputs, init,
                                    maps, iterators, buildBody)

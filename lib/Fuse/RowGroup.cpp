@@ -13,7 +13,7 @@ using linalg::GenericOp;
 /// Keeps the search linear in the size of the program.
 constexpr size_t kMaxGroupOps = 24;
 
-static bool canTile(GenericOp op, ArrayRef<unsigned> rowLoops) {
+bool armature::canTileRows(GenericOp op, ArrayRef<unsigned> rowLoops) {
   if (!isMovable(op) ||
       !llvm::all_of(op.getIndexingMapsArray(), [](AffineMap map) {
         return map.dropZeroResults().isProjectedPermutation();
@@ -27,24 +27,28 @@ static bool canTile(GenericOp op, ArrayRef<unsigned> rowLoops) {
   });
 }
 
-/// The loops of the producer of `use` that match `rowLoops` of its owner.
-static std::optional<SmallVector<unsigned>>
-getProducerLoops(OpOperand &use, ArrayRef<unsigned> rowLoops) {
+std::optional<SmallVector<unsigned>>
+armature::matchLoops(AffineMap from, AffineMap to, ArrayRef<unsigned> loops) {
+  SmallVector<unsigned> matched;
+  for (unsigned loop : loops) {
+    std::optional<unsigned> position =
+        from.getResultPosition(getAffineDimExpr(loop, from.getContext()));
+    if (!position || !isa<AffineDimExpr>(to.getResult(*position)))
+      return std::nullopt;
+    matched.push_back(to.getDimPosition(*position));
+  }
+  return matched;
+}
+
+std::optional<SmallVector<unsigned>>
+armature::getProducerLoops(OpOperand &use, ArrayRef<unsigned> loops) {
   if (!isCovered(use))
     return std::nullopt;
   auto result = cast<OpResult>(use.get());
-  AffineMap read = cast<GenericOp>(use.getOwner()).getMatchingIndexingMap(&use);
-  AffineMap written =
-      cast<GenericOp>(result.getOwner()).getIndexingMapMatchingResult(result);
-  SmallVector<unsigned> loops;
-  for (unsigned loop : rowLoops) {
-    std::optional<unsigned> position =
-        read.getResultPosition(getAffineDimExpr(loop, read.getContext()));
-    if (!position || !isa<AffineDimExpr>(written.getResult(*position)))
-      return std::nullopt;
-    loops.push_back(written.getDimPosition(*position));
-  }
-  return loops;
+  return matchLoops(
+      cast<GenericOp>(use.getOwner()).getMatchingIndexingMap(&use),
+      cast<GenericOp>(result.getOwner()).getIndexingMapMatchingResult(result),
+      loops);
 }
 
 /// The row loops with which `producer` can join the ops that follow it.
@@ -66,16 +70,19 @@ matchUsers(GenericOp producer, const RowGroup &group, Operation *last) {
       return std::nullopt;
     agreed = loops;
   }
-  return agreed && canTile(producer, *agreed) ? agreed : std::nullopt;
+  return agreed && canTileRows(producer, *agreed) ? agreed : std::nullopt;
 }
 
-static RowGroup grow(GenericOp last, ArrayRef<unsigned> rowLoops) {
+RowGroup armature::growRowGroup(GenericOp last, ArrayRef<unsigned> rowLoops,
+                                function_ref<bool(GenericOp)> takesProducers) {
   // Latest first, so that an op's users are settled before it is.
   auto later = [](Operation *a, Operation *b) { return b->isBeforeInBlock(a); };
   std::set<Operation *, decltype(later)> candidates(later);
   RowGroup reversed;
   auto add = [&](Operation *op, ArrayRef<unsigned> loops) {
     reversed.ops[op].assign(loops);
+    if (!takesProducers(cast<GenericOp>(op)))
+      return;
     for (Value operand : op->getOperands())
       if (auto producer = operand.getDefiningOp<GenericOp>();
           producer && producer->getBlock() == last->getBlock())
@@ -112,9 +119,10 @@ std::optional<RowGroup> armature::findRowGroup(GenericOp last) {
     llvm::SmallBitVector loops = getLoopsOf(operand);
     auto rowLoops = llvm::to_vector_of<unsigned>(loops.set_bits());
     if (loops.none() || loops == getRepeatingLoops(last) ||
-        !canTile(last, rowLoops))
+        !canTileRows(last, rowLoops))
       continue;
-    RowGroup group = grow(last, rowLoops);
+    RowGroup group =
+        growRowGroup(last, rowLoops, [](GenericOp) { return true; });
     if (revisitsRows(group) && (!best || group.ops.size() > best->ops.size()))
       best = std::move(group);
   }

@@ -4,6 +4,7 @@ target_sources(Armature PRIVATE
   CheckInput.cpp
   Constants.cpp
   DecomposeOps.cpp
+  ExpandBatches.cpp
   FlattenModules.cpp
   FlattenUnranked.cpp
   FoldBatchNorm.cpp

@@ -5,6 +5,7 @@
 #include "Views.h"
 #include "armature/Dialect/Accuracy.h"
 #include "armature/Dialect/Armature/IR/ArmatureAttrs.h"
+#include "armature/Dialect/LinalgUtils.h"
 #include "armature/Input/Constants.h"
 #include "armature/Input/Passes.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -192,16 +193,10 @@ static bool fold(linalg::LinalgOp op, OpOperand *weights, ArrayRef<char> data,
   return true;
 }
 
-static bool isSumOfProducts(linalg::LinalgOp op) {
-  return op.hasPureTensorSemantics() && op.getNumDpsInputs() == 2 &&
-         op.getNumDpsInits() == 1 && op.getNumReductionLoops() &&
+static bool isPlainF32Product(linalg::LinalgOp op) {
+  return isSumOfProducts(op) && op.getBlock()->getOperations().size() == 3 &&
          llvm::all_of(op.getBlock()->getArgumentTypes(),
-                      llvm::IsaPred<Float32Type>) &&
-         op.getBlock()->getOperations().size() == 3 &&
-         linalg::detail::isContractionBody(
-             *op.getBlock(), [](Operation *multiply, Operation *add) {
-               return isa<arith::MulFOp>(multiply) && isa<arith::AddFOp>(add);
-             });
+                      llvm::IsaPred<Float32Type>);
 }
 
 namespace {
@@ -211,7 +206,7 @@ struct FoldBatchNorm : armature::impl::FoldBatchNormPassBase<FoldBatchNorm> {
       return;
     SmallVector<linalg::LinalgOp> sums;
     getOperation().walk([&](linalg::LinalgOp op) {
-      if (isSumOfProducts(op))
+      if (isPlainF32Product(op))
         sums.push_back(op);
     });
     for (linalg::LinalgOp op : sums) {

@@ -2,8 +2,10 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Views.h"
+#include "armature/Dialect/LinalgUtils.h"
 #include "armature/Input/Passes.h"
 #include "mlir/Dialect/Linalg/Transforms/Transforms.h"
+#include "mlir/IR/Matchers.h"
 #include "mlir/Transforms/GreedyPatternRewriteDriver.h"
 
 namespace armature {
@@ -65,9 +67,67 @@ struct FoldIntoUser : OpInterfaceRewritePattern<linalg::LinalgOp> {
 };
 } // namespace
 
+/// Attention scales its queries and keys after it has split and transposed
+/// them. Before that, the scale can fold into the weights or the op that made
+/// them:
+///
+///     transpose(reshape(x)) * c  ->  transpose(reshape(x * c))
+static void scaleBeforeViews(OpOperand *operand) {
+  auto op = operand->get().getDefiningOp<linalg::GenericOp>();
+  if (!op || op->getNumOperands() != 2 || op.getNumResults() != 1 ||
+      op.getResult(0).getType() != op.getInputs().getTypes().front() ||
+      op.getBody()->getOperations().size() != 2 ||
+      !llvm::all_of(op.getIndexingMapsArray(),
+                    [](AffineMap map) { return map.isIdentity(); }))
+    return;
+  Operation &scale = op.getBody()->front();
+  if (!isa<arith::MulFOp, arith::DivFOp>(scale) || scale.use_empty() ||
+      scale.getOperand(0) != op.getBody()->getArgument(0) ||
+      !matchPattern(scale.getOperand(1), m_Constant()))
+    return;
+
+  OpOperand *top = op.getDpsInputOperand(0);
+  while (top->get().hasOneUse()) {
+    Operation *view = top->get().getDefiningOp();
+    if (!isa_and_present<tensor::CollapseShapeOp, tensor::ExpandShapeOp>(
+            view) &&
+        !getViewMap(dyn_cast_if_present<linalg::LinalgOp>(view)))
+      break;
+    top = &view->getOpOperand(0);
+  }
+  if (top->getOwner() == op || top->getOwner()->getBlock() != op->getBlock())
+    return;
+  ImplicitLocOpBuilder b(op.getLoc(), top->getOwner());
+  Value source = top->get();
+  Value room =
+      tensor::EmptyOp::create(b, tensor::getMixedSizes(b, b.getLoc(), source),
+                              scale.getResult(0).getType());
+  unsigned rank = cast<ShapedType>(source.getType()).getRank();
+  auto early = linalg::GenericOp::create(
+      b, source.getType(), source, room,
+      SmallVector(2, b.getMultiDimIdentityMap(rank)),
+      SmallVector(rank, utils::IteratorType::parallel),
+      [&](OpBuilder &, Location, ValueRange x) {
+        Operation *scaled = b.clone(scale);
+        b.setInsertionPoint(scaled);
+        Value factor =
+            b.clone(*scale.getOperand(1).getDefiningOp())->getResult(0);
+        scaled->setOperands({x[0], factor});
+        b.setInsertionPointAfter(scaled);
+        linalg::YieldOp::create(b, scaled->getResults());
+      });
+  top->set(early.getResult(0));
+  op.replaceAllUsesWith(op.getInputs());
+  op.erase();
+}
+
 namespace {
 struct FoldViews : armature::impl::FoldViewsPassBase<FoldViews> {
   void runOnOperation() override {
+    getOperation()->walk([](linalg::LinalgOp op) {
+      if (isSumOfProducts(op))
+        llvm::for_each(op.getDpsInputOperands(), scaleBeforeViews);
+    });
     RewritePatternSet patterns(&getContext());
     patterns.add<FoldIntoUser>(&getContext());
     linalg::populateEraseUnusedOperandsAndResultsPatterns(patterns);

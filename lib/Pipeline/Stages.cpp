@@ -88,6 +88,7 @@ void armature::buildInputStage(OpPassManager &pm) {
   }
   pm.addPass(createMoveChannelsLastPass());
   pm.addPass(createFoldConstantsPass());
+  pm.nestAny().addPass(createExpandBatchesPass());
   pm.addPass(createFoldViewsPass());
   pm.addPass(createFoldBatchNormPass());
   addCleanup(pm);
@@ -98,6 +99,8 @@ void armature::buildPlanStage(OpPassManager &pm) {
   pm.addPass(createFuseElementwisePass());
   addCleanup(pm);
   pm.addPass(createSimplifyActivationsPass());
+  pm.nestAny().addPass(createFuseAttentionPass());
+  addCleanup(pm);
   pm.addPass(createPlanContractionsPass());
   pm.addPass(createFuseElementwisePass({/*reductions=*/true}));
   addCleanup(pm);

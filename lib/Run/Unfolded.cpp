@@ -3,6 +3,7 @@
 
 #include "Unfolded.h"
 
+#include "armature/Conversion/DynamicExpansion.h"
 #include "armature/Walk.h"
 #include "mlir/Conversion/ConvertToLLVM/ToLLVMInterface.h"
 #include "mlir/Conversion/LLVMCommon/TypeConverter.h"
@@ -165,6 +166,9 @@ static void populateVectorExpansions(RewritePatternSet &patterns) {
 }
 
 LogicalResult unfolded::lowerToLLVM(ModuleOp module) {
+  rewrite(module, [](RewritePatternSet &patterns) {
+    patterns.add(lowerDynamicExpansion);
+  });
   rewrite(module, [](RewritePatternSet &patterns) {
     memref::populateExpandOpsPatterns(patterns);
     memref::populateExpandStridedMetadataPatterns(patterns);

@@ -15,6 +15,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
+import attention_programs
 import batches
 import element_programs
 import graph_programs
@@ -37,6 +38,7 @@ FAMILIES: dict[str, Callable[[Choices], Program]] = {
     "handles": handle_programs.generate,
     "graphs": graph_programs.generate_on_tensors,
     "rows": row_programs.generate,
+    "attention": attention_programs.generate,
     "elements": element_programs.generate,
     "overlaps": graph_programs.generate_on_memrefs,
     "kernels": kernel_programs.generate_large,
@@ -50,7 +52,7 @@ FAMILIES: dict[str, Callable[[Choices], Program]] = {
     "tosa": tosa_programs.generate,
 }
 REMARK = re.compile(r"^.*\bremark: (.*)\n(?: .*\n|.*\bnote: .*\n)*", re.MULTILINE)
-KERNEL = re.compile(r"(?:uses|by size,|vectorised with) (?!a )([\w-]+)")
+KERNEL = re.compile(r"(?:uses|by size,|vectorised with|fused(?= attention)) (?!a )([\w-]+)")
 PLAN = re.compile(r'(#armature.(?:plan|schedule)<kernel = "([^?]*?)".*>)')
 BLOCKS = re.compile(r"(?<=blocks = )\[(\d+), (\d+), (\d+), (\d+)]")
 SCHEDULE = re.compile(r'remark: [^#\n]*#armature.schedule<kernel = "(.*?)"')

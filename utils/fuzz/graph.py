@@ -101,7 +101,9 @@ def listed(values: Sequence[Array]) -> str:
 
 
 class TensorGraph(Graph):
-    """With `dynamic`, no size is known until the program runs."""
+    """With `dynamic`, no size from `least_dynamic` up is known until the program runs."""
+
+    least_dynamic = 0
 
     def __init__(
         self, choose: Choices, elements: Sequence[str], strict: bool, dynamic: bool
@@ -112,11 +114,14 @@ class TensorGraph(Graph):
         self.results: list[Array] = []
 
     def array(self, name: str, shape: Shape, element: str, exact: bool = True) -> Array:
-        sizes = "?" * len(shape) if self.dynamic else shape
+        sizes = ["?" if self.is_dynamic(size) else size for size in shape]
         return Array(name, shape, element, shaped("tensor", sizes, element), exact)
 
+    def is_dynamic(self, size: int) -> bool:
+        return self.dynamic and size >= self.least_dynamic
+
     def get_size(self, size: int) -> str:
-        if not self.dynamic:
+        if not self.is_dynamic(size):
             return str(size)
         for value in self.parameters:
             if size in value.shape:
@@ -148,7 +153,7 @@ class TensorGraph(Graph):
     def output(self, shape: Shape, element: str, inputs: Sequence[Array], is_read: bool) -> Array:
         if is_read:
             return self.operand(shape, element)
-        sizes = commas(map(self.get_size, shape)) if self.dynamic else ""
+        sizes = commas(map(self.get_size, filter(self.is_dynamic, shape)))
         type = self.array("", shape, element).type
         return self.array(self.text.value(f"tensor.empty({sizes}) : {type}"), shape, element)
 

@@ -133,6 +133,18 @@ def layer_norm(rows: Rows, x: Array) -> Array:
     return rows.apply("addf", rms_norm(rows, rows.apply("subf", x, rows.mean(x))), rows.weights())
 
 
+def wide_layer_norm(rows: Rows, x: Array) -> Array:
+    """PyTorch takes the variance in f64."""
+    wide = rows.map(lambda b, x: b.convert(x, "f64"), x, element="f64")
+    variance = rows.mean(rows.map(square, rows.apply("subf", wide, rows.mean(wide))))
+    factor = rows.map(
+        lambda b, v: b.op("math.rsqrt", b.op("addf", b.convert(v, x.element), 0.125)),
+        variance,
+        element=x.element,
+    )
+    return rows.apply("mulf", rows.apply("subf", x, rows.mean(x)), factor)
+
+
 def add_position(rows: Rows, x: Array) -> Array:
     """As a causal mask does, this reads the loops' indices."""
 
@@ -166,6 +178,7 @@ ROW_OPS = [
     softmax,
     log_softmax,
     layer_norm,
+    wide_layer_norm,
     rms_norm,
     centre,
 ]

@@ -145,7 +145,8 @@ def ExpandMemRefOpsPass : Pass<"armature-expand-memref-ops"> {
   let summary = "Expand the memref ops that upstream cannot convert";
   let description = [{
     Atomic products and atomics on floats become loops of compare and exchange,
-    and `vector.type_cast` becomes a view.
+    and `vector.type_cast` becomes a view, as does an `expand_shape` into several
+    dynamic sizes.
   }];
   let dependentDialects = [
     "::armature::ArmatureDialect",

@@ -1,4 +1,4 @@
-// Edits of linalg ops that several stages make.
+// Questions about linalg ops, and edits of them, that several stages share.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #ifndef ARMATURE_DIALECT_LINALGUTILS_H
@@ -13,6 +13,29 @@ namespace armature {
 /// body that stands for it.
 BlockArgument appendInput(RewriterBase &rewriter, linalg::GenericOp op,
                           Value input, AffineMap map);
+
+/// Whether its owner visits all of `operand`, and each element by plain loops.
+bool isCovered(OpOperand &operand);
+
+/// Gives a loop of one trip to each dimension of an output that `op` indexes
+/// with 0, as PyTorch's reductions do: (i, j) -> (i, 0) becomes
+/// (i, j, u) -> (i, u). Upstream fuses only such producers. Each operand that
+/// changes must be covered.
+void giveUnitDimensionsLoops(linalg::GenericOp op, bool ofInputsToo = false);
+
+/// Whether `op` sums the products of two tensors of floats, which it may first
+/// convert.
+bool isSumOfProducts(linalg::LinalgOp op);
+
+/// Whether a reshape has several dynamic sizes of the `expanded` type in one
+/// of its `groups`.
+inline bool joinsDynamicSizes(ShapedType expanded,
+                              ArrayRef<ReassociationIndices> groups) {
+  return llvm::any_of(groups, [&](const ReassociationIndices &group) {
+    return llvm::count_if(
+               group, [&](int64_t d) { return expanded.isDynamicDim(d); }) > 1;
+  });
+}
 
 } // namespace armature
 

@@ -23,6 +23,18 @@ def FuseElementwisePass : Pass<"armature-fuse-elementwise"> {
     "::mlir::tensor::TensorDialect"];
 }
 
+def FuseAttentionPass : Pass<"armature-fuse-attention"> {
+  let summary = "Run attention a block of queries at a time";
+  let description = [{
+    Two products of activations, and the softmax and other row-wise ops between
+    them, move into loops over heads and blocks of rows. Where a mask hides the
+    last keys from a whole block, that block skips them.
+  }];
+  let dependentDialects = [
+    "::mlir::affine::AffineDialect", "::mlir::arith::ArithDialect",
+    "::mlir::scf::SCFDialect", "::mlir::tensor::TensorDialect"];
+}
+
 def SplitPadsPass : Pass<"armature-split-pads"> {
   let summary = "Fill only the borders of a padded tensor";
   let description = [{

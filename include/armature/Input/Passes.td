@@ -191,14 +191,26 @@ def MoveChannelsLastPass : Pass<"armature-move-channels-last", "::mlir::ModuleOp
     "::mlir::linalg::LinalgDialect", "::mlir::tensor::TensorDialect"];
 }
 
+def ExpandBatchesPass : Pass<"armature-expand-batches"> {
+  let summary = "Give a batched product the dimensions that were merged for it";
+  let description = [{
+    Reshapes of batches and heads move through the ops around the product, until
+    they cancel.
+  }];
+  let dependentDialects = [
+    "::mlir::affine::AffineDialect", "::mlir::arith::ArithDialect",
+    "::mlir::linalg::LinalgDialect", "::mlir::tensor::TensorDialect"];
+}
+
 def FoldViewsPass : Pass<"armature-fold-views", "::mlir::ModuleOp"> {
   let summary = "Fold transposes and broadcasts into their users' indexing maps";
   let description = [{
     Results that nothing uses, such as the argmax beside a softmax's maximum,
-    are dropped.
+    are dropped. A constant scale of a product's operand first moves ahead of
+    such views, to where it can fold into another op.
   }];
   let dependentDialects = [
-    "::mlir::linalg::LinalgDialect"];
+    "::mlir::linalg::LinalgDialect", "::mlir::tensor::TensorDialect"];
 }
 
 def NormalizeLayoutsPass : Pass<"armature-normalize-layouts", "::mlir::ModuleOp"> {

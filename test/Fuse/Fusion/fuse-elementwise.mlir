@@ -68,7 +68,7 @@ func.func @per_channel_work(%x: !matrix, %variance: tensor<32xf32>) -> !matrix {
 
 // CHECK-LABEL: @stored_while_summed
 // FIRST: math.exp
-// FIRST: linalg.reduce
+// FIRST: iterator_types = ["parallel", "reduction"]
 // ALL: %[[BOTH:.*]]:2 = linalg.generic
 // ALL: math.exp
 // ALL-NEXT: arith.addf
