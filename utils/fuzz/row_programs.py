@@ -142,7 +142,8 @@ def wide_layer_norm(rows: Rows, x: Array) -> Array:
         variance,
         element=x.element,
     )
-    return rows.apply("mulf", rows.apply("subf", x, rows.mean(x)), factor)
+    normalised = rows.apply("mulf", rows.apply("subf", x, rows.mean(x)), factor)
+    return rows.apply("addf", normalised, rows.weights())
 
 
 def add_position(rows: Rows, x: Array) -> Array:

@@ -51,6 +51,9 @@ public:
   FailureOr<Choice> offerPlans();
   /// The op's own plan, which must be complete. Null after an error.
   Plan *readPlan();
+  /// For an op that has changed since selection: its plan if that still fits,
+  /// or else the fastest that is right for all sizes.
+  PlanAttr refitPlan();
 
 private:
   void notifyOperationInserted(Operation *inserted,

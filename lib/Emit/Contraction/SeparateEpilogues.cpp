@@ -20,7 +20,7 @@ namespace armature {
 using namespace armature;
 
 static LogicalResult separateEpilogue(ContractionOp op, Plan &plan,
-                                      ConstantPacker &) {
+                                      ConstantPacker &constants) {
   if (!plan.separatesEpilogue)
     return success();
   KernelBuilder b(op);
@@ -74,6 +74,9 @@ static LogicalResult separateEpilogue(ContractionOp op, Plan &plan,
   YieldOp::create(b, body->getArgument(0));
   plan.separatesEpilogue = false;
   op->setAttr(planAttrName, plan.getAttr());
+  // Dimensions that only the epilogue's operands kept apart have now merged,
+  // which can swap M and N.
+  op->setAttr(planAttrName, Planner(op, constants).refitPlan());
   return success();
 }
 

@@ -132,6 +132,25 @@ LogicalResult Planner::reportNoPlan(PlanAttr request) {
   return error;
 }
 
+PlanAttr Planner::refitPlan() {
+  addPlans(getRequestedPlan(op));
+  if (plans.size() == 1)
+    return plans.front().getAttr();
+  addPlans(nullptr);
+  auto getCycles = [&](const Plan &plan) {
+    Candidate candidate = getCandidate(plan);
+    return candidate.leastSizes.empty()
+               ? candidate.estimateCycles(llvm::map_to_vector(
+                     getSizes(b, plan.arrangement.batches), estimate))
+               : INFINITY;
+  };
+  return llvm::min_element(plans,
+                           [&](const Plan &x, const Plan &y) {
+                             return getCycles(x) < getCycles(y);
+                           })
+      ->getAttr();
+}
+
 FailureOr<Choice> Planner::offerPlans() {
   if (failed(checkOp()))
     return failure();
