@@ -67,11 +67,7 @@ double TiledKernel::estimateCycles(const Workload &block) const {
       (fills ? estimatePass(block.init + Work{{Task::VectorStore, 1}}) : 0) +
       (isDirect ? 0
                 : estimatePass(block.epilogue + Work{{Task::VectorLoad, 1}}));
-  bool copiesLhs =
-      block.whole.lhs.isConverted || getPackings(block.whole).lhs.isCopy();
-  return copiesLhs * estimateLineStart(block.whole) *
-             double(block.m * block.outerK) +
-         passes * countSteps(block.n, sumType.getNumElements()) +
+  return passes * countSteps(block.n, sumType.getNumElements()) +
          sumOverChunks(block.n, isDirect ? block.n : tileColumns,
                        [&](int64_t n) {
                          Workload part = block;

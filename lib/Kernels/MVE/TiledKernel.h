@@ -32,7 +32,7 @@ public:
   int64_t getCodeBytes(const Product &) const override { return 1024; }
   double estimateCycles(const Workload &block) const final;
   double estimateRhsPacking(const Workload &block) const final {
-    return estimateRhsLines(*unit, block, getPackings(block.whole).rhs);
+    return estimateLongGathers(*unit, block, getPackings(block.whole).rhs);
   }
   void enter(KernelBuilder &b, const BlockSizes &largest,
              function_ref<void()> body) final;

@@ -48,10 +48,12 @@ public:
   }
 
   Tile getTile() const override { return {blockRows, blockVectors}; }
-  int64_t getCodeBytes(const Product &) const override { return 1024; }
+  int64_t getCodeBytes(const Product &) const override {
+    return unit->getTraits().predicated ? 1024 : 2304;
+  }
 
   double estimateRhsPacking(const Workload &block) const override {
-    return estimateRhsLines(*unit, block, getPackings(block.whole).rhs);
+    return estimateLongGathers(*unit, block, getPackings(block.whole).rhs);
   }
 
   double estimateCycles(const Workload &block) const override {
@@ -101,9 +103,15 @@ private:
     const Product &whole = block.whole;
     Type sum = whole.accumulator;
     double vectors = countSteps(columns, lanes), sums = vectors * double(rows);
+    // Without predicates, each access tests the digits of a dynamic count.
+    bool tests = columns < lanes && !whole.n.isConstant() &&
+                 !unit->getTraits().predicated;
+    Work mask = Work{{Task::Scalar, 2}, {Task::Branch, 1}} *
+                (tests ? llvm::Log2_64(2 * lanes) : 0);
     auto getLoads = [&](const Operand &operand) {
       return (getLoadWork(*unit, operand, std::min(columns, lanes), lanes) +
-              getConversionWork(*unit, operand.getElementType(), sum)) *
+              getConversionWork(*unit, operand.getElementType(), sum) +
+              mask * !operand.nStride.is(0)) *
              (operand.nStride.is(0) ? 1 : vectors);
     };
     Work step = getLoads(whole.lhs) * double(rows);
@@ -134,7 +142,7 @@ private:
     // Rows that are not evenly spaced each take a division to find.
     int64_t divisions = whole.lhs.mAxes.isLinear() ? 0 : rows;
     Work ends =
-        (block.init + block.epilogue) * sums +
+        (block.init + block.epilogue + mask * 2) * sums +
         Work{{Task::Scalar, 4 + (3 + rows) * block.outerK + 8 * divisions},
              {Task::ScalarMultiply, 4 * divisions}};
     // A step waits for the last, whose sums are forwarded a little early.

@@ -66,29 +66,19 @@ inline Work getLoadWork(const VectorUnit &unit, const Operand &operand,
           {Task::Scalar, pieces - 1}};
 }
 
-/// The driver prices the vectors of a copy. On M-profile, which has no time to
-/// spare beside them, it also takes these cycles to begin each line.
-inline double estimateLineStart(const Product &whole) {
-  return whole.k.isConstant() && whole.n.isConstant() ? 4 : 10;
-}
-
-/// What the lines of a copy of the right operand add to that price.
-inline double estimateRhsLines(const VectorUnit &unit, const Workload &block,
-                               const Packing &packing) {
-  const std::optional<Operand> &rhs = block.whole.rhs;
-  if (!unit.getTarget().isMProfile() || !rhs ||
-      (!packing.isCopy() && !rhs->isConverted))
+/// What a transposing copy of the right operand takes beyond the driver's price
+/// for it. If its stride is dynamic or long, MVE gathers only four lanes at
+/// once.
+inline double estimateLongGathers(const VectorUnit &unit, const Workload &block,
+                                  const Packing &packing) {
+  if (!unit.getTarget().isMProfile() || !packing.isCopy())
     return 0;
-  bool alongK = packing.isCopy() ? packing.form == Packing::KContiguous
-                                 : rhs->kStride.is(1);
-  double cycles =
-      estimateLineStart(block.whole) * double(alongK ? block.n : block.k);
-  // A gather whose stride is dynamic, or long, takes only four lanes.
-  Index stride = alongK ? rhs->kStride : rhs->nStride;
-  if (!rhs->isConverted && getByteSize(rhs->getElementType()) > 1 &&
-      unit.getStridedLaneBits(stride) == 32)
-    cycles += double(block.n * block.k);
-  return cycles * double(block.outerK);
+  const Operand &rhs = *block.whole.rhs;
+  Index stride =
+      packing.form == Packing::KContiguous ? rhs.kStride : rhs.nStride;
+  bool isSlow = !rhs.isConverted && getByteSize(rhs.getElementType()) > 1 &&
+                unit.getStridedLaneBits(stride) == 32;
+  return isSlow ? double(block.n * block.outerK * block.k) : 0;
 }
 
 /// `cycles` of work on a depthwise convolution or a pooling, lengthened by the
