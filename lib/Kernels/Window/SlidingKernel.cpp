@@ -96,9 +96,12 @@ double SlidingKernel::estimateBlock(KernelBuilder &, const Product &block,
   };
   // Part of a vector is stored in a piece for each binary digit of its length.
   int pieces = llvm::popcount(uint64_t(columns));
-  // LLVM drops a register of sums of which nothing is stored.
+  // LLVM drops a register of sums of which nothing is stored, but still
+  // merges whole vectors of taps, which is most of a dot product's work.
   auto registers = double(arithmetic->countRegisters());
-  double kept = std::ceil(registers * double(columns) / double(lanes));
+  double kept = arithmetic->maxGroup > 1
+                    ? registers
+                    : std::ceil(registers * double(columns) / double(lanes));
   Work output =
       ends * kept +
       Work{{Task::VectorStore, 1}, {Task::VectorShuffle, 1}} * (pieces - 1);
