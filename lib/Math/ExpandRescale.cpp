@@ -58,26 +58,58 @@ static Lanes getAmount(Site &site, tosa::ApplyScaleOp op) {
   return doublingShift - Lanes(site, op.getShift()).toInteger();
 }
 
-/// Past 31, a shift is the doubling multiply's 31 and a rounding shift. Double
+/// The product shifted by 31, for a shift that goes on from there. Double
 /// rounding adds 2^30 to the product, as the rounding multiply does; for a
 /// negative value it subtracts 2^30, which gives one less.
+static Lanes getHighWord(Site &site, tosa::ApplyScaleOp op) {
+  Lanes x = Lanes(site, op.getValue()).toInteger();
+  Lanes multiplier = Lanes(site, op.getMultiplier()).toInteger();
+  bool roundsTwice = op.getRoundingMode() == tosa::RoundingMode::DOUBLE_ROUND;
+  Lanes high = doublingMulHigh(x, multiplier, roundsTwice);
+  return roundsTwice && !isRectified(op) ? high + (x >> 31) : high;
+}
+
+/// Leaves 32-bit lanes as early as it can, since each later step then serves
+/// twice as many. A saturating shift puts twice the result, rounded down, in
+/// the upper half of each word. Those halves take the zero point, and one
+/// instruction rounds, clamps and narrows them.
+static Lanes expandToBytes(Site &site, tosa::ApplyScaleOp op,
+                           const ByteResult &result) {
+  OpBuilder &b = site.builder;
+  Lanes amount = getAmount(site, op) + (16 + 1);
+  Lanes words =
+      apply(site.primitives.saturatingShift, {getHighWord(site, op), amount});
+  auto type = cast<VectorType>(op.getType());
+  auto halves = VectorType::get(2 * type.getDimSize(0), b.getI16Type(),
+                                type.isScalable());
+  Value split =
+      vector::BitCastOp::create(b, site.loc, halves, words.getValue());
+  Lanes twice(site,
+              vector::DeinterleaveOp::create(b, site.loc, split).getRes2());
+
+  // An unsigned byte is a signed one with its top bit flipped.
+  int64_t bias = result.bounds.greatest > INT8_MAX ? INT8_MIN : 0;
+  if (int64_t zeroPoint = result.zeroPoint + bias)
+    twice = twice.emit<LLVM::SAddSat>(
+        twice.getValue(), twice.constant(double(2 * zeroPoint)).getValue());
+  Lanes bytes = apply(site.primitives.halveToBytes, twice);
+  bytes = atLeast(bytes, double(result.bounds.least + bias));
+  return atMost(bytes, double(result.bounds.greatest + bias)) ^ double(bias);
+}
+
+/// Past 31, a shift is the doubling multiply's 31 and a rounding shift.
 ///
 /// Up to 31, the multiplier is a whole number and a fraction. Their products
 /// wrap just as the 64-bit result does when it is truncated.
 static Lanes expandInWords(Site &site, tosa::ApplyScaleOp op) {
-  Lanes x = Lanes(site, op.getValue()).toInteger();
-  Lanes multiplier = Lanes(site, op.getMultiplier()).toInteger();
   Lanes amount = getAmount(site, op);
   Interval shifts = getShifts(op);
+  if (shifts.least > doublingShift)
+    return roundingShift(getHighWord(site, op), amount, /*mayBeZero=*/false);
+
+  Lanes x = Lanes(site, op.getValue()).toInteger();
+  Lanes multiplier = Lanes(site, op.getMultiplier()).toInteger();
   bool roundsTwice = op.getRoundingMode() == tosa::RoundingMode::DOUBLE_ROUND;
-
-  if (shifts.least > doublingShift) {
-    Lanes high = doublingMulHigh(x, multiplier, roundsTwice);
-    if (roundsTwice && !isRectified(op))
-      high = high + (x >> 31);
-    return roundingShift(high, amount, /*mayBeZero=*/false);
-  }
-
   bool allShort = shifts.greatest <= doublingShift;
   Lanes left = allShort ? amount : atLeast(amount, 0);
   Lanes whole = multiplier >> (doublingShift - left);
@@ -123,6 +155,15 @@ static void expand(tosa::ApplyScaleOp op) {
   };
   bool inWords = isa<VectorType>(op.getType()) && fitsWord(op.getType()) &&
                  llvm::all_of(op->getOperandTypes(), fitsWord);
+  std::optional<ByteResult> bytes = matchByteResult(op);
+  if (bytes && inWords && site.primitives.halveToBytes &&
+      cast<VectorType>(op.getType()).getDimSize(0) % 8 == 0) {
+    bytes->steps.back()->getResult(0).replaceAllUsesWith(
+        expandToBytes(site, op, *bytes).getValue());
+    for (Operation *step : llvm::reverse(bytes->steps))
+      step->erase();
+    return op.erase();
+  }
   Lanes result =
       inWords ? expandInWords(site, op) : expandInDoubleWords(site, op);
   op.replaceAllUsesWith(
@@ -137,7 +178,11 @@ struct ExpandRescalePass
     if (failed(getTarget(getOperation())))
       return signalPassFailure();
     raiseWideRescales(getOperation());
-    getOperation()->walk(expand);
+    // An expansion may erase the ops that follow its own.
+    SmallVector<tosa::ApplyScaleOp> rescales;
+    getOperation()->walk(
+        [&](tosa::ApplyScaleOp op) { rescales.push_back(op); });
+    llvm::for_each(rescales, expand);
   }
 };
 } // namespace

@@ -184,11 +184,11 @@ Lanes polynomial(Lanes x, ArrayRef<float> coefficients, double factor) {
 }
 
 Lanes apply(Instruction instruction, ArrayRef<Lanes> operands) {
-  constexpr int64_t registerLanes = 4;
   Site &site = operands.front().getSite();
   OpBuilder &b = site.builder;
   auto shape = cast<VectorType>(operands.front().getValue().getType());
   bool scalable = shape.isScalable();
+  int64_t registerLanes = 128 / shape.getElementTypeBitWidth();
 
   Value whole;
   for (int64_t at = 0; at < shape.getDimSize(0); at += registerLanes) {

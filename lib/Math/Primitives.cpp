@@ -7,7 +7,9 @@
 #include "armature/Dialect/MVE/IR/ArithOps.h"
 #include "armature/Dialect/SME/IR/FunctionState.h"
 #include "armature/Dialect/SVE/IR/ArithOps.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
 
 namespace armature::vmath {
 
@@ -29,11 +31,45 @@ static void addNeon(Primitives &primitives) {
   static constexpr StringLiteral sqdmulh = "llvm.aarch64.neon.sqdmulh";
   static constexpr StringLiteral sqrdmulh = "llvm.aarch64.neon.sqrdmulh";
   static constexpr StringLiteral srshl = "llvm.aarch64.neon.srshl";
+  static constexpr StringLiteral sqshl = "llvm.aarch64.neon.sqshl";
   primitives.rsqrtEstimate = intrinsic<frsqrte>;
   primitives.doublingMulHigh = intrinsic<sqdmulh>;
   primitives.roundingDoublingMulHigh = intrinsic<sqrdmulh>;
   primitives.roundingShift = intrinsic<srshl>;
+  primitives.saturatingShift = intrinsic<sqshl>;
+  primitives.halveToBytes = [](OpBuilder &b, Location loc,
+                               ValueRange x) -> Value {
+    Value one = arith::ConstantIntOp::create(b, loc, 1, 32);
+    return LLVM::CallIntrinsicOp::create(
+               b, loc, VectorType::get(8, b.getI8Type()),
+               b.getStringAttr("llvm.aarch64.neon.sqrshrn"), {x[0], one})
+        .getResult(0);
+  };
   primitives.copiesAddends = true;
+}
+
+static void addSVENarrowing(Primitives &primitives) {
+  primitives.saturatingShift = [](OpBuilder &b, Location loc,
+                                  ValueRange x) -> Value {
+    auto type = cast<VectorType>(x[0].getType());
+    Value all = arith::ConstantOp::create(
+        b, loc, DenseElementsAttr::get(type.clone(b.getI1Type()), true));
+    return LLVM::CallIntrinsicOp::create(
+               b, loc, type, b.getStringAttr("llvm.aarch64.sve.sqshl"),
+               {all, x[0], x[1]})
+        .getResult(0);
+  };
+  // Each byte stays in the low half of its lane, where a store takes it from.
+  primitives.halveToBytes = [](OpBuilder &b, Location loc,
+                               ValueRange x) -> Value {
+    auto type = cast<VectorType>(x[0].getType());
+    Value even = sve::NarrowOp::create(
+        b, loc, VectorType::get(16, b.getI8Type(), /*scalableDims=*/true),
+        sve::Saturation::Signed, x[0], Value(), /*shift=*/1);
+    return arith::TruncIOp::create(
+        b, loc, type.clone(b.getI8Type()),
+        vector::BitCastOp::create(b, loc, type, even));
+  };
 }
 
 static void addSVE(Primitives &primitives, bool hasTable, bool hasSVE2) {
@@ -90,6 +126,10 @@ Primitives getPrimitives(Operation *op, Type type) {
     addMVE(primitives);
   else if (target.has("neon") && hasFullISA)
     addNeon(primitives);
+  // In streaming mode, whole groups of vectors are narrowed at once instead.
+  if (vector.isScalable() && mode == sme::Mode::NonStreaming &&
+      target.has("sve2"))
+    addSVENarrowing(primitives);
   return primitives;
 }
 

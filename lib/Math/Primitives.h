@@ -9,7 +9,8 @@
 
 namespace armature::vmath {
 
-/// Emits one instruction on whole registers of 32-bit lanes.
+/// Emits one instruction on whole registers, of 32-bit lanes unless it says
+/// otherwise.
 using Instruction = Value (*)(OpBuilder &, Location, ValueRange operands);
 
 /// A null instruction is one that the unit lacks.
@@ -25,6 +26,11 @@ struct Primitives {
   Instruction roundingDoublingMulHigh = nullptr;
   /// a << n, where a negative n shifts right and rounds halves up.
   Instruction roundingShift = nullptr;
+  /// a << n, saturated, where a negative n shifts right and rounds down.
+  Instruction saturatingShift = nullptr;
+  /// (a + 1) >> 1 of 16-bit lanes, saturated to signed bytes. A unit that has
+  /// this also has `saturatingShift`.
+  Instruction halveToBytes = nullptr;
 
   bool hasDivideAndRoot = true;
   bool flushesDenormals = false;

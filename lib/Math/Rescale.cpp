@@ -52,30 +52,73 @@ Interval getShifts(tosa::ApplyScaleOp op) {
   return getConstantInterval(op.getShift()).value_or(legalShifts);
 }
 
-bool isRectified(tosa::ApplyScaleOp op) {
-  if (op->hasAttr(rectifiedAttrName))
-    return true;
-  // With shifts from 32, results take at most 31 bits: adding a zero point
-  // cannot wrap.
+namespace {
+/// What some steps make of a value: `min(max(value + offset, least),
+/// greatest)`.
+struct Clamp {
+  int64_t offset = 0;
+  std::optional<int64_t> least, greatest;
+  SmallVector<Operation *> steps;
+};
+} // namespace
+
+/// Follows the only use of `op` through additions, minima and maxima with small
+/// constants. With shifts from 32, results take at most 31 bits, so that none
+/// of these wraps.
+static Clamp followClamp(tosa::ApplyScaleOp op) {
+  Clamp clamp;
   if (getShifts(op).least <= doublingShift ||
       !getElementTypeOrSelf(op.getType()).isInteger(32))
-    return false;
-  int64_t zero = 0;
-  for (Operation *step = op; step->hasOneUse();) {
+    return clamp;
+  for (Operation *step = op; step->hasOneUse(); clamp.steps.push_back(step)) {
     step = *step->user_begin();
     APInt operand;
     if (!isa<arith::AddIOp, arith::MinSIOp, arith::MaxSIOp>(step) ||
         !(matchPattern(step->getOperand(1), m_ConstantInt(&operand)) ||
           matchPattern(step->getOperand(0), m_ConstantInt(&operand))))
-      return false;
-    if (isa<arith::MaxSIOp>(step) && operand.sge(zero))
-      return true;
+      break;
+    int64_t number = operand.getSExtValue();
+    if (!llvm::isInt<24>(number) || !llvm::isInt<24>(clamp.offset + number))
+      break;
+    for (std::optional<int64_t> *bound : {&clamp.least, &clamp.greatest})
+      if (*bound)
+        *bound = isa<arith::AddIOp>(step)    ? **bound + number
+                 : isa<arith::MinSIOp>(step) ? std::min(**bound, number)
+                                             : std::max(**bound, number);
     if (isa<arith::AddIOp>(step))
-      zero += operand.getSExtValue();
-    if (!llvm::isInt<24>(zero) || !operand.isSignedIntN(24))
-      return false;
+      clamp.offset += number;
+    else if (auto &bound =
+                 isa<arith::MinSIOp>(step) ? clamp.greatest : clamp.least;
+             !bound)
+      bound = number;
   }
-  return false;
+  return clamp;
+}
+
+bool isRectified(tosa::ApplyScaleOp op) {
+  if (op->hasAttr(rectifiedAttrName))
+    return true;
+  Clamp clamp = followClamp(op);
+  return clamp.least && *clamp.least >= clamp.offset;
+}
+
+std::optional<ByteResult> matchByteResult(tosa::ApplyScaleOp op) {
+  Clamp clamp = followClamp(op);
+  if (!clamp.least || !clamp.greatest || !llvm::isInt<12>(clamp.offset) ||
+      !clamp.steps.back()->hasOneUse())
+    return std::nullopt;
+  Interval bounds{*clamp.least, *clamp.greatest};
+  bool fits =
+      (llvm::isInt<8>(bounds.least) && llvm::isInt<8>(bounds.greatest)) ||
+      (llvm::isUInt<8>(bounds.least) && llvm::isUInt<8>(bounds.greatest));
+  auto last = dyn_cast<arith::TruncIOp>(*clamp.steps.back()->user_begin());
+  // A byte that is only extended again is best left in its word.
+  if (!fits || !last || !getElementTypeOrSelf(last.getType()).isInteger(8) ||
+      llvm::all_of(last->getUsers(),
+                   llvm::IsaPred<arith::ExtSIOp, arith::ExtUIOp>))
+    return std::nullopt;
+  clamp.steps.push_back(last);
+  return ByteResult{clamp.offset, bounds, clamp.steps};
 }
 
 /// Whether the i64 `value` is known to fit in an i32.

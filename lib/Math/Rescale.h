@@ -29,6 +29,19 @@ Interval getShifts(tosa::ApplyScaleOp op);
 /// does.
 bool isRectified(tosa::ApplyScaleOp op);
 
+/// The steps that take a rescale's result to a byte: add a zero point, clamp,
+/// and truncate.
+struct ByteResult {
+  int64_t zeroPoint;
+  /// All within the signed bytes, or all within the unsigned ones.
+  Interval bounds;
+  /// In order, up to the truncation.
+  SmallVector<Operation *> steps;
+};
+
+/// Those steps, if nothing else uses `op` and its shifts exceed 31.
+std::optional<ByteResult> matchByteResult(tosa::ApplyScaleOp op);
+
 /// Replaces each `(a * b + half) >> shift` on i64 values that come from i32
 /// with a `tosa.apply_scale`.
 void raiseWideRescales(Operation *root);

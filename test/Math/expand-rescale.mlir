@@ -42,6 +42,27 @@ func.func @rectified(%x: !words, %m: !words) -> !words {
   return %relu : !words
 }
 
+// The zero point and the clamp work on eight lanes at once.
+// CHECK-LABEL: @to_bytes
+// NEON-COUNT-2: "llvm.aarch64.neon.sqshl"
+// NEON: vector.deinterleave
+// NEON-NEXT: llvm.intr.sadd.sat
+// NEON-NEXT: "llvm.aarch64.neon.sqrshrn"
+// NEON-NEXT: return
+// MVE: arith.trunci
+func.func @to_bytes(%x: vector<8xi32>, %m: vector<8xi32>) -> vector<8xi8> {
+  %s = arith.constant dense<40> : vector<8xi8>
+  %zero_point = arith.constant dense<5> : vector<8xi32>
+  %low = arith.constant dense<-128> : vector<8xi32>
+  %high = arith.constant dense<127> : vector<8xi32>
+  %r = tosa.apply_scale %x, %m, %s {rounding_mode = SINGLE_ROUND} : (vector<8xi32>, vector<8xi32>, vector<8xi8>) -> vector<8xi32>
+  %moved = arith.addi %r, %zero_point : vector<8xi32>
+  %above = arith.maxsi %moved, %low : vector<8xi32>
+  %within = arith.minsi %above, %high : vector<8xi32>
+  %bytes = arith.trunci %within : vector<8xi32> to vector<8xi8>
+  return %bytes : vector<8xi8>
+}
+
 // CHECK-LABEL: @whole_multiplier
 // CHECK-NEXT: arith.constant dense<1048576>
 // CHECK-NEXT: arith.muli

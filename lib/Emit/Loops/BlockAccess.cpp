@@ -7,12 +7,6 @@
 
 using namespace armature;
 
-static Value concatenate(KernelBuilder &b, Value low, Value high) {
-  int64_t lanes = cast<VectorType>(low.getType()).getNumElements();
-  return vector::ShuffleOp::create(b, low, high,
-                                   llvm::to_vector(llvm::seq(2 * lanes)));
-}
-
 Pointers armature::locateRows(KernelBuilder &b, const Schedule &schedule,
                               const Access &access,
                               const NestPosition &position, unsigned rows) {
@@ -96,8 +90,8 @@ void BlockAccess::storeAllRows(unsigned vector, Values values) {
   }
   Value low = values[0], high = values[1];
   if (rows > 2) {
-    low = concatenate(b, low, high);
-    high = concatenate(b, values[2], values.back());
+    low = concatenate(b, {low, high});
+    high = concatenate(b, {values[2], values.back()});
   }
   int64_t lanes = schedule.shape.getNumElements();
   SmallVector<int64_t> picks;

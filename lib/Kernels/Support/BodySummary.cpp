@@ -43,7 +43,9 @@ static Work getFunctionWork(Operation *op, const VectorUnit &unit) {
   // coefficient first. Only a core that runs in order spends time on that.
   bool copies = !unit.getCostModel().getCpu().isOutOfOrder;
   // MVE has no vector division, and refines a guess of the reciprocal instead.
-  double refined = unit.getTarget().isMProfile() && found->multiplies > 0 ? found->divisions : 0;
+  double refined = unit.getTarget().isMProfile() && found->multiplies > 0
+                       ? found->divisions
+                       : 0;
   return {{Task::VectorMultiply, found->multiplies + 6 * refined},
           {Task::VectorFloat, found->floats},
           {Task::VectorInteger,
@@ -51,15 +53,36 @@ static Work getFunctionWork(Operation *op, const VectorUnit &unit) {
           {Task::VectorDivide, found->divisions - refined}};
 }
 
+/// What NEON and SVE2 save on the zero point, clamp and truncation between a
+/// rescale and a byte of output. They take three instructions for two vectors.
+static double getNarrowingSavings(Operation *step, const VectorUnit &unit) {
+  if (unit.getTraits().streaming || unit.getTarget().isMProfile() ||
+      (unit.getTraits().scalable && !unit.getTarget().has("sve2")))
+    return 0;
+  int steps = 0;
+  while (step->hasOneUse() &&
+         isa<arith::AddIOp, arith::MinSIOp, arith::MaxSIOp, arith::TruncIOp>(
+             *step->user_begin())) {
+    step = *step->user_begin();
+    ++steps;
+  }
+  bool isOutput =
+      step->getResult(0).getType().isInteger(8) &&
+      llvm::is_contained(step->getUsers(), &step->getBlock()->back());
+  return isOutput && steps >= 3 ? steps - 1.5 : 0;
+}
+
 /// A shift that is known to exceed 31 makes a rescale a doubling multiply and a
 /// rounding shift. Otherwise it computes that and a short form, and selects.
-static Work getRescaleWork(tosa::ApplyScaleOp op) {
+static Work getRescaleWork(tosa::ApplyScaleOp op, const VectorUnit &unit) {
   auto shifts = op->getAttrOfType<DenseI32ArrayAttr>(vmath::shiftsAttrName);
   if (getConstantIntValue(op.getShift()).value_or(shifts ? shifts[0] : 0) <= 31)
     return {{Task::IntegerMultiply, 3}, {Task::VectorInteger, 13}};
   bool roundsTwice = op.getRoundingMode() == tosa::RoundingMode::DOUBLE_ROUND &&
                      !op->hasAttr(vmath::rectifiedAttrName);
-  return {{Task::IntegerMultiply, 1}, {Task::VectorInteger, 1 + roundsTwice}};
+  return {
+      {Task::IntegerMultiply, 1},
+      {Task::VectorInteger, 1 + roundsTwice - getNarrowingSavings(op, unit)}};
 }
 
 /// Whether `op` adds a product that nothing else uses, and so fuses with it.
@@ -81,7 +104,9 @@ static Work getWork(Operation *op, const VectorUnit &unit,
       return {};
     unsigned from = op->getOperand(0).getType().getIntOrFloatBitWidth();
     unsigned to = op->getResult(0).getType().getIntOrFloatBitWidth();
-    return {{Task::VectorInteger, from > 1 && to >= 4 * from && !unit.getTraits().predicated ? 1.5 : 1}};
+    return {
+        {Task::VectorInteger,
+         from > 1 && to >= 4 * from && !unit.getTraits().predicated ? 1.5 : 1}};
   }
   // Without a vector division, MVE multiplies by a shared divisor's reciprocal.
   if (auto divide = dyn_cast<arith::DivFOp>(op);
@@ -93,7 +118,7 @@ static Work getWork(Operation *op, const VectorUnit &unit,
           arith::RemUIOp>(op))
     return {{Task::VectorDivide, 1}};
   if (auto rescale = dyn_cast<tosa::ApplyScaleOp>(op))
-    return getRescaleWork(rescale);
+    return getRescaleWork(rescale, unit);
   if (isa<arith::MulIOp>(op) || isFractionProduct(op))
     return {{Task::IntegerMultiply, 1}};
   if (isa<arith::MulFOp, math::FmaOp>(op))

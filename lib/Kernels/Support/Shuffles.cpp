@@ -4,6 +4,7 @@
 #include "Shuffles.h"
 
 #include "armature/Dialect/SVE/IR/ShuffleOps.h"
+#include "mlir/Dialect/UB/IR/UBOps.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 
 using namespace armature;
@@ -55,6 +56,23 @@ std::array<Value, 2> armature::shuffle(KernelBuilder &b, Shuffle kind, Value x,
                                 : shuffleFixed(b, kind, second, x, y, bits));
   };
   return {half(false), half(true)};
+}
+
+Value armature::concatenate(KernelBuilder &b, ValueRange parts) {
+  if (parts.size() == 1)
+    return parts.front();
+  auto type = cast<VectorType>(parts.front().getType());
+  int64_t lanes = type.getDimSize(0), at = 0;
+  Value whole = ub::PoisonOp::create(
+      b, VectorType(VectorType::Builder(type).setDim(0, lanes * parts.size())));
+  for (Value part : parts) {
+    if (type.isScalable())
+      whole = vector::ScalableInsertOp::create(b, part, whole, at);
+    else
+      whole = vector::InsertStridedSliceOp::create(b, part, whole, at, 1);
+    at += lanes;
+  }
+  return whole;
 }
 
 /// The first round transposes each 2x2 block, the second each 2x2 block of such

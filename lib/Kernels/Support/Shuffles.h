@@ -17,6 +17,9 @@ enum class Shuffle { Zip, Unzip, Transpose };
 std::array<Value, 2> shuffle(KernelBuilder &b, Shuffle kind, Value x, Value y,
                              unsigned bits);
 
+/// One vector with the lanes of each of `parts` in turn.
+Value concatenate(KernelBuilder &b, ValueRange parts);
+
 /// Transposes a square whose rows are vectors, of which there are a power of
 /// two. Scalable vectors hold one square in each 128 bits.
 void transposeSquare(KernelBuilder &b, MutableArrayRef<Value> rows);

@@ -57,6 +57,19 @@ def rectify(body):
     return body + "%z = arith.addi %q, %zero_point : !w\n%r = arith.maxsi %z, %zero_point : !w\n"
 
 
+def to_byte(body, zero_point, low, high):
+    """The byte is complemented, since one that is only extended again stays a word."""
+    body = body.replace("%r =", "%q =") + constant("ones", -1, "i8")
+    body += constant("zero_point", zero_point) + constant("low", low) + constant("high", high)
+    return f"""{body}%z = arith.addi %q, %zero_point : !w
+%above = arith.maxsi %z, %low : !w
+%within = arith.minsi %above, %high : !w
+%byte = arith.trunci %within : !w to !b
+%flipped = arith.xori %byte, %ones : !b
+%r = arith.extsi %flipped : !b to !w
+"""
+
+
 WIDE = (
     constant("one", 1, "i64")
     + """%v64 = arith.extsi %v : !w to !d
@@ -81,6 +94,11 @@ for twice in (False, True):
         want = scale(multiplier, shift.clip(low, high), twice)
         cases[f"shifts {low} to {high}, twice={twice}"] = body, want
     cases[f"rectified, twice={twice}"] = rectify(body), np.maximum(want, 0) - 100
+    for zero_point, low, high in ((-128, -128, 127), (0, -128, 127), (9, -20, 90), (3, 0, 255)):
+        cases[f"bytes from {low} to {high} about {zero_point}, twice={twice}"] = (
+            to_byte(body, zero_point, low, high),
+            ~(want + zero_point).clip(low, high).astype(np.int8),
+        )
     for m, s in (
         (2**30, 10),
         (1234567891, 2),
