@@ -6,7 +6,9 @@
 //     A[0, k..k+3]     [s s s s]      [s s s s]
 //     A[1, k..k+3]     [s s s s]      [s s s s]
 //
-// In the Pairs form, each quad of a vector holds two rows by two columns.
+// MMLA multiplies two rows by two columns in each 128-bit segment, or *quad*.
+// TRN1 and TRN2 on 64-bit elements make its operands: rows a and b become
+// [a.low b.low] and [a.high b.high], and likewise the columns.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Kernels.h"
@@ -30,9 +32,13 @@ public:
     return {getTallest(), getWidth(getTallest())};
   }
   int64_t getCodeBytes(const Product &whole) const override {
-    int64_t bytes = (whole.m.isConstant() ? 512 : 2048) + 1024 * getSide();
-    bool isShort = getUnit().getTraits().predicated || whole.k.isConstant();
-    return isShort ? bytes : bytes * (12 + multiplier.getKGroup()) / 8;
+    // These figures are rough. NEON's tail of an unknown K is a tree of
+    // branches, which is deeper for narrow elements.
+    int64_t bytes =
+        (whole.m.isConstant() ? 512 : 2048) + 1024 * getRowsPerInstruction();
+    bool hasCheapTail =
+        getUnit().getTraits().predicated || whole.k.isConstant();
+    return hasCheapTail ? bytes : bytes * (12 + multiplier.getKGroup()) / 8;
   }
   double estimateCycles(const Workload &block) const override {
     return sumOverRowBlocks(multiplier, block, getTallest(), [&](int64_t rows) {
@@ -47,6 +53,7 @@ public:
   }
 
   Blocking getBlocking(const Product &whole) const override {
+    // Cache blocks hold whole tiles of the usual height and the greatest width.
     return {{4, 8, multiplier.getQuadElements()}};
   }
 
@@ -61,22 +68,23 @@ public:
   }
 
 private:
-  /// The columns of a tile of `height` rows.
+  /// The columns of a tile of `height` rows, so that it has up to 16 vectors of
+  /// sums. With MMLA that is 8 x 8 outputs, and otherwise 2 x 8 or 4 x 4.
   int64_t getWidth(int64_t height) const {
-    if (multiplier.takesPairs())
+    if (multiplier.isMMLA())
       return allColumns > 4 ? 8 : 4;
     return std::min(
         height <= 2 ? 8 : std::max<int64_t>(multiplier.getLeastLanes(), 4),
         allColumns);
   }
   int64_t getTallest() const {
-    return multiplier.takesPairs()
+    return multiplier.isMMLA()
                ? 8
                : std::min<int64_t>(sumRegisters / getWidth(4), 8);
   }
 
   double estimateRows(const Workload &block, int64_t height) const {
-    int64_t side = getSide(), width = getWidth(height);
+    int64_t side = getRowsPerInstruction(), width = getWidth(height);
     int64_t lanes = multiplier.getLeastLanes();
     int64_t elements = multiplier.getExpectedLanes() / lanes *
                        multiplier.getOperandType().getNumElements();
@@ -85,24 +93,28 @@ private:
     double sums = rows * double(width) / double(side * side);
     Work step = multiplier.getWork(sums * double(side));
     step[Task::VectorLoad] = lines;
-    step[Task::VectorShuffle] = multiplier.takesPairs() ? lines : 0;
+    step[Task::VectorShuffle] = multiplier.isMMLA() ? lines : 0;
     step[Task::Scalar] = 3;
     double steps = double(block.outerK) * countSteps(block.k, elements);
 
     double outputs = rows * countSteps(width, lanes);
-    Work ends = (block.init + block.epilogue) * outputs;
-    ends[Task::VectorShuffle] += multiplier.takesPairs() ? sums : 1.5 * sums;
-    ends[Task::VectorFloat] += multiplier.takesPairs() ? outputs : sums;
-    ends[Task::VectorInteger] += sums;
-    ends[Task::Scalar] += 10 + 2 * lines * double(block.outerK) + 2 * outputs;
+    Work initAndEpilogue = (block.init + block.epilogue) * outputs;
+    // Each pairwise addition takes two unzips, and halves the vectors left.
+    initAndEpilogue[Task::VectorShuffle] +=
+        multiplier.isMMLA() ? sums : 1.5 * sums;
+    initAndEpilogue[Task::VectorFloat] += multiplier.isMMLA() ? outputs : sums;
+    initAndEpilogue[Task::VectorInteger] += sums;
+    initAndEpilogue[Task::Scalar] +=
+        10 + 2 * lines * double(block.outerK) + 2 * outputs;
     if (block.k % elements)
-      ends += multiplier.getMaskWork(block.k, elements, block.whole.k) *
-              (lines * double(block.outerK));
+      initAndEpilogue +=
+          multiplier.getMaskWork(block.k, elements, block.whole.k) *
+          (lines * double(block.outerK));
     int64_t accesses = height * (1 + block.whole.acc.init.variesByRow());
     if (width % lanes || block.whole.n.getConstantOr(1) % width)
-      ends += multiplier.getMaskWork(width, lanes, block.whole.n) *
-              double(accesses);
-    Work tile = step * steps + ends;
+      initAndEpilogue += multiplier.getMaskWork(width, lanes, block.whole.n) *
+                         double(accesses);
+    Work tile = step * steps + initAndEpilogue;
     double tiles = countSteps(block.n, width);
     return tiles * (getCostModel().getCycles(tile) +
                     estimateWaiting(tile, steps * double(side),
@@ -111,18 +123,19 @@ private:
 
   /// Columns past the last repeat it, and are not stored.
   void multiplyTile(KernelBuilder &b, const Product &block,
-                    const RowBlock &band, Index column, int64_t width) const {
+                    const RowBlock &rowBlock, Index column,
+                    int64_t width) const {
     bool isWhole = block.n.isConstant() && block.n.getConstant() % width == 0;
     Index count = isWhole ? width : b.min(b.sub(block.n, column), width);
-    int64_t side = getSide();
-    int64_t height = llvm::divideCeilSigned(band.height, side) * side;
+    int64_t side = getRowsPerInstruction();
+    int64_t height = llvm::divideCeilSigned(rowBlock.height, side) * side;
     Values sums(height * width / (side * side),
                 getEmptySum(b, multiplier.getSumType()));
     sums = b.loop(0, block.outerK, 1, sums, [&](Index run, ValueRange before) {
       SmallVector<Pointer> rows;
       for (int64_t i = 0; i < height; ++i)
-        rows.push_back(
-            b.opaque(block.lhs.getAddress(b, {band.getNumber(b, i), 0, run})));
+        rows.push_back(b.opaque(
+            block.lhs.getAddress(b, {rowBlock.getNumber(b, i), 0, run})));
       // Each packed column is a panel.
       Index apart =
           block.rhs->packed ? block.rhs->panelStride : block.rhs->nStride;
@@ -156,10 +169,10 @@ private:
               ArrayRef(sums).slice((row / side * width + first) / side,
                                    std::min(lanes, width - first) / side),
               totals);
-        totals.truncate(band.height);
+        totals.truncate(rowBlock.height);
         VectorType type = multiplier.getSumType();
         Index active = b.min(b.sub(count, first), lanes);
-        finish(b, block.acc, band, addQuads(b, totals),
+        finish(b, block.acc, rowBlock, addQuads(b, totals),
                {type, b.add(column, first),
                 getUnit().getFirstLanes(b, type, active)});
       });
@@ -182,6 +195,7 @@ private:
           Value lhs = load(row);
           if (strip.active.isAll() || !isa<FloatType>(type.getElementType()))
             return lhs;
+          // Inactive lanes become -0.0, to keep the sign of a zero sum.
           return arith::SelectOp::create(b, strip.active.mask, lhs,
                                          getEmptySum(b, type));
         };
@@ -189,17 +203,17 @@ private:
         auto getOperands = [&](ArrayRef<Pointer> lines,
                                function_ref<Value(Pointer)> read) -> Values {
           Value first = read(lines[0]);
-          if (!multiplier.takesPairs())
+          if (!multiplier.isMMLA())
             return {first};
           return llvm::to_vector<6>(
               shuffle(b, Shuffle::Transpose, first, read(lines[1]), 64));
         };
         SmallVector<Values> rhs;
-        for (size_t i = 0; i < columns.size(); i += getSide())
+        for (size_t i = 0; i < columns.size(); i += getRowsPerInstruction())
           rhs.push_back(getOperands(columns.drop_front(i), load));
-        for (size_t row = 0; row < rows.size() / getSide(); ++row)
-          for (auto [half, lhs] : llvm::enumerate(
-                   getOperands(rows.drop_front(row * getSide()), loadRow)))
+        for (size_t row = 0; row < rows.size() / getRowsPerInstruction(); ++row)
+          for (auto [half, lhs] : llvm::enumerate(getOperands(
+                   rows.drop_front(row * getRowsPerInstruction()), loadRow)))
             for (auto [i, column] : llvm::enumerate(rhs)) {
               Value &sum = sums[row * rhs.size() + i];
               sum = multiplier.multiplyAdd(b, sum, lhs, column[half]);
@@ -215,14 +229,16 @@ private:
     return addSums(b, even, odd);
   }
 
-  /// Appends a vector for each row of `sums`, which cover up to a quad of
-  /// columns. In it, each column has a lane for every quad of the vector.
+  /// The first half of the reduction. `sums` cover up to a quad of columns, and
+  /// each of their rows adds one vector to `totals`. At 256 bits, where `a0` is
+  /// the sum of the first quad of column a, that is [a0 a1 b0 b1 c0 c1 d0 d1].
+  /// With MMLA it is [a0 b0 a1 b1 c0 d0 c1 d1].
   void addWithinQuads(KernelBuilder &b, ArrayRef<Value> sums,
                       Values &totals) const {
-    if (multiplier.takesPairs())
+    if (multiplier.isMMLA())
       return llvm::append_range(totals,
                                 shuffle(b, Shuffle::Unzip, sums[0], sums[1],
-                                        multiplier.getRowBits()));
+                                        multiplier.getSumRunBits()));
     VectorType type = multiplier.getSumType();
     Values level(sums);
     for (int64_t left = type.getNumElements(); left > 1; left /= 2) {
@@ -236,7 +252,8 @@ private:
     totals.push_back(level[0]);
   }
 
-  /// Brings the columns' totals into the first quad of each vector.
+  /// The second half: adds a0 to a1 and so on, until the first quad of each
+  /// vector is [a b c d]. With MMLA, two columns move as one element.
   Values addQuads(KernelBuilder &b, ValueRange totals) const {
     VectorType type = multiplier.getSumType();
     Index quads = b.div(getUnit().getLaneCount(b, type), type.getNumElements());
@@ -246,7 +263,8 @@ private:
     return b.repeat(halvings, totals, [&](ValueRange spread) {
       return llvm::map_to_vector<6>(spread, [&](Value total) {
         return addNeighbours(b, total, total,
-                             type.getElementTypeBitWidth() * getSide());
+                             type.getElementTypeBitWidth() *
+                                 getRowsPerInstruction());
       });
     });
   }

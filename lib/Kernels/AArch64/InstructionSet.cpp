@@ -76,13 +76,13 @@ Work Multiplier::getMaskWork(int64_t count, int64_t lanes, Index size) const {
 }
 
 VectorType Multiplier::getOperandType() const {
-  if (takesPairs())
+  if (isMMLA())
     return getUnit().getVectorType(operand);
   return VectorType::get(getLeastLanes() * getKGroup(), operand,
                          sums.isScalable());
 }
 
-unsigned Multiplier::getRowBits() const {
+unsigned Multiplier::getSumRunBits() const {
   bool isRowMajor = lhsUnsigned && !rhsUnsigned;
   return sums.getElementTypeBitWidth() * (isRowMajor ? 2 : 1);
 }
@@ -109,13 +109,13 @@ void RowBlock::forEachRow(KernelBuilder &b,
 /// The blocks for what is left of a number of rows that is not known.
 static ArrayRef<int64_t> getLowerHeights(const Multiplier &multiplier) {
   static constexpr int64_t heights[] = {8, 4, 2, 1};
-  return ArrayRef(heights).drop_back(multiplier.takesPairs());
+  return ArrayRef(heights).drop_back(multiplier.isMMLA());
 }
 
 void forEachRowBlock(KernelBuilder &b, const Multiplier &multiplier, Index rows,
                      int64_t tallest,
                      function_ref<void(const RowBlock &)> body) {
-  bool roundsUp = multiplier.takesPairs() && !rows.isConstant();
+  bool roundsUp = multiplier.isMMLA() && !rows.isConstant();
   Chunks{roundsUp ? b.roundUp(rows, 2) : rows, tallest}.forEachConstant(
       b,
       [&](Index row, int64_t height) {
@@ -137,7 +137,7 @@ double sumOverRowBlocks(const Multiplier &multiplier, const Workload &block,
       left %= height;
     }
   };
-  if (multiplier.takesPairs())
+  if (multiplier.isMMLA())
     left += left % 2;
   cover(tallest);
   if (!block.whole.m.isConstant())

@@ -30,11 +30,10 @@ struct MultiplyAdd {
   enum Form {
     /// Each lane of sums takes a step of one column.
     Lanes,
-    /// MMLA: a quad of sums is two rows by two columns, and a quad of an
-    /// operand
-    /// is a step of both. The sums are column-major, unless only the left
-    /// operand is unsigned.
-    Pairs,
+    /// SMMLA, BFMMLA and their kin multiply two rows by two columns in each
+    /// quad. A quad of an operand is a step of both its rows or columns. The
+    /// four sums are column-major, unless only the left operand is unsigned.
+    MMLA,
   };
   StringLiteral operand, sum;
   Form form;
@@ -86,7 +85,7 @@ public:
 
   const InstructionSet &getInstructions() const { return *instructions; }
   const VectorUnit &getUnit() const { return instructions->getUnit(); }
-  bool takesPairs() const { return row->form == MultiplyAdd::Pairs; }
+  bool isMMLA() const { return row->form == MultiplyAdd::MMLA; }
   int64_t getKGroup() const { return row->kGroup; }
   Work getWork(double multiplyAdds) const {
     return {{row->task, multiplyAdds * row->instructions}};
@@ -103,13 +102,15 @@ public:
   int64_t getQuadElements() const { return quadBytes / getElementBytes(); }
   int64_t getQuadSteps() const { return getQuadElements() / getKGroup(); }
   VectorType getSumType() const { return sums; }
-  /// The lanes of a vector of sums: at least, and on the CPU as it is built.
+  /// The lanes of a vector of sums: at the shortest vector length, and at the
+  /// CPU's own.
   int64_t getLeastLanes() const { return sums.getNumElements(); }
   int64_t getExpectedLanes() const;
   /// The operands that one instruction takes from one side.
   VectorType getOperandType() const;
-  /// In the Pairs form, the width of the neighbouring sums of one row.
-  unsigned getRowBits() const;
+  /// With MMLA, the bits for which a quad of sums stays in one row: one sum if
+  /// it is column-major, or else two.
+  unsigned getSumRunBits() const;
 
   Value multiplyAdd(KernelBuilder &b, Value sum, Value lhs, Value rhs,
                     std::optional<unsigned> lane = std::nullopt) const {

@@ -31,7 +31,7 @@ static bool isPrepacked(const Product &product, const Multiplier &multiplier) {
   int64_t columns = product.n.getConstantOr(0);
   int64_t kGroup = multiplier.getKGroup();
   bool fillsQuads = rows % multiplier.getQuadSteps() == 0 ||
-                    (rows == 1 && !multiplier.takesPairs());
+                    (rows == 1 && !multiplier.isMMLA());
   return rows > 0 && rows <= tallestIndexedTile && fillsQuads &&
          llvm::isPowerOf2_64(columns) &&
          columns >= multiplier.getLeastLanes() &&
@@ -68,7 +68,7 @@ static std::unique_ptr<MicroKernel> configure(const KernelQuery &query,
   case Method::Packed:
     return createTileKernel(*multiplier, query,
                             rhs.isConstant ? RhsSource::Constant
-                                           : RhsSource::Packed);
+                                           : RhsSource::PackedAtRunTime);
   case Method::Unpacked:
     return rhs.nStride.is(1) && !rhs.isConstant
                ? createTileKernel(*multiplier, query, RhsSource::Rows)
@@ -84,14 +84,14 @@ template <bool isSVE, Method method,
 static std::unique_ptr<MicroKernel> create(const KernelQuery &query) {
   // The inner K of prepacked tiles decides their form.
   if (method == Method::Prepacked)
-    if (auto kernel = configure(query, isSVE, method, MultiplyAdd::Pairs))
+    if (auto kernel = configure(query, isSVE, method, MultiplyAdd::MMLA))
       return kernel;
   return configure(query, isSVE, method, form);
 }
 
 ArrayRef<Kernel> armature::getAArch64Kernels() {
   constexpr bool sve = true, neon = false;
-  constexpr MultiplyAdd::Form mmla = MultiplyAdd::Pairs;
+  constexpr MultiplyAdd::Form mmla = MultiplyAdd::MMLA;
   static constexpr Kernel kernels[] = {
       {"sve-prepacked", create<sve, Method::Prepacked>},
       {"sve-tiles", create<sve, Method::Packed>},

@@ -13,7 +13,7 @@ enum class RhsSource {
   /// From rows in memory, whose columns are contiguous.
   Rows,
   /// From panels that it packs at run time.
-  Packed,
+  PackedAtRunTime,
   /// From panels packed at compile time.
   Constant,
   /// From a panel in memory, beside interleaved rows: a tile of `linalg.mmt4d`.
@@ -46,8 +46,9 @@ protected:
     return {operand.isConstant ? Packing::Packed : Packing::KContiguous};
   }
 
-  /// The rows, and the columns, that share a vector of sums.
-  int64_t getSide() const { return multiplier.takesPairs() ? 2 : 1; }
+  /// The rows that share a vector of sums: two with MMLA, which also takes two
+  /// columns in each quad.
+  int64_t getRowsPerInstruction() const { return multiplier.isMMLA() ? 2 : 1; }
 
   /// The cycles that a `tile` loses because each sum is a `chain` of so many
   /// multiply-adds. Short `tiles` overlap as far as the core looks ahead.

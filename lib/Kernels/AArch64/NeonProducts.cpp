@@ -79,15 +79,15 @@ static Value mmla(KernelBuilder &b, const MultiplyAddOperands &x) {
   return callForSigns(b, "mmla", x, x.lhs);
 }
 
-constexpr auto lanesForm = MultiplyAdd::Lanes, pairsForm = MultiplyAdd::Pairs;
+constexpr auto lanesForm = MultiplyAdd::Lanes, mmlaForm = MultiplyAdd::MMLA;
 constexpr MultiplyAdd table[] = {
     {"f64", "f64", lanesForm, 1, "", "", fmla},
     {"f32", "f32", lanesForm, 1, "", "", fmla},
     {"f16", "f16", lanesForm, 1, "fullfp16", "", fmla},
     {"f16", "f32", lanesForm, 1, "fp16fml", "", fmlal},
-    {"bf16", "f32", pairsForm, 4, "bf16", "", mmla, Task::BFloatMultiply},
+    {"bf16", "f32", mmlaForm, 4, "bf16", "", mmla, Task::BFloatMultiply},
     {"bf16", "f32", lanesForm, 2, "bf16", "", dot, Task::BFloatMultiply},
-    {"i8", "i32", pairsForm, 8, "i8mm", "", mmla, Task::MatrixMultiply},
+    {"i8", "i32", mmlaForm, 8, "i8mm", "", mmla, Task::MatrixMultiply},
     {"i8", "i32", lanesForm, 4, "dotprod", "i8mm", dot},
     {"i8", "i32", lanesForm, 1, "", "", mla, Task::IntegerMultiply, 2},
     {"i16", "i32", lanesForm, 1, "", "", mla, Task::IntegerMultiply},

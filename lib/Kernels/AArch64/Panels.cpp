@@ -162,7 +162,7 @@ static void transposeRun(KernelBuilder &b, const Multiplier &multiplier,
   });
 }
 
-/// Copies one panel of a right operand whose rows are contiguous.
+/// Copies one panel of a right operand that is contiguous along N.
 static void packPanel(KernelBuilder &b, const Multiplier &multiplier,
                       const Product &block, const Panels &panels, Index column,
                       std::optional<Index> columns) {
@@ -179,7 +179,9 @@ static void packPanel(KernelBuilder &b, const Multiplier &multiplier,
   });
 }
 
-/// Copies any other, a few columns at a time. Those past the last repeat it.
+/// Packs a right operand that is not contiguous along N. Eight columns at a
+/// time are transposed in registers if it is contiguous along K; otherwise four
+/// are copied element by element. Columns past the last repeat it.
 static void packColumns(KernelBuilder &b, const Multiplier &multiplier,
                         const Product &block, const Panels &panels) {
   const Operand &rhs = *block.rhs;

@@ -13,7 +13,8 @@ namespace armature::aarch64 {
 /// columns that it has at any vector length.
 constexpr int64_t panelVectors = 4;
 constexpr int64_t widestPanel = 64;
-/// The bytes past a packed block that packing may overwrite.
+/// The bytes past a packed block that packing may overwrite. A step is stored
+/// in whole vectors: at most eight, of at most 256 bytes.
 constexpr int64_t packingSlack = 2048;
 
 /// A *line* is a row of the left operand or a column of the right. A panel
@@ -34,7 +35,7 @@ struct Panels {
   /// Whether that is a known number of vectors, which a load can add for free.
   bool hasImmediateStride = false;
 
-  /// For an operand that is packed, or has contiguous columns.
+  /// For an operand that is packed, or contiguous along N.
   static Panels describe(KernelBuilder &b, const Operand &rhs);
   /// Where packRhs puts `block` in `scratch`.
   static Panels describe(KernelBuilder &b, const Multiplier &multiplier,
@@ -49,14 +50,13 @@ inline Index getRunOffset(KernelBuilder &b, const Operand &operand, Index run) {
                operand.outerKAxes.getOffset(b, 0));
 }
 
-/// Loads the rows of a step, which are `stride` apart, of which `length` exist,
-/// and interleaves them. The result has a vector for each row. The others are
-/// zero, or with `negativeZero` -0.0.
+/// Loads `kGroup` rows along K, `stride` apart, and interleaves them into as
+/// many vectors. Rows from `length` on are zero, or with `negativeZero` -0.0.
 Values loadInterleaved(KernelBuilder &b, const Multiplier &multiplier,
                        Pointer from, Index stride, Index length,
                        const ActiveLanes &active, bool negativeZero = false);
 
-/// Makes -0.0 the floats of each quad past the first `count`. The products of
+/// Sets the floats from `count` on in each quad to -0.0. The products of
 /// padding must be that, or they would flip a sum of -0.0.
 Value padWithIdentity(KernelBuilder &b, const Multiplier &multiplier,
                       Value quad, Index count);
@@ -70,8 +70,8 @@ void packRhs(KernelBuilder &b, const Multiplier &multiplier,
 void packRowsAlongK(KernelBuilder &b, const Multiplier &multiplier,
                     const Product &block, ArrayRef<Pointer> rows, Pointer to);
 
-/// The same for `count` rows from `first` on, which are contiguous and padded
-/// to `height`.
+/// The same for `count` rows from `first` on, which are contiguous along M
+/// and padded to `height`.
 void packRowsAcross(KernelBuilder &b, const Multiplier &multiplier,
                     const Product &block, Pointer first, Index count,
                     int64_t height, Pointer to);

@@ -50,7 +50,7 @@ static Value mmla(KernelBuilder &b, const MultiplyAddOperands &x) {
 /// No CPU has a feature of this name.
 constexpr StringLiteral never = "never";
 
-constexpr auto lanesForm = MultiplyAdd::Lanes, pairsForm = MultiplyAdd::Pairs;
+constexpr auto lanesForm = MultiplyAdd::Lanes, mmlaForm = MultiplyAdd::MMLA;
 constexpr MultiplyAdd table[] = {
     {"f64", "f64", lanesForm, 1, "", "", plain},
     {"f32", "f32", lanesForm, 1, "", "", plain},
@@ -58,9 +58,9 @@ constexpr MultiplyAdd table[] = {
     {"f16", "f32", lanesForm, 2, "sve2p1", "", dot},
     {"f16", "f32", lanesForm, 2, "sve2", "", bottomThenTop,
      Task::VectorMultiply, 2},
-    {"bf16", "f32", pairsForm, 4, "bf16", "", mmla, Task::BFloatMultiply},
+    {"bf16", "f32", mmlaForm, 4, "bf16", "", mmla, Task::BFloatMultiply},
     {"bf16", "f32", lanesForm, 2, "bf16", "", dot, Task::BFloatMultiply},
-    {"i8", "i32", pairsForm, 8, "i8mm", "", mmla, Task::MatrixMultiply},
+    {"i8", "i32", mmlaForm, 8, "i8mm", "", mmla, Task::MatrixMultiply},
     {"i8", "i32", lanesForm, 4, "", "i8mm", dot},
     {"i16", "i64", lanesForm, 4, "", never, dot},
     {"i16", "i32", lanesForm, 2, "sve2p1", never, dot},

@@ -1,22 +1,23 @@
 // One block of sums, kept in registers from start to finish.
 //
 // A step multiplies vectors of the right operand's columns by one lane of a
-// quad of each row. So a load of the left operand serves four steps of f32:
+// *quad*, 128 bits, of each row. So a load of a row serves four steps of f32:
 //
 //                      B[k, 0..3]   B[k, 4..7]
 //     A[0, k..k+3]     [s s s s]    [s s s s]
 //     A[1, k..k+3]     [s s s s]    [s s s s]
 //
-// In the Pairs form, a quad holds one step of two rows, and a quad of sums two
+// With MMLA, a quad holds one step of two rows, and a quad of sums two
 // rows by two columns. Sums are zipped into that order before the loop over K,
-// and unzipped after it.
+// and unzipped after it: rows [a0 a1 a2 a3] and [b0 b1 b2 b3] are held as
+// [a0 b0 a1 b1] and [a2 b2 a3 b3].
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Tile.h"
 
 namespace armature::aarch64 {
 
-constexpr int64_t pairStepsPerTrip = 4;
+constexpr int64_t mmlaStepsPerTrip = 4;
 /// The offset of a load reaches so many quads each way.
 constexpr int64_t quadReach = 8;
 
@@ -30,15 +31,16 @@ public:
         instructions(multiplier.getInstructions()), unit(multiplier.getUnit()),
         block(block), rhs(rhs), rows(rows), kGroup(multiplier.getKGroup()),
         height(rows.height),
-        bands(multiplier.takesPairs() ? (height + 1) / 2 : height),
+        sumRows(multiplier.isMMLA() ? (height + 1) / 2 : height),
         steps(multiplier.getQuadSteps()) {
-    if (multiplier.takesPairs() && rows.packed && !interleaves())
-      steps = pairStepsPerTrip;
+    if (multiplier.isMMLA() && rows.packed && !zipsRhs())
+      steps = mmlaStepsPerTrip;
     describeColumns(columns);
     Index step = b.mul(rhs.kStride, kGroup);
     rhsStride =
         Stride::getImmediate(b, step, rhs.hasImmediateStride ? steps : 1);
-    // The cursor in packed rows runs ahead, to use negative offsets too.
+    // The pointer into packed rows is `quadReach` quads ahead, so that loads
+    // can use the offsets from -8 to 7.
     lhsStride =
         Stride::getImmediate(b, multiplier.getQuadElements(), 2 * quadReach);
     for (Index &offset : lhsStride.offsets)
@@ -59,8 +61,8 @@ public:
     for (size_t i = count; i < sums.size(); ++i)
       sums[i % count] = addSums(b, sums[i % count], sums[i]);
     sums.resize(count);
-    if (multiplier.takesPairs())
-      sums = shuffleBands(sums, Shuffle::Unzip);
+    if (multiplier.isMMLA())
+      sums = shuffleRowPairs(sums, Shuffle::Unzip);
     block.acc.withEpilogue(
         b, [&](const Epilogue &epilogue) { storeSums(epilogue, sums); });
   }
@@ -72,7 +74,9 @@ private:
     ActiveLanes active;
   };
 
-  bool interleaves() const { return rhs.kGroup != kGroup; }
+  /// Whether the right operand is unpacked, so that each step must zip `kGroup`
+  /// of its rows.
+  bool zipsRhs() const { return rhs.kGroup != kGroup; }
 
   void describeColumns(const TileColumns &tile) {
     VectorType type = multiplier.getSumType();
@@ -92,8 +96,9 @@ private:
     bool isPadded = !type.isScalable() && rhs.width.getConstantOr(0) != 0;
     VectorType operand = multiplier.getOperandType();
     Index elements = unit.getLaneCount(b, operand);
-    if (multiplier.takesPairs() && interleaves()) {
-      // A whole vector of bytes would need more sums than there are registers.
+    if (multiplier.isMMLA() && zipsRhs()) {
+      // Only the tile's columns are loaded: a whole vector of bytes would need
+      // more sums than there are registers.
       Index width = tile.count.value_or(b.mul(lanes, tile.vectors));
       return loads.push_back({0, unit.getFirstLanes(b, operand, width)});
     }
@@ -108,18 +113,18 @@ private:
     }
   }
 
-  /// Turns two rows of vectors into a band of 2x2 blocks, or back.
-  Values shuffleBands(ValueRange sums, Shuffle kind) {
+  /// Turns two rows of vectors into one of 2x2 blocks, or back.
+  Values shuffleRowPairs(ValueRange sums, Shuffle kind) {
     size_t width = vectors.size();
     Values result(sums.size());
-    for (size_t band = 0; band < sums.size(); band += 2 * width) {
+    for (size_t sumRow = 0; sumRow < sums.size(); sumRow += 2 * width) {
       for (size_t i = 0; i < width; ++i) {
-        std::array<size_t, 2> from = {band + i, band + width + i};
-        std::array<size_t, 2> to = {band + 2 * i, band + 2 * i + 1};
+        std::array<size_t, 2> from = {sumRow + i, sumRow + width + i};
+        std::array<size_t, 2> to = {sumRow + 2 * i, sumRow + 2 * i + 1};
         if (kind == Shuffle::Unzip)
           std::swap(from, to);
         auto halves = shuffle(b, kind, sums[from[0]], sums[from[1]],
-                              multiplier.getRowBits());
+                              multiplier.getSumRunBits());
         result[to[0]] = halves[0];
         result[to[1]] = halves[1];
       }
@@ -129,22 +134,31 @@ private:
 
   Values loadSums(const Init &init) {
     Values sums;
-    int64_t padded = multiplier.takesPairs() ? 2 * bands : height;
+    int64_t padded = multiplier.isMMLA() ? 2 * sumRows : height;
     for (int64_t row = 0; row < padded; ++row)
       for (const Columns &columns : vectors)
         sums.push_back(init.load(b, unit, rows.getNumber(b, row), columns));
-    if (multiplier.takesPairs() && !init.scalar)
-      return shuffleBands(sums, Shuffle::Zip);
+    if (multiplier.isMMLA() && !init.scalar)
+      return shuffleRowPairs(sums, Shuffle::Zip);
     return sums;
   }
 
   void storeSums(const Epilogue &epilogue, ValueRange sums) {
-    for (size_t i = 0; i < vectors.size(); ++i) {
-      const Columns &columns = vectors[i];
+    // Vectors that end as bytes are narrowed together, and share a store.
+    size_t joined = 1;
+    if (epilogue.output.base.element.isInteger(8) &&
+        epilogue.output.nStride.is(1) && vectors.back().active.isAll())
+      joined = std::min<size_t>(vectors.size(), getByteSize(block.accumulator));
+    for (size_t i = 0; i < vectors.size(); i += joined) {
+      Columns columns = vectors[i];
+      columns.type = VectorType::Builder(columns.type)
+                         .setDim(0, columns.type.getDimSize(0) * joined);
       auto store = [&] {
         ColumnEpilogue own(b, unit, epilogue, columns);
         rows.forEachRow(b, [&](int64_t row, Index number) {
-          own.store(b, number, sums[row * vectors.size() + i]);
+          own.store(
+              b, number,
+              concatenate(b, sums.slice(row * vectors.size() + i, joined)));
         });
       };
       if (i == 0 || columns.active.isAll())
@@ -157,7 +171,7 @@ private:
   /// Appends the operands that `load` gives in a step of `length` elements.
   void loadRhs(Pointer from, const Load &load, Index length, Values &operands) {
     Pointer at = b.advance(from, load.offset);
-    if (interleaves())
+    if (zipsRhs())
       llvm::append_range(
           operands,
           loadInterleaved(b, multiplier, at, rhs.kStride, length, load.active));
@@ -178,7 +192,7 @@ private:
                           ? quad
                           : padWithIdentity(b, multiplier, quad, length));
     }
-    if (!multiplier.takesPairs())
+    if (!multiplier.isMMLA())
       return SmallVector<Values>(count, quads);
     SmallVector<Values> pairs(2);
     for (int64_t row = 0; row < height; row += 2)
@@ -190,36 +204,38 @@ private:
   }
 
   size_t getOperandCount() const {
-    return vectors.size() * (multiplier.takesPairs() ? 2 : 1);
+    return vectors.size() * (multiplier.isMMLA() ? 2 : 1);
   }
 
-  /// One side is held in registers, and the other is loaded just before its
-  /// use: LLVM keeps that order, and would spill if both were loaded first.
+  /// Unpacked rows stay in registers while the columns are loaded one by one;
+  /// with packed rows it is the other way round. LLVM keeps that order, and
+  /// would spill if both were loaded first.
   void multiplyStep(MutableArrayRef<Value> sums, Pointer columns,
                     function_ref<Value()> loadPackedQuad, ValueRange quads,
                     int64_t step, Index length) {
     Values operands;
-    auto multiply = [&](int64_t band, Value quad, int64_t lane, size_t first) {
+    auto multiply = [&](int64_t sumRow, Value quad, int64_t lane,
+                        size_t first) {
       for (size_t i = first; i < operands.size(); ++i) {
-        Value &sum = sums[band * getOperandCount() + i];
+        Value &sum = sums[sumRow * getOperandCount() + i];
         sum = multiplier.multiplyAdd(b, sum, quad, operands[i], lane);
       }
     };
     for (const Load &load : loads) {
       size_t first = operands.size();
       loadRhs(columns, load, length, operands);
-      for (auto [band, quad] : llvm::enumerate(quads))
-        multiply(static_cast<int64_t>(band), quad, step, first);
+      for (auto [sumRow, quad] : llvm::enumerate(quads))
+        multiply(static_cast<int64_t>(sumRow), quad, step, first);
     }
     if (!rows.packed)
       return;
-    int64_t bandsPerQuad =
-        multiplier.takesPairs() ? 1 : multiplier.getQuadSteps();
-    for (int64_t band = 0; band < bands; band += bandsPerQuad) {
+    int64_t sumRowsPerQuad =
+        multiplier.isMMLA() ? 1 : multiplier.getQuadSteps();
+    for (int64_t sumRow = 0; sumRow < sumRows; sumRow += sumRowsPerQuad) {
       Value quad = loadPackedQuad();
-      for (int64_t lane = 0; lane < std::min(bandsPerQuad, bands - band);
+      for (int64_t lane = 0; lane < std::min(sumRowsPerQuad, sumRows - sumRow);
            ++lane)
-        multiply(band + lane, quad, lane, 0);
+        multiply(sumRow + lane, quad, lane, 0);
     }
   }
 
@@ -229,7 +245,9 @@ private:
   Values multiplyTrip(ValueRange carried, int64_t count, Index length) {
     Type operand = multiplier.getElementType();
     Values sums(carried.drop_back(2));
-    if (!multiplier.takesPairs())
+    // This emits no instruction. It keeps the sums out of z0 to z7, the only
+    // registers from which SVE's indexed forms can take a row.
+    if (!multiplier.isMMLA())
       instructions.freeIndexedRegisters(b);
     Cursor right(b, {carried[sums.size()], operand}, rhsStride);
     std::optional<Cursor> left;
@@ -243,7 +261,7 @@ private:
       int64_t quad = multiplier.getQuadElements();
       return instructions.loadQuad(b, left->get(quadsRead++), quad, quad);
     };
-    size_t perSet = bands * getOperandCount();
+    size_t perSet = sumRows * getOperandCount();
     for (int64_t step = 0; step < count; ++step)
       multiplyStep(
           MutableArrayRef(sums).slice(step * perSet % sums.size(), perSet),
@@ -296,8 +314,8 @@ private:
   const Panels &rhs;
   const TileRows &rows;
   int64_t kGroup, height;
-  /// Rows, or pairs of rows.
-  int64_t bands;
+  /// The rows of vectors of sums. With MMLA, each holds two of the product's.
+  int64_t sumRows;
   /// The steps in a trip of the main loop.
   int64_t steps;
   SmallVector<Columns> vectors;

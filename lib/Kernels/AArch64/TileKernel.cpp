@@ -5,9 +5,13 @@
 //     8 rows   [2 vectors][2 vectors][2 vectors][1, masked]
 //     3 rows   [     4 vectors      ][1][1][1, masked]
 //
-// The kernels differ in how they come by the right operand; see `RhsSource`.
+// The kernels differ in how they come by the right operand: in place, packed at
+// run time, packed at compile time, or prepacked by the program for mmt4d.
 // Rows are read in place, unless the left operand is transposed, or MMLA would
 // have to pair them in registers for many tiles. Then they are packed first.
+//
+// A *quad* is a 128-bit segment. MMLA multiplies two rows by two columns in
+// each. The counts of scalar instructions and of code bytes here are rough.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Kernels.h"
@@ -16,9 +20,9 @@
 using namespace armature;
 using namespace armature::aarch64;
 
-/// The Pairs form loads both operands at every step. Only with 24 sums do the
+/// MMLA loads both operands at every step. Only with 24 sums do the
 /// loads fit in the slots that the multiply-adds leave.
-constexpr int64_t tallestPairsTile = 12;
+constexpr int64_t tallestMMLATile = 12;
 /// Enough for four pipes, and for a tile's loads to hide behind its products.
 constexpr int64_t sumRegisters = 16;
 
@@ -38,7 +42,7 @@ public:
     if (source == RhsSource::Prepacked)
       return {};
     Packings packings;
-    if (!hasContiguousRows(whole.lhs))
+    if (!isContiguousAlongM(whole.lhs))
       packings.lhs = packAlongK(whole.lhs);
     if (source == RhsSource::Constant)
       packings.rhs = {Packing::Packed, {panelWidth, multiplier.getKGroup()}};
@@ -68,14 +72,14 @@ public:
     if (packsRows)
       lhsScratch =
           b.allocate(multiplier.getElementType(), getLhsElements(largest));
-    if (source == RhsSource::Packed)
+    if (source == RhsSource::PackedAtRunTime)
       rhsScratch =
           b.allocate(multiplier.getElementType(), getRhsElements(largest));
     body();
   }
 
   void packRhs(KernelBuilder &b, const Product &block) override {
-    if (source != RhsSource::Packed) {
+    if (source != RhsSource::PackedAtRunTime) {
       panels = Panels::describe(b, *block.rhs);
       return;
     }
@@ -87,9 +91,9 @@ public:
     if (source == RhsSource::Prepacked)
       return multiplyPrepacked(b, block);
     forEachRowBlock(
-        b, multiplier, block.m, tallestTile, [&](const RowBlock &band) {
-          int64_t height = band.height;
-          TileRows rows{band, SmallVector<Pointer>(height), lhsScratch};
+        b, multiplier, block.m, tallestTile, [&](const RowBlock &rowBlock) {
+          int64_t height = rowBlock.height;
+          TileRows rows{rowBlock, SmallVector<Pointer>(height), lhsScratch};
           for (int64_t row = 0; row < height; ++row)
             rows.addresses[row] =
                 b.opaque(block.lhs.getAddress(b, {rows.getNumber(b, row)}));
@@ -112,28 +116,26 @@ private:
                      : 0;
   }
   int64_t getRhsElements(const BlockSizes &largest) const {
-    if (source != RhsSource::Packed)
+    if (source != RhsSource::PackedAtRunTime)
       return 0;
     return llvm::alignToPowerOf2(largest.n, widestPanel) * largest.k +
            packingSlack / multiplier.getElementBytes();
   }
 
   /// Whether `lhs` is transposed in memory, and best interleaved from there.
-  bool hasContiguousRows(const Operand &lhs) const {
+  bool isContiguousAlongM(const Operand &lhs) const {
     return !lhs.isConstant && !lhs.kStride.is(1) && lhs.mAxes.isLinear() &&
            lhs.mAxes.getStride().is(1);
   }
 
   /// Whether each step zips rows of the right operand.
-  bool interleaves() const {
+  bool zipsRhs() const {
     return source == RhsSource::Rows && multiplier.getKGroup() > 1;
   }
   /// The vectors of a tile must come in multiples of this, since a load of such
   /// a row feeds several at once.
   int64_t getNarrowest() const {
-    return !interleaves()            ? 1
-           : multiplier.takesPairs() ? 2
-                                     : multiplier.getKGroup();
+    return !zipsRhs() ? 1 : multiplier.isMMLA() ? 2 : multiplier.getKGroup();
   }
   /// The vectors of the unmasked tiles of `height` rows, widest first.
   SmallVector<int64_t, 2> getWholeWidths(int64_t height) const;
@@ -142,6 +144,7 @@ private:
                    std::optional<int64_t> columns) const;
   double estimateRows(const Workload &block, int64_t height) const;
 
+  /// Both operands already lie as one tile reads them.
   void multiplyPrepacked(KernelBuilder &b, Product block) {
     block.k = b.mul(block.outerK, block.k);
     block.outerK = 1;
@@ -157,14 +160,17 @@ private:
 
   /// The vectors of the widest tile of `height` rows.
   int64_t getTileVectors(int64_t height) const {
-    height = llvm::alignTo(height, getSide());
-    // A few sums too many are better than half too few.
+    height = llvm::alignTo(height, getRowsPerInstruction());
+    // Up to 20 sums are allowed before rounding down to a power of two, so that
+    // five rows get four vectors and not two.
     auto vectors = static_cast<int64_t>(
         llvm::bit_floor<uint64_t>((sumRegisters + sumRegisters / 4) / height));
     return std::max<int64_t>(vectors, 2);
   }
 
-  /// As wide as the widest tile, unless the last panel would be mostly padding.
+  /// As wide as the widest tile. It is halved while half of it would be
+  /// padding, and down to `panelVectors` while padding would add over a quarter
+  /// to N.
   int64_t getConstantPanelWidth(const Product &whole) const {
     int64_t columns = whole.n.getConstant();
     int64_t lanes = multiplier.getExpectedLanes();
@@ -190,9 +196,10 @@ private:
       Index step = b.mul(lanes, vectors);
       Index end = alignDown(b, block.n, step);
       Panels rhs = panels;
-      if (multiplier.takesPairs() && !panels.width.is(0)) {
-        // These tiles have no slot to spare for addresses, so they run only
-        // where the panel is as many vectors wide as it was meant to be.
+      if (multiplier.isMMLA() && !panels.width.is(0)) {
+        // MMLA leaves no issue slots for stepping pointers, so these tiles use
+        // immediate offsets. Those hold only at the CPU's own vector length. At
+        // any other, the narrow tiles below do all the work.
         int64_t expected = multiplier.getExpectedLanes();
         rhs.kStride =
             b.mul(lanes, panels.width.getConstantOr(expected * panelVectors) /
@@ -241,14 +248,14 @@ TileKernel::TileKernel(const Multiplier &multiplier, const KernelQuery &query,
                        RhsSource source)
     : RowKernel(multiplier), source(source) {
   const Product &whole = query.product;
-  // The heights whose sums and operands fit the registers.
+  // The heights whose sums and operands fit the registers: 8, and 4 or 12.
   SmallVector<int64_t> heights = {tallestIndexedTile};
   if (getNarrowest() * tallestIndexedTile > sumRegisters)
     heights.clear();
-  if (!multiplier.takesPairs())
+  if (!multiplier.isMMLA())
     heights.push_back(tallestIndexedTile / 2);
-  else if (!interleaves())
-    heights.push_back(tallestPairsTile);
+  else if (!zipsRhs())
+    heights.push_back(tallestMMLATile);
   tallestTile = query.tile.m ? query.tile.m : heights.front();
   if (source != RhsSource::Prepacked && heights.size() > 1 &&
       estimate(whole.m) > *llvm::min_element(heights))
@@ -258,13 +265,13 @@ TileKernel::TileKernel(const Multiplier &multiplier, const KernelQuery &query,
   if (source == RhsSource::Constant)
     columns = std::min(columns, panelWidth = getConstantPanelWidth(whole));
   mostVectors = columns / multiplier.getLeastLanes();
-  if (source == RhsSource::Packed)
+  if (source == RhsSource::PackedAtRunTime)
     mostVectors = std::min(mostVectors, panelVectors);
 
   packsRows =
       source != RhsSource::Prepacked &&
-      (hasContiguousRows(whole.lhs) || tallestTile > tallestIndexedTile);
-  if (packsRows || source == RhsSource::Prepacked || !multiplier.takesPairs())
+      (isContiguousAlongM(whole.lhs) || tallestTile > tallestIndexedTile);
+  if (packsRows || source == RhsSource::Prepacked || !multiplier.isMMLA())
     return;
   Work none;
   Workload typical{whole, estimate(whole.m), estimate(whole.n),
@@ -280,10 +287,9 @@ SmallVector<int64_t, 2> TileKernel::getWholeWidths(int64_t height) const {
   auto widest = static_cast<int64_t>(
       llvm::bit_floor<uint64_t>(std::min(getTileVectors(height), mostVectors)));
   if (narrowest > 1)
-    widest =
-        std::min(widest, multiplier.takesPairs() ? narrowest : panelVectors);
+    widest = std::min(widest, multiplier.isMMLA() ? narrowest : panelVectors);
   SmallVector<int64_t, 2> widths;
-  // Masks cost a predicated unit nothing, so one tile may serve for both.
+  // With predicates, the masked tile is as fast on whole vectors.
   if (widest > narrowest ||
       (widest == narrowest && widest > 1 && !getUnit().getTraits().predicated))
     widths.push_back(widest);
@@ -297,18 +303,18 @@ Work TileKernel::getTileWork(const Workload &block, int64_t height,
                              std::optional<int64_t> columns) const {
   const Product &whole = block.whole;
   int64_t kGroup = multiplier.getKGroup(), quad = multiplier.getQuadElements();
-  int64_t lanes = multiplier.getExpectedLanes(), side = getSide();
+  int64_t lanes = multiplier.getExpectedLanes(), side = getRowsPerInstruction();
   auto rows = double(llvm::alignTo(height, side));
   auto operands = double(side * width);
   double steps = countSteps(block.k, kGroup);
 
-  // The right operand. Zips halve the rows of a step until one is left.
+  // The right operand. Its `kGroup` rows take log2(kGroup) rounds of zips.
   Work step = multiplier.getWork(rows * double(width));
-  double loads = interleaves() ? std::max(operands, double(kGroup)) : operands;
-  step += {{Task::VectorLoad, loads},
-           {Task::VectorShuffle,
-            interleaves() ? operands * llvm::Log2_64(kGroup) : 0},
-           {Task::Scalar, interleaves() ? double(kGroup) : 1}};
+  double loads = zipsRhs() ? std::max(operands, double(kGroup)) : operands;
+  step +=
+      {{Task::VectorLoad, loads},
+       {Task::VectorShuffle, zipsRhs() ? operands * llvm::Log2_64(kGroup) : 0},
+       {Task::Scalar, zipsRhs() ? double(kGroup) : 1}};
   if (columns && source == RhsSource::Rows)
     step += multiplier.getMaskWork(*columns, lanes * kGroup / side, whole.n) *
             loads;
@@ -336,10 +342,11 @@ Work TileKernel::getTileWork(const Workload &block, int64_t height,
     run[Task::VectorInteger] += 2 * rows;
   run[Task::Scalar] += whole.k.isConstant() ? 4 : 10;
 
-  Work ends = block.init + block.epilogue;
+  Work initAndEpilogue = block.init + block.epilogue;
   int accesses = 1 + whole.acc.init.variesByRow();
-  ends[Task::VectorShuffle] += side == 2 ? accesses : 0;
-  Work tile = run * double(block.outerK) + ends * double(height * width);
+  initAndEpilogue[Task::VectorShuffle] += side == 2 ? accesses : 0;
+  Work tile =
+      run * double(block.outerK) + initAndEpilogue * double(height * width);
   if (columns)
     tile += multiplier.getMaskWork(*columns, lanes, whole.n) *
             double(height * accesses);
@@ -373,12 +380,12 @@ double TileKernel::estimateRows(const Workload &block, int64_t height) const {
   addTiles(last, left > 0, left);
   if (packsRows)
     waiting += estimatePacking(multiplier, block, height,
-                               !hasContiguousRows(block.whole.lhs));
+                               !isContiguousAlongM(block.whole.lhs));
   return getCostModel().getCycles(work) + waiting;
 }
 
 double TileKernel::estimateRhsPacking(const Workload &block) const {
-  if (source != RhsSource::Packed)
+  if (source != RhsSource::PackedAtRunTime)
     return 0;
   const Operand &rhs = *block.whole.rhs;
   int64_t elements = block.n * block.outerK * block.k;
@@ -395,8 +402,9 @@ double TileKernel::estimateRhsPacking(const Workload &block) const {
 
 int64_t TileKernel::getCodeBytes(const Product &whole) const {
   // An unknown M takes a copy of the tiles for each lower height.
-  int64_t copies = whole.m.isConstant() ? 1 : interleaves() ? 3 : 4;
-  int64_t perSum = 8 + 4 * getSide() + whole.acc.epilogue.getCost(getUnit());
+  int64_t copies = whole.m.isConstant() ? 1 : zipsRhs() ? 3 : 4;
+  int64_t perSum =
+      8 + 4 * getRowsPerInstruction() + whole.acc.epilogue.getCost(getUnit());
   int64_t instructions = 200 + copies * 3 * tallestTile * perSum;
   if (getUnit().getTraits().predicated ||
       (whole.n.isConstant() && whole.k.isConstant()))

@@ -12,7 +12,8 @@ using namespace armature::sme;
 using vector::CombiningKind;
 
 namespace {
-/// Each output row has a vector group of ZA. With operands that are `ways`
+/// A *row* here is one of the product: an output pixel, or several joined ones.
+/// Each has a vector group of ZA. With operands that are `ways`
 /// times narrower than ZA's elements, it has that many, and neighbouring
 /// columns go to them in turn. So the init is unzipped, and the sums are
 /// zipped:
@@ -26,14 +27,15 @@ public:
         ways(unit.operandType.getNumElements() / type.getNumElements()) {}
 
 private:
-  /// The sums must fit in ZA at the shortest vector length.
+  /// The sums must fit in ZA at the shortest vector length. Four independent
+  /// rows hide the latency of FMLA.
   int64_t getMostOutputs(const Product &) const override {
     constexpr int64_t fewestVectors = 16, ample = 4;
     return std::min<int64_t>(fewestVectors / (vectors * ways), ample);
   }
 
   double estimateBlock(KernelBuilder &b, const Product &block,
-                       const Work &ends) const override {
+                       const Work &initAndEpilogue) const override {
     CostModel model = getCostModel();
     int64_t columns = block.n.getConstant();
     auto rows = double(block.m.getConstant()),
@@ -51,13 +53,14 @@ private:
     double stored =
         getMoved() * countSteps(columns, getMoved() * unit.getExpectedWords());
     bool unzips = ways > 1 && block.acc.init.variesByRow();
-    Work row =
-        ends * stored + Work{{Task::ZAMove, 2 * ways},
-                             {Task::VectorShuffle,
-                              (ways > 1) * stored + unzips * getSumVectors()}};
+    Work row = initAndEpilogue * stored +
+               Work{{Task::ZAMove, 2 * ways},
+                    {Task::VectorShuffle,
+                     (ways > 1) * stored + unzips * getSumVectors()}};
     double rest = model.getCycles(row * rows) + model.getLatency(Task::ZAMove);
     products += estimateInitStall(block);
-    // ZA is not renamed, so one block overlaps the next only in part.
+    // ZA is not renamed, so one block overlaps the next only in part: by about
+    // a quarter of its shorter phase.
     return std::max(products, rest) + 0.75 * std::min(products, rest);
   }
 
@@ -81,7 +84,7 @@ private:
     finish(b, block);
   }
 
-  /// Whether the product's own sums are narrower than ZA's.
+  /// Whether ZA sums in f32 for a result of f16 or bf16.
   bool narrows() const { return type != unit.sumType; }
   /// The product's sums in a row, as vectors; and how many of them move at
   /// once.
@@ -133,7 +136,8 @@ private:
       weights = {arith::ConstantOp::create(b, b.getOneAttr(unit.operandType))};
     else
       weightsUnsigned = isInteger && block.rhs->isUnsigned;
-    // Between two groups, only the first may be the unsigned one.
+    // Between two groups there is USMLALL but no SUMLALL, so an unsigned
+    // operand goes first.
     if (weights.size() > 1 && weightsUnsigned) {
       std::swap(terms, weights);
       std::swap(termsUnsigned, weightsUnsigned);
@@ -242,7 +246,9 @@ private:
   int64_t ways;
 };
 
-/// Each input's runs are combined once, for all the rows that hold them.
+/// Reduces each input column over the window's height once, and reuses that for
+/// every output whose window covers it. bf16 takes twice the registers as f32,
+/// so its groups have two vectors.
 class Extrema final : public GroupKernel {
 public:
   Extrema(const KernelQuery &query, const Product &computed)
@@ -254,13 +260,14 @@ private:
   int64_t getMostOutputs(const Product &) const override { return 5; }
 
   double estimateBlock(KernelBuilder &b, const Product &block,
-                       const Work &ends) const override {
+                       const Work &initAndEpilogue) const override {
     int64_t rows = block.m.getConstant(), runs = estimate(block.outerK);
     auto inputs = int64_t(listInputs(b, block).size());
     unsigned registers = widens() ? 2 * vectors : vectors;
     Work load = getGroupLoadWork(block.lhs, block.n.getConstant());
     load[Task::VectorShuffle] = widens() ? registers : 0;
-    Work work = load * double(inputs * runs) + ends * double(rows * vectors);
+    Work work =
+        load * double(inputs * runs) + initAndEpilogue * double(rows * vectors);
     work[whole.accumulator.isInteger() ? Task::VectorInteger
                                        : Task::VectorExtreme] +=
         double(registers * (inputs * (runs - 1) + rows * estimate(block.k)));
@@ -280,7 +287,8 @@ private:
                                  [&](Pointer run, Pointer, ValueRange before) {
                                    return combine(b, before, load(run));
                                  });
-      // The row that begins here comes last, and so may overwrite `merged`.
+      // The output whose window begins at this input comes last, so that its
+      // destructive maximum can reuse the registers of `merged`.
       for (const TapUse &use : input.uses) {
         Values &result = results[use.output];
         if (result.empty()) {
@@ -359,7 +367,7 @@ static Type getArrayElement(const KernelQuery &query, const Product &product) {
     return {};
   if (operand == sum &&
       (sum.isF32() || (sum.isF64() && query.target.has("sme-f64f64")) ||
-       (sum.isF16() && query.target.has("sme-f16f16"))))
+       (query.product.accumulator.isF16() && query.target.has("sme-f16f16"))))
     return sum;
   bool widens =
       (operand.isF16() || operand.isBF16()) && (sum.isF32() || sum == operand);

@@ -28,8 +28,8 @@ SmallVector<Tile> GroupKernel::getOtherTiles() const {
   return tiles;
 }
 
-/// Drops an epilogue that only rounds sums to the operands' type. The
-/// arithmetic does that as it puts them in order.
+/// Drops an epilogue that only rounds f32 sums to the operands' type: FCVTN
+/// does that while it interleaves them. ZA must still sum in f32.
 static Product dropRounding(Product product) {
   Epilogue &epilogue = product.acc.epilogue;
   const Init &init = product.acc.init;
@@ -50,7 +50,8 @@ static Product dropRounding(Product product) {
   return product;
 }
 
-/// Makes a run of each tap, unless K is short enough to unroll.
+/// If K is too long to unroll, it is folded into the outer K and becomes 1.
+/// This limit and that of `forEachRun` bound the size of a block's code.
 Product GroupKernel::adapt(KernelBuilder &b, Product product) const {
   constexpr int64_t mostUnrolled = 15;
   product = dropRounding(product);
@@ -159,14 +160,14 @@ void GroupKernel::storeGroup(KernelBuilder &b, const Product &block,
       .store(b, row, epilogue.output.getAddress(b, row, column), sums);
 }
 
-/// The unit loads whole lines of two vectors, and an unaligned group touches
-/// one more.
+/// The unit loads whole cache lines, of two vectors each, and an unaligned
+/// group touches one more.
 Work GroupKernel::getGroupLoadWork(const Operand &operand,
                                    int64_t columns) const {
   if (!operand.nStride.is(1))
     return getLoadWork(getUnit(), operand, columns, columns);
   int64_t element = getByteSize(operand.getElementType());
-  int64_t line = getUnit().getTraits().expectedBits / 4 / element;
+  int64_t line = getUnit().getTraits().expectedBits / 8 * 2 / element;
   double lines = operand.kStride.getConstantOr(1) % line == 0
                      ? countSteps(columns, line)
                      : 1 + double(columns - 1) / double(line);

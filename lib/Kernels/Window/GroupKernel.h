@@ -25,7 +25,7 @@ protected:
   GroupKernel(const KernelQuery &query, const Product &computed,
               unsigned mostVectors);
 
-  /// A group of inputs of a run, and the taps of the block that it is.
+  /// One load of inputs within a run, and each tap of each output that uses it.
   struct Input {
     Index offset;
     SmallVector<TapUse> uses;
@@ -47,7 +47,9 @@ protected:
   /// The init of `row` from `column` on, in `size` vectors, or in one for all.
   Values loadInitGroup(KernelBuilder &b, const Product &block, int64_t row,
                        Index column, unsigned size) const;
-  /// The wait for an init that shares a cache line with the last results.
+  /// The wait for an init that shares a cache line with the previous results:
+  /// the load must follow their store through L2. That happens where pixels of
+  /// a single strip accumulate into the output, and are not whole cache lines.
   double estimateInitStall(const Product &block) const;
   /// Applies the epilogue to the sums of `row` from `column` on, and stores
   /// them.

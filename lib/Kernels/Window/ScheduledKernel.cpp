@@ -91,7 +91,7 @@ private:
     return unit->getRegisterCount() - 3;
   }
   double estimateBlock(KernelBuilder &b, const Product &block,
-                       const Work &ends) const override;
+                       const Work &initAndEpilogue) const override;
   void emitBlock(KernelBuilder &b, const Product &strip, Pointer inputs,
                  Index row, int64_t outputs) override;
 
@@ -318,14 +318,16 @@ ScheduledKernel::chooseOrder(KernelBuilder &b, const Product &block) const {
 }
 
 double ScheduledKernel::estimateBlock(KernelBuilder &b, const Product &block,
-                                      const Work &ends) const {
+                                      const Work &initAndEpilogue) const {
   // The schedule has the init, but takes each load for one plain instruction.
   int64_t lanes = getStripLanes();
   int64_t columns = block.n.getConstant();
-  Work tap = getLoadWork(*unit, block.lhs, isShort() ? columns : lanes, lanes) +
-             getConversionWork(*unit, block.lhs.getElementType(), block.accumulator);
+  Work tap =
+      getLoadWork(*unit, block.lhs, isShort() ? columns : lanes, lanes) +
+      getConversionWork(*unit, block.lhs.getElementType(), block.accumulator);
   tap[Task::VectorLoad] = 0;
-  Work output = tap * double(estimate(block.outerK) * estimate(block.k)) + ends;
+  Work output = tap * double(estimate(block.outerK) * estimate(block.k)) +
+                initAndEpilogue;
   output[Task::Predicate] += columns < lanes;
   // A block also spends time on its loop, and on its epilogue's operands.
   return double(chooseOrder(b, block).first) +

@@ -32,7 +32,7 @@ private:
     return planTaps(product).mostOutputs;
   }
   double estimateBlock(KernelBuilder &b, const Product &block,
-                       const Work &ends) const override;
+                       const Work &initAndEpilogue) const override;
   void beginStrip(KernelBuilder &b, const Product &strip) override;
   void emitBlock(KernelBuilder &b, const Product &strip, Pointer inputs,
                  Index row, int64_t outputs) override;
@@ -86,7 +86,7 @@ TapPlan SlidingKernel::planTaps(const Product &product) const {
 }
 
 double SlidingKernel::estimateBlock(KernelBuilder &, const Product &block,
-                                    const Work &ends) const {
+                                    const Work &initAndEpilogue) const {
   int64_t outputs = block.m.getConstant(), columns = block.n.getConstant();
   int64_t lanes = getStripLanes();
   auto getGroupWork = [&](const Operand &operand, const TapGroup &group) {
@@ -103,7 +103,7 @@ double SlidingKernel::estimateBlock(KernelBuilder &, const Product &block,
                     ? registers
                     : std::ceil(registers * double(columns) / double(lanes));
   Work output =
-      ends * kept +
+      initAndEpilogue * kept +
       Work{{Task::VectorStore, 1}, {Task::VectorShuffle, 1}} * (pieces - 1);
   // A polynomial copies its coefficients, where SVE's kernels would use FMAD.
   if (unit->getTarget().has("sve"))

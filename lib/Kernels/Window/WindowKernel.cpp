@@ -16,7 +16,7 @@ static Index getLineLength(const Product &product) {
 }
 
 /// The steps from output to output and from tap to tap in a common unit, if one
-/// is a small multiple of the other.
+/// is a small multiple of the other. Stride 2 and dilation 1 give (2, 1).
 static std::optional<std::pair<int64_t, int64_t>> relateSteps(Index output,
                                                               Index tap) {
   constexpr int64_t widestStep = 4;
@@ -88,14 +88,16 @@ SmallVector<Tile> WindowKernel::getOtherTiles() const {
       whole.n.getConstant() % getStripLanes() == 0 ||
       (pixels == 0 && !getStripType().isScalable()))
     return {};
-  // A lone line is cut into a few, so that a block still has several outputs.
+  // A block's outputs are rows of joined pixels. An image of one line would be
+  // a single row, so it is cut into as many as four.
   int64_t lines = whole.lhs.mAxes.isLinear() ? 4 : 1;
   while (lines > 1 && (pixels % lines != 0 || pixels == lines))
     --lines;
   return {{pixels / lines, std::max<int64_t>(tile.n, 1)}};
 }
 
-/// Unless N is known, a strip without predicates reads a whole vector.
+/// With a dynamic N and no predicates, the remainder loads a whole vector, so N
+/// must be at least that long.
 int64_t WindowKernel::getLeastN() const {
   return getStripType().isScalable() ? 0 : getStripLanes();
 }
@@ -103,8 +105,8 @@ int64_t WindowKernel::getLeastN() const {
 Packings WindowKernel::getPackings(const Product &) const {
   if (!whole.rhs || !whole.rhs->isConstant || whole.rhs->nStride.is(0))
     return {};
-  // A strip's weights lie together, unless they go to tables, or run time may
-  // choose between this kernel and SME2's, which must then read them alike.
+  // Weights are packed in panels of one strip, unless pixels are joined or the
+  // CPU has SME2, whose kernel must share the layout for a choice at run time.
   int64_t lanes = getStripLanes(), all = whole.n.getConstant();
   bool hasPanels = !getUnit().getTarget().has("sme2") && !joinsPixels();
   if (!hasPanels && whole.rhs->nStride.is(1))
@@ -142,7 +144,8 @@ int64_t WindowKernel::getBandLines(const Product &product) const {
   if (cache == 0 || product.lhs.mAxes.isLinear())
     return 0;
   int64_t length = estimate(getLineLength(product));
-  // With a stride, a line of outputs takes several of the input.
+  // With a stride, a line of outputs takes several of the input. Past the four
+  // times as many elements of stride 2, most are skipped and never cached.
   int64_t outputs = length * estimate(product.n);
   int64_t inputs =
       product.lhs.mAxes.getAxes().drop_back().back().stride.getConstantOr(0);
@@ -169,13 +172,14 @@ double WindowKernel::estimateLine(KernelBuilder &b, const Product &product,
     const Accumulation &acc = product.acc;
     int64_t lanes = getUnit().getTraits().expectedBits / 8 /
                     getByteSize(product.accumulator);
-    Work ends = acc.epilogue.getWork(getUnit(), lanes);
-    // Columns that lie apart are also taken apart, one address each.
+    Work initAndEpilogue = acc.epilogue.getWork(getUnit(), lanes);
+    // A strided output is stored lane by lane.
     if (Index stride = acc.epilogue.output.nStride; !stride.is(1))
-      ends += getUnit().getStridedWork(stride, lanes, /*isLoad=*/false);
+      initAndEpilogue +=
+          getUnit().getStridedWork(stride, lanes, /*isLoad=*/false);
     if (acc.init.variesByRow())
-      ends += acc.init.getWork(lanes);
-    return known->second = estimateBlock(b, block, ends);
+      initAndEpilogue += acc.init.getWork(lanes);
+    return known->second = estimateBlock(b, block, initAndEpilogue);
   });
 }
 

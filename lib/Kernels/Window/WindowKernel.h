@@ -3,10 +3,11 @@
 //
 // Each lane slides a window of its own. With channels last, M counts an image's
 // pixels, N their channels, and K and the outer K the *taps* along and across
-// the window's rows. The loops are:
+// the window's rows. A *run* is the taps at one index of the outer K, and a
+// *line* is a row of the image. The loops are:
 //
 //     for each band of lines that the cache holds:
-//       for each strip of columns:          one vector, or one group of them
+//       for each strip of channels:         one vector, or SME2's two or four
 //         for each line of the band:
 //           for each block of outputs:      a few neighbours along the line
 //
@@ -46,8 +47,15 @@ SmallVector<TapUse> listTapUses(const Operand &input, ArrayRef<TapGroup> groups,
 
 /// The loops that cover a product with blocks, which a subclass emits.
 ///
-/// A tile is the pixels that are joined into a row (see JoinedPixels.h), by the
-/// vectors of a strip. 0 pixels are a whole line of dynamic length.
+/// Few channels would leave lanes empty, so neighbouring pixels can be *joined*
+/// into one row of N. What depends on the channel alone, such as the weights,
+/// is then repeated to match, c0 c1 c2 c0 c1 c2, in *tables* in scratch memory.
+///
+/// A plan's tile is the pixels in a row, by the vectors of a strip:
+///
+///     {0, 0} or {1, v}   no pixels are joined
+///     {p, v}             p pixels are
+///     {0, v}             a whole line is, whose length is dynamic
 class WindowKernel : public MicroKernel {
 public:
   Tile getTile() const final { return tile; }
@@ -67,7 +75,7 @@ protected:
 
   /// A strip of columns as one vector, which may be longer than a register.
   virtual VectorType getStripType() const = 0;
-  /// The columns of a strip, on the CPU as it is built.
+  /// The columns of a strip, at the CPU's own vector length.
   int64_t getStripLanes() const;
   /// `product`, rearranged as the blocks need it.
   virtual Product adapt(KernelBuilder &b, Product product) const {
@@ -75,9 +83,9 @@ protected:
   }
   virtual int64_t getMostOutputs(const Product &product) const = 0;
   /// Each takes a product that is cut to one strip, or to one block, whose
-  /// outputs are evenly spaced. `ends` is the init and epilogue of a register.
+  /// outputs are evenly spaced. `initAndEpilogue` is for one register of sums.
   virtual double estimateBlock(KernelBuilder &b, const Product &block,
-                               const Work &ends) const = 0;
+                               const Work &initAndEpilogue) const = 0;
   virtual void beginStrip(KernelBuilder &b, const Product &strip) {}
   virtual void emitBlock(KernelBuilder &b, const Product &strip, Pointer inputs,
                          Index row, int64_t outputs) = 0;
