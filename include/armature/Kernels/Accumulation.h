@@ -85,8 +85,8 @@ private:
   Values shared;
 };
 
-/// Both ends of a block. Where the depth is split into several blocks, those
-/// in between begin and end in a matrix of partial sums.
+/// The init and the epilogue of a block. Where K is split into several blocks,
+/// those in between begin and end in a matrix of partial sums.
 struct Accumulation {
   Init init;
   Epilogue epilogue;

@@ -82,7 +82,7 @@ public:
   Value both(Value a, Value b);
   Index select(Value condition, Index a, Index b);
 
-  /// Hides a value's origin from LLVM; see `armature.opaque`.
+  /// Hides a value's origin, so that LLVM cannot fold or rederive it.
   Index opaque(Index index);
   Pointer opaque(Pointer pointer);
 

@@ -54,10 +54,10 @@ protected:
   bool highFirst, isUnsigned;
 };
 
-/// The depths of a block's run that share parameters.
+/// A stretch of K in a block's run whose codes share parameters.
 struct Group {
-  Index run, first, depth;
-  /// The parameters' own depth.
+  Index run, first, length;
+  /// The parameters' own index along K.
   Index number;
 };
 
@@ -70,7 +70,7 @@ SmallVector<Values> loadParameters(KernelBuilder &b, const Decoder &decoder,
                                    const Strip &strip);
 
 /// The same strip of neighbouring lines of one run of a block. Lines go along
-/// the columns, or along the depth.
+/// the columns, or along K.
 struct Lines {
   bool alongK;
   Index run, first, count;

@@ -1,5 +1,7 @@
 // A kernel that has been configured for one product: how it wants the product
-// cut up and packed, what a block costs, and how to emit one.
+// cut up and packed, what a block costs, and how to emit one. Product.h defines
+// M, N, K, the outer K and a run; the sizes of code and the small constants in
+// the costs are fitted to traces by `./dev bench plans`.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #ifndef ARMATURE_KERNELS_MICROKERNEL_H
@@ -106,14 +108,15 @@ public:
   /// and N only through `m * k` and `n * k`.
   virtual int64_t getScratchBytes(const BlockSizes &largest) const { return 0; }
 
-  /// The cycles of `multiply` and of `packRhs`. They include the traffic from
-  /// L2, and neither that from memory nor `enter`.
+  /// The cycles of `multiply` and of `packRhs`. They leave out `enter` and the
+  /// traffic from memory. That from L2 is the kernel's to count for depthwise
+  /// convolutions and pooling, and otherwise the driver's.
   virtual double estimateCycles(const Workload &block) const = 0;
   virtual double estimateRhsPacking(const Workload &block) const { return 0; }
   /// What `createDecoder`'s decoder does for each vector that it stores.
   virtual Work getDecodingWork(const Product &whole) const;
-  /// Roughly, for dynamic sizes, where each kernel on a branch must earn its
-  /// room.
+  /// Roughly. With dynamic sizes, selection weighs this against the cycles that
+  /// one more copy of the op would save.
   virtual int64_t getCodeBytes(const Product &whole) const { return 2048; }
 
   /// Emits `body` in the mode, and with the state, that the kernel needs.
@@ -172,8 +175,8 @@ ArrayRef<Kernel> getPortableKernels();
 /// The kernel that computes any product, on any CPU.
 constexpr StringLiteral portableKernelName = "portable";
 
-/// `kernel`, made to sum short stretches of K in f16 and to total them in f32;
-/// or null if the product is not a long one of f16.
+/// `kernel`, made to sum short blocks of K in f16 and to total them in f32; or
+/// null unless the product is long, with f16 operands and an f32 accumulator.
 std::unique_ptr<MicroKernel> configureInStretches(const Kernel &kernel,
                                                   const KernelQuery &query);
 

@@ -43,7 +43,7 @@ private:
 
 /// A layout into which constant operands are rearranged at compile time:
 ///
-///     [panel][run][depth / depthGroup][panelWidth][depthGroup]
+///     [panel][run][k / kGroup][panelWidth][kGroup]
 ///
 /// A panel holds `panelWidth` columns of the right operand, or rows of the
 /// left. Zeros fill the last panel, and the last group of each run.
@@ -67,9 +67,9 @@ struct Position {
 /// One of a contraction's two operands. Strides count elements, and are 0 along
 /// an axis that the operand does not depend on.
 ///
-/// In a packed operand, the depth stride is the panel's width and the row or
-/// column stride is the depth group. They hold within a panel, and between
-/// depths that are multiples of the group.
+/// In a packed operand, the stride along K is the panel's width, and that along
+/// M or N is `kGroup`. They hold within a panel, and between multiples of
+/// `kGroup` along K.
 struct Operand {
   Pointer base;
   bool isUnsigned = false;

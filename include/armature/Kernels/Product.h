@@ -10,17 +10,17 @@
 
 namespace armature {
 
-/// How a right operand is decoded from the byte codes that its `Operand`
-/// locates.
+/// How quantised weights are decoded. *Codes* are the stored integers, which
+/// the right `Operand` locates. *Parameters* are scales and zero points.
 struct Encoding {
   /// Takes a code and an element of each parameter.
   mlir::Block *body = nullptr;
-  /// Their depth counts groups, from the start of the whole run.
+  /// Their index along K counts groups, from the start of the whole run.
   SmallVector<Operand, 2> parameters;
-  /// The depths that share parameters, or 0 for all of a run.
+  /// How many codes along K share parameters, or 0 for all of a run.
   int64_t group = 0;
   /// The axis along which neighbours share a byte. Strides count bytes.
-  enum Axis { None, Depth, Columns };
+  enum Axis { None, K, N };
   Axis pairs = None;
   bool highFirst = false;
   /// Whether no block ends inside a group, or inside a pair.
@@ -29,9 +29,9 @@ struct Encoding {
   Index firstK = 0;
 
   Type getElementType() const { return body->back().getOperand(0).getType(); }
-  /// What the depth of every block but the last must be a multiple of.
+  /// What the K of every block but the last must be a multiple of.
   int64_t getKUnit() const {
-    return hasWholeGroups ? group : pairs == Depth ? 2 : 1;
+    return hasWholeGroups ? group : pairs == K ? 2 : 1;
   }
   /// The byte of the code at `position`, which is the first of a pair.
   Pointer getCodes(KernelBuilder &b, const Operand &codes,

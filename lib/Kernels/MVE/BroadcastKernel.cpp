@@ -1,12 +1,12 @@
 // The MVE kernel whose lanes are columns. Each step along K multiplies vectors
-// of the right operand by scalars of the left, with VFMA or VMLA. For a block
-// of 3 rows by 2 vectors, with the loads in the gaps between multiplies:
+// of the right operand by scalars of the left, with VFMA or VMLA. Each load
+// issues in a *gap*: the free cycle after a multiply (see InterleavedLoop.h).
 //
 //     sums[i][j] += lhs[m + i, k] * rhs[k, n + 4 * j : n + 4 * j + 4]
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "BufferedKernel.h"
 #include "InterleavedLoop.h"
-#include "TiledKernel.h"
 #include "armature/Dialect/MVE/IR/ArithOps.h"
 #include "mlir/Dialect/Arith/Utils/Utils.h"
 
@@ -22,7 +22,7 @@ struct RegisterBlock {
   SmallVector<Columns> vectors;
 };
 
-class BroadcastKernel final : public TiledKernel {
+class BroadcastKernel final : public BufferedKernel {
 public:
   explicit BroadcastKernel(const KernelQuery &query);
 
@@ -57,14 +57,14 @@ private:
 };
 } // namespace
 
-/// One register is left for the right operand. Two let the next load overlap
-/// the multiplies of several rows.
+/// Reserves a register for the right operand, or two with several rows, so that
+/// the next load overlaps the multiplies.
 static int getMostVectors(int rows) {
   return (vectorRegisters - (rows == 1 ? 1 : 2)) / rows;
 }
 
-/// Cycles per step along K: two for each multiply, or one for each
-/// instruction.
+/// Cycles per step along K. A multiply takes two and hides one other
+/// instruction; any further ones take one each.
 static int64_t getStepCost(int rows, int64_t vectors) {
   int64_t multiplies = rows * vectors;
   return multiplies ? multiplies + std::max(multiplies, rows + vectors + 1) : 0;
@@ -89,7 +89,7 @@ std::pair<int64_t, int> BroadcastKernel::chooseWidth(int rows,
 }
 
 BroadcastKernel::BroadcastKernel(const KernelQuery &query)
-    : TiledKernel(query) {
+    : BufferedKernel(query) {
   const Product &whole = query.product;
   // Each row takes a pointer and a scalar register.
   constexpr int mostRows = 4;
@@ -104,10 +104,10 @@ BroadcastKernel::BroadcastKernel(const KernelQuery &query)
         std::tie(best, height) = std::pair(cost, each);
     }
   } else {
-    height = 3;
+    height = 3; // By two vectors, that uses all eight registers.
   }
   width = chooseWidth(height, whole.n).second;
-  sizeTile(query);
+  sizeBuffer(query);
 }
 
 double BroadcastKernel::estimatePart(const Workload &part) const {
@@ -210,7 +210,7 @@ Values BroadcastKernel::multiplyRun(KernelBuilder &b, const Product &part,
   for (int step : llvm::seq(unroll)) {
     Pointer first =
         b.advance(rhs.getAddress(b, from), b.mul(rhs.kStride, step));
-    // Hidden, so that the first trip does not copy the weights into the code.
+    // Opaque, or LLVM turns the first loads of constants into immediates.
     if (rhs.isConstant)
       first = b.opaque(first);
     unsigned pointer = step > 0 && rhs.kStride.isConstant()
@@ -219,8 +219,8 @@ Values BroadcastKernel::multiplyRun(KernelBuilder &b, const Product &part,
     int64_t skipped = step * rhs.kStride.getConstantOr(0);
     for (int vector : llvm::seq(vectors)) {
       int number = step * vectors + vector, use = number * rows;
-      // Loads take two registers in turn, if each trip can start in the same
-      // one.
+      // Loads alternate between two registers. Of an odd number of them, the
+      // first cannot start early.
       bool overlaps = rows > 1 && loads > 1 && (number > 0 || loads % 2 == 0);
       int free = use - (overlaps ? rows : 0) - 1;
       loop.addBetween(

@@ -1,16 +1,18 @@
 // The MVE kernel for integers whose lanes run along K: VMLAVA adds all of a
-// register's products to a scalar. A *sweep* takes a stretch of K in two rows
-// of the left operand, and passes over all columns in a hardware loop:
+// register's products to a scalar. A *sweep* keeps up to eight vectors of K
+// from two rows of the left operand, a and b, mostly in registers, and passes
+// over all pairs of columns, x and y, in a hardware loop. One other instruction
+// is free in the *gap* after each multiply. With two vectors of K, a trip is:
 //
-//     load most of both rows' stretch, which then stays in registers
-//     for each pair of columns:
-//       load the 2 x 2 sums, unless this is the only sweep
-//       for each vector of the stretch:  4 VMLAVA, with a load after each
-//       store the sums
+//     multiply  a0.x0  a0.y0  b0.x0  b0.y0  a1.x1  a1.y1  b1.x1  b1.y1
+//     gap       b             x1     y1                   a      x0, y0
+//
+// A gap "x1" loads that vector. A gap "a" stores the two finished sums of that
+// row, and loads its next two unless this is the only sweep.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "BufferedKernel.h"
 #include "InterleavedLoop.h"
-#include "TiledKernel.h"
 #include "armature/Dialect/MVE/IR/MemoryOps.h"
 #include "armature/Dialect/MVE/IR/ReductionOps.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
@@ -33,14 +35,14 @@ struct Sweep {
   ActiveLanes last;
 };
 
-class DotKernel final : public TiledKernel {
+class DotKernel final : public BufferedKernel {
 public:
   DotKernel(const KernelQuery &query, unsigned laneBits, bool isUnsigned)
-      : TiledKernel(query), isUnsigned(isUnsigned),
+      : BufferedKernel(query), isUnsigned(isUnsigned),
         laneType(unit->getVectorType(
             IntegerType::get(sumType.getContext(), laneBits))),
         lanes(laneType.getNumElements()) {
-    sizeTile(query);
+    sizeBuffer(query);
   }
 
   Packings getPackings(const Product &whole) const override;
@@ -48,7 +50,7 @@ public:
 private:
   Blocking getUnits() const override { return {{pair, pair, lanes}}; }
   Starting getStarting(const Product &block) const override {
-    return isOneSweep(block) ? Starting::Last : Starting::Filled;
+    return isOneSweep(block) ? Starting::InEpilogue : Starting::Filled;
   }
   double estimatePart(const Workload &part) const override;
   void accumulate(KernelBuilder &b, const Product &part, const Matrix &sums,
@@ -79,8 +81,8 @@ static int getResidentLimit(int rows) {
   return vectorRegisters - (rows == 1 ? 1 : pair + 1);
 }
 
-/// The longest stretch of a run. A load's offset reaches 127 bytes, and a
-/// single row has no gap in which to reload its operand.
+/// The most vectors of K in a sweep. A load's offset reaches eight. With one
+/// row all must stay in registers, since no gap is free to reload them.
 static int getMostVectors(int rows) {
   return rows == 1 ? getResidentLimit(1) : 8;
 }
@@ -113,8 +115,8 @@ Packings DotKernel::getPackings(const Product &whole) const {
   else if (!whole.rhs->kStride.is(1))
     packings.rhs = {Packing::KContiguous};
 
-  // Short runs leave lanes empty. Copying joins them, which pays if the
-  // multiplies that it saves take longer.
+  // A short K leaves lanes empty. Copying merges it with the outer K, which
+  // pays if the multiplies that it saves, of two cycles each, take longer.
   constexpr int64_t cyclesPerCopy = 10;
   int64_t runs = whole.outerK.getConstantOr(1), k = estimate(whole.k);
   int64_t saved =
@@ -137,7 +139,7 @@ Packings DotKernel::getPackings(const Product &whole) const {
 }
 
 bool DotKernel::isOneSweep(const Product &part) const {
-  // Each run of each row takes a pointer.
+  // Each run of each row takes a pointer. The most vectors are a 3x3 filter's.
   constexpr int64_t mostRuns = 3, mostInAll = 9;
   int64_t runs = part.outerK.getConstantOr(0);
   int64_t vectors = llvm::divideCeil(part.k.getConstantOr(0), lanes);
@@ -216,7 +218,7 @@ void DotKernel::emitSweep(KernelBuilder &b, const Product &part,
   auto getActive = [&](int step) {
     return (step + 1) % sweep.vectors == 0 ? sweep.last : ActiveLanes();
   };
-  // Hidden, so that each run's loads share a register for their address.
+  // Opaque, so that each run's loads share a register for their address.
   SmallVector<Pointer> starts;
   for (int run : llvm::seq(sweep.runs))
     for (int row : llvm::seq(rows))
@@ -245,16 +247,17 @@ void DotKernel::emitSweep(KernelBuilder &b, const Product &part,
   auto leftOf = [=](int step, int row) {
     return rightOf(steps, step * rows + row);
   };
-  // STRD reaches 1020 bytes. Sums that are loaded too step for free.
+  // Rows share a pointer if STRD's offset of 1020 bytes reaches. Where sums are
+  // loaded too, each row has its own, which the load advances for free.
   bool sharesSums = fromZero && llvm::isUInt<8>(sums.mStride.getConstantOr(-1));
   for (int row : llvm::seq(rows))
     loop.addPointer(sums.getAddress(b, b.add(sweep.row, row), 0), pair);
   bool sharesPointer =
-      rhs.packed ||
-      llvm::isUInt<7>((rhs.nStride.getConstantOr(-sweep.vectors * lanes) +
-                       (sweep.vectors - 1) * lanes) *
-                      getByteSize(rhs.getElementType()));
-  // Hidden, so that the first trip does not copy the weights into the code.
+      rhs.packed || (rhs.nStride.isConstant() &&
+                     llvm::isUInt<7>((rhs.nStride.getConstant() +
+                                      (sweep.vectors - 1) * lanes) *
+                                     getByteSize(rhs.getElementType())));
+  // Opaque, or LLVM turns the first loads of constants into immediates.
   for (int column : llvm::seq(sharesPointer ? 1 : pair))
     loop.addPointer(
         b.opaque(rhs.getAddress(b, {0, column, sweep.run, sweep.k})),
@@ -279,7 +282,8 @@ void DotKernel::emitSweep(KernelBuilder &b, const Product &part,
     }
   }
   // A sum is ready a gap after its last multiply, and needed a gap before its
-  // first. In between, its register is stored and loaded again.
+  // first. In between, it is stored and loaded again; with no load, a gap
+  // later.
   for (int row : llvm::seq(rows)) {
     int last = multiplies - perStep + row * pair + 1;
     int gap = rows == 1 ? last : last + 1 + fromZero;
@@ -364,7 +368,7 @@ void DotKernel::multiplyLastColumn(KernelBuilder &b, const Product &part,
 
 void DotKernel::accumulate(KernelBuilder &b, const Product &part,
                            const Matrix &sums, Starting starting) {
-  bool fromZero = starting == Starting::Last;
+  bool fromZero = starting == Starting::InEpilogue;
   bool padsColumns = part.rhs->packed && hasSpareColumns();
   Index pairs = padsColumns ? b.ceilDiv(part.n, pair) : b.div(part.n, pair);
   b.ifThen(b.less(0, pairs), [&] {

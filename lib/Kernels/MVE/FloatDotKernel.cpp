@@ -7,7 +7,7 @@
 // It suits few rows, where a transposed copy would cost more than the product.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "TiledKernel.h"
+#include "BufferedKernel.h"
 #include "armature/Dialect/MVE/IR/ArithOps.h"
 #include "armature/Dialect/MVE/IR/LoopOps.h"
 #include "armature/Dialect/MVE/Transforms/Loops.h"
@@ -16,10 +16,10 @@ using namespace armature;
 using namespace armature::mve;
 
 namespace {
-class FloatDotKernel final : public TiledKernel {
+class FloatDotKernel final : public BufferedKernel {
 public:
-  explicit FloatDotKernel(const KernelQuery &query) : TiledKernel(query) {
-    sizeTile(query);
+  explicit FloatDotKernel(const KernelQuery &query) : BufferedKernel(query) {
+    sizeBuffer(query);
   }
 
   bool hasLanesAlongK() const override { return true; }
@@ -58,7 +58,8 @@ private:
                    double(6 + columns);
       return double(part.outerK) * run + double(6 + columns * (2 * lanes - 1));
     };
-    double row = sumOverChunks(part.n, width, estimateColumns, part.whole.n.isConstant());
+    double row = sumOverChunks(part.n, width, estimateColumns,
+                               part.whole.n.isConstant());
     return double(part.m) * (row + estimateRowAddress(part.whole));
   }
 
@@ -73,13 +74,15 @@ private:
 
   Values multiplyRun(KernelBuilder &b, const Product &part,
                      const Position &from, ValueRange sums) const {
-    // Hidden, so that each column steps a pointer of its own.
+    // Opaque, so that each column steps a pointer of its own.
     SmallVector<Pointer> columns;
     for (int64_t column : llvm::seq<int64_t>(sums.size()))
       columns.push_back(b.opaque(
           part.rhs->getAddress(b, {0, b.add(from.n, column), from.outerK})));
     Pointer row = part.lhs.getAddress(b, from);
 
+    // Barriers keep loads and multiplies alternating, so that they overlap. The
+    // loop keeps the inactive lanes of the sums.
     auto trip = [&](OpBuilder &, Location, Value k, Value mask,
                     ValueRange old) {
       auto load = [&](Pointer first) {

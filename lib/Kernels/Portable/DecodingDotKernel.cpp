@@ -1,6 +1,6 @@
-// The micro-kernel for a row of floats and quantised weights whose codes are
-// contiguous along K, on any vector unit. Each output has a vector of sums. The
-// row is first split by place in a byte, so the codes need no interleaving:
+// The micro-kernel for one row by quantised weights that are contiguous along
+// K, in f32, on any vector unit. Each output has a vector of sums. With two
+// codes in a byte, the row is first split into its even and odd elements:
 //
 //     bytes  w0|w1  w2|w3  w4|w5      row  x0 x2 x4 ...  x1 x3 x5 ...
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
@@ -16,7 +16,7 @@ class DecodingDotKernel final : public DecodingKernel {
 public:
   explicit DecodingDotKernel(const KernelQuery &query)
       : DecodingKernel(query),
-        perByte(query.product.encoding->pairs == Encoding::Depth ? 2 : 1),
+        perByte(query.product.encoding->pairs == Encoding::K ? 2 : 1),
         width(unit->getRegisterCount() < 16 ? 2 : 4) {}
 
   double estimateCycles(const Workload &block) const override {
@@ -76,10 +76,10 @@ public:
   }
 
 private:
-  /// Of any vector of floats.
+  /// The longest vector has 64 floats, and the last few columns may overrun it.
   static constexpr int64_t mostLanes = 128;
 
-  /// Where the elements of `run` with one place in their bytes begin in `line`.
+  /// Where the even (`place` 0) or odd elements of `run` begin in `line`.
   Pointer getPart(KernelBuilder &b, const Product &block, Pointer line,
                   Index run, int64_t place) const {
     return b.advance(line, b.mul(b.add(b.mul(run, perByte), place),
@@ -155,7 +155,7 @@ private:
       }
       return sums;
     };
-    return unit->stripMine(b, type, b.div(group.depth, perByte), {}, before,
+    return unit->stripMine(b, type, b.div(group.length, perByte), {}, before,
                            addStrip);
   }
 
@@ -175,8 +175,8 @@ armature::createDecodingDotKernel(const KernelQuery &query) {
       !product.rhs->kStride.is(1) || product.rhs->nStride.is(1))
     return nullptr;
   const Encoding &encoding = *product.encoding;
-  if (encoding.pairs == Encoding::Columns ||
-      (encoding.pairs == Encoding::Depth &&
+  if (encoding.pairs == Encoding::N ||
+      (encoding.pairs == Encoding::K &&
        (!encoding.hasWholePairs || encoding.group % 2 != 0)))
     return nullptr;
   auto kernel = std::make_unique<DecodingDotKernel>(query);

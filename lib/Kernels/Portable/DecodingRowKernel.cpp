@@ -2,6 +2,9 @@
 // contiguous along N, on any vector unit. Lanes are columns:
 //
 //     sums[j] += lhs[m, k] * decode(codes[k, vector j], the group's parameters)
+//
+// Where decoding only scales (`scalesSums`), it sums a group's unscaled codes,
+// and scales the total once.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "PortableKernels.h"
@@ -18,6 +21,7 @@ public:
   double estimateCycles(const Workload &block) const override {
     CostModel model = getCostModel();
     const Encoding &encoding = *block.whole.encoding;
+    // Where sums are scaled, the multiply-add stands in for that of decoding.
     Work vector = decodingWork;
     vector[Task::VectorMultiply] += decoder.scalesSums() ? 0 : 1;
     double groups = double(block.outerK) *
@@ -53,7 +57,7 @@ public:
   }
 
 private:
-  /// Two sums for each pipe hide the latency of a multiply-add.
+  /// Unscaled codes decode so fast that it takes 8 sums to hide the latency.
   unsigned chooseUnroll(Index n) const {
     unsigned unroll = decoder.chooseUnroll(n);
     return unroll == 4 && decoder.scalesSums() ? 8 : unroll;
@@ -89,7 +93,7 @@ private:
                            ValueRange first) {
       return decodeLines(
           b, decoder, block,
-          {/*alongK=*/false, group.run, group.first, group.depth, strip},
+          {/*alongK=*/false, group.run, group.first, group.length, strip},
           [&](Index) { return parameters; }, first,
           [&](const Position &at, ValueRange weights, ValueRange before) {
             Value element =

@@ -1,7 +1,8 @@
 // The micro-kernel that needs nothing but a vector unit. It takes any types and
 // strides, and keeps the order of each sum. A tile of a few rows by a few
 // vectors of columns stays in registers through plain loops over the outer K
-// and K.
+// and K. In depthwise convolutions and pooling, the left operand is vectors
+// too.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "PortableKernels.h"
@@ -103,7 +104,7 @@ private:
     const Product &whole = block.whole;
     Type sum = whole.accumulator;
     double vectors = countSteps(columns, lanes), sums = vectors * double(rows);
-    // Without predicates, each access tests the digits of a dynamic count.
+    // Without predicates, a partial access branches on each bit of its count.
     bool tests = columns < lanes && !whole.n.isConstant() &&
                  !unit->getTraits().predicated;
     Work mask = Work{{Task::Scalar, 2}, {Task::Branch, 1}} *
@@ -145,7 +146,7 @@ private:
         (block.init + block.epilogue + mask * 2) * sums +
         Work{{Task::Scalar, 4 + (3 + rows) * block.outerK + 8 * divisions},
              {Task::ScalarMultiply, 4 * divisions}};
-    // A step waits for the last, whose sums are forwarded a little early.
+    // A step waits for the one before. Forwarding hides a quarter of that.
     return double(block.outerK * block.k) *
                std::max(estimateUnscheduled(model, step),
                         0.75 * model.getLatency(Task::VectorMultiply)) +

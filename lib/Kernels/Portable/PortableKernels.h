@@ -22,7 +22,7 @@ public:
   Packings getPackings(const Product &) const final {
     return {{}, {Packing::Encoded}};
   }
-  /// It does not if some value on the way is wider than a sum.
+  /// Whether sums fill their registers: not if decoding needs wider lanes.
   bool fillsRegisters() const {
     return decoder.getType() ==
            unit->getVectorType(decoder.getType().getElementType());

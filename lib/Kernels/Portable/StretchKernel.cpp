@@ -1,6 +1,8 @@
-// Keeps a long product of f16 as fast as f16's multiply-add, which has twice
-// the rate of any that widens. Another kernel adds up short stretches of
-// K in f16, and each stretch joins the driver's partial sums in f32.
+// A multiply-add of f16 has twice the rate of any that widens, but a long sum
+// in f16 is inaccurate. So this wraps another kernel, which sums one *stretch*,
+// a short block of K, in f16. Each stretch is then added to totals in f32:
+//
+//     totals = init;  totals += extf(sum of each stretch);  epilogue(totals)
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "PortableKernels.h"
@@ -39,7 +41,8 @@ public:
 
   Blocking getBlocking(const Product &whole) const override {
     Blocking blocking = inner->getBlocking(narrow);
-    // Each of eight lanes has its own sum. Combining them rounds a few times.
+    // With lanes along K, each of 8 sums its own terms, less a few that allow
+    // for rounding as they are combined. One stretch would get no totals.
     constexpr int64_t acrossLanes = 8 * (mostF16Terms - 8);
     int64_t stretch = mostF16Terms;
     if (inner->hasLanesAlongK() && whole.outerK.is(1))
@@ -74,7 +77,7 @@ public:
   void multiply(KernelBuilder &b, const Product &block) override {
     const Accumulation &acc = block.acc;
     const Matrix &totals = acc.partial;
-    // A product of no terms takes its init straight to its epilogue.
+    // Copies with the portable kernel: with K = 0, it gives epilogue(init).
     auto move = [&](Value condition, const Init &from, const Epilogue &to) {
       Product empty = block;
       empty.outerK = empty.k = 0;
@@ -106,8 +109,8 @@ private:
 };
 } // namespace
 
-/// Whether the driver will cut K into stretches, and so keep totals
-/// that are apart from both ends.
+/// Whether the driver will cut K, and keep the totals in scratch. Without an
+/// epilogue it would keep them in the output.
 static bool isCutIntoStretches(const Product &product) {
   bool isLong =
       !product.outerK.isConstant() || !product.k.isConstant() ||
@@ -121,6 +124,7 @@ std::unique_ptr<MicroKernel>
 armature::configureInStretches(const Kernel &kernel, const KernelQuery &query) {
   const Product &product = query.product;
   if (!product.isDense() || !isCutIntoStretches(product) ||
+      !product.lhs.getElementType().isF16() || !product.accumulator.isF32() ||
       kernel.name == portableKernelName)
     return nullptr;
   Product narrow = sumInF16(product);

@@ -278,14 +278,14 @@ void DecodingRowKernel::sum(KernelBuilder &b, const Product &block, Index first,
   forEachGroup(b, block, {}, [&](const Group &shared, ValueRange) {
     Position at{0, first, shared.run, shared.first};
     if (!scalesSums) {
-      sumCodes(b, block, strip, at, shared.depth, 0,
+      sumCodes(b, block, strip, at, shared.length, 0,
                loadParameters(b, *table, block, shared, strip));
       return Values();
     }
     Values zeros(groupSize, getNegativeZero(b, unit.sumType));
     for (unsigned i = 0; i < count; ++i)
       writeGroup(b, mostGroups + i, zeros);
-    sumCodes(b, block, strip, at, shared.depth, mostGroups, {});
+    sumCodes(b, block, strip, at, shared.length, mostGroups, {});
     // The scales load just as an init does: widened to the type of the sums.
     Init scales{Value(),
                 {block.encoding->parameters[0].getAddress(

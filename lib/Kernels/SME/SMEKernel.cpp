@@ -92,7 +92,7 @@ std::unique_ptr<Decoder> SMEKernel::createDecoder(KernelBuilder &b,
 }
 
 Work SMEKernel::getDecodingWork(const Product &whole) const {
-  bool alongK = whole.encoding->pairs == Encoding::Depth;
+  bool alongK = whole.encoding->pairs == Encoding::K;
   return TableDecoder::takes(unit, whole, alongK)
              ? TableDecoder::getWork(unit, whole)
              : MicroKernel::getDecodingWork(whole);

@@ -18,7 +18,7 @@ bool TableDecoder::takes(const MatrixUnit &unit, const Product &product,
   const Encoding &encoding = *product.encoding;
   Index stride = alongK ? product.rhs->kStride : product.rhs->nStride;
   if (!unit.hasGroups() || !stride.is(1) ||
-      encoding.pairs != (alongK ? Encoding::Depth : Encoding::Columns))
+      encoding.pairs != (alongK ? Encoding::K : Encoding::N))
     return false;
   llvm::SmallBitVector varying(encoding.body->getNumArguments(), true);
   DecodingSteps steps(*encoding.body);

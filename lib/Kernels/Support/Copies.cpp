@@ -90,11 +90,11 @@ Operand armature::copyOperand(KernelBuilder &b, const VectorUnit &unit,
   Operand copy = describeCopy(b, block, side, form, scratch);
 
   Index laneStride = left ? source.mAxes.getStride() : source.nStride;
-  Index runs = block.outerK, depth = block.k;
+  Index runs = block.outerK, k = block.k;
   bool isLinear = source.mAxes.isLinear() && source.outerKAxes.isLinear();
   if (source.outerKAxes.isLinear() &&
-      source.outerKAxes.getStride().isProductOf(depth, source.kStride)) {
-    depth = b.mul(runs, depth);
+      source.outerKAxes.getStride().isProductOf(k, source.kStride)) {
+    k = b.mul(runs, k);
     runs = 1;
     // The copy was only to join the runs, and they are joined already.
     if (alongK && isLinear && source.kStride.is(1) &&
@@ -102,13 +102,13 @@ Operand armature::copyOperand(KernelBuilder &b, const VectorUnit &unit,
       return source;
   }
 
-  if (alongK && mve::joinShortRuns(b, unit, source, copy, lanes, runs, depth))
+  if (alongK && mve::joinShortRuns(b, unit, source, copy, lanes, runs, k))
     return copy;
-  // Runs whose depths interleave, as in a tile of mmt4d, transpose as lanes.
+  // Runs whose elements interleave, as in a tile of mmt4d, transpose as lanes.
   if (alongK && isLinear && source.outerKAxes.getStride().is(1) &&
       laneStride == runs &&
-      mve::transpose(b, unit, {source.base, source.kStride}, {scratch, depth},
-                     depth, b.mul(lanes, runs)))
+      mve::transpose(b, unit, {source.base, source.kStride}, {scratch, k}, k,
+                     b.mul(lanes, runs)))
     return copy;
 
   auto copyFrom = [&](const Position &at, Index from, Index to, Index count) {
@@ -119,7 +119,7 @@ Operand armature::copyOperand(KernelBuilder &b, const VectorUnit &unit,
   if (!source.mAxes.isLinear()) {
     b.loop(0, lanes, 1, [&](Index lane) {
       b.loop(0, runs, 1, [&](Index run) {
-        copyFrom({lane, lane, run}, source.kStride, copy.kStride, depth);
+        copyFrom({lane, lane, run}, source.kStride, copy.kStride, k);
       });
     });
     return copy;
@@ -129,17 +129,17 @@ Operand armature::copyOperand(KernelBuilder &b, const VectorUnit &unit,
     Pointer from = source.getAddress(b, {0, 0, run});
     Pointer to = copy.getAddress(b, {0, 0, run});
     if (alongK) {
-      Index apart = b.mul(runs, depth);
+      Index apart = b.mul(runs, k);
       if (!laneStride.is(1) || source.kStride.is(1) ||
-          !mve::transpose(b, unit, {from, source.kStride}, {to, apart}, depth,
+          !mve::transpose(b, unit, {from, source.kStride}, {to, apart}, k,
                           lanes))
         b.loop(0, lanes, 1, [&](Index lane) {
-          copyFrom({lane, lane, run}, source.kStride, 1, depth);
+          copyFrom({lane, lane, run}, source.kStride, 1, k);
         });
     } else if (laneStride.is(1) || !source.kStride.is(1) ||
                !mve::transpose(b, unit, {from, laneStride}, {to, lanes}, lanes,
-                               depth)) {
-      b.loop(0, depth, 1,
+                               k)) {
+      b.loop(0, k, 1,
              [&](Index k) { copyFrom({0, 0, run, k}, laneStride, 1, lanes); });
     }
   });

@@ -179,7 +179,7 @@ armature::decodeLines(KernelBuilder &b, const Decoder &decoder,
                       ValueRange carried, LineBody body) {
   const Encoding &encoding = *block.encoding;
   const Strip &strip = lines.strip;
-  Encoding::Axis along = lines.alongK ? Encoding::Depth : Encoding::Columns;
+  Encoding::Axis along = lines.alongK ? Encoding::K : Encoding::N;
   bool pairsLines = encoding.pairs != Encoding::None && encoding.pairs != along;
   Index stride = lines.alongK ? block.rhs->kStride : block.rhs->nStride;
   auto locate = [&](Index line) {
@@ -247,7 +247,7 @@ Operand armature::decodeOperand(KernelBuilder &b, const Decoder &decoder,
     auto decodeStrip = [&](Strip strip, ValueRange) {
       if (!alongK) {
         auto shared = loadParameters(b, decoder, block, group, strip);
-        decode({alongK, group.run, group.first, group.depth, strip},
+        decode({alongK, group.run, group.first, group.length, strip},
                [&](Index) { return shared; });
         return Values();
       }
@@ -261,7 +261,7 @@ Operand armature::decodeOperand(KernelBuilder &b, const Decoder &decoder,
       });
       return Values();
     };
-    Index count = alongK ? group.depth : block.n;
+    Index count = alongK ? group.length : block.n;
     decoder.getUnit().stripMine(b, decoder.getType(), count,
                                 {decoder.chooseUnroll(count)}, {}, decodeStrip);
     return Values();
@@ -278,6 +278,7 @@ Work MicroKernel::getDecodingWork(const Product &whole) const {
   const VectorUnit &unit = getUnit();
   bool isCore = !unit.getTraits().streaming && !unit.getTarget().isMProfile();
   return summarizeBody(unit, body, varying).work +
-         Work{{Task::VectorLoad, 1}, {Task::VectorInteger, hasPairs ? 2 : 0},
+         Work{{Task::VectorLoad, 1},
+              {Task::VectorInteger, hasPairs ? 2 : 0},
               {Task::IntegerMultiply, isCore}};
 }

@@ -58,7 +58,7 @@ Operand Operand::slice(KernelBuilder &b, const Position &origin) const {
 Pointer Encoding::getCodes(KernelBuilder &b, const Operand &codes,
                            Position position) const {
   if (pairs != None) {
-    Index &paired = pairs == Depth ? position.k : position.n;
+    Index &paired = pairs == K ? position.k : position.n;
     paired = b.div(paired, 2);
   }
   return codes.getAddress(b, position);

@@ -365,7 +365,8 @@ static Type getArrayElement(const KernelQuery &query, const Product &product) {
   // ZA fuses each multiply and add, and the taps come in another order.
   if (query.strictFp)
     return {};
-  if (operand == sum &&
+  // A sum that was f32 until its rounding was dropped must stay f32.
+  if (operand == query.product.accumulator &&
       (sum.isF32() || (sum.isF64() && query.target.has("sme-f64f64")) ||
        (query.product.accumulator.isF16() && query.target.has("sme-f16f16"))))
     return sum;

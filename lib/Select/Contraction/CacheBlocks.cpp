@@ -77,7 +77,7 @@ CacheBlocks::CacheBlocks(const MicroKernel &kernel, const Product &stored,
                    blocking.unit.n, whole.encoding.has_value());
   if (whole.encoding) {
     blocking.unit.k = std::lcm(blocking.unit.k, whole.encoding->getKUnit());
-    if (whole.encoding->pairs == Encoding::Columns)
+    if (whole.encoding->pairs == Encoding::N)
       blocking.unit.n = std::lcm(blocking.unit.n, 2);
   }
   for (auto axis : {&BlockSizes::m, &BlockSizes::n, &BlockSizes::k})

@@ -234,8 +234,7 @@ static Encoding getEncoding(ContractionOp op, const Dimension &column,
         encoding.group <= longGroup && isMultiple(depth.size, encoding.group);
   }
   if (depth.codesDivisor > 1 || column.codesDivisor > 1) {
-    encoding.pairs =
-        depth.codesDivisor > 1 ? Encoding::Depth : Encoding::Columns;
+    encoding.pairs = depth.codesDivisor > 1 ? Encoding::K : Encoding::N;
     encoding.hasWholePairs =
         isMultiple(depth.codesDivisor > 1 ? depth.size : column.size, 2);
   }

@@ -1,7 +1,7 @@
 // The init and the epilogue of MVE's contraction kernels.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "TiledKernel.h"
+#include "BufferedKernel.h"
 
 #include "armature/Dialect/Armature/IR/PointerOps.h"
 #include "armature/Dialect/MVE/IR/LoopOps.h"
@@ -11,7 +11,7 @@
 using namespace armature;
 using namespace armature::mve;
 
-TiledKernel::TiledKernel(const KernelQuery &query)
+BufferedKernel::BufferedKernel(const KernelQuery &query)
     : unit(VectorUnit::create(query.target, query.strictFp)),
       sumType(unit->getVectorType(query.product.accumulator)),
       convertsFloats(
@@ -33,23 +33,24 @@ static int64_t splitEvenly(Index size, int64_t limit, int64_t unit) {
                        unit);
 }
 
-void TiledKernel::sizeTile(const KernelQuery &query) {
+void BufferedKernel::sizeBuffer(const KernelQuery &query) {
   const Product &whole = query.product;
   Blocking units = getUnits();
   isDirect = whole.acc.epilogue.isPlainStore();
   wholeRows = whole.m.is(0) ? 1 : whole.m;
 
-  // Draining runs down the tile's columns, so it wants many rows.
+  // The epilogue pass runs down the buffer's columns, so it wants many rows.
+  // A larger buffer gains little, and half of the scratch is the driver's.
   constexpr int64_t ampleBytes = 6656, wantedRows = 16;
   int64_t room = std::min(query.scratchBytes / 2, ampleBytes) * 8 /
                  sumType.getElementTypeBitWidth();
   int64_t rows = std::clamp<int64_t>(estimate(whole.m), 1, wantedRows) + 1;
-  tileColumns = splitEvenly(whole.n, room / rows,
-                            std::lcm(units.unit.n, sumType.getNumElements()));
-  tileRows = splitEvenly(whole.m, room / tileColumns - 1, units.unit.m);
+  bufferColumns = splitEvenly(whole.n, room / rows,
+                              std::lcm(units.unit.n, sumType.getNumElements()));
+  bufferRows = splitEvenly(whole.m, room / bufferColumns - 1, units.unit.m);
 }
 
-double TiledKernel::estimateCycles(const Workload &block) const {
+double BufferedKernel::estimateCycles(const Workload &block) const {
   const Accumulation &acc = block.whole.acc;
   Starting starting = getStarting(block.whole);
   bool fills =
@@ -61,14 +62,14 @@ double TiledKernel::estimateCycles(const Workload &block) const {
     constexpr double setUp = 8;
     return estimateUnscheduled(model, vector + Work{{Task::Scalar, 1}}) *
                double(block.m) +
-           setUp * (isDirect ? 1 : countSteps(block.m, tileRows));
+           setUp * (isDirect ? 1 : countSteps(block.m, bufferRows));
   };
   double passes =
       (fills ? estimatePass(block.init + Work{{Task::VectorStore, 1}}) : 0) +
       (isDirect ? 0
                 : estimatePass(block.epilogue + Work{{Task::VectorLoad, 1}}));
   return passes * countSteps(block.n, sumType.getNumElements()) +
-         sumOverChunks(block.n, isDirect ? block.n : tileColumns,
+         sumOverChunks(block.n, isDirect ? block.n : bufferColumns,
                        [&](int64_t n) {
                          Workload part = block;
                          part.n = n;
@@ -76,13 +77,13 @@ double TiledKernel::estimateCycles(const Workload &block) const {
                        });
 }
 
-Blocking TiledKernel::getBlocking(const Product &whole) const {
+Blocking BufferedKernel::getBlocking(const Product &whole) const {
   Blocking units = getUnits();
   // A copy of the right operand is as large as its block. It must stay wide,
   // since each pass over its columns has a cost of its own.
   Packing::Form form = getPackings(whole).rhs.form;
-  // Sums that wait in the output lose little to blocks of one sweep's K,
-  // unless a known K of bytes would be cut into uneven ones.
+  // Cutting K costs little if sums wait in the output, so then copy only 128
+  // bytes, a sweep of the dot kernel. But that cuts a static K of i8 unevenly.
   bool isShallow =
       isDirect && form == Packing::KContiguous && whole.outerK.is(1) &&
       !(whole.k.isConstant() && whole.rhs->getElementType().isInteger(8));
@@ -90,7 +91,7 @@ Blocking TiledKernel::getBlocking(const Product &whole) const {
   if (form == Packing::KContiguous || form == Packing::LanesContiguous)
     units.most.k =
         copiedBytesPerColumn / getByteSize(whole.rhs->getElementType());
-  // Runs that the copies join need not be padded one by one.
+  // Copies of both operands merge the outer K with K, which needs no padding.
   if (form == Packing::KContiguous && getPackings(whole).lhs.form == form &&
       whole.k.getConstantOr(units.unit.k) < units.unit.k)
     units.unit.k = 1;
@@ -103,31 +104,32 @@ Blocking TiledKernel::getBlocking(const Product &whole) const {
   return units;
 }
 
-void TiledKernel::enter(KernelBuilder &b, const BlockSizes &largest,
-                        function_ref<void()> body) {
+void BufferedKernel::enter(KernelBuilder &b, const BlockSizes &largest,
+                           function_ref<void()> body) {
   if (!isDirect)
-    tile = {b.allocate(sumType.getElementType(), getTileElements()),
-            tileColumns, 1};
+    buffer = {b.allocate(sumType.getElementType(), getBufferElements()),
+              bufferColumns, 1};
   body();
 }
 
-ActiveLanes TiledKernel::getFirstLanes(KernelBuilder &b, VectorType type,
-                                       Index count) const {
+ActiveLanes BufferedKernel::getFirstLanes(KernelBuilder &b, VectorType type,
+                                          Index count) const {
   // LLVM would set a constant predicate afresh in each trip of a loop.
   if (count.getConstantOr(type.getNumElements()) < type.getNumElements())
     count = OpaqueOp::create(b, b.get(count)).getResult();
   return unit->getFirstLanes(b, type, count);
 }
 
-void TiledKernel::forEachBand(KernelBuilder &b, Index rows, int64_t height,
-                              function_ref<void(Index, int64_t)> body) const {
+void BufferedKernel::forEachBand(
+    KernelBuilder &b, Index rows, int64_t height,
+    function_ref<void(Index, int64_t)> body) const {
   Chunks bands{rows, std::min(height, wholeRows.getConstantOr(height))};
   if (wholeRows.isConstant() && !rows.isConstant())
     bands.rest = wholeRows.getConstant() % bands.size.getConstant();
   bands.forEachConstant(b, body);
 }
 
-void TiledKernel::forEachColumnVector(
+void BufferedKernel::forEachColumnVector(
     KernelBuilder &b, const Product &part,
     function_ref<void(const Columns &)> body) const {
   StripOptions options;
@@ -139,8 +141,8 @@ void TiledKernel::forEachColumnVector(
                   });
 }
 
-void TiledKernel::fill(KernelBuilder &b, const Product &part, const Init &init,
-                       const Matrix &sums) const {
+void BufferedKernel::fill(KernelBuilder &b, const Product &part,
+                          const Init &init, const Matrix &sums) const {
   forEachColumnVector(b, part, [&](const Columns &columns) {
     Value shared =
         init.variesByRow() ? Value() : init.load(b, *unit, 0, columns);
@@ -156,8 +158,9 @@ static Value add(KernelBuilder &b, Value sums, Value init) {
                                     sums, init);
 }
 
-void TiledKernel::drain(KernelBuilder &b, const Product &part,
-                        const Epilogue &epilogue, const Init *init) const {
+void BufferedKernel::applyEpilogue(KernelBuilder &b, const Product &part,
+                                   const Epilogue &epilogue,
+                                   const Init *init) const {
   forEachColumnVector(b, part, [&](const Columns &columns) {
     ColumnEpilogue columnEpilogue(b, *unit, epilogue, columns);
     Value shared = init && !init->variesByRow()
@@ -165,7 +168,7 @@ void TiledKernel::drain(KernelBuilder &b, const Product &part,
                        : Value();
     auto loadSums = [&](Index row) {
       Value sums =
-          unit->load(b, sumType, tile.getAddress(b, row, columns.first));
+          unit->load(b, sumType, buffer.getAddress(b, row, columns.first));
       return shared ? add(b, sums, shared) : sums;
     };
     // Each row's sums load during the row before, whose work is one long chain.
@@ -174,7 +177,8 @@ void TiledKernel::drain(KernelBuilder &b, const Product &part,
     if (shared && !part.m.is(1))
       first = PinOp::create(b, first, /*number=*/0);
     b.loop(0, part.m, 1, first, [&](Index row, ValueRange loaded) -> Values {
-      Value sums = loaded.front(), next = loadSums(b.add(row, 1));
+      Value sums = loaded.front();
+      Value next = wholeRows.is(1) ? sums : loadSums(b.add(row, 1));
       if (init && !shared)
         sums = add(b, sums, init->load(b, *unit, row, columns));
       columnEpilogue.store(b, row, sums);
@@ -183,12 +187,15 @@ void TiledKernel::drain(KernelBuilder &b, const Product &part,
   });
 }
 
-void TiledKernel::multiplyPart(KernelBuilder &b, const Product &part,
-                               const Matrix &sums) {
+void BufferedKernel::multiplyPart(KernelBuilder &b, const Product &part,
+                                  const Matrix &sums) {
   const Accumulation &acc = part.acc;
   Starting starting = getStarting(part);
-  bool startsAtZero = !acc.isFirst && acc.init.isZero();
-  if (starting == Starting::Last && !startsAtZero && (isDirect || acc.isFirst))
+  // An init can wait for the epilogue pass only if there is one, and K is
+  // whole.
+  bool isKCut = static_cast<bool>(acc.isFirst);
+  bool startsAtZero = !isKCut && acc.init.isZero();
+  if (starting == Starting::InEpilogue && !startsAtZero && (isDirect || isKCut))
     starting = Starting::Filled;
 
   if (starting == Starting::Filled && !isDirect)
@@ -197,27 +204,27 @@ void TiledKernel::multiplyPart(KernelBuilder &b, const Product &part,
       return Values();
     });
   else if (starting == Starting::Filled && !acc.initIsOutput)
-    b.ifThen(acc.isFirst ? acc.isFirst : b.equal(0, 0),
+    b.ifThen(isKCut ? acc.isFirst : b.equal(0, 0),
              [&] { fill(b, part, acc.init, sums); });
 
   accumulate(b, part, sums, starting);
   if (isDirect)
     return;
-  bool addsInit = starting == Starting::Last && !startsAtZero;
+  bool addsInit = starting == Starting::InEpilogue && !startsAtZero;
   acc.withEpilogue(b, [&](const Epilogue &epilogue) {
-    drain(b, part, epilogue, addsInit ? &acc.init : nullptr);
+    applyEpilogue(b, part, epilogue, addsInit ? &acc.init : nullptr);
   });
 }
 
-void TiledKernel::multiply(KernelBuilder &b, const Product &block) {
+void BufferedKernel::multiply(KernelBuilder &b, const Product &block) {
   if (isDirect)
     return multiplyPart(b, block, block.acc.epilogue.output);
 
-  Chunks{block.n, tileColumns}.forEachAlike(b, [&](Index column, Index n) {
-    Chunks{block.m, tileRows}.forEachAlike(b, [&](Index row, Index m) {
+  Chunks{block.n, bufferColumns}.forEachAlike(b, [&](Index column, Index n) {
+    Chunks{block.m, bufferRows}.forEachAlike(b, [&](Index row, Index m) {
       multiplyPart(b,
                    block.slice(b, {row, column}, {m, n, block.outerK, block.k}),
-                   tile);
+                   buffer);
     });
   });
 }

@@ -1,8 +1,8 @@
 // What MVE's contraction kernels share: the init and the epilogue.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#ifndef ARMATURE_LIB_KERNELS_MVE_TILEDKERNEL_H
-#define ARMATURE_LIB_KERNELS_MVE_TILEDKERNEL_H
+#ifndef ARMATURE_LIB_KERNELS_MVE_BUFFEREDKERNEL_H
+#define ARMATURE_LIB_KERNELS_MVE_BUFFEREDKERNEL_H
 
 #include "../Support/Estimates.h"
 #include "armature/Kernels/Chunks.h"
@@ -12,22 +12,23 @@ namespace armature::mve {
 constexpr int vectorRegisters = 8;
 
 /// Eight registers cannot hold a block of sums and what their epilogue needs.
-/// So a subclass leaves its sums in a *tile* of scratch memory, and a loop of
-/// its own drains the tile through the epilogue:
+/// So a subclass leaves its sums in a *buffer* of scratch memory, and a loop of
+/// its own applies the epilogue:
 ///
-///     for each part of the block that fits in the tile:
-///       fill the tile with the init          unless the subclass reads it
+///     for each part of the block that fits in the buffer:
+///       fill the buffer with the init          unless the subclass reads it
 ///       accumulate
-///       output = epilogue(tile)
+///       output = epilogue(buffer)
 ///
-/// Without an epilogue, the output itself is the tile.
-class TiledKernel : public MicroKernel {
+/// Without an epilogue, the output itself is the buffer.
+class BufferedKernel : public MicroKernel {
 public:
   const VectorUnit &getUnit() const final { return *unit; }
   Blocking getBlocking(const Product &whole) const final;
   int64_t getScratchBytes(const BlockSizes &) const final {
-    return isDirect ? 0
-                    : getTileElements() * getByteSize(sumType.getElementType());
+    return isDirect
+               ? 0
+               : getBufferElements() * getByteSize(sumType.getElementType());
   }
   int64_t getCodeBytes(const Product &) const override { return 1024; }
   double estimateCycles(const Workload &block) const final;
@@ -39,18 +40,18 @@ public:
   void multiply(KernelBuilder &b, const Product &block) final;
 
 protected:
-  explicit TiledKernel(const KernelQuery &query);
+  explicit BufferedKernel(const KernelQuery &query);
   /// Each subclass calls this once it knows its units.
-  void sizeTile(const KernelQuery &query);
+  void sizeBuffer(const KernelQuery &query);
 
   /// Where the first values of the sums come from.
   enum class Starting {
     /// The kernel reads them itself.
     InKernel,
-    /// The kernel adds to the tile, which is filled with them first.
+    /// The kernel adds to the buffer, which is filled with them first.
     Filled,
-    /// The kernel starts from zero, and draining adds them.
-    Last,
+    /// The kernel starts from zero, and the epilogue pass adds them.
+    InEpilogue,
   };
   /// The units of the kernel's register blocks.
   virtual Blocking getUnits() const = 0;
@@ -61,7 +62,7 @@ protected:
   virtual void accumulate(KernelBuilder &b, const Product &part,
                           const Matrix &sums, Starting starting) = 0;
 
-  /// Calls `body` with the first row and the height of each band of rows.
+  /// Calls `body` with the first row and the height of each few rows.
   /// Rows that are left over go one by one, unless their number is known.
   void forEachBand(KernelBuilder &b, Index rows, int64_t height,
                    function_ref<void(Index, int64_t)> body) const;
@@ -78,27 +79,26 @@ protected:
   std::unique_ptr<VectorUnit> unit;
   /// A register of sums.
   VectorType sumType;
-  /// Whether operands are narrower floats, whose conversion takes the
-  /// multiplier.
+  /// Whether operands are narrower floats, which the multiply pipe converts.
   bool convertsFloats;
 
 private:
-  /// Draining reads a row ahead.
-  int64_t getTileElements() const {
-    return (tileRows + !wholeRows.is(1)) * tileColumns;
+  /// The epilogue pass reads a row ahead, unless there is only one.
+  int64_t getBufferElements() const {
+    return (bufferRows + !wholeRows.is(1)) * bufferColumns;
   }
   void multiplyPart(KernelBuilder &b, const Product &part, const Matrix &sums);
   void forEachColumnVector(KernelBuilder &b, const Product &part,
                            function_ref<void(const Columns &)> body) const;
   void fill(KernelBuilder &b, const Product &part, const Init &init,
             const Matrix &sums) const;
-  void drain(KernelBuilder &b, const Product &part, const Epilogue &epilogue,
-             const Init *init) const;
+  void applyEpilogue(KernelBuilder &b, const Product &part,
+                     const Epilogue &epilogue, const Init *init) const;
 
   bool isDirect = false;
   Index wholeRows;
-  int64_t tileRows = 0, tileColumns = 0;
-  Matrix tile;
+  int64_t bufferRows = 0, bufferColumns = 0;
+  Matrix buffer;
 };
 
 /// Each is null if the kernel does not take the product's types and strides.
@@ -108,4 +108,4 @@ std::unique_ptr<MicroKernel> createBroadcastKernel(const KernelQuery &query);
 
 } // namespace armature::mve
 
-#endif // ARMATURE_LIB_KERNELS_MVE_TILEDKERNEL_H
+#endif // ARMATURE_LIB_KERNELS_MVE_BUFFEREDKERNEL_H
