@@ -203,6 +203,10 @@ Span Estimator::getTrip(unsigned rows, unsigned vectors, int64_t active) const {
   // it, by a cycle each. The other vectors of a trip can go between.
   double apart = model.getCycles(memory) + model.getCycles(arithmetic);
   Span trip = price(work, (apart - 4 * rows) * vectors + 2);
+  // What uses a gather waits for its last lane. Nothing waits for a scatter.
+  trip.cycles += llvm::any_of(nest.operands, [&](const Access &access) {
+    return access.isRead && schedule.getRoute(access) == Route::Strided;
+  });
   // A hardware loop is free, but LLVM does not interleave the sums of two rows.
   if (schedule.summary.laneWise && !schedule.searchBody)
     return trip + price({}, schedule.isAlongReduction() ? rows - 1 : 0);
