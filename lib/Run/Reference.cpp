@@ -317,7 +317,9 @@ Reference::checkAt(unsigned vscale, const Entry &entry,
     if (llvm::Error error = run(Variant::Plain).moveInto(last.outcome))
       return error;
     last.key = std::move(key);
-    last.leeway.coarsest = coarsestFloat;
+    // Winograd's error follows the largest sum, which a clamp may then hide. So
+    // it gets the bound of a narrow type.
+    last.leeway.coarsest = fastFp ? getFloatElement(16) : coarsestFloat;
   }
 
   Leeway &leeway = last.leeway;

@@ -20,7 +20,7 @@
 #mn = affine_map<(m, n, k) -> (m, n)>
 
 // CHECK-LABEL: floats:
-// CHECK: dls
+// CHECK: dls lr
 // CHECK: vldrw.u32
 // CHECK-NOT: vldr
 // CHECK: vfma.f32
