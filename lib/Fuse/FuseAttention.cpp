@@ -152,6 +152,47 @@ static std::optional<Attention> findAttention(OpOperand &weights) {
   return std::nullopt;
 }
 
+/// A mask for each query and key is as large as a head's scores. If one is far
+/// past L1, and computed from indices or from something smaller, makes the op
+/// that reads it compute it too. Returns whether it has replaced that op.
+static bool inlineLargeMask(RewriterBase &rewriter, const Attention &attention,
+                            const Tuning &tuning) {
+  for (const auto &[member, rowLoops] : attention.ops) {
+    auto op = cast<GenericOp>(member);
+    for (OpOperand *input : op.getDpsInputOperands()) {
+      auto mask = input->get().getDefiningOp<GenericOp>();
+      if (op.getNumReductionLoops() || !attention.keyLoops.contains(op) ||
+          !isMovable(mask) || attention.defines(input->get()) ||
+          mask.getNumResults() != 1)
+        continue;
+      auto type = cast<ShapedType>(input->get().getType());
+      bool isLarge =
+          attention.movesAlongKeys(*input) &&
+          getLoopsOf(*input).test(rowLoops.back()) &&
+          (!type.hasStaticShape() || type.getNumElements() > tuning.l1Bytes);
+      if (!isLarge ||
+          mask.payloadUsesValueFromOperand(mask.getDpsInitOperand(0)) ||
+          llvm::any_of(mask.getDpsInputOperands(),
+                       [](OpOperand *own) { return isVisitedOnce(*own); }) ||
+          llvm::any_of(*mask.getBody(),
+                       [](Operation &inner) { return isExpensive(&inner); }) ||
+          !linalg::areElementwiseOpsFusable(input))
+        continue;
+      rewriter.setInsertionPoint(op);
+      auto fused = linalg::fuseElementwiseOps(rewriter, input);
+      if (failed(fused))
+        continue;
+      // The mask's other users keep the original, so nothing stores it here.
+      auto both = cast<GenericOp>(fused->fusedOp);
+      rewriter.replaceOp(op, both.getResults().back());
+      (void)linalg::deduplicateOperandsAndRemoveDeadResults(
+          rewriter, both, /*removeOutputs=*/true);
+      return true;
+    }
+  }
+  return false;
+}
+
 /// A block's size along each row loop: part of one head, or several heads.
 static SmallVector<int64_t> chooseBlock(const Attention &attention,
                                         const Tuning &tuning, bool isCausal) {
@@ -168,20 +209,20 @@ static SmallVector<int64_t> chooseBlock(const Attention &attention,
   int64_t keys = attention.countKeys();
   keys = ShapedType::isDynamic(keys) ? kAssumedRowLength
                                      : std::max<int64_t>(keys, 1);
-  int64_t rows = std::max(elements / keys, kMinRows);
-  if (!tuning.l1Bytes)
-    rows = kFlatMemoryRows;
-  // With n blocks, a causal mask hides nearly half less 1 / 2n of the scores.
-  else if (int64_t queries = ranges[rowLoops.back()]; isCausal)
-    rows = std::clamp(queries / 8, kMinRows, rows);
+  int64_t rows =
+      tuning.l1Bytes ? std::max(elements / keys, kMinRows) : kFlatMemoryRows;
 
   SmallVector<int64_t> sizes(rowLoops.size());
   for (auto [size, loop] : llvm::reverse(llvm::zip_equal(sizes, rowLoops))) {
+    int64_t most = rows;
+    // Of n blocks under a causal mask, each skips 1 / n more than the next.
+    if (loop == rowLoops.back() && isCausal)
+      most = std::min(rows, std::max(ranges[loop] / 8, kMinRows));
     // Nothing says that a dynamic batch will fill a block.
-    bool isBatch =
-        loop != rowLoops.back() && ShapedType::isDynamic(ranges[loop]);
-    size = isBatch ? 1 : chooseEqualBlock(ranges[loop], rows);
-    rows = size == ranges[loop] ? std::max<int64_t>(rows / size, 1) : 1;
+    else if (loop != rowLoops.back() && ShapedType::isDynamic(ranges[loop]))
+      most = 1;
+    size = chooseEqualBlock(ranges[loop], most);
+    rows /= size;
   }
   return sizes;
 }
@@ -369,10 +410,13 @@ struct FuseAttention : armature::impl::FuseAttentionPassBase<FuseAttention> {
     for (GenericOp mix : llvm::reverse(products)) {
       if (fused.contains(mix) || mix->use_empty())
         continue;
-      std::optional<Attention> attention =
-          findAttention(*mix.getDpsInputOperand(0));
-      if (!attention)
-        attention = findAttention(*mix.getDpsInputOperand(1));
+      std::optional<Attention> attention;
+      do {
+        attention = findAttention(*mix.getDpsInputOperand(0));
+        if (!attention)
+          attention = findAttention(*mix.getDpsInputOperand(1));
+      } while (attention &&
+               inlineLargeMask(rewriter, *attention, target->getTuning()));
       if (!attention)
         continue;
       fused.insert(attention->scores);

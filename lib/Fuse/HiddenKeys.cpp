@@ -98,7 +98,9 @@ static Value buildIsHidden(ImplicitLocOpBuilder &b, const Attention &attention,
                     !attention.defines(operand->get());
            });
   };
-  if (isOfMask(score)) {
+  Operation *inner = score.getDefiningOp();
+  auto select = dyn_cast_if_present<arith::SelectOp>(inner);
+  if (!select && isOfMask(score)) {
     // Front ends mask with -inf, or with 0.7 or 1 times the lowest number.
     auto type = cast<FloatType>(score.getType());
     APFloat limit = APFloat::getLargest(type.getFloatSemantics(), true);
@@ -109,8 +111,6 @@ static Value buildIsHidden(ImplicitLocOpBuilder &b, const Attention &attention,
         arith::ConstantFloatOp::create(b, type, limit));
   }
 
-  Operation *inner = score.getDefiningOp();
-  auto select = dyn_cast_if_present<arith::SelectOp>(inner);
   if (depth == 0 || (select ? !isOfMask(select.getCondition())
                             : !isa_and_present<arith::AddFOp>(inner)))
     return {};

@@ -20,11 +20,11 @@
 // CHECK: scf.for %[[ROW:.*]] = %c0 to %c128 step %c64
 // CHECK: tensor.extract_slice %[[COUNTS]][%[[ROW]]] [64]
 // CHECK: linalg.reduce
-// CHECK: outs(%{{.*}} : tensor<1x1x1x?x64xf32>)
+// CHECK: outs(%{{.*}} : tensor<1x2x2x?x64xf32>)
 // CHECK-NOT: arith.andi
 // CHECK: math.exp
 // CHECK-NOT: arith.andi
-// CHECK: "reduction"]} ins(%{{.*}} : tensor<1x1x1x?x64xf32>, tensor<1x1x?x4xf32>)
+// CHECK: "reduction"]} ins(%{{.*}} : tensor<1x2x2x?x64xf32>, tensor<1x2x?x4xf32>)
 // CHECK: arith.mulf {{.*}} fastmath<arcp>
 
 // SKIPS: remark: fused attention, in blocks of {{.*}} rows, which skip the keys that a mask hides

@@ -1,4 +1,4 @@
-// Finishes that become SME2's ops on groups, in blocks one to four vectors wide.
+// Epilogues that become SME2's ops on groups, in blocks one to four vectors wide.
 // RUN: armature run %s --mcpu=apple-m4 --check --vector-bits=128,512,2048 --sizes=M=1/35,N=21/150,K=101
 // RUN: armature compile %s --mcpu=apple-m4 --emit=asm -o - | FileCheck %s
 
@@ -15,7 +15,8 @@ func.func private @product(%a: !bytes, %b: !bytes) -> (!words, index, index) {
   %empty = tensor.empty(%m, %n) : !words
   %zero = arith.constant 0 : i32
   %zeros = linalg.fill ins(%zero : i32) outs(%empty : !words) -> !words
-  %sums = linalg.matmul ins(%a, %b : !bytes, !bytes) outs(%zeros : !words) -> !words
+  %sums = linalg.matmul {armature.kernel = #armature.plan<kernel = "sme-outer-products", epilogue = "fused">}
+      ins(%a, %b : !bytes, !bytes) outs(%zeros : !words) -> !words
   return %sums, %m, %n : !words, index, index
 }
 
