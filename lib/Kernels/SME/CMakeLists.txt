@@ -4,6 +4,7 @@ target_sources(Armature PRIVATE
   MatrixUnit.cpp
   OuterProductKernel.cpp
   Packing.cpp
+  RegisterBlock.cpp
   RowKernel.cpp
   SMEKernel.cpp
   SharedLines.cpp
@@ -11,4 +12,5 @@ target_sources(Armature PRIVATE
   TileBlocks.cpp
   Transposer.cpp
   VectorGroups.cpp
+  ZipTransposer.cpp
 )

@@ -4,10 +4,13 @@
 // Each output is a dot product, whose partial sums fill one row of a tile. Once
 // K is done, the tile's columns add up to a whole vector of outputs:
 //
-//     output 0:  s s s s        A vector group of ZA is four rows, a quarter of
-//     output 1:  s s s s        the tile apart. So one instruction multiplies a
-//     output 2:  s s s s        vector of the left operand by a vector of each
-//     output 3:  s s s s        of four columns of the right.
+//     output 0:  s s s s
+//     output 1:  s s s s
+//     ...
+//
+// A vector group of ZA is four rows, a quarter of the tile apart: with 16 rows,
+// group g holds outputs g, g+4, g+8 and g+12. So one instruction multiplies a
+// vector of the left operand by a vector of each of four columns of the right.
 //
 // `sme-decoding-dots` looks its columns up from 4-bit codes as it goes.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
@@ -27,11 +30,12 @@ namespace {
 class DotKernel : public SMEKernel {
 public:
   explicit DotKernel(const KernelQuery &query) : SMEKernel(query) {
-    // As many vectors as a load takes, unless some would be empty.
+    // An iteration takes up to four vectors of K, and fewer if K is short.
     vectors = getEvenChunk(
         llvm::divideCeilSigned(estimate(query.product.k),
                                unit.getExpectedWords() * unit.kGroup),
         groupSize);
+    // One more vector stands for the loads that straddle a cache line.
     columnWork = {{Task::VectorLoad, getRegroupedSize(vectors) + 1}};
   }
 
@@ -54,7 +58,7 @@ protected:
     Chunks{block.k, b.mul(unit.words, vectors * unit.kGroup)}.forEachAlike(
         b, [&](Index k, Index count) { body(k, count); });
   }
-  /// A chunk of a column of the right operand, and then +0.0.
+  /// Loads a chunk of one column. Lanes past the end of K are +0.0.
   virtual Values loadColumn(KernelBuilder &b, const Product &block,
                             const Position &at,
                             std::optional<Index> count) const {
@@ -70,8 +74,8 @@ protected:
 private:
   /// Calls `body` with the first vector of ZA of each group that holds one of
   /// `columns` outputs.
-  void forEachGroup(KernelBuilder &b, Index columns,
-                    function_ref<void(Index)> body) const {
+  void forEachVectorGroup(KernelBuilder &b, Index columns,
+                          function_ref<void(Index)> body) const {
     Index count = b.min(b.ceilDiv(unit.words, groupSize), columns);
     forEachSlice(b, 0, b.mul(count, unit.wordBytes), unit.wordBytes, {},
                  [&](Index slice, ValueRange) {
@@ -101,7 +105,7 @@ public:
   }
 
 private:
-  /// No chunk spans two sets of parameters, even if a vector is long enough to.
+  /// A chunk never crosses a quantisation group, even if a vector is longer.
   void forEachChunk(KernelBuilder &b, const Product &block,
                     ChunkBody body) const override {
     int64_t shared = block.encoding->group;
@@ -126,17 +130,20 @@ double DotKernel::estimateCycles(const Workload &block) const {
       double(block.outerK) * countSteps(block.k, vectors * words * unit.kGroup);
   Work column = columnWork;
   column[Task::GroupMultiply] = double(vectors);
+  // Each column finds its index, clamps it, and scales it to an address.
   column[Task::Scalar] = 5;
   // A last tile with few outputs uses only some of its groups.
   int64_t columns =
       block.n / words * words + std::min(block.n % words * groupSize, words);
-  Work ends = block.init + block.epilogue;
-  ends[block.whole.accumulator.isInteger() ? Task::VectorInteger
-                                           : Task::VectorFloat] += groupSize;
+  // `addUp` adds four vectors, behind a chain of about four moves of ZA.
+  Work initAndEpilogue = block.init + block.epilogue;
+  initAndEpilogue[block.whole.accumulator.isInteger() ? Task::VectorInteger
+                                                      : Task::VectorFloat] +=
+      groupSize;
   return double(block.m) *
          (double(columns) * chunks * model.getCycles(column) +
-          countSteps(block.n, words) *
-              (model.getCycles(ends) + 4 * model.getLatency(Task::ZAMove)));
+          countSteps(block.n, words) * (model.getCycles(initAndEpilogue) +
+                                        4 * model.getLatency(Task::ZAMove)));
 }
 
 void DotKernel::sumChunk(KernelBuilder &b, const Product &block,
@@ -156,7 +163,7 @@ void DotKernel::sumChunk(KernelBuilder &b, const Product &block,
       row.back() = arith::SelectOp::create(b, active.mask, row.back(),
                                            getEmptySum(b, type));
   }
-  forEachGroup(b, columns, [&](Index slice) {
+  forEachVectorGroup(b, columns, [&](Index slice) {
     SmallVector<Values, groupSize> loaded;
     for (unsigned i = 0; i < groupSize; ++i) {
       // Outputs past the last repeat it.
@@ -166,6 +173,7 @@ void DotKernel::sumChunk(KernelBuilder &b, const Product &block,
       own.n = b.add(at.n, b.min(output, b.sub(columns, 1)));
       loaded.push_back(loadColumn(b, block, own, count));
     }
+    // Each tuple holds the same vector of all four columns.
     for (auto [group, left] :
          llvm::zip_equal(regroup(b, loaded, vectors, /*pins=*/true), row))
       multiplyIntoGroup(b, unit, block, slice, group, left);
@@ -173,8 +181,8 @@ void DotKernel::sumChunk(KernelBuilder &b, const Product &block,
 }
 
 Value DotKernel::addUp(KernelBuilder &b, Index k) const {
-  // ZA adds faster than Z registers do, so a group of the next tile gathers
-  // several columns at a time.
+  // ZA adds faster than Z registers do, so a vector group gathers several
+  // columns at a time. That of ZA's vector 1 lies in tile 1, which is unused.
   unsigned moved = unit.getQuadWords();
   Value tile = unit.getTile(b, 0), spare = b.get(1);
   WriteGroupOp::create(b, unit.array, spare,
@@ -199,11 +207,13 @@ void DotKernel::multiply(KernelBuilder &b, const Product &block) {
                     getUnit().getFirstLanes(b, unit.sumType, count)};
     b.loop(0, block.m, 1, [&](Index row) {
       Values zeros(groupSize, getEmptySum(b, unit.sumType));
-      forEachGroup(b, count, [&](Index slice) {
+      forEachVectorGroup(b, count, [&](Index slice) {
         WriteGroupOp::create(b, unit.array, b.get(slice), zeros);
       });
       b.loop(0, block.outerK, 1, [&](Index run) {
         forEachChunk(b, block, [&](Index k, std::optional<Index> length) {
+          // LLVM would give each column's address a counter, were `k` not
+          // hidden.
           sumChunk(b, block, {row, first, run, hide(b, k)}, count, length);
         });
       });

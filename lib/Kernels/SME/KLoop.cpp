@@ -13,8 +13,6 @@
 using namespace armature;
 using namespace armature::sme;
 
-constexpr unsigned stepsPerTrip = 4;
-
 /// Whether a step loads each position along K on its own.
 static bool hasRows(Layout layout) {
   return layout == Layout::Rows || layout == Layout::VerticalRows;
@@ -33,7 +31,8 @@ static unsigned getLoadSize(const MatrixUnit &unit, Layout layout,
 Work sme::getLoadWork(const MatrixUnit &unit, Layout layout, unsigned vectors) {
   if (layout == Layout::Strips)
     return {{Task::VectorLoad, vectors}};
-  // A load that straddles cache lines takes as long as two more vectors.
+  // About half of the loads straddle a cache line, which takes as long as two
+  // more vectors.
   int64_t size = getLoadSize(unit, layout, vectors);
   int64_t loads = hasRows(layout) ? unit.kGroup : 1;
   return {{Task::VectorLoad, loads * (size + 1)},
@@ -62,9 +61,9 @@ public:
     }
   }
 
-  /// Starts a trip of `steps` steps, and takes its own from `addresses`. If
-  /// `shortK` is set, the trip is one step whose words have only so many
-  /// elements.
+  /// Starts an iteration of `steps` steps, and removes this stream's pointers
+  /// from the front of `addresses`. If `shortK` is set, there is one step,
+  /// whose words have only so many elements.
   void begin(ValueRange &addresses, unsigned steps,
              std::optional<Index> shortK) {
     tripSteps = steps;
@@ -132,14 +131,15 @@ private:
       rows.push_back(unit.load(b, cursors[0].get(step * stridesPerStep + i),
                                getMask(existing)));
     }
-    // A word holds two floats, so a short one lacks the second.
+    // If K is odd, the last word lacks its second f16 or bf16. A -0.0 there
+    // keeps the sign of a zero sum.
     if (lastK && !panel.isLeft && unit.hasSignedPadding(*lastK))
       llvm::fill(rows.back(), getNegativeZero(b, unit.operandType));
 
     bool zips = panel.layout == Layout::Rows;
     Values vectors;
-    for (const Values &group :
-         regroup(b, rows, zips ? rows[0].size() : stream.vectors, !zips))
+    for (const Values &group : regroup(
+             b, rows, zips ? rows[0].size() : stream.vectors, /*pins=*/!zips))
       llvm::append_range(vectors, zips ? unit.zip(b, group) : group);
     return vectors;
   }
@@ -149,8 +149,9 @@ private:
   const Stream &stream;
   const Panel &panel;
   unsigned stridesPerStep;
+  /// Multi-vector loads take no offset, so the pointer moves for each of them.
   Stride stride;
-  /// How many there are from the stream's first on.
+  /// The lanes from `firstLane` to the end of the panel.
   Index lanes;
 
   // Of the current trip.
@@ -161,19 +162,50 @@ private:
 };
 } // namespace
 
+/// Packed words end in zeros, but an operand in place may end within a word.
+static bool endsExactly(ArrayRef<Stream> streams) {
+  return llvm::any_of(streams, [](const Stream &stream) {
+    return hasRows(stream.panel.layout) || stream.panel.layout == Layout::Quads;
+  });
+}
+
+/// The steps of a run that load whole words.
+static Index countWholeSteps(KernelBuilder &b, const MatrixUnit &unit,
+                             ArrayRef<Stream> streams) {
+  Index k = streams.front().panel.k;
+  return endsExactly(streams) ? b.div(k, unit.kGroup)
+                              : b.ceilDiv(k, unit.kGroup);
+}
+
+Index sme::countTrips(KernelBuilder &b, const MatrixUnit &unit,
+                      ArrayRef<Stream> streams) {
+  return b.mul(streams.front().panel.outerK,
+               b.div(countWholeSteps(b, unit, streams), stepsPerTrip));
+}
+
+/// The unit of a `Pace`'s rate.
+constexpr int64_t onePiece = int64_t(1) << 32;
+
+Pace::Pace(KernelBuilder &b, Index count, Index trips)
+    : rate(b.ceilDiv(b.mul(count, onePiece), b.max(trips, 1))) {}
+
+void Pace::forEachDue(KernelBuilder &b, Index trip,
+                      function_ref<void(Index)> body) const {
+  // LLVM would give each address a counter of its own, and spill them.
+  Index done = b.mul(b.opaque(trip), rate);
+  b.loop(b.div(done, onePiece), b.div(b.add(done, rate), onePiece), 1,
+         [&](Index piece) { body(b.opaque(piece)); });
+}
+
 void sme::forEachStep(KernelBuilder &b, const MatrixUnit &unit,
                       ArrayRef<Stream> streams,
-                      function_ref<void(const Step &)> body) {
+                      function_ref<void(const Step &)> body,
+                      function_ref<void(Index)> sideWork) {
   std::deque<Reader> readers;
-  // Packed words end in zeros, but an operand in place may end within a word.
-  bool endsExactly = false;
-  for (const Stream &stream : streams) {
+  for (const Stream &stream : streams)
     readers.emplace_back(b, unit, stream);
-    endsExactly |=
-        hasRows(stream.panel.layout) || stream.panel.layout == Layout::Quads;
-  }
   Index k = streams.front().panel.k;
-  Index steps = endsExactly ? b.div(k, unit.kGroup) : b.ceilDiv(k, unit.kGroup);
+  Index steps = countWholeSteps(b, unit, streams);
 
   b.loop(0, streams.front().panel.outerK, 1, [&](Index run) {
     auto emitTrip = [&](ValueRange addresses, Index first, unsigned count,
@@ -193,15 +225,19 @@ void sme::forEachStep(KernelBuilder &b, const MatrixUnit &unit,
     for (const Reader &reader : readers)
       reader.appendFirst(run, addresses);
     Index done = 0;
-    for (unsigned count : {stepsPerTrip, 1U}) {
+    for (unsigned count : {unsigned(stepsPerTrip), 1U}) {
       Index end = b.roundDown(steps, count);
       addresses =
           b.loop(done, end, count, addresses, [&](Index first, ValueRange at) {
-            return emitTrip(at, first, count);
+            Values next = emitTrip(at, first, count);
+            if (sideWork && count == stepsPerTrip)
+              sideWork(b.add(b.mul(run, b.div(steps, stepsPerTrip)),
+                             b.div(first, stepsPerTrip)));
+            return next;
           });
       done = end;
     }
-    if (Index rest = b.rem(k, unit.kGroup); endsExactly)
+    if (Index rest = b.rem(k, unit.kGroup); endsExactly(streams))
       b.ifThen(b.less(0, rest), [&] { emitTrip(addresses, steps, 1, rest); });
   });
 }

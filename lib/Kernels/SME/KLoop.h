@@ -8,6 +8,11 @@
 
 namespace armature::sme {
 
+/// A *word* is as large as a sum, and holds `kGroup` operands that are
+/// neighbours along K. A *step* consumes one word of each row and column. A
+/// *trip* is an iteration of the main loop.
+constexpr int64_t stepsPerTrip = 4;
+
 /// How an operand lies in memory, and so how a step loads it. In the examples a
 /// letter is a lane, a digit is a position along K, and a word holds two f16.
 enum class Layout {
@@ -19,8 +24,8 @@ enum class Layout {
   /// The same memory, for vertical dot products, which need no zip. A step
   /// gives the first vector of each of its rows, then the second, and so on.
   VerticalRows,
-  /// A *strip* is one vector of lanes. All its steps follow each other, so one
-  /// load serves four of them.
+  /// A *strip* is a packed panel that is one vector wide. All its steps follow
+  /// each other, so one load serves four of them.
   Strips,
   /// A single lane, `a0 a1 a2 a3 ...`. One load repeats 128 bits of it, a
   /// *quad*, all over a vector.
@@ -32,7 +37,8 @@ struct Panel {
   Operand operand;
   bool isLeft;
   Layout layout;
-  /// `lanes` is M for the left operand, and N for the right.
+  /// `lanes` is M for the left operand, and N for the right. A *run* is the `k`
+  /// elements at one index of the outer K.
   Index lanes, outerK, k;
 
   static Panel get(const Product &block, bool isLeft, Layout layout) {
@@ -61,10 +67,29 @@ struct Step {
   Index run, k;
 };
 
-/// Emits `body` for each step of the streams' panels.
+/// Emits `body` for each step of the streams' panels. `sideWork` follows each
+/// trip, and takes its number among the trips of all runs.
 void forEachStep(KernelBuilder &b, const MatrixUnit &unit,
                  ArrayRef<Stream> streams,
-                 function_ref<void(const Step &)> body);
+                 function_ref<void(const Step &)> body,
+                 function_ref<void(Index)> sideWork = nullptr);
+/// The trips of all runs of that loop.
+Index countTrips(KernelBuilder &b, const MatrixUnit &unit,
+                 ArrayRef<Stream> streams);
+
+/// Spreads `count` pieces of side work evenly over so many `trips`. Without
+/// any trip, there must be no piece.
+class Pace {
+public:
+  Pace(KernelBuilder &b, Index count, Index trips);
+  /// Calls `body` with the number of each piece that falls to `trip`.
+  void forEachDue(KernelBuilder &b, Index trip,
+                  function_ref<void(Index)> body) const;
+
+private:
+  /// The pieces of a trip, in fixed point.
+  Index rate;
+};
 
 /// What a step does to load `vectors` vectors in `layout`.
 Work getLoadWork(const MatrixUnit &unit, Layout layout, unsigned vectors);

@@ -9,6 +9,7 @@
 #include "armature/Dialect/SVE/IR/ShuffleOps.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/UB/IR/UBOps.h"
+#include "mlir/IR/Matchers.h"
 
 using namespace armature;
 using namespace armature::sme;
@@ -56,6 +57,34 @@ Work MatrixUnit::getEndsWork(const Workload &block, int64_t n) const {
   Type output = block.whole.acc.epilogue.output.base.element;
   if (n % getExpectedWords() != 0 && getByteSize(output) >= wordBytes)
     work[Task::VectorStore] *= 1.25;
+  return work;
+}
+
+/// The maximum with a constant of at least +0.0 that `sum` alone goes to,
+/// either directly or through minima, which pass a NaN on as it is. It may be
+/// null.
+static arith::MaximumFOp findRectifier(Value sum) {
+  while (sum.hasOneUse()) {
+    Operation *user = *sum.user_begin();
+    APFloat bound(0.0);
+    if (!isa<arith::MaximumFOp, arith::MinimumFOp>(user) ||
+        !matchPattern(user->getOperand(1), m_ConstantFloat(&bound)) ||
+        bound.isNaN())
+      break;
+    if (auto maximum = dyn_cast<arith::MaximumFOp>(user))
+      return bound.isNegative() ? nullptr : maximum;
+    sum = user->getResult(0);
+  }
+  return nullptr;
+}
+
+Work MatrixUnit::withIntegerMaximum(Work work, const Epilogue &epilogue) {
+  // The blocks of K before the last have no epilogue in their work.
+  if (work[Task::VectorExtreme] >= 1 && epilogue.body &&
+      findRectifier(epilogue.body->getArgument(0))) {
+    --work[Task::VectorExtreme];
+    ++work[Task::VectorInteger];
+  }
   return work;
 }
 
@@ -207,8 +236,8 @@ static SmallVector<Columns, 4> getColumns(KernelBuilder &b,
 
 GroupEpilogue::GroupEpilogue(KernelBuilder &b, const MatrixUnit &unit,
                              const Epilogue &epilogue, Index first, Index count,
-                             unsigned size)
-    : unit(unit) {
+                             unsigned size, bool hasDefaultNaNs)
+    : unit(unit), hasDefaultNaNs(hasDefaultNaNs) {
   const VectorUnit &vectors = unit.getVectors();
   Type element = epilogue.output.base.element;
   int64_t ratio = unit.wordBytes / getByteSize(element);
@@ -238,8 +267,28 @@ static Value concatenate(KernelBuilder &b, VectorType type, ValueRange parts) {
   return whole;
 }
 
+static void useIntegerMaximum(arith::MaximumFOp maximum) {
+  KernelBuilder b(maximum);
+  auto floats = cast<VectorType>(maximum.getType());
+  Values bits = bitcastAll(
+      b, floats.clone(b.getIntegerType(floats.getElementTypeBitWidth())),
+      maximum->getOperands());
+  Value result = arith::MaxSIOp::create(b, bits[0], bits[1]);
+  maximum.replaceAllUsesWith(bitcastAll(b, floats, result).front());
+  maximum.erase();
+}
+
 void GroupEpilogue::store(KernelBuilder &b, Index row, Pointer output,
                           Values sums) const {
+  storeResults(b, row, output, sums);
+  for (Value sum : sums)
+    if (arith::MaximumFOp maximum = findRectifier(sum);
+        maximum && hasDefaultNaNs)
+      useIntegerMaximum(maximum);
+}
+
+void GroupEpilogue::storeResults(KernelBuilder &b, Index row, Pointer output,
+                                 Values sums) const {
   if (!mask) {
     for (auto [own, sum] : llvm::zip(epilogues, sums))
       own.store(b, row, sum);

@@ -51,6 +51,8 @@ public:
   Task getOuterProductTask() const;
   /// The init and the epilogue of a vector of sums, in rows of `n`.
   Work getEndsWork(const Workload &block, int64_t n) const;
+  /// That `work`, where the sums have default NaNs; see `GroupEpilogue`.
+  static Work withIntegerMaximum(Work work, const Epilogue &epilogue);
 
   /// Emits `body` in streaming mode, with all of ZA.
   void enter(KernelBuilder &b, function_ref<void()> body);
@@ -92,15 +94,23 @@ Values forEachSlice(KernelBuilder &b, Index begin, Index end, int64_t step,
 class GroupEpilogue {
 public:
   /// Covers `count` columns from `first`, which fit in `size` vectors.
+  ///
+  /// Arithmetic in ZA gives only the default NaN, which is positive. If all
+  /// sums come from there, the caller sets `hasDefaultNaNs`. A ReLU is then a
+  /// maximum of their bits as integers, which is three times as fast.
   GroupEpilogue(KernelBuilder &b, const MatrixUnit &unit,
                 const Epilogue &epilogue, Index first, Index count,
-                unsigned size);
+                unsigned size, bool hasDefaultNaNs = false);
 
   /// `output` is the address of the first column in row `row`.
   void store(KernelBuilder &b, Index row, Pointer output, Values sums) const;
 
 private:
+  void storeResults(KernelBuilder &b, Index row, Pointer output,
+                    Values sums) const;
+
   const MatrixUnit &unit;
+  bool hasDefaultNaNs;
   SmallVector<ColumnEpilogue, 4> epilogues;
   /// Set if the results can leave in one store.
   std::optional<GroupMask> mask;

@@ -3,14 +3,16 @@
 // A step multiplies a vector of rows of the left operand by a vector of columns
 // of the right, and adds all the products to a square tile of ZA:
 //
-//              b0     b1                So both must be contiguous across their
-//       a0   a0*b0  a0*b1               lanes. This file decides how each comes
-//       a1   a1*b0  a1*b1               to be so, and TileBlocks.cpp
-//       multiplies.
+//              b0     b1
+//       a0   a0*b0  a0*b1
+//       a1   a1*b0  a1*b1
+//
+// So the left operand must be contiguous along M, and the right one along N.
+// This file decides how each comes to be so, and TileBlocks.cpp multiplies.
 //
 // | An operand that is      | Is                                              |
-// | Constant                | Packed at compile time                          |
-// | Contiguous along K      | Transposed through ZA, a cache block at a time  |
+// | Constant                | Packed at compile time; of two, only the right  |
+// | Contiguous along K      | Transposed, a cache block at a time             |
 // | Contiguous along M or N | Read in place, or in `sme-packed` copied, since |
 // |                         | rows that are far apart collide in the caches   |
 //
@@ -26,7 +28,7 @@
 using namespace armature;
 using namespace armature::sme;
 
-/// Panels grow by one strip of the greatest vector length.
+/// Panels round M and N up to the words in the longest possible vector.
 constexpr int64_t panelUnit = MatrixUnit::maxWords;
 
 namespace {
@@ -52,8 +54,8 @@ public:
     return {lhs.packing, rhs.packing};
   }
   Blocking getBlocking(const Product &) const override {
-    Blocking blocking{
-        {lines ? lines->width : panelUnit, panelUnit, 4 * unit.kGroup}};
+    Blocking blocking{{lines ? lines->width : panelUnit, panelUnit,
+                       stepsPerTrip * unit.kGroup}};
     blocking.packsLhs = lhs.step != Source::Nothing;
     blocking.cutsK = !lines;
     return blocking;
@@ -61,7 +63,8 @@ public:
   int64_t getScratchBytes(const BlockSizes &largest) const override {
     return (getScratchWords(lhs, largest.m, largest.k) +
             getScratchWords(rhs, largest.n, largest.k)) *
-           unit.wordBytes;
+               unit.wordBytes +
+           tiles->getScratchBytes();
   }
 
   double estimateCycles(const Workload &block) const override;
@@ -69,9 +72,8 @@ public:
     return estimatePacking(rhs, block.n, block);
   }
   int64_t getCodeBytes(const Product &whole) const override {
-    int64_t shape =
-        160 + 40 * unit.kGroup + 4 * whole.acc.epilogue.getCost(getUnit());
-    return 4 * (150 + shape * int64_t(shapes.size()));
+    constexpr int64_t packingBytes = 600;
+    return packingBytes + tiles->getCodeBytes(whole);
   }
 
   void enter(KernelBuilder &b, const BlockSizes &largest,
@@ -83,11 +85,14 @@ public:
         if (int64_t words = getScratchWords(*source, lanes, largest.k))
           source->scratch = b.allocate(unit.operandType.getElementType(),
                                        words * unit.kGroup);
+      tiles->allocateScratch(b);
       body();
     });
   }
   void packRhs(KernelBuilder &b, const Product &block) override {
     packedRhs = pack(b, rhs, block);
+    // K is padded with -0.0, so that the padding's products cannot turn a sum
+    // of -0.0 into +0.0.
     if (rhs.step == Source::Transpose && unit.hasSignedPadding(block.k) &&
         block.acc.init.mayBeNegativeZero())
       negatePadding(b, unit, *packedRhs);
@@ -95,6 +100,8 @@ public:
   void multiply(KernelBuilder &b, const Product &block) override;
 
 private:
+  /// Whether the register blocks transpose the left operand as they go.
+  bool tilesPackLhs() const { return lhs.step == Source::Transpose && !lines; }
   int64_t getScratchWords(const Source &source, int64_t lanes,
                           int64_t k) const {
     if (lines && &source == &lhs)
@@ -110,8 +117,8 @@ private:
              const Product &block) const;
 
   Source lhs, rhs;
-  SmallVector<Shape, 3> shapes;
   std::optional<SharedLines> lines;
+  std::optional<TileBlocks> tiles;
   // Set as the kernel is emitted.
   int64_t mostRows = 0;
   std::optional<Panel> packedRhs;
@@ -120,12 +127,13 @@ private:
 
 OuterProductKernel::OuterProductKernel(const KernelQuery &query,
                                        OuterProducts variant)
-    : SMEKernel(query), shapes(chooseShapes(unit, query.product)) {
+    : SMEKernel(query) {
   const Product &whole = query.product;
   auto choose = [&](const Operand &operand, bool contiguousLanes) -> Source {
     if (!contiguousLanes)
       return {{operand.kStride.is(1) ? Packing::InPlace : Packing::KContiguous},
               Source::Transpose};
+    // An operand whose type the driver converts is a copy already.
     bool copies = variant == OuterProducts::Packed && !operand.isConverted;
     return {{},
             copies ? Source::Copy : Source::Nothing,
@@ -140,6 +148,7 @@ OuterProductKernel::OuterProductKernel(const KernelQuery &query,
     lhs = {packConstant(whole.m, /*padsWithNegativeZero=*/false)};
   if (variant == OuterProducts::SharedLines && lhs.step == Source::Transpose)
     lines = SharedLines::find(unit, whole);
+  tiles.emplace(unit, query, tilesPackLhs());
 }
 
 bool OuterProductKernel::isUseful(const KernelQuery &query,
@@ -148,13 +157,16 @@ bool OuterProductKernel::isUseful(const KernelQuery &query,
     return lhs.step == Source::Copy || rhs.step == Source::Copy;
   if (variant == OuterProducts::Plain)
     return true;
-  // Lines need all of K at once, and the driver cuts K in what it copies.
+  // Shared lines need all of K in one block, but the driver splits K whenever
+  // it copies an operand. With room for only one line at a time, nothing would
+  // be shared.
   const Product &whole = query.product;
   return lines && !rhs.packing.isCopy() && !whole.rhs->isConverted &&
-         getScratchBytes({lines->width, panelUnit,
-                          whole.outerK.getConstant() *
-                              int64_t(llvm::alignTo(whole.k.getConstant(),
-                                                    4 * unit.kGroup))}) <=
+         getScratchBytes(
+             {lines->width, panelUnit,
+              whole.outerK.getConstant() *
+                  int64_t(llvm::alignTo(whole.k.getConstant(),
+                                        stepsPerTrip * unit.kGroup))}) <=
              query.scratchBytes / 2;
 }
 
@@ -174,19 +186,19 @@ double OuterProductKernel::estimatePacking(const Source &source, int64_t lanes,
 }
 
 double OuterProductKernel::estimateCycles(const Workload &block) const {
-  // What has just been packed is read back from L2.
+  // What has just been packed is read back from L2, with its latency.
   double wait = lhs.step == Source::Nothing && rhs.step == Source::Nothing
                     ? 0
                     : getCostModel().getCpu().unitDistance;
   if (!lines)
-    return estimatePacking(lhs, block.m, block) + wait +
-           estimateCover(unit, shapes, block, lhs.getLayout(), rhs.getLayout());
+    return (tilesPackLhs() ? 0 : estimatePacking(lhs, block.m, block)) + wait +
+           tiles->estimateCycles(block, lhs.getLayout(), rhs.getLayout());
   Workload image = block;
   if (lines->imagePixels)
     image.m = std::min(block.m, lines->imagePixels);
   return countSteps(block.m, image.m) *
          (lines->estimateCycles(unit, image.m) + wait +
-          estimateCover(unit, shapes, image, Layout::Words, rhs.getLayout()));
+          tiles->estimateCycles(image, Layout::Words, rhs.getLayout()));
 }
 
 Panel OuterProductKernel::pack(KernelBuilder &b, const Source &source,
@@ -206,7 +218,11 @@ void OuterProductKernel::multiply(KernelBuilder &b, const Product &block) {
   auto multiplyRows = [&](Index first, Index count) {
     Product part =
         block.slice(b, {first}, {count, block.n, block.outerK, block.k});
-    coverWithTiles(b, unit, shapes, pack(b, lhs, part), *packedRhs, part.acc);
+    if (!tilesPackLhs())
+      return tiles->emit(b, pack(b, lhs, part), *packedRhs, part.acc, nullptr);
+    Panel unpacked = Panel::get(part, /*isLeft=*/true, lhs.stored);
+    tiles->emit(b, describeStrips(b, unit, unpacked, lhs.scratch), *packedRhs,
+                part.acc, &unpacked);
   };
   // Two images share no lines.
   if (lines && lines->imagePixels)

@@ -24,7 +24,7 @@ Panel sme::describeCopy(Panel panel, Layout layout, Pointer scratch,
 
 Panel sme::describeStrips(KernelBuilder &b, const MatrixUnit &unit,
                           const Panel &panel, Pointer scratch) {
-  Index paddedK = b.roundUp(panel.k, 4 * unit.kGroup);
+  Index paddedK = b.roundUp(panel.k, stepsPerTrip * unit.kGroup);
   return describeCopy(panel, Layout::Strips, scratch,
                       b.mul(paddedK, panel.outerK),
                       Axes(b.mul(paddedK, unit.words)), unit.words);

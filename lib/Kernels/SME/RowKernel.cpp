@@ -6,7 +6,8 @@
 //     sums      [s s s s]   [s s s s]   [s s s s]   [s s s s]
 //       += a[k] * B[k, 0..]  ...         ...         ...
 //
-// `sme-decoding-row` looks the right operand up from 4-bit codes as it goes.
+// `sme-decoding-row` looks the right operand up from 4-bit codes as it goes. It
+// takes f32 and f16, where K is static and fills whole quads of the left row.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "KLoop.h"
@@ -26,9 +27,12 @@ namespace {
 class RowKernel : public SMEKernel {
 public:
   explicit RowKernel(const KernelQuery &query) : SMEKernel(query) {
-    // Undoing the order of vertical 64-bit sums would take 256-bit vectors.
+    // With 64-bit sums, the rows are zipped instead. To restore the columns'
+    // order after a vertical dot product would take a four-way zip of 64-bit
+    // elements, which needs vectors of at least 256 bits.
     if (unit.kGroup > 1 && !query.product.rhs->isConstant)
       layout = unit.wordBytes == 4 ? Layout::VerticalRows : Layout::Rows;
+    // Vertical rows need no zip, so they load as many vectors as words would.
     groupWork =
         getLoadWork(unit, isVertical() ? Layout::Words : layout, groupSize);
   }
@@ -54,6 +58,8 @@ public:
   void multiply(KernelBuilder &b, const Product &block) override {
     int64_t expected = countGroups(estimate(block.n));
     unsigned most = std::min<int64_t>(expected, mostGroups);
+    // The remainder of a dynamic N may have any length. Half as many groups at
+    // a time waste less on a short one.
     unsigned rest = block.n.isConstant() ? expected % most : most / 2;
     Index mainEnd =
         rest ? b.roundDown(block.n, b.mul(unit.words, most * groupSize))
@@ -68,8 +74,9 @@ public:
 
 protected:
   /// A vertical dot product takes narrow operands as they lie, row by row. It
-  /// deals neighbouring columns out to different vectors of ZA, so that sums
-  /// must be unzipped on their way in and zipped on their way out.
+  /// deals neighbouring columns out to different vectors of ZA: with f16,
+  /// columns 0 2 4 ... go to one and 1 3 5 ... to the next. So sums must be
+  /// unzipped on their way in and zipped on their way out.
   bool isVertical() const { return layout == Layout::VerticalRows; }
   void addVertically(KernelBuilder &b, const Product &block, unsigned slice,
                      ValueRange rows, Value lhs, unsigned word) const {
@@ -99,7 +106,8 @@ private:
     return std::max<int64_t>(
         llvm::divideCeilSigned(n, groupSize * unit.getExpectedWords()), 1);
   }
-  /// Vertical sums of 16-bit operands lie in pairs of vectors, not in fours.
+  /// The moves that four vectors of sums take. Vertical dot products of 16-bit
+  /// operands write pairs of vectors, so theirs take two.
   unsigned getParts() const {
     return isVertical() ? groupSize / unit.kGroup : 1;
   }
@@ -112,7 +120,8 @@ class DecodingRowKernel final : public RowKernel {
 public:
   explicit DecodingRowKernel(const KernelQuery &query) : RowKernel(query) {
     const Product &whole = query.product;
-    // A register of codes fills two groups. The other two hold unscaled sums.
+    // A vector of 4-bit codes decodes to eight of f32, or two vector groups.
+    // The other two sum one quantisation group before it is scaled.
     mostGroups = groups / 2;
     scalesSums = !isVertical() && TableDecoder::scalesEntries(unit, whole) &&
                  whole.encoding->parameters[0].nStride.is(1);
@@ -165,10 +174,11 @@ double RowKernel::estimateCycles(const Workload &block) const {
   double steps = double(block.outerK) * countSteps(block.k, unit.kGroup);
   Work vector = unit.getEndsWork(block, block.n);
   vector[Task::VectorShuffle] += isVertical() ? 2 : 0;
-  double ends = groupSize * model.getCycles(vector) + estimateExtras(block);
+  double initAndEpilogue =
+      groupSize * model.getCycles(vector) + estimateExtras(block);
   auto estimatePass = [&](int64_t count) {
     return steps * std::max(double(count) * perGroup, model.getLatency(task)) +
-           double(count) * ends + 2 * model.getLatency(Task::ZAMove);
+           double(count) * initAndEpilogue + 2 * model.getLatency(Task::ZAMove);
   };
   auto [passes, rest] = std::div(countGroups(block.n), int64_t(mostGroups));
   int64_t last = block.whole.n.isConstant() ? rest : mostGroups / 2;
@@ -231,14 +241,15 @@ void RowKernel::cover(KernelBuilder &b, const Product &block, unsigned count,
   Index groupWidth = b.mul(unit.words, groupSize);
   b.loop(begin, end, b.mul(groupWidth, count), [&](Index column) {
     Index used = b.min(b.ceilDiv(b.sub(end, column), groupWidth), count);
-    auto forEachGroup = [&](function_ref<void(Index, Index, Index)> body) {
-      b.loop(0, count == 1 ? 1 : used, 1, [&](Index number) {
-        Index first = b.add(column, b.mul(groupWidth, number));
-        body(number, first, b.sub(end, first));
-      });
-    };
+    auto forEachVectorGroup =
+        [&](function_ref<void(Index, Index, Index)> body) {
+          b.loop(0, count == 1 ? 1 : used, 1, [&](Index number) {
+            Index first = b.add(column, b.mul(groupWidth, number));
+            body(number, first, b.sub(end, first));
+          });
+        };
     block.acc.withInit(b, [&](const Init &init) {
-      forEachGroup([&](Index number, Index first, Index columns) {
+      forEachVectorGroup([&](Index number, Index first, Index columns) {
         writeGroup(b, number,
                    loadInit(b, unit, init, 0, first, columns, groupSize));
       });
@@ -246,7 +257,7 @@ void RowKernel::cover(KernelBuilder &b, const Product &block, unsigned count,
     });
     sum(b, block, column, count);
     block.acc.withEpilogue(b, [&](const Epilogue &epilogue) {
-      forEachGroup([&](Index number, Index first, Index columns) {
+      forEachVectorGroup([&](Index number, Index first, Index columns) {
         GroupEpilogue group(b, unit, epilogue, first, columns, groupSize);
         Values sums = readGroup(b, number);
         group.store(b, 0, epilogue.output.getAddress(b, 0, first), sums);
@@ -258,16 +269,17 @@ void RowKernel::cover(KernelBuilder &b, const Product &block, unsigned count,
 bool DecodingRowKernel::takes(const MatrixUnit &unit, const Product &whole) {
   const Encoding &encoding = *whole.encoding;
   int64_t quad = unit.operandType.getNumElements();
-  // Halves must stay halves as they are decoded, to fill their vectors.
+  // f16 weights must be decoded without widening, so that each vector is full.
   Type operand = unit.operandType.getElementType();
   llvm::SmallBitVector varying(encoding.body->getNumArguments(), true);
-  bool hasHalves =
+  bool staysF16 =
       operand.isF16() && encoding.getElementType() == operand &&
       summarizeBody(unit.getVectors(), *encoding.body, varying).widestBits ==
           16;
-  return (operand.isF32() || hasHalves) &&
+  return (operand.isF32() || staysF16) &&
          TableDecoder::takes(unit, whole, /*alongK=*/false) &&
-         whole.k.getConstantOr(1) % quad == 0 && encoding.group % quad == 0;
+         whole.k.isConstant() && whole.k.getConstant() % quad == 0 &&
+         encoding.group % quad == 0;
 }
 
 void DecodingRowKernel::sum(KernelBuilder &b, const Product &block, Index first,
@@ -275,6 +287,7 @@ void DecodingRowKernel::sum(KernelBuilder &b, const Product &block, Index first,
   Index columns = b.sub(block.n, first);
   Strip strip{first, count * groupSize / unsigned(unit.kGroup),
               getUnit().getFirstLanes(b, unit.operandType, columns)};
+  // These groups are those of the quantisation.
   forEachGroup(b, block, {}, [&](const Group &shared, ValueRange) {
     Position at{0, first, shared.run, shared.first};
     if (!scalesSums) {
@@ -324,7 +337,7 @@ void DecodingRowKernel::sumCodes(KernelBuilder &b, const Product &block,
       for (unsigned i = 0; !isVertical() && i < strip.vectors; i += groupSize)
         multiplyIntoGroup(b, unit, block, firstGroup + i / groupSize,
                           ArrayRef(weights).slice(i, groupSize), lhs, step);
-      // Two rows of halves make one word.
+      // Two rows of f16 make one word.
       for (unsigned i = 0; isVertical() && step % 2 && i < strip.vectors; ++i)
         addVertically(b, block, i, {previous[i], weights[i]}, lhs, step / 2);
       previous = weights;

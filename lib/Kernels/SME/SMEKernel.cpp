@@ -51,7 +51,7 @@ static bool takesOuterProducts(const KernelQuery &query) {
                          product.lhs.isUnsigned != product.rhs->isUnsigned);
 }
 
-/// Vector groups take the same types, but for 16-bit integers of mixed signs.
+/// Vector groups take the same types, except i16 of mixed signs into i64.
 static bool takesGroups(const KernelQuery &query) {
   const Product &product = query.product;
   return takesOuterProducts(query) && query.target.has("sme2") &&
@@ -99,8 +99,9 @@ Work SMEKernel::getDecodingWork(const Product &whole) const {
 }
 
 Packing SMEKernel::packConstant(Index lanes, bool padsWithNegativeZero) const {
-  // A panel is as wide as a register block at the greatest vector length. Where
-  // filling the last one would waste much, there is only one.
+  // A panel is as wide as a register block at the greatest vector length. If
+  // padding to whole panels would add more than 1/16, one panel is as wide as
+  // the operand.
   constexpr int64_t panel = MatrixUnit::tiles * MatrixUnit::maxWords;
   int64_t count = lanes.getConstant();
   bool wastesLittle = llvm::alignTo(count, panel) * 16 <= uint64_t(count) * 17;

@@ -24,7 +24,7 @@ public:
 
 protected:
   /// The layout of a constant operand of so many `lanes`. All these kernels
-  /// share it, so that a branch over them stores its weights once.
+  /// share it, so that those chosen at run time share one copy of the weights.
   Packing packConstant(Index lanes, bool padsWithNegativeZero) const;
 
   MatrixUnit unit;

@@ -40,6 +40,7 @@ std::optional<SharedLines> SharedLines::find(const MatrixUnit &unit,
     lines.planesPerPhase *= axis.size.getConstant();
   lines.filterRows = outerK / lines.planesPerPhase;
   int64_t rowStride = filter.front().stride.getConstant();
+  // Filter rows that are `phases` apart are a whole number of lines apart.
   int64_t common = std::gcd(lines.lineStride, rowStride);
   lines.phases = lines.lineStride / common;
   lines.shift = rowStride / common;
@@ -60,6 +61,8 @@ Panel SharedLines::pack(KernelBuilder &b, const MatrixUnit &unit,
                         const Panel &panel, Pointer scratch,
                         int64_t mostPixels) const {
   int64_t pitch = getPitch(mostPixels), plane = steps * pitch * unit.kGroup;
+  // The outer K counts, outermost first: the rows of a phase, which shift
+  // within a plane; the phases; and the filter's other axes.
   Axes outerK({{0, shift * width * unit.kGroup},
                {phases, planesPerPhase * plane},
                {planesPerPhase, plane}});

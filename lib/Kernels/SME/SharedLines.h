@@ -9,9 +9,10 @@
 namespace armature::sme {
 
 /// In a convolution, M counts pixels and the outer K counts the filter's rows.
-/// What a pixel meets in one row of the filter, the pixel below it meets in the
-/// row before. So the lines of the image are transposed once, into a *plane*,
-/// and each row of the filter starts one line further into it:
+/// A *line* is a row of the image. Output line y under filter row r reads the
+/// same input line as output line y+1 under filter row r-1. So the lines are
+/// transposed once, into a *plane*, and each row of the filter starts one line
+/// further into it:
 ///
 ///     plane:          line 0   line 1   line 2   line 3
 ///     filter row 0:   output 0 output 1
@@ -19,7 +20,9 @@ namespace armature::sme {
 ///     filter row 2:                     output 0 output 1
 ///
 /// With a vertical stride of 2, only every second row of the filter meets the
-/// same lines. Each such *phase* has planes of its own.
+/// same lines. Each such *phase* has planes of its own. With three filter rows,
+/// `phases` is 2 and `shift` is 1: rows 0 and 2 share a plane, one line apart,
+/// and row 1 has its own.
 class SharedLines {
 public:
   /// Null unless the geometry is static, and some rows of the filter share.
@@ -45,7 +48,8 @@ private:
   int64_t getExtraPixels(int64_t phase) const {
     return (filterRows - 1 - phase) / phases * shift * width;
   }
-  /// The words of a step of a plane. Stores are faster if they are aligned.
+  /// The distance in words between consecutive steps of a plane. Stores are
+  /// faster if it is a whole number of vectors.
   int64_t getPitch(int64_t pixels) const {
     return llvm::alignTo(pixels + getExtraPixels(0), alignment);
   }

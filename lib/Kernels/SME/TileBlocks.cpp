@@ -1,9 +1,8 @@
-// The register blocks of the outer-product kernels.
+// Covers a cache block with register blocks of outer products.
 //
-// A block gives four tiles their first values, adds one outer product to each
-// at every step of K, and runs the epilogue on their rows. An outer product
-// must wait for the last into the same tile, and four tiles hide that wait. So
-// the last columns, which would leave tiles idle, take more rows at once:
+// An outer product must wait for the previous one into the same tile, and four
+// tiles hide that wait. So the last columns, which would leave tiles idle, take
+// more rows at once:
 //
 //     columns:   4 vectors    4 vectors    2      1
 //               [0 1 2 3]    [0 1 2 3]    [0 1]  [0]
@@ -11,130 +10,29 @@
 //               [0 1 2 3]    [0 1 2 3]    [0 1]  [2]
 //               [0 1 2 3]    [0 1 2 3]    [2 3]  [3]
 //
-// An output that is contiguous along M is computed as its transpose.
+// Blocks run from top to bottom, and then from left to right. An output that is
+// contiguous along M is computed as its transpose.
+//
+// Outer products leave the unit's other pipes idle, so a block's K loop also
+// does *side work* for its neighbours:
+//
+//   - It runs the epilogue of the block above, whose sums wait in a buffer.
+//   - In the first column, it transposes the rows of the block below.
+//   - It reads the weights of the next column from memory into the cache.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "TileBlocks.h"
 
-#include "armature/Dialect/SME/IR/SME.h"
+#include "Packing.h"
+#include "Transposer.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 
 using namespace armature;
 using namespace armature::sme;
 
-/// With up to so many tiles of rows, three vectors of columns take no more
-/// blocks as one wide shape than as two narrower ones.
+/// If M fits in so many tiles, three vectors of columns are one 1x4 block,
+/// since a 2x2 and a 4x1 would take no fewer blocks.
 constexpr int64_t fewTiles = 2;
-
-namespace {
-class RegisterBlock {
-public:
-  RegisterBlock(KernelBuilder &b, const MatrixUnit &unit, Shape shape,
-                const Panel &lhs, const Panel &rhs, Index row, Index column)
-      : b(b), unit(unit), shape(shape), lhs(lhs), rhs(rhs), row(row),
-        column(column), columns(b.min(b.sub(rhs.lanes, column),
-                                      b.mul(unit.words, shape.columns))) {}
-
-  void start(const Init &init) const;
-  void multiply() const;
-  void finish(const Epilogue &epilogue) const;
-
-private:
-  /// Calls `body` with each tile, and its row and column in the shape.
-  void forEachTile(function_ref<void(Value, unsigned, unsigned)> body) const {
-    for (unsigned i = 0; i < shape.rows; ++i)
-      for (unsigned j = 0; j < shape.columns; ++j)
-        body(unit.getTile(b, i * shape.getWidth() + j), i, j);
-  }
-  /// One move carries the same row of all tiles. Calls `body` with its first
-  /// vector of ZA, and with the output's row in the first tile.
-  void forEachTileRow(function_ref<void(Index, Index)> body) const {
-    Index count = b.min(b.sub(lhs.lanes, row), unit.words);
-    forEachSlice(b, 0, b.mul(count, unit.wordBytes), unit.wordBytes, {},
-                 [&](Index vector, ValueRange) {
-                   body(vector, b.add(row, b.div(vector, unit.wordBytes)));
-                   return Values();
-                 });
-  }
-  Values loadInitRow(const Init &init, Index at) const {
-    return loadInit(b, unit, init, at, column, columns, shape.getWidth());
-  }
-
-  KernelBuilder &b;
-  const MatrixUnit &unit;
-  Shape shape;
-  const Panel &lhs, &rhs;
-  Index row, column, columns;
-};
-} // namespace
-
-void RegisterBlock::start(const Init &init) const {
-  if (init.isZero())
-    return (void)ZeroOp::create(b, unit.array);
-  Values shared;
-  if (!init.variesByRow())
-    shared = loadInitRow(init, 0);
-
-  // One instruction adds a vector of integers to all rows or all columns of a
-  // tile. For floats, adding to zero would lose the sign of a zero.
-  Type sum = unit.sumType.getElementType();
-  const Matrix &matrix = init.matrix;
-  bool isColumn = shared.empty() && matrix.mStride.is(1) &&
-                  !matrix.variesByColumn() && matrix.base.element == sum;
-  if (sum.isInteger() && (isColumn || !shared.empty())) {
-    if (isColumn)
-      shared =
-          unit.load(b, matrix.getAddress(b, row, 0),
-                    unit.getMask(b, unit.sumType, llvm::bit_ceil(shape.rows),
-                                 b.sub(lhs.lanes, row)));
-    ZeroOp::create(b, unit.array);
-    return forEachTile([&](Value tile, unsigned i, unsigned j) {
-      if (isColumn)
-        AddvaOp::create(b, tile, shared[i]);
-      else
-        AddhaOp::create(b, tile, shared[j]);
-    });
-  }
-
-  forEachTileRow([&](Index vector, Index first) {
-    Values all;
-    for (unsigned i = 0; i < llvm::bit_ceil(shape.rows); ++i) {
-      // Rows past the last repeat it.
-      Index at = i == 0 ? first
-                        : b.min(b.add(first, b.mul(unit.words, i)),
-                                b.sub(lhs.lanes, 1));
-      llvm::append_range(all, shared.empty() ? loadInitRow(init, at) : shared);
-    }
-    unit.write(b, vector, all);
-  });
-}
-
-void RegisterBlock::multiply() const {
-  Stream streams[] = {{lhs, row, shape.rows}, {rhs, column, shape.columns}};
-  forEachStep(b, unit, streams, [&](const Step &step) {
-    Values left = step.get(0), right = step.get(1);
-    forEachTile([&](Value tile, unsigned i, unsigned j) {
-      MopaOp::create(b, tile, left[i], right[j], Value(), Value(),
-                     lhs.operand.isUnsigned, rhs.operand.isUnsigned);
-    });
-  });
-}
-
-void RegisterBlock::finish(const Epilogue &epilogue) const {
-  GroupEpilogue group(b, unit, epilogue, column, columns, shape.columns);
-  unsigned width = shape.getWidth();
-  // A move of one vector merges into its register, and so waits for the last.
-  unsigned moved = std::max(llvm::bit_ceil(shape.rows) * width, 2U);
-  forEachTileRow([&](Index vector, Index first) {
-    Values sums = unit.read(b, vector, unit.sumType, moved);
-    for (unsigned i = 0; i < shape.rows; ++i) {
-      Index at = b.add(first, b.mul(unit.words, i));
-      b.ifThen(i == 0 ? b.equal(0, 0) : b.less(at, lhs.lanes), [&] {
-        group.store(b, at, epilogue.output.getAddress(b, at, column),
-                    Values(ArrayRef(sums).slice(size_t(i) * width, width)));
-      });
-    }
-  });
-}
 
 /// How many of the `vectors` of columns that are left go to `shape`.
 static int64_t countVectors(Shape shape, int64_t tileRows, int64_t vectors) {
@@ -143,17 +41,14 @@ static int64_t countVectors(Shape shape, int64_t tileRows, int64_t vectors) {
                   (vectors + takesThree) / shape.columns * shape.columns);
 }
 
-SmallVector<Shape, 3> sme::chooseShapes(const MatrixUnit &unit,
-                                        const Product &whole) {
-  Index m = whole.m, n = whole.n;
-  if (whole.acc.epilogue.output.isTransposed())
-    std::swap(m, n);
+static SmallVector<Shape, 3> chooseShapes(const MatrixUnit &unit, Index m,
+                                          Index n) {
   auto countTiles = [&](int64_t size) {
     return std::max<int64_t>(
         llvm::divideCeilSigned(size, unit.getExpectedWords()), 1);
   };
-  // Seven vectors need every shape.
   int64_t tileRows = countTiles(estimate(m));
+  // A dynamic N counts as 4 + 2 + 1 vectors, so that it gets every shape.
   int64_t vectors = n.isConstant() ? countTiles(n.getConstant()) : 7;
   if (vectors == 3 && tileRows <= fewTiles)
     return {{1, 3}};
@@ -170,9 +65,143 @@ SmallVector<Shape, 3> sme::chooseShapes(const MatrixUnit &unit,
   return shapes;
 }
 
-void sme::coverWithTiles(KernelBuilder &b, const MatrixUnit &unit,
-                         ArrayRef<Shape> shapes, Panel lhs, Panel rhs,
-                         Accumulation acc) {
+TileBlocks::TileBlocks(const MatrixUnit &unit, const KernelQuery &query,
+                       bool transposesLhs)
+    : unit(unit), transposesLhs(transposesLhs) {
+  const Product &whole = query.product;
+  bool isTransposed = whole.acc.epilogue.output.isTransposed();
+  Index m = isTransposed ? whole.n : whole.m;
+  Index n = isTransposed ? whole.m : whole.n;
+  shapes = chooseShapes(unit, m, n);
+  Shape main = shapes.front();
+  int64_t words = unit.getExpectedWords();
+  int64_t outerK = estimate(whole.outerK), k = estimate(whole.k);
+  if (estimate(m) <= words * main.rows || k < stepsPerTrip * unit.kGroup)
+    return;
+
+  // Smaller weights are not worth the code: they take little time to arrive.
+  constexpr int64_t fewBytes = 64 << 10;
+  readsAhead =
+      whole.rhs->isConstant && !isTransposed && main.rows == 1 &&
+      estimate(n) > words * main.columns &&
+      estimate(n) * outerK * k / unit.kGroup * unit.wordBytes > fewBytes;
+
+  // The buffers must leave most of the scratch to the panels.
+  if (query.scratchBytes < 8 * ZipTransposer::Scratch::bytes)
+    return;
+  packsAhead = transposesLhs && !isTransposed &&
+               ZipTransposer::fits(unit, outerK, k, main.rows);
+
+  Work init = whole.acc.init.getWork(words);
+  Work epilogue = whole.acc.epilogue.getWork(unit.getVectors(), words);
+  Workload block{whole, estimate(whole.m), estimate(whole.n), outerK, k,
+                 init,  epilogue};
+  double loopCycles = unit.getVectors().getCostModel().getCycles(
+      {{unit.getOuterProductTask(),
+        MatrixUnit::tiles * outerK * k / unit.kGroup}});
+  defersEpilogue = whole.acc.epilogue.body &&
+                   estimateDeferredEnds(block, main, loopCycles) <
+                       0.9 * estimateEnds(block, main, words * main.rows);
+}
+
+/// The sums that ZA holds at the expected vector length.
+static int64_t countArrayWords(const MatrixUnit &unit) {
+  return unit.getExpectedWords() * unit.getExpectedWords() * unit.wordBytes;
+}
+
+int64_t TileBlocks::getScratchBytes() const {
+  return packsAhead * ZipTransposer::Scratch::bytes +
+         defersEpilogue * countArrayWords(unit) * unit.wordBytes;
+}
+
+void TileBlocks::allocateScratch(KernelBuilder &b) {
+  if (packsAhead)
+    zipScratch.emplace(b);
+  if (defersEpilogue)
+    deferredSums =
+        b.allocate(unit.sumType.getElementType(), countArrayWords(unit));
+}
+
+int64_t TileBlocks::getCodeBytes(const Product &whole) const {
+  // Instructions, roughly as LLVM leaves them: the loops of a shape, the zips
+  // of narrow operands, and an epilogue on four vectors.
+  int64_t epilogue = 4 * whole.acc.epilogue.getCost(unit.getVectors());
+  int64_t shape =
+      180 + 40 * unit.kGroup + epilogue + defersEpilogue * (60 + epilogue);
+  return 4 * (shape * int64_t(shapes.size()) + 120 * packsAhead);
+}
+
+/// Loads a byte of each cache line that `step` of the next column reads. A load
+/// works on any core, where a prefetch is a hint that may be dropped.
+static void readAhead(KernelBuilder &b, const MatrixUnit &unit,
+                      const Panel &weights, Index column, unsigned vectors,
+                      Index step) {
+  constexpr unsigned vectorsPerLine = 2;
+  Index next = b.add(column, b.mul(unit.words, vectors));
+  // The runs of packed weights follow each other, so one index counts them all.
+  Index steps = b.mul(weights.outerK, b.ceilDiv(weights.k, unit.kGroup));
+  b.ifThen(b.less(step, b.select(b.less(next, weights.lanes), steps, 0)), [&] {
+    for (unsigned i = vectorsPerLine; i <= vectors; i += vectorsPerLine) {
+      Index end = b.min(b.add(next, b.mul(unit.words, i)), weights.lanes);
+      Pointer line =
+          weights.getAddress(b, b.sub(end, 1), 0, b.mul(step, unit.kGroup));
+      LLVM::LoadOp::create(b, b.getI8Type(), line.address, /*alignment=*/0,
+                           /*isVolatile=*/true);
+    }
+  });
+}
+
+void TileBlocks::emitBlock(KernelBuilder &b, Shape shape, const Panel &lhs,
+                           const Panel &rhs, const Accumulation &acc, Index row,
+                           Index column, const Panel *unpacked,
+                           Value zips) const {
+  RegisterBlock block(b, unit, shape, lhs, rhs, acc, row, column);
+  Index trips = countTrips(b, unit, {{lhs}, {rhs}});
+  block.start();
+
+  std::optional<ZipTransposer> transposer;
+  if (zips)
+    transposer.emplace(
+        b, unit, *unpacked, lhs, *zipScratch, block.getRowBelow(), shape.rows,
+        trips, b.both(zips, b.both(b.equal(column, 0), block.hasBlockBelow())));
+
+  // The last block of a column runs its own epilogue.
+  Value defers = b.less(0, 0);
+  std::unique_ptr<GroupEpilogue> epilogue;
+  std::optional<Pace> slices;
+  if (defersEpilogue) {
+    defers = b.both(b.less(0, trips),
+                    b.lessOrEqual(unit.words, unit.getExpectedWords()));
+    if (acc.isLast)
+      defers = b.both(defers, acc.isLast);
+    epilogue = block.prepare(acc.epilogue);
+    slices.emplace(b, b.select(b.both(defers, b.less(0, row)), unit.words, 0),
+                   trips);
+  }
+
+  // A step for each trip is about the rate of memory. So the first four blocks
+  // of a column read all of the next.
+  Index firstStep = b.mul(b.div(row, unit.words), trips);
+  block.multiply([&](Index trip) {
+    if (readsAhead && shape.rows == 1)
+      readAhead(b, unit, rhs, column, shape.columns, b.add(firstStep, trip));
+    if (transposer)
+      transposer->advance(trip);
+    if (slices)
+      slices->forEachDue(b, trip, [&](Index number) {
+        block.finishAbove(*epilogue, deferredSums,
+                          b.mul(number, unit.wordBytes));
+      });
+  });
+  b.ifThen(
+      b.both(defers, block.hasBlockBelow()),
+      [&] { block.setAside(deferredSums); }, [&] { block.finish(); });
+}
+
+void TileBlocks::emit(KernelBuilder &b, Panel lhs, Panel rhs, Accumulation acc,
+                      const Panel *unpacked) const {
+  if (unpacked && !packsAhead)
+    transposePanel(b, unit, *unpacked, lhs);
   if (acc.epilogue.output.isTransposed()) {
     std::swap(lhs, rhs);
     SmallVector<Matrix *> matrices = {&acc.init.matrix, &acc.partial,
@@ -183,8 +212,10 @@ void sme::coverWithTiles(KernelBuilder &b, const MatrixUnit &unit,
   }
   Index begin = 0;
   for (const Shape &shape : shapes) {
-    // As in `countVectors`. The last shape takes all that is left.
     Index width = b.mul(unit.words, shape.columns), end = rhs.lanes;
+    Index height = b.mul(unit.words, shape.rows);
+    // As in `countVectors`: a partial vector counts as whole, and with few rows
+    // three vectors count as four. The last shape takes all that is left.
     if (&shape != &shapes.back()) {
       Index slack = b.sub(unit.words, 1);
       if (shape.columns == 4)
@@ -192,29 +223,55 @@ void sme::coverWithTiles(KernelBuilder &b, const MatrixUnit &unit,
                          b.add(slack, unit.words), slack);
       end = b.min(b.max(b.roundDown(b.add(end, slack), width), begin), end);
     }
+    Value zips;
+    if (packsAhead && &shape == &shapes.front()) {
+      // ZA transposes the first block's rows, or all if nothing else can.
+      zips = b.both(
+          b.less(0, end),
+          ZipTransposer::canRun(b, unit, countTrips(b, unit, {{lhs}, {rhs}})));
+      Panel top = *unpacked;
+      top.lanes = b.select(zips, b.min(height, top.lanes), top.lanes);
+      transposePanel(b, unit, top, lhs);
+    }
     b.loop(begin, end, width, [&](Index column) {
-      b.loop(0, lhs.lanes, b.mul(unit.words, shape.rows), [&](Index row) {
+      b.loop(0, lhs.lanes, height, [&](Index row) {
         // LLVM would give each address a counter of its own, and spill them.
-        RegisterBlock block(b, unit, shape, lhs, rhs, b.opaque(row),
-                            b.opaque(column));
-        acc.withInit(b, [&](const Init &init) {
-          block.start(init);
-          return Values();
-        });
-        block.multiply();
-        acc.withEpilogue(b, [&](const Epilogue &end) { block.finish(end); });
+        emitBlock(b, shape, lhs, rhs, acc, b.opaque(row), b.opaque(column),
+                  unpacked, zips);
       });
     });
     begin = end;
   }
 }
 
-double sme::estimateCover(const MatrixUnit &unit, ArrayRef<Shape> shapes,
-                          const Workload &block, Layout lhs, Layout rhs) {
+double TileBlocks::estimateEnds(const Workload &block, Shape shape,
+                                int64_t rows) const {
+  bool isTransposed = block.whole.acc.epilogue.output.isTransposed();
+  Work vector = unit.getEndsWork(block, isTransposed ? block.m : block.n);
+  if (block.whole.k.isConstant() && block.whole.outerK.isConstant())
+    vector = unit.withIntegerMaximum(vector, block.whole.acc.epilogue);
+  return double(rows * shape.getWidth()) *
+         unit.getVectors().getCostModel().getCycles(vector);
+}
+
+double TileBlocks::estimateDeferredEnds(const Workload &block, Shape shape,
+                                        double loopCycles) const {
   CostModel model = unit.getVectors().getCostModel();
-  const Accumulation &acc = block.whole.acc;
+  int64_t words = unit.getExpectedWords();
+  // The unit looks only so far ahead for outer products to run beside a slice.
+  double reach = model.getCycles(
+      {{unit.getOuterProductTask(), model.getCpu().unitWindow}});
+  double hidden = std::min(loopCycles, double(words) * reach);
+  return model.getCycles(
+             {{Task::VectorStore, words * shape.rows * shape.getWidth()}}) +
+         std::max(estimateEnds(block, shape, words * shape.rows) - hidden, 0.0);
+}
+
+double TileBlocks::estimateCycles(const Workload &block, Layout lhs,
+                                  Layout rhs) const {
+  CostModel model = unit.getVectors().getCostModel();
   int64_t m = block.m, n = block.n, words = unit.getExpectedWords();
-  if (acc.epilogue.output.isTransposed()) {
+  if (block.whole.acc.epilogue.output.isTransposed()) {
     std::swap(m, n);
     std::swap(lhs, rhs);
   }
@@ -222,9 +279,8 @@ double sme::estimateCover(const MatrixUnit &unit, ArrayRef<Shape> shapes,
   double steps = double(block.outerK) * countSteps(block.k, unit.kGroup);
   int64_t tileRows = llvm::divideCeilSigned(m, words);
   int64_t left = llvm::divideCeilSigned(n, words);
-  double move = model.getLatency(Task::ZAMove), cycles = 0;
-  // The init of one block overlaps the epilogue of the one before.
-  double ends = model.getCycles(unit.getEndsWork(block, n));
+  int64_t transposedRows = transposesLhs ? block.m : 0;
+  double cycles = 0;
   for (const Shape &shape : shapes) {
     int64_t vectors =
         &shape == &shapes.back() ? left : countVectors(shape, tileRows, left);
@@ -234,12 +290,31 @@ double sme::estimateCover(const MatrixUnit &unit, ArrayRef<Shape> shapes,
     Work step = getLoadWork(unit, lhs, shape.rows) +
                 getLoadWork(unit, rhs, shape.columns);
     step[product] = shape.rows * shape.columns;
-    double perBlock =
-        steps * std::max(model.getCycles(step), model.getLatency(product)) +
-        2 * move + model.getLatency(product);
+    double loop =
+        steps * std::max(model.getCycles(step), model.getLatency(product));
+    int64_t height = words * shape.rows, above = (m - 1) / height;
+
+    if (packsAhead && &shape == &shapes.front() &&
+        ZipTransposer::fits(unit, block.outerK, block.k, shape.rows)) {
+      Work zips =
+          ZipTransposer::getWork(unit, block.outerK, block.k) * shape.rows;
+      // The zips also delay some outer products: an eighth of their time.
+      cycles += double(above) *
+                (std::max(model.getCycles(step * steps + zips) - loop, 0.0) +
+                 model.getCycles(zips) / 8);
+      transposedRows = std::min(m, height);
+    }
+
+    // A column starts and ends with moves whose latency nothing hides.
+    double move = model.getLatency(Task::ZAMove);
+    double ends = estimateEnds(block, shape, height);
+    if (defersEpilogue)
+      ends = std::min(ends, estimateDeferredEnds(block, shape, loop));
     cycles += countSteps(vectors, shape.columns) *
-              (countSteps(tileRows, shape.rows) * perBlock +
-               double(m * shape.getWidth()) * ends);
+              (double(above + 1) * (loop + move) + double(above) * ends +
+               estimateEnds(block, shape, m - above * height) + move);
   }
-  return cycles;
+  return cycles + double(block.outerK) *
+                      Transposer::estimateCycles(unit, transposedRows, block.k,
+                                                 /*storesApart=*/false);
 }

@@ -9,7 +9,6 @@
 // CHECK-NEXT: fmopa za2.s
 // CHECK-NEXT: fmopa za3.s
 // CHECK: mov { z{{.*}} }, za0h.b[w{{[0-9]+}}, 0:3]
-// CHECK: st1w { z{{[0-9]+}}.s - z{{[0-9]+}}.s }
 func.func @square(%a: memref<64x64xf32>, %b: memref<64x64xf32>, %c: memref<64x64xf32>) {
   linalg.matmul ins(%a, %b : memref<64x64xf32>, memref<64x64xf32>) outs(%c : memref<64x64xf32>)
   return

@@ -1,5 +1,5 @@
-// Turns like ops on the vectors that leave ZA together into SME2's ops on
-// groups. Those vectors already lie in consecutive registers, and so can
+// Turns like ops on the vectors that leave ZA or memory together into SME2's
+// ops on groups. Those vectors already lie in consecutive registers, and so can
 // whatever is computed from them.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
@@ -9,6 +9,7 @@
 #include "armature/Dialect/SME/Transforms/Passes.h"
 #include "armature/Dialect/SVE/IR/ArithOps.h"
 #include "armature/Dialect/SVE/IR/GroupOps.h"
+#include "armature/Dialect/SVE/IR/MemoryOps.h"
 #include "armature/Dialect/SVE/IR/ShuffleOps.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
@@ -281,7 +282,8 @@ struct GroupVectors : impl::GroupVectorsPassBase<GroupVectors> {
       return;
     SmallVector<Operation *> seeds;
     getOperation()->walk([&](Operation *op) {
-      if (isa<ReadSlicesOp, ReadGroupOp, sve::ShuffleMultiOp>(op) &&
+      if (isa<ReadSlicesOp, ReadGroupOp, sve::ShuffleMultiOp, sve::LoadMultiOp>(
+              op) &&
           op->getNumResults() > 1 && getMode(op) == Mode::Streaming)
         seeds.push_back(op);
     });
