@@ -22,12 +22,15 @@ static Product widen(Product product, Type element) {
     if (operand->getElementType() == element)
       continue;
     operand->base.element = element;
-    // Once extended, elements read rightly as signed. Codes are yet to be.
-    if (operand == &product.lhs || !product.encoding)
-      operand->isUnsigned = false;
+    operand->outerKAxes = Axes(Index(apart));
+    // Some kernels read codes where they lie, so the rest of what
+    // `describeDecoded` says must stand.
+    if (operand != &product.lhs && product.encoding)
+      continue;
+    // Once extended, elements read rightly as signed.
+    operand->isUnsigned = false;
     operand->isConstant = false;
     operand->isConverted = true;
-    operand->outerKAxes = Axes(Index(apart));
     bool alongColumns = operand->nStride.is(1);
     operand->kStride = alongColumns ? apart : 1;
     if (operand == &product.lhs)
