@@ -50,6 +50,8 @@ class Function:
     body: str  # gives %r from %x and %y, of type !t
     reference: Callable[[Doubles, Doubles], Doubles]
     bound: float = 4
+    # Smaller results have the ULP of this one.
+    least: float = TINY
 
 
 def unary(op: str, reference: Callable[[Doubles], Doubles], bound: float = 4) -> Function:
@@ -81,6 +83,18 @@ FUNCTIONS = {
     "sigmoid": Function(
         "%n = arith.negf %x : !t\n%e = math.exp %n : !t\n%s = arith.addf %e, %one : !t\n%r = arith.divf %one, %s : !t",
         lambda x, _: 1 / (1 + np.exp(-x)),
+    ),
+    "swish": Function(
+        "%n = arith.negf %x : !t\n%e = math.exp %n : !t\n%s = arith.addf %e, %one : !t\n"
+        "%g = arith.divf %one, %s : !t\n%r = arith.mulf %x, %g : !t",
+        lambda x, _: x / (1 + np.exp(-x)),
+        bound=6,
+        least=2.0**-96,
+    ),
+    "1 + erf": Function(
+        "%e = math.erf %x : !t\n%r = arith.addf %e, %one : !t",
+        lambda x, _: np.vectorize(math.erfc)(-x),
+        least=1,
     ),
     "tanh": unary("tanh", np.tanh, 8),
     "erf": unary("erf", np.vectorize(math.erf), 8),
@@ -165,10 +179,10 @@ def batches(stride: int) -> Iterator[tuple[Singles, Singles]]:
         yield np.pad(x, padding), np.pad(y, padding)
 
 
-def errors_in_ulp(got: Singles, want: Doubles, flushes: bool) -> Doubles:
+def errors_in_ulp(got: Singles, want: Doubles, least: float, flushes: bool) -> Doubles:
     """A wrong NaN, infinity or sign is an infinite error."""
     rounded = want.astype(np.float32)
-    ulp = np.ldexp(1.0, np.frexp(np.maximum(np.abs(want), TINY))[1] - 24)
+    ulp = np.ldexp(1.0, np.frexp(np.maximum(np.abs(want), least))[1] - 24)
     error = np.abs(got - want) / ulp
     error[got == rounded] = np.minimum(np.nan_to_num(error[got == rounded]), 0.5)
     if flushes:
@@ -217,7 +231,9 @@ def sweep(
             readings = list(itertools.product(ways_to_read(x, unit), ways_to_read(y, unit)))
             for row, function in enumerate(functions):
                 errors = [
-                    errors_in_ulp(results[row], function.reference(*pair), unit.flushes)
+                    errors_in_ulp(
+                        results[row], function.reference(*pair), function.least, unit.flushes
+                    )
                     for pair in readings
                 ]
                 error = np.minimum.reduce(errors)

@@ -10,6 +10,7 @@ target_sources(Armature PRIVATE
   FoldBatchNorm.cpp
   FoldConstants.cpp
   FoldViews.cpp
+  Gathers.cpp
   GuardAccesses.cpp
   HoistAssertions.cpp
   InlineTensorFunctions.cpp
@@ -23,6 +24,7 @@ target_sources(Armature PRIVATE
   SimplifySizes.cpp
   Source.cpp
   SplitBatch.cpp
+  SplitPhases.cpp
   StructureControlFlow.cpp
   TabulateIndexWork.cpp
   TextHazards.cpp

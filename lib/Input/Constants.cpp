@@ -68,20 +68,27 @@ static char *gather(const char *from, char *to, ArrayRef<int64_t> shape,
   return to;
 }
 
+DenseElementsAttr armature::gatherConstant(RankedTensorType type,
+                                           ArrayRef<char> data, int64_t first,
+                                           ArrayRef<int64_t> steps) {
+  int64_t bytes = type.getElementTypeBitWidth() / 8;
+  SmallVector<char> result;
+  result.resize_for_overwrite(type.getNumElements() * bytes);
+  const char *from = data.data() + first * bytes;
+  if (steps.empty())
+    std::copy_n(from, bytes, result.begin());
+  else
+    gather(
+        from, result.data(), type.getShape(),
+        llvm::map_to_vector(steps, [&](int64_t step) { return step * bytes; }),
+        bytes);
+  return DenseElementsAttr::getFromRawBuffer(type, result);
+}
+
 DenseElementsAttr armature::transposeConstant(RankedTensorType type,
                                               ArrayRef<char> data,
                                               ArrayRef<int64_t> permutation) {
-  size_t bytes = type.getElementTypeBitWidth() / 8;
-  SmallVector<int64_t> shape = applyPermutation(type.getShape(), permutation);
-  SmallVector<int64_t> strides =
-      applyPermutation(computeStrides(type.getShape()), permutation);
-  for (int64_t &stride : strides)
-    stride *= bytes;
-  SmallVector<char> result;
-  result.resize_for_overwrite(data.size());
-  if (shape.empty())
-    llvm::copy(data, result.begin());
-  else
-    gather(data.data(), result.data(), shape, strides, bytes);
-  return DenseElementsAttr::getFromRawBuffer(type.clone(shape), result);
+  return gatherConstant(
+      type.clone(applyPermutation(type.getShape(), permutation)), data, 0,
+      applyPermutation(computeStrides(type.getShape()), permutation));
 }

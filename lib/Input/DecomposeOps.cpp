@@ -2,6 +2,7 @@
 // knows in terms of those that they do.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "Gathers.h"
 #include "Generate.h"
 #include "armature/Dialect/Armature/IR/ArmatureAttrs.h"
 #include "armature/Input/Passes.h"
@@ -285,6 +286,7 @@ struct DecomposeOps : armature::impl::DecomposeOpsPassBase<DecomposeOps> {
     patterns.add(decomposeGather);
     patterns.add(decomposeScatter);
     patterns.add(decomposeBitcast);
+    patterns.add(inlineCounter);
     patterns.add(restoreBranch, /*benefit=*/2);
     linalg::populateElementwiseToLinalgConversionPatterns(patterns);
     linalg::populateSimplifyDepthwiseConvPatterns(patterns);

@@ -135,22 +135,46 @@ static DenseElementsAttr scaleWeights(Value weights, ArrayRef<char> data,
       type, ArrayRef(reinterpret_cast<char *>(scaled.data()), data.size()));
 }
 
+/// If all that uses `result` merges `channel` with the dimensions after it, as
+/// the groups and filters of a convolution are merged, that reshape.
+static tensor::CollapseShapeOp findMerge(Value result, unsigned channel) {
+  auto merge = result.hasOneUse()
+                   ? dyn_cast<tensor::CollapseShapeOp>(*result.user_begin())
+                   : nullptr;
+  return merge && merge.getType().getRank() == channel + 1 &&
+                 merge.getReassociationIndices().back().front() == channel
+             ? merge
+             : nullptr;
+}
+
 static bool fold(linalg::LinalgOp op, OpOperand *weights, ArrayRef<char> data,
                  unsigned channel) {
   Value result = op->getResult(0);
   auto type = cast<RankedTensorType>(result.getType());
-  AffineExpr loop = op.getIndexingMapsArray().back().getResult(channel);
+  tensor::CollapseShapeOp merge = findMerge(result, channel);
+  // The channels' loops must index the weights side by side.
+  size_t span = merge ? type.getRank() - channel : 1;
+  ArrayRef<AffineExpr> loops =
+      op.getIndexingMapsArray().back().getResults().slice(channel, span);
+  ArrayRef<int64_t> channels = type.getShape().slice(channel, span);
   AffineMap weightMap = op.getMatchingIndexingMap(weights);
-  std::optional<unsigned> axis = weightMap.getResultPosition(loop);
-  if (!axis || !isa<AffineDimExpr>(loop) || !weightMap.isProjectedPermutation())
+  std::optional<unsigned> axis = weightMap.getResultPosition(loops.front());
+  if (!axis || !weightMap.isProjectedPermutation() ||
+      weightMap.getResults().drop_front(*axis).take_front(span) != loops ||
+      op.getShape(weights).slice(*axis, span) != channels)
     return false;
-  int64_t count = op.getShape(weights)[*axis];
-  Value init = op.getDpsInits()[0];
+  int64_t count = llvm::product_of(channels);
+  Value init = op.getDpsInits()[0], bias = init;
+  if (auto split = init.getDefiningOp<tensor::ExpandShapeOp>();
+      split && merge && split.getReassociation() == merge.getReassociation())
+    bias = split.getSrc();
   ChannelAffine affine{SmallVector<double>(count, 1),
-                       getBias(init, channel, count)};
-  if (affine.shift.empty() || type.getDimSize(channel) != count)
+                       getBias(bias, channel, count)};
+  if (affine.shift.empty())
     return false;
   SmallVector<Operation *> absorbed;
+  if (merge)
+    result = merge;
   while (linalg::LinalgOp user = absorbUser(result, channel, affine)) {
     absorbed.push_back(user);
     result = user->getResult(0);
@@ -161,20 +185,20 @@ static bool fold(linalg::LinalgOp op, OpOperand *weights, ArrayRef<char> data,
       }))
     return false;
   DenseElementsAttr scaled =
-      scaleWeights(weights->get(), data, *axis, affine.scale);
+      scaleWeights(weights->get(), data, *axis + span - 1, affine.scale);
   if (!scaled)
     return false;
 
   ImplicitLocOpBuilder b(op.getLoc(), op);
   weights->set(arith::ConstantOp::create(b, scaled));
-  Value bias = arith::ConstantOp::create(
+  bias = arith::ConstantOp::create(
       b, DenseElementsAttr::get(
-             type.clone({count}),
+             type.clone(channels),
              ArrayRef(llvm::to_vector_of<float>(affine.shift))));
   Value empty = tensor::EmptyOp::create(
       b, tensor::getMixedSizes(b, b.getLoc(), init), type.getElementType());
   auto others = llvm::to_vector(llvm::seq<int64_t>(type.getRank()));
-  llvm::erase(others, channel);
+  others.erase(others.begin() + channel, others.begin() + channel + span);
   Value start =
       linalg::BroadcastOp::create(b, bias, empty, others).getResult()[0];
   Value folded = op->getResult(0);
@@ -187,6 +211,10 @@ static bool fold(linalg::LinalgOp op, OpOperand *weights, ArrayRef<char> data,
                  .getResult(0);
   }
   op.setDpsInitOperand(0, start);
+  if (merge) {
+    merge.getSrcMutable().assign(folded);
+    folded = merge;
+  }
   result.replaceAllUsesWith(folded);
   for (Operation *user : llvm::reverse(absorbed))
     user->erase();

@@ -2,6 +2,7 @@
 // larger.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "Gathers.h"
 #include "TabulateIndexWork.h"
 #include "Views.h"
 #include "armature/Dialect/Evaluator.h"
@@ -163,6 +164,8 @@ struct FoldStructured : OpInterfaceRewritePattern<linalg::LinalgOp> {
         }))
       return failure();
     DenseElementsAttr value = evaluateTranspose(op);
+    if (!value)
+      value = evaluateReversal(op);
     if (!value)
       value = evaluateElementwise(op, type);
     if (!value || value.getType() != type)

@@ -56,14 +56,33 @@ static bool computesInF32(Operation *op) {
   return isa<Float32Type, Float16Type, BFloat16Type>(type);
 }
 
-/// The x of `1 + exp(x)`, if nothing else needs the exponential.
-static Value matchOnePlusExp(arith::AddFOp sum) {
+/// The x of `1 + f(x)`, if nothing else needs the function's value.
+template <typename Function>
+static Value matchOnePlus(arith::AddFOp sum) {
   bool oneIsFirst = matchPattern(sum.getLhs(), m_OneFloat());
-  auto exp = sum->getOperand(oneIsFirst ? 1 : 0).getDefiningOp<math::ExpOp>();
-  if (!exp || !exp->hasOneUse() ||
+  auto call = sum->getOperand(oneIsFirst ? 1 : 0).getDefiningOp<Function>();
+  if (!call || !call->hasOneUse() ||
       !(oneIsFirst || matchPattern(sum.getRhs(), m_OneFloat())))
     return nullptr;
-  return exp.getOperand();
+  return call.getOperand();
+}
+
+/// `x` without a negation, and whether it had one.
+static std::pair<Value, bool> stripNegation(Value x) {
+  auto negation = x.getDefiningOp<arith::NegFOp>();
+  return {negation ? negation.getOperand() : x, negation != nullptr};
+}
+
+/// `x` without a constant factor between 1/16 and 16, and that factor or 1.
+static std::pair<Value, double> stripFactor(Value x) {
+  auto product = x.getDefiningOp<arith::MulFOp>();
+  APFloat constant(0.0);
+  if (!product || !matchPattern(product.getRhs(), m_ConstantFloat(&constant)))
+    return {x, 1};
+  double factor = constant.convertToDouble();
+  if (factor >= 1.0 / 16 && factor <= 16)
+    return {product.getLhs(), factor};
+  return {x, 1};
 }
 
 /// The x of `1 / (1 + exp(x))`, if nothing else needs the steps.
@@ -71,7 +90,7 @@ static Value matchMirroredSigmoid(arith::DivFOp divide) {
   auto sum = divide.getRhs().getDefiningOp<arith::AddFOp>();
   if (!sum || !sum->hasOneUse() || !matchPattern(divide.getLhs(), m_OneFloat()))
     return nullptr;
-  return matchOnePlusExp(sum);
+  return matchOnePlus<math::ExpOp>(sum);
 }
 
 /// The scalar in every lane of `vector`, if there is one.
@@ -111,6 +130,8 @@ public:
       return expandDivision(divide);
     if (auto sum = dyn_cast<arith::AddFOp>(op))
       return expandSum(sum);
+    if (auto product = dyn_cast<arith::MulFOp>(op))
+      return expandProduct(product);
     if (isa<math::PowFOp, math::FPowIOp>(op))
       return expandPower(widen(op->getOperand(0)), op->getOperand(1));
     return getUnaryFunction(op)(widen(op->getOperand(0)));
@@ -119,13 +140,43 @@ public:
 private:
   Lanes widen(Value value) { return Lanes(site, value).toFloat(); }
 
-  std::optional<Lanes> expandSum(arith::AddFOp sum) {
-    Value x = matchOnePlusExp(sum);
-    if (!x || getOptions(op).strictFp)
+  std::optional<Lanes> expandErf(Value sum, double height) {
+    auto add = sum.getDefiningOp<arith::AddFOp>();
+    Value argument = add ? matchOnePlus<math::ErfOp>(add) : nullptr;
+    if (!argument)
       return std::nullopt;
-    auto negation = x.getDefiningOp<arith::NegFOp>();
-    return onePlusExp(widen(negation ? negation.getOperand() : x),
-                      /*negate=*/negation != nullptr);
+    auto [x, slope] = stripFactor(argument);
+    return onePlusErf(widen(x), slope, height);
+  }
+
+  std::optional<Lanes> expandSum(arith::AddFOp sum) {
+    if (getOptions(op).strictFp)
+      return std::nullopt;
+    Value argument = matchOnePlus<math::ExpOp>(sum);
+    if (!argument)
+      return expandErf(sum, 1);
+    auto [x, negate] = stripNegation(argument);
+    return onePlusExp(widen(x), negate);
+  }
+
+  std::optional<Lanes> expandProduct(arith::MulFOp product) {
+    if (getOptions(op).strictFp)
+      return std::nullopt;
+    if (auto [sum, height] = stripFactor(product); sum != product)
+      return sum.hasOneUse() ? expandErf(sum, height) : std::nullopt;
+    for (unsigned side : {0, 1}) {
+      auto divide = product->getOperand(side).getDefiningOp<arith::DivFOp>();
+      Value argument = divide ? matchMirroredSigmoid(divide) : nullptr;
+      // A sigmoid that is computed once for many products is better kept.
+      if (!argument || !divide->hasOneUse() ||
+          divide->getBlock() != op->getBlock() ||
+          !site.primitives.hasDivideAndRoot)
+        continue;
+      auto [x, negate] = stripNegation(argument);
+      Lanes gated = widen(product->getOperand(1 - side));
+      return gate(gated, widen(x), negate);
+    }
+    return std::nullopt;
   }
 
   std::optional<Lanes> expandDivision(arith::DivFOp divide) {
@@ -172,9 +223,9 @@ struct ExpandMathPass : armature::impl::ExpandMathPassBase<ExpandMathPass> {
     // steps that it leaves dead are for the canonicalizer.
     SmallVector<Operation *> ops;
     getOperation()->walk([&](Operation *op) {
-      if (computesInF32(op) &&
-          (getUnaryFunction(op) ||
-           isa<arith::AddFOp, arith::DivFOp, math::PowFOp, math::FPowIOp>(op)))
+      if (computesInF32(op) && (getUnaryFunction(op) ||
+                                isa<arith::AddFOp, arith::MulFOp, arith::DivFOp,
+                                    math::PowFOp, math::FPowIOp>(op)))
         ops.push_back(op);
     });
     OpBuilder builder(&getContext());

@@ -207,4 +207,16 @@ Lanes mirroredSigmoid(Lanes x) {
   return divideInRange(select(x > 0, e, raise), e + raise);
 }
 
+Lanes gate(Lanes y, Lanes x, bool negate) {
+  Lanes sum = onePlusExp(x, negate);
+  const Primitives &primitives = x.getPrimitives();
+  if (!primitives.recipEstimate)
+    return y / sum;
+  // Each of Newton's steps doubles the 8 bits, and keeps the 0 of an infinity.
+  Lanes inverse = apply(primitives.recipEstimate, sum);
+  for (int step = 0; step < 2; ++step)
+    inverse = inverse * apply(primitives.recipStep, {sum, inverse});
+  return y * inverse;
+}
+
 } // namespace armature::vmath

@@ -40,6 +40,8 @@ Lanes expm1(Lanes x);
 Lanes onePlusExp(Lanes x, bool negate);
 /// 1 / (1 + e^x), the sigmoid of -x.
 Lanes mirroredSigmoid(Lanes x);
+/// y / (1 + e^x), or with `negate`, y / (1 + e^-x): the swish, if y is x.
+Lanes gate(Lanes y, Lanes x, bool negate);
 
 // Logarithm.cpp
 Lanes log(Lanes x);
@@ -51,6 +53,8 @@ Lanes powi(Lanes x, Lanes n);
 
 // Saturating.cpp
 Lanes erf(Lanes x);
+/// height * (1 + erf(slope * x)), with an error that is relative to `height`.
+Lanes onePlusErf(Lanes x, double slope, double height);
 Lanes tanh(Lanes x);
 
 // Trigonometric.cpp

@@ -7,11 +7,17 @@
 #include "armature/Dialect/MVE/IR/ArithOps.h"
 #include "armature/Dialect/SME/IR/FunctionState.h"
 #include "armature/Dialect/SVE/IR/ArithOps.h"
+#include "armature/Target/CostModel.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 
 namespace armature::vmath {
+
+template <typename Op>
+static Value unary(OpBuilder &b, Location loc, ValueRange operands) {
+  return Op::create(b, loc, operands[0]);
+}
 
 template <typename Op, bool... flags>
 static Value binary(OpBuilder &b, Location loc, ValueRange operands) {
@@ -74,10 +80,7 @@ static void addSVENarrowing(Primitives &primitives) {
 
 static void addSVE(Primitives &primitives, bool hasTable, bool hasSVE2) {
   primitives.scale = binary<sve::ScaleOp>;
-  primitives.rsqrtEstimate = [](OpBuilder &b, Location loc,
-                                ValueRange x) -> Value {
-    return sve::RsqrtEstimateOp::create(b, loc, x[0]);
-  };
+  primitives.rsqrtEstimate = unary<sve::RsqrtEstimateOp>;
   if (hasTable)
     primitives.expTable = [](OpBuilder &b, Location loc,
                              ValueRange x) -> Value {
@@ -89,6 +92,23 @@ static void addSVE(Primitives &primitives, bool hasTable, bool hasSVE2) {
   primitives.doublingMulHigh = binary<sve::DoublingMulHighOp, false>;
   primitives.roundingDoublingMulHigh = binary<sve::DoublingMulHighOp, true>;
   primitives.roundingShift = binary<sve::RoundingShiftOp, false, false>;
+}
+
+/// A divider works beside the other pipes, so it holds a loop up only if it
+/// takes longer than a whole function's multiplies.
+static void addReciprocals(Primitives &primitives, const Target &target,
+                           bool isScalable) {
+  static constexpr StringLiteral frecpe = "llvm.aarch64.neon.frecpe";
+  static constexpr StringLiteral frecps = "llvm.aarch64.neon.frecps";
+  CostModel cost(target);
+  double multiplies = isScalable ? 16 : 20;
+  if (cost.getCycles({{Task::VectorDivide, 1}}) <=
+      cost.getCycles({{Task::VectorMultiply, multiplies}}))
+    return;
+  primitives.recipEstimate =
+      isScalable ? unary<sve::RecipEstimateOp> : intrinsic<frecpe>;
+  primitives.recipStep =
+      isScalable ? binary<sve::RecipStepOp> : intrinsic<frecps>;
 }
 
 static void addMVE(Primitives &primitives) {
@@ -126,6 +146,8 @@ Primitives getPrimitives(Operation *op, Type type) {
     addMVE(primitives);
   else if (target.has("neon") && hasFullISA)
     addNeon(primitives);
+  if (mode == sme::Mode::NonStreaming && target.has("neon"))
+    addReciprocals(primitives, target, vector.isScalable());
   // In streaming mode, whole groups of vectors are narrowed at once instead.
   if (vector.isScalable() && mode == sme::Mode::NonStreaming &&
       target.has("sve2"))

@@ -21,6 +21,9 @@ struct Primitives {
   Instruction scale = nullptr;
   /// 1 / sqrt(x) to 8 bits, and exact for zeros, infinity and NaN.
   Instruction rsqrtEstimate = nullptr;
+  /// 1 / x to 8 bits, and 2 - x * y. Only where a division is slower than they.
+  Instruction recipEstimate = nullptr;
+  Instruction recipStep = nullptr;
   /// (a * b) >> 31, truncated or rounded.
   Instruction doublingMulHigh = nullptr;
   Instruction roundingDoublingMulHigh = nullptr;

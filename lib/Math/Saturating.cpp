@@ -18,6 +18,19 @@ Lanes erf(Lanes x) {
   return copySign(w, x);
 }
 
+Lanes onePlusErf(Lanes x, double slope, double height) {
+  // Beside 1, a small erf needs no precision of its own, so 1 - w is squared as
+  // it is. The slope goes into the coefficients.
+  SmallVector<float> terms = {1};
+  double factor = -1.0 / 8;
+  for (float coefficient : coefficients::erfRoot)
+    terms.push_back(static_cast<float>(coefficient * (factor *= slope)));
+  Lanes root = polynomial(atMost(abs(x), 4 / slope), terms);
+  root = root * root;
+  root = root * root;
+  return fma(copySign(fma(-root, root, 1), x), height, height);
+}
+
 Lanes tanh(Lanes x) {
   // By 10 the quotient is clearly above 1, so large arguments give exactly 1.
   Lanes a = atMost(abs(x), 10);

@@ -109,17 +109,32 @@ static void replace(arith::SelectOp select, const Clamp &clamp) {
     rewriter.eraseOp(compare);
 }
 
+/// Whether `x` is capped at `bound`, or is a product with such a factor: the
+/// dividend of a hard sigmoid or a hard swish.
+static bool isCappedAt(Value x, const APFloat &bound, bool orFactor = true) {
+  Operation *op = x.getDefiningOp();
+  if (isa_and_present<arith::MinimumFOp, arith::MinNumFOp>(op))
+    return getConstant(op->getOperand(1)) == bound;
+  return orFactor && isa_and_present<arith::MulFOp>(op) &&
+         llvm::any_of(op->getOperands(), [&](Value factor) {
+           return isCappedAt(factor, bound, /*orFactor=*/false);
+         });
+}
+
 /// The product is within two ULP of the true quotient, and neither `erf` nor
-/// `tanh` magnifies a relative error. Their bounds have that much to spare.
+/// `tanh` magnifies a relative error. Their bounds have that much to spare. A
+/// hard sigmoid must still end at exactly 1.
 static void multiplyByReciprocal(arith::DivFOp divide) {
   std::optional<APFloat> divisor = getConstant(divide.getRhs());
   if (!divisor || !divisor->isNormal() ||
-      !getElementTypeOrSelf(divide.getType()).isF32() ||
-      !llvm::all_of(divide->getUsers(),
-                    llvm::IsaPred<math::ErfOp, math::TanhOp>))
+      !getElementTypeOrSelf(divide.getType()).isF32())
     return;
   APFloat reciprocal = APFloat::getOne(divisor->getSemantics()) / *divisor;
-  if (!reciprocal.isNormal())
+  bool isHard = isCappedAt(divide.getLhs(), *divisor) &&
+                (reciprocal * *divisor).isExactlyValue(1);
+  if (!reciprocal.isNormal() ||
+      !(isHard || llvm::all_of(divide->getUsers(),
+                               llvm::IsaPred<math::ErfOp, math::TanhOp>)))
     return;
   IRRewriter rewriter(divide);
   Value factor = createScalarOrSplatConstant(rewriter, divide.getLoc(),

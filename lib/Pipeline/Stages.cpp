@@ -88,6 +88,7 @@ void armature::buildInputStage(OpPassManager &pm) {
   }
   pm.addPass(createMoveChannelsLastPass());
   pm.addPass(createFoldConstantsPass());
+  pm.addPass(createSplitPhasesPass());
   pm.nestAny().addPass(createExpandBatchesPass());
   pm.addPass(createFoldViewsPass());
   pm.addPass(createFoldBatchNormPass());

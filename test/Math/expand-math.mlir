@@ -52,6 +52,40 @@ func.func @sigmoid(%x: vector<4xf32>) -> vector<4xf32> {
   return %r : vector<4xf32>
 }
 
+// A swish divides its argument, or multiplies it by a refined estimate.
+// CHECK-LABEL: @swish
+// A64: sve.recip_estimate
+// A64-COUNT-2: sve.recip_step
+// A64: arith.mulf %arg0
+// STRICT-LABEL: @swish
+// STRICT: arith.divf
+func.func @swish(%x: vector<[4]xf32>) -> vector<[4]xf32> {
+  %one = arith.constant dense<1.0> : vector<[4]xf32>
+  %minus = arith.negf %x : vector<[4]xf32>
+  %e = math.exp %minus : vector<[4]xf32>
+  %sum = arith.addf %one, %e : vector<[4]xf32>
+  %gate = arith.divf %one, %sum : vector<[4]xf32>
+  %r = arith.mulf %x, %gate : vector<[4]xf32>
+  return %r : vector<[4]xf32>
+}
+
+// Both constants of a GELU go into those of the function.
+// CHECK-LABEL: @normal_distribution
+// CHECK: math.absf %arg0
+// CHECK: %[[SUM:.*]] = math.fma %{{.*}}, %[[HALF:.*]], %[[HALF]] : {{.*}}{{[[:space:]]+}}return %[[SUM]]
+// STRICT-LABEL: @normal_distribution
+// STRICT: %[[SUM:.*]] = arith.mulf {{.*}}{{[[:space:]]+}}return %[[SUM]]
+func.func @normal_distribution(%x: vector<4xf32>) -> vector<4xf32> {
+  %one = arith.constant dense<1.0> : vector<4xf32>
+  %half = arith.constant dense<0.5> : vector<4xf32>
+  %slope = arith.constant dense<0.70710678> : vector<4xf32>
+  %scaled = arith.mulf %x, %slope : vector<4xf32>
+  %erf = math.erf %scaled : vector<4xf32>
+  %sum = arith.addf %erf, %one : vector<4xf32>
+  %r = arith.mulf %sum, %half : vector<4xf32>
+  return %r : vector<4xf32>
+}
+
 // The negation goes into the constants, and the sum into the last multiply.
 // CHECK-LABEL: @one_plus_exp
 // CHECK: %[[SUM:.*]] = math.fma {{.*}}{{[[:space:]]+}}return %[[SUM]]

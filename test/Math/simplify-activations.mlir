@@ -59,3 +59,21 @@ func.func @quotients(%x: f32) -> (f32, f32) {
   %z = math.exp %b : f32
   return %y, %z : f32, f32
 }
+
+// 41 times its rounded reciprocal is less than 1.
+// CHECK-LABEL: @hard_swish
+// STRICT-LABEL: @hard_swish
+// STRICT-COUNT-2: arith.divf
+// CHECK-COUNT-2: arith.mulf
+// CHECK-NEXT: arith.minimumf
+// CHECK-NEXT: arith.divf
+func.func @hard_swish(%x: f32, %shifted: f32) -> (f32, f32) {
+  %six = arith.constant 6.0 : f32
+  %odd = arith.constant 41.0 : f32
+  %gate = arith.minimumf %shifted, %six : f32
+  %gated = arith.mulf %x, %gate : f32
+  %y = arith.divf %gated, %six : f32
+  %capped = arith.minimumf %shifted, %odd : f32
+  %z = arith.divf %capped, %odd : f32
+  return %y, %z : f32, f32
+}

@@ -23,6 +23,7 @@ import handle_programs
 import kernel_programs
 import layer_programs
 import loop_programs
+import network_programs
 import row_programs
 import scalar_programs
 import stock
@@ -37,6 +38,7 @@ FAMILIES: dict[str, Callable[[Choices], Program]] = {
     "tiles": tile_programs.generate,
     "handles": handle_programs.generate,
     "graphs": graph_programs.generate_on_tensors,
+    "networks": network_programs.generate,
     "rows": row_programs.generate,
     "attention": attention_programs.generate,
     "elements": element_programs.generate,

@@ -25,6 +25,11 @@ ElementsAttr findViewedConstant(Value buffer, SymbolTable &symbols);
 /// resource is copied.
 DenseElementsAttr getDenseConstant(Value value);
 
+/// A tensor of `type` from the elements of `data`. It starts at element
+/// `first`, and moves by `steps` elements along its dimensions.
+DenseElementsAttr gatherConstant(RankedTensorType type, ArrayRef<char> data,
+                                 int64_t first, ArrayRef<int64_t> steps);
+
 /// The elements of `data`, a tensor of `type`, with dimension `permutation[i]`
 /// as dimension `i`.
 DenseElementsAttr transposeConstant(RankedTensorType type, ArrayRef<char> data,

@@ -82,7 +82,8 @@ def DecomposeOpsPass : Pass<"armature-decompose-ops", "::mlir::ModuleOp"> {
   let summary = "Rewrite compound tensor ops as structured ops";
   let description = [{
     These are softmax, pack, unpack, gather, scatter, bitcast, and `arith` and
-    `math` ops on tensors.
+    `math` ops on tensors. A gather's indices that only count become
+    `linalg.index`.
   }];
   let dependentDialects = [
     "::mlir::affine::AffineDialect", "::mlir::arith::ArithDialect",
@@ -181,14 +182,27 @@ def FoldBatchNormPass : Pass<"armature-fold-batch-norm", "::mlir::ModuleOp"> {
 }
 
 def MoveChannelsLastPass : Pass<"armature-move-channels-last", "::mlir::ModuleOp"> {
-  let summary = "Move NCHW convolutions and poolings to NHWC";
+  let summary = "Give convolutions and poolings their channels last";
   let description = [{
-    Pads, concatenations and elementwise ops between them move too, so that
-    transposes are left only at the ends of a model.
+    Pads, slices, concatenations, reshapes, resampling and elementwise ops
+    between them move too, so that transposes are left only at the ends of a
+    model.
   }];
   let dependentDialects = [
     "::mlir::affine::AffineDialect", "::mlir::arith::ArithDialect",
     "::mlir::linalg::LinalgDialect", "::mlir::tensor::TensorDialect"];
+}
+
+def SplitPhasesPass : Pass<"armature-split-phases", "::mlir::ModuleOp"> {
+  let summary = "Skip the zeros that a transposed convolution puts between pixels";
+  let description = [{
+    The outputs that meet the same pixels become more filters of a smaller
+    convolution. Sizes must be static, and the weights finite constants.
+    `--strict-fp` turns this off.
+  }];
+  let dependentDialects = [
+    "::mlir::arith::ArithDialect", "::mlir::linalg::LinalgDialect",
+    "::mlir::tensor::TensorDialect"];
 }
 
 def ExpandBatchesPass : Pass<"armature-expand-batches"> {

@@ -31,7 +31,7 @@ def SimplifyActivationsPass : Pass<"armature-simplify-activations"> {
     A select between a float and a constant becomes the `arith` op that treats
     NaN and zeros alike, if the CPU has an instruction for it. Except under
     `--strict-fp`, `erf` and `tanh` of a quotient multiply by the reciprocal of
-    a constant divisor.
+    a constant divisor, and so do a hard sigmoid and a hard swish.
   }];
   let dependentDialects = ["::mlir::arith::ArithDialect"];
 }
@@ -50,9 +50,9 @@ def ExpandMathPass : Pass<"armature-expand-math"> {
   let summary = "Inline math functions";
   let description = [{
     Expands exponentials, logarithms, powers, `tanh`, `erf`, `sin`, `cos`,
-    `rsqrt` and sigmoids on scalars and vectors of f32, f16 and bf16, with the
-    instructions that the enclosing function's mode allows. On MVE it also
-    expands the division of a vector by a scalar.
+    `rsqrt`, sigmoids and swishes on scalars and vectors of f32, f16 and bf16,
+    with the instructions that the enclosing function's mode allows. On MVE it
+    also expands the division of a vector by a scalar.
   }];
   let dependentDialects = Math_ExpansionDialects;
 }

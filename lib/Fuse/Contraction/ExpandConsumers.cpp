@@ -1,50 +1,99 @@
-// Front ends merge a convolution's groups and filters into one dimension before
-// they add the bias. Moving that reshape later lets the epilogue take such ops:
+// Front ends merge a product's dimensions, such as its rows or its groups and
+// filters, and split them again, between the product and the ops around it.
+// Moving those reshapes away lets the contraction take such ops:
 //
 //     collapse(conv(x, w)) + bias  ->  collapse(conv(x, w) + expand(bias))
+//     gelu(expand(matmul(x, w)))   ->  expand(gelu(matmul(x, w)))
+//     conv(expand(pad(x)), w)      ->  conv(pad(expand(x)), w)
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "ContractionBuilder.h"
 
+#include "armature/Dialect/LinalgUtils.h"
 #include "mlir/Dialect/Linalg/Transforms/Transforms.h"
 #include "mlir/Dialect/Tensor/Transforms/Transforms.h"
+#include "mlir/IR/Iterators.h"
 #include "mlir/Transforms/GreedyPatternRewriteDriver.h"
 
 using namespace armature;
 
-/// Whether `operand` is all that uses the merged result of a convolution.
-static bool takesMergedWindows(OpOperand *operand) {
-  auto collapse = operand->get().getDefiningOp<tensor::CollapseShapeOp>();
+static bool isWindow(Operation *op) {
+  auto structured = dyn_cast_if_present<linalg::LinalgOp>(op);
+  return structured && structured.getNumReductionLoops() > 0 &&
+         !structured.hasOnlyProjectedPermutations();
+}
+
+/// If an elementwise op alone takes a reshaped result as `operand`, the op that
+/// computes that result.
+template <typename Reshape>
+static linalg::LinalgOp findReshapedProducer(OpOperand *operand) {
+  auto reshape = operand->get().getDefiningOp<Reshape>();
   auto consumer = dyn_cast<linalg::GenericOp>(operand->getOwner());
-  if (!collapse || !consumer || !collapse->hasOneUse() ||
-      !collapse.getSrcType().hasStaticShape() ||
-      !linalg::isElementwise(consumer) || consumer.hasIndexSemantics())
+  if (!reshape || !consumer || !llvm::all_equal(reshape->getUsers()) ||
+      !reshape.getSrcType().hasStaticShape() || consumer.hasDynamicShape() ||
+      consumer.getNumReductionLoops() || consumer.hasIndexSemantics() ||
+      !reshape.getSrc().hasOneUse() ||
+      consumer.getMatchingIndexingMap(operand) !=
+          consumer.getIndexingMapsArray().back())
+    return {};
+  return reshape.getSrc().template getDefiningOp<linalg::LinalgOp>();
+}
+
+static bool takesMergedWindows(OpOperand *operand) {
+  return isWindow(findReshapedProducer<tensor::CollapseShapeOp>(operand));
+}
+
+static bool takesSplitProduct(OpOperand *operand) {
+  linalg::LinalgOp producer =
+      findReshapedProducer<tensor::ExpandShapeOp>(operand);
+  // The bias comes before the reshape.
+  if (producer && !producer.getNumReductionLoops() &&
+      producer.getNumDpsInputs())
+    producer = producer.getDpsInputs()[0].getDefiningOp<linalg::LinalgOp>();
+  return producer && isSumOfProducts(producer);
+}
+
+/// Whether `operand` is the pad or the bias that is split for a convolution.
+static bool isSplitForWindow(OpOperand *operand) {
+  Operation *split = operand->getOwner(),
+            *producer = operand->get().getDefiningOp();
+  if (!isa<tensor::ExpandShapeOp>(split) || !split->hasOneUse() ||
+      !isWindow(*split->user_begin()))
     return false;
-  auto producer = collapse.getSrc().getDefiningOp<linalg::LinalgOp>();
-  return producer && producer->hasOneUse() &&
-         producer.getNumReductionLoops() > 0 &&
-         !producer.hasOnlyProjectedPermutations();
+  auto generic = dyn_cast_if_present<linalg::GenericOp>(producer);
+  return isa_and_present<tensor::PadOp>(producer) ||
+         (generic && llvm::hasSingleElement(*generic.getBody()) &&
+          split->use_begin()->getOperandNumber() > 1);
+}
+
+static bool shouldExpand(OpOperand *operand) {
+  return takesMergedWindows(operand) || isSplitForWindow(operand);
 }
 
 void armature::expandConsumers(Operation *root) {
-  SmallVector<Operation *> consumers;
-  root->walk([&](linalg::GenericOp op) {
-    if (llvm::any_of(op.getDpsInputOperands(), takesMergedWindows))
-      consumers.push_back(op);
+  SmallVector<Operation *> ops;
+  root->walk([&](Operation *op) {
+    if (llvm::any_of(op->getOpOperands(), [](OpOperand &operand) {
+          return shouldExpand(&operand) || takesSplitProduct(&operand);
+        }))
+      ops.push_back(op);
   });
-  if (consumers.empty())
+  if (ops.empty())
     return;
   RewritePatternSet patterns(root->getContext());
-  linalg::populateFoldReshapeOpsByExpansionPatterns(patterns,
-                                                    takesMergedWindows);
+  linalg::populateFoldReshapeOpsByExpansionPatterns(patterns, shouldExpand);
+  linalg::populateFoldReshapeOpsByCollapsingPatterns(patterns,
+                                                     takesSplitProduct);
   tensor::populateFoldTensorEmptyPatterns(patterns);
   GreedyRewriteConfig config;
   config.setStrictness(GreedyRewriteStrictness::ExistingAndNewOps);
-  (void)applyOpPatternsGreedily(consumers, std::move(patterns), config);
-  // The old reshapes would count as a second use.
-  root->walk([](tensor::CollapseShapeOp op) {
-    if (op.use_empty())
-      op.erase();
+  (void)applyOpPatternsGreedily(ops, std::move(patterns), config);
+  // The old reshapes and pads would count as a second use.
+  root->walk<WalkOrder::PostOrder, ReverseIterator>([](Operation *op) {
+    if (isa<tensor::CollapseShapeOp, tensor::ExpandShapeOp, tensor::PadOp>(
+            op) &&
+        op->use_empty())
+      op->erase();
   });
 }
