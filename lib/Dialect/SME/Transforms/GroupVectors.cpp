@@ -211,8 +211,13 @@ static void narrow(vector::ScalableInsertOp last) {
   }
   auto clamp = end == 0 ? wide[0].getDefiningOp<sve::ClampMultiOp>() : nullptr;
   if (!clamp || clamp.getIsUnsigned() ||
-      !llvm::equal(clamp.getVectors(), wide) ||
       !getElementTypeOrSelf(wide[0]).isInteger(32))
+    return;
+  // Four clamped vectors narrow to 16 bits as two pairs.
+  unsigned first = cast<OpResult>(wide[0]).getResultNumber();
+  if (wide.size() < 2 || first % wide.size() != 0 ||
+      !llvm::equal(clamp.getVectors().drop_front(first).take_front(wide.size()),
+                   wide))
     return;
 
   unsigned bits = 32 / wide.size();
@@ -229,7 +234,9 @@ static void narrow(vector::ScalableInsertOp last) {
   Value result = sve::NarrowMultiOp::create(
       b, last.getType().clone(b.getIntegerType(bits)),
       isSigned ? sve::Saturation::Signed : sve::Saturation::SignedToUnsigned,
-      saturationClamps ? ValueRange(clamp.getSources()) : ValueRange(wide));
+      saturationClamps
+          ? ValueRange(clamp.getSources().slice(first, wide.size()))
+          : ValueRange(wide));
   if (result.getType() != last.getType())
     result = arith::TruncIOp::create(b, last.getType(), result);
   last.replaceAllUsesWith(result);
