@@ -175,6 +175,13 @@ public:
     return findBusiestPipe(work).second;
   }
 
+  /// The time of each of many independent runs of `work`, if one alone takes
+  /// `latency`. As many as fit in the core's window run at once.
+  double getOverlappedLatency(const Work &work, double latency) const {
+    double length = work.countInstructions();
+    return latency * length / std::max(length + cpu.window, 1.0);
+  }
+
   /// What a visit to the SME unit costs before it does any work.
   double getEntryCycles() const {
     return cpu.modeSwitch + 2 * cpu.unitDistance;

@@ -123,7 +123,15 @@ double SlidingKernel::estimateBlock(KernelBuilder &, const Product &block,
   // others.
   if (block.lhs.kStride.getConstantOr(1) % lanes != 0)
     work[Task::ScalarLoad] += std::max(work[Task::VectorLoad] - 24, 0.0) / 2;
-  return estimateUnscheduled(getCostModel(), work);
+  // Each output is one chain: its taps, and then its epilogue's arithmetic.
+  CostModel model = getCostModel();
+  double chain = double(taps.groups.size()) +
+                 initAndEpilogue[Task::VectorMultiply] +
+                 initAndEpilogue[Task::VectorFloat];
+  Task step = block.rhs ? Task::VectorMultiply : Task::VectorFloat;
+  return std::max(
+      estimateUnscheduled(model, work),
+      model.getOverlappedLatency(work, chain * model.getLatency(step)));
 }
 
 /// `window` is the address of the first tap.

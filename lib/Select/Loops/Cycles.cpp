@@ -75,15 +75,13 @@ Span Estimator::price(const Work &work, double latency) const {
                     isExposed * scalars / model.getCpu().dispatchWidth / 3};
 }
 
-/// Repeats a span that does not wait for its last run. As many as fit in the
-/// window then run at once.
+/// Repeats a span that does not wait for its last run.
 Span Estimator::overlap(const Span &one, double times) const {
-  double length = one.work.countInstructions();
-  if (times < 1 || length == 0 || !model.getCpu().isOutOfOrder)
+  if (times < 1 || one.work.countInstructions() == 0 ||
+      !model.getCpu().isOutOfOrder)
     return one * times;
   double each =
-      price(one.work, one.cycles * length / (length + model.getCpu().window))
-          .cycles;
+      price(one.work, model.getOverlappedLatency(one.work, one.cycles)).cycles;
   return {one.work * times, one.cycles + (times - 1) * each};
 }
 
