@@ -43,6 +43,7 @@ static Task inStreamingMode(Task task) {
   case Task::VectorShuffle:
     return Task::StreamingInteger;
   case Task::VectorFloat:
+  case Task::VectorWiden:
   case Task::VectorMultiply:
   case Task::IntegerMultiply:
     return Task::StreamingFloat;

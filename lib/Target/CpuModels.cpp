@@ -79,6 +79,7 @@ constexpr Row apple[] = {
   {Task::VectorInteger,   Pipe::Vector,          0.25,      2},  // M1
   {Task::VectorShuffle,   Pipe::Vector,          0.25,      2},  // M1
   {Task::VectorFloat,     Pipe::Vector,          0.25,      3},  // M1
+  {Task::VectorWiden,     Pipe::Vector,          0.25,      3},  // M1
   {Task::VectorExtreme,   Pipe::Vector,          0.25,      2},  // M1
   {Task::VectorMultiply,  Pipe::Vector,          0.25,      3},  // M1, with the M4's latency
   {Task::IntegerMultiply, Pipe::Vector,          0.25,      3},  // M1
@@ -106,6 +107,7 @@ constexpr Row neoverseV2[] = {
   {Task::VectorInteger,   Pipe::Vector,          0.25,     2},  // LLVM; shifts take 0.5
   {Task::VectorShuffle,   Pipe::Vector,          0.25,     2},  // LLVM
   {Task::VectorFloat,     Pipe::Vector,          0.25,     2},  // LLVM; conversions take 1
+  {Task::VectorWiden,     Pipe::VectorDivide,    1,        4},  // LLVM
   {Task::VectorExtreme,   Pipe::Vector,          0.25,     2},  // LLVM
   {Task::VectorMultiply,  Pipe::Vector,          0.25,     4},  // LLVM
   {Task::IntegerMultiply, Pipe::Vector,          0.5,      4},  // LLVM
@@ -125,6 +127,7 @@ constexpr Row twoPipes[] = {
   {Task::VectorInteger,   Pipe::Vector,       0.5,  2},  // LLVM
   {Task::VectorShuffle,   Pipe::Vector,       0.5,  2},  // LLVM
   {Task::VectorFloat,     Pipe::Vector,       0.5,  2},  // LLVM
+  {Task::VectorWiden,     Pipe::VectorDivide, 2,    4},  // LLVM
   {Task::VectorExtreme,   Pipe::Vector,       0.5,  2},  // LLVM
   {Task::VectorMultiply,  Pipe::Vector,       0.5,  4},  // LLVM
   {Task::IntegerMultiply, Pipe::Vector,       1,    4},  // LLVM
@@ -170,6 +173,7 @@ constexpr Row cortexA55[] = {
   {Task::VectorInteger,   Pipe::Vector,          1,        2},  // LLVM
   {Task::VectorShuffle,   Pipe::Vector,          1,        4},  // LLVM
   {Task::VectorFloat,     Pipe::Vector,          1,        4},  // LLVM
+  {Task::VectorWiden,     Pipe::Vector,          1,        4},  // LLVM
   {Task::VectorExtreme,   Pipe::Vector,          1,        4},  // LLVM
   {Task::VectorMultiply,  Pipe::Vector,          1,        4},  // LLVM for SDOT; FMLA assumed alike, where LLVM has 0.5
   {Task::IntegerMultiply, Pipe::Vector,          1,        4},  // LLVM
@@ -190,6 +194,7 @@ constexpr Row cortexA510[] = {
   {Task::VectorInteger,   Pipe::Vector,  0.5,     3}, // LLVM
   {Task::VectorShuffle,   Pipe::Vector,  0.5,     4}, // LLVM
   {Task::VectorFloat,     Pipe::Vector,  0.5,     4}, // LLVM
+  {Task::VectorWiden,     Pipe::Vector,  0.5,     4}, // LLVM
   {Task::VectorExtreme,   Pipe::Vector,  0.5,     4}, // LLVM
   {Task::VectorMultiply,  Pipe::Vector,  0.5,     4}, // LLVM
   {Task::IntegerMultiply, Pipe::Vector,  0.5,     4}, // LLVM
@@ -214,6 +219,7 @@ constexpr Row cortexM55[] = {
   {Task::VectorInteger,   Pipe::VectorALU, 2,  1},  // LLVM
   {Task::VectorShuffle,   Pipe::VectorALU, 2,  1},  // LLVM
   {Task::VectorFloat,     Pipe::Vector,    2,  1},  // LLVM
+  {Task::VectorWiden,     Pipe::Vector,    2,  2},  // LLVM
   {Task::VectorExtreme,   Pipe::Vector,    2,  1},  // LLVM
   {Task::VectorMultiply,  Pipe::Vector,    2,  2},  // LLVM
   {Task::IntegerMultiply, Pipe::Vector,    2,  2},  // LLVM

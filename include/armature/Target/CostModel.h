@@ -58,6 +58,8 @@ enum class Task {
   VectorShuffle,
   /// Float addition and conversion.
   VectorFloat,
+  /// From f16 to f32. Arm's big cores do it in the pipes that divide.
+  VectorWiden,
   /// A float minimum, maximum or clamp.
   VectorExtreme,
   /// A float multiply or multiply-add, or a dot product of integers.

@@ -36,7 +36,7 @@ inline Work getConversionWork(const VectorUnit &unit, Type from, Type to) {
   if (from == to)
     return {};
   if (isa<FloatType>(from))
-    return {{from.isBF16() ? Task::VectorInteger : Task::VectorFloat, 1}};
+    return {{from.isBF16() ? Task::VectorInteger : Task::VectorWiden, 1}};
   // SVE and MVE extend as they load. NEON takes a step for each doubling.
   unsigned doublings = llvm::Log2_64(getByteSize(to) / getByteSize(from) | 1);
   return {{Task::VectorShuffle, unit.getTraits().predicated ? 0 : doublings},
@@ -47,8 +47,10 @@ inline Work getConversionWork(const VectorUnit &unit, Type from, Type to) {
 inline Work getLoadWork(const VectorUnit &unit, const Operand &operand,
                         int64_t columns, int64_t lanes) {
   bool isMVE = unit.getTarget().isMProfile();
+  // NEON's LD1R spreads its element in a vector pipe.
   if (operand.nStride.is(0))
-    return {{isMVE ? Task::ScalarLoad : Task::VectorLoad, 1}};
+    return {{isMVE ? Task::ScalarLoad : Task::VectorLoad, 1},
+            {Task::VectorShuffle, !unit.getTraits().predicated}};
   if (!operand.nStride.is(1)) {
     // MVE gathers words, and merges them, if narrower offsets do not reach.
     int64_t parts =

@@ -67,7 +67,7 @@ CacheBlocks::CacheBlocks(const MicroKernel &kernel, const Product &stored,
     bool isFloat = isa<FloatType>(taken.getElementType());
     return vector +
            Work{{Task::VectorLoad, stride.is(1)},
-                {isFloat ? Task::VectorFloat : Task::VectorShuffle, converts}};
+                {isFloat ? Task::VectorWiden : Task::VectorShuffle, converts}};
   };
   lhsCopy = addOperand(packings.lhs, stored.lhs, whole.lhs,
                        stored.lhs.mAxes.getStride(), blocking.unit.m, false);
