@@ -99,9 +99,11 @@ private:
 
     double outputs = rows * countSteps(width, lanes);
     Work initAndEpilogue = (block.init + block.epilogue) * outputs;
-    // Each pairwise addition takes two unzips, and halves the vectors left.
+    // Each pairwise addition halves the vectors left. SVE unzips twice for it,
+    // where NEON has ADDP.
+    double unzips = getUnit().getTraits().scalable ? 1.5 : 0.5;
     initAndEpilogue[Task::VectorShuffle] +=
-        multiplier.isMMLA() ? sums : 1.5 * sums;
+        multiplier.isMMLA() ? sums : unzips * sums;
     initAndEpilogue[Task::VectorFloat] += multiplier.isMMLA() ? outputs : sums;
     initAndEpilogue[Task::VectorInteger] += sums;
     initAndEpilogue[Task::Scalar] +=

@@ -77,10 +77,12 @@ Candidate Planner::getCandidate(const Plan &plan) const {
         whole.m.getConstantOr(sizes[0]), whole.n.getConstantOr(sizes[1]),
         whole.outerK.getConstantOr(sizes[2]), whole.k.getConstantOr(sizes[3])};
     auto times = double(batches >= 0 ? batches : sizes[4]);
-    // The core starts on the epilogue while the unit works off its queue.
+    // The core starts on the epilogue while the last instructions travel to the
+    // unit, wait in its queue, and send their results back.
     double pass = times * perSum * double(extents.m * extents.n);
+    double lead = model.getCpu().unitQueue + 2.0 * model.getCpu().unitDistance;
     return once + plan.blocks.estimateCycles(extents, times) +
-           std::max(pass - model.getCpu().unitQueue, pass / 8);
+           std::max(pass - lead, pass / 8);
   };
 
   Candidate candidate{plan.getAttr(),
