@@ -255,7 +255,12 @@ double CacheBlocks::estimateCopy(Side side, int64_t lanes, int64_t outerK,
   vector[Task::GatherLane] *=
       double(length) / std::max(vectors * double(perVector), 1.0);
   Work line = vector * vectors + Work{{Task::Scalar, 4}, {Task::Branch, 1}};
-  return kernel.getCostModel().getCycles(line) * double(lines * outerK);
+  // The kernel waits for the last line to arrive, and to be read back.
+  CostModel model = kernel.getCostModel();
+  return model.getCycles(line) * double(lines * outerK) +
+         model.getLatency(vector[Task::GatherLane] > 0 ? Task::GatherLane
+                                                       : Task::VectorStore) +
+         model.getLatency(Task::VectorLoad);
 }
 
 /// The time that the core's operands take to come from L2.
@@ -290,6 +295,7 @@ double CacheBlocks::estimateCycles(const Extents &extents,
   int64_t copiedOuterK = outerK, copiedK = k;
   if (mergesOuterK())
     k *= std::exchange(outerK, 1);
+  int64_t lastK = step && extents.k % step ? extents.k % step : k;
 
   // Adds up `price` over the whole blocks of an axis, and its tail.
   auto sumOver = [](int64_t size, int64_t block,
@@ -321,7 +327,7 @@ double CacheBlocks::estimateCycles(const Extents &extents,
                                         {whole, m, n, outerK, k, load, store})
                                   : 0;
              return kernel.estimateCycles(
-                        {whole, m, n, outerK, k, init, epilogue}) +
+                        {whole, m, n, outerK, lastK, init, epilogue}) +
                     (kBlocks - 1) * between +
                     kBlocks * (overhead + estimateCopy(Side::Left, m,
                                                        copiedOuterK, copiedK));
