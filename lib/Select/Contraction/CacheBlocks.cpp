@@ -255,12 +255,16 @@ double CacheBlocks::estimateCopy(Side side, int64_t lanes, int64_t outerK,
   vector[Task::GatherLane] *=
       double(length) / std::max(vectors * double(perVector), 1.0);
   Work line = vector * vectors + Work{{Task::Scalar, 4}, {Task::Branch, 1}};
-  // The kernel waits for the last line to arrive, and to be read back.
+  // The kernel waits to read back the last vector, whose lanes may have come in
+  // one after another.
   CostModel model = kernel.getCostModel();
+  Index laneStride = left ? from.mAxes.getStride() : from.nStride;
+  bool isStrided =
+      !(packing.form == Packing::KContiguous ? from.kStride : laneStride).is(1);
   return model.getCycles(line) * double(lines * outerK) +
-         model.getLatency(vector[Task::GatherLane] > 0 ? Task::GatherLane
-                                                       : Task::VectorStore) +
-         model.getLatency(Task::VectorLoad);
+         2 * model.getLatency(Task::VectorLoad) +
+         isStrided * double(std::min(length, perVector)) *
+             model.getLatency(Task::VectorShuffle);
 }
 
 /// The time that the core's operands take to come from L2.
