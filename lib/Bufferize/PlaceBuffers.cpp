@@ -11,9 +11,11 @@
 #include "armature/Dialect/Armature/IR/ArmatureAttrs.h"
 #include "armature/Dialect/SME/IR/SME.h"
 #include "armature/Input/Signature.h"
+#include "armature/Walk.h"
 #include "mlir/Analysis/CallGraph.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
+#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "llvm/ADT/SCCIterator.h"
 
@@ -67,37 +69,76 @@ static Value allocateStack(Operation *scope, MemRefType type,
                                   builder.getI64IntegerAttr(alignment));
 }
 
-/// Returns the bytes that they take.
-static uint64_t placeOnStack(func::FuncOp function, ArrayRef<Buffer *> group) {
+using Frames = llvm::MapVector<Operation *, SmallVector<Buffer *>>;
+
+/// The most bytes that `frames` take at once, if they do not nest, except in
+/// `function`.
+static uint64_t getPeakBytes(func::FuncOp function, const Frames &frames) {
+  uint64_t own = 0, deepest = 0;
+  for (const auto &[scope, buffers] : frames) {
+    uint64_t &bytes = scope == function ? own : deepest;
+    bytes = std::max(bytes, layOutBuffers(buffers));
+  }
+  return llvm::SaturatingAdd(own, deepest);
+}
+
+/// Sorts large buffers by the frame that will hold them. Scopes that lie side
+/// by side become functions that never run at once. If each keeps its own, a
+/// call probes only the stack that it uses. Otherwise all share one frame.
+static Frames findFrames(func::FuncOp function, ArrayRef<Buffer *> large,
+                         uint64_t budget) {
+  Frames frames;
+  for (Buffer *buffer : large)
+    frames[buffer->scope].push_back(buffer);
+  auto isApart = [&](Operation *scope) {
+    if (scope == function)
+      return true;
+    for (Operation *op = scope->getParentOp(); op != function;
+         op = op->getParentOp())
+      if (frames.contains(op))
+        return false;
+    // A layer that can fail stays in its function.
+    return !containsOp(scope, [](cf::AssertOp) { return true; });
+  };
+  if (!llvm::all_of(frames.keys(), isApart) ||
+      getPeakBytes(function, frames) > budget) {
+    frames.clear();
+    llvm::append_range(frames[function], large);
+  }
+  return frames;
+}
+
+/// Returns the most bytes that they take at once.
+static uint64_t placeOnStack(func::FuncOp function, ArrayRef<Buffer *> group,
+                             uint64_t budget) {
   auto bytesType = [&](int64_t bytes) {
     return MemRefType::get({bytes}, IntegerType::get(function.getContext(), 8));
   };
-  SmallVector<Buffer *> shared = llvm::filter_to_vector(group, isLarge);
-  uint64_t arenaBytes = layOutBuffers(shared);
-  // Apart, LLVM knows that they do not alias.
-  if (arenaBytes == sumBytes(shared)) {
-    shared.clear();
-    arenaBytes = 0;
-  }
-
-  Value arena = shared.empty() ? nullptr
-                               : allocateStack(function, bytesType(arenaBytes),
-                                               getAlignment(shared));
-  uint64_t bytes = arenaBytes;
-  eraseDeallocs(group);
-  for (Buffer *buffer : group) {
-    if (arena && isLarge(buffer)) {
-      ImplicitLocOpBuilder b(buffer->allocation->getLoc(), buffer->allocation);
-      buffer->replace(arena, arith::ConstantIndexOp::create(b, buffer->offset));
-      continue;
-    }
-    bytes += buffer->bytes;
+  auto placeAlone = [&](Buffer *buffer) {
     MemRefType type = buffer->getType().hasStaticShape()
                           ? buffer->getType()
                           : bytesType(buffer->bytes);
     buffer->replace(allocateStack(buffer->scope, type, buffer->alignment));
+  };
+  eraseDeallocs(group);
+  auto small = llvm::filter_to_vector(group, std::not_fn(isLarge));
+  llvm::for_each(small, placeAlone);
+  Frames frames = findFrames(function, llvm::filter_to_vector(group, isLarge),
+                             budget - std::min(budget, sumBytes(small)));
+  for (auto &[scope, shared] : frames) {
+    uint64_t bytes = layOutBuffers(shared);
+    // Apart, LLVM knows that they do not alias.
+    if (bytes == sumBytes(shared)) {
+      llvm::for_each(shared, placeAlone);
+      continue;
+    }
+    Value arena = allocateStack(scope, bytesType(bytes), getAlignment(shared));
+    for (Buffer *buffer : shared) {
+      ImplicitLocOpBuilder b(buffer->allocation->getLoc(), buffer->allocation);
+      buffer->replace(arena, arith::ConstantIndexOp::create(b, buffer->offset));
+    }
   }
-  return bytes;
+  return getPeakBytes(function, frames) + sumBytes(small);
 }
 
 /// Leaves on an entry's stack only a few small allocas for each of the frames
@@ -110,7 +151,7 @@ static SmallVector<Buffer *> placeInEntry(func::FuncOp entry,
   constexpr uint64_t nestedFrames = 3;
   budget = std::min<uint64_t>(budget / nestedFrames,
                               target.isMProfile() ? 512 : 2048);
-  llvm::MapVector<Operation *, SmallVector<Buffer *>> small;
+  Frames small;
   SmallVector<Buffer *> stack, workspace;
   for (Buffer &buffer : buffers.all)
     (buffer.isOnStack() && buffer.isSmall() ? small[buffer.scope] : workspace)
@@ -147,7 +188,7 @@ static uint64_t place(func::FuncOp function, const Target &target,
     }
     admit(heap, stack, budget);
   }
-  uint64_t bytes = buffers.fixedBytes + placeOnStack(function, stack);
+  uint64_t bytes = buffers.fixedBytes + placeOnStack(function, stack, budget);
   function.walk([](sme::StreamingOp region) { region.isolate(); });
   return bytes;
 }

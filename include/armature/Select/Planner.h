@@ -35,7 +35,12 @@ struct Plan {
   bool sumsInStretches, separatesEpilogue;
 
   PlanAttr getAttr() const;
+  /// The pages of stack that a call probes for its scratch, if it is `op`'s.
+  int64_t countStackPages(Operation *op) const;
 };
+
+/// Probes of so many pages are small beside the rest of a call.
+constexpr int64_t fewStackPages = 8;
 
 /// The plan, or part of one, that is on `op`; or null.
 PlanAttr getRequestedPlan(ContractionOp op);

@@ -9,7 +9,6 @@
 #include "armature/Dialect/SME/IR/FunctionState.h"
 #include "armature/Dialect/SME/IR/SMEDialect.h"
 #include "armature/Dialect/SVE/IR/SVEDialect.h"
-#include "armature/Input/Signature.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/UB/IR/UBOps.h"
@@ -223,14 +222,10 @@ LogicalResult StepEmitter::emit(PlannedOp op) {
 /// A function probes each page of its stack on entry. Where one arm of a branch
 /// over sizes has many pages of scratch, the others must not pay for them.
 static bool needsOwnFrame(PlannedOp op, const Plan &plan) {
-  constexpr int64_t fewPages = 32 << 10;
   return isa<scf::IfOp>(op->getParentOp()) &&
-         plan.blocks.getScratchBytes() > fewPages &&
+         plan.countStackPages(op) > fewStackPages &&
          !plan.kernel->usesMatrixUnit() &&
-         sme::getMode(op) == sme::Mode::NonStreaming &&
-         !op->getParentOfType<FunctionOpInterface>()->hasAttr(
-             workspaceAttrName) &&
-         !plan.kernel->getUnit().getTarget().isMProfile();
+         sme::getMode(op) == sme::Mode::NonStreaming;
 }
 
 static LogicalResult emitKernel(PlannedOp op, Plan &plan, ConstantPacker &) {

@@ -54,7 +54,8 @@ Candidate Planner::getCandidate(const Plan &plan) const {
   const MicroKernel &kernel = *plan.kernel;
   const Arrangement &arrangement = plan.arrangement;
   CostModel model = kernel.getCostModel();
-  double once = 0;
+  double once =
+      double(plan.countStackPages(op)) * model.getLatency(Task::Scalar);
   if (kernel.usesMatrixUnit() && sme::getMode(op) == sme::Mode::NonStreaming)
     once += model.getEntryCycles();
   if (arrangement.band)

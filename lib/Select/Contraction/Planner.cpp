@@ -7,6 +7,7 @@
 #include "armature/Bufferize/Scratch.h"
 #include "armature/Dialect/Accuracy.h"
 #include "armature/Dialect/SME/IR/FunctionState.h"
+#include "armature/Input/Signature.h"
 #include "armature/Kernels/BodyVectorizer.h"
 #include "armature/Target/Requirement.h"
 
@@ -14,6 +15,8 @@ using namespace armature;
 
 /// Stands for a stride of a copy, which depends on the size of the block.
 constexpr int64_t apart = std::numeric_limits<int32_t>::max();
+
+constexpr int64_t pageBytes = 4096;
 
 /// `product` as it is once its operands are copied as `element`.
 /// Constants stay narrow in memory, as their author meant.
@@ -108,6 +111,13 @@ PlanAttr Plan::getAttr() const {
                             : band->deinterleaves() ? "deinterleaved"
                                                     : "padded"),
       builder.getStringAttr(separatesEpilogue ? "separate" : "fused"));
+}
+
+int64_t Plan::countStackPages(Operation *op) const {
+  bool isProbed =
+      !op->getParentOfType<FunctionOpInterface>()->hasAttr(workspaceAttrName) &&
+      !kernel->getUnit().getTarget().isMProfile();
+  return isProbed ? blocks.getScratchBytes() / pageBytes : 0;
 }
 
 /// Whether `plan` says all that `request` does, blocks aside.
@@ -230,13 +240,18 @@ void Planner::addBlocked(PlanAttr request, Plan plan, int64_t scratchBytes) {
 
   blocks.choose(scratchBytes);
   plans.push_back(plan);
-  // Dynamic sizes may turn out too small to repay the loops over blocks.
   const Product &whole = plan.whole;
-  bool isStatic =
-      llvm::all_of(ArrayRef({whole.m, whole.n, whole.outerK, whole.k}),
-                   [](Index size) { return size.isConstant(); });
+  if (llvm::all_of(ArrayRef({whole.m, whole.n, whole.outerK, whole.k}),
+                   [](Index size) { return size.isConstant(); }))
+    return;
+  // Dynamic sizes may turn out too small to repay the loops over blocks, or the
+  // probes of many pages of stack.
+  bool hasManyPages = plan.countStackPages(op) > fewStackPages;
   blocks.force({}, 0);
-  if (!isStatic && blocks.getScratchBytes() <= scratchBytes &&
+  if (blocks.getScratchBytes() > scratchBytes && hasManyPages &&
+      !plan.kernel->usesMatrixUnit())
+    blocks.choose(fewStackPages / 2 * pageBytes);
+  if (blocks.getScratchBytes() <= scratchBytes &&
       plan.getAttr() != plans.back().getAttr())
     plans.push_back(plan);
 }
