@@ -42,8 +42,6 @@ struct Clamp {
   Value x, bound;
   bool isMaximum;
   bool keepsNaN;
-  /// The select gives +0.0 for -0.0, which a minimum would keep.
-  bool clearsNegativeZero = false;
 };
 } // namespace
 
@@ -78,10 +76,7 @@ static std::optional<Clamp> matchClamp(arith::SelectOp select) {
   if (!limit->isZero() || givesX(*limit) == otherZeroWins ||
       (limit->isPosZero() && isNeverNegativeZero(x)))
     return clamp;
-  // Left as a select, this one form would become a bare FMINNM in LLVM 22.
-  clamp.clearsNegativeZero =
-      !isMaximum && !clamp.keepsNaN && limit->isPosZero();
-  return clamp.clearsNegativeZero ? std::optional(clamp) : std::nullopt;
+  return std::nullopt;
 }
 
 static bool hasInstruction(const Target &target, const Clamp &clamp) {
@@ -102,8 +97,6 @@ static void replace(arith::SelectOp select, const Clamp &clamp) {
       clamp.isMaximum
           ? Value(Maximum::create(rewriter, loc, clamp.x, clamp.bound))
           : Minimum::create(rewriter, loc, clamp.x, clamp.bound);
-  if (clamp.clearsNegativeZero)
-    result = arith::AddFOp::create(rewriter, loc, result, clamp.bound);
   rewriter.replaceOp(select, result);
   if (compare->use_empty())
     rewriter.eraseOp(compare);

@@ -4,6 +4,7 @@ target_sources(Armature PRIVATE
   CrowdedLoops.cpp
   Detach.cpp
   Entry.cpp
+  FloatSelects.cpp
   FloatsAsBits.cpp
   Footprint.cpp
   Guard.cpp

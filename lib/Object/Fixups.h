@@ -64,6 +64,7 @@ void hideLowBitOfVScale(llvm::Module &module);
 void hideRotations(llvm::Module &module);
 void hideShortFractionProducts(llvm::Module &module);
 void hideSummedMasks(llvm::Module &module);
+void hideZeroTies(llvm::Module &module);
 void markVariantConventions(llvm::Module &module);
 void moveNarrowFloatsAsBits(llvm::Module &module);
 void scheduleMVELoops(llvm::Module &module);

@@ -83,6 +83,7 @@ CHECKS = {
     "loopOverLongVectors": has_more(
         "load <3[02]0 x", "Upstream/long-vectors.mlir", f"{V2} --emit=llvm"
     ),
+    "hideZeroTies": fails("Workarounds/zero-ties.mlir", f"{A76} --check {EXACT}", WRONG),
     "fixMVEFloats": fails("Workarounds/scaled-conversion.mlir", f"{M55} --check", WRONG),
     "scheduleMVELoops": is_slower(MATMUL, f"{M55} --sizes=32", column=-1),
     "expandFloatIntrinsics": fails(SMALL, f"{M55} --check --entry=maximum", REFUSED),
