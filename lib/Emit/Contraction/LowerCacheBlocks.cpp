@@ -60,9 +60,16 @@ BlockLoops::BlockLoops(KernelBuilder &b, PlannedOp op, const Plan &plan)
 
   const Blocking &blocking = blocks.blocking;
   Index padded = b.roundUp(b.max(whole.k, 1), blocking.unit.k);
+  // LLVM makes no hardware loop whose count it can trace to a division that
+  // might be by zero.
+  bool hides = plan.kernel->getUnit().getTraits().hardwareLoops;
+  auto countInBlock = [&](Index length) {
+    Index count = b.max(b.div(k, length), 1);
+    return hides ? b.opaque(count) : count;
+  };
   step.k = k;
   if (!whole.outerK.is(1))
-    step.outerK = b.max(b.div(k, padded), 1);
+    step.outerK = countInBlock(padded);
   if (blocking.alwaysUsesPartialSums)
     return;
   // A K that turns out to fit one block has no partial sums, and leaves room
@@ -71,7 +78,7 @@ BlockLoops::BlockLoops(KernelBuilder &b, PlannedOp op, const Plan &plan)
   Value isShallow = b.lessOrEqual(used, k);
   auto lengthen = [&](Index &block, int64_t most) {
     if (!block.is(0) && most == 0)
-      block = b.mul(block, b.max(b.div(k, used), 1));
+      block = b.mul(block, countInBlock(used));
   };
   lengthen(step.n, blocking.most.n);
   if (partialSums && !step.m.is(0) && !lhsRows.is(0))
