@@ -189,8 +189,8 @@ struct ExpandMemRefOps
     patterns.add(expandTypeCast);
     SmallVector<Operation *> ops;
     getOperation()->walk([&](Operation *op) {
-      if (isa<memref::AtomicRMWOp, memref::GenericAtomicRMWOp, memref::ExpandShapeOp,
-              vector::TypeCastOp>(op))
+      if (isa<memref::AtomicRMWOp, memref::GenericAtomicRMWOp,
+              memref::ExpandShapeOp, vector::TypeCastOp>(op))
         ops.push_back(op);
     });
     (void)applyOpPatternsGreedily(ops, std::move(patterns),

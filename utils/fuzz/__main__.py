@@ -121,6 +121,8 @@ def check(program: Program, path: Path, seconds: int, kernels: Counter[str]) -> 
     """Gives the output of the command that fails, if one does. Counts the `kernels` that pass."""
     path.write_text(as_lit_test(program))
     piped, used = b"", []
+    # Each forced kernel is one more program to compile, and to run at every size.
+    seconds *= 1 + program.text.count("armature.kernel")
     for command in get_commands(program, str(path)):
         try:
             result = subprocess.run(command, input=piped, capture_output=True, timeout=seconds)

@@ -226,7 +226,8 @@ std::unique_ptr<TapArithmetic> TapArithmetic::create(const VectorUnit &unit,
                                          /*isSVE=*/false);
   Type sum = product.accumulator;
   if (usesDots)
-    return found && found->getKGroup() == 4 ? std::make_unique<ByteDot>(*found) : nullptr;
+    return found && found->getKGroup() == 4 ? std::make_unique<ByteDot>(*found)
+                                            : nullptr;
   VectorType sums = unit.getVectorType(sum);
   // The product of two f16 is exact in f32, so this is strict too.
   if (found && found->getElementType().isF16() && sum.isF32())
