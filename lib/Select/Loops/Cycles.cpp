@@ -98,7 +98,8 @@ Span Estimator::coverBlockLoop(
   int64_t size = sizes[*schedule.blockLoop], rows = schedule.blockSize;
   if (size % rows == 0 || schedule.overlapsLastStep(*schedule.blockLoop, rows))
     return block(rows, llvm::divideCeil(size, rows));
-  return block(rows, size / rows) + block(1, size % rows);
+  auto [whole, rest] = std::div(size, rows);
+  return block(rows, whole) + block(1, rest);
 }
 
 /// For one vector in each of `rows`, of which `active` lanes take part.
@@ -327,8 +328,8 @@ Work Estimator::getMatrixAccess(const Access &access, int64_t elements) const {
 Span Estimator::getMatrixRows(unsigned rows) const {
   const Access &input = nest.operands.front(), &output = nest.operands.back();
   auto cover = [&](int64_t step, function_ref<Span(int64_t)> chunk) {
-    return chunk(step) * (count / step) +
-           chunk(count % step) * (count % step > 0);
+    auto [whole, rest] = std::div(count, step);
+    return chunk(step) * whole + chunk(rest) * (rest > 0);
   };
   int64_t group = Schedule::groupSize * lanes;
   if (schedule.kernel == LoopKernel::MatrixCopy)
@@ -376,8 +377,8 @@ Estimate Estimator::estimate() const {
   };
   Span span;
   if (schedule.kernel == LoopKernel::MatrixTranspose) {
-    int64_t rows = sizes[*schedule.blockLoop];
-    span = repeat(lanes, rows / lanes) + repeat(rows % lanes, rows % lanes > 0);
+    auto [whole, rest] = std::div(sizes[*schedule.blockLoop], lanes);
+    span = repeat(lanes, whole) + repeat(rest, rest > 0);
   } else if (schedule.blockLoop &&
              !nest.loops[*schedule.blockLoop].isReduction) {
     span = coverBlockLoop(repeat) + price({{Task::Scalar, 4}}) * trips;
