@@ -1,5 +1,6 @@
 // Each MVE kernel, on both sides of its register blocks, tiles and sweeps.
-// RUN: armature compile %s --mcpu=cortex-m55 --emit=asm -o - | FileCheck %s
+// RUN: sed -E '/@floats\(/,/^}/s/(matmul indexing_maps = .*\])$/\1 {armature.kernel = "mve-broadcast"}/' %s \
+// RUN:   | armature compile - --mcpu=cortex-m55 --emit=asm -o - | FileCheck %s
 // DEFINE: %{run} = armature run - --mcpu=cortex-m55 --check --range=-3,3 \
 // DEFINE:   --sizes=M=1/2/3/5/9,N=1/2/5/8/15/29/37,K=0/1/2/17/115 --sizes=M=27,N=91,K=300
 // RUN: %{run} < %s
