@@ -7,15 +7,14 @@
 #include "armature/Bufferize/BufferSize.h"
 #include "armature/Bufferize/Lifetime.h"
 #include "armature/Bufferize/Passes.h"
+#include "armature/Bufferize/Scratch.h"
 #include "armature/Bufferize/Workspace.h"
 #include "armature/Dialect/Armature/IR/ArmatureAttrs.h"
 #include "armature/Dialect/SME/IR/SME.h"
 #include "armature/Input/Signature.h"
-#include "armature/Walk.h"
 #include "mlir/Analysis/CallGraph.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
-#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "llvm/ADT/SCCIterator.h"
 
@@ -97,8 +96,7 @@ static Frames findFrames(func::FuncOp function, ArrayRef<Buffer *> large,
          op = op->getParentOp())
       if (frames.contains(op))
         return false;
-    // A layer that can fail stays in its function.
-    return !containsOp(scope, [](cf::AssertOp) { return true; });
+    return isa<sme::StreamingOp>(scope) || isMovableLayer(scope);
   };
   if (!llvm::all_of(frames.keys(), isApart) ||
       getPeakBytes(function, frames) > budget) {

@@ -1,10 +1,14 @@
-// Says how much scratch memory a kernel may ask for.
+// Says how much scratch memory a kernel may ask for, and in whose frame.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "armature/Bufferize/Scratch.h"
 
 #include "armature/Dialect/Armature/IR/ArmatureAttrs.h"
 #include "armature/Input/Signature.h"
+#include "armature/Walk.h"
+#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
 
 using namespace armature;
 
@@ -18,4 +22,13 @@ int64_t armature::getScratchBytes(Operation *op) {
   // An eighth is left for the function's other temporaries.
   auto limit = static_cast<int64_t>(getOptions(op).stackLimit);
   return limit - limit / 8;
+}
+
+bool armature::isMovableLayer(Operation *op) {
+  // Only the entry itself can return a failure's status.
+  return isa<scf::ExecuteRegionOp>(op) && op->hasAttr(layerAttrName) &&
+         op->getNumResults() == 0 && op->getRegion(0).hasOneBlock() &&
+         !containsOp(op, [](Operation *inner) {
+           return isa<cf::AssertOp, memref::AllocOp>(inner);
+         });
 }

@@ -5,12 +5,12 @@
 #include "Layers.h"
 
 #include "armature/Bufferize/BufferSize.h"
+#include "armature/Bufferize/Scratch.h"
 #include "armature/Dialect/Armature/IR/ContractionOps.h"
 #include "armature/Dialect/SME/IR/SME.h"
 #include "armature/Emit/Passes.h"
 #include "armature/Input/Signature.h"
 #include "armature/Walk.h"
-#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -24,8 +24,6 @@ namespace armature {
 } // namespace armature
 
 using namespace armature;
-
-constexpr StringLiteral layerAttrName = "armature.layer";
 
 template <typename... Ops>
 static size_t count(Operation *root) {
@@ -144,13 +142,12 @@ struct OutlineLayers : armature::impl::OutlineLayersPassBase<OutlineLayers> {
     unsigned number = 0;
     SmallVector<scf::ExecuteRegionOp> layers;
     getOperation().walk([&](scf::ExecuteRegionOp layer) {
-      if (layer->removeAttr(layerAttrName))
+      if (layer->hasAttr(layerAttrName))
         layers.push_back(layer);
     });
     for (scf::ExecuteRegionOp layer : layers) {
-      // Only the entry itself can return a failure's status.
-      if (count<cf::AssertOp, memref::AllocOp>(layer) ||
-          layer.getNumResults() || !layer.getRegion().hasOneBlock()) {
+      if (!isMovableLayer(layer)) {
+        layer->removeAttr(layerAttrName);
         layer.setNoInline(false);
         continue;
       }

@@ -15,6 +15,13 @@ namespace armature {
 /// limit.
 int64_t getScratchBytes(Operation *op);
 
+/// Marks an `scf.execute_region` that is to become a function.
+constexpr StringLiteral layerAttrName = "armature.layer";
+
+/// Whether `op` has that mark, and nothing that keeps it in its function. Its
+/// scratch then has a frame of its own.
+bool isMovableLayer(Operation *op);
+
 } // namespace armature
 
 #endif // ARMATURE_BUFFERIZE_SCRATCH_H
