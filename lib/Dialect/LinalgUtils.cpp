@@ -52,8 +52,13 @@ void armature::giveUnitDimensionsLoops(linalg::GenericOp op, bool ofInputsToo) {
 }
 
 bool armature::isSumOfProducts(linalg::LinalgOp op) {
+  // Upstream looks through any op of one operand, even `exp`.
   return op.hasPureTensorSemantics() && op.getNumDpsInputs() == 2 &&
          op.getNumDpsInits() == 1 && op.getNumReductionLoops() &&
+         llvm::all_of(op.getBlock()->without_terminator(),
+                      llvm::IsaPred<arith::MulFOp, arith::AddFOp, arith::ExtFOp,
+                                    arith::TruncFOp, arith::SIToFPOp,
+                                    arith::UIToFPOp>) &&
          linalg::detail::isContractionBody(
              *op.getBlock(), [](Operation *multiply, Operation *add) {
                return isa<arith::MulFOp>(multiply) && isa<arith::AddFOp>(add);

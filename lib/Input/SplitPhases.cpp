@@ -128,6 +128,7 @@ bool Splitter::match() {
       spread->getNumOperands() != 2 ||
       spread.getSourceType().getShape() != spread.getStaticSizes() ||
       !maps[1].isProjectedPermutation() || !maps[2].isProjectedPermutation() ||
+      !isa<FloatType>(getElementTypeOrSelf(op.getDpsInputs()[1])) ||
       !getConstantData(op.getDpsInputs()[1]))
     return false;
 
