@@ -47,6 +47,12 @@ static Mapped permute(ContractionBuilder &contraction, const Mapped &operand,
                                       transposeConstant(type, *data, order)),
             map};
   }
+  if (SplatElementsAttr splat;
+      matchPattern(operand.value, m_Constant(&splat))) {
+    ShapedType type = splat.getType();
+    type = type.clone(applyPermutation(type.getShape(), order));
+    return {arith::ConstantOp::create(builder, splat.resizeSplat(type)), map};
+  }
 
   SmallVector<OpFoldResult> sizes;
   for (int64_t d : order)
