@@ -21,6 +21,8 @@
 #include "llvm/IR/Module.h"
 #include "llvm/Target/TargetMachine.h"
 
+#include <random>
+
 using namespace armature;
 using namespace armature::run;
 
@@ -280,7 +282,10 @@ llvm::Expected<Outcome> Reference::call(Variant variant, const Entry &entry,
   }
   if (variant == Variant::Noisy) {
     passed.push_back(llvm::cantFail(Array::create(getIntegerElement(64), {})));
-    passed.back().setInteger(0, last.noisyRuns);
+    // The noise is linear in its seed. Consecutive seeds would move some
+    // elements the same way in every run.
+    passed.back().setInteger(
+        0, static_cast<int64_t>(std::mt19937_64(last.noisyRuns)()));
   }
 
   llvm::Expected<Outcome> outcome =
