@@ -80,10 +80,16 @@ static void moveBits(Instruction *op) {
 
 void armature::moveNarrowFloatsAsBits(Module &module) {
   for (Function &function : module) {
-    if (module.getTargetTriple().isAArch64() && !mayBeStreaming(function))
-      continue;
     auto ops = to_vector(make_pointer_range(
         make_filter_range(instructions(function), needsBits)));
+    // Outside streaming mode, AArch64 fails only on SVE's masked accesses.
+    if (module.getTargetTriple().isAArch64() && !mayBeStreaming(function))
+      erase_if(ops, [](Instruction *op) {
+        auto *call = dyn_cast<IntrinsicInst>(op);
+        return !call ||
+               !is_contained({Intrinsic::masked_load, Intrinsic::masked_store},
+                             call->getIntrinsicID());
+      });
     for_each(ops, moveBits);
     // This removes the pairs of casts between them.
     if (!ops.empty())
