@@ -55,13 +55,19 @@ Operand Operand::slice(KernelBuilder &b, const Position &origin) const {
   return part;
 }
 
-Pointer Encoding::getCodes(KernelBuilder &b, const Operand &codes,
-                           Position position) const {
-  if (pairs != None) {
-    Index &paired = pairs == K ? position.k : position.n;
+/// `position` in bytes of codes, of which two may share one.
+static Position findByte(KernelBuilder &b, Encoding::Axis pairs,
+                         Position position) {
+  if (pairs != Encoding::None) {
+    Index &paired = pairs == Encoding::K ? position.k : position.n;
     paired = b.div(paired, 2);
   }
-  return codes.getAddress(b, position);
+  return position;
+}
+
+Pointer Encoding::getCodes(KernelBuilder &b, const Operand &codes,
+                           Position position) const {
+  return codes.getAddress(b, findByte(b, pairs, position));
 }
 
 Product Product::slice(KernelBuilder &b, const Position &origin,
@@ -73,8 +79,7 @@ Product Product::slice(KernelBuilder &b, const Position &origin,
   part.k = sizes.k;
   part.lhs = lhs.slice(b, origin);
   if (encoding) {
-    part.rhs->base = encoding->getCodes(b, *rhs, {0, origin.n, 0, origin.k});
-    part.rhs = part.rhs->slice(b, {0, 0, origin.outerK});
+    part.rhs = rhs->slice(b, findByte(b, encoding->pairs, origin));
     for (Operand &parameter : part.encoding->parameters)
       parameter = parameter.slice(b, {0, origin.n, origin.outerK});
     part.encoding->firstK = b.add(encoding->firstK, origin.k);
