@@ -196,6 +196,20 @@ static void replaceOutput(ContractionBuilder &contraction,
   contraction.output = output;
 }
 
+/// Whether such a dimension would become one of the codes' reduced dimensions,
+/// or the last of all, along which their groups must lie.
+static bool disturbsDecoding(const ContractionBuilder &contraction,
+                             AffineMap output) {
+  if (!contraction.decoding)
+    return false;
+  llvm::SmallBitVector reduced = getUnusedDimsBitVector(contraction.output.map);
+  return llvm::any_of(getUnusedDimsBitVector(output).set_bits(), [&](int loop) {
+    return !reduced[loop] &&
+           (loop > reduced.find_last() ||
+            contraction.decoding->codes.map.isFunctionOfDim(loop));
+  });
+}
+
 bool armature::absorbConsumer(ContractionBuilder &contraction,
                               const VectorUnit &unit) {
   Value result = contraction.isOnTensors()
@@ -216,7 +230,8 @@ bool armature::absorbConsumer(ContractionBuilder &contraction,
     return false;
   // Unit dimensions may give the output a higher rank than a contraction takes.
   Mapped output = mapOperand(consumer, *consumer.getDpsInitOperand(0), toLoops);
-  if (!output.map.isProjectedPermutation(/*allowZeroInResults=*/true))
+  if (!output.map.isProjectedPermutation(/*allowZeroInResults=*/true) ||
+      disturbsDecoding(contraction, output.map))
     return false;
   // Most kernels have their vectors along N, which a transpose would scatter.
   auto follows = [&](const Mapped &operand) {
