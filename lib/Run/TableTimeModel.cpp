@@ -196,8 +196,9 @@ private:
     for (uint64_t number : getPieces(access, ProfileLineBytes)) {
       CacheLine &line = getLine(number);
       if (!isInL1(line)) {
-        at = std::max(at, moveLines(Task::ByteFromL2,
-                                    std::max(fetched, line.storedAt), 1));
+        double visibleAt = line.storedAt ? line.storedAt + cpu.unitDistance : 0;
+        at = std::max(
+            at, moveLines(Task::ByteFromL2, std::max(fetched, visibleAt), 1));
         line.coreWroteLast = false;
         ++l1Fills;
       }
