@@ -186,7 +186,8 @@ def count_failures(
     ):
         path.unlink()
         return found
-    if options.shrink and not others:
+    # Each step of shrinking a timeout would take as long again.
+    if options.shrink and not others and "did not finish" not in output:
         output = shrink(first, output, path, options.timeout)
     report(path, output)
     return 1
