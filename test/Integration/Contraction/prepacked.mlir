@@ -1,8 +1,18 @@
 // Tiles of linalg.mmt4d that SVE and NEON read in place.
-// RUN: armature run %s --mcpu=neoverse-v2 --check --vector-bits=all --sizes=0/1/7 --remarks 2>&1 | FileCheck %s
-// RUN: armature run %s --mcpu=apple-m2 --check --sizes=0/1/7 --remarks 2>&1 | FileCheck %s
+// DEFINE: %{unit} =
+// DEFINE: %{target} =
+// DEFINE: %{force} = sed 's/mmt4d ins/mmt4d {armature.kernel = "%{unit}-prepacked"} ins/' %s \
+// DEFINE:   | armature run - %{target} --check --sizes=0/1/7 --remarks 2>&1 | FileCheck %s -DUNIT=%{unit}
 
-// CHECK-COUNT-4: uses {{sve|neon}}-prepacked
+// REDEFINE: %{unit} = sve
+// REDEFINE: %{target} = --mcpu=neoverse-v2 --vector-bits=all
+// RUN: %{force}
+// REDEFINE: %{unit} = neon
+// REDEFINE: %{target} = --mcpu=apple-m2
+// RUN: %{force}
+
+// CHECK-COUNT-4: uses [[UNIT]]-prepacked
+// CHECK: checks passed
 
 func.func @lanes(%a: memref<2x?x8x1xf32>, %b: memref<2x?x8x1xf32>, %c: memref<2x2x8x8xf32>) {
   linalg.mmt4d ins(%a, %b : memref<2x?x8x1xf32>, memref<2x?x8x1xf32>) outs(%c : memref<2x2x8x8xf32>)
