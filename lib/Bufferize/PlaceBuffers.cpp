@@ -68,15 +68,22 @@ static Value allocateStack(Operation *scope, MemRefType type,
                                   builder.getI64IntegerAttr(alignment));
 }
 
-using Frames = llvm::MapVector<Operation *, SmallVector<Buffer *>>;
+namespace {
+struct Frame {
+  SmallVector<Buffer *> buffers;
+  uint64_t bytes = 0;
+};
+} // namespace
+using Frames = llvm::MapVector<Operation *, Frame>;
 
-/// The most bytes that `frames` take at once, if they do not nest, except in
-/// `function`.
-static uint64_t getPeakBytes(func::FuncOp function, const Frames &frames) {
+/// Lays out each frame, and returns the most bytes that they take at once. They
+/// do not nest, except in `function`.
+static uint64_t layOutFrames(func::FuncOp function, Frames &frames) {
   uint64_t own = 0, deepest = 0;
-  for (const auto &[scope, buffers] : frames) {
+  for (auto &[scope, frame] : frames) {
+    frame.bytes = layOutBuffers(frame.buffers);
     uint64_t &bytes = scope == function ? own : deepest;
-    bytes = std::max(bytes, layOutBuffers(buffers));
+    bytes = std::max(bytes, frame.bytes);
   }
   return llvm::SaturatingAdd(own, deepest);
 }
@@ -84,11 +91,12 @@ static uint64_t getPeakBytes(func::FuncOp function, const Frames &frames) {
 /// Sorts large buffers by the frame that will hold them. Scopes that lie side
 /// by side become functions that never run at once. If each keeps its own, a
 /// call probes only the stack that it uses. Otherwise all share one frame.
-static Frames findFrames(func::FuncOp function, ArrayRef<Buffer *> large,
-                         uint64_t budget) {
+/// Also returns their peak.
+static std::pair<Frames, uint64_t>
+findFrames(func::FuncOp function, ArrayRef<Buffer *> large, uint64_t budget) {
   Frames frames;
   for (Buffer *buffer : large)
-    frames[buffer->scope].push_back(buffer);
+    frames[buffer->scope].buffers.push_back(buffer);
   auto isApart = [&](Operation *scope) {
     if (scope == function)
       return true;
@@ -98,12 +106,13 @@ static Frames findFrames(func::FuncOp function, ArrayRef<Buffer *> large,
         return false;
     return isa<sme::StreamingOp>(scope) || isMovableLayer(scope);
   };
-  if (!llvm::all_of(frames.keys(), isApart) ||
-      getPeakBytes(function, frames) > budget) {
-    frames.clear();
-    llvm::append_range(frames[function], large);
-  }
-  return frames;
+  if (llvm::all_of(frames.keys(), isApart))
+    if (uint64_t peak = layOutFrames(function, frames); peak <= budget)
+      return {frames, peak};
+  frames.clear();
+  llvm::append_range(frames[function].buffers, large);
+  uint64_t peak = layOutFrames(function, frames);
+  return {frames, peak};
 }
 
 /// Returns the most bytes that they take at once.
@@ -121,10 +130,11 @@ static uint64_t placeOnStack(func::FuncOp function, ArrayRef<Buffer *> group,
   eraseDeallocs(group);
   auto small = llvm::filter_to_vector(group, std::not_fn(isLarge));
   llvm::for_each(small, placeAlone);
-  Frames frames = findFrames(function, llvm::filter_to_vector(group, isLarge),
-                             budget - std::min(budget, sumBytes(small)));
-  for (auto &[scope, shared] : frames) {
-    uint64_t bytes = layOutBuffers(shared);
+  auto [frames, peak] =
+      findFrames(function, llvm::filter_to_vector(group, isLarge),
+                 budget - std::min(budget, sumBytes(small)));
+  for (auto &[scope, frame] : frames) {
+    auto &[shared, bytes] = frame;
     // Apart, LLVM knows that they do not alias.
     if (bytes == sumBytes(shared)) {
       llvm::for_each(shared, placeAlone);
@@ -136,7 +146,7 @@ static uint64_t placeOnStack(func::FuncOp function, ArrayRef<Buffer *> group,
       buffer->replace(arena, arith::ConstantIndexOp::create(b, buffer->offset));
     }
   }
-  return getPeakBytes(function, frames) + sumBytes(small);
+  return peak + sumBytes(small);
 }
 
 /// Leaves on an entry's stack only a few small allocas for each of the frames
@@ -149,7 +159,7 @@ static SmallVector<Buffer *> placeInEntry(func::FuncOp entry,
   constexpr uint64_t nestedFrames = 3;
   budget = std::min<uint64_t>(budget / nestedFrames,
                               target.isMProfile() ? 512 : 2048);
-  Frames small;
+  llvm::MapVector<Operation *, SmallVector<Buffer *>> small;
   SmallVector<Buffer *> stack, workspace;
   for (Buffer &buffer : buffers.all)
     (buffer.isOnStack() && buffer.isSmall() ? small[buffer.scope] : workspace)

@@ -19,8 +19,8 @@ namespace armature {
 
 using namespace armature;
 
-/// Below this, one fill of the whole tensor costs less than one for each
-/// border.
+/// A smaller interior takes so little time to fill that a loop for each border
+/// is not worth its code.
 constexpr int64_t kMinInteriorElements = 512;
 
 static bool isWorthSplitting(tensor::PadOp pad) {

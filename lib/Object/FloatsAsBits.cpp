@@ -20,6 +20,7 @@ static bool needsBits(Instruction &op) {
   Intrinsic::ID id = call ? call->getIntrinsicID() : Intrinsic::not_intrinsic;
   bool isIndexed =
       id == Intrinsic::masked_gather || id == Intrinsic::masked_scatter;
+  bool isMasked = id == Intrinsic::masked_load || id == Intrinsic::masked_store;
   // On M-profile a scalar would pass through f32, and come back by a routine
   // that GCC's runtime lacks.
   bool movesScalars = !op.getModule()->getTargetTriple().isAArch64();
@@ -28,11 +29,13 @@ static bool needsBits(Instruction &op) {
     return (movesScalars || isa<FixedVectorType>(value->getType())) &&
            (element->isBFloatTy() || (isIndexed && element->isHalfTy()));
   };
-  return (isIndexed || id == Intrinsic::masked_load ||
-          id == Intrinsic::masked_store ||
-          isa<LoadInst, StoreInst, ShuffleVectorInst, InsertElementInst,
-              ExtractElementInst, SelectInst, PHINode, FreezeInst>(op)) &&
-         (isNarrow(&op) || any_of(op.operands(), isNarrow));
+  bool moves = isIndexed || isMasked ||
+               isa<LoadInst, StoreInst, ShuffleVectorInst, InsertElementInst,
+                   ExtractElementInst, SelectInst, PHINode, FreezeInst>(op);
+  // Outside streaming mode, AArch64 fails only on SVE's masked accesses.
+  return moves && (isNarrow(&op) || any_of(op.operands(), isNarrow)) &&
+         (isMasked || movesScalars ||
+          armature::mayBeStreaming(*op.getFunction()));
 }
 
 static void moveBits(Instruction *op) {
@@ -82,14 +85,6 @@ void armature::moveNarrowFloatsAsBits(Module &module) {
   for (Function &function : module) {
     auto ops = to_vector(make_pointer_range(
         make_filter_range(instructions(function), needsBits)));
-    // Outside streaming mode, AArch64 fails only on SVE's masked accesses.
-    if (module.getTargetTriple().isAArch64() && !mayBeStreaming(function))
-      erase_if(ops, [](Instruction *op) {
-        auto *call = dyn_cast<IntrinsicInst>(op);
-        return !call ||
-               !is_contained({Intrinsic::masked_load, Intrinsic::masked_store},
-                             call->getIntrinsicID());
-      });
     for_each(ops, moveBits);
     // This removes the pairs of casts between them.
     if (!ops.empty())
