@@ -96,19 +96,20 @@ static OwningOpRef<func::FuncOp> extract(scf::ExecuteRegionOp layer,
   });
   layer.walk([](sme::StreamingOp region) { region.isolate(); });
   IRRewriter rewriter(layer);
+  // MLIR's `makeRegionIsolatedFromAbove` misses the uses in nested regions.
   Region &region = layer.getRegion();
   SetVector<Value> captured;
   getUsedValuesDefinedAbove(region, region, captured);
   rewriter.setInsertionPointToStart(&region.front());
   for (Value value : captured) {
-    bool isConstant = matchPattern(value, m_Constant());
-    if (!isConstant)
+    Value inside;
+    if (matchPattern(value, m_Constant())) {
+      inside = rewriter.clone(*value.getDefiningOp())->getResult(0);
+    } else {
+      inside = region.addArgument(value.getType(), value.getLoc());
       operands.push_back(value);
-    replaceAllUsesInRegionWith(
-        value,
-        isConstant ? Value(rewriter.clone(*value.getDefiningOp())->getResult(0))
-                   : region.addArgument(value.getType(), value.getLoc()),
-        region);
+    }
+    replaceAllUsesInRegionWith(value, inside, region);
   }
   auto function = func::FuncOp::create(
       layer.getLoc(), "layer",

@@ -22,36 +22,25 @@ using namespace armature;
 /// nearly always 1. Gives that case a copy of the op, and leaves all others to
 /// the portable kernel.
 static void specializeUnitStrides(ContractionOp op) {
-  if (getRequestedPlan(op))
+  auto open = llvm::filter_to_vector(op->getOperands(), hasOpenInnerStride);
+  if (getRequestedPlan(op) || open.empty())
     return;
   KernelBuilder b(op);
-  Value areUnit;
-  llvm::MapVector<Value, MemRefType> contiguous;
-  for (Value operand : op.getMappedOperands()) {
-    auto type = dyn_cast<MemRefType>(operand.getType());
-    if (!type || type.getRank() == 0)
-      continue;
-    auto [strides, offset] = type.getStridesAndOffset();
-    if (ShapedType::isStatic(strides.back()))
-      continue;
-    strides.back() = 1;
-    contiguous[operand] = MemRefType::Builder(type).setLayout(
-        StridedLayoutAttr::get(b.getContext(), offset, strides));
-    Value isUnit = b.equal(b.getStrides(operand).back(), 1);
-    areUnit = areUnit ? b.both(areUnit, isUnit) : isUnit;
-  }
-  if (!areUnit)
-    return;
-
-  b.ifThen(
-      areUnit,
-      [&] {
-        IRMapping mapping;
-        for (auto [operand, type] : contiguous)
-          mapping.map(operand, memref::CastOp::create(b, type, operand));
-        b.clone(*op, mapping);
-      },
-      [&] { cast<ContractionOp>(b.clone(*op)).setKernel(portableKernelName); });
+  auto emitContiguous = [&] {
+    IRMapping mapping;
+    for (Value operand : open) {
+      auto type = cast<MemRefType>(operand.getType());
+      auto [strides, offset] = type.getStridesAndOffset();
+      strides.back() = 1;
+      type = MemRefType::Builder(type).setLayout(
+          b.getAttr<StridedLayoutAttr>(offset, strides));
+      mapping.map(operand, memref::CastOp::create(b, type, operand));
+    }
+    b.clone(*op, mapping);
+  };
+  b.ifThen(hasUnitInnerStrides(b, op), emitContiguous, [&] {
+    cast<ContractionOp>(b.clone(*op)).setKernel(portableKernelName);
+  });
   op.erase();
 }
 

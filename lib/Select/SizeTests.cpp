@@ -259,15 +259,11 @@ static Index emitTests(KernelBuilder &b, const Choice &choice, const Node &node,
     product = b.mul(product, node.mask >> i & 1 ? size : 1);
   Value isAtMost = b.lessOrEqual(product, node.bound);
   auto descend = [&](const Node &next) {
-    return emitTests(b, choice, next, safe, used);
+    return Values{b.get(emitTests(b, choice, next, safe, used))};
   };
-  if (!node.atMost->mask && !node.above->mask) {
-    Index atMost = descend(*node.atMost);
-    return b.select(isAtMost, atMost, descend(*node.above));
-  }
   return b.ifElse(
-      isAtMost, [&] { return Values{b.get(descend(*node.atMost))}; },
-      [&] { return Values{b.get(descend(*node.above))}; })[0];
+      isAtMost, [&] { return descend(*node.atMost); },
+      [&] { return descend(*node.above); })[0];
 }
 
 /// Emits a copy of the op for each of `candidates`, of which `picked` is one.

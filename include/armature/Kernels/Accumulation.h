@@ -21,12 +21,18 @@ struct Matrix {
   Matrix slice(KernelBuilder &b, Index row, Index column) const;
 };
 
-/// The columns that one vector covers.
-struct Columns {
-  /// Of accumulators.
-  VectorType type;
+/// The rows of one register block.
+struct RowBlock {
   Index first;
-  ActiveLanes active;
+  int64_t height = 1;
+  /// How many exist, where the last one may only repeat the one before.
+  std::optional<Index> count = std::nullopt;
+
+  /// The product's row for `row`, which may be past the last.
+  Index getNumber(KernelBuilder &b, int64_t row) const;
+  /// Calls `body` with each row that exists, and its number.
+  void forEachRow(KernelBuilder &b,
+                  function_ref<void(int64_t, Index)> body) const;
 };
 
 /// The first values of the accumulators: one scalar, or a matrix.
@@ -103,6 +109,17 @@ struct Accumulation {
   void withEpilogue(KernelBuilder &b,
                     function_ref<void(const Epilogue &)> body) const;
 
+  /// The first values of a tile of sums, row after row; and their epilogue.
+  Values loadSums(KernelBuilder &b, const VectorUnit &unit,
+                  const RowBlock &rows, ArrayRef<Columns> vectors) const;
+  void storeSums(KernelBuilder &b, const VectorUnit &unit, const RowBlock &rows,
+                 ArrayRef<Columns> vectors, ValueRange sums) const;
+  /// Both, for a vector in each row that was summed without the init.
+  void finish(KernelBuilder &b, const VectorUnit &unit, const RowBlock &rows,
+              const Columns &columns, ValueRange totals) const;
+
+  /// Those that exist of the init, the extras, the output and the partial sums.
+  SmallVector<Matrix *> listMatrices();
   Accumulation slice(KernelBuilder &b, Index row, Index column) const;
 };
 

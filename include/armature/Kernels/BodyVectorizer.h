@@ -29,6 +29,15 @@ BodySummary summarizeBody(const VectorUnit &unit, Block &body,
                           const llvm::SmallBitVector &varying,
                           std::optional<unsigned> vectorLoop = std::nullopt);
 
+/// The same, where all arguments vary.
+inline BodySummary
+summarizeBody(const VectorUnit &unit, Block &body,
+              std::optional<unsigned> vectorLoop = std::nullopt) {
+  return summarizeBody(unit, body,
+                       llvm::SmallBitVector(body.getNumArguments(), true),
+                       vectorLoop);
+}
+
 /// Whether vectorizeBody takes `body`, whichever of its arguments vary.
 bool canVectorizeBody(const VectorUnit &unit, Block &body);
 

@@ -6,6 +6,7 @@
 
 #include "armature/Namespace.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "mlir/IR/Builders.h"
 
 namespace armature {
@@ -62,6 +63,11 @@ public:
 
   Value get(Index index);
   Value zero(Type type);
+  /// The low bits of `number`, as an integer of `type` or in each of its lanes.
+  Value integer(Type type, int64_t number);
+  /// The sum, product or extreme of two scalars or vectors.
+  Value combine(vector::CombiningKind kind, Value lhs, Value rhs);
+  Value callIntrinsic(const Twine &name, Type type, ValueRange operands);
 
   Index add(Index a, Index b);
   Index sub(Index a, Index b);
@@ -98,7 +104,10 @@ public:
   void store(Value element, Pointer to);
 
   /// Scratch memory on the stack.
-  Pointer allocate(Type element, int64_t count);
+  Value allocateBuffer(Type element, ArrayRef<int64_t> shape);
+  Pointer allocate(Type element, int64_t count) {
+    return getPointer(allocateBuffer(element, count));
+  }
 
   using LoopBody = function_ref<Values(Index, ValueRange)>;
 
@@ -117,6 +126,11 @@ public:
                 function_ref<Values()> elseBody);
   void ifThen(Value condition, function_ref<void()> thenBody,
               function_ref<void()> elseBody = nullptr);
+  /// What `body` gives if `condition` holds, and otherwise `old`.
+  Values updateIf(Value condition, ValueRange old,
+                  function_ref<Values()> body) {
+    return ifElse(condition, body, [&] { return Values(old); });
+  }
 
 private:
   template <typename Op>

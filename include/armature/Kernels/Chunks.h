@@ -29,10 +29,6 @@ struct Chunks {
   void forEachConstant(KernelBuilder &b,
                        function_ref<void(Index, int64_t)> body,
                        ArrayRef<int64_t> smaller = {1}) const;
-
-  /// As `forEach`, for just the chunk at `first`, in a loop of the caller's.
-  void withSize(KernelBuilder &b, Index first,
-                function_ref<void(Index)> body) const;
 };
 
 /// The multiple of `unit`, up to `most`, that cuts `length` into the fewest

@@ -21,6 +21,10 @@ void copyLine(KernelBuilder &b, const VectorUnit &unit, const Line &from,
 void fillLine(KernelBuilder &b, const VectorUnit &unit, Value element,
               Pointer to, Index count);
 
+/// Fills `length` elements with copies of the first `period` of `from`.
+void repeatLine(KernelBuilder &b, const VectorUnit &unit, const Line &from,
+                int64_t period, Pointer to, Index length);
+
 /// The most fields of a structure that one instruction loads or stores.
 constexpr int64_t mostFields = 4;
 
@@ -29,8 +33,6 @@ constexpr int64_t mostFields = 4;
 void deinterleaveLine(KernelBuilder &b, const VectorUnit &unit, Pointer from,
                       int64_t fields, ArrayRef<Pointer> to, int64_t repeats,
                       Index count);
-
-enum class Side { Left, Right };
 
 /// A dense copy of one operand of `block`, at `scratch`.
 Operand describeCopy(KernelBuilder &b, const Product &block, Side side,

@@ -15,23 +15,21 @@ inline Index hide(KernelBuilder &b, Index index) {
   return index.isConstant() ? index : b.opaque(index);
 }
 
-/// The distance between accesses, and its first multiples.
-///
-/// LLVM rewrites related offsets as a chain of additions, one for each access,
-/// so these are opaque. LLVM does not hoist them either: construction belongs
-/// outside the loops that use them.
+/// The distance between accesses, and the offsets that reach the next few from
+/// one pointer.
 struct Stride {
-  /// The accesses that one pointer reaches.
-  static constexpr unsigned usualReach = 8;
-
   Stride() = default;
-  Stride(KernelBuilder &b, Index elements, unsigned reach = usualReach);
-  /// A stride whose multiples an instruction holds itself, in no register.
-  static Stride getImmediate(KernelBuilder &b, Index elements,
-                             unsigned reach = usualReach);
+  /// The pointer moves for each access.
+  Stride(KernelBuilder &b, Index elements) : elements(hide(b, elements)) {}
+  /// An instruction holds the offsets of `reach` accesses itself.
+  Stride(KernelBuilder &b, Index elements, unsigned reach)
+      : elements(elements) {
+    for (unsigned i = 1; i < reach; ++i)
+      offsets.push_back(b.mul(elements, i));
+  }
 
   Index elements;
-  SmallVector<Index, usualReach> offsets = {0};
+  SmallVector<Index> offsets = {0};
 };
 
 /// The addresses of consecutive accesses. The pointer moves only when the
@@ -42,9 +40,18 @@ public:
       : b(b), pointer(b.opaque(first)), stride(stride) {}
 
   /// The address of access `number`, which is no earlier than the last.
-  Pointer get(unsigned number);
+  Pointer get(unsigned number) {
+    if (number - passed >= stride.offsets.size()) {
+      pointer = leave(number);
+      passed = number;
+    }
+    return b.advance(pointer, stride.offsets[number - passed]);
+  }
   /// The same in a register of its own, for what follows the straight line.
-  Pointer leave(unsigned number) const;
+  Pointer leave(unsigned number) const {
+    return b.opaque(
+        b.advance(pointer, b.mul(stride.elements, number - passed)));
+  }
 
 private:
   KernelBuilder &b;

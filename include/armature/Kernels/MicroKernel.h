@@ -29,6 +29,12 @@ struct Packing {
   Form form = InPlace;
   PackedLayout layout = {};
 
+  /// As plans and `armature.pack` spell it.
+  StringRef getName() const {
+    constexpr StringLiteral names[] = {
+        "in-place", "k-contiguous", "lanes-contiguous", "constant", "encoded"};
+    return names[form];
+  }
   bool isCopy() const { return form == KContiguous || form == LanesContiguous; }
 };
 
@@ -36,6 +42,8 @@ struct Packing {
 /// copied and the right one is copied or packed, a block's outer K is 1.
 struct Packings {
   Packing lhs, rhs;
+
+  const Packing &get(Side side) const { return side == Side::Left ? lhs : rhs; }
 };
 
 /// The block of sums that a kernel keeps in registers: rows by vectors, or by
@@ -56,8 +64,8 @@ struct BlockSizes {
 struct Blocking {
   /// All blocks but the last along an axis are a multiple of its unit.
   BlockSizes unit = {1, 1, 1};
-  /// 0 is no limit.
-  BlockSizes most = {};
+  /// The longest K of a block; 0 is no limit.
+  int64_t mostK = 0;
   /// Whether the product may be cut along M and N, and along K.
   bool cutsOutput = true, cutsK = true;
   /// Whether `multiply` packs its block of the left operand, so that M takes
@@ -198,11 +206,6 @@ bool canDecode(const VectorUnit &unit, Block &body);
 /// Converts a vector of operands to an element type that `canContract` allows.
 Value convertElements(KernelBuilder &b, Value vector, Type element,
                       bool isUnsigned);
-
-/// The float, or vector of them, that changes no sum, not even a zero's sign.
-inline Value getNegativeZero(KernelBuilder &b, Type type) {
-  return b.createOrFold<arith::NegFOp>(b.zero(type));
-}
 
 /// How many steps of `step` cover `length`, as a factor of a cost.
 inline double countSteps(int64_t length, int64_t step) {

@@ -6,7 +6,6 @@
 
 #include "armature/Kernels/Accumulation.h"
 #include "armature/Kernels/Operand.h"
-#include "mlir/Dialect/Vector/IR/VectorOps.h"
 
 namespace armature {
 
@@ -36,7 +35,11 @@ struct Encoding {
   /// The byte of the code at `position`, which is the first of a pair.
   Pointer getCodes(KernelBuilder &b, const Operand &codes,
                    Position position) const;
+  /// The parameters at `position`, whose K counts groups.
+  Values loadParameters(KernelBuilder &b, const Position &position) const;
 };
+
+enum class Side { Left, Right };
 
 /// A whole contraction, its batch dimensions aside, or one block of it:
 ///
@@ -66,6 +69,23 @@ struct Product {
   /// dense convolution or a FIR filter. In the others, which are depthwise
   /// convolutions and pooling, each lane has its own.
   bool isDense() const { return rhs && lhs.nStride.is(0); }
+
+  const Operand &get(Side side) const {
+    return side == Side::Left ? lhs : *rhs;
+  }
+  Operand &get(Side side) { return side == Side::Left ? lhs : *rhs; }
+  /// The rows of the left operand or the columns of the right, and the distance
+  /// between them.
+  Index getLanes(Side side) const { return side == Side::Left ? m : n; }
+  Index getLaneStride(Side side) const {
+    return side == Side::Left ? lhs.mAxes.getStride() : rhs->nStride;
+  }
+  /// Whether each run of that operand begins where the one before ends.
+  bool hasJoinedRuns(Side side) const {
+    const Operand &operand = get(side);
+    return operand.outerKAxes.isLinear() &&
+           operand.outerKAxes.getStride().isProductOf(k, operand.kStride);
+  }
 
   /// The part from `origin` on, with the given sizes.
   Product slice(KernelBuilder &b, const Position &origin,

@@ -19,6 +19,24 @@ struct ActiveLanes {
   Index count;
 
   bool isAll() const { return !mask; }
+  /// `vector` in these lanes, and `other` in the rest.
+  Value select(KernelBuilder &b, Value vector, Value other) const {
+    return isAll() ? vector : arith::SelectOp::create(b, mask, vector, other);
+  }
+  /// `vector`, with zero in the other lanes.
+  Value clear(KernelBuilder &b, Value vector) const {
+    return isAll() ? vector : select(b, vector, b.zero(vector.getType()));
+  }
+  /// A vector of floats, with -0.0 in the other lanes. Its products with the
+  /// +0.0 that a load leaves there keep the sign of any sum. Integers pass.
+  Value pad(KernelBuilder &b, Value vector) const;
+};
+
+/// The elements of a row that one vector covers.
+struct Columns {
+  VectorType type;
+  Index first;
+  ActiveLanes active;
 };
 
 /// One trip of a strip-mined loop.
@@ -29,6 +47,11 @@ struct Strip {
   unsigned vectors = 1;
   /// At least one lane is active.
   ActiveLanes active;
+
+  /// Its elements, unless they fill its vectors.
+  std::optional<Index> getCount() const {
+    return active.isAll() ? std::nullopt : std::optional(active.count);
+  }
 };
 
 struct StripOptions {
@@ -99,17 +122,29 @@ public:
   /// The vector of `element` that fills a register.
   VectorType getVectorType(Type element) const;
   virtual Index getLaneCount(KernelBuilder &b, VectorType type) const;
+  /// The lanes of a vector, or of a register of elements, at the usual length.
+  int64_t getExpectedLanes(Type type) const {
+    auto vector = dyn_cast<VectorType>(type);
+    return (vector ? vector : getVectorType(type)).getNumElements() *
+           traits.expectedBits / 128;
+  }
   /// The first `count` lanes. It may be negative, or more than there are.
   ActiveLanes getFirstLanes(KernelBuilder &b, VectorType type,
                             Index count) const;
+
+  /// So many consecutive `vectors` from element `first` on. They hold `count`
+  /// elements in all, or are full.
+  SmallVector<Columns> split(KernelBuilder &b, VectorType type, Index first,
+                             int64_t vectors, std::optional<Index> count) const;
+  SmallVector<Columns> split(KernelBuilder &b, VectorType type,
+                             const Strip &strip) const;
 
   Value load(KernelBuilder &b, VectorType type, Pointer from,
              const ActiveLanes &active = {}) const;
   void store(KernelBuilder &b, Value vector, Pointer to,
              const ActiveLanes &active = {}) const;
-  /// The element at `from`, in every lane.
-  Value loadBroadcast(KernelBuilder &b, VectorType type, Pointer from) const;
-  /// Accesses elements that are `stride` elements apart.
+  /// Accesses elements that are `stride` elements apart. A load with a stride
+  /// of 0 gives the element in every lane, active or not.
   Value loadStrided(KernelBuilder &b, VectorType type, Pointer from,
                     Index stride, const ActiveLanes &active = {}) const;
   void storeStrided(KernelBuilder &b, Value vector, Pointer to, Index stride,
@@ -132,7 +167,9 @@ public:
   virtual Value gather(KernelBuilder &b, Pointer table, int64_t size,
                        Value offsets, const ActiveLanes &active) const;
   /// How wide the lanes must be for a gather with offsets of `offsetBits`.
-  virtual unsigned getGatherLaneBits(unsigned offsetBits) const;
+  unsigned getGatherLaneBits(unsigned offsetBits) const {
+    return traits.scalable ? std::max(32U, offsetBits) : offsetBits;
+  }
 
   using StripBody = function_ref<Values(const Strip &, ValueRange)>;
 
@@ -142,6 +179,23 @@ public:
   virtual Values stripMine(KernelBuilder &b, VectorType type, Index count,
                            const StripOptions &options, ValueRange carried,
                            StripBody body) const;
+  /// The same, for a body that carries nothing.
+  void forEachStrip(KernelBuilder &b, VectorType type, Index count,
+                    const StripOptions &options,
+                    function_ref<void(const Strip &)> body) const {
+    stripMine(b, type, count, options, {}, [&](const Strip &strip, ValueRange) {
+      body(strip);
+      return Values();
+    });
+  }
+
+  void forEachVector(KernelBuilder &b, VectorType type, Index count,
+                     const StripOptions &options,
+                     function_ref<void(const Columns &)> body) const {
+    forEachStrip(b, type, count, options, [&](const Strip &strip) {
+      llvm::for_each(split(b, type, strip), body);
+    });
+  }
 
   /// The scalar or vector type in which the unit accumulates `dot`, or null if
   /// it has no instruction for it. It may be wider than the sum.
@@ -176,12 +230,15 @@ protected:
 
   /// Each lane's number times `stride`, in integers wide enough to hold it.
   Value getStrideOffsets(KernelBuilder &b, VectorType type, Index stride) const;
-  /// `vector`, with zero in its inactive lanes. A product with -0.0 keeps the
-  /// sign of any sum.
-  static Value clearInactive(KernelBuilder &b, Value vector,
-                             const ActiveLanes &active, bool negative = false);
 
 private:
+  static std::unique_ptr<VectorUnit> createSVE(const Target &target,
+                                               bool strictFp, bool streaming);
+  static std::unique_ptr<VectorUnit> createNeon(const Target &target,
+                                                bool strictFp);
+  static std::unique_ptr<VectorUnit> createMVE(const Target &target,
+                                               bool strictFp);
+
   Target target;
   bool strictFp;
   Traits traits;
@@ -189,6 +246,13 @@ private:
 
 /// `value` in every lane of `type`'s shape, unless it is a vector already.
 Value splat(KernelBuilder &b, VectorType type, Value value);
+
+/// The number, or vector of them, that changes no sum: zero, or -0.0.
+Value getEmptySum(KernelBuilder &b, Type type);
+
+inline Value addSums(KernelBuilder &b, Value x, Value y) {
+  return b.combine(vector::CombiningKind::ADD, x, y);
+}
 
 /// 0, 1, 2 and so on, as a vector of integers.
 Value getLaneNumbers(KernelBuilder &b, VectorType type);

@@ -66,6 +66,8 @@ private:
   void set(BlockSizes blocks, int64_t rows);
   double estimateMisses(const Extents &extents, double kBlocks) const;
   double estimateTraffic(const Extents &extents, double batches) const;
+  /// The distance between the elements that a line of an operand's copy takes.
+  Index getCopyStride(Side side) const;
   /// The cycles to copy a block with so many rows or columns.
   double estimateCopy(Side side, int64_t lanes, int64_t outerK,
                       int64_t k) const;

@@ -74,7 +74,9 @@ private:
   void addBlocked(PlanAttr request, Plan plan, int64_t scratchBytes);
   std::optional<int64_t>
   getSeparateEpilogueBytes(const Arrangement &arrangement);
-  Candidate getCandidate(const Plan &plan) const;
+  Candidate getCandidate(const Plan &plan);
+  /// Where dynamic sizes are fairly large.
+  double estimateCycles(const Plan &plan);
   LogicalResult reportNoPlan(PlanAttr request);
 
   ContractionOp op;

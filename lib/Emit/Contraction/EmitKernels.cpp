@@ -50,7 +50,13 @@ private:
   LogicalResult emit(MultiplyOp op, Part &part);
   bool isReady(const Part &part, Side side) const;
   /// `block` as the kernel sees it once its operands are copied.
-  Product mergeOuterK(Product block) const;
+  Product mergeOuterK(Product block) const {
+    if (plan.blocks.mergesOuterK()) {
+      block.k = b.mul(block.outerK, block.k);
+      block.outerK = 1;
+    }
+    return block;
+  }
 
   KernelBuilder &b;
   const Plan &plan;
@@ -109,19 +115,11 @@ LogicalResult StepEmitter::emit(PartialSumsOp op, Part &part) {
   return success(acc.partial.base.element == plan.whole.accumulator);
 }
 
-Product StepEmitter::mergeOuterK(Product block) const {
-  if (plan.blocks.mergesOuterK()) {
-    block.k = b.mul(block.outerK, block.k);
-    block.outerK = 1;
-  }
-  return block;
-}
-
 LogicalResult StepEmitter::emit(PackOp op, Part &part) {
   Product &block = part.batches.product;
   bool left = op.getSide() == "lhs";
   Side side = left ? Side::Left : Side::Right;
-  Packing packing = left ? plan.blocks.packings.lhs : plan.blocks.packings.rhs;
+  Packing packing = plan.blocks.packings.get(side);
   const Arrangement &arrangement = plan.arrangement;
   bool isWhole =
       part.trips.empty() && llvm::all_of(part.history, [](StringRef step) {
@@ -141,10 +139,9 @@ LogicalResult StepEmitter::emit(PackOp op, Part &part) {
     return success();
   }
 
-  if (op.getForm() !=
-          (left ? plan.getAttr().getLhs() : plan.getAttr().getRhs()) ||
+  if (op.getForm() != packing.getName() ||
       op.getBuffer().getType().getElementType() !=
-          (left ? plan.whole.lhs : *plan.whole.rhs).getElementType())
+          plan.whole.get(side).getElementType())
     return failure();
   Pointer buffer = b.getPointer(op.getBuffer());
   if (packing.form == Packing::Packed) {
@@ -157,7 +154,7 @@ LogicalResult StepEmitter::emit(PackOp op, Part &part) {
     block.rhs = decodeOperand(b, *decoder, block, packing.form, buffer);
     block.encoding.reset();
   } else {
-    (left ? block.lhs : *block.rhs) =
+    block.get(side) =
         copyOperand(b, kernel.getUnit(), block, side, packing.form, buffer);
   }
   return success();
@@ -168,7 +165,7 @@ LogicalResult StepEmitter::emit(PackOp op, Part &part) {
 bool StepEmitter::isReady(const Part &part, Side side) const {
   bool left = side == Side::Left;
   const CacheBlocks &blocks = plan.blocks;
-  StringRef form = left ? plan.getAttr().getLhs() : plan.getAttr().getRhs();
+  StringRef form = blocks.packings.get(side).getName();
   bool isPacked = form == "in-place" || form == "encoded" ||
                   part.has(((left ? "lhs " : "rhs ") + form).str());
   bool isCut = left ? (!blocks.sizes.m || part.has("m")) &&
@@ -245,10 +242,7 @@ static LogicalResult emitKernel(PlannedOp op, Plan &plan, ConstantPacker &) {
 }
 
 namespace {
-struct EmitKernels : armature::impl::EmitKernelsPassBase<EmitKernels> {
-  void runOnOperation() override {
-    if (failed(forEachPlan<PlannedOp>(getOperation(), emitKernel)))
-      signalPassFailure();
-  }
-};
+struct EmitKernels
+    : PlannedPass<armature::impl::EmitKernelsPassBase<EmitKernels>, PlannedOp,
+                  emitKernel> {};
 } // namespace

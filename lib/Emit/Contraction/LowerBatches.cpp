@@ -43,10 +43,7 @@ static LogicalResult lowerBatches(ContractionOp op, Plan &plan,
 }
 
 namespace {
-struct LowerBatches : armature::impl::LowerBatchesPassBase<LowerBatches> {
-  void runOnOperation() override {
-    if (failed(forEachPlan<ContractionOp>(getOperation(), lowerBatches)))
-      signalPassFailure();
-  }
-};
+struct LowerBatches
+    : PlannedPass<armature::impl::LowerBatchesPassBase<LowerBatches>,
+                  ContractionOp, lowerBatches> {};
 } // namespace

@@ -24,7 +24,12 @@ namespace {
 class BlockLoops {
 public:
   BlockLoops(KernelBuilder &b, PlannedOp op, const Plan &plan);
-  void emit(Value batch);
+  void emit(Value batch) {
+    cut(batch, "m", whole.m, step.m, [&](Value rows, Index, Index m) {
+      cut(rows, "n", whole.n, step.n,
+          [&](Value block, Index, Index) { cutK(block, m); });
+    });
+  }
 
 private:
   /// Calls `body` with each block of `part`, its start and its size.
@@ -76,14 +81,11 @@ BlockLoops::BlockLoops(KernelBuilder &b, PlannedOp op, const Plan &plan)
   // for more rows and columns.
   Index used = b.mul(b.max(whole.outerK, 1), padded);
   Value isShallow = b.lessOrEqual(used, k);
-  auto lengthen = [&](Index &block, int64_t most) {
-    if (!block.is(0) && most == 0)
-      block = b.mul(block, countInBlock(used));
-  };
-  lengthen(step.n, blocking.most.n);
+  for (Index *block : {&step.n, &lhsRows})
+    if (!block->is(0))
+      *block = b.mul(*block, countInBlock(used));
   if (partialSums && !step.m.is(0) && !lhsRows.is(0))
     step.m = b.select(isShallow, b.max(whole.m, 1), step.m);
-  lengthen(lhsRows, blocking.most.m);
 }
 
 void BlockLoops::cut(Value part, StringRef axis, Index size, Index step,
@@ -104,29 +106,19 @@ void BlockLoops::cut(Value part, StringRef axis, Index size, Index step,
 void BlockLoops::cutK(Value part, Index rows) {
   cut(part, "outer-k", whole.outerK, step.outerK,
       [&](Value runs, Index outerK, Index outerLength) {
-        cut(runs, "k", whole.k, step.k,
-            [&](Value block, Index k, Index length) {
-              if (blocks.sizes.k) {
-                Value isLast = b.both(
-                    b.lessOrEqual(whole.outerK, b.add(outerK, outerLength)),
-                    b.lessOrEqual(whole.k, b.add(k, length)));
-                block = PartialSumsOp::create(b, block,
-                                              b.equal(b.add(outerK, k), 0),
-                                              isLast, partialSums);
-              }
-              auto multiply = [&](Value few, Index, Index) {
-                MultiplyOp::create(b, few);
-              };
-              cut(block, "lhs-rows", rows, lhsRows, multiply);
-            });
+        cut(runs, "k", whole.k, step.k, [&](Value block, Index k, Index n) {
+          if (blocks.sizes.k) {
+            Value isLast =
+                b.both(b.lessOrEqual(whole.outerK, b.add(outerK, outerLength)),
+                       b.lessOrEqual(whole.k, b.add(k, n)));
+            Value isFirst = b.equal(b.add(outerK, k), 0);
+            block =
+                PartialSumsOp::create(b, block, isFirst, isLast, partialSums);
+          }
+          cut(block, "lhs-rows", rows, lhsRows,
+              [&](Value few, Index, Index) { MultiplyOp::create(b, few); });
+        });
       });
-}
-
-void BlockLoops::emit(Value batch) {
-  cut(batch, "m", whole.m, step.m, [&](Value rows, Index, Index m) {
-    cut(rows, "n", whole.n, step.n,
-        [&](Value block, Index, Index) { cutK(block, m); });
-  });
 }
 
 static LogicalResult lowerCacheBlocks(PlannedOp op, Plan &plan,
@@ -143,10 +135,6 @@ static LogicalResult lowerCacheBlocks(PlannedOp op, Plan &plan,
 
 namespace {
 struct LowerCacheBlocks
-    : armature::impl::LowerCacheBlocksPassBase<LowerCacheBlocks> {
-  void runOnOperation() override {
-    if (failed(forEachPlan<PlannedOp>(getOperation(), lowerCacheBlocks)))
-      signalPassFailure();
-  }
-};
+    : PlannedPass<armature::impl::LowerCacheBlocksPassBase<LowerCacheBlocks>,
+                  PlannedOp, lowerCacheBlocks> {};
 } // namespace

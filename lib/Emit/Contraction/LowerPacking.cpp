@@ -24,10 +24,9 @@ static LogicalResult lowerPacking(PlannedOp op, Plan &plan,
     return success();
 
   const CacheBlocks &blocks = plan.blocks;
-  PlanAttr attr = plan.getAttr();
   KernelBuilder b(op);
-  for (auto [side, packing] : {std::pair(Side::Left, blocks.packings.lhs),
-                               std::pair(Side::Right, blocks.packings.rhs)}) {
+  for (Side side : {Side::Left, Side::Right}) {
+    const Packing &packing = blocks.packings.get(side);
     if (packing.form != Packing::Packed)
       continue;
     b.setInsertionPoint(op);
@@ -41,15 +40,21 @@ static LogicalResult lowerPacking(PlannedOp op, Plan &plan,
     op.getWhole().replaceAllUsesExcept(pack, pack);
   }
 
+  auto copy = [&](Value part, Side side) -> Value {
+    int64_t elements = blocks.getCopyElements(side);
+    if (elements == 0)
+      return part;
+    Value scratch =
+        allocateScratch(op, plan.whole.get(side).getElementType(), elements);
+    return PackOp::create(b, part, side == Side::Left ? "lhs" : "rhs",
+                          blocks.packings.get(side).getName(), scratch);
+  };
   for (MultiplyOp multiply : findSteps<MultiplyOp>(op)) {
-    if (int64_t elements = blocks.getCopyElements(Side::Left)) {
-      b.setInsertionPoint(multiply);
-      multiply.getSourceMutable().assign(PackOp::create(
-          b, multiply.getSource(), "lhs", attr.getLhs(),
-          allocateScratch(op, plan.whole.lhs.getElementType(), elements)));
-    }
-    // The right operand is packed outside the loop over rows.
     OpOperand *shared = &multiply.getSourceMutable();
+    b.setInsertionPoint(multiply);
+    shared->assign(copy(shared->get(), Side::Left));
+
+    // The right operand is packed outside the loop over rows.
     if (blocks.packings.lhs.isCopy())
       shared = &shared->get().getDefiningOp<PackOp>().getSourceMutable();
     if (auto rows = shared->get().getDefiningOp<BlockOp>();
@@ -58,20 +63,14 @@ static LogicalResult lowerPacking(PlannedOp op, Plan &plan,
     Value part = shared->get();
     b.setInsertionPoint(
         part.getParentBlock()->findAncestorOpInBlock(*shared->getOwner()));
-    if (int64_t elements = blocks.getCopyElements(Side::Right))
-      part = PackOp::create(
-          b, part, "rhs", attr.getRhs(),
-          allocateScratch(op, plan.whole.rhs->getElementType(), elements));
+    part = copy(part, Side::Right);
     shared->assign(PackOp::create(b, part, "rhs", "panels", Value()));
   }
   return success();
 }
 
 namespace {
-struct LowerPacking : armature::impl::LowerPackingPassBase<LowerPacking> {
-  void runOnOperation() override {
-    if (failed(forEachPlan<PlannedOp>(getOperation(), lowerPacking)))
-      signalPassFailure();
-  }
-};
+struct LowerPacking
+    : PlannedPass<armature::impl::LowerPackingPassBase<LowerPacking>, PlannedOp,
+                  lowerPacking> {};
 } // namespace

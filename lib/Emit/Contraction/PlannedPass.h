@@ -9,29 +9,29 @@
 
 namespace armature {
 
-/// Calls `rewrite` with each `Op` and its plan. `Op` is `PlannedOp`, or
-/// `ContractionOp` for those that are not yet in one.
-template <typename Op>
-LogicalResult
-forEachPlan(ModuleOp module,
-            function_ref<LogicalResult(Op, Plan &, ConstantPacker &)> rewrite) {
-  if (failed(getTarget(module)))
-    return failure();
-  SmallVector<std::pair<Op, ContractionOp>> ops;
-  module.walk([&](ContractionOp contraction) {
-    auto planned = dyn_cast<PlannedOp>(contraction->getParentOp());
-    if (auto op = dyn_cast<Op>(planned ? planned : contraction.getOperation()))
-      ops.emplace_back(op, contraction);
-  });
-  ConstantPacker constants(module);
-  for (auto [op, contraction] : ops) {
-    Planner planner(contraction, constants);
-    Plan *plan = planner.readPlan();
-    if (!plan || failed(rewrite(op, *plan, constants)))
-      return failure();
+/// A pass that calls `rewrite` with each `Op` and its plan. `Op` is
+/// `PlannedOp`, or `ContractionOp` for those that are not yet in one.
+template <typename Base, typename Op, auto rewrite>
+struct PlannedPass : Base {
+  void runOnOperation() override {
+    ModuleOp module = this->getOperation();
+    if (failed(getTarget(module)))
+      return this->signalPassFailure();
+    SmallVector<std::pair<Op, ContractionOp>> ops;
+    module.walk([&](ContractionOp inner) {
+      auto planned = dyn_cast<PlannedOp>(inner->getParentOp());
+      if (auto op = dyn_cast<Op>(planned ? planned : inner.getOperation()))
+        ops.emplace_back(op, inner);
+    });
+    ConstantPacker constants(module);
+    for (auto [op, contraction] : ops) {
+      Planner planner(contraction, constants);
+      Plan *plan = planner.readPlan();
+      if (!plan || failed(rewrite(op, *plan, constants)))
+        return this->signalPassFailure();
+    }
   }
-  return success();
-}
+};
 
 /// The steps of one kind that `op` has, in order.
 template <typename Step>
@@ -44,11 +44,8 @@ SmallVector<Step> findSteps(PlannedOp op) {
 /// Scratch memory that all of `op`'s steps share.
 inline Value allocateScratch(PlannedOp op, Type element,
                              ArrayRef<int64_t> shape) {
-  constexpr int64_t vectorAlignment = 16;
-  OpBuilder builder(op.getSteps());
-  return memref::AllocaOp::create(builder, op.getLoc(),
-                                  MemRefType::get(shape, element),
-                                  builder.getI64IntegerAttr(vectorAlignment));
+  return KernelBuilder(op.getLoc(), op.getSteps())
+      .allocateBuffer(element, shape);
 }
 
 } // namespace armature

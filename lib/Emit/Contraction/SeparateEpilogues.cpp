@@ -25,11 +25,10 @@ static LogicalResult separateEpilogue(ContractionOp op, Plan &plan,
     return success();
   KernelBuilder b(op);
   Value output = op.getOutput(), sums = output;
+  MemRefType::Builder type(cast<MemRefType>(output.getType()));
   if (!outputHoldsPartialSums(plan.arrangement.batches.product))
     sums = memref::AllocOp::create(
-        b,
-        cast<MemRefType>(
-            cast<MemRefType>(output.getType()).clone(op.getAccumulatorType())));
+        b, MemRefType(type.setElementType(op.getAccumulatorType())));
 
   // The generic has the maps of the extras and the output, without K.
   auto maps =
@@ -82,10 +81,6 @@ static LogicalResult separateEpilogue(ContractionOp op, Plan &plan,
 
 namespace {
 struct SeparateEpilogues
-    : armature::impl::SeparateEpiloguesPassBase<SeparateEpilogues> {
-  void runOnOperation() override {
-    if (failed(forEachPlan<ContractionOp>(getOperation(), separateEpilogue)))
-      signalPassFailure();
-  }
-};
+    : PlannedPass<armature::impl::SeparateEpiloguesPassBase<SeparateEpilogues>,
+                  ContractionOp, separateEpilogue> {};
 } // namespace

@@ -72,12 +72,9 @@ Values BlockAccess::loadAllRows(unsigned vector) {
   Value records = schedule.unit->load(
       b, VectorType::get(lanes * rows, type.getElementType()),
       locate(0, vector));
-  for (unsigned row = 0; row < rows; ++row) {
-    SmallVector<int64_t> picks;
-    for (int64_t lane = 0; lane < lanes; ++lane)
-      picks.push_back(lane * rows + row);
-    values.push_back(vector::ShuffleOp::create(b, records, records, picks));
-  }
+  for (unsigned row = 0; row < rows; ++row)
+    values.push_back(pickLanes(b, records, records, lanes,
+                               [&](int64_t i) { return i * rows + row; }));
   return values;
 }
 
@@ -94,10 +91,8 @@ void BlockAccess::storeAllRows(unsigned vector, Values values) {
     high = concatenate(b, {values[2], values.back()});
   }
   int64_t lanes = schedule.shape.getNumElements();
-  SmallVector<int64_t> picks;
-  for (int64_t element = 0; element < lanes * rows; ++element)
-    picks.push_back(element % rows * lanes + element / rows);
-  Value records = vector::ShuffleOp::create(b, low, high, picks);
+  auto pick = [&](int64_t i) { return i % rows * lanes + i / rows; };
+  Value records = pickLanes(b, low, high, lanes * rows, pick);
   schedule.unit->store(b, records, locate(0, vector));
 }
 

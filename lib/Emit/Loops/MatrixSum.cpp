@@ -37,12 +37,8 @@ public:
   void sumColumns(const NestPosition &first) const;
 
 private:
-  void write(unsigned group, ValueRange vectors) const {
-    WriteGroupOp::create(b, unit.array, b.get(group), vectors);
-  }
   Values read(unsigned group) const {
-    SmallVector<Type> types(kGroupSize, unit.sumType);
-    return ReadGroupOp::create(b, types, unit.array, b.get(group)).getVectors();
+    return unit.readGroup(b, group, unit.sumType, kGroupSize);
   }
   /// `at`, moved by `rows` along the block loop and to `offset` in its row.
   NestPosition move(NestPosition at, unsigned rows, Index offset) const {
@@ -77,36 +73,26 @@ void SumEmitter::addChunk(unsigned group, const NestPosition &at,
   bool isSquare =
       lhs.base.address == rhs.base.address && lhs.strides == rhs.strides;
   Values y = isSquare ? x : unit.load(b, rhs.locate(b, at), mask);
-  // A load leaves +0.0 in its inactive lanes, which would flip a sum of -0.0.
-  if (count && schedule.isAlongReduction() && isa<FloatType>(sum.type))
-    for (auto [i, vector] : llvm::enumerate(x)) {
-      Index left = b.sub(*count, b.mul(unit.words, int64_t(i) * unit.kGroup));
-      Value active = unit.getVectors().getFirstLanes(b, type, left).mask;
-      vector = arith::SelectOp::create(
-          b, active, vector, b.createOrFold<arith::NegFOp>(b.zero(type)));
-    }
+  if (count && schedule.isAlongReduction())
+    for (auto [vector, part] : llvm::zip_equal(
+             x, unit.getVectors().split(b, type, 0, kGroupSize, count)))
+      vector = part.active.pad(b, vector);
 
-  Value slice = b.get(group);
-  if (nest.numInputs == 1 && unit.kGroup == 1) {
-    AddGroupOp::create(b, unit.array, slice, x);
-    return;
-  }
+  if (unit.kGroup == 1)
+    return unit.addToGroup(b, group, x, nest.numInputs == 1 ? Values() : y);
   // Only products widen, so narrow terms are multiplied by one.
   if (nest.numInputs == 1)
     y = {arith::ConstantOp::create(b, b.getOneAttr(type))};
-  if (unit.kGroup == 1)
-    FmlaOp::create(b, unit.array, slice, x, y, IntegerAttr());
-  else
-    DotOp::create(b, unit.array, slice, x, y, sum.type, IntegerAttr(),
-                  sum.dot && sum.dot->lhsUnsigned,
-                  sum.dot && sum.dot->rhsUnsigned);
+  DotOp::create(b, unit.array, b.get(group), x, y, sum.type, IntegerAttr(),
+                sum.dot && sum.dot->lhsUnsigned,
+                sum.dot && sum.dot->rhsUnsigned);
 }
 
 /// Row r has the `unroll` groups from `r * unroll` on.
 void SumEmitter::sumRows(const NestPosition &first, unsigned rows) const {
   Values identity(kGroupSize, splat(b, unit.sumType, sum.getIdentity(b)));
   for (unsigned group : llvm::seq(rows * unroll))
-    write(group, identity);
+    unit.writeGroup(b, group, identity);
   Index trip = b.mul(chunk, unroll), unrolled = b.roundDown(length, trip);
   Index whole = b.roundDown(length, chunk);
   nest.forEach(b, nest.getLoops(true, along), first, [&](NestPosition at) {
@@ -126,8 +112,7 @@ void SumEmitter::sumRows(const NestPosition &first, unsigned rows) const {
 
   for (unsigned row : llvm::seq(rows)) {
     for (unsigned i : llvm::seq(1U, unroll))
-      AddGroupOp::create(b, unit.array, b.get(row * unroll),
-                         read(row * unroll + i));
+      unit.addToGroup(b, row * unroll, read(row * unroll + i));
     Pointer total = output.locate(b, move(first, row, 0));
     Values partials = read(row * unroll);
     b.store(sum.finish(b, partials, b.load(total)), total);
@@ -145,7 +130,7 @@ void SumEmitter::sumColumns(const NestPosition &first) const {
       offsets.push_back(b.add(column, b.mul(chunk, group)));
       counts.push_back(b.sub(length, offsets[group]));
       masks.push_back(unit.getMask(b, unit.sumType, kGroupSize, counts[group]));
-      write(group, unit.load(b, locate(group), masks[group]));
+      unit.writeGroup(b, group, unit.load(b, locate(group), masks[group]));
     }
     nest.forEach(b, nest.getLoops(true), first, [&](const NestPosition &at) {
       for (unsigned group : llvm::seq(unroll))

@@ -50,7 +50,12 @@ private:
   bool blocksReduction() const {
     return schedule.blockLoop && nest.loops[*schedule.blockLoop].isReduction;
   }
-  NestPosition getRow(const Block &block, unsigned row) const;
+  NestPosition getRow(const Block &block, unsigned row) const {
+    NestPosition position = block.position;
+    if (row)
+      position[*schedule.blockLoop] = b.add(position[*schedule.blockLoop], row);
+    return position;
+  }
   Values forEachBlock(bool reduction, const Block &outer, ValueRange carried,
                       BlockBody body);
   void preloadUniforms(const Block &block, ArrayRef<unsigned> innerLoops);
@@ -82,13 +87,6 @@ private:
   SmallVector<Values> uniforms;
 };
 } // namespace
-
-NestPosition NestEmitter::getRow(const Block &block, unsigned row) const {
-  NestPosition position = block.position;
-  if (row)
-    position[*schedule.blockLoop] = b.add(position[*schedule.blockLoop], row);
-  return position;
-}
 
 /// Emits the parallel or the reduction loops but for the vector loop. If the
 /// block loop is among them, it is innermost.
@@ -270,7 +268,7 @@ void NestEmitter::emitAlongParallel(const Block &block) {
     return;
   }
   preloadUniforms(block, nest.getLoops(/*reduction=*/true));
-  auto emitStrip = [&](const Strip &strip, ValueRange) {
+  auto emitStrip = [&](const Strip &strip) {
     Block start = block;
     start.position[vectorLoop] = strip.offset;
     Accesses outputs = openAccesses(start, strip);
@@ -296,10 +294,9 @@ void NestEmitter::emitAlongParallel(const Block &block) {
       outputs[number].store(row, vector,
                             nest.operands[number].round(b, *next++));
     });
-    return Values();
   };
-  unit.stripMine(b, schedule.shape, nest.loops[vectorLoop].size, schedule.strip,
-                 {}, emitStrip);
+  unit.forEachStrip(b, schedule.shape, nest.loops[vectorLoop].size,
+                    schedule.strip, emitStrip);
 }
 
 void NestEmitter::emitAlongReduction(const Block &block) {

@@ -115,8 +115,7 @@ void RowSearch::emit() {
         return nest.runScalarBody(b, *schedule.searchBody, at(i), in);
       });
     };
-    return b.ifElse(holdsContender(strip, best), runScalars,
-                    [&] { return Values(current); });
+    return b.updateIf(holdsContender(strip, best), current, runScalars);
   };
   state = unit.stripMine(b, schedule.shape, count, {schedule.strip.unroll},
                          state, visit);

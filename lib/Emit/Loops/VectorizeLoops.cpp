@@ -10,6 +10,7 @@
 #include "armature/Dialect/SME/IR/SMEDialect.h"
 #include "armature/Dialect/SVE/IR/SVEDialect.h"
 #include "armature/Emit/Passes.h"
+#include "armature/Kernels/Copies.h"
 #include "mlir/Dialect/Linalg/Transforms/Transforms.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -31,14 +32,10 @@ static void emitJoinedRows(KernelBuilder &b, const LoopNest &original,
   for (auto [access, source] : llvm::zip(nest.operands, original.operands)) {
     if (access.movesAlong(0) || !access.movesAlong(1))
       continue;
-    Values row;
-    for (int64_t column : llvm::seq(width))
-      row.push_back(b.load(source.locate(b, {0, column})));
-    access.base = b.allocate(access.base.element, width * nest.joinedRows);
-    b.loop(0, nest.loops[1].size, width, [&, &copies = access](Index first) {
-      for (int64_t column : llvm::seq(width))
-        b.store(row[column], copies.locate(b, {0, b.add(first, column)}));
-    });
+    int64_t length = nest.loops[1].expectedSize;
+    access.base = b.allocate(access.base.element, length);
+    repeatLine(b, *schedule.unit, {source.base, source.strides[1]}, width,
+               access.base, length);
   }
   emitNest(b, schedule);
 

@@ -22,7 +22,7 @@ using namespace armature;
 
 namespace {
 /// Values of the body whose product is one operand.
-struct Side {
+struct SideTerms {
   Values terms;
   /// The input whose shape and map the operand has.
   OpOperand *main = nullptr;
@@ -84,7 +84,7 @@ static AffineMap mapFrom(linalg::LinalgOp op, OpOperand *main,
 }
 
 /// Adds `term` to `side`, if one input still gives the operand its shape.
-static bool tryAdding(linalg::LinalgOp op, Side &side, Value term) {
+static bool tryAdding(linalg::LinalgOp op, SideTerms &side, Value term) {
   Values terms = side.terms;
   terms.push_back(term);
   std::optional<SetVector<OpOperand *>> inputs = findInputs(op, terms);
@@ -103,7 +103,7 @@ static bool tryAdding(linalg::LinalgOp op, Side &side, Value term) {
 }
 
 /// Sorts the terms of `product` into two operands.
-static std::optional<std::array<Side, 2>>
+static std::optional<std::array<SideTerms, 2>>
 findSides(linalg::LinalgOp op, Operation *product, bool reassociates) {
   Values terms(product->getOperands());
   for (size_t i = 0; reassociates && i < terms.size();) {
@@ -119,7 +119,7 @@ findSides(linalg::LinalgOp op, Operation *product, bool reassociates) {
 
   // The two largest terms each start a side.
   auto getRank = [&](Value term) {
-    Side alone;
+    SideTerms alone;
     return tryAdding(op, alone, term) ? op.getRank(alone.main) : 0;
   };
   for (Value *largest : {&terms[0], &terms[1]})
@@ -127,7 +127,7 @@ findSides(linalg::LinalgOp op, Operation *product, bool reassociates) {
         largest, std::max_element(largest, terms.end(), [&](Value x, Value y) {
           return getRank(x) < getRank(y);
         }));
-  std::array<Side, 2> sides;
+  std::array<SideTerms, 2> sides;
   if (!tryAdding(op, sides[0], terms[0]) || !tryAdding(op, sides[1], terms[1]))
     return std::nullopt;
   // Constant weights stay as they are, to be packed.
@@ -141,7 +141,7 @@ findSides(linalg::LinalgOp op, Operation *product, bool reassociates) {
 
 /// What a kernel must load to compute the side's only term, which it converts
 /// itself; or null if there are several terms.
-static Value getStored(linalg::LinalgOp op, const Side &side) {
+static Value getStored(linalg::LinalgOp op, const SideTerms &side) {
   if (side.terms.size() > 1)
     return {};
   Value term = side.terms.front();
@@ -169,7 +169,7 @@ static bool hasRoom(linalg::LinalgOp op, OpOperand *main, Type element,
 
 /// Whether writing the side's operand to a temporary, and reading it back,
 /// costs less than the loop driver's computing it again for its other uses.
-static bool repaysTemporary(linalg::LinalgOp op, const Side &side,
+static bool repaysTemporary(linalg::LinalgOp op, const SideTerms &side,
                             const VectorUnit &unit) {
   Block arithmetic;
   IRMapping mapping;
@@ -316,8 +316,8 @@ linalg::LinalgOp armature::hoistOperands(linalg::LinalgOp op,
   if (!sides)
     return op;
 
-  SmallVector<Side *> hoisted;
-  for (Side &side : *sides) {
+  SmallVector<SideTerms *> hoisted;
+  for (SideTerms &side : *sides) {
     Value stored = getStored(op, side);
     Type element = stored ? stored.getType() : sum.getType();
     if (!canContract(unit, element, sum.getType()))
@@ -333,7 +333,7 @@ linalg::LinalgOp armature::hoistOperands(linalg::LinalgOp op,
     return op;
   if (movesScales) {
     Values scales;
-    for (const Side &side : *sides)
+    for (const SideTerms &side : *sides)
       llvm::append_range(scales, ArrayRef(side.terms).drop_front());
     // What the body computes cannot be tested beforehand.
     if (llvm::any_of(scales, [&](Value scale) {
@@ -350,7 +350,7 @@ linalg::LinalgOp armature::hoistOperands(linalg::LinalgOp op,
   scratch.output.value = op.getDpsInits()[0];
   SmallVector<Mapped> operands;
   Values stored;
-  for (Side &side : *sides) {
+  for (SideTerms &side : *sides) {
     Value only = stored.emplace_back(getStored(op, side));
     operands.push_back(
         llvm::is_contained(hoisted, &side)

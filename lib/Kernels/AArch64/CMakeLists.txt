@@ -1,7 +1,7 @@
 target_sources(Armature PRIVATE
   DotKernel.cpp
-  InstructionSet.cpp
   Kernels.cpp
+  Multiplier.cpp
   NeonProducts.cpp
   NeonUnit.cpp
   Panels.cpp

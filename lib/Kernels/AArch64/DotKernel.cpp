@@ -174,9 +174,9 @@ private:
         totals.truncate(rowBlock.height);
         VectorType type = multiplier.getSumType();
         Index active = b.min(b.sub(count, first), lanes);
-        finish(b, block.acc, rowBlock, addQuads(b, totals),
-               {type, b.add(column, first),
-                getUnit().getFirstLanes(b, type, active)});
+        Columns columns{type, b.add(column, first),
+                        getUnit().getFirstLanes(b, type, active)};
+        block.acc.finish(b, getUnit(), rowBlock, columns, addQuads(b, totals));
       });
     }
   }
@@ -187,19 +187,12 @@ private:
     VectorType type = multiplier.getOperandType();
     auto body = [&](const Strip &strip, ValueRange old) {
       Values sums(old);
-      for (unsigned i = 0; i < strip.vectors; ++i) {
-        Index k =
-            b.add(strip.offset, b.mul(getUnit().getLaneCount(b, type), i));
+      for (const Columns &k : getUnit().split(b, type, strip)) {
         auto load = [&](Pointer line) {
-          return getUnit().load(b, type, b.advance(line, k), strip.active);
+          return getUnit().load(b, type, b.advance(line, k.first), k.active);
         };
-        auto loadRow = [&](Pointer row) -> Value {
-          Value lhs = load(row);
-          if (strip.active.isAll() || !isa<FloatType>(type.getElementType()))
-            return lhs;
-          // Inactive lanes become -0.0, to keep the sign of a zero sum.
-          return arith::SelectOp::create(b, strip.active.mask, lhs,
-                                         getEmptySum(b, type));
+        auto loadRow = [&](Pointer row) {
+          return strip.active.pad(b, load(row));
         };
         // A pair of lines gives an operand for each half of a quad.
         auto getOperands = [&](ArrayRef<Pointer> lines,
@@ -267,25 +260,6 @@ private:
         return addNeighbours(b, total, total,
                              type.getElementTypeBitWidth() *
                                  getRowsPerInstruction());
-      });
-    });
-  }
-
-  void finish(KernelBuilder &b, const Accumulation &acc, const RowBlock &rows,
-              ValueRange totals, const Columns &columns) const {
-    Values sums = acc.withInit(b, [&](const Init &init) {
-      Values started;
-      for (auto [row, total] : llvm::enumerate(totals)) {
-        Index at = rows.getNumber(b, static_cast<int64_t>(row));
-        started.push_back(
-            addSums(b, init.load(b, getUnit(), at, columns), total));
-      }
-      return started;
-    });
-    acc.withEpilogue(b, [&](const Epilogue &end) {
-      ColumnEpilogue own(b, getUnit(), end, columns);
-      rows.forEachRow(b, [&](int64_t row, Index number) {
-        own.store(b, number, sums[row]);
       });
     });
   }

@@ -3,7 +3,6 @@
 
 #include "Kernels.h"
 
-#include "Panels.h"
 
 using namespace armature;
 using namespace armature::aarch64;
@@ -41,12 +40,10 @@ static bool isPrepacked(const Product &product, const Multiplier &multiplier) {
          isPanel(product, *product.rhs, columns, product.rhs->nStride, kGroup);
 }
 
-namespace {
-enum class Method { Prepacked, Packed, Unpacked, Dots };
-} // namespace
-
+/// Without a `source`, it is a dot kernel.
 static std::unique_ptr<MicroKernel> configure(const KernelQuery &query,
-                                              bool isSVE, Method method,
+                                              bool isSVE,
+                                              std::optional<RhsSource> source,
                                               MultiplyAdd::Form form) {
   const Product &product = query.product;
   // Every float instruction here fuses or reorders.
@@ -60,52 +57,48 @@ static std::unique_ptr<MicroKernel> configure(const KernelQuery &query,
   if (!multiplier || (!isSVE && Multiplier::find(query, form, /*isSVE=*/true)))
     return nullptr;
   const Operand &rhs = *product.rhs;
-  switch (method) {
-  case Method::Prepacked:
-    if (!isPrepacked(product, *multiplier))
-      return nullptr;
-    return createTileKernel(*multiplier, query, RhsSource::Prepacked);
-  case Method::Packed:
-    return createTileKernel(*multiplier, query,
-                            rhs.isConstant ? RhsSource::Constant
-                                           : RhsSource::PackedAtRunTime);
-  case Method::Unpacked:
-    return rhs.nStride.is(1) && !rhs.isConstant
-               ? createTileKernel(*multiplier, query, RhsSource::Rows)
-               : nullptr;
-  case Method::Dots:
+  if (!source)
     return createDotKernel(*multiplier, product);
-  }
-  llvm_unreachable("unknown method");
+  if (source == RhsSource::PackedAtRunTime && rhs.isConstant)
+    source = RhsSource::Constant;
+  if ((source == RhsSource::Prepacked && !isPrepacked(product, *multiplier)) ||
+      (source == RhsSource::Rows && (!rhs.nStride.is(1) || rhs.isConstant)))
+    return nullptr;
+  return createTileKernel(*multiplier, query, *source);
 }
 
-template <bool isSVE, Method method,
+template <bool isSVE, RhsSource source,
           MultiplyAdd::Form form = MultiplyAdd::Lanes>
-static std::unique_ptr<MicroKernel> create(const KernelQuery &query) {
+static std::unique_ptr<MicroKernel> tiles(const KernelQuery &query) {
   // The inner K of prepacked tiles decides their form.
-  if (method == Method::Prepacked)
-    if (auto kernel = configure(query, isSVE, method, MultiplyAdd::MMLA))
+  if (source == RhsSource::Prepacked)
+    if (auto kernel = configure(query, isSVE, source, MultiplyAdd::MMLA))
       return kernel;
-  return configure(query, isSVE, method, form);
+  return configure(query, isSVE, source, form);
+}
+
+template <bool isSVE, MultiplyAdd::Form form = MultiplyAdd::Lanes>
+static std::unique_ptr<MicroKernel> dots(const KernelQuery &query) {
+  return configure(query, isSVE, std::nullopt, form);
 }
 
 ArrayRef<Kernel> armature::getAArch64Kernels() {
   constexpr bool sve = true, neon = false;
   constexpr MultiplyAdd::Form mmla = MultiplyAdd::MMLA;
   static constexpr Kernel kernels[] = {
-      {"sve-prepacked", create<sve, Method::Prepacked>},
-      {"sve-tiles", create<sve, Method::Packed>},
-      {"sve-mmla", create<sve, Method::Packed, mmla>},
-      {"sve-unpacked", create<sve, Method::Unpacked>},
-      {"sve-unpacked-mmla", create<sve, Method::Unpacked, mmla>},
-      {"sve-dots", create<sve, Method::Dots>},
-      {"sve-dots-mmla", create<sve, Method::Dots, mmla>},
-      {"neon-prepacked", create<neon, Method::Prepacked>},
-      {"neon-tiles", create<neon, Method::Packed>},
-      {"neon-mmla", create<neon, Method::Packed, mmla>},
-      {"neon-unpacked", create<neon, Method::Unpacked>},
-      {"neon-unpacked-mmla", create<neon, Method::Unpacked, mmla>},
-      {"neon-dots", create<neon, Method::Dots>},
-      {"neon-dots-mmla", create<neon, Method::Dots, mmla>}};
+      {"sve-prepacked", tiles<sve, RhsSource::Prepacked>},
+      {"sve-tiles", tiles<sve, RhsSource::PackedAtRunTime>},
+      {"sve-mmla", tiles<sve, RhsSource::PackedAtRunTime, mmla>},
+      {"sve-unpacked", tiles<sve, RhsSource::Rows>},
+      {"sve-unpacked-mmla", tiles<sve, RhsSource::Rows, mmla>},
+      {"sve-dots", dots<sve>},
+      {"sve-dots-mmla", dots<sve, mmla>},
+      {"neon-prepacked", tiles<neon, RhsSource::Prepacked>},
+      {"neon-tiles", tiles<neon, RhsSource::PackedAtRunTime>},
+      {"neon-mmla", tiles<neon, RhsSource::PackedAtRunTime, mmla>},
+      {"neon-unpacked", tiles<neon, RhsSource::Rows>},
+      {"neon-unpacked-mmla", tiles<neon, RhsSource::Rows, mmla>},
+      {"neon-dots", dots<neon>},
+      {"neon-dots-mmla", dots<neon, mmla>}};
   return kernels;
 }

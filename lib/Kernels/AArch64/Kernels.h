@@ -4,7 +4,7 @@
 #ifndef ARMATURE_LIB_KERNELS_AARCH64_KERNELS_H
 #define ARMATURE_LIB_KERNELS_AARCH64_KERNELS_H
 
-#include "InstructionSet.h"
+#include "Panels.h"
 
 namespace armature::aarch64 {
 
@@ -22,6 +22,31 @@ enum class RhsSource {
 
 /// An indexed instruction of SVE takes its quad from one of eight registers.
 constexpr int64_t tallestIndexedTile = 8;
+
+/// The rows of the left operand that a tile multiplies.
+struct TileRows : RowBlock {
+  /// Each row's first element. Unless they are packed, rows are contiguous
+  /// along K.
+  SmallVector<Pointer> addresses;
+  /// The same rows as a panel, in whole quads.
+  std::optional<Pointer> packed;
+};
+
+struct TileColumns {
+  Index first;
+  int64_t vectors;
+  /// How many columns there are, unless they fill the vectors.
+  std::optional<Index> count;
+};
+
+/// With fewer independent sums than this, multiply-adds wait for each other. So
+/// a small tile keeps several sets of them, which its steps use in turn.
+constexpr int64_t busySums = 8;
+
+/// Computes one block of sums, which stays in registers throughout.
+void emitTile(KernelBuilder &b, const Multiplier &multiplier,
+              const Product &block, const Panels &rhs, const TileRows &rows,
+              const TileColumns &columns);
 
 /// Multiplies vectors of columns by elements of rows.
 std::unique_ptr<MicroKernel> createTileKernel(const Multiplier &multiplier,

@@ -2,29 +2,14 @@
 // form of each for an operand that repeats one lane.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "InstructionSet.h"
-
-#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
-
-#include <numeric>
+#include "Multiplier.h"
 
 using namespace armature;
 using namespace armature::aarch64;
 
 static Value call(KernelBuilder &b, const Twine &name, ValueRange operands) {
-  return LLVM::CallIntrinsicOp::create(
-             b, operands[0].getType(),
-             b.getStringAttr("llvm.aarch64.neon." + name), operands)
-      .getResult(0);
-}
-
-/// `vector` lengthened to a register, whose other lanes do not matter.
-static Value fillRegister(KernelBuilder &b, Value vector) {
-  auto type = cast<VectorType>(vector.getType());
-  SmallVector<int64_t> picks(quadBytes * 8 / type.getElementTypeBitWidth(),
-                             vector::ShuffleOp::kPoisonIndex);
-  std::iota(picks.begin(), picks.begin() + type.getNumElements(), 0);
-  return b.createOrFold<vector::ShuffleOp>(vector, vector, picks);
+  return b.callIntrinsic("llvm.aarch64.neon." + name, operands[0].getType(),
+                         operands);
 }
 
 /// The left operand in the shape of the right one.
@@ -96,25 +81,4 @@ constexpr MultiplyAdd table[] = {
     {"i32", "i32", lanesForm, 1, "", "", mla, Task::IntegerMultiply},
 };
 
-namespace {
-class NeonInstructions final : public InstructionSet {
-public:
-  explicit NeonInstructions(const KernelQuery &query)
-      : InstructionSet(VectorUnit::createFixed(query.target, query.strictFp)) {}
-
-  ArrayRef<MultiplyAdd> getTable() const override { return table; }
-
-  Value loadQuad(KernelBuilder &b, Pointer from, Index count,
-                 int64_t most) const override {
-    auto type = VectorType::get(most, from.element);
-    return fillRegister(
-        b,
-        getUnit().load(b, type, from, getUnit().getFirstLanes(b, type, count)));
-  }
-};
-} // namespace
-
-std::shared_ptr<InstructionSet>
-aarch64::createNeonInstructions(const KernelQuery &query) {
-  return std::make_shared<NeonInstructions>(query);
-}
+ArrayRef<MultiplyAdd> aarch64::getNeonMultiplyAdds() { return table; }

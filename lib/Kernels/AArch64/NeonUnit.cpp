@@ -1,27 +1,18 @@
 // The vector unit of NEON, which has neither predicates nor gathers.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "../Support/VectorUnits.h"
-
-#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
-#include "mlir/Dialect/Vector/IR/VectorOps.h"
+#include "../Support/Shuffles.h"
+#include "armature/Kernels/VectorUnit.h"
 
 using namespace armature;
 
 /// The bytes of the four registers that one TBL reads.
 constexpr int64_t kTableBytes = 64;
 
-static Value callIntrinsic(KernelBuilder &b, StringRef name, Type type,
-                           ValueRange operands) {
-  return LLVM::CallIntrinsicOp::create(b, type, b.getStringAttr(name), operands)
-      .getResult(0);
-}
-
 /// `count` lanes from `first` on, of `low` followed by `high`.
 static Value takeLanes(KernelBuilder &b, Value low, Value high, int64_t first,
                        int64_t count) {
-  return b.createOrFold<vector::ShuffleOp>(
-      low, high, llvm::to_vector(llvm::seq(first, first + count)));
+  return pickLanes(b, low, high, count, [&](int64_t i) { return first + i; });
 }
 
 /// Whether the binary digit of `count` that is worth `piece` is set.
@@ -40,7 +31,7 @@ public:
     auto type = cast<VectorType>(offsets.getType());
     if (table.element.isInteger(8) && type == getVectorType(table.element) &&
         size > 0 && size <= 256 && size % kTableBytes == 0)
-      return clearInactive(b, lookUpBytes(b, table, size, offsets), active);
+      return active.clear(b, lookUpBytes(b, table, size, offsets));
     return loadLanes(b, type.clone(table.element), active, [&](int64_t lane) {
       Value offset = vector::ExtractOp::create(b, offsets, lane);
       return b.load(
@@ -62,10 +53,6 @@ public:
 
   unsigned getStridedLaneBits(Index) const override { return 8; }
 
-  unsigned getGatherLaneBits(unsigned offsetBits) const override {
-    return offsetBits;
-  }
-
   Type getDotAccumulator(const DotProduct &dot) const override {
     if (isa<FloatType>(dot.operand)) {
       bool has = getTarget().has(dot.operand.isBF16() ? "bf16" : "fp16fml");
@@ -83,21 +70,21 @@ public:
                       Value accumulator, Value lhs, Value rhs,
                       const ActiveLanes &active) const override {
     if (isa<FloatType>(dot.operand)) {
-      lhs = clearInactive(b, lhs, active, /*negative=*/true);
-      rhs = clearInactive(b, rhs, active);
+      lhs = active.pad(b, lhs);
+      rhs = active.clear(b, rhs);
       for (StringRef half : {dot.operand.isBF16() ? "bfmlalb" : "fmlal",
                              dot.operand.isBF16() ? "bfmlalt" : "fmlal2"})
         accumulator =
-            callIntrinsic(b, ("llvm.aarch64.neon." + half).str(),
-                          accumulator.getType(), {accumulator, lhs, rhs});
+            b.callIntrinsic("llvm.aarch64.neon." + half, accumulator.getType(),
+                            {accumulator, lhs, rhs});
       return accumulator;
     }
     Type sum = getElementTypeOrSelf(accumulator);
-    lhs = resizeInteger(b, clearInactive(b, lhs, active), sum, dot.lhsUnsigned);
+    lhs = resizeInteger(b, active.clear(b, lhs), sum, dot.lhsUnsigned);
     rhs = resizeInteger(b, rhs, sum, dot.rhsUnsigned);
-    return callIntrinsic(b, "llvm.vector.partial.reduce.add",
-                         accumulator.getType(),
-                         {accumulator, arith::MulIOp::create(b, lhs, rhs)});
+    return b.callIntrinsic("llvm.vector.partial.reduce.add",
+                           accumulator.getType(),
+                           {accumulator, arith::MulIOp::create(b, lhs, rhs)});
   }
 
   bool multipliesFractions(IntegerType element) const override {
@@ -106,9 +93,9 @@ public:
 
   Value multiplyFractions(KernelBuilder &b, Value lhs, Value rhs,
                           bool round) const override {
-    return callIntrinsic(
-        b, round ? "llvm.aarch64.neon.sqrdmulh" : "llvm.aarch64.neon.sqdmulh",
-        lhs.getType(), {lhs, rhs});
+    return b.callIntrinsic(round ? "llvm.aarch64.neon.sqrdmulh"
+                                 : "llvm.aarch64.neon.sqdmulh",
+                           lhs.getType(), {lhs, rhs});
   }
 
 private:
@@ -119,14 +106,19 @@ private:
   }
 
   /// Loads a piece for each binary digit of the count, the last piece first.
-  /// LLVM moves a short vector of narrow elements lane by lane, so those pieces
-  /// are joined as integers.
+  /// LLVM moves a short vector of narrow elements lane by lane, so pieces are
+  /// joined as words, or if they are shorter as integers.
   Value loadFirst(KernelBuilder &b, VectorType type, Pointer from,
                   const ActiveLanes &active) const override {
     int64_t lanes = type.getNumElements(), bits = type.getElementTypeBitWidth();
     auto join = [&](Value low, Value high, int64_t piece) -> Values {
-      if (bits >= 32)
-        return {takeLanes(b, low, high, 0, 2 * piece)};
+      if (int64_t words = piece * bits / 32) {
+        auto half =
+            bits >= 32 ? low.getType() : VectorType::get(words, b.getI32Type());
+        low = b.createOrFold<vector::BitCastOp>(half, low);
+        high = b.createOrFold<vector::BitCastOp>(half, high);
+        return {takeLanes(b, low, high, 0, 2 * std::min(words, piece))};
+      }
       auto widen = [&](Value half) {
         auto one = VectorType::get(1, b.getIntegerType(piece * bits));
         half = b.createOrFold<vector::BitCastOp>(one, half);
@@ -134,8 +126,7 @@ private:
                              b.getIntegerType(2 * piece * bits), true);
       };
       low = widen(low);
-      Value shift =
-          arith::ConstantIntOp::create(b, low.getType(), piece * bits);
+      Value shift = b.integer(low.getType(), piece * bits);
       Value both = arith::OrIOp::create(
           b, low, arith::ShLIOp::create(b, widen(high), shift));
       return {splat(b, VectorType::get(1, both.getType()), both)};
@@ -168,17 +159,15 @@ private:
           store(b, low, b.advance(to, b.roundDown(active.count, 2 * piece)));
           return {takeLanes(b, rest, rest, piece, piece)};
         };
-        rest = b.ifElse(hasPiece(b, active.count, piece), storeLow,
-                        [&] { return Values{low}; })[0];
+        rest = b.updateIf(hasPiece(b, active.count, piece), low, storeLow)[0];
       }
     };
     b.ifThen(b.less(active.count, lanes), storePieces,
              [&] { store(b, vector, to); });
   }
 
-  static Value isActive(KernelBuilder &b, int64_t lane,
-                        const ActiveLanes &active) {
-    return b.less(lane, active.isAll() ? lane + 1 : active.count);
+  static Value isActive(KernelBuilder &b, int64_t i, const ActiveLanes &lanes) {
+    return b.less(i, lanes.isAll() ? i + 1 : lanes.count);
   }
 
   static Value loadLanes(KernelBuilder &b, VectorType type,
@@ -189,8 +178,7 @@ private:
       auto insert = [&]() -> Values {
         return {vector::InsertOp::create(b, loadLane(lane), result, lane)};
       };
-      result = b.ifElse(isActive(b, lane, active), insert,
-                        [&] { return Values{result}; })[0];
+      result = b.updateIf(isActive(b, lane, active), result, insert)[0];
     }
     return result;
   }
@@ -199,19 +187,16 @@ private:
                   const ActiveLanes &active) const override {
     int64_t lanes = type.getNumElements();
     if (active.isAll() && stride.is(-1)) {
-      Value forward = load(b, type, b.advance(from, 1 - lanes));
-      return vector::ShuffleOp::create(
-          b, forward, forward,
-          llvm::to_vector(llvm::reverse(llvm::seq<int64_t>(lanes))));
+      Value all = load(b, type, b.advance(from, 1 - lanes));
+      return pickLanes(b, all, all, lanes,
+                       [&](int i) { return lanes - 1 - i; });
     }
     // Two loads that meet in the middle span the elements, and nothing more.
     if (active.isAll() && stride.is(2)) {
       Value low = load(b, type, from);
       Value high = load(b, type, b.advance(from, lanes - 1));
-      SmallVector<int64_t> picks;
-      for (int64_t lane = 0; lane < lanes; ++lane)
-        picks.push_back(2 * lane + (2 * lane >= lanes));
-      return vector::ShuffleOp::create(b, low, high, picks);
+      auto pick = [&](int64_t lane) { return 2 * lane + (2 * lane >= lanes); };
+      return pickLanes(b, low, high, lanes, pick);
     }
     return loadLanes(b, type, active, [&](int64_t lane) {
       return b.load(b.advance(from, b.mul(stride, lane)));
@@ -239,19 +224,18 @@ private:
         operands.push_back(result);
       for (int64_t at = 0; at < kTableBytes; at += type.getNumElements())
         operands.push_back(load(b, type, b.advance(table, first + at)));
-      Value init = arith::ConstantOp::create(
-          b, DenseElementsAttr::get(type, APInt(8, first)));
-      operands.push_back(b.createOrFold<arith::SubIOp>(offsets, init));
-      result = callIntrinsic(
-          b, result ? "llvm.aarch64.neon.tbx4" : "llvm.aarch64.neon.tbl4", type,
-          operands);
+      operands.push_back(
+          b.createOrFold<arith::SubIOp>(offsets, b.integer(type, first)));
+      result = b.callIntrinsic(result ? "llvm.aarch64.neon.tbx4"
+                                      : "llvm.aarch64.neon.tbl4",
+                               type, operands);
     }
     return result;
   }
 };
 } // namespace
 
-std::unique_ptr<VectorUnit> armature::createNeonUnit(const Target &target,
-                                                     bool strictFp) {
+std::unique_ptr<VectorUnit> VectorUnit::createNeon(const Target &target,
+                                                   bool strictFp) {
   return std::make_unique<NeonUnit>(target, strictFp);
 }

@@ -47,20 +47,10 @@ Values loadInterleaved(KernelBuilder &b, const Multiplier &multiplier,
     auto load = [&]() -> Values {
       return {unit.load(b, type, b.advance(from, b.mul(stride, row)), active)};
     };
-    auto pad = [&]() -> Values {
-      return {negativeZero ? getEmptySum(b, type) : b.zero(type)};
-    };
-    rows.push_back(b.ifElse(b.less(row, row == 0 ? 1 : length), load, pad)[0]);
+    Value pad = negativeZero ? getEmptySum(b, type) : b.zero(type);
+    rows.push_back(b.updateIf(b.less(row, row ? length : 1), pad, load)[0]);
   }
-  for (int64_t stage = 1; stage < kGroup; stage *= 2) {
-    Values zipped;
-    for (int64_t row = 0; row < kGroup / 2; ++row)
-      llvm::append_range(zipped, shuffle(b, Shuffle::Zip, rows[row],
-                                         rows[row + kGroup / 2],
-                                         type.getElementTypeBitWidth()));
-    rows = zipped;
-  }
-  return rows;
+  return zipAll(b, rows);
 }
 
 Value padWithIdentity(KernelBuilder &b, const Multiplier &multiplier,
@@ -70,15 +60,13 @@ Value padWithIdentity(KernelBuilder &b, const Multiplier &multiplier,
     return quad;
   Type integer = b.getIntegerType(type.getElementTypeBitWidth());
   VectorType integers = type.clone(integer);
-  auto spread = [&](Index value) {
-    return splat(b, integers, resizeInteger(b, b.get(value), integer));
-  };
   Value lanes = getLaneNumbers(b, integers);
-  lanes =
-      arith::AndIOp::create(b, lanes, spread(multiplier.getQuadElements() - 1));
+  lanes = arith::AndIOp::create(
+      b, lanes, b.integer(integers, multiplier.getQuadElements() - 1));
+  Value end = splat(b, integers, resizeInteger(b, b.get(count), integer));
   Value exists =
-      arith::CmpIOp::create(b, arith::CmpIPredicate::slt, lanes, spread(count));
-  return arith::SelectOp::create(b, exists, quad, getEmptySum(b, type));
+      arith::CmpIOp::create(b, arith::CmpIPredicate::slt, lanes, end);
+  return ActiveLanes{exists, count}.pad(b, quad);
 }
 
 namespace {
@@ -101,22 +89,18 @@ static void interleaveRun(KernelBuilder &b, const Multiplier &multiplier,
   VectorType type = unit.getVectorType(multiplier.getElementType());
   Index lanes = unit.getLaneCount(b, type);
   int64_t kGroup = multiplier.getKGroup();
-  SmallVector<ActiveLanes> active(llvm::divideCeil(stored, kGroup));
-  if (count)
-    for (auto [i, lanesOfVector] : llvm::enumerate(active))
-      lanesOfVector = unit.getFirstLanes(
-          b, type, b.sub(*count, b.mul(lanes, static_cast<int64_t>(i))));
+  SmallVector<Columns> loads =
+      unit.split(b, type, 0, llvm::divideCeilSigned(stored, kGroup), count);
 
   auto copyStep = [&](ValueRange addresses, Index existing) -> Values {
     Pointer from{addresses[0], source.element},
         to{addresses[1], source.element};
     Values vectors;
-    for (auto [i, lanesOfVector] : llvm::enumerate(active))
-      llvm::append_range(
-          vectors, loadInterleaved(
-                       b, multiplier,
-                       b.advance(from, b.mul(lanes, static_cast<int64_t>(i))),
-                       stride, existing, lanesOfVector, negativeZero));
+    for (const Columns &load : loads)
+      llvm::append_range(vectors,
+                         loadInterleaved(b, multiplier,
+                                         b.advance(from, load.first), stride,
+                                         existing, load.active, negativeZero));
     for (int64_t i = 0; i < stored; ++i)
       unit.store(b, vectors[i], b.advance(to, b.mul(lanes, i)));
     return {b.opaque(b.advance(from, b.mul(stride, kGroup))).address,
@@ -135,7 +119,6 @@ static void interleaveRun(KernelBuilder &b, const Multiplier &multiplier,
 static void transposeRun(KernelBuilder &b, const Multiplier &multiplier,
                          ArrayRef<Pointer> lines, Index offset, Index length,
                          const PanelRun &panel, bool negativeZero = false) {
-  const InstructionSet &instructions = multiplier.getInstructions();
   int64_t quad = multiplier.getQuadElements(), kGroup = multiplier.getKGroup();
   int64_t side = multiplier.getQuadSteps();
   Chunks{length, quad}.forEach(b, [&](Index k, Index existing) {
@@ -147,7 +130,7 @@ static void transposeRun(KernelBuilder &b, const Multiplier &multiplier,
       Values &square = squares.emplace_back();
       for (Pointer line : lines.slice(first, side))
         square.push_back(
-            instructions.loadQuad(b, b.advance(line, along), existing, quad));
+            multiplier.loadQuad(b, b.advance(line, along), existing, quad));
       if (negativeZero && existing.getConstantOr(1) % kGroup != 0)
         for (Value &line : square)
           line = padWithIdentity(b, multiplier, line, existing);
@@ -155,7 +138,7 @@ static void transposeRun(KernelBuilder &b, const Multiplier &multiplier,
     }
     for (int64_t step = 0; step * kGroup < existing.getConstantOr(quad); ++step)
       for (auto [i, square] : llvm::enumerate(squares))
-        instructions.storeQuad(
+        multiplier.storeQuad(
             b, square[step],
             b.advance(b.advance(to, b.mul(panel.width, step * kGroup)),
                       static_cast<int64_t>(i) * quad));
@@ -179,25 +162,13 @@ static void packPanel(KernelBuilder &b, const Multiplier &multiplier,
   });
 }
 
-/// Packs a right operand that is not contiguous along N. Eight columns at a
-/// time are transposed in registers if it is contiguous along K; otherwise four
-/// are copied element by element. Columns past the last repeat it.
+/// Packs a right operand that is contiguous along K. Eight columns at a time
+/// are transposed in registers, or as many as a quad has steps. Columns past
+/// the last repeat it.
 static void packColumns(KernelBuilder &b, const Multiplier &multiplier,
                         const Product &block, const Panels &panels) {
   const Operand &rhs = *block.rhs;
-  int64_t kGroup = panels.kGroup;
-  int64_t together =
-      rhs.kStride.is(1) ? std::max<int64_t>(multiplier.getQuadSteps(), 8) : 4;
-  auto copyStep = [&](Pointer from, Pointer to, Index length) {
-    for (int64_t k = 0; k < kGroup; ++k) {
-      Index last = b.sub(length, 1);
-      Value element =
-          b.load(b.advance(from, b.mul(b.min(k, last), rhs.kStride)));
-      b.store(b.createOrFold<arith::SelectOp>(b.less(k, length), element,
-                                              b.zero(from.element)),
-              b.advance(to, k));
-    }
-  };
+  int64_t together = std::max<int64_t>(multiplier.getQuadSteps(), 8);
   b.loop(0, block.n, together, [&](Index column) {
     column = hide(b, column);
     SmallVector<Pointer> sources;
@@ -206,17 +177,8 @@ static void packColumns(KernelBuilder &b, const Multiplier &multiplier,
           rhs.getAddress(b, {0, b.min(b.add(column, i), b.sub(block.n, 1))})));
     b.loop(0, block.outerK, 1, [&](Index run) {
       Index offset = getRunOffset(b, rhs, run);
-      Pointer panel = panels.getAddress(b, column, run);
-      if (rhs.kStride.is(1))
-        return transposeRun(b, multiplier, sources, offset, block.k,
-                            {panel, panels.width});
-      Chunks{block.k, kGroup}.forEach(b, [&](Index k, Index length) {
-        Pointer to = b.advance(panel, b.mul(k, panels.width));
-        Index along = b.add(offset, b.mul(k, rhs.kStride));
-        for (int64_t i = 0; i < together; ++i)
-          copyStep(b.advance(sources[i], along), b.advance(to, i * kGroup),
-                   length);
-      });
+      transposeRun(b, multiplier, sources, offset, block.k,
+                   {panels.getAddress(b, column, run), panels.width});
     });
   });
 }

@@ -5,7 +5,7 @@
 #ifndef ARMATURE_LIB_KERNELS_AARCH64_PANELS_H
 #define ARMATURE_LIB_KERNELS_AARCH64_PANELS_H
 
-#include "InstructionSet.h"
+#include "Multiplier.h"
 
 namespace armature::aarch64 {
 
@@ -61,7 +61,8 @@ Values loadInterleaved(KernelBuilder &b, const Multiplier &multiplier,
 Value padWithIdentity(KernelBuilder &b, const Multiplier &multiplier,
                       Value quad, Index count);
 
-/// Copies the right operand of `block`, whatever its strides, into `panels`.
+/// Copies the right operand of `block`, which is contiguous along N or K, into
+/// `panels`.
 void packRhs(KernelBuilder &b, const Multiplier &multiplier,
              const Product &block, const Panels &panels);
 

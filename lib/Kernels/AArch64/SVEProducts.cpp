@@ -1,11 +1,9 @@
 // SVE's multiply-add instructions, by element types.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "InstructionSet.h"
+#include "Multiplier.h"
 
-#include "armature/Dialect/SVE/IR/MemoryOps.h"
 #include "armature/Dialect/SVE/IR/MultiplyOps.h"
-#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 
 using namespace armature;
 using namespace armature::aarch64;
@@ -73,36 +71,4 @@ constexpr MultiplyAdd table[] = {
     {"i64", "i64", lanesForm, 1, "sve2", "", plain, Task::IntegerMultiply},
 };
 
-namespace {
-class SVEInstructions final : public InstructionSet {
-public:
-  explicit SVEInstructions(const KernelQuery &query)
-      : InstructionSet(VectorUnit::create(query.target, query.strictFp)) {}
-
-  ArrayRef<MultiplyAdd> getTable() const override { return table; }
-
-  Value loadQuad(KernelBuilder &b, Pointer from, Index count,
-                 int64_t) const override {
-    VectorType type = getUnit().getVectorType(from.element);
-    Value mask;
-    if (!count.is(type.getNumElements()))
-      mask = getUnit().getFirstLanes(b, type, count).mask;
-    Value elements = b.view(from);
-    return sve::LoadQuadOp::create(b, type, elements, b.get(0), mask);
-  }
-
-  /// LLVM's allocator otherwise gives z0 to z7 to sums, and spills the quads.
-  void freeIndexedRegisters(KernelBuilder &b) const override {
-    LLVM::InlineAsmOp::create(b, TypeRange(), ValueRange(), "",
-                              "~{z0},~{z1},~{z2},~{z3},~{z4},~{z5},~{z6},~{z7}",
-                              /*has_side_effects=*/true,
-                              /*is_align_stack=*/false,
-                              LLVM::TailCallKind::None, nullptr, nullptr);
-  }
-};
-} // namespace
-
-std::shared_ptr<InstructionSet>
-aarch64::createSVEInstructions(const KernelQuery &query) {
-  return std::make_shared<SVEInstructions>(query);
-}
+ArrayRef<MultiplyAdd> aarch64::getSVEMultiplyAdds() { return table; }

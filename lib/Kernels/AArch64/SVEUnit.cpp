@@ -1,12 +1,11 @@
 // The vector unit of SVE, in or out of streaming mode.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "../Support/VectorUnits.h"
-
 #include "armature/Dialect/SVE/IR/ArithOps.h"
 #include "armature/Dialect/SVE/IR/MemoryOps.h"
 #include "armature/Dialect/SVE/IR/MultiplyOps.h"
 #include "armature/Dialect/SVE/IR/PredicateOps.h"
+#include "armature/Kernels/VectorUnit.h"
 
 using namespace armature;
 
@@ -111,8 +110,8 @@ public:
                       const ActiveLanes &active) const override {
     using sve::Signedness;
     if (isa<FloatType>(dot.operand)) {
-      lhs = clearInactive(b, lhs, active, /*negative=*/true);
-      rhs = clearInactive(b, rhs, active);
+      lhs = active.pad(b, lhs);
+      rhs = active.clear(b, rhs);
       for (sve::Half half : {sve::Half::Bottom, sve::Half::Top})
         accumulator = sve::FmaLongOp::create(b, Signedness::Signed, half,
                                              accumulator, lhs, rhs);
@@ -120,8 +119,8 @@ public:
     }
     Signedness signedness =
         sve::getSignedness(dot.lhsUnsigned, dot.rhsUnsigned);
-    return sve::DotOp::create(b, signedness, accumulator,
-                              clearInactive(b, lhs, active), rhs);
+    return sve::DotOp::create(b, signedness, accumulator, active.clear(b, lhs),
+                              rhs);
   }
 
   bool multipliesFractions(IntegerType) const override { return hasSVE2(); }
@@ -161,6 +160,6 @@ private:
 } // namespace
 
 std::unique_ptr<VectorUnit>
-armature::createSVEUnit(const Target &target, bool strictFp, bool streaming) {
+VectorUnit::createSVE(const Target &target, bool strictFp, bool streaming) {
   return std::make_unique<SVEUnit>(target, strictFp, streaming);
 }

@@ -13,7 +13,8 @@
 // [a0 b0 a1 b1] and [a2 b2 a3 b3].
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "Tile.h"
+#include "Kernels.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 
 namespace armature::aarch64 {
 
@@ -27,9 +28,8 @@ public:
   TileEmitter(KernelBuilder &b, const Multiplier &multiplier,
               const Product &block, const Panels &rhs, const TileRows &rows,
               const TileColumns &columns)
-      : b(b), multiplier(multiplier),
-        instructions(multiplier.getInstructions()), unit(multiplier.getUnit()),
-        block(block), rhs(rhs), rows(rows), kGroup(multiplier.getKGroup()),
+      : b(b), multiplier(multiplier), unit(multiplier.getUnit()), block(block),
+        rhs(rhs), rows(rows), kGroup(multiplier.getKGroup()),
         height(rows.height),
         sumRows(multiplier.isMMLA() ? (height + 1) / 2 : height),
         steps(multiplier.getQuadSteps()) {
@@ -37,12 +37,10 @@ public:
       steps = mmlaStepsPerTrip;
     describeColumns(columns);
     Index step = b.mul(rhs.kStride, kGroup);
-    rhsStride =
-        Stride::getImmediate(b, step, rhs.hasImmediateStride ? steps : 1);
+    rhsStride = Stride(b, step, rhs.hasImmediateStride ? steps : 1);
     // The pointer into packed rows is `quadReach` quads ahead, so that loads
     // can use the offsets from -8 to 7.
-    lhsStride =
-        Stride::getImmediate(b, multiplier.getQuadElements(), 2 * quadReach);
+    lhsStride = Stride(b, multiplier.getQuadElements(), 2 * quadReach);
     for (Index &offset : lhsStride.offsets)
       offset = b.sub(offset, quadReach * multiplier.getQuadElements());
   }
@@ -68,49 +66,27 @@ public:
   }
 
 private:
-  /// A vector of a row of the right operand.
-  struct Load {
-    Index offset;
-    ActiveLanes active;
-  };
-
   /// Whether the right operand is unpacked, so that each step must zip `kGroup`
   /// of its rows.
   bool zipsRhs() const { return rhs.kGroup != kGroup; }
 
   void describeColumns(const TileColumns &tile) {
     VectorType type = multiplier.getSumType();
-    Index lanes = unit.getLaneCount(b, type);
-    auto getActive = [&](VectorType of, Index count, Index before) {
-      return tile.count ? unit.getFirstLanes(b, of, b.sub(count, before))
-                        : ActiveLanes();
-    };
-    Index count = tile.count.value_or(0);
-    for (int64_t i = 0; i < tile.vectors; ++i) {
-      Index before = b.mul(lanes, i);
-      vectors.push_back(
-          {type, b.add(tile.first, before), getActive(type, count, before)});
-    }
-
-    // Panels are padded to whole fixed vectors.
-    bool isPadded = !type.isScalable() && rhs.width.getConstantOr(0) != 0;
+    vectors = unit.split(b, type, tile.first, tile.vectors, tile.count);
     VectorType operand = multiplier.getOperandType();
-    Index elements = unit.getLaneCount(b, operand);
     if (multiplier.isMMLA() && zipsRhs()) {
       // Only the tile's columns are loaded: a whole vector of bytes would need
       // more sums than there are registers.
-      Index width = tile.count.value_or(b.mul(lanes, tile.vectors));
-      return loads.push_back({0, unit.getFirstLanes(b, operand, width)});
+      Index all = b.mul(unit.getLaneCount(b, type), tile.vectors);
+      loads = unit.split(b, operand, 0, 1, tile.count.value_or(all));
+      return;
     }
-    int64_t loadCount =
-        static_cast<int64_t>(getOperandCount()) * rhs.kGroup / kGroup;
-    for (int64_t i = 0; i < loadCount; ++i) {
-      Index before = b.mul(elements, i);
-      loads.push_back(
-          {before, isPadded
-                       ? ActiveLanes()
-                       : getActive(operand, b.mul(count, rhs.kGroup), before)});
-    }
+    // Panels are padded to whole fixed vectors.
+    std::optional<Index> count;
+    if (tile.count && (type.isScalable() || rhs.width.getConstantOr(0) == 0))
+      count = b.mul(*tile.count, rhs.kGroup);
+    loads = unit.split(b, operand, 0,
+                       int64_t(getOperandCount()) * rhs.kGroup / kGroup, count);
   }
 
   /// Turns two rows of vectors into one of 2x2 blocks, or back.
@@ -169,8 +145,9 @@ private:
   }
 
   /// Appends the operands that `load` gives in a step of `length` elements.
-  void loadRhs(Pointer from, const Load &load, Index length, Values &operands) {
-    Pointer at = b.advance(from, load.offset);
+  void loadRhs(Pointer from, const Columns &load, Index length,
+               Values &operands) {
+    Pointer at = b.advance(from, load.first);
     if (zipsRhs())
       llvm::append_range(
           operands,
@@ -186,8 +163,7 @@ private:
     auto most = static_cast<int64_t>(llvm::bit_ceil<uint64_t>(count * kGroup));
     Values quads;
     for (Pointer row : rows.addresses) {
-      Value quad =
-          instructions.loadQuad(b, b.advance(row, offset), length, most);
+      Value quad = multiplier.loadQuad(b, b.advance(row, offset), length, most);
       quads.push_back(length.is(count * kGroup)
                           ? quad
                           : padWithIdentity(b, multiplier, quad, length));
@@ -221,7 +197,7 @@ private:
         sum = multiplier.multiplyAdd(b, sum, quad, operands[i], lane);
       }
     };
-    for (const Load &load : loads) {
+    for (const Columns &load : loads) {
       size_t first = operands.size();
       loadRhs(columns, load, length, operands);
       for (auto [sumRow, quad] : llvm::enumerate(quads))
@@ -246,9 +222,14 @@ private:
     Type operand = multiplier.getElementType();
     Values sums(carried.drop_back(2));
     // This emits no instruction. It keeps the sums out of z0 to z7, the only
-    // registers from which SVE's indexed forms can take a row.
-    if (!multiplier.isMMLA())
-      instructions.freeIndexedRegisters(b);
+    // registers from which SVE's indexed forms can take a row. LLVM's allocator
+    // would otherwise spill the rows.
+    if (!multiplier.isMMLA() && unit.getTraits().scalable)
+      LLVM::InlineAsmOp::create(
+          b, TypeRange(), ValueRange(), "",
+          "~{z0},~{z1},~{z2},~{z3},~{z4},~{z5},~{z6},~{z7}",
+          /*has_side_effects=*/true, /*is_align_stack=*/false,
+          LLVM::TailCallKind::None, nullptr, nullptr);
     Cursor right(b, {carried[sums.size()], operand}, rhsStride);
     std::optional<Cursor> left;
     SmallVector<Values> quads(count);
@@ -259,7 +240,7 @@ private:
     unsigned quadsRead = 0;
     auto loadPackedQuad = [&] {
       int64_t quad = multiplier.getQuadElements();
-      return instructions.loadQuad(b, left->get(quadsRead++), quad, quad);
+      return multiplier.loadQuad(b, left->get(quadsRead++), quad, quad);
     };
     size_t perSet = sumRows * getOperandCount();
     for (int64_t step = 0; step < count; ++step)
@@ -308,7 +289,6 @@ private:
 
   KernelBuilder &b;
   const Multiplier &multiplier;
-  const InstructionSet &instructions;
   const VectorUnit &unit;
   const Product &block;
   const Panels &rhs;
@@ -318,8 +298,8 @@ private:
   int64_t sumRows;
   /// The steps in a trip of the main loop.
   int64_t steps;
-  SmallVector<Columns> vectors;
-  SmallVector<Load> loads;
+  /// Of a row of sums, and of what a step loads of the right operand.
+  SmallVector<Columns> vectors, loads;
   /// From step to step, and from one quad of packed rows to the next.
   Stride rhsStride, lhsStride;
 };

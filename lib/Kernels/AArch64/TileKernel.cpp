@@ -15,7 +15,6 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Kernels.h"
-#include "Tile.h"
 
 using namespace armature;
 using namespace armature::aarch64;
@@ -46,6 +45,8 @@ public:
       packings.lhs = packAlongK(whole.lhs);
     if (source == RhsSource::Constant)
       packings.rhs = {Packing::Packed, {panelWidth, multiplier.getKGroup()}};
+    else if (!whole.rhs->nStride.is(1) && !whole.rhs->kStride.is(1))
+      packings.rhs = {Packing::LanesContiguous};
     return packings;
   }
 
@@ -388,16 +389,11 @@ double TileKernel::estimateRhsPacking(const Workload &block) const {
   if (source != RhsSource::PackedAtRunTime)
     return 0;
   const Operand &rhs = *block.whole.rhs;
-  int64_t elements = block.n * block.outerK * block.k;
-  if (!rhs.nStride.is(1) && !rhs.kStride.is(1))
-    return getCostModel().getCycles(
-        {{Task::ScalarLoad, elements}, {Task::ScalarStore, elements}});
-  int64_t together = !rhs.nStride.is(1)
-                         ? 8
-                         : multiplier.getExpectedLanes() *
-                               std::min(mostVectors + 1, panelVectors);
+  bool isAlongK = !rhs.nStride.is(1) && rhs.kStride.is(1);
+  int64_t vectors = std::min(mostVectors + 1, panelVectors);
+  int64_t together = isAlongK ? 8 : multiplier.getExpectedLanes() * vectors;
   return estimatePacking(multiplier, block, llvm::alignTo(block.n, together),
-                         !rhs.nStride.is(1));
+                         isAlongK);
 }
 
 int64_t TileKernel::getCodeBytes(const Product &whole) const {

@@ -29,7 +29,9 @@ public:
   Packings getPackings(const Product &whole) const override;
 
 private:
-  Blocking getUnits() const override;
+  Blocking getUnits() const override {
+    return {{height, width * getLanes(), 1}};
+  }
   Starting getStarting(const Product &) const override {
     return Starting::InKernel;
   }
@@ -51,7 +53,13 @@ private:
                      const RegisterBlock &block, Position from, Index trips,
                      int unroll, Values sums) const;
   Value multiplyAdd(KernelBuilder &b, Value vector, Value scalar,
-                    Value sum) const;
+                    Value sum) const {
+    Value lanes = splat(b, sumType, scalar);
+    if (isa<FloatType>(scalar.getType()))
+      return FmaOp::create(b, vector, lanes, sum);
+    return arith::AddIOp::create(b, arith::MulIOp::create(b, vector, lanes),
+                                 sum);
+  }
 
   int height = 1, width = 1;
 };
@@ -93,19 +101,15 @@ BroadcastKernel::BroadcastKernel(const KernelQuery &query)
   const Product &whole = query.product;
   // Each row takes a pointer and a scalar register.
   constexpr int mostRows = 4;
-  if (whole.m.isConstant()) {
-    int64_t rows = std::max<int64_t>(whole.m.getConstant(), 1);
-    int64_t best = std::numeric_limits<int64_t>::max();
-    for (int each = std::min<int64_t>(rows, mostRows); each > 0; --each) {
-      int64_t cost = rows / each * chooseWidth(each, whole.n).first;
-      if (rows % each)
-        cost += chooseWidth(rows % each, whole.n).first;
-      if (cost < best)
-        std::tie(best, height) = std::pair(cost, each);
-    }
-  } else {
-    height = 3; // By two vectors, that uses all eight registers.
-  }
+  // Three rows by two vectors use all eight registers.
+  height = 3;
+  int64_t rows =
+      whole.m.isConstant() ? std::max<int64_t>(estimate(whole.m), 1) : 0;
+  auto price = [&](int64_t each) { return chooseWidth(each, whole.n).first; };
+  double best = INFINITY;
+  for (int each = std::min<int64_t>(rows, mostRows); each > 0; --each)
+    if (double cost = sumOverChunks(rows, each, price); cost < best)
+      std::tie(best, height) = std::pair(cost, each);
   width = chooseWidth(height, whole.n).second;
   sizeBuffer(query);
 }
@@ -158,21 +162,6 @@ Packings BroadcastKernel::getPackings(const Product &whole) const {
   else if (!isContiguous)
     packings.rhs = {Packing::LanesContiguous};
   return packings;
-}
-
-Blocking BroadcastKernel::getUnits() const {
-  Blocking units;
-  units.unit.m = height;
-  units.unit.n = width * getLanes();
-  return units;
-}
-
-Value BroadcastKernel::multiplyAdd(KernelBuilder &b, Value vector, Value scalar,
-                                   Value sum) const {
-  Value lanes = splat(b, sumType, scalar);
-  if (isa<FloatType>(scalar.getType()))
-    return FmaOp::create(b, vector, lanes, sum);
-  return arith::AddIOp::create(b, arith::MulIOp::create(b, vector, lanes), sum);
 }
 
 /// Runs `trips` times through `unroll` steps along K. Multiplies go column by
@@ -264,28 +253,16 @@ void BroadcastKernel::multiplyBlock(KernelBuilder &b, const Product &part,
                     part.lhs.kStride.is(1) &&
                     part.lhs.getElementType().getIntOrFloatBitWidth() == 32;
   values = b.loop(0, part.outerK, 1, values, [&](Index run, ValueRange before) {
-    Values current = before;
-    auto cover = [&](Index k, Index trips, int unroll) {
-      current = b.ifElse(
-          b.less(0, trips),
-          [&] {
-            return multiplyRun(b, part, block, {0, 0, run, k}, trips, unroll,
-                               current);
-          },
-          [&] { return current; });
+    auto cover = [&](Index k, Index trips, int unroll, ValueRange sums) {
+      return b.updateIf(b.less(0, trips), sums, [&] {
+        return multiplyRun(b, part, block, {0, 0, run, k}, trips, unroll, sums);
+      });
     };
-    if (!loadsPairs) {
-      cover(0, part.k, 1);
-      return current;
-    }
-    cover(0, b.div(part.k, 2), 2);
-    return b.ifElse(
-        b.less(0, b.rem(part.k, 2)),
-        [&] {
-          cover(b.sub(part.k, 1), 1, 1);
-          return current;
-        },
-        [even = current] { return even; });
+    if (!loadsPairs)
+      return cover(0, part.k, 1, before);
+    Values even = cover(0, b.div(part.k, 2), 2, before);
+    return b.updateIf(b.less(0, b.rem(part.k, 2)), even,
+                      [&] { return cover(b.sub(part.k, 1), 1, 1, even); });
   });
 
   const Value *sum = values.begin();
@@ -302,9 +279,8 @@ void BroadcastKernel::multiplyBand(KernelBuilder &b, const Product &part,
                                    int rows) const {
   int64_t lanes = getLanes();
   auto multiplyAt = [&](Index column, int64_t vectors, Index columns) {
-    RegisterBlock block{row, column, rows, {}};
-    for (int64_t vector : llvm::seq(vectors))
-      block.vectors.push_back({sumType, vector * lanes, {}});
+    RegisterBlock block{row, column, rows,
+                        unit->split(b, sumType, 0, vectors, std::nullopt)};
     block.vectors.back().active =
         getFirstLanes(b, sumType, b.sub(columns, (vectors - 1) * lanes));
     multiplyBlock(b, part, sums, block);

@@ -3,7 +3,6 @@
 
 #include "BufferedKernel.h"
 
-#include "armature/Dialect/Armature/IR/PointerOps.h"
 #include "armature/Dialect/MVE/IR/LoopOps.h"
 
 #include <numeric>
@@ -29,8 +28,7 @@ static int64_t splitEvenly(Index size, int64_t limit, int64_t unit) {
   for (int64_t part = limit; total > limit && 2 * part > limit; part -= unit)
     if (total % part == 0)
       return part;
-  return llvm::alignTo(llvm::divideCeil(total, llvm::divideCeil(total, limit)),
-                       unit);
+  return getEvenChunk(total, limit, unit);
 }
 
 void BufferedKernel::sizeBuffer(const KernelQuery &query) {
@@ -89,7 +87,7 @@ Blocking BufferedKernel::getBlocking(const Product &whole) const {
       !(whole.k.isConstant() && whole.rhs->getElementType().isInteger(8));
   int64_t copiedBytesPerColumn = isShallow ? 128 : 256;
   if (form == Packing::KContiguous || form == Packing::LanesContiguous)
-    units.most.k =
+    units.mostK =
         copiedBytesPerColumn / getByteSize(whole.rhs->getElementType());
   // Copies of both operands merge the outer K with K, which needs no padding.
   if (form == Packing::KContiguous && getPackings(whole).lhs.form == form &&
@@ -116,7 +114,7 @@ ActiveLanes BufferedKernel::getFirstLanes(KernelBuilder &b, VectorType type,
                                           Index count) const {
   // LLVM would set a constant predicate afresh in each trip of a loop.
   if (count.getConstantOr(type.getNumElements()) < type.getNumElements())
-    count = OpaqueOp::create(b, b.get(count)).getResult();
+    count = b.opaque(count);
   return unit->getFirstLanes(b, type, count);
 }
 
@@ -129,21 +127,9 @@ void BufferedKernel::forEachBand(
   bands.forEachConstant(b, body);
 }
 
-void BufferedKernel::forEachColumnVector(
-    KernelBuilder &b, const Product &part,
-    function_ref<void(const Columns &)> body) const {
-  StripOptions options;
-  options.laneWise = part.m.is(1);
-  unit->stripMine(b, sumType, part.n, options, {},
-                  [&](const Strip &strip, ValueRange) {
-                    body({sumType, strip.offset, strip.active});
-                    return Values();
-                  });
-}
-
 void BufferedKernel::fill(KernelBuilder &b, const Product &part,
                           const Init &init, const Matrix &sums) const {
-  forEachColumnVector(b, part, [&](const Columns &columns) {
+  unit->forEachVector(b, sumType, part.n, {1, part.m.is(1)}, [&](auto columns) {
     Value shared =
         init.variesByRow() ? Value() : init.load(b, *unit, 0, columns);
     b.loop(0, part.m, 1, [&](Index row) {
@@ -153,15 +139,10 @@ void BufferedKernel::fill(KernelBuilder &b, const Product &part,
   });
 }
 
-static Value add(KernelBuilder &b, Value sums, Value init) {
-  return vector::makeArithReduction(b, b.getLoc(), vector::CombiningKind::ADD,
-                                    sums, init);
-}
-
 void BufferedKernel::applyEpilogue(KernelBuilder &b, const Product &part,
                                    const Epilogue &epilogue,
                                    const Init *init) const {
-  forEachColumnVector(b, part, [&](const Columns &columns) {
+  unit->forEachVector(b, sumType, part.n, {1, part.m.is(1)}, [&](auto columns) {
     ColumnEpilogue columnEpilogue(b, *unit, epilogue, columns);
     Value shared = init && !init->variesByRow()
                        ? init->load(b, *unit, 0, columns)
@@ -169,7 +150,7 @@ void BufferedKernel::applyEpilogue(KernelBuilder &b, const Product &part,
     auto loadSums = [&](Index row) {
       Value sums =
           unit->load(b, sumType, buffer.getAddress(b, row, columns.first));
-      return shared ? add(b, sums, shared) : sums;
+      return shared ? addSums(b, sums, shared) : sums;
     };
     // Each row's sums load during the row before, whose work is one long chain.
     // The pin keeps LLVM from moving the add back to the head of the chain.
@@ -180,7 +161,7 @@ void BufferedKernel::applyEpilogue(KernelBuilder &b, const Product &part,
       Value sums = loaded.front();
       Value next = wholeRows.is(1) ? sums : loadSums(b.add(row, 1));
       if (init && !shared)
-        sums = add(b, sums, init->load(b, *unit, row, columns));
+        sums = addSums(b, sums, init->load(b, *unit, row, columns));
       columnEpilogue.store(b, row, sums);
       return {next};
     });

@@ -32,9 +32,6 @@ public:
   }
   int64_t getCodeBytes(const Product &) const override { return 1024; }
   double estimateCycles(const Workload &block) const final;
-  double estimateRhsPacking(const Workload &block) const final {
-    return estimateLongGathers(*unit, block, getPackings(block.whole).rhs);
-  }
   void enter(KernelBuilder &b, const BlockSizes &largest,
              function_ref<void()> body) final;
   void multiply(KernelBuilder &b, const Product &block) final;
@@ -88,8 +85,6 @@ private:
     return (bufferRows + !wholeRows.is(1)) * bufferColumns;
   }
   void multiplyPart(KernelBuilder &b, const Product &part, const Matrix &sums);
-  void forEachColumnVector(KernelBuilder &b, const Product &part,
-                           function_ref<void(const Columns &)> body) const;
   void fill(KernelBuilder &b, const Product &part, const Init &init,
             const Matrix &sums) const;
   void applyEpilogue(KernelBuilder &b, const Product &part,

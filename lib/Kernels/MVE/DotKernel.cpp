@@ -62,7 +62,16 @@ private:
     return getFirstLanes(b, laneType, b.sub(length, (vectors - 1) * lanes));
   }
   Value load(KernelBuilder &b, const Operand &operand, Pointer from,
-             const ActiveLanes &active) const;
+             const ActiveLanes &active) const {
+    // Packed weights are aligned, and a load of words has four times the reach.
+    if (operand.packed && from.element == laneType.getElementType())
+      return b.createOrFold<vector::BitCastOp>(
+          laneType, unit->load(b, sumType, {from.address, b.getI32Type()}));
+    Value elements = b.view(from);
+    return LoadOp::create(b, laneType, elements, b.get(0),
+                          operand.packed ? Value() : active.mask,
+                          operand.isUnsigned);
+  }
   void forEachSweep(KernelBuilder &b, const Product &part, Index row, int rows,
                     function_ref<void(const Sweep &)> body) const;
   void emitSweep(KernelBuilder &b, const Product &part, const Matrix &sums,
@@ -93,8 +102,7 @@ static std::array<Value, pair> loadPair(KernelBuilder &b, Pointer from) {
   Type i32 = b.getI32Type(), i64 = b.getI64Type();
   Value both = LLVM::LoadOp::create(b, i64, from.address, /*alignment=*/4,
                                     /*isVolatile=*/true);
-  Value high =
-      arith::ShRUIOp::create(b, both, arith::ConstantIntOp::create(b, i64, 32));
+  Value high = arith::ShRUIOp::create(b, both, b.integer(i64, 32));
   return {resizeInteger(b, both, i32), resizeInteger(b, high, i32)};
 }
 
@@ -102,8 +110,7 @@ static void storePair(KernelBuilder &b, ValueRange sums, Pointer to) {
   Type i64 = b.getI64Type();
   Value low = resizeInteger(b, sums[0], i64, /*isUnsigned=*/true);
   Value high = resizeInteger(b, sums[1], i64, /*isUnsigned=*/true);
-  high =
-      arith::ShLIOp::create(b, high, arith::ConstantIntOp::create(b, i64, 32));
+  high = arith::ShLIOp::create(b, high, b.integer(i64, 32));
   LLVM::StoreOp::create(b, arith::OrIOp::create(b, low, high), to.address,
                         /*alignment=*/4, /*isVolatile=*/true);
 }
@@ -195,18 +202,6 @@ double DotKernel::estimatePart(const Workload &part) const {
       pair * pairs < part.n ? double(part.outerK * (4 * vectors + 4) + 6) : 0;
   return (pairs ? sumOverChunks(part.m, pair, estimateBand) : 0) +
          double(part.m) * (lastColumn + estimateRowAddress(whole));
-}
-
-Value DotKernel::load(KernelBuilder &b, const Operand &operand, Pointer from,
-                      const ActiveLanes &active) const {
-  // Packed weights are aligned, and a load of words has four times the reach.
-  if (operand.packed && from.element == laneType.getElementType())
-    return b.createOrFold<vector::BitCastOp>(
-        laneType, unit->load(b, sumType, {from.address, b.getI32Type()}));
-  Value elements = b.view(from);
-  return LoadOp::create(b, laneType, elements, b.get(0),
-                        operand.packed ? Value() : active.mask,
-                        operand.isUnsigned);
 }
 
 void DotKernel::emitSweep(KernelBuilder &b, const Product &part,
@@ -343,8 +338,7 @@ void DotKernel::forEachSweep(KernelBuilder &b, const Product &part, Index row,
 void DotKernel::multiplyLastColumn(KernelBuilder &b, const Product &part,
                                    const Matrix &sums, bool fromZero) const {
   Index column = b.sub(part.n, 1);
-  StripOptions options;
-  options.laneWise = true;
+  StripOptions options{1, /*laneWise=*/true};
   b.loop(0, part.m, 1, [&](Index row) {
     Pointer place = sums.getAddress(b, row, column);
     Value first = fromZero ? b.zero(b.getI32Type()) : b.load(place);

@@ -38,11 +38,7 @@ private:
   /// Each column takes a register of sums and a pointer.
   static constexpr int width = 6;
 
-  Blocking getUnits() const override {
-    Blocking units;
-    units.unit.n = width;
-    return units;
-  }
+  Blocking getUnits() const override { return {{1, width, 1}}; }
   Starting getStarting(const Product &) const override {
     return Starting::Filled;
   }
@@ -107,7 +103,7 @@ private:
   void multiplyColumns(KernelBuilder &b, const Product &part,
                        const Matrix &sums, const Position &from,
                        int64_t columns) const {
-    Value nothing = getNegativeZero(b, sumType);
+    Value nothing = getEmptySum(b, sumType);
     Values lanes =
         b.loop(0, part.outerK, 1, Values(columns, nothing),
                [&](Index run, ValueRange before) {

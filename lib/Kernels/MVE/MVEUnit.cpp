@@ -1,11 +1,9 @@
 // The vector unit of MVE.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "../Support/VectorUnits.h"
-
 #include "armature/Dialect/MVE/IR/MVE.h"
 #include "armature/Dialect/MVE/Transforms/Loops.h"
-#include "mlir/Dialect/Vector/IR/VectorOps.h"
+#include "armature/Kernels/VectorUnit.h"
 
 using namespace armature;
 
@@ -68,10 +66,6 @@ public:
     return 32;
   }
 
-  unsigned getGatherLaneBits(unsigned offsetBits) const override {
-    return offsetBits;
-  }
-
   Type getDotAccumulator(const DotProduct &dot) const override {
     unsigned bits = llvm::bit_ceil(std::max(32U, dot.getSumBits()));
     if (!dot.operand.isInteger() || dot.lhsUnsigned != dot.rhsUnsigned ||
@@ -128,27 +122,6 @@ private:
     return mve::VctpOp::create(b, type.clone(b.getI1Type()), b.get(count));
   }
 
-  /// LLVM splits a predicated access to bf16 into lanes.
-  Value loadFirst(KernelBuilder &b, VectorType type, Pointer from,
-                  const ActiveLanes &active) const override {
-    if (!from.element.isBF16())
-      return VectorUnit::loadFirst(b, type, from, active);
-    from = asIntegers(from);
-    return arith::BitcastOp::create(
-        b, type,
-        VectorUnit::loadFirst(b, type.clone(from.element), from, active));
-  }
-
-  void storeFirst(KernelBuilder &b, Value vector, Pointer to,
-                  const ActiveLanes &active) const override {
-    if (to.element.isBF16()) {
-      to = asIntegers(to);
-      vector = b.createOrFold<arith::BitcastOp>(
-          cast<VectorType>(vector.getType()).clone(to.element), vector);
-    }
-    VectorUnit::storeFirst(b, vector, to, active);
-  }
-
   bool reaches(VectorType type, Index stride) const {
     return getWholeType(type).getElementTypeBitWidth() >=
            getStridedLaneBits(stride);
@@ -174,14 +147,11 @@ private:
       Value elements =
           gather(b, asIntegers(b.advance(from, b.mul(stride, part))), 0,
                  offsets, some);
-      Value shift = arith::ConstantIntOp::create(
-          b, words.getElementType(), part * whole.getElementTypeBitWidth());
+      elements = resizeInteger(b, elements, words.getElementType(),
+                               /*isUnsigned=*/true);
+      Value shift = b.integer(words, part * whole.getElementTypeBitWidth());
       joined = b.createOrFold<arith::OrIOp>(
-          b.createOrFold<arith::ShLIOp>(resizeInteger(b, elements,
-                                                      words.getElementType(),
-                                                      /*isUnsigned=*/true),
-                                        splat(b, words, shift)),
-          joined);
+          b.createOrFold<arith::ShLIOp>(elements, shift), joined);
     }
     Value lanes = vector::BitCastOp::create(b, whole, joined);
     return b.createOrFold<arith::BitcastOp>(
@@ -205,7 +175,7 @@ private:
 };
 } // namespace
 
-std::unique_ptr<VectorUnit> armature::createMVEUnit(const Target &target,
-                                                    bool strictFp) {
+std::unique_ptr<VectorUnit> VectorUnit::createMVE(const Target &target,
+                                                  bool strictFp) {
   return std::make_unique<MVEUnit>(target, strictFp);
 }

@@ -63,14 +63,8 @@ public:
                      b.advance(totals, i));
         });
         Columns columns{type, first, unit->getFirstLanes(b, type, count)};
-        Values init = block.acc.withInit(b, [&](const Init &init) {
-          return Values{init.load(b, *unit, row, columns)};
-        });
-        Value sums = arith::AddFOp::create(
-            b, init.front(), unit->load(b, type, totals, columns.active));
-        block.acc.withEpilogue(b, [&](const Epilogue &epilogue) {
-          ColumnEpilogue(b, *unit, epilogue, columns).store(b, row, sums);
-        });
+        block.acc.finish(b, *unit, {row}, columns,
+                         unit->load(b, type, totals, columns.active));
       });
     });
   }
@@ -106,7 +100,7 @@ private:
     SmallVector<Index> columns;
     for (int64_t i = 0; i < width; ++i)
       columns.push_back(b.min(b.add(first, i), b.sub(block.n, 1)));
-    Value nothing = getNegativeZero(b, type);
+    Value nothing = getEmptySum(b, type);
     Values sums =
         forEachGroup(b, block, Values(width, nothing),
                      [&](const Group &group, ValueRange before) {
@@ -114,7 +108,7 @@ private:
                      });
     for (auto [i, sum] : llvm::enumerate(sums))
       b.store(vector::ReductionOp::create(b, vector::CombiningKind::ADD, sum,
-                                          getNegativeZero(b, block.accumulator),
+                                          getEmptySum(b, block.accumulator),
                                           arith::FastMathFlags::reassoc),
               b.advance(totals, static_cast<int64_t>(i)));
   }
@@ -127,10 +121,8 @@ private:
     for (Index column : columns) {
       codes.push_back(block.encoding->getCodes(
           b, *block.rhs, {0, column, group.run, group.first}));
-      Values &own = parameters.emplace_back();
-      for (const Operand &parameter : block.encoding->parameters)
-        own.push_back(b.load(
-            parameter.getAddress(b, {0, column, group.run, group.number})));
+      parameters.push_back(block.encoding->loadParameters(
+          b, {0, column, group.run, group.number}));
     }
     VectorType type = decoder.getType();
     auto addStrip = [&](const Strip &strip, ValueRange old) {
@@ -148,9 +140,7 @@ private:
               b, perByte == 1 ? bytes : decoder.getNibbles(b, bytes, i == 1),
               own, strip.active);
           Value next = vector::FMAOp::create(b, left, weights, sum);
-          sum = strip.active.isAll()
-                    ? next
-                    : arith::SelectOp::create(b, strip.active.mask, next, sum);
+          sum = strip.active.select(b, next, sum);
         }
       }
       return sums;

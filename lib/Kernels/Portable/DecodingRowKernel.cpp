@@ -9,8 +9,6 @@
 
 #include "PortableKernels.h"
 
-#include "mlir/Dialect/Vector/IR/VectorOps.h"
-
 using namespace armature;
 
 namespace {
@@ -48,11 +46,9 @@ public:
 
   void multiply(KernelBuilder &b, const Product &block) override {
     b.loop(0, block.m, 1, [&](Index row) {
-      unit->stripMine(b, decoder.getType(), block.n, {chooseUnroll(block.n)},
-                      {}, [&](const Strip &strip, ValueRange) {
-                        multiplyStrip(b, block, row, strip);
-                        return Values();
-                      });
+      unit->forEachStrip(
+          b, decoder.getType(), block.n, {chooseUnroll(block.n)},
+          [&](const Strip &strip) { multiplyStrip(b, block, row, strip); });
     });
   }
 
@@ -65,24 +61,13 @@ private:
 
   void multiplyStrip(KernelBuilder &b, const Product &block, Index row,
                      const Strip &strip) const {
-    Index lanes = unit->getLaneCount(b, decoder.getType());
-    SmallVector<Columns> vectors;
-    for (unsigned i = 0; i < strip.vectors; ++i)
-      vectors.push_back({decoder.getType(),
-                         b.add(strip.offset, b.mul(lanes, i)), strip.active});
-    Values sums = block.acc.withInit(b, [&](const Init &init) {
-      return llvm::map_to_vector<6>(vectors, [&](const Columns &columns) {
-        return init.load(b, *unit, row, columns);
-      });
-    });
-    sums = forEachGroup(b, block, sums,
-                        [&](const Group &group, ValueRange before) {
-                          return addGroup(b, block, row, strip, group, before);
-                        });
-    block.acc.withEpilogue(b, [&](const Epilogue &epilogue) {
-      for (auto [columns, sum] : llvm::zip_equal(vectors, sums))
-        ColumnEpilogue(b, *unit, epilogue, columns).store(b, row, sum);
-    });
+    SmallVector<Columns> vectors = unit->split(b, decoder.getType(), strip);
+    Values sums =
+        forEachGroup(b, block, block.acc.loadSums(b, *unit, {row}, vectors),
+                     [&](const Group &group, ValueRange before) {
+                       return addGroup(b, block, row, strip, group, before);
+                     });
+    block.acc.storeSums(b, *unit, {row}, vectors, sums);
   }
 
   Values addGroup(KernelBuilder &b, const Product &block, Index row,
@@ -112,9 +97,8 @@ private:
 
     Value one = arith::ConstantOp::create(
         b, b.getOneAttr(block.encoding->parameters[0].getElementType()));
-    Values totals =
-        addProducts(SmallVector<Values>(strip.vectors, {one}),
-                    Values(strip.vectors, getNegativeZero(b, type)));
+    Values totals = addProducts(SmallVector<Values>(strip.vectors, {one}),
+                                Values(strip.vectors, getEmptySum(b, type)));
     for (auto [total, scale, sum] : llvm::zip_equal(
              totals, loadParameters(b, decoder, block, group, strip), sums))
       total = vector::FMAOp::create(

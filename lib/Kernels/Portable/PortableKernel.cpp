@@ -20,9 +20,8 @@ public:
         isStreaming(query.mayBeStreaming) {
     // Half of the registers hold sums.
     unsigned sums = unit->getRegisterCount() / 2;
-    auto vectors = llvm::divideCeil(estimate(query.product.n) *
-                                        type.getElementTypeBitWidth(),
-                                    unit->getTraits().expectedBits);
+    auto vectors = llvm::divideCeil(estimate(query.product.n),
+                                    unit->getExpectedLanes(type));
     blockRows = std::clamp<int64_t>(estimate(query.product.m), 1,
                                     std::min(sums / 2, 4u));
     blockVectors = llvm::bit_floor(
@@ -43,18 +42,12 @@ public:
   }
 
   Blocking getBlocking(const Product &whole) const override {
-    Blocking blocking;
-    blocking.unit.n = type.getNumElements() * blockVectors;
-    return blocking;
+    return {{1, type.getNumElements() * blockVectors, 1}};
   }
 
   Tile getTile() const override { return {blockRows, blockVectors}; }
   int64_t getCodeBytes(const Product &) const override {
     return unit->getTraits().predicated ? 1024 : 2304;
-  }
-
-  double estimateRhsPacking(const Workload &block) const override {
-    return estimateLongGathers(*unit, block, getPackings(block.whole).rhs);
   }
 
   double estimateCycles(const Workload &block) const override {
@@ -82,20 +75,13 @@ public:
   }
 
   void multiply(KernelBuilder &b, const Product &block) override {
-    unit->stripMine(b, type, block.n, {blockVectors}, {},
-                    [&](const Strip &strip, ValueRange) {
-                      Index lanes = unit->getLaneCount(b, type);
-                      SmallVector<Columns> vectors;
-                      for (unsigned i = 0; i < strip.vectors; ++i)
-                        vectors.push_back({type,
-                                           b.add(strip.offset, b.mul(lanes, i)),
-                                           strip.active});
-                      Chunks{block.m, blockRows}.forEachConstant(
-                          b, [&](Index row, int64_t rows) {
-                            multiplyRows(b, block, row, rows, vectors);
-                          });
-                      return Values();
-                    });
+    unit->forEachStrip(b, type, block.n, {blockVectors}, [&](Strip strip) {
+      SmallVector<Columns> vectors = unit->split(b, type, strip);
+      Chunks{block.m, blockRows}.forEachConstant(
+          b, [&](Index row, int64_t rows) {
+            multiplyRows(b, block, row, rows, vectors);
+          });
+    });
   }
 
 private:
@@ -155,13 +141,7 @@ private:
 
   void multiplyRows(KernelBuilder &b, const Product &block, Index first,
                     unsigned rows, ArrayRef<Columns> vectors) const {
-    Values sums = block.acc.withInit(b, [&](const Init &init) {
-      Values values;
-      for (unsigned row = 0; row < rows; ++row)
-        for (const Columns &columns : vectors)
-          values.push_back(init.load(b, *unit, b.add(first, row), columns));
-      return values;
-    });
+    Values sums = block.acc.loadSums(b, *unit, {first, rows}, vectors);
 
     sums = b.loop(0, block.outerK, 1, sums, [&](Index run, ValueRange before) {
       return b.loop(0, block.k, 1, before, [&](Index k, ValueRange old) {
@@ -175,14 +155,7 @@ private:
       });
     });
 
-    block.acc.withEpilogue(b, [&](const Epilogue &epilogue) {
-      for (auto [i, columns] : llvm::enumerate(vectors)) {
-        ColumnEpilogue columnEpilogue(b, *unit, epilogue, columns);
-        for (unsigned row = 0; row < rows; ++row)
-          columnEpilogue.store(b, b.add(first, row),
-                               sums[row * vectors.size() + i]);
-      }
-    });
+    block.acc.storeSums(b, *unit, {first, rows}, vectors, sums);
   }
 
   /// Rows and vectors repeat each other's loads, which CSE then merges.
@@ -190,10 +163,8 @@ private:
              const Position &position) const {
     VectorType stored = type.cloneWith({}, operand.getElementType());
     Pointer address = operand.getAddress(b, position);
-    Value elements = operand.nStride.is(0)
-                         ? unit->loadBroadcast(b, stored, address)
-                         : unit->loadStrided(b, stored, address,
-                                             operand.nStride, columns.active);
+    Value elements =
+        unit->loadStrided(b, stored, address, operand.nStride, columns.active);
     return convertElements(b, elements, type.getElementType(),
                            operand.isUnsigned);
   }
@@ -205,10 +176,9 @@ private:
       Value rhs = load(b, *block.rhs, columns, position);
       if (isa<FloatType>(block.accumulator) && !unit->isStrictFp())
         return vector::FMAOp::create(b, term, rhs, sum);
-      term = vector::makeArithReduction(b, b.getLoc(),
-                                        vector::CombiningKind::MUL, term, rhs);
+      term = b.combine(vector::CombiningKind::MUL, term, rhs);
     }
-    return vector::makeArithReduction(b, b.getLoc(), block.kind, term, sum);
+    return b.combine(block.kind, term, sum);
   }
 
   std::unique_ptr<VectorUnit> unit;

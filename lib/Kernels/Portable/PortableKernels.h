@@ -30,8 +30,7 @@ public:
 
 protected:
   int64_t getExpectedLanes() const {
-    return unit->getTraits().expectedBits /
-           decoder.getType().getElementTypeBitWidth();
+    return unit->getExpectedLanes(decoder.getType());
   }
 
   std::unique_ptr<VectorUnit> unit;

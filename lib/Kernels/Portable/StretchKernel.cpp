@@ -47,8 +47,8 @@ public:
     int64_t stretch = mostF16Terms;
     if (inner->hasLanesAlongK() && whole.outerK.is(1))
       stretch = std::min(acrossLanes, whole.k.getConstantOr(INT64_MAX) - 1);
-    blocking.most.k =
-        blocking.most.k ? std::min(blocking.most.k, stretch) : stretch;
+    blocking.mostK =
+        blocking.mostK ? std::min(blocking.mostK, stretch) : stretch;
     blocking.alwaysUsesPartialSums = true;
     return blocking;
   }
@@ -96,7 +96,7 @@ public:
                                   resizeFloat(inside, sum, block.accumulator));
     YieldOp::create(inside, total);
     stretch.acc = {};
-    stretch.acc.init.scalar = getNegativeZero(b, stretch.accumulator);
+    stretch.acc.init.scalar = getEmptySum(b, stretch.accumulator);
     stretch.acc.epilogue = {&addition, {totals}, totals};
     inner->multiply(b, stretch);
 

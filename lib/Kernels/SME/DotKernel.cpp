@@ -15,7 +15,6 @@
 // `sme-decoding-dots` looks its columns up from 4-bit codes as it goes.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "../Support/Sums.h"
 #include "SMEKernel.h"
 #include "TableDecoder.h"
 #include "VectorGroups.h"
@@ -77,11 +76,7 @@ private:
   void forEachVectorGroup(KernelBuilder &b, Index columns,
                           function_ref<void(Index)> body) const {
     Index count = b.min(b.ceilDiv(unit.words, groupSize), columns);
-    forEachSlice(b, 0, b.mul(count, unit.wordBytes), unit.wordBytes, {},
-                 [&](Index slice, ValueRange) {
-                   body(slice);
-                   return Values();
-                 });
+    forEachSlice(b, b.mul(count, unit.wordBytes), unit.wordBytes, body);
   }
   void sumChunk(KernelBuilder &b, const Product &block, const Position &at,
                 Index columns, std::optional<Index> count) const;
@@ -151,17 +146,9 @@ void DotKernel::sumChunk(KernelBuilder &b, const Product &block,
                          std::optional<Index> count) const {
   Values row;
   VectorType type = unit.operandType;
-  for (int64_t i = 0; i < vectors; ++i) {
-    Index before = b.mul(unit.words, i * unit.kGroup);
-    ActiveLanes active;
-    if (count)
-      active = getUnit().getFirstLanes(b, type, b.sub(*count, before));
-    row.push_back(getUnit().load(
-        b, type, b.advance(block.lhs.getAddress(b, at), before), active));
-    // Past the end of K, the products must be -0.0 to keep the sign of any sum.
-    if (count && isa<FloatType>(type.getElementType()))
-      row.back() = arith::SelectOp::create(b, active.mask, row.back(),
-                                           getEmptySum(b, type));
+  for (auto [_, before, active] : getUnit().split(b, type, 0, vectors, count)) {
+    Pointer from = b.advance(block.lhs.getAddress(b, at), before);
+    row.push_back(active.pad(b, getUnit().load(b, type, from, active)));
   }
   forEachVectorGroup(b, columns, [&](Index slice) {
     SmallVector<Values, groupSize> loaded;
@@ -184,18 +171,16 @@ Value DotKernel::addUp(KernelBuilder &b, Index k) const {
   // ZA adds faster than Z registers do, so a vector group gathers several
   // columns at a time. That of ZA's vector 1 lies in tile 1, which is unused.
   unsigned moved = unit.getQuadWords();
-  Value tile = unit.getTile(b, 0), spare = b.get(1);
-  WriteGroupOp::create(b, unit.array, spare,
-                       Values(moved, getEmptySum(b, unit.sumType)));
+  Value tile = unit.getTile(b, 0);
+  Index spare = 1;
+  unit.writeGroup(b, spare, Values(moved, getEmptySum(b, unit.sumType)));
   Index used = b.min(b.ceilDiv(k, unit.kGroup), unit.words);
-  forEachSlice(b, 0, used, moved, {}, [&](Index first, ValueRange) {
+  forEachSlice(b, used, moved, [&](Index first) {
     auto columns =
         ReadSlicesOp::create(b, tile, b.get(first), moved, /*vertical=*/true);
-    AddGroupOp::create(b, unit.array, spare, columns.getVectors());
-    return Values();
+    unit.addToGroup(b, spare, columns.getVectors());
   });
-  SmallVector<Type> types(moved, unit.sumType);
-  Values parts = ReadGroupOp::create(b, types, unit.array, spare).getVectors();
+  Values parts = unit.readGroup(b, spare, unit.sumType, moved);
   for (size_t i = 0; i + 1 < parts.size(); i += 2)
     parts.push_back(addSums(b, parts[i], parts[i + 1]));
   return parts.back();
@@ -207,9 +192,8 @@ void DotKernel::multiply(KernelBuilder &b, const Product &block) {
                     getUnit().getFirstLanes(b, unit.sumType, count)};
     b.loop(0, block.m, 1, [&](Index row) {
       Values zeros(groupSize, getEmptySum(b, unit.sumType));
-      forEachVectorGroup(b, count, [&](Index slice) {
-        WriteGroupOp::create(b, unit.array, b.get(slice), zeros);
-      });
+      forEachVectorGroup(
+          b, count, [&](Index slice) { unit.writeGroup(b, slice, zeros); });
       b.loop(0, block.outerK, 1, [&](Index run) {
         forEachChunk(b, block, [&](Index k, std::optional<Index> length) {
           // LLVM would give each column's address a counter, were `k` not
@@ -217,13 +201,7 @@ void DotKernel::multiply(KernelBuilder &b, const Product &block) {
           sumChunk(b, block, {row, first, run, hide(b, k)}, count, length);
         });
       });
-      Value total = addUp(b, block.k);
-      Values sums = block.acc.withInit(b, [&](const Init &init) {
-        return Values{addSums(b, init.load(b, getUnit(), row, columns), total)};
-      });
-      block.acc.withEpilogue(b, [&](const Epilogue &epilogue) {
-        ColumnEpilogue(b, getUnit(), epilogue, columns).store(b, row, sums[0]);
-      });
+      block.acc.finish(b, getUnit(), {row}, columns, addUp(b, block.k));
     });
   });
 }
@@ -237,15 +215,11 @@ Values DecodingDotKernel::loadColumn(KernelBuilder &b, const Product &block,
   Position shared = at;
   shared.k =
       encoding.group ? b.div(b.add(encoding.firstK, at.k), encoding.group) : 0;
-  Values parameters;
-  for (const Operand &parameter : encoding.parameters)
-    parameters.push_back(b.load(parameter.getAddress(b, shared)));
-  if (!count)
-    return {table->applyParameters(b, entries, parameters, {})};
-  ActiveLanes active = getUnit().getFirstLanes(b, unit.sumType, *count);
-  Value weights = table->applyParameters(b, entries, parameters, active);
+  Values parameters = encoding.loadParameters(b, shared);
+  ActiveLanes active =
+      count ? getUnit().getFirstLanes(b, unit.sumType, *count) : ActiveLanes();
   return {
-      arith::SelectOp::create(b, active.mask, weights, b.zero(unit.sumType))};
+      active.clear(b, table->applyParameters(b, entries, parameters, active))};
 }
 
 static bool isContiguousAlongK(const Operand &rhs) {

@@ -46,8 +46,7 @@ public:
   Reader(KernelBuilder &b, const MatrixUnit &unit, const Stream &stream)
       : b(b), unit(unit), stream(stream), panel(stream.panel),
         stridesPerStep(hasRows(panel.layout) ? unit.kGroup : 1),
-        stride(b, b.mul(panel.operand.kStride, unit.kGroup / stridesPerStep),
-               /*reach=*/1),
+        stride(b, b.mul(panel.operand.kStride, unit.kGroup / stridesPerStep)),
         lanes(b.sub(panel.lanes, stream.firstLane)) {}
 
   /// Appends the addresses at which `run` begins: one, or one for each strip.
@@ -134,7 +133,7 @@ private:
     // If K is odd, the last word lacks its second f16 or bf16. A -0.0 there
     // keeps the sign of a zero sum.
     if (lastK && !panel.isLeft && unit.hasSignedPadding(*lastK))
-      llvm::fill(rows.back(), getNegativeZero(b, unit.operandType));
+      llvm::fill(rows.back(), getEmptySum(b, unit.operandType));
 
     bool zips = panel.layout == Layout::Rows;
     Values vectors;

@@ -3,12 +3,12 @@
 
 #include "MatrixUnit.h"
 
+#include "../Support/Shuffles.h"
 #include "armature/Dialect/SME/IR/SME.h"
 #include "armature/Dialect/SVE/IR/MemoryOps.h"
 #include "armature/Dialect/SVE/IR/PredicateOps.h"
 #include "armature/Dialect/SVE/IR/ShuffleOps.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
-#include "mlir/Dialect/UB/IR/UBOps.h"
 #include "mlir/IR/Matchers.h"
 
 using namespace armature;
@@ -26,10 +26,6 @@ MatrixUnit::MatrixUnit(const Target &target, bool strictFp, Type operand,
   sumType = vectors->getVectorType(sum);
   wordBytes = getByteSize(sumType.getElementType());
   kGroup = wordBytes / getByteSize(operandType.getElementType());
-}
-
-int64_t MatrixUnit::getExpectedWords() const {
-  return vectors->getTraits().expectedBits / 8 / wordBytes;
 }
 
 void MatrixUnit::enter(KernelBuilder &b, function_ref<void()> body) {
@@ -99,20 +95,9 @@ GroupMask MatrixUnit::getMask(KernelBuilder &b, VectorType type, unsigned size,
   } else if (size > 1 && hasGroups()) {
     mask.counter = sve::TrueCountOp::create(b, bits);
   } else {
-    Index lanes = vectors->getLaneCount(b, type);
-    for (unsigned i = 0; i < size; ++i)
-      mask.lanes.push_back(count ? vectors->getFirstLanes(
-                                       b, type, b.sub(*count, b.mul(lanes, i)))
-                                 : ActiveLanes());
+    mask.parts = vectors->split(b, type, 0, size, count);
   }
   return mask;
-}
-
-/// The address of vector `number` of `type` from `first` on.
-static Pointer getVector(KernelBuilder &b, const VectorUnit &vectors,
-                         VectorType type, Pointer first, size_t number) {
-  return b.advance({first.address, type.getElementType()},
-                   b.mul(vectors.getLaneCount(b, type), unsigned(number)));
 }
 
 Values MatrixUnit::load(KernelBuilder &b, Pointer from,
@@ -123,11 +108,11 @@ Values MatrixUnit::load(KernelBuilder &b, Pointer from,
                                     b.get(0), mask.counter)
         .getVectors();
   }
-  Values loaded;
-  for (auto [i, active] : llvm::enumerate(mask.lanes))
-    loaded.push_back(vectors->load(
-        b, mask.type, getVector(b, *vectors, mask.type, from, i), active));
-  return loaded;
+  from.element = mask.type.getElementType();
+  return llvm::map_to_vector<6>(mask.parts, [&](const Columns &part) {
+    return vectors->load(b, mask.type, b.advance(from, part.first),
+                         part.active);
+  });
 }
 
 void MatrixUnit::store(KernelBuilder &b, ValueRange stored, Pointer to,
@@ -137,25 +122,40 @@ void MatrixUnit::store(KernelBuilder &b, ValueRange stored, Pointer to,
     sve::StoreMultiOp::create(b, stored, memory, b.get(0), mask.counter);
     return;
   }
-  for (auto [i, vector, active] : llvm::enumerate(stored, mask.lanes))
-    vectors->store(b, vector, getVector(b, *vectors, mask.type, to, i), active);
+  to.element = mask.type.getElementType();
+  for (auto [vector, part] : llvm::zip_equal(stored, mask.parts))
+    vectors->store(b, vector, b.advance(to, part.first), part.active);
 }
 
 Values MatrixUnit::zip(KernelBuilder &b, ValueRange sources) const {
-  if (hasGroups())
-    return sve::ShuffleMultiOp::create(b, sve::GroupShuffleKind::Zip, sources)
-        .getVectors();
-  Values zipped(sources);
-  size_t half = zipped.size() / 2;
-  for (size_t round = 1; round < zipped.size(); round *= 2) {
-    Values next;
-    for (size_t i = 0; i < half; ++i)
-      for (auto kind : {sve::ShuffleKind::Zip1, sve::ShuffleKind::Zip2})
-        next.push_back(
-            sve::ShuffleOp::create(b, kind, zipped[i], zipped[i + half]));
-    zipped = next;
-  }
-  return zipped;
+  if (!hasGroups())
+    return zipAll(b, sources);
+  return sve::ShuffleMultiOp::create(b, sve::GroupShuffleKind::Zip, sources)
+      .getVectors();
+}
+
+Values MatrixUnit::unzip(KernelBuilder &b, ValueRange group) const {
+  return sve::ShuffleMultiOp::create(b, sve::GroupShuffleKind::Unzip, group)
+      .getVectors();
+}
+
+void MatrixUnit::writeGroup(KernelBuilder &b, Index slice,
+                            ValueRange group) const {
+  WriteGroupOp::create(b, array, b.get(slice), group);
+}
+
+Values MatrixUnit::readGroup(KernelBuilder &b, Index slice, VectorType type,
+                             unsigned size) const {
+  SmallVector<Type> types(size, type);
+  return ReadGroupOp::create(b, types, array, b.get(slice)).getVectors();
+}
+
+void MatrixUnit::addToGroup(KernelBuilder &b, Index slice, ValueRange terms,
+                            ValueRange factors, IntegerAttr lane) const {
+  if (factors.empty())
+    AddGroupOp::create(b, array, b.get(slice), terms);
+  else
+    FmlaOp::create(b, array, b.get(slice), terms, factors, lane);
 }
 
 Value MatrixUnit::getTile(KernelBuilder &b, unsigned number) const {
@@ -194,7 +194,8 @@ void MatrixUnit::loadRow(KernelBuilder &b, Index first, Pointer from,
     return write(b, first, load(b, from, mask));
   Value tile = getByteTile(b, array), index = b.get(first),
         bytes = b.view(from);
-  LoadSliceOp::create(b, tile, index, bytes, b.get(0), mask.lanes.front().mask,
+  LoadSliceOp::create(b, tile, index, bytes, b.get(0),
+                      mask.parts[0].active.mask,
                       /*vertical=*/false);
 }
 
@@ -216,22 +217,15 @@ Values sme::forEachSlice(KernelBuilder &b, Index begin, Index end, int64_t step,
         });
     return Values(loop.getResults().drop_front());
   };
-  return b.ifElse(b.less(begin, end), emitLoop,
-                  [&] { return Values(carried); });
+  return b.updateIf(b.less(begin, end), carried, emitLoop);
 }
 
-/// The columns of each of `size` vectors that cover `count` from `first`.
-static SmallVector<Columns, 4> getColumns(KernelBuilder &b,
-                                          const MatrixUnit &unit, Index first,
-                                          Index count, unsigned size) {
-  SmallVector<Columns, 4> columns;
-  for (unsigned i = 0; i < size; ++i) {
-    Index offset = b.mul(unit.words, i);
-    columns.push_back({unit.sumType, b.add(first, offset),
-                       unit.getVectors().getFirstLanes(b, unit.sumType,
-                                                       b.sub(count, offset))});
-  }
-  return columns;
+void sme::forEachSlice(KernelBuilder &b, Index end, int64_t step,
+                       function_ref<void(Index)> body) {
+  forEachSlice(b, 0, end, step, {}, [&](Index slice, ValueRange) {
+    body(slice);
+    return Values();
+  });
 }
 
 GroupEpilogue::GroupEpilogue(KernelBuilder &b, const MatrixUnit &unit,
@@ -255,16 +249,9 @@ GroupEpilogue::GroupEpilogue(KernelBuilder &b, const MatrixUnit &unit,
   // A fourth vector that has no active lane only fills the group.
   if (mask && unit.hasGroups())
     size = width;
-  for (const Columns &columns : getColumns(b, unit, first, count, size))
+  for (const Columns &columns :
+       vectors.split(b, unit.sumType, first, size, count))
     epilogues.emplace_back(b, vectors, epilogue, columns);
-}
-
-static Value concatenate(KernelBuilder &b, VectorType type, ValueRange parts) {
-  Value whole = ub::PoisonOp::create(b, type);
-  for (auto [i, part] : llvm::enumerate(parts))
-    whole = vector::ScalableInsertOp::create(
-        b, part, whole, i * type.getDimSize(0) / parts.size());
-  return whole;
 }
 
 static void useIntegerMaximum(arith::MaximumFOp maximum) {
@@ -280,29 +267,20 @@ static void useIntegerMaximum(arith::MaximumFOp maximum) {
 
 void GroupEpilogue::store(KernelBuilder &b, Index row, Pointer output,
                           Values sums) const {
-  storeResults(b, row, output, sums);
-  for (Value sum : sums)
-    if (arith::MaximumFOp maximum = findRectifier(sum);
-        maximum && hasDefaultNaNs)
-      useIntegerMaximum(maximum);
-}
+  Values results = sums, stored;
+  for (auto [own, result] : llvm::zip(epilogues, results))
+    if (mask)
+      result = own.apply(b, row, result);
+    else
+      own.store(b, row, result);
+  for (size_t i = 0; mask && i < results.size(); i += joined)
+    stored.push_back(concatenate(b, ArrayRef(results).slice(i, joined)));
+  if (mask)
+    unit.store(b, bitcastAll(b, mask->type, stored), output, *mask);
 
-void GroupEpilogue::storeResults(KernelBuilder &b, Index row, Pointer output,
-                                 Values sums) const {
-  if (!mask) {
-    for (auto [own, sum] : llvm::zip(epilogues, sums))
-      own.store(b, row, sum);
-    return;
-  }
-  for (auto [own, sum] : llvm::zip(epilogues, sums))
-    sum = own.apply(b, row, sum);
-  if (joined == 1)
-    return unit.store(b, bitcastAll(b, mask->type, sums), output, *mask);
-  Values narrow;
-  for (size_t i = 0; i < sums.size(); i += joined)
-    narrow.push_back(
-        concatenate(b, mask->type, ArrayRef(sums).slice(i, joined)));
-  unit.store(b, narrow, output, *mask);
+  for (Value sum : sums)
+    if (auto maximum = findRectifier(sum); maximum && hasDefaultNaNs)
+      useIntegerMaximum(maximum);
 }
 
 Values sme::loadInit(KernelBuilder &b, const MatrixUnit &unit, const Init &init,
@@ -310,8 +288,8 @@ Values sme::loadInit(KernelBuilder &b, const MatrixUnit &unit, const Init &init,
   if (init.isPlainLoad(unit.sumType.getElementType()))
     return unit.load(b, init.matrix.getAddress(b, row, first),
                      unit.getMask(b, unit.sumType, size, count));
-  Values values;
-  for (const Columns &columns : getColumns(b, unit, first, count, size))
-    values.push_back(init.load(b, unit.getVectors(), row, columns));
-  return values;
+  const VectorUnit &vectors = unit.getVectors();
+  return llvm::map_to_vector<6>(
+      vectors.split(b, unit.sumType, first, size, count),
+      [&](const Columns &each) { return init.load(b, vectors, row, each); });
 }

@@ -14,7 +14,7 @@ struct GroupMask {
   unsigned vectors;
   /// A predicate-as-counter, or else each vector's own lanes.
   Value counter;
-  SmallVector<ActiveLanes, 4> lanes;
+  SmallVector<Columns> parts;
 };
 
 /// Emits the streaming code of one product.
@@ -38,7 +38,9 @@ public:
 
   const VectorUnit &getVectors() const { return *vectors; }
   bool hasGroups() const { return vectors->getTarget().has("sme2"); }
-  int64_t getExpectedWords() const;
+  int64_t getExpectedWords() const {
+    return vectors->getExpectedLanes(sumType);
+  }
   /// The words in 128 bits, and so the rows of a tile at the shortest length.
   unsigned getQuadWords() const { return sumType.getNumElements(); }
   /// Whether `k` floats may end within a word. The right operand must then fill
@@ -63,8 +65,18 @@ public:
   Values load(KernelBuilder &b, Pointer from, const GroupMask &mask) const;
   void store(KernelBuilder &b, ValueRange group, Pointer to,
              const GroupMask &mask) const;
-  /// Interleaves the elements of two or four vectors.
+  /// Interleaves the elements of two or four vectors. With SME2, the reverse.
   Values zip(KernelBuilder &b, ValueRange group) const;
+  Values unzip(KernelBuilder &b, ValueRange group) const;
+
+  /// Move vectors to and from the vector group of ZA at `slice`.
+  void writeGroup(KernelBuilder &b, Index slice, ValueRange group) const;
+  Values readGroup(KernelBuilder &b, Index slice, VectorType type,
+                   unsigned size) const;
+  /// Adds `terms` as wide as ZA's elements to it, times `factors` if there are
+  /// any.
+  void addToGroup(KernelBuilder &b, Index slice, ValueRange terms,
+                  ValueRange factors = {}, IntegerAttr lane = {}) const;
 
   Value getTile(KernelBuilder &b, unsigned number) const;
   /// Moves vectors to and from consecutive vectors of ZA.
@@ -89,6 +101,9 @@ private:
 /// must be, so that it can stay in the register that selects them.
 Values forEachSlice(KernelBuilder &b, Index begin, Index end, int64_t step,
                     ValueRange carried, KernelBuilder::LoopBody body);
+/// The same from slice 0 on, for a body that carries nothing.
+void forEachSlice(KernelBuilder &b, Index end, int64_t step,
+                  function_ref<void(Index)> body);
 
 /// Finishes the sums of up to four consecutive vectors of columns.
 class GroupEpilogue {
@@ -106,12 +121,9 @@ public:
   void store(KernelBuilder &b, Index row, Pointer output, Values sums) const;
 
 private:
-  void storeResults(KernelBuilder &b, Index row, Pointer output,
-                    Values sums) const;
-
   const MatrixUnit &unit;
   bool hasDefaultNaNs;
-  SmallVector<ColumnEpilogue, 4> epilogues;
+  std::vector<ColumnEpilogue> epilogues;
   /// Set if the results can leave in one store.
   std::optional<GroupMask> mask;
   /// How many vectors of narrow results make one that is stored.

@@ -114,7 +114,17 @@ private:
                          const Workload &block) const;
   /// Returns what the loop over K reads.
   Panel pack(KernelBuilder &b, const Source &source,
-             const Product &block) const;
+             const Product &block) const {
+    Panel panel = Panel::get(block, &source == &lhs, source.stored);
+    if (source.step == Source::Nothing)
+      return panel;
+    if (lines && panel.isLeft)
+      return lines->pack(b, unit, panel, source.scratch, mostRows);
+    Panel strips = describeStrips(b, unit, panel, source.scratch);
+    auto *fill = source.step == Source::Copy ? copyPanel : transposePanel;
+    fill(b, unit, panel, strips);
+    return strips;
+  }
 
   Source lhs, rhs;
   std::optional<SharedLines> lines;
@@ -202,19 +212,6 @@ double OuterProductKernel::estimateCycles(const Workload &block) const {
   return countSteps(block.m, image.m) *
          (lines->estimateCycles(unit, image.m) + wait +
           tiles->estimateCycles(image, Layout::Words, rhs.getLayout()));
-}
-
-Panel OuterProductKernel::pack(KernelBuilder &b, const Source &source,
-                               const Product &block) const {
-  Panel panel = Panel::get(block, &source == &lhs, source.stored);
-  if (source.step == Source::Nothing)
-    return panel;
-  if (lines && panel.isLeft)
-    return lines->pack(b, unit, panel, source.scratch, mostRows);
-  Panel strips = describeStrips(b, unit, panel, source.scratch);
-  (source.step == Source::Copy ? copyPanel : transposePanel)(b, unit, panel,
-                                                             strips);
-  return strips;
 }
 
 void OuterProductKernel::multiply(KernelBuilder &b, const Product &block) {

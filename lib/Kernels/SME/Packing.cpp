@@ -73,8 +73,7 @@ void sme::negatePadding(KernelBuilder &b, const MatrixUnit &unit,
   const VectorUnit &vectors = unit.getVectors();
   VectorType words = vectors.getVectorType(b.getI32Type());
   b.ifThen(b.less(0, b.rem(strips.k, unit.kGroup)), [&] {
-    Value sign =
-        splat(b, words, arith::ConstantIntOp::create(b, INT32_MIN, 32));
+    Value sign = b.integer(words, INT32_MIN);
     b.loop(0, strips.outerK, 1, [&](Index run) {
       b.loop(0, strips.lanes, unit.words, [&](Index lane) {
         Pointer last = strips.getAddress(b, lane, run, b.sub(strips.k, 1));

@@ -24,11 +24,7 @@ void RegisterBlock::forEachTile(
 
 void RegisterBlock::forEachUsedSlice(function_ref<void(Index)> body) const {
   Index count = b.min(b.sub(lhs.lanes, row), unit.words);
-  forEachSlice(b, 0, b.mul(count, unit.wordBytes), unit.wordBytes, {},
-               [&](Index slice, ValueRange) {
-                 body(slice);
-                 return Values();
-               });
+  forEachSlice(b, b.mul(count, unit.wordBytes), unit.wordBytes, body);
 }
 
 bool RegisterBlock::startsBySlices(const Init &init) const {
@@ -122,13 +118,11 @@ void RegisterBlock::drain(
   });
 }
 
-std::unique_ptr<GroupEpilogue>
-RegisterBlock::prepare(const Epilogue &epilogue) const {
+GroupEpilogue RegisterBlock::prepare(const Epilogue &epilogue) const {
   // Without a product, a sum would be its init, whose NaN may be any.
   bool hasDefaultNaNs =
       lhs.k.getConstantOr(0) > 0 && lhs.outerK.getConstantOr(0) > 0;
-  return std::make_unique<GroupEpilogue>(b, unit, epilogue, column, columns,
-                                         shape.columns, hasDefaultNaNs);
+  return {b, unit, epilogue, column, columns, shape.columns, hasDefaultNaNs};
 }
 
 void RegisterBlock::storeSlice(const GroupEpilogue &epilogue,
@@ -147,9 +141,9 @@ void RegisterBlock::storeSlice(const GroupEpilogue &epilogue,
 
 void RegisterBlock::finish() const {
   acc.withEpilogue(b, [&](const Epilogue &epilogue) {
-    std::unique_ptr<GroupEpilogue> prepared = prepare(epilogue);
+    GroupEpilogue prepared = prepare(epilogue);
     drain([&](Index slice, const Values &sums) {
-      storeSlice(*prepared, epilogue.output, row, slice, sums);
+      storeSlice(prepared, epilogue.output, row, slice, sums);
     });
   });
 }

@@ -40,7 +40,7 @@ public:
   void setAside(Pointer buffer) const;
 
   /// The epilogue of the block's columns.
-  std::unique_ptr<GroupEpilogue> prepare(const Epilogue &epilogue) const;
+  GroupEpilogue prepare(const Epilogue &epilogue) const;
   /// Runs `epilogue` on a slice that the block above has set aside.
   void finishAbove(const GroupEpilogue &epilogue, Pointer buffer,
                    Index slice) const;

@@ -16,7 +16,6 @@
 #include "VectorGroups.h"
 #include "armature/Dialect/SME/IR/SME.h"
 #include "armature/Dialect/SVE/IR/MemoryOps.h"
-#include "armature/Dialect/SVE/IR/ShuffleOps.h"
 #include "armature/Kernels/BodyVectorizer.h"
 #include "armature/Kernels/Cursor.h"
 
@@ -87,8 +86,23 @@ protected:
   }
 
   /// Move the sums of four consecutive vectors of columns.
-  void writeGroup(KernelBuilder &b, Index number, ValueRange sums) const;
-  Values readGroup(KernelBuilder &b, Index number) const;
+  void writeGroup(KernelBuilder &b, Index number, ValueRange sums) const {
+    unsigned size = groupSize / getParts();
+    for (unsigned i = 0; i < getParts(); ++i) {
+      Values part = sums.slice(size_t(i) * size, size);
+      unit.writeGroup(b, b.add(b.mul(number, getParts()), i),
+                      isVertical() ? unit.unzip(b, part) : part);
+    }
+  }
+  Values readGroup(KernelBuilder &b, Index number) const {
+    Values sums;
+    for (unsigned i = 0; i < getParts(); ++i) {
+      Values part = unit.readGroup(b, b.add(b.mul(number, getParts()), i),
+                                   unit.sumType, groupSize / getParts());
+      llvm::append_range(sums, isVertical() ? unit.zip(b, part) : part);
+    }
+    return sums;
+  }
 
   /// Adds all products of the columns from `first` on to `count` groups.
   virtual void sum(KernelBuilder &b, const Product &block, Index first,
@@ -187,30 +201,6 @@ double RowKernel::estimateCycles(const Workload &block) const {
           (rest ? countSteps(rest, last) * estimatePass(last) : 0));
 }
 
-void RowKernel::writeGroup(KernelBuilder &b, Index number,
-                           ValueRange sums) const {
-  unsigned size = groupSize / getParts();
-  for (unsigned i = 0; i < getParts(); ++i) {
-    Values part = sums.slice(size_t(i) * size, size);
-    if (isVertical())
-      part = sve::ShuffleMultiOp::create(b, sve::GroupShuffleKind::Unzip, part)
-                 .getVectors();
-    Value slice = b.get(b.add(b.mul(number, getParts()), i));
-    WriteGroupOp::create(b, unit.array, slice, part);
-  }
-}
-
-Values RowKernel::readGroup(KernelBuilder &b, Index number) const {
-  SmallVector<Type> types(groupSize / getParts(), unit.sumType);
-  Values sums;
-  for (unsigned i = 0; i < getParts(); ++i) {
-    Value slice = b.get(b.add(b.mul(number, getParts()), i));
-    Values part = ReadGroupOp::create(b, types, unit.array, slice).getVectors();
-    llvm::append_range(sums, isVertical() ? unit.zip(b, part) : part);
-  }
-  return sums;
-}
-
 void RowKernel::sum(KernelBuilder &b, const Product &block, Index first,
                     unsigned count) const {
   Panel row = Panel::get(block, /*isLeft=*/true, Layout::Quads);
@@ -271,11 +261,9 @@ bool DecodingRowKernel::takes(const MatrixUnit &unit, const Product &whole) {
   int64_t quad = unit.operandType.getNumElements();
   // f16 weights must be decoded without widening, so that each vector is full.
   Type operand = unit.operandType.getElementType();
-  llvm::SmallBitVector varying(encoding.body->getNumArguments(), true);
   bool staysF16 =
       operand.isF16() && encoding.getElementType() == operand &&
-      summarizeBody(unit.getVectors(), *encoding.body, varying).widestBits ==
-          16;
+      summarizeBody(unit.getVectors(), *encoding.body).widestBits == 16;
   return (operand.isF32() || staysF16) &&
          TableDecoder::takes(unit, whole, /*alongK=*/false) &&
          whole.k.isConstant() && whole.k.getConstant() % quad == 0 &&
@@ -295,7 +283,7 @@ void DecodingRowKernel::sum(KernelBuilder &b, const Product &block, Index first,
                loadParameters(b, *table, block, shared, strip));
       return Values();
     }
-    Values zeros(groupSize, getNegativeZero(b, unit.sumType));
+    Values zeros(groupSize, getEmptySum(b, unit.sumType));
     for (unsigned i = 0; i < count; ++i)
       writeGroup(b, mostGroups + i, zeros);
     sumCodes(b, block, strip, at, shared.length, mostGroups, {});
@@ -321,7 +309,7 @@ void DecodingRowKernel::sumCodes(KernelBuilder &b, const Product &block,
                                  ArrayRef<Values> parameters) const {
   // A trip takes a quad of the left operand.
   unsigned quad = unit.operandType.getNumElements();
-  Stride stride(b, block.rhs->kStride, /*reach=*/1);
+  Stride stride(b, block.rhs->kStride);
   Pointer codes = block.encoding->getCodes(b, *block.rhs, at);
   b.loop(0, k, quad, codes.address, [&](Index done, ValueRange address) {
     Cursor cursor(b, {address.front(), codes.element}, stride);

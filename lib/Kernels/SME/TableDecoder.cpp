@@ -6,7 +6,6 @@
 #include "armature/Dialect/Armature/IR/Decoding.h"
 #include "armature/Dialect/SME/IR/SME.h"
 #include "armature/Kernels/BodyVectorizer.h"
-#include "mlir/Dialect/Vector/IR/VectorOps.h"
 
 using namespace armature;
 using namespace armature::sme;
@@ -20,11 +19,10 @@ bool TableDecoder::takes(const MatrixUnit &unit, const Product &product,
   if (!unit.hasGroups() || !stride.is(1) ||
       encoding.pairs != (alongK ? Encoding::K : Encoding::N))
     return false;
-  llvm::SmallBitVector varying(encoding.body->getNumArguments(), true);
   DecodingSteps steps(*encoding.body);
   return unit.operandType.getElementTypeBitWidth() <= entryBits &&
          steps.getEntryType().getIntOrFloatBitWidth() >= 8 &&
-         summarizeBody(unit.getVectors(), *encoding.body, varying).widestBits <=
+         summarizeBody(unit.getVectors(), *encoding.body).widestBits <=
              entryBits &&
          steps.tabulate(nibbleCodes);
 }
@@ -38,20 +36,16 @@ TableDecoder::TableDecoder(KernelBuilder &b, const MatrixUnit &matrices,
 
   SmallVector<APInt> entries = *steps.tabulate(nibbleCodes);
   Pointer table = b.allocate(b.getI32Type(), nibbleCodes);
-  for (unsigned i = 0; i < nibbleCodes; ++i) {
-    b.store(
-        arith::ConstantOp::create(
-            b, b.getIntegerAttr(b.getI32Type(), entries[i].zext(entryBits))),
-        b.advance(table, i));
-  }
+  for (unsigned i = 0; i < nibbleCodes; ++i)
+    b.store(b.integer(table.element, entries[i].getZExtValue()),
+            b.advance(table, i));
   Value memory = b.view(table);
   LoadTableOp::create(b, memory, b.get(0));
 }
 
 Work TableDecoder::getWork(const MatrixUnit &unit, const Product &product) {
   auto secondStep = DecodingSteps(*product.encoding->body).cloneSecondStep();
-  llvm::SmallBitVector varying(secondStep->getNumArguments(), true);
-  return summarizeBody(unit.getVectors(), *secondStep, varying).work +
+  return summarizeBody(unit.getVectors(), *secondStep).work +
          Work{{Task::VectorShuffle, 1}};
 }
 
@@ -93,8 +87,7 @@ Values TableDecoder::lookUp(KernelBuilder &b, Pointer from, unsigned vectors,
                   count || used < perLoad ? unit.getFirstLanes(b, bytes, wanted)
                                           : ActiveLanes());
     if (highFirst) {
-      Value four = arith::ConstantOp::create(
-          b, DenseElementsAttr::get(bytes, int8_t(4)));
+      Value four = b.integer(bytes, 4);
       Value low = arith::ShRUIOp::create(b, codes, four);
       codes =
           arith::OrIOp::create(b, low, arith::ShLIOp::create(b, codes, four));
@@ -118,9 +111,7 @@ Values TableDecoder::lookUp(KernelBuilder &b, Pointer from, unsigned vectors,
 Values TableDecoder::decodePairs(KernelBuilder &b, Pointer from, Index,
                                  const Strip &strip,
                                  ArrayRef<Values> parameters) const {
-  Values vectors = lookUp(
-      b, from, strip.vectors,
-      strip.active.isAll() ? std::nullopt : std::optional(strip.active.count));
+  Values vectors = lookUp(b, from, strip.vectors, strip.getCount());
   for (auto [vector, own] : llvm::zip_equal(vectors, parameters))
     vector = applyParameters(b, vector, own, strip.active);
   return vectors;

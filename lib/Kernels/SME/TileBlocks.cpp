@@ -167,14 +167,14 @@ void TileBlocks::emitBlock(KernelBuilder &b, Shape shape, const Panel &lhs,
 
   // The last block of a column runs its own epilogue.
   Value defers = b.less(0, 0);
-  std::unique_ptr<GroupEpilogue> epilogue;
+  std::optional<GroupEpilogue> epilogue;
   std::optional<Pace> slices;
   if (defersEpilogue) {
     defers = b.both(b.less(0, trips),
                     b.lessOrEqual(unit.words, unit.getExpectedWords()));
     if (acc.isLast)
       defers = b.both(defers, acc.isLast);
-    epilogue = block.prepare(acc.epilogue);
+    epilogue.emplace(block.prepare(acc.epilogue));
     slices.emplace(b, b.select(b.both(defers, b.less(0, row)), unit.words, 0),
                    trips);
   }
@@ -204,10 +204,7 @@ void TileBlocks::emit(KernelBuilder &b, Panel lhs, Panel rhs, Accumulation acc,
     transposePanel(b, unit, *unpacked, lhs);
   if (acc.epilogue.output.isTransposed()) {
     std::swap(lhs, rhs);
-    SmallVector<Matrix *> matrices = {&acc.init.matrix, &acc.partial,
-                                      &acc.epilogue.output};
-    llvm::append_range(matrices, llvm::make_pointer_range(acc.epilogue.extras));
-    for (Matrix *matrix : matrices)
+    for (Matrix *matrix : acc.listMatrices())
       std::swap(matrix->mStride, matrix->nStride);
   }
   Index begin = 0;

@@ -34,7 +34,7 @@ void Transposer::forEachChunk(Index elements,
 static Pointer walkSlices(KernelBuilder &b, Index begin, Index end,
                           int64_t step, Pointer first, Index stride,
                           function_ref<void(Index, Pointer)> body) {
-  Stride steps(b, stride, /*reach=*/1);
+  Stride steps(b, stride);
   auto visit = [&](Index slice, ValueRange address) {
     Cursor cursor(b, {address.front(), first.element}, steps);
     body(slice, cursor.get(0));

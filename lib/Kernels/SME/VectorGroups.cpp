@@ -13,14 +13,12 @@ using namespace armature::sme;
 void sme::multiplyIntoGroup(KernelBuilder &b, const MatrixUnit &unit,
                             const Product &block, Index slice, ValueRange rhs,
                             ValueRange lhs, std::optional<unsigned> lane) {
-  Value number = b.get(slice);
   IntegerAttr index =
       lane ? b.getI32IntegerAttr(static_cast<int32_t>(*lane)) : nullptr;
   if (unit.kGroup == 1)
-    FmlaOp::create(b, unit.array, number, rhs, lhs, index);
-  else
-    DotOp::create(b, unit.array, number, rhs, lhs, block.accumulator, index,
-                  block.rhs->isUnsigned, block.lhs.isUnsigned);
+    return unit.addToGroup(b, slice, rhs, lhs, index);
+  DotOp::create(b, unit.array, b.get(slice), rhs, lhs, block.accumulator, index,
+                block.rhs->isUnsigned, block.lhs.isUnsigned);
 }
 
 /// Passes `vectors` through empty assembly, in registers that are `stride`

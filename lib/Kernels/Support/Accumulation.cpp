@@ -5,7 +5,6 @@
 
 #include "armature/Kernels/BodyVectorizer.h"
 #include "armature/Kernels/MicroKernel.h"
-#include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/IR/Matchers.h"
 
 using namespace armature;
@@ -20,21 +19,27 @@ Matrix Matrix::slice(KernelBuilder &b, Index row, Index column) const {
   return {getAddress(b, row, column), mStride, nStride};
 }
 
-static Value loadElement(KernelBuilder &b, const Matrix &matrix, Index row,
-                         Index column) {
-  Value elements = b.view(matrix.getAddress(b, row, column));
-  return memref::LoadOp::create(b, elements, b.get(0));
-}
-
 /// A vector, or a scalar if all columns share the element.
 static Value loadColumns(KernelBuilder &b, const VectorUnit &unit,
                          const Matrix &matrix, Index row,
                          const Columns &columns) {
   if (!matrix.variesByColumn())
-    return loadElement(b, matrix, row, 0);
+    return b.load(matrix.getAddress(b, row, 0));
   return unit.loadStrided(b, columns.type.cloneWith({}, matrix.base.element),
                           matrix.getAddress(b, row, columns.first),
                           matrix.nStride, columns.active);
+}
+
+Index RowBlock::getNumber(KernelBuilder &b, int64_t row) const {
+  Index last = b.sub(count.value_or(height), 1);
+  return b.add(first, row < height - 1 ? row : last);
+}
+
+void RowBlock::forEachRow(KernelBuilder &b,
+                          function_ref<void(int64_t, Index)> body) const {
+  for (int64_t row = 0; row < height; ++row)
+    b.ifThen(b.less(row, row < height - 1 ? height : count.value_or(height)),
+             [&] { body(row, getNumber(b, row)); });
 }
 
 bool Init::isZero() const {
@@ -61,10 +66,7 @@ Value Init::load(KernelBuilder &b, const VectorUnit &unit, Index row,
 }
 
 unsigned Epilogue::getCost(const VectorUnit &unit) const {
-  if (!body)
-    return 0;
-  llvm::SmallBitVector varying(body->getNumArguments(), true);
-  return summarizeBody(unit, *body, varying).work.countInstructions();
+  return body ? summarizeBody(unit, *body).work.countInstructions() : 0;
 }
 
 static Work getAccessWork(const Matrix &matrix, Task access, int64_t lanes) {
@@ -84,10 +86,7 @@ Work Epilogue::getWork(const VectorUnit &unit, int64_t lanes) const {
   for (const Matrix &extra : extras)
     if (extra.variesByRow())
       work += getAccessWork(extra, Task::VectorLoad, lanes);
-  if (!body)
-    return work;
-  llvm::SmallBitVector varying(body->getNumArguments(), true);
-  return work + summarizeBody(unit, *body, varying).work;
+  return body ? work + summarizeBody(unit, *body).work : work;
 }
 
 ColumnEpilogue::ColumnEpilogue(KernelBuilder &b, const VectorUnit &unit,
@@ -138,14 +137,52 @@ void Accumulation::withEpilogue(
       [&] { body(Epilogue{nullptr, {}, partial}); });
 }
 
+Values Accumulation::loadSums(KernelBuilder &b, const VectorUnit &unit,
+                              const RowBlock &rows,
+                              ArrayRef<Columns> vectors) const {
+  return withInit(b, [&](const Init &from) {
+    Values sums;
+    for (int64_t row : llvm::seq(rows.height))
+      for (const Columns &columns : vectors)
+        sums.push_back(from.load(b, unit, rows.getNumber(b, row), columns));
+    return sums;
+  });
+}
+
+void Accumulation::storeSums(KernelBuilder &b, const VectorUnit &unit,
+                             const RowBlock &rows, ArrayRef<Columns> vectors,
+                             ValueRange sums) const {
+  withEpilogue(b, [&](const Epilogue &to) {
+    for (size_t i = 0; i < vectors.size(); ++i) {
+      ColumnEpilogue own(b, unit, to, vectors[i]);
+      rows.forEachRow(b, [&](int64_t row, Index number) {
+        own.store(b, number, sums[row * vectors.size() + i]);
+      });
+    }
+  });
+}
+
+void Accumulation::finish(KernelBuilder &b, const VectorUnit &unit,
+                          const RowBlock &rows, const Columns &columns,
+                          ValueRange totals) const {
+  Values sums = loadSums(b, unit, rows, columns);
+  for (auto [sum, total] : llvm::zip_equal(sums, totals))
+    sum = addSums(b, sum, total);
+  storeSums(b, unit, rows, columns, sums);
+}
+
+SmallVector<Matrix *> Accumulation::listMatrices() {
+  SmallVector<Matrix *> all = {&init.matrix};
+  llvm::append_range(all, llvm::make_pointer_range(epilogue.extras));
+  all.append({&epilogue.output, &partial});
+  llvm::erase_if(all, [](Matrix *matrix) { return !matrix->base.address; });
+  return all;
+}
+
 Accumulation Accumulation::slice(KernelBuilder &b, Index row,
                                  Index column) const {
   Accumulation part = *this;
-  for (Matrix *matrix :
-       {&part.init.matrix, &part.epilogue.output, &part.partial})
-    if (matrix->base.address)
-      *matrix = matrix->slice(b, row, column);
-  for (Matrix &extra : part.epilogue.extras)
-    extra = extra.slice(b, row, column);
+  for (Matrix *matrix : part.listMatrices())
+    *matrix = matrix->slice(b, row, column);
   return part;
 }

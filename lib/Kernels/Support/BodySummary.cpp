@@ -267,7 +267,6 @@ BodySummary armature::summarizeBody(const VectorUnit &unit, Block &body,
 }
 
 bool armature::canVectorizeBody(const VectorUnit &unit, Block &body) {
-  llvm::SmallBitVector all(body.getNumArguments(), true);
   return body.getOps<linalg::IndexOp>().empty() &&
-         !summarizeBody(unit, body, all).obstacle;
+         !summarizeBody(unit, body).obstacle;
 }

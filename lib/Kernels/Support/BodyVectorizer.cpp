@@ -8,7 +8,6 @@
 
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
-#include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "mlir/IR/IRMapping.h"
 
 using namespace armature;
@@ -30,8 +29,11 @@ private:
   VectorType getVectorType(Type scalar) {
     return shape.clone(getLaneType(unit, scalar));
   }
-  Value getConstant(VectorType type, int64_t number);
-  Value replaceInactive(Value vector, int64_t number);
+  Value padWithOnes(Value vector) {
+    return active.isAll()
+               ? vector
+               : active.select(b, vector, b.integer(vector.getType(), 1));
+  }
   Value emitLoad(memref::LoadOp load);
   void emitLaneWise(Operation *op);
 
@@ -42,20 +44,6 @@ private:
   const ActiveLanes &active;
 };
 } // namespace
-
-Value Vectorizer::getConstant(VectorType type, int64_t number) {
-  APInt bits(type.getElementTypeBitWidth(), number, /*isSigned=*/true,
-             /*implicitTrunc=*/true);
-  return arith::ConstantOp::create(b, DenseElementsAttr::get(type, bits));
-}
-
-Value Vectorizer::replaceInactive(Value vector, int64_t number) {
-  if (active.isAll())
-    return vector;
-  return arith::SelectOp::create(
-      b, active.mask, vector,
-      getConstant(cast<VectorType>(vector.getType()), number));
-}
 
 Value Vectorizer::getVector(Value value) {
   Value mapped = mapping.lookupOrDefault(value);
@@ -70,7 +58,7 @@ Value Vectorizer::getVector(Value value) {
     return first;
   Value lanes = getLaneNumbers(b, type);
   return arith::AddIOp::create(
-      b, first, b.createOrFold<arith::MulIOp>(lanes, getConstant(type, *step)));
+      b, first, b.createOrFold<arith::MulIOp>(lanes, b.integer(type, *step)));
 }
 
 Value Vectorizer::emitLoad(memref::LoadOp load) {
@@ -113,7 +101,7 @@ void Vectorizer::emitLaneWise(Operation *op) {
   if (isa<arith::DivSIOp, arith::DivUIOp, arith::RemSIOp, arith::RemUIOp,
           arith::CeilDivSIOp, arith::CeilDivUIOp, arith::FloorDivSIOp>(op) &&
       !isSpeculatable(op))
-    operands[1] = replaceInactive(operands[1], 1);
+    operands[1] = padWithOnes(operands[1]);
 
   Operation *vectorOp = b.clone(*op);
   vectorOp->setOperands(operands);
@@ -122,11 +110,10 @@ void Vectorizer::emitLaneWise(Operation *op) {
   if (isa<arith::AddFOp, arith::SubFOp, arith::MulFOp>(op) &&
       !unit.isStrictFp()) {
     auto flagged = cast<arith::ArithFastMathInterface>(vectorOp);
-    vectorOp->setAttr(
-        flagged.getFastMathAttrName(),
-        arith::FastMathFlagsAttr::get(
-            b.getContext(), flagged.getFastMathFlagsAttr().getValue() |
-                                arith::FastMathFlags::contract));
+    auto flags = flagged.getFastMathFlagsAttr().getValue() |
+                 arith::FastMathFlags::contract;
+    vectorOp->setAttr(flagged.getFastMathAttrName(),
+                      b.getAttr<arith::FastMathFlagsAttr>(flags));
   }
   mapping.map(op->getResults(), vectorOp->getResults());
 }
@@ -160,8 +147,7 @@ void Vectorizer::emit(Operation *op) {
                 resizeInteger(b, stored, getLaneType(unit, load.getType())));
   } else if (auto check = dyn_cast<cf::AssertOp>(op)) {
     Value holds = vector::ReductionOp::create(
-        b, vector::CombiningKind::AND,
-        replaceInactive(getVector(check.getArg()), 1));
+        b, vector::CombiningKind::AND, padWithOnes(getVector(check.getArg())));
     cf::AssertOp::create(b, holds, check.getMsg());
   } else if (isa<arith::IndexCastOp, arith::IndexCastUIOp>(op)) {
     if (onlyIndexesLoads(op))

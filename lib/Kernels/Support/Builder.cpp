@@ -4,6 +4,7 @@
 #include "armature/Kernels/Builder.h"
 
 #include "armature/Dialect/Armature/IR/PointerOps.h"
+#include "mlir/Dialect/Arith/Utils/Utils.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
@@ -42,6 +43,23 @@ Value KernelBuilder::get(Index index) {
 
 Value KernelBuilder::zero(Type type) {
   return arith::ConstantOp::create(*this, getZeroAttr(type));
+}
+
+Value KernelBuilder::integer(Type type, int64_t number) {
+  unsigned bits = getElementTypeOrSelf(type).getIntOrFloatBitWidth();
+  return createScalarOrSplatConstant(*this, getLoc(), type,
+                                     APInt(64, number).sextOrTrunc(bits));
+}
+
+Value KernelBuilder::combine(vector::CombiningKind kind, Value lhs, Value rhs) {
+  return vector::makeArithReduction(*this, getLoc(), kind, lhs, rhs);
+}
+
+Value KernelBuilder::callIntrinsic(const Twine &name, Type type,
+                                   ValueRange operands) {
+  return LLVM::CallIntrinsicOp::create(*this, type, getStringAttr(name),
+                                       operands)
+      .getResult(0);
 }
 
 template <typename Op>
@@ -170,11 +188,10 @@ void KernelBuilder::store(Value element, Pointer to) {
   memref::StoreOp::create(*this, element, elements, get(0));
 }
 
-Pointer KernelBuilder::allocate(Type element, int64_t count) {
+Value KernelBuilder::allocateBuffer(Type element, ArrayRef<int64_t> shape) {
   constexpr int64_t vectorAlignment = 16;
-  return getPointer(
-      memref::AllocaOp::create(*this, MemRefType::get({count}, element),
-                               getI64IntegerAttr(vectorAlignment)));
+  return memref::AllocaOp::create(*this, MemRefType::get(shape, element),
+                                  getI64IntegerAttr(vectorAlignment));
 }
 
 void armature::keepLoopShape(Operation *loop) {
@@ -225,14 +242,12 @@ Values KernelBuilder::ifElse(Value condition, function_ref<Values()> thenBody,
                              function_ref<Values()> elseBody) {
   if (std::optional<int64_t> known = getConstantIntValue(condition))
     return *known ? thenBody() : elseBody();
-  return scf::IfOp::create(
-             *this, condition,
-             [&](OpBuilder &, Location) {
-               scf::YieldOp::create(*this, thenBody());
-             },
-             [&](OpBuilder &, Location) {
-               scf::YieldOp::create(*this, elseBody());
-             })
+  auto yield = [this](function_ref<Values()> body) {
+    return [this, body](OpBuilder &, Location) {
+      scf::YieldOp::create(*this, body());
+    };
+  };
+  return scf::IfOp::create(*this, condition, yield(thenBody), yield(elseBody))
       .getResults();
 }
 

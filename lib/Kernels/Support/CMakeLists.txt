@@ -5,7 +5,6 @@ target_sources(Armature PRIVATE
   Builder.cpp
   Chunks.cpp
   Copies.cpp
-  Cursor.cpp
   Decoder.cpp
   Deinterleave.cpp
   Elements.cpp

@@ -18,9 +18,7 @@ void Chunks::forEachAlike(KernelBuilder &b,
 void Chunks::forEach(KernelBuilder &b,
                      function_ref<void(Index, Index)> body) const {
   if (!size.isConstant())
-    return b.loop(0, total, size, [&](Index first) {
-      body(first, b.min(b.sub(total, first), size));
-    });
+    return b.ifThen(b.less(0, total), [&] { forEachAlike(b, body); });
   Index whole = b.roundDown(total, size);
   b.loop(0, whole, size, [&](Index first) { body(first, size); });
   if (rest != 0 && !size.is(1))
@@ -45,20 +43,4 @@ void Chunks::forEachConstant(KernelBuilder &b,
   for (int64_t length : smaller)
     if (length < size.getConstant())
       cover(length);
-}
-
-void Chunks::withSize(KernelBuilder &b, Index first,
-                      function_ref<void(Index)> body) const {
-  if (!size.isConstant())
-    return body(b.min(b.sub(total, first), size));
-  if (total.isConstant() && total.getConstant() <= size.getConstant())
-    return body(total);
-  Index last = total.isConstant() ? b.rem(total, size)
-               : rest             ? *rest
-                                  : b.sub(total, first);
-  if (last.is(0))
-    return body(size);
-  b.ifThen(
-      b.lessOrEqual(first, b.sub(total, size)), [&] { body(size); },
-      [&] { body(last); });
 }

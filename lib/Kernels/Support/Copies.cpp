@@ -4,21 +4,12 @@
 #include "armature/Kernels/Copies.h"
 
 #include "../MVE/Gathers.h"
+#include "armature/Kernels/Chunks.h"
 
 using namespace armature;
 
-/// Calls `body` for each vector of a line of `count` elements.
-static void forEachVector(KernelBuilder &b, const VectorUnit &unit,
-                          VectorType type, Index count, bool laneWise,
-                          function_ref<void(Index, const ActiveLanes &)> body) {
-  StripOptions options{unit.getTraits().hardwareLoops ? 1u : 4u, laneWise};
-  unit.stripMine(b, type, count, options, {},
-                 [&](const Strip &strip, ValueRange) {
-                   Index lanes = unit.getLaneCount(b, type);
-                   for (unsigned i = 0; i < strip.vectors; ++i)
-                     body(b.add(strip.offset, b.mul(lanes, i)), strip.active);
-                   return Values();
-                 });
+static unsigned getUnroll(const VectorUnit &unit) {
+  return unit.getTraits().hardwareLoops ? 1 : 4;
 }
 
 void armature::copyLine(KernelBuilder &b, const VectorUnit &unit,
@@ -35,34 +26,38 @@ void armature::copyLine(KernelBuilder &b, const VectorUnit &unit,
                                   std::max(unit.getStridedLaneBits(from.stride),
                                            type.getElementTypeBitWidth())))
                .clone(to.first.element);
-  forEachVector(
-      b, unit, type, count, from.stride.is(1) && to.stride.is(1),
-      [&](Index offset, const ActiveLanes &active) {
-        Value elements =
-            unit.loadStrided(b, type.clone(from.first.element),
-                             b.advance(from.first, b.mul(offset, from.stride)),
-                             from.stride, active);
-        unit.storeStrided(
-            b, convertElements(b, elements, to.first.element, isUnsigned),
-            b.advance(to.first, b.mul(offset, to.stride)), to.stride, active);
-      });
+  StripOptions options{getUnroll(unit), from.stride.is(1) && to.stride.is(1)};
+  unit.forEachVector(b, type, count, options, [&](const Columns &part) {
+    Pointer source = b.advance(from.first, b.mul(part.first, from.stride));
+    Value elements = unit.loadStrided(b, type.clone(source.element), source,
+                                      from.stride, part.active);
+    elements = convertElements(b, elements, to.first.element, isUnsigned);
+    Pointer target = b.advance(to.first, b.mul(part.first, to.stride));
+    unit.storeStrided(b, elements, target, to.stride, part.active);
+  });
 }
 
 void armature::fillLine(KernelBuilder &b, const VectorUnit &unit, Value element,
                         Pointer to, Index count) {
   VectorType type = unit.getVectorType(to.element);
   Value elements = splat(b, type, element);
-  forEachVector(b, unit, type, count, /*laneWise=*/true,
-                [&](Index offset, const ActiveLanes &active) {
-                  unit.store(b, elements, b.advance(to, offset), active);
-                });
+  unit.forEachVector(b, type, count, {getUnroll(unit), true}, [&](auto part) {
+    unit.store(b, elements, b.advance(to, part.first), part.active);
+  });
+}
+
+void armature::repeatLine(KernelBuilder &b, const VectorUnit &unit,
+                          const Line &from, int64_t period, Pointer to,
+                          Index length) {
+  Chunks{length, period}.forEach(b, [&](Index first, Index count) {
+    copyLine(b, unit, from, {b.advance(to, first)}, count);
+  });
 }
 
 Operand armature::describeCopy(KernelBuilder &b, const Product &block,
                                Side side, Packing::Form form, Pointer scratch) {
   bool left = side == Side::Left;
-  const Operand &source = left ? block.lhs : *block.rhs;
-  Index lanes = left ? block.m : block.n;
+  const Operand &source = block.get(side);
   bool alongK = form == Packing::KContiguous;
   Index laneStride = alongK ? b.mul(block.outerK, block.k) : 1;
 
@@ -71,7 +66,7 @@ Operand armature::describeCopy(KernelBuilder &b, const Product &block,
   copy.isUnsigned =
       source.isUnsigned && isa<IntegerType>(scratch.element) &&
       (scratch.element == source.getElementType() || (!left && block.encoding));
-  copy.kStride = alongK ? 1 : lanes;
+  copy.kStride = alongK ? 1 : block.getLanes(side);
   copy.outerKAxes = Axes(b.mul(block.k, copy.kStride));
   if (left)
     copy.mAxes = Axes(laneStride);
@@ -83,17 +78,14 @@ Operand armature::describeCopy(KernelBuilder &b, const Product &block,
 Operand armature::copyOperand(KernelBuilder &b, const VectorUnit &unit,
                               const Product &block, Side side,
                               Packing::Form form, Pointer scratch) {
-  bool left = side == Side::Left;
-  const Operand &source = left ? block.lhs : *block.rhs;
-  Index lanes = left ? block.m : block.n;
+  const Operand &source = block.get(side);
+  Index lanes = block.getLanes(side), laneStride = block.getLaneStride(side);
   bool alongK = form == Packing::KContiguous;
   Operand copy = describeCopy(b, block, side, form, scratch);
 
-  Index laneStride = left ? source.mAxes.getStride() : source.nStride;
   Index runs = block.outerK, k = block.k;
   bool isLinear = source.mAxes.isLinear() && source.outerKAxes.isLinear();
-  if (source.outerKAxes.isLinear() &&
-      source.outerKAxes.getStride().isProductOf(k, source.kStride)) {
+  if (block.hasJoinedRuns(side)) {
     k = b.mul(runs, k);
     runs = 1;
     // The copy was only to join the runs, and they are joined already.

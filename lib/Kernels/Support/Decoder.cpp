@@ -4,9 +4,9 @@
 
 #include "armature/Kernels/Decoder.h"
 
+#include "Shuffles.h"
 #include "armature/Kernels/BodyVectorizer.h"
 #include "armature/Kernels/Copies.h"
-#include "mlir/Dialect/Vector/IR/VectorOps.h"
 
 using namespace armature;
 
@@ -18,9 +18,8 @@ Decoder::Decoder(const VectorUnit &unit, const Product &product, Type element)
 }
 
 void Decoder::fitType(Block &block) {
-  llvm::SmallBitVector varying(block.getNumArguments(), true);
   unsigned bits =
-      std::max({summarizeBody(unit, block, varying).widestBits,
+      std::max({summarizeBody(unit, block).widestBits,
                 block.getArgument(0).getType().getIntOrFloatBitWidth(),
                 type.getElementTypeBitWidth()});
   type = unit.getVectorType(IntegerType::get(type.getContext(), bits))
@@ -56,22 +55,9 @@ bool Decoder::scalesSums() const {
 }
 
 Value Decoder::getNibbles(KernelBuilder &b, Value bytes, bool second) const {
-  auto constant = [&](int8_t number) {
-    return arith::ConstantOp::create(
-        b, DenseElementsAttr::get(cast<VectorType>(bytes.getType()), number));
-  };
   if (second != highFirst)
-    return arith::ShRUIOp::create(b, bytes, constant(4));
-  return arith::AndIOp::create(b, bytes, constant(15));
-}
-
-static Value getHalf(KernelBuilder &b, VectorType half, Value pair,
-                     bool upper) {
-  int64_t first = upper ? half.getDimSize(0) : 0;
-  if (half.isScalable())
-    return vector::ScalableExtractOp::create(b, half, pair, first);
-  return vector::ExtractStridedSliceOp::create(b, pair, first,
-                                               half.getDimSize(0), 1);
+    return arith::ShRUIOp::create(b, bytes, b.integer(bytes.getType(), 4));
+  return arith::AndIOp::create(b, bytes, b.integer(bytes.getType(), 15));
 }
 
 Values Decoder::decodePairs(KernelBuilder &b, Pointer from, Index stride,
@@ -96,8 +82,8 @@ Values Decoder::decodePairs(KernelBuilder &b, Pointer from, Index stride,
       codes = vector::InterleaveOp::create(
           b, first, getNibbles(b, pairs, /*second=*/true));
     }
-    decoded.push_back(decode(b, getHalf(b, bytes, codes, i % 2), parameters[i],
-                             strip.active));
+    decoded.push_back(
+        decode(b, getHalf(b, codes, i % 2), parameters[i], strip.active));
   }
   return decoded;
 }
@@ -139,37 +125,19 @@ SmallVector<Values> armature::loadParameters(KernelBuilder &b,
                                              const Group &group,
                                              const Strip &strip) {
   const VectorUnit &unit = decoder.getUnit();
-  Index lanes = unit.getLaneCount(b, decoder.getType());
-  SmallVector<Values> loaded(strip.vectors);
-  for (unsigned i = 0; i < strip.vectors; ++i) {
-    Index skipped = b.mul(lanes, i);
-    ActiveLanes active = strip.active;
-    if (i > 0 && !active.isAll())
-      active = unit.getFirstLanes(b, decoder.getType(),
-                                  b.sub(active.count, skipped));
+  SmallVector<Values> loaded;
+  for (auto [type, column, active] : unit.split(b, decoder.getType(), strip)) {
+    Values &own = loaded.emplace_back();
     for (const Operand &parameter : block.encoding->parameters) {
-      Pointer first = parameter.getAddress(
-          b, {0, b.add(strip.offset, skipped), group.run, group.number});
-      loaded[i].push_back(
-          parameter.nStride.is(0)
-              ? b.load(first)
-              : unit.loadStrided(b, decoder.getType().clone(first.element),
-                                 first, parameter.nStride, active));
+      Pointer first =
+          parameter.getAddress(b, {0, column, group.run, group.number});
+      own.push_back(parameter.nStride.is(0)
+                        ? b.load(first)
+                        : unit.loadStrided(b, type.clone(first.element), first,
+                                           parameter.nStride, active));
     }
   }
   return loaded;
-}
-
-static Values loadBytes(KernelBuilder &b, const Decoder &decoder, Pointer from,
-                        Index stride, const Strip &strip) {
-  const VectorUnit &unit = decoder.getUnit();
-  VectorType type = decoder.getType().clone(b.getI8Type());
-  Index step = b.mul(unit.getLaneCount(b, type), stride);
-  Values bytes;
-  for (unsigned i = 0; i < strip.vectors; ++i)
-    bytes.push_back(unit.loadStrided(b, type, b.advance(from, b.mul(step, i)),
-                                     stride, strip.active));
-  return bytes;
 }
 
 Values
@@ -198,7 +166,13 @@ armature::decodeLines(KernelBuilder &b, const Decoder &decoder,
               decoder.decodePairs(b, from, stride, strip, getParameters(line)),
               values);
 
-        Values bytes = loadBytes(b, decoder, from, stride, strip);
+        const VectorUnit &unit = decoder.getUnit();
+        VectorType type = decoder.getType().clone(b.getI8Type());
+        Values bytes;
+        for (const Columns &part : unit.split(b, type, 0, strip.vectors, {}))
+          bytes.push_back(unit.loadStrided(
+              b, type, b.advance(from, b.mul(part.first, stride)), stride,
+              strip.active));
         auto decodeLine = [&](bool second, ValueRange before) {
           Index at = b.add(line, second ? 1 : 0);
           Values vectors;
@@ -212,18 +186,17 @@ armature::decodeLines(KernelBuilder &b, const Decoder &decoder,
         Values next = decodeLine(false, values);
         if (!pairsLines)
           return next;
-        if (encoding.hasWholePairs)
-          return decodeLine(true, next);
-        return b.ifElse(
-            b.less(b.add(line, 1), end), [&] { return decodeLine(true, next); },
-            [&] { return next; });
+        Value hasSecond = encoding.hasWholePairs ? b.equal(0, 0)
+                                                 : b.less(b.add(line, 1), end);
+        return b.updateIf(hasSecond, next,
+                          [&] { return decodeLine(true, next); });
       });
 }
 
 unsigned Decoder::chooseUnroll(Index count) const {
   // The parameters of each vector stay in registers.
   int64_t most = unit.getRegisterCount() < 16 ? 2 : 4;
-  int64_t lanes = getType().getDimSize(0) * unit.getTraits().expectedBits / 128;
+  int64_t lanes = unit.getExpectedLanes(type);
   return llvm::bit_floor<uint64_t>(
       std::clamp<int64_t>(estimate(count) / lanes, 1, most));
 }
@@ -244,40 +217,34 @@ Operand armature::decodeOperand(KernelBuilder &b, const Decoder &decoder,
 
   bool alongK = form == Packing::KContiguous;
   forEachGroup(b, block, {}, [&](const Group &group, ValueRange) {
-    auto decodeStrip = [&](Strip strip, ValueRange) {
+    auto decodeStrip = [&](Strip strip) {
       if (!alongK) {
         auto shared = loadParameters(b, decoder, block, group, strip);
-        decode({alongK, group.run, group.first, group.length, strip},
-               [&](Index) { return shared; });
-        return Values();
+        return decode({alongK, group.run, group.first, group.length, strip},
+                      [&](Index) { return shared; });
       }
       strip.offset = b.add(group.first, strip.offset);
       decode({alongK, group.run, 0, block.n, strip}, [&](Index column) {
-        Values scalars;
-        for (const Operand &parameter : block.encoding->parameters)
-          scalars.push_back(b.load(
-              parameter.getAddress(b, {0, column, group.run, group.number})));
-        return SmallVector<Values>(strip.vectors, scalars);
+        Position at{0, column, group.run, group.number};
+        return SmallVector<Values>(strip.vectors,
+                                   block.encoding->loadParameters(b, at));
       });
-      return Values();
     };
     Index count = alongK ? group.length : block.n;
-    decoder.getUnit().stripMine(b, decoder.getType(), count,
-                                {decoder.chooseUnroll(count)}, {}, decodeStrip);
+    decoder.getUnit().forEachStrip(b, decoder.getType(), count,
+                                   {decoder.chooseUnroll(count)}, decodeStrip);
     return Values();
   });
   return copy;
 }
 
 Work MicroKernel::getDecodingWork(const Product &whole) const {
-  Block &body = *whole.encoding->body;
-  llvm::SmallBitVector varying(body.getNumArguments(), true);
   bool hasPairs = whole.encoding->pairs != Encoding::None;
   // A core takes about as long as for a multiply of integers to widen the codes
   // and to convert them, beyond what it takes for other arithmetic on floats.
   const VectorUnit &unit = getUnit();
   bool isCore = !unit.getTraits().streaming && !unit.getTarget().isMProfile();
-  return summarizeBody(unit, body, varying).work +
+  return summarizeBody(unit, *whole.encoding->body).work +
          Work{{Task::VectorLoad, 1},
               {Task::VectorInteger, hasPairs ? 2 : 0},
               {Task::IntegerMultiply, isCore}};

@@ -1,9 +1,9 @@
 // Copies lines whose elements take turns, or are repeated.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "Shuffles.h"
 #include "armature/Dialect/SVE/IR/MemoryOps.h"
 #include "armature/Kernels/Copies.h"
-#include "mlir/Dialect/Vector/IR/VectorOps.h"
 
 using namespace armature;
 
@@ -54,16 +54,14 @@ struct Deinterleaver {
   /// LLVM makes structure accesses, or permutes, of these shuffles.
   void copyFixed(Index first) const {
     int64_t lanes = type.getNumElements();
-    Value memory = b.view(getSource(first));
-    Value loaded = vector::LoadOp::create(
-        b, VectorType::get(lanes * fields, from.element), memory, b.get(0));
+    Value loaded = unit.load(b, VectorType::get(lanes * fields, from.element),
+                             getSource(first));
     for (size_t field = 0; field < to.size(); ++field) {
-      SmallVector<int64_t> mask;
-      for (int64_t i : llvm::seq(lanes * repeats))
-        mask.push_back(i / repeats * fields + static_cast<int64_t>(field));
-      Value line = vector::ShuffleOp::create(b, loaded, loaded, mask);
-      memory = b.view(getTarget(field, first));
-      vector::StoreOp::create(b, line, memory, b.get(0));
+      Value line =
+          pickLanes(b, loaded, loaded, lanes * repeats, [&](int64_t i) {
+            return i / repeats * fields + int64_t(field);
+          });
+      unit.store(b, line, getTarget(field, first));
     }
   }
 };

@@ -9,11 +9,12 @@
 namespace armature {
 
 /// Adds up the `price` of each chunk's length, as `Chunks` cuts `total`. Unless
-/// the tail `isKnown` to the code, it is cut into chunks of `small`.
+/// the tail `isKnown` to the code, it is cut into chunks of `small`. A `size`
+/// of 0 makes a single chunk.
 inline double sumOverChunks(int64_t total, int64_t size,
                             function_ref<double(int64_t)> price,
                             bool isKnown = true, int64_t small = 1) {
-  int64_t whole = total / size, tail = total % size;
+  int64_t whole = size ? total / size : 0, tail = total - whole * size;
   double cycles = whole ? double(whole) * price(size) : 0;
   if (tail)
     cycles += isKnown ? price(tail) : sumOverChunks(tail, small, price);
@@ -66,21 +67,6 @@ inline Work getLoadWork(const VectorUnit &unit, const Operand &operand,
   return {{Task::VectorLoad, pieces},
           {Task::VectorShuffle, pieces - 1},
           {Task::Scalar, pieces - 1}};
-}
-
-/// What a transposing copy of the right operand takes beyond the driver's price
-/// for it. If its stride is dynamic or long, MVE gathers only four lanes at
-/// once.
-inline double estimateLongGathers(const VectorUnit &unit, const Workload &block,
-                                  const Packing &packing) {
-  if (!unit.getTarget().isMProfile() || !packing.isCopy())
-    return 0;
-  const Operand &rhs = *block.whole.rhs;
-  Index stride =
-      packing.form == Packing::KContiguous ? rhs.kStride : rhs.nStride;
-  bool isSlow = !rhs.isConverted && getByteSize(rhs.getElementType()) > 1 &&
-                unit.getStridedLaneBits(stride) == 32;
-  return isSlow ? double(block.n * block.outerK * block.k) : 0;
 }
 
 /// `cycles` of work on a depthwise convolution or a pooling, lengthened by the

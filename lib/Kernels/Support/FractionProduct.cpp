@@ -3,7 +3,6 @@
 
 #include "FractionProduct.h"
 
-#include "mlir/Dialect/Arith/Utils/Utils.h"
 #include "mlir/IR/BuiltinOps.h"
 
 using namespace armature;
@@ -35,8 +34,8 @@ Value armature::emitFractionProduct(KernelBuilder &b, const VectorUnit &unit,
   unsigned bits = narrow.getIntOrFloatBitWidth();
   lhs = resizeInteger(b, lhs, b.getIntegerType(2 * bits));
   rhs = resizeInteger(b, rhs, b.getIntegerType(2 * bits));
-  auto constant = [&](int64_t number) {
-    return createScalarOrSplatConstant(b, b.getLoc(), lhs.getType(), number);
+  auto constant = [&](int64_t value) {
+    return b.integer(lhs.getType(), value);
   };
   Value wide = arith::MulIOp::create(b, lhs, rhs);
   if (round)

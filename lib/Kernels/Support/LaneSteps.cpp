@@ -3,6 +3,7 @@
 
 #include "LaneSteps.h"
 
+#include "armature/Walk.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "llvm/ADT/TypeSwitch.h"
 
@@ -17,13 +18,11 @@ LaneSteps::LaneSteps(Block &body, const llvm::SmallBitVector &varying,
       steps[index] = vectorLoop == index.getDim();
       continue;
     }
-    WalkResult uniform = op.walk([&](Operation *inner) {
-      bool same = !isa<linalg::IndexOp>(inner) &&
-                  llvm::all_of(inner->getOperands(),
-                               [&](Value value) { return isUniform(value); });
-      return same ? WalkResult::advance() : WalkResult::interrupt();
-    });
-    if (!uniform.wasInterrupted())
+    auto isSame = [&](Value value) { return isUniform(value); };
+    if (!containsOp(&op, [&](Operation *inner) {
+          return isa<linalg::IndexOp>(inner) ||
+                 !llvm::all_of(inner->getOperands(), isSame);
+        }))
       continue;
     std::optional<int64_t> step = deriveStep(&op);
     // Small steps cannot overflow in the next op.

@@ -70,6 +70,13 @@ Pointer Encoding::getCodes(KernelBuilder &b, const Operand &codes,
   return codes.getAddress(b, findByte(b, pairs, position));
 }
 
+Values Encoding::loadParameters(KernelBuilder &b,
+                                const Position &position) const {
+  return llvm::map_to_vector<6>(parameters, [&](const Operand &parameter) {
+    return b.load(parameter.getAddress(b, position));
+  });
+}
+
 Product Product::slice(KernelBuilder &b, const Position &origin,
                        const Position &sizes) const {
   Product part = *this;

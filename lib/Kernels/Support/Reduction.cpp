@@ -8,14 +8,6 @@
 using namespace armature;
 using vector::CombiningKind;
 
-static Value combine(KernelBuilder &b, CombiningKind kind, Value lhs, Value rhs,
-                     bool contract = false) {
-  auto flags = arith::FastMathFlagsAttr::get(
-      b.getContext(),
-      contract ? arith::FastMathFlags::contract : arith::FastMathFlags::none);
-  return vector::makeArithReduction(b, b.getLoc(), kind, lhs, rhs, flags);
-}
-
 Task Reduction::getStepTask() const {
   if (!dot && !isa<FloatType>(type))
     return kind == CombiningKind::MUL ? Task::IntegerMultiply
@@ -40,10 +32,7 @@ bool Reduction::isIdempotent() const {
 
 Reduction Reduction::create(CombiningKind kind, Type type, unsigned output,
                             const VectorUnit &unit) {
-  Reduction reduction;
-  reduction.kind = kind;
-  reduction.type = type;
-  reduction.output = output;
+  Reduction reduction{kind, type, output};
   if (!unit.getTraits().propagatesNaN &&
       (kind == CombiningKind::MAXIMUMF || kind == CombiningKind::MINIMUMF)) {
     reduction.watchesNaN = true;
@@ -71,25 +60,24 @@ void Reduction::add(KernelBuilder &b, const VectorUnit &unit,
                     MutableArrayRef<Value> partial, ValueRange results,
                     const ActiveLanes &active) const {
   Value term = results[output];
-  auto ifActive = [&](Value value, Value otherwise) -> Value {
-    return active.isAll()
-               ? value
-               : arith::SelectOp::create(b, active.mask, value, otherwise);
-  };
   if (dot) {
     partial[0] = unit.accumulateDot(b, *dot, partial[0], term,
                                     results[rhsResult], active);
   } else if (isOrdered) {
     Value nothing = splat(b, cast<VectorType>(term.getType()), getIdentity(b));
-    partial[0] = vector::ReductionOp::create(b, kind, ifActive(term, nothing),
-                                             partial[0]);
+    partial[0] = vector::ReductionOp::create(
+        b, kind, active.select(b, term, nothing), partial[0]);
   } else {
-    partial[0] = ifActive(
-        combine(b, kind, term, partial[0], !unit.isStrictFp()), partial[0]);
+    auto flags = b.getAttr<arith::FastMathFlagsAttr>(
+        unit.isStrictFp() ? arith::FastMathFlags::none
+                          : arith::FastMathFlags::contract);
+    Value next = vector::makeArithReduction(b, b.getLoc(), kind, term,
+                                            partial[0], flags);
+    partial[0] = active.select(b, next, partial[0]);
   }
   if (watchesNaN)
-    partial[1] =
-        ifActive(vector::FMAOp::create(b, term, term, partial[1]), partial[1]);
+    partial[1] = active.select(
+        b, vector::FMAOp::create(b, term, term, partial[1]), partial[1]);
 }
 
 /// Combines every `stride`th of `values`, and then the lanes.
@@ -100,7 +88,7 @@ static Value combineAll(KernelBuilder &b, CombiningKind kind, ValueRange values,
     queue.push_back(values[next]);
   // Pairwise, so that the steps overlap.
   for (size_t next = 0; next + 1 < queue.size(); next += 2)
-    queue.push_back(combine(b, kind, queue[next], queue[next + 1]));
+    queue.push_back(b.combine(kind, queue[next], queue[next + 1]));
   auto type = dyn_cast<VectorType>(queue.back().getType());
   if (!type)
     return queue.back();
@@ -108,9 +96,7 @@ static Value combineAll(KernelBuilder &b, CombiningKind kind, ValueRange values,
   if (element.isInteger())
     return vector::ReductionOp::create(b, kind, queue.back());
   // Upstream would start a sum at +0.0.
-  Value start;
-  if (kind == CombiningKind::ADD)
-    start = arith::ConstantOp::create(b, b.getFloatAttr(element, -0.0));
+  Value start = kind == CombiningKind::ADD ? getEmptySum(b, element) : nullptr;
   return vector::ReductionOp::create(b, kind, queue.back(), start,
                                      arith::FastMathFlags::reassoc);
 }
@@ -126,5 +112,5 @@ Value Reduction::finish(KernelBuilder &b, ValueRange partials,
   }
   if (isOrdered || isIdempotent())
     return total;
-  return combine(b, kind, resizeInteger(b, total, type), old);
+  return b.combine(kind, resizeInteger(b, total, type), old);
 }

@@ -5,7 +5,6 @@
 #define ARMATURE_LIB_KERNELS_SUPPORT_REDUCTION_H
 
 #include "armature/Kernels/VectorUnit.h"
-#include "mlir/Dialect/Vector/IR/VectorOps.h"
 
 namespace armature {
 
@@ -17,7 +16,7 @@ struct Reduction {
   /// The output, and the body's result that gives each term.
   unsigned output = 0;
   /// The terms are products, of that result and of `rhsResult`.
-  std::optional<DotProduct> dot;
+  std::optional<DotProduct> dot = {};
   unsigned rhsResult = 0;
   /// A float sum that must keep its order, in a scalar.
   bool isOrdered = false;

@@ -5,9 +5,14 @@
 
 #include "armature/Dialect/SVE/IR/ShuffleOps.h"
 #include "mlir/Dialect/UB/IR/UBOps.h"
-#include "mlir/Dialect/Vector/IR/VectorOps.h"
 
 using namespace armature;
+
+Value armature::pickLanes(KernelBuilder &b, Value x, Value y, int64_t count,
+                          function_ref<int64_t(int64_t)> pick) {
+  return b.createOrFold<vector::ShuffleOp>(
+      x, y, llvm::map_to_vector(llvm::seq(count), pick));
+}
 
 static Value shuffleScalable(KernelBuilder &b, Shuffle kind, bool second,
                              Value x, Value y) {
@@ -33,10 +38,9 @@ static Value shuffleFixed(KernelBuilder &b, Shuffle kind, bool second, Value x,
       return source + element / 2 + second * elements / 2;
     return source + element / 2 * 2 + second;
   };
-  SmallVector<int64_t> picks;
-  for (int64_t lane : llvm::seq(type.getNumElements()))
-    picks.push_back(pick(lane / lanesEach) * lanesEach + lane % lanesEach);
-  return vector::ShuffleOp::create(b, x, y, picks);
+  return pickLanes(b, x, y, type.getNumElements(), [&](int64_t lane) {
+    return pick(lane / lanesEach) * lanesEach + lane % lanesEach;
+  });
 }
 
 std::array<Value, 2> armature::shuffle(KernelBuilder &b, Shuffle kind, Value x,
@@ -58,6 +62,28 @@ std::array<Value, 2> armature::shuffle(KernelBuilder &b, Shuffle kind, Value x,
   return {half(false), half(true)};
 }
 
+Values armature::zipAll(KernelBuilder &b, Values vectors) {
+  unsigned bits = getElementTypeOrSelf(vectors[0]).getIntOrFloatBitWidth();
+  size_t half = vectors.size() / 2;
+  for (size_t round = 1; round < vectors.size(); round *= 2) {
+    Values next;
+    for (size_t i = 0; i < half; ++i)
+      llvm::append_range(
+          next, shuffle(b, Shuffle::Zip, vectors[i], vectors[i + half], bits));
+    vectors = next;
+  }
+  return vectors;
+}
+
+Value armature::getHalf(KernelBuilder &b, Value whole, bool upper) {
+  auto type = cast<VectorType>(whole.getType());
+  int64_t lanes = type.getDimSize(0) / 2, first = upper ? lanes : 0;
+  if (!type.isScalable())
+    return vector::ExtractStridedSliceOp::create(b, whole, first, lanes, 1);
+  type = VectorType::Builder(type).setDim(0, lanes);
+  return vector::ScalableExtractOp::create(b, type, whole, first);
+}
+
 Value armature::concatenate(KernelBuilder &b, ValueRange parts) {
   if (parts.size() == 1)
     return parts.front();
@@ -73,6 +99,14 @@ Value armature::concatenate(KernelBuilder &b, ValueRange parts) {
     at += lanes;
   }
   return whole;
+}
+
+Value armature::fillRegister(KernelBuilder &b, Value vector) {
+  auto type = cast<VectorType>(vector.getType());
+  auto picks = llvm::to_vector(llvm::seq(type.getNumElements()));
+  picks.resize(128 / type.getElementTypeBitWidth(),
+               vector::ShuffleOp::kPoisonIndex);
+  return b.createOrFold<vector::ShuffleOp>(vector, vector, picks);
 }
 
 /// The first round transposes each 2x2 block, the second each 2x2 block of such

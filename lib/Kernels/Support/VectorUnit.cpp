@@ -1,9 +1,8 @@
 // The choice of a vector unit, and what the units have in common.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "VectorUnits.h"
+#include "armature/Kernels/VectorUnit.h"
 
-#include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "mlir/IR/TypeUtilities.h"
 
 using namespace armature;
@@ -15,29 +14,24 @@ constexpr unsigned kLongTrip = 16;
 
 std::unique_ptr<VectorUnit> VectorUnit::create(const Target &target,
                                                bool strictFp) {
-  switch (target.getVectorISA()) {
-  case VectorISA::SVE:
-    return createSVEUnit(target, strictFp, /*streaming=*/false);
-  case VectorISA::Neon:
-    return createNeonUnit(target, strictFp);
-  case VectorISA::MVE:
-    return createMVEUnit(target, strictFp);
-  case VectorISA::None:
-    return nullptr;
-  }
-  llvm_unreachable("unknown vector instruction set");
+  VectorISA set = target.getVectorISA();
+  if (set == VectorISA::SVE)
+    return createSVE(target, strictFp, /*streaming=*/false);
+  if (set == VectorISA::Neon)
+    return createNeon(target, strictFp);
+  return set == VectorISA::MVE ? createMVE(target, strictFp) : nullptr;
 }
 
 std::unique_ptr<VectorUnit> VectorUnit::createFixed(const Target &target,
                                                     bool strictFp) {
   return target.getVectorISA() == VectorISA::SVE && target.has("neon")
-             ? createNeonUnit(target, strictFp)
+             ? createNeon(target, strictFp)
              : create(target, strictFp);
 }
 
 std::unique_ptr<VectorUnit> VectorUnit::createStreaming(const Target &target,
                                                         bool strictFp) {
-  return createSVEUnit(target, strictFp, /*streaming=*/true);
+  return createSVE(target, strictFp, /*streaming=*/true);
 }
 
 Value armature::splat(KernelBuilder &b, VectorType type, Value value) {
@@ -109,19 +103,35 @@ ActiveLanes VectorUnit::getFirstLanes(KernelBuilder &b, VectorType type,
   return {createMask(b, type, traits.scalable ? count : clamped), clamped};
 }
 
-Value VectorUnit::clearInactive(KernelBuilder &b, Value vector,
-                                const ActiveLanes &active, bool negative) {
-  if (active.isAll())
-    return vector;
-  Value zero = b.zero(vector.getType());
-  if (negative)
-    zero = b.createOrFold<arith::NegFOp>(zero);
-  return arith::SelectOp::create(b, active.mask, vector, zero);
+SmallVector<Columns> VectorUnit::split(KernelBuilder &b, VectorType type,
+                                       Index first, int64_t vectors,
+                                       std::optional<Index> count) const {
+  Index lanes = getLaneCount(b, type);
+  return llvm::map_to_vector(llvm::seq(vectors), [&](int64_t i) {
+    Index before = b.mul(lanes, i);
+    return Columns{type, b.add(first, before),
+                   count ? getFirstLanes(b, type, b.sub(*count, before))
+                         : ActiveLanes()};
+  });
 }
 
-//===----------------------------------------------------------------------===//
-// Memory
-//===----------------------------------------------------------------------===//
+SmallVector<Columns> VectorUnit::split(KernelBuilder &b, VectorType type,
+                                       const Strip &strip) const {
+  if (strip.vectors == 1)
+    return {{type, strip.offset, strip.active}};
+  return split(b, type, strip.offset, strip.vectors, strip.getCount());
+}
+
+Value armature::getEmptySum(KernelBuilder &b, Type type) {
+  bool isFloat = isa<FloatType>(getElementTypeOrSelf(type));
+  return isFloat ? b.createOrFold<arith::NegFOp>(b.zero(type)) : b.zero(type);
+}
+
+Value ActiveLanes::pad(KernelBuilder &b, Value vector) const {
+  if (isAll() || !isa<FloatType>(getElementTypeOrSelf(vector)))
+    return vector;
+  return select(b, vector, getEmptySum(b, vector.getType()));
+}
 
 Value VectorUnit::load(KernelBuilder &b, VectorType type, Pointer from,
                        const ActiveLanes &active) const {
@@ -152,13 +162,10 @@ void VectorUnit::storeFirst(KernelBuilder &b, Value vector, Pointer to,
   vector::MaskedStoreOp::create(b, elements, b.get(0), active.mask, vector);
 }
 
-Value VectorUnit::loadBroadcast(KernelBuilder &b, VectorType type,
-                                Pointer from) const {
-  return splat(b, type, b.load(from));
-}
-
 Value VectorUnit::loadStrided(KernelBuilder &b, VectorType type, Pointer from,
                               Index stride, const ActiveLanes &active) const {
+  if (stride.is(0))
+    return splat(b, type, b.load(from));
   return stride.is(1) ? load(b, type, from, active)
                       : loadApart(b, type, from, stride, active);
 }
@@ -194,10 +201,7 @@ Value VectorUnit::getStrideOffsets(KernelBuilder &b, VectorType type,
 
 static Value getMask(KernelBuilder &b, VectorType type,
                      const ActiveLanes &active) {
-  if (!active.isAll())
-    return active.mask;
-  return arith::ConstantOp::create(
-      b, DenseElementsAttr::get(type.clone(b.getI1Type()), true));
+  return active.isAll() ? b.integer(type.clone(b.getI1Type()), 1) : active.mask;
 }
 
 Value VectorUnit::loadApart(KernelBuilder &b, VectorType type, Pointer from,
@@ -225,14 +229,6 @@ Value VectorUnit::gather(KernelBuilder &b, Pointer table, int64_t,
   return vector::GatherOp::create(b, type, elements, origin, offsets, mask,
                                   b.zero(type));
 }
-
-unsigned VectorUnit::getGatherLaneBits(unsigned offsetBits) const {
-  return std::max(32U, offsetBits);
-}
-
-//===----------------------------------------------------------------------===//
-// Loops
-//===----------------------------------------------------------------------===//
 
 Values VectorUnit::stripMine(KernelBuilder &b, VectorType type, Index count,
                              const StripOptions &options, ValueRange carried,
@@ -264,10 +260,7 @@ Values VectorUnit::stripMine(KernelBuilder &b, VectorType type, Index count,
   }
 
   Index rest = b.rem(count, lanes);
-  return b.ifElse(
-      b.less(0, rest),
-      [&] {
-        return body({done, 1, {createMask(b, type, rest), rest}}, values);
-      },
-      [&] { return values; });
+  return b.updateIf(b.less(0, rest), values, [&] {
+    return body({done, 1, {createMask(b, type, rest), rest}}, values);
+  });
 }

@@ -93,8 +93,8 @@ private:
   }
   unsigned getMoved() const { return std::min(getSumVectors(), 4U); }
 
-  Value getSlice(KernelBuilder &b, int64_t row, int64_t way = 0) const {
-    return b.get(row * ways + way);
+  int64_t getSlice(int64_t row, int64_t way = 0) const {
+    return row * ways + way;
   }
   /// The first of the `ways` vectors of ZA that vector `number` is added to.
   Index getArrayVector(KernelBuilder &b, int64_t row, unsigned number) const {
@@ -105,7 +105,7 @@ private:
   Values load(KernelBuilder &b, const Product &block, const Operand &operand,
               Pointer from) const {
     if (operand.nStride.is(0))
-      return {getUnit().loadBroadcast(b, unit.operandType, from)};
+      return {getUnit().loadStrided(b, unit.operandType, from, 0)};
     Values group =
         loadGroup(b, unit.operandType, vectors, from, operand.nStride, block.n);
     for (Value &vector : group)
@@ -117,15 +117,8 @@ private:
   /// Without `weights`, it adds the terms themselves.
   void accumulate(KernelBuilder &b, const Product &block, int64_t row,
                   Values terms, Values weights) const {
-    Value slice = getSlice(b, row);
-    if (ways == 1 && weights.empty()) {
-      AddGroupOp::create(b, unit.array, slice, terms);
-      return;
-    }
-    if (ways == 1) {
-      FmlaOp::create(b, unit.array, slice, terms, weights, IntegerAttr());
-      return;
-    }
+    if (ways == 1)
+      return unit.addToGroup(b, getSlice(row), terms, weights);
     bool isInteger = type.getElementType().isInteger();
     // Inputs that were widened as they were loaded are signed.
     bool termsUnsigned =
@@ -142,14 +135,14 @@ private:
       std::swap(terms, weights);
       std::swap(termsUnsigned, weightsUnsigned);
     }
+    Value slice = b.get(getSlice(row));
     MlalOp::create(b, unit.array, slice, terms, weights, type.getElementType(),
                    IntegerAttr(), termsUnsigned, weightsUnsigned);
   }
 
   void fill(KernelBuilder &b, int64_t row, Value vector) const {
     for (int64_t way = 0; way < ways; ++way)
-      WriteGroupOp::create(b, unit.array, getSlice(b, row, way),
-                           Values(vectors, vector));
+      unit.writeGroup(b, getSlice(row, way), Values(vectors, vector));
   }
 
   void start(KernelBuilder &b, const Product &block) const {
@@ -165,12 +158,10 @@ private:
       if (values.size() == 1) {
         fill(b, row, values.front());
       } else if (narrows()) {
-        // This is the one value that changes no sum, not even a zero's sign.
-        fill(b, row,
-             arith::ConstantOp::create(b, DenseElementsAttr::get(type, -0.0F)));
+        fill(b, row, getEmptySum(b, type));
         accumulate(b, block, row, values, {});
       } else if (ways == 1) {
-        WriteGroupOp::create(b, unit.array, getSlice(b, row), values);
+        unit.writeGroup(b, getSlice(row), values);
       } else {
         for (unsigned i = 0; i < vectors; ++i)
           unit.write(b, getArrayVector(b, row, i),
@@ -195,10 +186,8 @@ private:
       if (getSumVectors() == vectors)
         return group;
       for (unsigned j = 0; j < group.size(); j += ways)
-        llvm::append_range(
-            values, sve::ShuffleMultiOp::create(b, sve::GroupShuffleKind::Unzip,
-                                                ArrayRef(group).slice(j, ways))
-                        .getVectors());
+        llvm::append_range(values,
+                           unit.unzip(b, ArrayRef(group).slice(j, ways)));
     }
     return values;
   }
@@ -207,12 +196,8 @@ private:
     for (int64_t row : llvm::seq(block.m.getConstant())) {
       SmallVector<Values> groups;
       // A shuffle of four needs consecutive registers; one of two does not.
-      for (int64_t way = 0; way < ways && ways < 4 && !narrows(); ++way) {
-        SmallVector<Type> types(vectors, type);
-        groups.push_back(
-            ReadGroupOp::create(b, types, unit.array, getSlice(b, row, way))
-                .getVectors());
-      }
+      for (int64_t way = 0; way < ways && ways < 4 && !narrows(); ++way)
+        groups.push_back(unit.readGroup(b, getSlice(row, way), type, vectors));
       unsigned next = 0;
       for (unsigned first = 0; first < getSumVectors(); first += getMoved()) {
         Index column = b.mul(unit.words, first);

@@ -3,7 +3,6 @@
 
 #include "GroupKernel.h"
 
-#include "JoinedPixels.h"
 #include "armature/Kernels/BodyVectorizer.h"
 #include "armature/Target/Requirement.h"
 
@@ -95,7 +94,7 @@ void GroupKernel::emitBlock(KernelBuilder &b, const Product &strip,
   Product block = strip;
   block.m = outputs;
   block.lhs.base = b.opaque(inputs);
-  for (Matrix *matrix : listMatrices(block.acc))
+  for (Matrix *matrix : block.acc.listMatrices())
     matrix->base = b.opaque(matrix->getAddress(b, row, 0));
   emit(b, block);
 }
@@ -143,12 +142,10 @@ Values GroupKernel::loadGroup(KernelBuilder &b, VectorType type, unsigned size,
   if (stride.is(1) && stored == streaming.getVectorType(from.element))
     return unit.load(b, from, unit.getMask(b, stored, size, count));
   Values group;
-  for (unsigned i = 0; i < size; ++i) {
-    Index skipped = b.mul(streaming.getLaneCount(b, type), i);
+  for (const Columns &part : streaming.split(b, type, 0, size, count))
     group.push_back(streaming.loadStrided(
-        b, stored, b.advance(from, b.mul(skipped, stride)), stride,
-        streaming.getFirstLanes(b, type, b.sub(count, skipped))));
-  }
+        b, stored, b.advance(from, b.mul(part.first, stride)), stride,
+        part.active));
   return group;
 }
 
@@ -166,8 +163,7 @@ Work GroupKernel::getGroupLoadWork(const Operand &operand,
                                    int64_t columns) const {
   if (!operand.nStride.is(1))
     return getLoadWork(getUnit(), operand, columns, columns);
-  int64_t element = getByteSize(operand.getElementType());
-  int64_t line = getUnit().getTraits().expectedBits / 8 * 2 / element;
+  int64_t line = 2 * getUnit().getExpectedLanes(operand.getElementType());
   double lines = operand.kStride.getConstantOr(1) % line == 0
                      ? countSteps(columns, line)
                      : 1 + double(columns - 1) / double(line);
@@ -184,7 +180,7 @@ armature::createGroupKernel(const KernelQuery &query) {
   if (!target.has("sme2") || !target.has(pstateSm1) || !target.has(pstateZa1) ||
       computed.lhs.nStride.is(0) ||
       !computed.acc.epilogue.output.nStride.is(1) ||
-      !llvm::all_of(listMatrices(computed.acc), isContiguous))
+      !llvm::all_of(computed.acc.listMatrices(), isContiguous))
     return nullptr;
   // Bytes are widened as they are loaded, to match weights of 16 bits.
   if (computed.rhs && computed.rhs->getElementType().isInteger(16) &&

@@ -3,19 +3,9 @@
 
 #include "JoinedPixels.h"
 
-#include "armature/Kernels/Chunks.h"
 #include "armature/Kernels/Copies.h"
 
 using namespace armature;
-
-SmallVector<Matrix *> armature::listMatrices(Accumulation &acc) {
-  SmallVector<Matrix *> matrices;
-  if (!acc.init.scalar)
-    matrices.push_back(&acc.init.matrix);
-  llvm::append_range(matrices, llvm::make_pointer_range(acc.epilogue.extras));
-  matrices.push_back(&acc.epilogue.output);
-  return matrices;
-}
 
 static bool needsTable(const Matrix &matrix) {
   return matrix.variesByColumn() && !matrix.variesByRow();
@@ -35,7 +25,7 @@ bool armature::canJoinPixels(Product product) {
          (!hasChannelWeights(product) ||
           (estimate(product.outerK) * estimate(product.k) > 0 &&
            product.outerK.isConstant() && product.k.isConstant())) &&
-         llvm::all_of(listMatrices(product.acc), [&](const Matrix *matrix) {
+         llvm::all_of(product.acc.listMatrices(), [&](const Matrix *matrix) {
            return !matrix->variesByRow() ||
                   isJoined(matrix->mStride, matrix->nStride);
          });
@@ -46,7 +36,7 @@ Product armature::joinPixels(KernelBuilder &b, Product product, Index pixels) {
   product.n = b.mul(product.n, pixels);
   Axes &rows = product.lhs.mAxes;
   rows = rows.isLinear() ? Axes(product.n) : Axes(rows.getAxes().drop_back());
-  for (Matrix *matrix : listMatrices(product.acc))
+  for (Matrix *matrix : product.acc.listMatrices())
     if (matrix->variesByRow())
       matrix->mStride = product.n;
   return product;
@@ -57,7 +47,7 @@ SmallVector<Type> armature::listTables(Product product) {
   if (hasChannelWeights(product))
     elements.append(product.outerK.getConstant() * product.k.getConstant(),
                     product.rhs->getElementType());
-  for (const Matrix *matrix : listMatrices(product.acc))
+  for (const Matrix *matrix : product.acc.listMatrices())
     if (needsTable(*matrix))
       elements.push_back(matrix->base.element);
   return elements;
@@ -66,16 +56,12 @@ SmallVector<Type> armature::listTables(Product product) {
 void armature::buildTables(KernelBuilder &b, const VectorUnit &unit,
                            Product &joined, int64_t channels, Index length,
                            int64_t pitch) {
-  auto repeat = [&](const Line &from, Pointer to) {
-    Chunks{length, channels}.forEach(b, [&](Index first, Index count) {
-      copyLine(b, unit, from, {b.advance(to, first)}, count);
-    });
-  };
-  for (Matrix *matrix : listMatrices(joined.acc)) {
+  for (Matrix *matrix : joined.acc.listMatrices()) {
     if (!needsTable(*matrix))
       continue;
     Pointer table = b.allocate(matrix->base.element, pitch);
-    repeat({matrix->base, matrix->nStride}, table);
+    repeatLine(b, unit, {matrix->base, matrix->nStride}, channels, table,
+               length);
     *matrix = {table, 0, 1};
   }
   if (!hasChannelWeights(joined))
@@ -92,7 +78,8 @@ void armature::buildTables(KernelBuilder &b, const VectorUnit &unit,
   b.loop(0, joined.outerK, 1, [&](Index run) {
     b.loop(0, joined.k, 1, [&](Index k) {
       Pointer from = weights.getAddress(b, {0, 0, run, k});
-      repeat({from, weights.nStride}, table.getAddress(b, {0, 0, run, k}));
+      repeatLine(b, unit, {from, weights.nStride}, channels,
+                 table.getAddress(b, {0, 0, run, k}), length);
     });
   });
   weights = table;

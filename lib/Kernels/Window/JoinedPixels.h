@@ -15,9 +15,6 @@
 
 namespace armature {
 
-/// The init, unless it is a scalar; the epilogue's extras; and the output.
-SmallVector<Matrix *> listMatrices(Accumulation &acc);
-
 /// Whether the pixels of a line follow one another in every operand.
 bool canJoinPixels(Product product);
 

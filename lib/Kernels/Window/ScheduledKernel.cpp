@@ -93,7 +93,15 @@ private:
   double estimateBlock(KernelBuilder &b, const Product &block,
                        const Work &initAndEpilogue) const override;
   void emitBlock(KernelBuilder &b, const Product &strip, Pointer inputs,
-                 Index row, int64_t outputs) override;
+                 Index row, int64_t outputs) override {
+    Product block = strip;
+    block.m = outputs;
+    block.lhs.base = inputs;
+    Values sums;
+    schedule(b, block, row, chooseOrder(b, block).second, &sums);
+    storeSums(b, strip, ColumnEpilogue(b, *unit, strip.acc.epilogue, loaded),
+              row, sums);
+  }
 
   /// Schedules the block whose first output is at `row` and whose first tap is
   /// the left operand's base. Emits it if `sums` is given. Returns its cycles.
@@ -150,65 +158,51 @@ Id TapCursor::load(Tap tap, bool steps) {
   return loadAt(-lead);
 }
 
-static bool propagatesNaN(CombiningKind kind) {
-  return kind == CombiningKind::MAXIMUMF || kind == CombiningKind::MINIMUMF;
-}
+namespace {
+/// Adds the arithmetic of a product to a schedule.
+struct Arithmetic {
+  KernelBuilder &b;
+  PipeSchedule &schedule;
+  const Product &product;
+  bool isFloat = isa<FloatType>(product.accumulator);
 
-static Id combine(KernelBuilder &b, PipeSchedule &schedule, Type element,
-                  CombiningKind kind, Id lhs, Id rhs) {
-  // Floats have all their arithmetic in the multiplier's pipe.
-  bool multiplies = isa<FloatType>(element) || kind == CombiningKind::MUL;
-  return schedule.add(multiplies ? PipeSchedule::Multiply : PipeSchedule::Add,
-                      {lhs, rhs}, [&b, kind](ValueRange in) {
-                        return vector::makeArithReduction(b, b.getLoc(), kind,
-                                                          in[0], in[1]);
-                      });
-}
-
-static Id multiplyAdd(KernelBuilder &b, PipeSchedule &schedule, Type element,
-                      Id lhs, Id rhs, Id sum) {
-  if (isa<IntegerType>(element))
-    return combine(b, schedule, element, CombiningKind::ADD,
-                   combine(b, schedule, element, CombiningKind::MUL, lhs, rhs),
-                   sum);
-  return schedule.add(PipeSchedule::Multiply, {lhs, rhs, sum},
-                      [&b](ValueRange in) -> Value {
-                        return vector::FMAOp::create(b, in[0], in[1], in[2]);
-                      });
-}
-
-/// Adds the instructions that pool `term` into `sum`. Unless `sum` may be NaN,
-/// it needs no square.
-static Term pool(KernelBuilder &b, PipeSchedule &schedule,
-                 const Product &product, Term sum, Term term,
-                 bool mayBeNaN = true) {
-  Type element = product.accumulator;
-  if (!propagatesNaN(product.kind))
-    return {combine(b, schedule, element, product.kind, term.value, sum.value)};
-  auto square = [&](Id x) {
-    return combine(b, schedule, element, CombiningKind::MUL, x, x);
-  };
-  auto addSquares = [&](const Term &added, Id squares) {
-    return added.squares ? combine(b, schedule, element, CombiningKind::ADD,
-                                   *added.squares, squares)
-                         : multiplyAdd(b, schedule, element, added.value,
-                                       added.value, squares);
-  };
-  Id squares = 0;
-  if (sum.squares) {
-    squares = addSquares(term, *sum.squares);
-  } else if (mayBeNaN) {
-    squares = addSquares(term, square(sum.value));
-  } else {
-    squares = term.squares ? *term.squares : square(term.value);
+  Id combine(CombiningKind kind, Id lhs, Id rhs) const {
+    // Floats have all their arithmetic in the multiplier's pipe.
+    bool multiplies = isFloat || kind == CombiningKind::MUL;
+    return schedule.add(
+        multiplies ? PipeSchedule::Multiply : PipeSchedule::Add, {lhs, rhs},
+        [this, kind](ValueRange in) { return b.combine(kind, in[0], in[1]); });
   }
-  return {combine(b, schedule, element,
-                  product.kind == CombiningKind::MAXIMUMF
-                      ? CombiningKind::MAXNUMF
-                      : CombiningKind::MINNUMF,
-                  term.value, sum.value),
-          squares};
-}
+
+  Id multiply(Id x, Id y) const { return combine(CombiningKind::MUL, x, y); }
+
+  Id multiplyAdd(Id lhs, Id rhs, Id sum) const {
+    if (!isFloat)
+      return combine(CombiningKind::ADD, multiply(lhs, rhs), sum);
+    auto emit = [this](ValueRange in) -> Value {
+      return vector::FMAOp::create(b, in[0], in[1], in[2]);
+    };
+    return schedule.add(PipeSchedule::Multiply, {lhs, rhs, sum}, emit);
+  }
+
+  /// Pools `term` into `sum`. Unless `sum` may be NaN, it needs no square.
+  Term pool(Term sum, Term term, bool mayBeNaN = true) const {
+    bool isMaximum = product.kind == CombiningKind::MAXIMUMF;
+    if (!isMaximum && product.kind != CombiningKind::MINIMUMF)
+      return {combine(product.kind, term.value, sum.value)};
+    if (!sum.squares && mayBeNaN)
+      sum.squares = multiply(sum.value, sum.value);
+    std::optional<Id> squares = term.squares;
+    if (sum.squares)
+      squares = squares ? combine(CombiningKind::ADD, *squares, *sum.squares)
+                        : multiplyAdd(term.value, term.value, *sum.squares);
+    else if (!squares)
+      squares = multiply(term.value, term.value);
+    auto kind = isMaximum ? CombiningKind::MAXNUMF : CombiningKind::MINNUMF;
+    return {combine(kind, term.value, sum.value), squares};
+  }
+};
+} // namespace
 
 static SmallVector<TapUse> listZigzag(unsigned taps, int64_t outputs) {
   SmallVector<TapUse> uses;
@@ -225,6 +219,7 @@ int64_t ScheduledKernel::schedule(KernelBuilder &b, const Product &product,
   // A gather holds its offsets in a register, and cannot load into that one.
   bool gathers = !product.lhs.nStride.is(1);
   PipeSchedule code(static_cast<int>(unit->getRegisterCount()) - gathers);
+  Arithmetic arithmetic{b, code, product};
   auto getCursor = [&](const Operand &operand, Pointer first) {
     return TapCursor(b, code, operand, first, [&](Pointer tap) {
       return convertElements(b, loadTap(b, operand, tap), accumulator,
@@ -270,7 +265,7 @@ int64_t ScheduledKernel::schedule(KernelBuilder &b, const Product &product,
     const TapGroup &tap = taps[use.group];
     for (int64_t i = 0; i < tap.size && !use.sharesInputs; ++i) {
       Term next{inputs.load({tap.run + i, tap.k, use.output})};
-      input = i == 0 ? next : pool(b, code, product, input, next);
+      input = i == 0 ? next : arithmetic.pool(input, next);
     }
     if (weights && !weightOf[use.group])
       weightOf[use.group] = weights->load({tap.run, tap.k}, weightsStep);
@@ -280,9 +275,9 @@ int64_t ScheduledKernel::schedule(KernelBuilder &b, const Product &product,
         return init.load(b, *unit, b.add(row, use.output), loaded);
       });
     Term before = sum.value_or(Term{*first});
-    sum = weights ? Term{multiplyAdd(b, code, accumulator, input.value,
-                                     *weightOf[use.group], before.value)}
-                  : pool(b, code, product, before, input, !startsWithNumber);
+    sum = weights ? Term{arithmetic.multiplyAdd(
+                        input.value, *weightOf[use.group], before.value)}
+                  : arithmetic.pool(before, input, !startsWithNumber);
   }
   for (const std::optional<Term> &sum : sumOf) {
     code.keep(sum->value);
@@ -334,17 +329,6 @@ double ScheduledKernel::estimateBlock(KernelBuilder &b, const Product &block,
          (block.acc.epilogue.body ? 12 : 3) +
          estimateUnscheduled(getCostModel(), output) *
              double(estimate(block.m));
-}
-
-void ScheduledKernel::emitBlock(KernelBuilder &b, const Product &strip,
-                                Pointer inputs, Index row, int64_t outputs) {
-  Product block = strip;
-  block.m = outputs;
-  block.lhs.base = inputs;
-  Values sums;
-  schedule(b, block, row, chooseOrder(b, block).second, &sums);
-  storeSums(b, strip, ColumnEpilogue(b, *unit, strip.acc.epilogue, loaded), row,
-            sums);
 }
 
 std::unique_ptr<WindowKernel>

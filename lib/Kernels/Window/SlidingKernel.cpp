@@ -38,8 +38,19 @@ private:
                  Index row, int64_t outputs) override;
 
   TapPlan planTaps(const Product &product) const;
+  /// `window` is the address of the first tap.
   Values loadGroup(KernelBuilder &b, const Operand &operand, Pointer window,
-                   const TapGroup &group) const;
+                   const TapGroup &group) const {
+    Values taps;
+    for (int64_t i = 0; i < group.size; ++i) {
+      Index run = operand.outerKAxes.getOffset(
+          b, group.run + (plan.groupsAlongRuns ? i : 0));
+      Index k =
+          b.mul(operand.kStride, group.k + (plan.groupsAlongRuns ? 0 : i));
+      taps.push_back(loadTap(b, operand, b.advance(window, b.add(run, k))));
+    }
+    return taps;
+  }
   Value loadWeights(KernelBuilder &b, const Operand &weights,
                     const TapGroup &group) const {
     return arithmetic->mergeWeights(b,
@@ -132,19 +143,6 @@ double SlidingKernel::estimateBlock(KernelBuilder &, const Product &block,
   return std::max(
       estimateUnscheduled(model, work),
       model.getOverlappedLatency(work, chain * model.getLatency(step)));
-}
-
-/// `window` is the address of the first tap.
-Values SlidingKernel::loadGroup(KernelBuilder &b, const Operand &operand,
-                                Pointer window, const TapGroup &group) const {
-  Values taps;
-  for (int64_t i = 0; i < group.size; ++i) {
-    Index run = operand.outerKAxes.getOffset(
-        b, group.run + (plan.groupsAlongRuns ? i : 0));
-    Index k = b.mul(operand.kStride, group.k + (plan.groupsAlongRuns ? 0 : i));
-    taps.push_back(loadTap(b, operand, b.advance(window, b.add(run, k))));
-  }
-  return taps;
 }
 
 void SlidingKernel::beginStrip(KernelBuilder &b, const Product &strip) {

@@ -3,16 +3,11 @@
 
 #include "TapArithmetic.h"
 
-#include "../AArch64/InstructionSet.h"
+#include "../AArch64/Multiplier.h"
 #include "../Support/Estimates.h"
 
 using namespace armature;
 using vector::CombiningKind;
-
-static Value combine(KernelBuilder &b, CombiningKind kind, Value lhs,
-                     Value rhs) {
-  return vector::makeArithReduction(b, b.getLoc(), kind, lhs, rhs);
-}
 
 static VectorType getDoubled(VectorType type) {
   return VectorType::get(2 * type.getNumElements(), type.getElementType());
@@ -54,8 +49,7 @@ public:
       return vector::FMAOp::create(b, inputs, weights, sums);
     Value lhs = convertElements(b, inputs, type.getElementType(), false);
     Value rhs = convertElements(b, weights, type.getElementType(), false);
-    return combine(b, CombiningKind::ADD, sums,
-                   combine(b, CombiningKind::MUL, lhs, rhs));
+    return addSums(b, sums, b.combine(CombiningKind::MUL, lhs, rhs));
   }
 
 private:
@@ -90,19 +84,13 @@ public:
   }
   Value accumulate(KernelBuilder &b, Value sums, Value inputs,
                    Value weights) const override {
-    auto accumulateHalf = [&](int64_t which) {
-      auto half = [&](Value whole) -> Value {
-        int64_t size = cast<VectorType>(whole.getType()).getNumElements() / 2;
-        return vector::ExtractStridedSliceOp::create(b, whole, which * size,
-                                                     size, int64_t(1));
-      };
-      Value old = half(sums), lhs = half(inputs);
-      return dot.multiplyAdd(b, old, lhs, half(weights));
+    auto accumulateHalf = [&](bool upper) {
+      Value old = getHalf(b, sums, upper), lhs = getHalf(b, inputs, upper);
+      return dot.multiplyAdd(b, old, lhs, getHalf(b, weights, upper));
     };
-    Value low = accumulateHalf(0);
-    return vector::ShuffleOp::create(
-        b, low, accumulateHalf(1),
-        llvm::to_vector(llvm::seq(type.getNumElements())));
+    Value low = accumulateHalf(false);
+    return pickLanes(b, low, accumulateHalf(true), type.getNumElements(),
+                     llvm::identity());
   }
 
 private:
@@ -150,7 +138,7 @@ public:
     });
     // Pairs, then pairs of pairs, so that a long window is no long chain.
     for (size_t i = 0; i + 1 < terms.size(); i += 2)
-      terms.push_back(combine(b, kind, terms[i], terms[i + 1]));
+      terms.push_back(b.combine(kind, terms[i], terms[i + 1]));
     if (isWide())
       return terms.back();
     return convertElements(b, terms.back(), type.getElementType(), isUnsigned);
@@ -163,7 +151,7 @@ public:
   }
   Value accumulate(KernelBuilder &b, Value sums, Value inputs,
                    Value) const override {
-    return combine(b, kind, sums, inputs);
+    return b.combine(kind, sums, inputs);
   }
 
 private:
@@ -172,14 +160,11 @@ private:
   }
   /// LLVM would narrow the maximum of two extensions again, lane by lane.
   Value widen(KernelBuilder &b, Value halves) const {
-    VectorType words = getType(b.getI32Type());
     Value bits = resizeInteger(
         b, arith::BitcastOp::create(b, getType(b.getI16Type()), halves),
         b.getI32Type(), /*isUnsigned=*/true);
-    Value shift =
-        arith::ConstantOp::create(b, DenseElementsAttr::get(words, 16));
-    return arith::BitcastOp::create(b, getType(partial),
-                                    arith::ShLIOp::create(b, bits, shift));
+    bits = arith::ShLIOp::create(b, bits, b.integer(bits.getType(), 16));
+    return arith::BitcastOp::create(b, getType(partial), bits);
   }
 
   CombiningKind kind;

@@ -78,8 +78,7 @@ Product WindowKernel::arrange(KernelBuilder &b, const Product &given) const {
 }
 
 int64_t WindowKernel::getStripLanes() const {
-  return getStripType().getNumElements() * getUnit().getTraits().expectedBits /
-         128;
+  return getUnit().getExpectedLanes(getStripType());
 }
 
 SmallVector<Tile> WindowKernel::getOtherTiles() const {
@@ -170,8 +169,7 @@ double WindowKernel::estimateLine(KernelBuilder &b, const Product &product,
     block.m = m;
     block.n = columns;
     const Accumulation &acc = product.acc;
-    int64_t lanes = getUnit().getTraits().expectedBits / 8 /
-                    getByteSize(product.accumulator);
+    int64_t lanes = getUnit().getExpectedLanes(product.accumulator);
     Work initAndEpilogue = acc.epilogue.getWork(getUnit(), lanes);
     // A strided output is stored lane by lane.
     if (Index stride = acc.epilogue.output.nStride; !stride.is(1))
@@ -252,14 +250,6 @@ double WindowKernel::estimateCycles(const Workload &block) const {
   return addWindowTraffic(model, block, cycles);
 }
 
-Value WindowKernel::loadTap(KernelBuilder &b, const Operand &operand,
-                            Pointer tap) const {
-  VectorType type = getStripType().clone(operand.getElementType());
-  if (operand.nStride.is(0))
-    return getUnit().loadBroadcast(b, type, tap);
-  return getUnit().loadStrided(b, type, tap, operand.nStride, loaded.active);
-}
-
 void WindowKernel::storeSums(KernelBuilder &b, const Product &strip,
                              const ColumnEpilogue &epilogue, Index row,
                              ValueRange sums) const {
@@ -282,7 +272,7 @@ void WindowKernel::emitStrip(KernelBuilder &b, Product strip, Index column,
   strip.lhs = strip.lhs.slice(b, {0, column});
   if (strip.rhs)
     strip.rhs = strip.rhs->slice(b, {0, channel});
-  for (Matrix *matrix : listMatrices(strip.acc))
+  for (Matrix *matrix : strip.acc.listMatrices())
     *matrix = matrix->slice(b, 0, matrix->variesByRow() ? column : channel);
   beginStrip(b, strip);
 

@@ -96,7 +96,10 @@ protected:
     return estimate(whole.n) * std::max<int64_t>(tile.m, 1) < getStripLanes();
   }
   /// These two are for strips of one vector.
-  Value loadTap(KernelBuilder &b, const Operand &operand, Pointer tap) const;
+  Value loadTap(KernelBuilder &b, const Operand &operand, Pointer tap) const {
+    VectorType type = getStripType().clone(operand.getElementType());
+    return getUnit().loadStrided(b, type, tap, operand.nStride, loaded.active);
+  }
   void storeSums(KernelBuilder &b, const Product &strip,
                  const ColumnEpilogue &epilogue, Index row,
                  ValueRange sums) const;

@@ -3,6 +3,7 @@
 
 #include "armature/Select/CacheBlocks.h"
 
+#include "../../Kernels/Support/Estimates.h"
 #include "armature/Kernels/Chunks.h"
 
 #include <numeric>
@@ -28,16 +29,14 @@ CacheBlocks::CacheBlocks(const MicroKernel &kernel, const Product &stored,
     : packings(kernel.getPackings(whole)), blocking(kernel.getBlocking(whole)),
       kernel(kernel), stored(stored), whole(whole) {
   const VectorUnit &unit = kernel.getUnit();
-  auto getLanes = [&](Type element) {
-    return unit.getTraits().expectedBits / 8 / getByteSize(element);
-  };
-  init = whole.acc.init.getWork(getLanes(whole.accumulator));
-  epilogue = whole.acc.epilogue.getWork(unit, getLanes(whole.accumulator));
+  int64_t sumLanes = unit.getExpectedLanes(whole.accumulator);
+  init = whole.acc.init.getWork(sumLanes);
+  epilogue = whole.acc.epilogue.getWork(unit, sumLanes);
 
   // Returns the work for each vector of a copy.
-  auto addOperand = [&](Packing &packing, const Operand &from,
-                        const Operand &taken, Index laneStride,
-                        int64_t &laneUnit, bool isEncoded) {
+  auto addOperand = [&](Side side, Packing &packing, int64_t &laneUnit) {
+    const Operand &from = stored.get(side), &taken = whole.get(side);
+    bool isEncoded = side == Side::Right && whole.encoding;
     if (packing.form == Packing::Packed) {
       laneUnit = std::lcm(laneUnit, packing.layout.panelWidth);
       blocking.unit.k = std::lcm(blocking.unit.k, packing.layout.kGroup);
@@ -51,9 +50,8 @@ CacheBlocks::CacheBlocks(const MicroKernel &kernel, const Product &stored,
           taken.kStride.is(1) ? Packing::KContiguous : Packing::LanesContiguous;
     if (!packing.isCopy())
       return Work();
-    int64_t lanes = getLanes(taken.getElementType());
-    Index stride =
-        packing.form == Packing::KContiguous ? from.kStride : laneStride;
+    int64_t lanes = unit.getExpectedLanes(taken.getElementType());
+    Index stride = getCopyStride(side);
     // On an out-of-order core, what is stored passes through a vector pipe too.
     bool passes =
         kernel.getCostModel().getCpu().isOutOfOrder && !kernel.usesMatrixUnit();
@@ -69,21 +67,21 @@ CacheBlocks::CacheBlocks(const MicroKernel &kernel, const Product &stored,
            Work{{Task::VectorLoad, stride.is(1)},
                 {isFloat ? Task::VectorWiden : Task::VectorShuffle, converts}};
   };
-  lhsCopy = addOperand(packings.lhs, stored.lhs, whole.lhs,
-                       stored.lhs.mAxes.getStride(), blocking.unit.m, false);
+  lhsCopy = addOperand(Side::Left, packings.lhs, blocking.unit.m);
   if (whole.rhs)
-    rhsCopy =
-        addOperand(packings.rhs, *stored.rhs, *whole.rhs, stored.rhs->nStride,
-                   blocking.unit.n, whole.encoding.has_value());
+    rhsCopy = addOperand(Side::Right, packings.rhs, blocking.unit.n);
   if (whole.encoding) {
     blocking.unit.k = std::lcm(blocking.unit.k, whole.encoding->getKUnit());
     if (whole.encoding->pairs == Encoding::N)
       blocking.unit.n = std::lcm(blocking.unit.n, 2);
   }
-  for (auto axis : {&BlockSizes::m, &BlockSizes::n, &BlockSizes::k})
-    if (int64_t &most = blocking.most.*axis)
-      most = std::max<int64_t>(most / blocking.unit.*axis, 1) *
-             blocking.unit.*axis;
+  if (int64_t &most = blocking.mostK)
+    most = std::max<int64_t>(most / blocking.unit.k, 1) * blocking.unit.k;
+}
+
+Index CacheBlocks::getCopyStride(Side side) const {
+  bool alongK = packings.get(side).form == Packing::KContiguous;
+  return alongK ? stored.get(side).kStride : stored.getLaneStride(side);
 }
 
 /// All of K with its padding, if that is known.
@@ -136,11 +134,10 @@ BlockSizes CacheBlocks::getLargest() const {
 }
 
 int64_t CacheBlocks::getCopyElements(Side side) const {
-  bool left = side == Side::Left;
-  if (!(left ? packings.lhs : packings.rhs).isCopy())
+  if (!packings.get(side).isCopy())
     return 0;
   BlockSizes largest = getLargest();
-  return (left ? largest.m : largest.n) *
+  return (side == Side::Left ? largest.m : largest.n) *
          std::clamp<int64_t>(getPaddedK(whole, 1), 1, largest.k);
 }
 
@@ -156,13 +153,11 @@ bool CacheBlocks::mergesOuterK() const {
   if (packings.lhs.isCopy())
     return packings.rhs.isCopy() || packings.rhs.form == Packing::Packed;
   // Groups that only the parameters told apart are one again once decoded.
-  const Operand &lhs = whole.lhs;
   bool cutsInnerK = sizes.k && (!whole.k.isConstant() ||
                                 getKSteps(0, whole.k.getConstant()).second);
   return whole.encoding && packings.rhs.isCopy() &&
-         packings.lhs.form == Packing::InPlace && lhs.outerKAxes.isLinear() &&
-         !cutsInnerK &&
-         lhs.outerKAxes.getStride().isProductOf(whole.k, lhs.kStride);
+         packings.lhs.form == Packing::InPlace && !cutsInnerK &&
+         whole.hasJoinedRuns(Side::Left);
 }
 
 int64_t CacheBlocks::getMergedOuterK() const {
@@ -234,36 +229,36 @@ static double estimateStalls(const MicroKernel &kernel, double bytes,
 
 double CacheBlocks::estimateCopy(Side side, int64_t lanes, int64_t outerK,
                                  int64_t k) const {
-  bool left = side == Side::Left;
-  const Packing &packing = left ? packings.lhs : packings.rhs;
+  const Packing &packing = packings.get(side);
   if (!packing.isCopy())
     return 0;
-  const Operand &from = left ? stored.lhs : *stored.rhs;
-  if (from.outerKAxes.isLinear() &&
-      from.outerKAxes.getStride().isProductOf(stored.k, from.kStride))
+  if (stored.hasJoinedRuns(side))
     k *= std::exchange(outerK, 1);
   auto [lines, length] = packing.form == Packing::KContiguous
                              ? std::pair(lanes, k)
                              : std::pair(k, lanes);
   const VectorUnit &unit = kernel.getUnit();
-  int64_t perVector =
-      unit.getTraits().expectedBits / 8 /
-      getByteSize((left ? whole.lhs : *whole.rhs).getElementType());
+  Type element = whole.get(side).getElementType();
+  int64_t perVector = unit.getExpectedLanes(element);
   // A line's last vector is whole unless its lanes move one by one.
-  Work vector = left ? lhsCopy : rhsCopy;
+  Work vector = side == Side::Left ? lhsCopy : rhsCopy;
   double vectors = countSteps(length, perVector);
   vector[Task::GatherLane] *=
       double(length) / std::max(vectors * double(perVector), 1.0);
   Work line = vector * vectors + Work{{Task::Scalar, 4}, {Task::Branch, 1}};
+  CostModel model = kernel.getCostModel();
+  double cycles = model.getCycles(line);
+  // If the stride is dynamic or long, MVE gathers only four lanes at once.
+  Index stride = getCopyStride(side);
+  if (unit.getTarget().isMProfile() && side == Side::Right &&
+      !whole.rhs->isConverted && getByteSize(element) > 1 &&
+      unit.getStridedLaneBits(stride) == 32)
+    cycles += double(length);
   // The kernel waits to read back the last vector, whose lanes may have come in
   // one after another.
-  CostModel model = kernel.getCostModel();
-  Index laneStride = left ? from.mAxes.getStride() : from.nStride;
-  bool isStrided =
-      !(packing.form == Packing::KContiguous ? from.kStride : laneStride).is(1);
-  return model.getCycles(line) * double(lines * outerK) +
+  return cycles * double(lines * outerK) +
          2 * model.getLatency(Task::VectorLoad) +
-         isStrided * double(std::min(length, perVector)) *
+         !stride.is(1) * double(std::min(length, perVector)) *
              model.getLatency(Task::VectorShuffle);
 }
 
@@ -301,14 +296,6 @@ double CacheBlocks::estimateCycles(const Extents &extents,
     k *= std::exchange(outerK, 1);
   int64_t lastK = step && extents.k % step ? extents.k % step : k;
 
-  // Adds up `price` over the whole blocks of an axis, and its tail.
-  auto sumOver = [](int64_t size, int64_t block,
-                    function_ref<double(int64_t)> price) {
-    if (block == 0 || size <= block)
-      return price(size);
-    int64_t count = size / block, tail = size % block;
-    return double(count) * price(block) + (tail ? price(tail) : 0);
-  };
   static const Work load{{Task::VectorLoad, 1}}, store{{Task::VectorStore, 1}};
   // Each loop over blocks finds its bounds and addresses, and spills them.
   int loops = countLoops();
@@ -317,25 +304,28 @@ double CacheBlocks::estimateCycles(const Extents &extents,
   double mBlocks = sizes.m ? countSteps(extents.m, sizes.m) : 1;
   bool readsRhsApart = whole.isDense() && !whole.rhs->kStride.is(1) &&
                        packings.rhs.form == Packing::InPlace;
-  double cycles = sumOver(extents.n, sizes.n, [&](int64_t n) {
+  double cycles = sumOverChunks(extents.n, sizes.n, [&](int64_t n) {
     double packing = kernel.estimateRhsPacking(
                          {whole, extents.m, n, outerK, k, init, epilogue}) +
                      estimateCopy(Side::Right, n, copiedOuterK, copiedK);
     readsRhsApart &= packing == 0;
     return mBlocks * kBlocks * packing +
-           sumOver(extents.m, lhsRows ? lhsRows : sizes.m, [&](int64_t m) {
-             // One block has the real init and another the real epilogue. For
-             // the sum it makes no difference if they are the same block.
-             double between = kBlocks > 1
-                                  ? kernel.estimateCycles(
-                                        {whole, m, n, outerK, k, load, store})
-                                  : 0;
-             return kernel.estimateCycles(
-                        {whole, m, n, outerK, lastK, init, epilogue}) +
-                    (kBlocks - 1) * between +
-                    kBlocks * (overhead + estimateCopy(Side::Left, m,
-                                                       copiedOuterK, copiedK));
-           });
+           sumOverChunks(
+               extents.m, lhsRows ? lhsRows : sizes.m, [&](int64_t m) {
+                 // One block has the real init and another the real epilogue.
+                 // For the sum it makes no difference if they are the same
+                 // block.
+                 double between =
+                     kBlocks > 1 ? kernel.estimateCycles(
+                                       {whole, m, n, outerK, k, load, store})
+                                 : 0;
+                 return kernel.estimateCycles(
+                            {whole, m, n, outerK, lastK, init, epilogue}) +
+                        (kBlocks - 1) * between +
+                        kBlocks *
+                            (overhead + estimateCopy(Side::Left, m,
+                                                     copiedOuterK, copiedK));
+               });
   });
   if (!whole.isDense())
     return batches * cycles;
@@ -354,21 +344,23 @@ double CacheBlocks::estimateCycles(const Extents &extents,
 }
 
 /// The block sizes that are worth trying along one axis; 0 is all of it.
-static SmallVector<int64_t> listBlocks(Index size, int64_t unit, int64_t most,
-                                       bool mayCut) {
+static SmallVector<int64_t> listBlocks(Index size, int64_t unit, bool mayCut,
+                                       int64_t most = 0) {
   SmallVector<int64_t> blocks;
   int64_t length = size.getConstantOr(largeSize);
   if (!mayCut || most == 0 || size.getConstantOr(most + 1) <= most)
     blocks.push_back(0);
   if (!mayCut)
     return blocks;
-  if (most && size.getConstantOr(most + 1) > most)
-    blocks.push_back(size.isConstant() ? getEvenChunk(length, most, unit)
-                                       : most);
-  for (int64_t block = unit; block < (most ? std::min(most, length) : length);
-       block *= 2)
+  auto add = [&](int64_t block) {
     blocks.push_back(size.isConstant() ? getEvenChunk(length, block, unit)
                                        : block);
+  };
+  if (blocks.empty())
+    add(most);
+  for (int64_t block = unit; block < length && (!most || block < most);
+       block *= 2)
+    add(block);
   return blocks;
 }
 
@@ -376,18 +368,17 @@ void CacheBlocks::choose(int64_t scratchBytes) {
   Extents large{whole.m.getConstantOr(largeSize),
                 whole.n.getConstantOr(largeSize), whole.outerK.getConstantOr(3),
                 whole.k.getConstantOr(largeSize)};
-  const BlockSizes &unit = blocking.unit, &most = blocking.most;
+  const BlockSizes &unit = blocking.unit;
   int64_t paddedK = getPaddedK(whole, unit.k);
   auto ks = listBlocks(paddedK == unbounded
                            ? (whole.k.isConstant() ? whole.outerK : whole.k)
                            : paddedK,
-                       unit.k, most.k, blocking.cutsK);
-  auto ns = listBlocks(whole.n, unit.n, most.n, blocking.cutsOutput);
-  auto ms = listBlocks(whole.m, unit.m, 0, blocking.cutsOutput);
+                       unit.k, blocking.cutsK, blocking.mostK);
+  auto ns = listBlocks(whole.n, unit.n, blocking.cutsOutput);
+  auto ms = listBlocks(whole.m, unit.m, blocking.cutsOutput);
+  bool copiesLhs = blocking.packsLhs || packings.lhs.isCopy();
   auto rowCounts =
-      listBlocks(whole.m, unit.m, most.m,
-                 blocking.cutsOutput &&
-                     (most.m || blocking.packsLhs || packings.lhs.isCopy()));
+      listBlocks(whole.m, unit.m, blocking.cutsOutput && copiesLhs);
 
   // Less scratch is worth a little time: it is RAM, and it evicts other data.
   // A loop is code, and hides sizes from the kernel.
@@ -410,7 +401,7 @@ void CacheBlocks::choose(int64_t scratchBytes) {
   // The three axes share the scratch and the caches, so they are chosen
   // together, beside few rows. M matters only to a buffer of partial sums, and
   // past L2.
-  int64_t fewRows = most.m || rowCounts.size() > 1 ? unit.m : 0;
+  int64_t fewRows = rowCounts.size() > 1 ? unit.m : 0;
   set({}, 0);
   bool isPastL2 = whole.isDense() && estimateMisses(large, 1) > 0;
   for (int64_t k : ks)
@@ -425,13 +416,14 @@ void CacheBlocks::choose(int64_t scratchBytes) {
 }
 
 void CacheBlocks::force(BlockSizes blocks, int64_t rows) {
-  auto fit = [](int64_t block, int64_t unit, int64_t most, bool mayCut) {
-    block = llvm::divideCeilSigned(block, unit) * unit;
-    return !mayCut ? 0 : most && (block == 0 || block > most) ? most : block;
+  auto fit = [](int64_t block, int64_t unit, bool mayCut) {
+    return mayCut ? llvm::divideCeilSigned(block, unit) * unit : 0;
   };
-  const BlockSizes &unit = blocking.unit, &most = blocking.most;
-  set({fit(blocks.m, unit.m, 0, blocking.cutsOutput),
-       fit(blocks.n, unit.n, most.n, blocking.cutsOutput),
-       fit(blocks.k, unit.k, most.k, blocking.cutsK)},
-      fit(rows, unit.m, most.m, blocking.cutsOutput));
+  if (blocking.mostK && (blocks.k == 0 || blocks.k > blocking.mostK))
+    blocks.k = blocking.mostK;
+  const BlockSizes &unit = blocking.unit;
+  set({fit(blocks.m, unit.m, blocking.cutsOutput),
+       fit(blocks.n, unit.n, blocking.cutsOutput),
+       fit(blocks.k, unit.k, blocking.cutsK)},
+      fit(rows, unit.m, blocking.cutsOutput));
 }

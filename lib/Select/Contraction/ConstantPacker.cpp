@@ -34,7 +34,7 @@ enumerateOffsets(ArrayRef<Axes::Axis> axes) {
 static std::optional<Offsets> getOffsets(const Batches &batches, Side side) {
   const Product &product = batches.product;
   bool left = side == Side::Left;
-  const Operand &operand = left ? product.lhs : *product.rhs;
+  const Operand &operand = product.get(side);
 
   SmallVector<Axes::Axis> batchAxes, depthAxes(operand.outerKAxes.getAxes());
   for (const Dimension &loop : batches.loops)
@@ -106,9 +106,8 @@ struct PackedStrides {
                layout.panelWidth),
         panel(outerK * product.outerK.getConstant() / mergedOuterK),
         batch(panel *
-              llvm::divideCeilSigned(
-                  (side == Side::Left ? product.m : product.n).getConstant(),
-                  layout.panelWidth)) {}
+              llvm::divideCeilSigned(product.getLanes(side).getConstant(),
+                                     layout.panelWidth)) {}
 
   /// The length of the inner K, and not a stride.
   int64_t k;
@@ -118,11 +117,9 @@ struct PackedStrides {
 
 Value ConstantPacker::pack(KernelBuilder &b, const Batches &batches, Side side,
                            PackedLayout layout, int64_t mergedOuterK) {
-  bool left = side == Side::Left;
-  Type element =
-      (left ? batches.product.lhs : *batches.product.rhs).getElementType();
+  Type element = batches.product.get(side).getElementType();
   Offsets offsets = *getOffsets(batches, side);
-  ArrayRef<char> source = getBytes(batches.operands[!left]);
+  ArrayRef<char> source = getBytes(batches.operands[side == Side::Right]);
   int64_t bytes = getByteSize(element);
   int64_t width = layout.panelWidth, group = layout.kGroup;
   PackedStrides strides(batches.product, side, layout, mergedOuterK);
@@ -155,7 +152,7 @@ Value ConstantPacker::pack(KernelBuilder &b, const Batches &batches, Side side,
 void ConstantPacker::usePacked(Batches &batches, Side side, Pointer packed,
                                PackedLayout layout, int64_t mergedOuterK) {
   bool left = side == Side::Left;
-  Operand &operand = left ? batches.product.lhs : *batches.product.rhs;
+  Operand &operand = batches.product.get(side);
   PackedStrides strides(batches.product, side, layout, mergedOuterK);
   operand.base = packed;
   operand.packed = layout;

@@ -438,12 +438,9 @@ Product Batches::advance(KernelBuilder &b, Product from, const Dimension &loop,
   if (from.encoding)
     for (Operand &parameter : from.encoding->parameters)
       bases.push_back(&parameter.base);
-  if (!from.acc.init.scalar)
-    bases.push_back(&from.acc.init.matrix.base);
-  for (Matrix &extra : from.acc.epilogue.extras)
-    bases.push_back(&extra.base);
-  bases.push_back(&from.acc.epilogue.output.base);
-  for (auto [base, stride] : llvm::zip_equal(bases, loop.strides))
+  for (Matrix *matrix : from.acc.listMatrices())
+    bases.push_back(&matrix->base);
+  for (auto [base, stride] : llvm::zip(bases, loop.strides))
     *base = b.advance(*base, b.mul(trip, stride));
   return from;
 }

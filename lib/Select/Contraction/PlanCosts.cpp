@@ -44,13 +44,13 @@ static double estimateEpiloguePass(const Product &stored,
                                    const Target &target) {
   std::unique_ptr<VectorUnit> unit = VectorUnit::create(target);
   int64_t bytes = unit->getTraits().expectedBits / 8;
-  int64_t lanes = bytes / getByteSize(stored.accumulator);
+  int64_t lanes = unit->getExpectedLanes(stored.accumulator);
   Work vector = stored.acc.epilogue.getWork(*unit, lanes) +
                 Work{{Task::VectorLoad, 1}, {Task::ByteFromL2, bytes}};
   return CostModel(target).getCycles(vector) / double(lanes);
 }
 
-Candidate Planner::getCandidate(const Plan &plan) const {
+Candidate Planner::getCandidate(const Plan &plan) {
   const MicroKernel &kernel = *plan.kernel;
   const Arrangement &arrangement = plan.arrangement;
   CostModel model = kernel.getCostModel();
@@ -67,21 +67,17 @@ Candidate Planner::getCandidate(const Plan &plan) const {
 
   // Only static shapes have a second arrangement, so each dynamic size means
   // the same to all plans.
-  int64_t batches = 1;
-  for (const Dimension &loop : arrangement.batches.loops)
-    batches = loop.size.isConstant() && batches >= 0
-                  ? batches * loop.size.getConstant()
-                  : -1;
+  Index batches = getSizes(b, arrangement.batches).back();
   const Product &whole = plan.whole;
   auto estimateCycles = [=, &plan, &whole](ArrayRef<int64_t> sizes) {
     Extents extents{
         whole.m.getConstantOr(sizes[0]), whole.n.getConstantOr(sizes[1]),
         whole.outerK.getConstantOr(sizes[2]), whole.k.getConstantOr(sizes[3])};
-    auto times = double(batches >= 0 ? batches : sizes[4]);
+    auto times = double(batches.getConstantOr(sizes[4]));
     // The core starts on the epilogue while the last instructions travel to the
-    // unit, wait in its queue, and send their results back.
+    // unit and wait in its queue.
     double pass = times * perSum * double(extents.m * extents.n);
-    double lead = model.getCpu().unitQueue + 2.0 * model.getCpu().unitDistance;
+    double lead = model.getCpu().unitQueue + model.getCpu().unitDistance;
     return once + plan.blocks.estimateCycles(extents, times) +
            std::max(pass - lead, pass / 8);
   };
@@ -106,6 +102,11 @@ Candidate Planner::getCandidate(const Plan &plan) const {
   return candidate;
 }
 
+double Planner::estimateCycles(const Plan &plan) {
+  return getCandidate(plan).estimateCycles(
+      llvm::map_to_vector(getSizes(b, plan.arrangement.batches), estimate));
+}
+
 LogicalResult Planner::reportNoPlan(PlanAttr request) {
   if (exceededScratch)
     return emitError(op.getLoc(), "these blocks need more than the ")
@@ -127,10 +128,7 @@ LogicalResult Planner::reportNoPlan(PlanAttr request) {
   for (const Plan &plan : plans)
     if (plan.kernelName == name || !names.contains(name))
       error.attachNote(UnknownLoc::get(op.getContext()))
-          << llvm::formatv(
-                 "about {0:F0} cycles: ",
-                 getCandidate(plan).estimateCycles(llvm::map_to_vector(
-                     getSizes(b, plan.arrangement.batches), estimate)))
+          << llvm::formatv("about {0:F0} cycles: ", estimateCycles(plan))
           << plan.getAttr();
   return error;
 }
@@ -140,18 +138,12 @@ PlanAttr Planner::refitPlan() {
   if (plans.size() == 1)
     return plans.front().getAttr();
   addPlans(nullptr);
-  auto getCycles = [&](const Plan &plan) {
-    Candidate candidate = getCandidate(plan);
-    return candidate.leastSizes.empty()
-               ? candidate.estimateCycles(llvm::map_to_vector(
-                     getSizes(b, plan.arrangement.batches), estimate))
-               : INFINITY;
+  auto rank = [&](const Plan &plan) {
+    return std::pair(!getCandidate(plan).leastSizes.empty(),
+                     estimateCycles(plan));
   };
-  return llvm::min_element(plans,
-                           [&](const Plan &x, const Plan &y) {
-                             return getCycles(x) < getCycles(y);
-                           })
-      ->getAttr();
+  auto isBetter = [&](auto &x, auto &y) { return rank(x) < rank(y); };
+  return llvm::min_element(plans, isBetter)->getAttr();
 }
 
 FailureOr<Choice> Planner::offerPlans() {

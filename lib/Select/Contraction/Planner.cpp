@@ -84,11 +84,6 @@ PlanAttr armature::getRequestedPlan(ContractionOp op) {
 
 PlanAttr Plan::getAttr() const {
   Builder builder(whole.accumulator.getContext());
-  auto spell = [&](const Packing &packing) {
-    constexpr StringLiteral names[] = {
-        "in-place", "k-contiguous", "lanes-contiguous", "constant", "encoded"};
-    return builder.getStringAttr(names[packing.form]);
-  };
   // Of two types it is the narrower, which tells this from a plan that widens.
   Type operands = whole.lhs.getElementType();
   if (whole.rhs &&
@@ -106,7 +101,8 @@ PlanAttr Plan::getAttr() const {
       builder.getDenseI64ArrayAttr({tile.m, tile.n}),
       builder.getDenseI64ArrayAttr(
           {blocks.sizes.m, blocks.sizes.n, blocks.sizes.k, blocks.lhsRows}),
-      spell(blocks.packings.lhs), spell(blocks.packings.rhs),
+      builder.getStringAttr(blocks.packings.lhs.getName()),
+      builder.getStringAttr(blocks.packings.rhs.getName()),
       builder.getStringAttr(!band                   ? "none"
                             : band->deinterleaves() ? "deinterleaved"
                                                     : "padded"),
@@ -245,7 +241,7 @@ void Planner::addBlocked(PlanAttr request, Plan plan, int64_t scratchBytes) {
                    [](Index size) { return size.isConstant(); }))
     return;
   // Dynamic sizes may turn out too small to repay the loops over blocks, or the
-  // probes of many pages of stack.
+  // probes of many pages of stack. Half of the few is clear of that limit.
   bool hasManyPages = plan.countStackPages(op) > fewStackPages;
   blocks.force({}, 0);
   if (blocks.getScratchBytes() > scratchBytes && hasManyPages &&

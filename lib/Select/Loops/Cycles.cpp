@@ -30,23 +30,51 @@ public:
       : schedule(schedule), nest(*schedule.nest), sizes(sizes),
         unit(*schedule.unit), model(unit.getCostModel()),
         count(sizes[schedule.vectorLoop]),
-        lanes(schedule.shape.getNumElements() * unit.getTraits().expectedBits /
-              128) {}
+        lanes(unit.getExpectedLanes(schedule.shape)) {}
 
   Estimate estimate() const;
 
 private:
-  Span price(const Work &work, double latency = 0) const;
-  Span overlap(const Span &one, double times) const;
+  /// A core does not keep its busiest pipe quite fed while scalar instructions
+  /// pass. That is what makes unrolling worth its code.
+  Span price(const Work &work, double latency = 0) const {
+    double scalars = work[Task::Scalar] + work[Task::Branch];
+    bool isExposed = model.getCpu().isOutOfOrder && !schedule.usesZA();
+    return {work, std::max(model.getCycles(work), latency) +
+                      isExposed * scalars / model.getCpu().dispatchWidth / 3};
+  }
+  /// Repeats a span that does not wait for its last run.
+  Span overlap(const Span &one, double times) const {
+    if (times < 1 || one.work.countInstructions() == 0 ||
+        !model.getCpu().isOutOfOrder)
+      return one * times;
+    double each =
+        price(one.work, model.getOverlappedLatency(one.work, one.cycles))
+            .cycles;
+    return {one.work * times, one.cycles + (times - 1) * each};
+  }
   /// From a first load to the first result.
   double getFirstLatency() const {
     return model.getLatency(Task::VectorLoad) +
            model.getLatency(Task::VectorFloat);
   }
   /// The trips of the parallel or the reduction loops that are not scheduled.
-  double countTrips(bool reduction) const;
+  double countTrips(bool reduction) const {
+    double trips = 1;
+    for (unsigned loop : nest.getLoops(reduction, schedule.vectorLoop))
+      if (loop != schedule.blockLoop)
+        trips *= sizes[loop];
+    return trips;
+  }
   /// Adds up `block` for each block of rows, and each row that is left over.
-  Span coverBlockLoop(function_ref<Span(unsigned, double)> block) const;
+  Span coverBlockLoop(function_ref<Span(unsigned, double)> block) const {
+    int64_t size = sizes[*schedule.blockLoop], rows = schedule.blockSize;
+    if (size % rows == 0 ||
+        schedule.overlapsLastStep(*schedule.blockLoop, rows))
+      return block(rows, llvm::divideCeil(size, rows));
+    auto [whole, rest] = std::div(size, rows);
+    return block(rows, whole) + block(1, rest);
+  }
   Work getAccessWork(const Access &access, unsigned rows, int64_t active) const;
   double addReductions(Work &arithmetic, unsigned vectors) const;
   Span getTrip(unsigned rows, unsigned vectors, int64_t active) const;
@@ -65,42 +93,6 @@ private:
   int64_t count, lanes;
 };
 } // namespace
-
-/// A core does not keep its busiest pipe quite fed while scalar instructions
-/// pass. That is what makes unrolling worth its code.
-Span Estimator::price(const Work &work, double latency) const {
-  double scalars = work[Task::Scalar] + work[Task::Branch];
-  bool isExposed = model.getCpu().isOutOfOrder && !schedule.usesZA();
-  return {work, std::max(model.getCycles(work), latency) +
-                    isExposed * scalars / model.getCpu().dispatchWidth / 3};
-}
-
-/// Repeats a span that does not wait for its last run.
-Span Estimator::overlap(const Span &one, double times) const {
-  if (times < 1 || one.work.countInstructions() == 0 ||
-      !model.getCpu().isOutOfOrder)
-    return one * times;
-  double each =
-      price(one.work, model.getOverlappedLatency(one.work, one.cycles)).cycles;
-  return {one.work * times, one.cycles + (times - 1) * each};
-}
-
-double Estimator::countTrips(bool reduction) const {
-  double trips = 1;
-  for (unsigned loop : nest.getLoops(reduction, schedule.vectorLoop))
-    if (loop != schedule.blockLoop)
-      trips *= sizes[loop];
-  return trips;
-}
-
-Span Estimator::coverBlockLoop(
-    function_ref<Span(unsigned, double)> block) const {
-  int64_t size = sizes[*schedule.blockLoop], rows = schedule.blockSize;
-  if (size % rows == 0 || schedule.overlapsLastStep(*schedule.blockLoop, rows))
-    return block(rows, llvm::divideCeil(size, rows));
-  auto [whole, rest] = std::div(size, rows);
-  return block(rows, whole) + block(1, rest);
-}
 
 /// For one vector in each of `rows`, of which `active` lanes take part.
 Work Estimator::getAccessWork(const Access &access, unsigned rows,

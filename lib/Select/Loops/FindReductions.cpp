@@ -155,9 +155,8 @@ static bool splitIntoOperands(ScalarBody &body, Reduction &reduction,
       if (product.getType().getIntOrFloatBitWidth() >= 2 * bits &&
           trySplit(product.getLhs(), product.getRhs(), /*signedOnly=*/true))
         return true;
-  return sum.getWidth() > bits &&
-         trySplit(term, arith::ConstantIntOp::create(b, sum, 1),
-                  /*signedOnly=*/false);
+  return sum.getWidth() > bits && trySplit(term, b.integer(sum, 1),
+                                           /*signedOnly=*/false);
 }
 
 /// Uses dot products of the narrowest lanes that the whole body can run in.
@@ -171,9 +170,7 @@ static void useDotProducts(ReducedBody &reduced, const VectorUnit &unit) {
       continue;
     trial.body.eraseDeadOps();
     trial.body.narrow(unit);
-    Block &block = trial.body.getBlock();
-    BodySummary summary = summarizeBody(
-        unit, block, llvm::SmallBitVector(block.getNumArguments(), true));
+    BodySummary summary = summarizeBody(unit, trial.body.getBlock());
     if (!summary.obstacle && summary.widestBits == bits) {
       reduced = std::move(trial);
       return;

@@ -59,12 +59,12 @@ bool IntegerNarrower::fits(Value value, unsigned bits, bool isUnsigned) {
                           range.smax().isSignedIntN(bits);
 }
 
-std::optional<bool> IntegerNarrower::fitAs(ValueRange values, unsigned bits) {
+std::pair<Values, bool> IntegerNarrower::narrowFitting(Operation *wide,
+                                                       unsigned bits) {
   for (bool isUnsigned : {true, false})
-    if (llvm::all_of(values,
-                     [&](Value v) { return fits(v, bits, isUnsigned); }))
-      return isUnsigned;
-  return std::nullopt;
+    if (wide && allFit(wide->getOperands(), bits, isUnsigned))
+      return {narrowEach(wide->getOperands(), bits), isUnsigned};
+  return {};
 }
 
 /// All of `values` narrowed, or none.
@@ -102,10 +102,8 @@ Value IntegerNarrower::rebuild(Operation *wide, unsigned bits) {
     Values operands = narrowEach(wide->getOperands(), bits);
     if (operands.empty())
       return nullptr;
-    return b
-        .OpBuilder::create(wide->getLoc(), b.getStringAttr(name), operands,
-                           type)
-        ->getResult(0);
+    OperationState narrow(wide->getLoc(), name, operands, type);
+    return b.OpBuilder::create(narrow)->getResult(0);
   };
   StringRef name = wide->getName().getStringRef();
 
@@ -139,14 +137,15 @@ Value IntegerNarrower::rebuild(Operation *wide, unsigned bits) {
     if (isa<arith::ShRSIOp>(wide) && fits(wide->getOperand(0), bits, false))
       return create(name);
   }
-  if (isa<arith::MinSIOp, arith::MinUIOp, arith::MaxSIOp, arith::MaxUIOp>(wide))
-    if (std::optional<bool> isUnsigned = fitAs(wide->getOperands(), bits)) {
-      if (!*isUnsigned)
-        return create(name);
+  if (isa<arith::MinSIOp, arith::MinUIOp, arith::MaxSIOp, arith::MaxUIOp>(
+          wide)) {
+    if (allFit(wide->getOperands(), bits, /*isUnsigned=*/true))
       return create(isa<arith::MinSIOp, arith::MinUIOp>(wide)
                         ? arith::MinUIOp::getOperationName()
                         : arith::MaxUIOp::getOperationName());
-    }
+    if (allFit(wide->getOperands(), bits, /*isUnsigned=*/false))
+      return create(name);
+  }
   if (Value average = halveSum(wide, bits))
     return average;
   if (Value distance = measureDistance(wide, bits))
@@ -186,8 +185,7 @@ void IntegerNarrower::narrowOperands(Operation *user, unsigned bits) {
   bool isUnsigned =
       isa<arith::UIToFPOp>(user) ||
       (compare && compare.getPredicate() >= arith::CmpIPredicate::ult);
-  if (!llvm::all_of(user->getOperands(),
-                    [&](Value v) { return fits(v, bits, isUnsigned); }) ||
+  if (!allFit(user->getOperands(), bits, isUnsigned) ||
       (!compare && bits < getWidth(result)))
     return;
   if (Values operands = narrowEach(user->getOperands(), bits);

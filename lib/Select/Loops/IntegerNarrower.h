@@ -29,8 +29,13 @@ public:
 private:
   ConstantIntRanges getRange(Value value);
   unsigned getWidth(Value value) const;
-  /// Whether all of `values` fit `bits` as unsigned, or else as signed.
-  std::optional<bool> fitAs(ValueRange values, unsigned bits);
+  /// The operands of `wide`, which may be null, narrowed if they all fit `bits`
+  /// as unsigned, or else as signed; and which of the two.
+  std::pair<Values, bool> narrowFitting(Operation *wide, unsigned bits);
+  bool allFit(ValueRange values, unsigned bits, bool isUnsigned) {
+    return llvm::all_of(values,
+                        [&](Value v) { return fits(v, bits, isUnsigned); });
+  }
   Values narrowEach(ValueRange values, unsigned bits);
   Value rebuild(Operation *wide, unsigned bits);
   /// Idioms whose middle is wider than their ends. Each gives null on others.

@@ -4,8 +4,8 @@
 #include "LoopNest.h"
 
 #include "armature/Dialect/Accuracy.h"
+#include "armature/Dialect/Armature/IR/ContractionOps.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
-#include "mlir/IR/AffineExprVisitor.h"
 #include "mlir/Interfaces/ValueBoundsOpInterface.h"
 
 using namespace armature;
@@ -139,21 +139,6 @@ Values LoopNest::runScalarBody(KernelBuilder &b, Block &body,
   return next;
 }
 
-/// Each loop's coefficient in `expr`, then its constant; or nothing if it is
-/// not linear.
-static SmallVector<int64_t> getCoefficients(AffineExpr expr, unsigned loops) {
-  SimpleAffineExprFlattener flattener(loops, 0);
-  if (failed(flattener.walkPostOrder(expr)) || flattener.numLocals)
-    return {};
-  return llvm::to_vector_of<int64_t>(flattener.operandExprStack.back());
-}
-
-bool armature::isLinear(AffineMap map) {
-  return llvm::none_of(map.getResults(), [&](AffineExpr expr) {
-    return getCoefficients(expr, map.getNumDims()).empty();
-  });
-}
-
 /// The loops of more than one trip along which `output` stays in place.
 static llvm::SmallBitVector getStandingLoops(linalg::LinalgOp op,
                                              OpOperand &output) {
@@ -198,13 +183,13 @@ StringRef armature::findNestObstacle(linalg::LinalgOp op) {
   return mayOverlapOutput(op) ? "an output may overlap another operand" : "";
 }
 
-static bool hasOpenInnerStride(Value operand) {
+bool armature::hasOpenInnerStride(Value operand) {
   auto type = dyn_cast<MemRefType>(operand.getType());
   return type && type.getRank() > 0 &&
          ShapedType::isDynamic(type.getStridesAndOffset().first.back());
 }
 
-Value armature::hasUnitInnerStrides(KernelBuilder &b, linalg::LinalgOp op) {
+Value armature::hasUnitInnerStrides(KernelBuilder &b, Operation *op) {
   Value all = b.equal(1, 1);
   for (Value operand :
        llvm::make_filter_range(op->getOperands(), hasOpenInnerStride))
@@ -286,10 +271,9 @@ void NestBuilder::addOperand(OpOperand &operand, BlockArgument argument,
   if (unitInnerStrides && hasOpenInnerStride(operand.get()))
     strides.back() = 1;
   AffineMap map = op.getMatchingIndexingMap(&operand);
-  for (auto [expr, stride] : llvm::zip(map.getResults(), strides)) {
-    SmallVector<int64_t> terms = getCoefficients(expr, nest.rank);
-    access.base = b.advance(access.base, b.mul(stride, terms.back()));
-    for (auto [total, term] : llvm::zip(access.strides, terms))
+  for (auto [index, stride] : llvm::zip(*getLinearIndices(map), strides)) {
+    access.base = b.advance(access.base, b.mul(stride, index.constant));
+    for (auto [total, term] : llvm::zip(access.strides, index.coefficients))
       total = b.add(total, b.mul(stride, term));
   }
 

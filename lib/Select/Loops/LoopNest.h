@@ -98,9 +98,6 @@ struct LoopNest {
                        ValueRange accumulators) const;
 };
 
-/// Whether strides and an offset describe the accesses through `map`.
-bool isLinear(AffineMap map);
-
 /// Whether the IR shows that one iteration of `op` may write what another
 /// reads or writes. Buffers of unrelated origin count as equal or disjoint.
 bool mayOverlapOutput(linalg::LinalgOp op);
@@ -115,8 +112,10 @@ StringRef findNestObstacle(linalg::LinalgOp op);
 LoopNest buildLoopNest(KernelBuilder &b, linalg::LinalgOp op, Block &body,
                        bool unitInnerStrides);
 
-/// Whether the last strides that the types leave open are all 1: an `i1`.
-Value hasUnitInnerStrides(KernelBuilder &b, linalg::LinalgOp op);
+/// Whether `operand` is a memref whose type leaves its last stride open; and
+/// whether all such strides of `op` are 1, as an `i1`.
+bool hasOpenInnerStride(Value operand);
+Value hasUnitInnerStrides(KernelBuilder &b, Operation *op);
 
 /// `nest` with only its source and its target, as integers, if `op` is a copy.
 std::optional<LoopNest> findCopy(linalg::LinalgOp op, const LoopNest &nest);

@@ -6,6 +6,7 @@
 
 #include "Scheduler.h"
 
+#include "armature/Kernels/MicroKernel.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/IR/Matchers.h"
 
@@ -32,17 +33,12 @@ void Scheduler::addMatrixCopy(const LoopNest &copy) {
 /// Whether one instruction adds terms of `operand` elements to `sum`s.
 static bool hasInstruction(const Target &target, Type operand, Type sum,
                            bool isProduct, bool mixesSigns) {
-  if (sum.getIntOrFloatBitWidth() == 64 &&
-      !target.has(sum.isF64() ? "sme-f64f64" : "sme-i16i64"))
-    return false;
-  bool isWideInteger = sum.isInteger(32) || sum.isInteger(64);
-  if (operand == sum)
-    return sum.isF32() || sum.isF64() || (isWideInteger && !isProduct);
-  if (sum.isF32())
-    return operand.isF16() || operand.isBF16();
-  if (operand.isInteger(8))
-    return sum.isInteger(32);
-  return operand.isInteger(16) && isWideInteger && !mixesSigns;
+  if (operand == sum && sum.isInteger())
+    return !isProduct && (sum.isInteger(32) ||
+                          (sum.isInteger(64) && target.has("sme-i16i64")));
+  return hasOuterProduct(target, /*strictFp=*/false, operand, sum,
+                         mixesSigns) &&
+         !(mixesSigns && sum.isInteger(64));
 }
 
 /// The two values whose product is the term of a sum, or else the term alone.

@@ -14,11 +14,10 @@ using namespace armature;
 
 static Value createExtreme(KernelBuilder &b, bool greatest, bool isUnsigned,
                            Value lhs, Value rhs) {
-  if (greatest)
-    return isUnsigned ? b.createOrFold<arith::MaxUIOp>(lhs, rhs)
-                      : b.createOrFold<arith::MaxSIOp>(lhs, rhs);
-  return isUnsigned ? b.createOrFold<arith::MinUIOp>(lhs, rhs)
-                    : b.createOrFold<arith::MinSIOp>(lhs, rhs);
+  using Kind = vector::CombiningKind;
+  constexpr Kind kinds[][2] = {{Kind::MINSI, Kind::MINUI},
+                               {Kind::MAXSI, Kind::MAXUI}};
+  return b.combine(kinds[greatest][isUnsigned], lhs, rhs);
 }
 
 /// If `value` adds `bias` to another, replaces it by that other.
@@ -37,17 +36,14 @@ Value IntegerNarrower::halveSum(Operation *shift, unsigned bits) {
     return nullptr;
   Value total = shift->getOperand(0);
   bool round = stripBias(total, 1);
-  auto sum = total.getDefiningOp<arith::AddIOp>();
-  std::optional<bool> isUnsigned;
-  if (sum && getWidth(total) >= bits + 2)
-    isUnsigned = fitAs(sum->getOperands(), bits);
-  Values in = isUnsigned ? narrowEach(sum->getOperands(), bits) : Values();
-  if (in.empty())
+  auto [in, isUnsigned] =
+      narrowFitting(total.getDefiningOp<arith::AddIOp>(), bits);
+  if (in.empty() || getWidth(total) < bits + 2)
     return nullptr;
   Value differing = arith::XOrIOp::create(b, in[0], in[1]);
   Value one = arith::ConstantIntOp::create(b, 1, bits);
-  Value half = *isUnsigned ? Value(arith::ShRUIOp::create(b, differing, one))
-                           : arith::ShRSIOp::create(b, differing, one);
+  Value half = isUnsigned ? Value(arith::ShRUIOp::create(b, differing, one))
+                          : arith::ShRSIOp::create(b, differing, one);
   if (round)
     return arith::SubIOp::create(b, arith::OrIOp::create(b, in[0], in[1]),
                                  half);
@@ -59,25 +55,19 @@ Value IntegerNarrower::measureDistance(Operation *magnitude, unsigned bits) {
   if (!isa<math::AbsIOp>(magnitude))
     return nullptr;
   auto difference = magnitude->getOperand(0).getDefiningOp<arith::SubIOp>();
-  std::optional<bool> isUnsigned;
-  if (difference)
-    isUnsigned = fitAs(difference->getOperands(), bits);
-  Values in =
-      isUnsigned ? narrowEach(difference->getOperands(), bits) : Values();
+  auto [in, isUnsigned] = narrowFitting(difference, bits);
   if (in.empty())
     return nullptr;
-  Value high = createExtreme(b, /*greatest=*/true, *isUnsigned, in[0], in[1]);
-  Value low = createExtreme(b, /*greatest=*/false, *isUnsigned, in[0], in[1]);
+  Value high = createExtreme(b, /*greatest=*/true, isUnsigned, in[0], in[1]);
+  Value low = createExtreme(b, /*greatest=*/false, isUnsigned, in[0], in[1]);
   return arith::SubIOp::create(b, high, low);
 }
 
 /// The result of `wide`, saturated to `bits`.
 Value IntegerNarrower::saturateCore(Operation *wide, unsigned bits,
                                     bool isUnsigned) {
-  auto narrowFitting = [&](Operation *user) {
-    bool fit = user && llvm::all_of(user->getOperands(), [&](Value value) {
-                 return fits(value, bits, isUnsigned);
-               });
+  auto getOperands = [&](Operation *user) {
+    bool fit = user && allFit(user->getOperands(), bits, isUnsigned);
     return fit ? narrowEach(user->getOperands(), bits) : Values();
   };
   unsigned width = getWidth(wide->getResult(0));
@@ -87,7 +77,7 @@ Value IntegerNarrower::saturateCore(Operation *wide, unsigned bits,
       unit.multipliesFractions(b.getIntegerType(bits))) {
     Value product = wide->getOperand(0);
     bool round = stripBias(product, int64_t(1) << (bits - 2));
-    Values in = narrowFitting(product.getDefiningOp<arith::MulIOp>());
+    Values in = getOperands(product.getDefiningOp<arith::MulIOp>());
     return in.empty() ? nullptr : createFractionProduct(b, in[0], in[1], round);
   }
 
@@ -95,7 +85,7 @@ Value IntegerNarrower::saturateCore(Operation *wide, unsigned bits,
   if (!isa<arith::AddIOp, arith::SubIOp, math::AbsIOp>(wide) ||
       width < bits + 2)
     return nullptr;
-  Values in = narrowFitting(wide);
+  Values in = getOperands(wide);
   if (in.empty())
     return nullptr;
   if (isa<math::AbsIOp>(wide))
@@ -146,9 +136,9 @@ Value IntegerNarrower::saturate(Operation *clamp, unsigned bits) {
     if (!value)
       continue;
     for (const Limit &limit : llvm::reverse(limits))
-      value = createExtreme(b, limit.isLower, isUnsigned, value,
-                            arith::ConstantIntOp::create(
-                                b, value.getType(), limit.bound.trunc(bits)));
+      value = createExtreme(
+          b, limit.isLower, isUnsigned, value,
+          b.integer(value.getType(), limit.bound.trunc(bits).getSExtValue()));
     return value;
   }
   return nullptr;

@@ -3,6 +3,7 @@
 
 #include "LoopNest.h"
 
+#include "armature/Walk.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/MemRef/Utils/MemRefUtils.h"
 #include "mlir/Interfaces/ValueBoundsOpInterface.h"
@@ -66,12 +67,9 @@ bool armature::mayOverlapOutput(linalg::LinalgOp op) {
       if (&other != &output && !inPlace && collides(other.get()))
         return true;
     }
-    if (op.getBlock()
-            ->walk([&](memref::LoadOp load) {
-              return collides(load.getMemRef()) ? WalkResult::interrupt()
-                                                : WalkResult::advance();
-            })
-            .wasInterrupted())
+    if (containsOp(op, [&](memref::LoadOp load) {
+          return collides(load.getMemRef());
+        }))
       return true;
   }
   return false;

@@ -6,6 +6,7 @@
 #include "../../Kernels/Support/LaneSteps.h"
 #include "IntegerNarrower.h"
 
+#include "armature/Dialect/Armature/IR/ContractionOps.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Affine/Utils.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
@@ -49,7 +50,7 @@ void ScalarBody::loadIrregularInputs() {
   KernelBuilder b(&getBlock().front());
   for (OpOperand *input : op.getDpsInputOperands()) {
     AffineMap map = op.getMatchingIndexingMap(input);
-    if (isLinear(map))
+    if (getLinearIndices(map))
       continue;
     Values loops;
     for (unsigned loop : llvm::seq(op.getNumLoops()))
@@ -130,15 +131,13 @@ void ScalarBody::simplifySelects() {
       predicate = arith::invertPredicate(predicate);
     else if (compare.getLhs() != x || compare.getRhs() != y)
       continue;
-    KernelBuilder b(select);
-    if (predicate == Predicate::slt || predicate == Predicate::sle)
-      select.replaceAllUsesWith(b.createOrFold<arith::MinSIOp>(x, y));
-    else if (predicate == Predicate::sgt || predicate == Predicate::sge)
-      select.replaceAllUsesWith(b.createOrFold<arith::MaxSIOp>(x, y));
-    else if (predicate == Predicate::ult || predicate == Predicate::ule)
-      select.replaceAllUsesWith(b.createOrFold<arith::MinUIOp>(x, y));
-    else if (predicate == Predicate::ugt || predicate == Predicate::uge)
-      select.replaceAllUsesWith(b.createOrFold<arith::MaxUIOp>(x, y));
+    // After `eq` and `ne`, predicates come in pairs such as `slt` and `sle`.
+    using Kind = vector::CombiningKind;
+    constexpr Kind kinds[] = {Kind::MINSI, Kind::MAXSI, Kind::MINUI,
+                              Kind::MAXUI};
+    if (predicate > Predicate::ne)
+      select.replaceAllUsesWith(KernelBuilder(select).combine(
+          kinds[unsigned(predicate) / 2 - 1], x, y));
   }
 }
 
@@ -147,9 +146,8 @@ void ScalarBody::narrow(const VectorUnit &unit) {
   IntegerNarrower(trial.getOp(), unit).narrowAll();
   trial.eraseDeadOps();
   auto getLaneBits = [&](const ScalarBody &body) {
-    llvm::SmallBitVector all(body.getBlock().getNumArguments(), true);
     BodySummary summary =
-        summarizeBody(unit, body.getBlock(), all, getOp().getNumLoops() - 1);
+        summarizeBody(unit, body.getBlock(), getOp().getNumLoops() - 1);
     return summary.obstacle ? UINT_MAX : summary.widestBits;
   };
   if (getLaneBits(trial) < getLaneBits(*this))

@@ -4,7 +4,6 @@
 #ifndef ARMATURE_LIB_SELECT_LOOPS_SCHEDULE_H
 #define ARMATURE_LIB_SELECT_LOOPS_SCHEDULE_H
 
-#include "LoopNest.h"
 #include "ScalarBody.h"
 
 #include "armature/Dialect/Armature/IR/ScheduleAttr.h"

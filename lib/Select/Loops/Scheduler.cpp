@@ -157,6 +157,9 @@ static SmallVector<unsigned> getLaneWidths(const Schedule &schedule) {
 
 void Scheduler::addAlong(Schedule base) {
   const LoopNest &nest = *base.nest;
+  // Rows are joined only to fill the vectors that run along them.
+  if (nest.joinedRows > 1 && base.vectorLoop != 1)
+    return;
   llvm::SmallBitVector varying;
   for (const Access &access : nest.operands)
     varying.push_back(access.movesAlong(base.vectorLoop));

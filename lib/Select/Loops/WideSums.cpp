@@ -28,7 +28,14 @@ public:
   void run();
 
 private:
-  Value getUnrounded(Value value) const;
+  /// The f32 of which a running `value` is the rounding, or null.
+  Value getUnrounded(Value value) const {
+    auto rounding = value.getDefiningOp<arith::TruncFOp>();
+    return rounding && running.contains(rounding.getIn()) &&
+                   rounding.getIn().getType().isF32()
+               ? rounding.getIn()
+               : Value();
+  }
   Value widen(Value value, bool isTerm);
   Value computeWide(Operation *op);
 
@@ -39,15 +46,6 @@ private:
   DenseSet<Value> running;
 };
 } // namespace
-
-/// The f32 of which a running `value` is the rounding, or null.
-Value Widener::getUnrounded(Value value) const {
-  auto rounding = value.getDefiningOp<arith::TruncFOp>();
-  return rounding && running.contains(rounding.getIn()) &&
-                 rounding.getIn().getType().isF32()
-             ? rounding.getIn()
-             : Value();
-}
 
 Value Widener::widen(Value value, bool isTerm) {
   if (!isNarrowFloat(value.getType()))

@@ -43,8 +43,7 @@ func.func @short_dot(%a: memref<1000xf32>, %b: memref<1000xf32>, %r: memref<f32>
 // CHECK-LABEL: @any_dot
 // M4: %[[BOUND:.*]] = arith.constant {{[1-3][0-9][0-9][0-9]}} : index
 // M4: arith.cmpi sle, %{{.*}}, %[[BOUND]]
-// M4: scf.if
-// M4-NEXT: kernel = "neon"
+// M4: kernel = "neon"
 // M4-NEXT: else
 // M4-NEXT: kernel = "sme-sum"
 // V2-NOT: scf.if

@@ -1,15 +1,31 @@
 // Looks multiply-adds up in the tables of SVE and NEON.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "InstructionSet.h"
+#include "Multiplier.h"
 
+#include "../Support/Estimates.h"
+#include "armature/Dialect/SVE/IR/MemoryOps.h"
 #include "armature/Kernels/Chunks.h"
 #include "llvm/Support/ScopedPrinter.h"
 
 namespace armature::aarch64 {
 
-void InstructionSet::storeQuad(KernelBuilder &b, Value quads,
-                               Pointer to) const {
+Value Multiplier::loadQuad(KernelBuilder &b, Pointer from, Index count,
+                           int64_t most) const {
+  if (!sums.isScalable()) {
+    auto type = VectorType::get(most, from.element);
+    return fillRegister(
+        b, unit->load(b, type, from, unit->getFirstLanes(b, type, count)));
+  }
+  VectorType type = unit->getVectorType(from.element);
+  Value mask;
+  if (!count.is(type.getNumElements()))
+    mask = unit->getFirstLanes(b, type, count).mask;
+  Value elements = b.view(from);
+  return sve::LoadQuadOp::create(b, type, elements, b.get(0), mask);
+}
+
+void Multiplier::storeQuad(KernelBuilder &b, Value quads, Pointer to) const {
   // A fixed vector needs no predicate, and its offset no register.
   auto type = cast<VectorType>(quads.getType());
   if (type.isScalable())
@@ -41,18 +57,15 @@ std::optional<Multiplier> Multiplier::find(const KernelQuery &query,
   };
   if (!has(isSVE ? "sve" : "neon"))
     return std::nullopt;
-  found.instructions =
-      (isSVE ? createSVEInstructions : createNeonInstructions)(query);
-  ArrayRef<MultiplyAdd> table = found.instructions->getTable();
+  found.unit = (isSVE ? VectorUnit::create
+                      : VectorUnit::createFixed)(query.target, query.strictFp);
+  ArrayRef<MultiplyAdd> table =
+      isSVE ? getSVEMultiplyAdds() : getNeonMultiplyAdds();
   found.row = llvm::find_if(table, fits);
   if (found.row == table.end())
     return std::nullopt;
   found.sums = found.getUnit().getVectorType(product.accumulator);
   return found;
-}
-
-int64_t Multiplier::getExpectedLanes() const {
-  return getUnit().getTraits().expectedBits / sums.getElementTypeBitWidth();
 }
 
 double Multiplier::getLatency() const {
@@ -94,23 +107,8 @@ Index alignDown(KernelBuilder &b, Index value, Index unit) {
   return value.isConstant() ? hide(b, aligned) : aligned;
 }
 
-Index RowBlock::getNumber(KernelBuilder &b, int64_t row) const {
-  return b.add(first,
-               row < height - 1 ? row : b.sub(count.value_or(height), 1));
-}
-
-void RowBlock::forEachRow(KernelBuilder &b,
-                          function_ref<void(int64_t, Index)> body) const {
-  for (int64_t row = 0; row < height; ++row)
-    b.ifThen(b.less(row, row < height - 1 ? height : count.value_or(height)),
-             [&] { body(row, getNumber(b, row)); });
-}
-
 /// The blocks for what is left of a number of rows that is not known.
-static ArrayRef<int64_t> getLowerHeights(const Multiplier &multiplier) {
-  static constexpr int64_t heights[] = {8, 4, 2, 1};
-  return ArrayRef(heights).drop_back(multiplier.isMMLA());
-}
+constexpr int64_t lowerHeights[] = {8, 4, 2, 1};
 
 void forEachRowBlock(KernelBuilder &b, const Multiplier &multiplier, Index rows,
                      int64_t tallest,
@@ -124,25 +122,19 @@ void forEachRowBlock(KernelBuilder &b, const Multiplier &multiplier, Index rows,
           block.count = b.min(b.sub(rows, block.first), height);
         body(block);
       },
-      getLowerHeights(multiplier));
+      ArrayRef(lowerHeights).drop_back(multiplier.isMMLA()));
 }
 
 double sumOverRowBlocks(const Multiplier &multiplier, const Workload &block,
                         int64_t tallest, function_ref<double(int64_t)> price) {
-  double cycles = 0;
-  int64_t left = block.m;
-  auto cover = [&](int64_t height) {
-    if (int64_t count = height <= tallest ? left / height : 0) {
-      cycles += double(count) * price(height);
-      left %= height;
-    }
-  };
-  if (multiplier.isMMLA())
-    left += left % 2;
-  cover(tallest);
-  if (!block.whole.m.isConstant())
-    llvm::for_each(getLowerHeights(multiplier), cover);
-  return left ? cycles + price(left) : cycles;
+  int64_t rows = llvm::alignTo(block.m, multiplier.isMMLA() ? 2 : 1);
+  return sumOverChunks(rows, tallest, [&](int64_t height) {
+    if (height == tallest || block.whole.m.isConstant())
+      return price(height);
+    return llvm::sum_of(llvm::map_range(lowerHeights, [&](int64_t lower) {
+      return height & lower ? price(lower) : 0;
+    }));
+  });
 }
 
 } // namespace armature::aarch64

@@ -1,11 +1,10 @@
-// What the register-blocked kernels need of SVE or NEON.
+// The multiply-adds of SVE and NEON, and the rows of a register block.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#ifndef ARMATURE_LIB_KERNELS_AARCH64_INSTRUCTIONSET_H
-#define ARMATURE_LIB_KERNELS_AARCH64_INSTRUCTIONSET_H
+#ifndef ARMATURE_LIB_KERNELS_AARCH64_MULTIPLIER_H
+#define ARMATURE_LIB_KERNELS_AARCH64_MULTIPLIER_H
 
 #include "../Support/Shuffles.h"
-#include "../Support/Sums.h"
 
 #include "armature/Kernels/Cursor.h"
 #include "armature/Kernels/MicroKernel.h"
@@ -46,35 +45,9 @@ struct MultiplyAdd {
   int instructions = 1;
 };
 
-class InstructionSet {
-public:
-  virtual ~InstructionSet() = default;
-
-  const VectorUnit &getUnit() const { return *unit; }
-  /// The best first.
-  virtual ArrayRef<MultiplyAdd> getTable() const = 0;
-  /// A register with the quad at `from` in each of its quads. Only `count`
-  /// elements are read, which is no more than `most`; the others up to `most`
-  /// are zero.
-  virtual Value loadQuad(KernelBuilder &b, Pointer from, Index count,
-                         int64_t most) const = 0;
-  /// Stores the first quad of a register.
-  void storeQuad(KernelBuilder &b, Value quads, Pointer to) const;
-  /// Keeps the values that live across this point out of the few registers from
-  /// which an indexed instruction can take its quad.
-  virtual void freeIndexedRegisters(KernelBuilder &b) const {}
-
-protected:
-  explicit InstructionSet(std::unique_ptr<VectorUnit> unit)
-      : unit(std::move(unit)) {}
-
-private:
-  std::unique_ptr<VectorUnit> unit;
-};
-
-std::shared_ptr<InstructionSet> createSVEInstructions(const KernelQuery &query);
-std::shared_ptr<InstructionSet>
-createNeonInstructions(const KernelQuery &query);
+/// The best come first.
+ArrayRef<MultiplyAdd> getSVEMultiplyAdds();
+ArrayRef<MultiplyAdd> getNeonMultiplyAdds();
 
 /// A row of a table, applied to one product.
 class Multiplier {
@@ -83,8 +56,7 @@ public:
   static std::optional<Multiplier> find(const KernelQuery &query,
                                         MultiplyAdd::Form form, bool isSVE);
 
-  const InstructionSet &getInstructions() const { return *instructions; }
-  const VectorUnit &getUnit() const { return instructions->getUnit(); }
+  const VectorUnit &getUnit() const { return *unit; }
   bool isMMLA() const { return row->form == MultiplyAdd::MMLA; }
   int64_t getKGroup() const { return row->kGroup; }
   Work getWork(double multiplyAdds) const {
@@ -96,16 +68,14 @@ public:
   /// `size` is the length that they end.
   Work getMaskWork(int64_t count, int64_t lanes, Index size) const;
   Type getElementType() const { return operand; }
-  int64_t getElementBytes() const {
-    return operand.getIntOrFloatBitWidth() / 8;
-  }
+  int64_t getElementBytes() const { return getByteSize(operand); }
   int64_t getQuadElements() const { return quadBytes / getElementBytes(); }
   int64_t getQuadSteps() const { return getQuadElements() / getKGroup(); }
   VectorType getSumType() const { return sums; }
   /// The lanes of a vector of sums: at the shortest vector length, and at the
   /// CPU's own.
   int64_t getLeastLanes() const { return sums.getNumElements(); }
-  int64_t getExpectedLanes() const;
+  int64_t getExpectedLanes() const { return unit->getExpectedLanes(sums); }
   /// The operands that one instruction takes from one side.
   VectorType getOperandType() const;
   /// With MMLA, the bits for which a quad of sums stays in one row: one sum if
@@ -117,10 +87,18 @@ public:
     return row->emit(b, {sum, lhs, rhs, lane, lhsUnsigned, rhsUnsigned});
   }
 
+  /// A register with the quad at `from` in each of its quads. Only `count`
+  /// elements are read, which is no more than `most`; the others up to `most`
+  /// are zero.
+  Value loadQuad(KernelBuilder &b, Pointer from, Index count,
+                 int64_t most) const;
+  /// Stores the first quad of a register.
+  void storeQuad(KernelBuilder &b, Value quads, Pointer to) const;
+
 private:
   Multiplier() = default;
 
-  std::shared_ptr<InstructionSet> instructions;
+  std::shared_ptr<VectorUnit> unit;
   const MultiplyAdd *row = nullptr;
   Type operand;
   VectorType sums;
@@ -129,20 +107,6 @@ private:
 
 /// `value` rounded down to a multiple of `unit`, a power of two.
 Index alignDown(KernelBuilder &b, Index value, Index unit);
-
-/// The rows of one register block.
-struct RowBlock {
-  Index first;
-  int64_t height;
-  /// How many exist, where the last one may only repeat the one before.
-  std::optional<Index> count = std::nullopt;
-
-  /// The product's row for `row`, which may be past the last.
-  Index getNumber(KernelBuilder &b, int64_t row) const;
-  /// Calls `body` with each row that exists, and its number.
-  void forEachRow(KernelBuilder &b,
-                  function_ref<void(int64_t, Index)> body) const;
-};
 
 /// Calls `body` with each block of `rows`. If `rows` is known, the last block
 /// has what is left. Otherwise that is cut into powers of two.
@@ -155,4 +119,4 @@ double sumOverRowBlocks(const Multiplier &multiplier, const Workload &block,
 
 } // namespace armature::aarch64
 
-#endif // ARMATURE_LIB_KERNELS_AARCH64_INSTRUCTIONSET_H
+#endif // ARMATURE_LIB_KERNELS_AARCH64_MULTIPLIER_H
