@@ -189,9 +189,11 @@ struct EmulateFloats : RewritePattern {
   bool lacksRounding(Type from, Type type) const {
     if (!getElementTypeOrSelf(from).isF64())
       return false;
-    // Only SVE2 rounds a vector to odd, as the first of two steps must.
+    // The first of two steps must round to odd. Only NEON does that for a
+    // scalar, and only SVE2 for a scalable vector.
     return getElementTypeOrSelf(type).isBF16()
-               ? target.has("sve") && !target.has("sve2")
+               ? (target.has("sve") && !target.has("sve2")) ||
+                     (mayStream && !isa<VectorType>(type))
                : getElementTypeOrSelf(type).isF16() && isMProfile &&
                      !target.has("fp64");
   }

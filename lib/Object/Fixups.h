@@ -56,6 +56,7 @@ void forbidTailPredication(llvm::Module &module);
 
 // These are explained where they are defined.
 void alignInterleaving(llvm::Module &module);
+void convertThroughFloat(llvm::Module &module);
 void expandMaskedAccesses(llvm::Module &module, llvm::TargetMachine &machine);
 void fixMVEFloats(llvm::Module &module);
 void hideGatherBases(llvm::Module &module);

@@ -35,7 +35,8 @@ static bool mayRotate(Instruction &op) {
 
 static void hideSource(Instruction &op) {
   IRBuilder<> builder(&op);
-  Value *zeros = armature::createOpaqueZero(builder, op.getType());
+  Value *zeros =
+      armature::createOpaqueZero(builder, op.getOperand(0)->getType());
   op.setOperand(0, builder.CreateXor(op.getOperand(0), zeros));
 }
 
@@ -47,6 +48,23 @@ void armature::hideRotations(Module &module) {
     for (Instruction &op : instructions(function))
       if (op.getType()->isVectorTy() && mayRotate(op))
         hideSource(op);
+}
+
+/// Where it loses track of an integer's range, the selector converts it to bf16
+/// through f64 and NEON's FCVTXN. Integers too long for f32 to hold exactly
+/// have been dealt with before this.
+void armature::convertThroughFloat(Module &module) {
+  for (Function &function : make_filter_range(module, mayBeStreaming))
+    for (Instruction &op : make_early_inc_range(instructions(function))) {
+      if (!isa<SIToFPInst, UIToFPInst>(op) || !op.getType()->isBFloatTy())
+        continue;
+      hideSource(op);
+      IRBuilder<> b(&op);
+      Value *wide = b.CreateCast(cast<CastInst>(op).getOpcode(),
+                                 op.getOperand(0), b.getFloatTy());
+      op.replaceAllUsesWith(b.CreateFPTrunc(wide, op.getType()));
+      op.eraseFromParent();
+    }
 }
 
 /// Without NEON, the selector gathers the bits of a mask in lanes of one byte,

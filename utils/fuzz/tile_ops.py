@@ -251,6 +251,7 @@ def reduce(s: TileState, type: TileType) -> Tile:
     x = s.operand(type.transposed() if dim else type)
     start = s.read_line(type.columns, type.element)
     kind, combine = s.choose.pick(list(reductions(type.element).items()))
+    s.sums_narrow_floats |= kind == "add" and type.element == "bf16"
     op = f"vector.multi_reduction <{kind}>, {x.name}, {start.name} [{dim}] : {x.type} to {start.type}"
     mask = None
     if s.choose.chance(0.4):

@@ -252,7 +252,6 @@ def write_program(generator: Generator, cpu: str) -> Program:
     choose, code, vector_bits = s.choose, s.code, 128 * s.vscale
     strict, seed = choose.chance(0.3), choose.between(0, 999)
     stop = choose.between(1, len(TILE_PASSES)) if choose.chance(0.4) else 0
-    target = [f"--mcpu={cpu}"] + ["--strict-fp"] * strict
     lengths = f"{choose.pick(VECTOR_BITS)}:{vector_bits}"
     options = ["--dormant-za"] * choose.chance(0.3)
 
@@ -280,6 +279,8 @@ def write_program(generator: Generator, cpu: str) -> Program:
         .replace(BUFFER_PARAMETERS, commas(f"{name}: {type}" for name, type in buffers.items()))
     )
     options += [f"--vector-bits={lengths}", f"--seed={seed}", f"--sizes={seed}"]
+    strict |= s.sums_narrow_floats
+    target = [f"--mcpu={cpu}"] + ["--strict-fp"] * strict
     if strict or not s.pairs_floats:
         options += ["--tolerance=0", "--data=extreme"]
     setting = f"--armature-set-target=cpu={cpu} strict-fp={str(strict).lower()}"

@@ -61,6 +61,8 @@ class TileState:
     indices: list[str] = field(default_factory=list)
     # Whether products may be summed in pairs, and so rounded differently.
     pairs_floats: bool = False
+    # Whether it has a sum of bf16, which only --strict-fp keeps from being totalled in f32.
+    sums_narrow_floats: bool = False
 
     def buffer_side(self) -> int:
         return self.vscale * max(max(type.rows, type.columns) for type in self.types) + 3

@@ -1,5 +1,6 @@
 """Prints a program that converts between every pair of types, and says whether a result differs
-from that of exact arithmetic. With `scalable`, it has scalable vectors, and must run at 128 bits."""
+from that of exact arithmetic. With `scalable`, it has scalable vectors, and must run at 128 bits.
+With `streaming`, its functions run in streaming mode."""
 
 import sys
 from fractions import Fraction
@@ -97,7 +98,8 @@ def print_case(op, source, result, pairs, shape):
 
     bits = f"i{width(result)}"
     loads = load("x", source, 0), load("expected", bits, 1)
-    print(f"""func.func @{name}() -> i1 {{
+    mode = "attributes {arm_locally_streaming} " * ("streaming" in sys.argv)
+    print(f"""func.func @{name}() -> i1 {mode}{{
   %none = arith.constant false
   %wrong = affine.for %step = 0 to {COUNT} step {4 if shape else 1} iter_args(%old = %none) -> i1 {{
     %i = armature.opaque %step : index
@@ -116,4 +118,4 @@ def print_case(op, source, result, pairs, shape):
 for op, source, result, pairs in list_cases():
     print_case(op, source, result, pairs, "")
     if "i128" not in (source, result):
-        print_case(op, source, result, pairs, "[4]" if sys.argv[1:] == ["scalable"] else "4")
+        print_case(op, source, result, pairs, "[4]" if "scalable" in sys.argv else "4")

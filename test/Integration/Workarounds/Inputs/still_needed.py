@@ -103,6 +103,7 @@ CHECKS = {
     "hideSummedMasks": fails("Workarounds/mask-sums.mlir", f"{V2} --check", WRONG),
     "sumBytesInWords": fails("Workarounds/byte-sums.mlir", f"{V1} --check --sizes=N=700", WRONG),
     "hideRotations": fails("SME/llvm-faults.mlir", f"{M4} --self-check --entry=rotation", WRONG),
+    "convertThroughFloat": fails("Workarounds/counter-to-bf16.mlir", f"{M4} --check", "fcvtxn"),
     "splitMaskCasts": fails("SME/wide-masks.mlir", f"{M4} --check --sizes=0..17", WRONG),
     "switchModeFirst": fails(
         "Workarounds/early-constants.mlir", f"{M4} --check", "outside streaming mode"
