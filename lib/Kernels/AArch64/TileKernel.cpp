@@ -378,6 +378,9 @@ double TileKernel::estimateRows(const Workload &block, int64_t height) const {
     addTiles(width, left / (width * lanes), std::nullopt);
   int64_t last = getNarrowest();
   addTiles(last, left / (last * lanes), last * lanes);
+  // LLVM drops the vectors that a known N leaves empty.
+  if (block.whole.n.isConstant() && !getUnit().getTraits().scalable)
+    last = std::min(last, llvm::divideCeilSigned(left, lanes));
   addTiles(last, left > 0, left);
   if (packsRows)
     waiting += estimatePacking(multiplier, block, height,

@@ -254,12 +254,13 @@ double CacheBlocks::estimateCopy(Side side, int64_t lanes, int64_t outerK,
       !whole.rhs->isConverted && getByteSize(element) > 1 &&
       unit.getStridedLaneBits(stride) == 32)
     cycles += double(length);
-  // The kernel waits to read back the last vector, whose lanes may have come in
-  // one after another.
-  return cycles * double(lines * outerK) +
-         2 * model.getLatency(Task::VectorLoad) +
-         !stride.is(1) * double(std::min(length, perVector)) *
-             model.getLatency(Task::VectorShuffle);
+  cycles *= double(lines * outerK);
+  // The kernel waits to read back the last vector of the last copy, whose lanes
+  // may have come in one after another.
+  if (side == Side::Left || !packings.lhs.isCopy())
+    cycles += 2 * model.getLatency(Task::VectorLoad);
+  return cycles + !stride.is(1) * double(std::min(length, perVector)) *
+                      model.getLatency(Task::VectorShuffle);
 }
 
 /// The time that the core's operands take to come from L2.
