@@ -29,8 +29,8 @@ constexpr size_t fewSamples = 500, manySamples = 3000;
 constexpr double callCycles = 30;
 /// Copies that took all the room for code would have to save 6% on average,
 /// and each test must save a little.
-constexpr double gainForRoom = 0.06, gainForTest = 0.0002;
-constexpr int mostTestsInARow = 7;
+constexpr double gainForRoom = 0.06, gainForTest = 0.0001;
+constexpr int mostTestsInARow = 10;
 
 namespace {
 struct Sample {

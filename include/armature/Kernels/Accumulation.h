@@ -109,12 +109,14 @@ struct Accumulation {
   void withEpilogue(KernelBuilder &b,
                     function_ref<void(const Epilogue &)> body) const;
 
-  /// The first values of a tile of sums, row after row; and their epilogue.
+  /// The first values of a tile of sums, row after row.
   Values loadSums(KernelBuilder &b, const VectorUnit &unit,
                   const RowBlock &rows, ArrayRef<Columns> vectors) const;
+  /// Applies the epilogue to such a tile, and stores it.
   void storeSums(KernelBuilder &b, const VectorUnit &unit, const RowBlock &rows,
                  ArrayRef<Columns> vectors, ValueRange sums) const;
-  /// Both, for a vector in each row that was summed without the init.
+  /// Adds the init to a vector of `totals` in each row, and then stores them
+  /// so.
   void finish(KernelBuilder &b, const VectorUnit &unit, const RowBlock &rows,
               const Columns &columns, ValueRange totals) const;
 

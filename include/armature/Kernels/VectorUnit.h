@@ -122,7 +122,8 @@ public:
   /// The vector of `element` that fills a register.
   VectorType getVectorType(Type element) const;
   virtual Index getLaneCount(KernelBuilder &b, VectorType type) const;
-  /// The lanes of a vector, or of a register of elements, at the usual length.
+  /// The lanes of a vector, or of a register of elements, at the CPU's own
+  /// vector length.
   int64_t getExpectedLanes(Type type) const {
     auto vector = dyn_cast<VectorType>(type);
     return (vector ? vector : getVectorType(type)).getNumElements() *
@@ -189,6 +190,7 @@ public:
     });
   }
 
+  /// Calls `body` with each vector of each of those strips.
   void forEachVector(KernelBuilder &b, VectorType type, Index count,
                      const StripOptions &options,
                      function_ref<void(const Columns &)> body) const {

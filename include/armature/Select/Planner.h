@@ -75,7 +75,7 @@ private:
   std::optional<int64_t>
   getSeparateEpilogueBytes(const Arrangement &arrangement);
   Candidate getCandidate(const Plan &plan);
-  /// Where dynamic sizes are fairly large.
+  /// The plan's cycles, with dynamic sizes at their assumed values.
   double estimateCycles(const Plan &plan);
   LogicalResult reportNoPlan(PlanAttr request);
 

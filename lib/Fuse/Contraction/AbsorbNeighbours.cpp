@@ -196,8 +196,9 @@ static void replaceOutput(ContractionBuilder &contraction,
   contraction.output = output;
 }
 
-/// Whether such a dimension would become one of the codes' reduced dimensions,
-/// or the last of all, along which their groups must lie.
+/// Whether a dimension that `output` spells as 0 would become a reduced one of
+/// the codes, or the last reduced one of all, along which their groups must
+/// lie.
 static bool disturbsDecoding(const ContractionBuilder &contraction,
                              AffineMap output) {
   if (!contraction.decoding)

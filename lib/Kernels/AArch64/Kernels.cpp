@@ -3,7 +3,6 @@
 
 #include "Kernels.h"
 
-
 using namespace armature;
 using namespace armature::aarch64;
 

@@ -65,7 +65,8 @@ public:
   Values load(KernelBuilder &b, Pointer from, const GroupMask &mask) const;
   void store(KernelBuilder &b, ValueRange group, Pointer to,
              const GroupMask &mask) const;
-  /// Interleaves the elements of two or four vectors. With SME2, the reverse.
+  /// Interleaves the elements of two or four vectors. `unzip` undoes it, and
+  /// needs SME2.
   Values zip(KernelBuilder &b, ValueRange group) const;
   Values unzip(KernelBuilder &b, ValueRange group) const;
 
@@ -73,8 +74,7 @@ public:
   void writeGroup(KernelBuilder &b, Index slice, ValueRange group) const;
   Values readGroup(KernelBuilder &b, Index slice, VectorType type,
                    unsigned size) const;
-  /// Adds `terms` as wide as ZA's elements to it, times `factors` if there are
-  /// any.
+  /// Adds `terms`, times any `factors`, to that group. They are as wide as it.
   void addToGroup(KernelBuilder &b, Index slice, ValueRange terms,
                   ValueRange factors = {}, IntegerAttr lane = {}) const;
 

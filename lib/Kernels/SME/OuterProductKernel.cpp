@@ -200,9 +200,10 @@ double OuterProductKernel::estimateCycles(const Workload &block) const {
   double wait = lhs.step == Source::Nothing && rhs.step == Source::Nothing
                     ? 0
                     : getCostModel().getCpu().unitDistance;
-  // With dynamic sizes, the core first works out the bounds of every loop.
+  // With dynamic sizes, the core first works out the bounds of every loop. The
+  // count is from the traces of small products.
   if (!block.whole.m.isConstant() || !block.whole.n.isConstant())
-    wait += getCostModel().getCycles({{Task::Scalar, 200}});
+    wait += getCostModel().getCycles({{Task::Scalar, 500}});
   if (!lines)
     return (tilesPackLhs() ? 0 : estimatePacking(lhs, block.m, block)) + wait +
            tiles->estimateCycles(block, lhs.getLayout(), rhs.getLayout());

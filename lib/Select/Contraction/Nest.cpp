@@ -440,6 +440,7 @@ Product Batches::advance(KernelBuilder &b, Product from, const Dimension &loop,
       bases.push_back(&parameter.base);
   for (Matrix *matrix : from.acc.listMatrices())
     bases.push_back(&matrix->base);
+  // Partial sums come last, if there are any yet, and do not move.
   for (auto [base, stride] : llvm::zip(bases, loop.strides))
     *base = b.advance(*base, b.mul(trip, stride));
   return from;

@@ -241,7 +241,7 @@ void Planner::addBlocked(PlanAttr request, Plan plan, int64_t scratchBytes) {
                    [](Index size) { return size.isConstant(); }))
     return;
   // Dynamic sizes may turn out too small to repay the loops over blocks, or the
-  // probes of many pages of stack. Half of the few is clear of that limit.
+  // probes of many pages of stack. Half of `fewStackPages` is safely few.
   bool hasManyPages = plan.countStackPages(op) > fewStackPages;
   blocks.force({}, 0);
   if (blocks.getScratchBytes() > scratchBytes && hasManyPages &&
