@@ -29,8 +29,9 @@ struct Nest {
   Nest(KernelBuilder &b, ContractionOp op);
 
   ContractionOp op;
-  /// The memref of each operand.
+  /// The memref of each operand, and how far into it the operand begins.
   Values buffers;
+  SmallVector<Index> origins;
   SmallVector<Pointer> bases;
   SmallVector<Dimension> dimensions;
   /// Loops that go around all others, outermost first.
@@ -42,8 +43,11 @@ struct Batches {
   Product product;
   /// Outermost first, beginning with the nest's `outer`.
   SmallVector<Dimension> loops;
-  /// The memrefs of the product's left and right operands.
+  /// The nest's `buffers` and `origins`, which begin with the product's left
+  /// and
+  /// right operands.
   Values operands;
+  SmallVector<Index> origins;
 
   /// `from`, moved to trip `trip` of `loop`.
   static Product advance(KernelBuilder &b, Product from, const Dimension &loop,

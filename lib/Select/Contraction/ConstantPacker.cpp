@@ -15,10 +15,10 @@ struct Offsets {
 };
 } // namespace
 
-/// Every offset that `axes` reach, the last axis varying fastest.
+/// Every offset that `axes` reach from `first`, the last axis varying fastest.
 static std::optional<SmallVector<int64_t>>
-enumerateOffsets(ArrayRef<Axes::Axis> axes) {
-  SmallVector<int64_t> offsets = {0};
+enumerateOffsets(ArrayRef<Axes::Axis> axes, int64_t first = 0) {
+  SmallVector<int64_t> offsets = {first};
   for (const Axes::Axis &axis : axes) {
     if (!axis.size.isConstant() || !axis.stride.isConstant())
       return std::nullopt;
@@ -41,11 +41,12 @@ static std::optional<Offsets> getOffsets(const Batches &batches, Side side) {
     if (!loop.strides[!left].is(0))
       batchAxes.push_back({loop.size, loop.strides[!left]});
   depthAxes.push_back({product.k, operand.kStride});
-  auto batchOffsets = enumerateOffsets(batchAxes);
+  Index origin = batches.origins[!left];
+  auto batchOffsets = enumerateOffsets(batchAxes, origin.getConstantOr(0));
   auto lanes = left ? enumerateOffsets(operand.mAxes.getAxes())
                     : enumerateOffsets({{product.n, operand.nStride}});
   auto depths = enumerateOffsets(depthAxes);
-  if (!batchOffsets || !lanes || !depths)
+  if (!origin.isConstant() || !batchOffsets || !lanes || !depths)
     return std::nullopt;
   return Offsets{*batchOffsets, *lanes, *depths};
 }
@@ -58,11 +59,9 @@ ArrayRef<char> ConstantPacker::getBytes(Value buffer) {
     return {};
 
   ArrayRef<char> bytes = getStoredBytes(constant);
-  int64_t elementBytes = getByteSize(type.getElementType());
-  if (static_cast<int64_t>(bytes.size()) !=
-      constant.getNumElements() * elementBytes)
-    return {};
-  return bytes.drop_front(offset * elementBytes);
+  int64_t each = getByteSize(type.getElementType());
+  bool isWhole = int64_t(bytes.size()) == constant.getNumElements() * each;
+  return isWhole ? bytes.drop_front(offset * each) : ArrayRef<char>();
 }
 
 bool ConstantPacker::canPack(const Batches &batches, Side side) {

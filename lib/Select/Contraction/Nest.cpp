@@ -35,13 +35,12 @@ Nest::Nest(KernelBuilder &b, ContractionOp op) : op(op) {
     dimensions.push_back(
         {size, !op.getOutputMap().isFunctionOfDim(position), {}});
 
-  for (Dimension &dimension : llvm::reverse(dimensions)) {
-    dimension.isLastReduced = dimension.isReduced;
-    if (dimension.isReduced)
-      break;
-  }
+  auto backwards = llvm::reverse(dimensions);
+  if (auto last = llvm::find_if(backwards, [](auto &d) { return d.isReduced; });
+      last != backwards.end())
+    last->isLastReduced = true;
 
-  DenseMap<Value, Pointer> origins;
+  DenseMap<Value, Pointer> pointers;
   auto addOperand = [&](Value buffer, AffineMap map) {
     while (auto cast = buffer.getDefiningOp<memref::CastOp>()) {
       if (!memref::CastOp::canFoldIntoConsumerOp(cast))
@@ -66,11 +65,11 @@ Nest::Nest(KernelBuilder &b, ContractionOp op) : op(op) {
             b.add(dimension.strides.back(), b.mul(stride, coefficient));
     }
     // One pointer for each buffer shows where the epilogue reads the output.
-    Pointer &origin = origins[buffer];
-    if (!origin.address)
-      origin = b.getPointer(buffer);
+    Pointer &first = pointers[buffer];
+    first = first.address ? first : b.getPointer(buffer);
     buffers.push_back(buffer);
-    bases.push_back(b.advance(origin, offset));
+    origins.push_back(offset);
+    bases.push_back(b.advance(first, offset));
   };
 
   for (auto [operand, map] :
@@ -86,6 +85,7 @@ Nest::Nest(KernelBuilder &b, ContractionOp op) : op(op) {
     operands.insert(operands.begin() + op.getNumFactorOperands(), output);
   };
   startFromOutput(buffers);
+  startFromOutput(origins);
   startFromOutput(bases);
   for (Dimension &dimension : dimensions)
     startFromOutput(dimension.strides);
@@ -197,6 +197,7 @@ private:
 
 static void swapOperands(Nest &nest) {
   std::swap(nest.buffers[0], nest.buffers[1]);
+  std::swap(nest.origins[0], nest.origins[1]);
   std::swap(nest.bases[0], nest.bases[1]);
   for (Dimension &dimension :
        llvm::concat<Dimension>(nest.dimensions, nest.outer))
@@ -409,13 +410,16 @@ Batches armature::findProduct(KernelBuilder &b, Nest nest) {
     operand.kStride = depth.strides[i];
     return operand;
   };
-  Batches batches{Product{dimensions.getSize(rows), column.size,
-                          dimensions.getSize(runs), depth.size, getOperand(0),
-                          hasRhs ? std::optional(getOperand(1)) : std::nullopt,
-                          op.getKind(), op.getAccumulatorType(),
-                          getEnds(nest, row, column)},
-                  nest.outer,
-                  Values(ArrayRef(nest.buffers).take_front(1 + hasRhs))};
+  Product product{dimensions.getSize(rows),
+                  column.size,
+                  dimensions.getSize(runs),
+                  depth.size,
+                  getOperand(0),
+                  hasRhs ? std::optional(getOperand(1)) : std::nullopt,
+                  op.getKind(),
+                  op.getAccumulatorType(),
+                  getEnds(nest, row, column)};
+  Batches batches{product, nest.outer, nest.buffers, nest.origins};
   if (op.isEncoded()) {
     // Integers narrower than a byte take one in memory.
     Encoding &encoding =
