@@ -202,10 +202,14 @@ def generate(choose: Choices) -> Program:
         if choose.chance(0.4):
             g.results += search(g, x, axis, rows.keeps_axis)
         x = choose.pick([scale, add_position, add_residual])(rows, x)
+    last = None
     for _ in choose.steps(1, choose.pick([1, 1, 2])):
-        x = choose.pick(ROW_OPS)(rows, x)
+        last = choose.pick(ROW_OPS)
+        x = last(rows, x)
+    # The sum of a row less its mean is nothing but rounding.
+    sums = [] if last in (layer_norm, wide_layer_norm) else [add_up]
     for _ in choose.steps(0, choose.pick([0, 1])):
-        x = choose.pick([scale, add_residual, add_up])(rows, x)
+        x = choose.pick([scale, add_residual, *sums])(rows, x)
     g.values.append(x)
     text, sizes = g.finish()
     return Program(text, [*flags, *sizes, "--data=fine", *["--strict-fp"] * g.strict])

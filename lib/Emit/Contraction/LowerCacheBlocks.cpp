@@ -34,7 +34,19 @@ public:
 private:
   /// Calls `body` with each block of `part`, its start and its size.
   void cut(Value part, StringRef axis, Index size, Index step,
-           function_ref<void(Value, Index, Index)> body);
+           function_ref<void(Value, Index, Index)> body) {
+    if (step.is(0))
+      return body(part, 0, size);
+    // An empty K still takes one trip, from its init to its epilogue.
+    bool mayBeEmpty = axis.ends_with("k") && !size.isConstant();
+    Chunks{mayBeEmpty ? b.max(size, 1) : size, step}.forEachAlike(
+        b, [&](Index first, Index length) {
+          if (mayBeEmpty)
+            length = b.min(length, size);
+          body(BlockOp::create(b, part, axis, b.get(first), b.get(length)),
+               first, length);
+        });
+  }
   void cutK(Value part, Index rows);
 
   KernelBuilder &b;
@@ -86,21 +98,6 @@ BlockLoops::BlockLoops(KernelBuilder &b, PlannedOp op, const Plan &plan)
       *block = b.mul(*block, countInBlock(used));
   if (partialSums && !step.m.is(0) && !lhsRows.is(0))
     step.m = b.select(isShallow, b.max(whole.m, 1), step.m);
-}
-
-void BlockLoops::cut(Value part, StringRef axis, Index size, Index step,
-                     function_ref<void(Value, Index, Index)> body) {
-  if (step.is(0))
-    return body(part, 0, size);
-  // An empty K still takes one trip, from its init to its epilogue.
-  bool mayBeEmpty = axis.ends_with("k") && !size.isConstant();
-  Chunks{mayBeEmpty ? b.max(size, 1) : size, step}.forEachAlike(
-      b, [&](Index first, Index length) {
-        if (mayBeEmpty)
-          length = b.min(length, size);
-        body(BlockOp::create(b, part, axis, b.get(first), b.get(length)), first,
-             length);
-      });
 }
 
 void BlockLoops::cutK(Value part, Index rows) {

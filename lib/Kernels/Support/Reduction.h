@@ -23,6 +23,8 @@ struct Reduction {
   /// An extreme that propagates NaN, on a unit whose own ignore it. A sum of
   /// squares runs beside it, which is NaN exactly if a term is.
   bool watchesNaN = false;
+  /// The key of a search, in which a later key that is equal changes nothing.
+  bool keepsFirst = false;
 
   static Reduction create(vector::CombiningKind kind, Type type,
                           unsigned output, const VectorUnit &unit);

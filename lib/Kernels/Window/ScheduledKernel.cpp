@@ -47,7 +47,17 @@ public:
   Id load(Tap tap, bool steps = true);
 
 private:
-  Index getDistance(const Tap &to) const;
+  Index getDistance(const Tap &to) const {
+    Index distance =
+        b.add(b.mul(operand.mAxes.getStride(), to.output - at.output),
+              b.mul(operand.kStride, to.k - at.k));
+    if (at.run != to.run) {
+      Index before = operand.outerKAxes.getOffset(b, at.run);
+      distance = b.add(distance,
+                       b.sub(operand.outerKAxes.getOffset(b, to.run), before));
+    }
+    return b.sub(distance, lead);
+  }
   Pointer advance(Value from, Index distance) const {
     return b.advance({from, operand.getElementType()}, distance);
   }
@@ -109,23 +119,18 @@ private:
                    Order order, Values *sums = nullptr) const;
   /// The fewest cycles that a block takes, and the order that gives them.
   std::pair<int64_t, Order> chooseOrder(KernelBuilder &b,
-                                        const Product &block) const;
+                                        const Product &block) const {
+    auto measure = [&](Order order) {
+      return std::pair(schedule(b, block, 0, order), order);
+    };
+    std::pair<int64_t, Order> sliding = measure(Order::Sliding);
+    std::pair<int64_t, Order> best = std::min(sliding, measure(Order::Zigzag));
+    return block.rhs ? best : std::min(best, measure(Order::Merging));
+  }
 
   std::unique_ptr<VectorUnit> unit;
 };
 } // namespace
-
-Index TapCursor::getDistance(const Tap &to) const {
-  Index distance =
-      b.add(b.mul(operand.mAxes.getStride(), to.output - at.output),
-            b.mul(operand.kStride, to.k - at.k));
-  if (at.run != to.run) {
-    Index before = operand.outerKAxes.getOffset(b, at.run);
-    distance =
-        b.add(distance, b.sub(operand.outerKAxes.getOffset(b, to.run), before));
-  }
-  return b.sub(distance, lead);
-}
 
 Id TapCursor::load(Tap tap, bool steps) {
   Index distance = getDistance(tap);
@@ -300,16 +305,6 @@ int64_t ScheduledKernel::schedule(KernelBuilder &b, const Product &product,
     sums->push_back(result);
   }
   return cycles;
-}
-
-std::pair<int64_t, Order>
-ScheduledKernel::chooseOrder(KernelBuilder &b, const Product &block) const {
-  auto measure = [&](Order order) {
-    return std::pair(schedule(b, block, 0, order), order);
-  };
-  std::pair<int64_t, Order> sliding = measure(Order::Sliding);
-  std::pair<int64_t, Order> best = std::min(sliding, measure(Order::Zigzag));
-  return block.rhs ? best : std::min(best, measure(Order::Merging));
 }
 
 double ScheduledKernel::estimateBlock(KernelBuilder &b, const Product &block,

@@ -33,7 +33,18 @@ private:
   }
   double estimateBlock(KernelBuilder &b, const Product &block,
                        const Work &initAndEpilogue) const override;
-  void beginStrip(KernelBuilder &b, const Product &strip) override;
+  void beginStrip(KernelBuilder &b, const Product &strip) override {
+    plan = planTaps(strip);
+    heldWeights.assign(plan.groups.size(), nullptr);
+    if (strip.rhs && plan.holdsWeights)
+      for (auto [weights, group] : llvm::zip(heldWeights, plan.groups))
+        weights = loadWeights(b, *strip.rhs, group);
+    const Init &init = strip.acc.init;
+    heldInit = init.variesByRow()
+                   ? nullptr
+                   : arithmetic->begin(b, init.load(b, *unit, 0, loaded));
+    epilogue.emplace(b, *unit, strip.acc.epilogue, loaded);
+  }
   void emitBlock(KernelBuilder &b, const Product &strip, Pointer inputs,
                  Index row, int64_t outputs) override;
 
@@ -143,19 +154,6 @@ double SlidingKernel::estimateBlock(KernelBuilder &, const Product &block,
   return std::max(
       estimateUnscheduled(model, work),
       model.getOverlappedLatency(work, chain * model.getLatency(step)));
-}
-
-void SlidingKernel::beginStrip(KernelBuilder &b, const Product &strip) {
-  plan = planTaps(strip);
-  heldWeights.assign(plan.groups.size(), nullptr);
-  if (strip.rhs && plan.holdsWeights)
-    for (auto [weights, group] : llvm::zip(heldWeights, plan.groups))
-      weights = loadWeights(b, *strip.rhs, group);
-  const Init &init = strip.acc.init;
-  heldInit = init.variesByRow()
-                 ? nullptr
-                 : arithmetic->begin(b, init.load(b, *unit, 0, loaded));
-  epilogue.emplace(b, *unit, strip.acc.epilogue, loaded);
 }
 
 void SlidingKernel::emitBlock(KernelBuilder &b, const Product &strip,

@@ -9,14 +9,14 @@ using namespace armature;
 using vector::CombiningKind;
 
 namespace {
-/// What a body's results come to, given only how `key` compares with `best`,
-/// and that neither is NaN.
+/// What a body's results come to, given only that neither `greater` nor
+/// `lesser` is NaN, and that the first exceeds the second, or in a tie equals
+/// it.
 class Evaluation {
 public:
-  Evaluation(Block &body, Value key, Value best, bool isUnsigned,
-             bool keyIsGreater)
-      : greater(keyIsGreater ? key : best), lesser(keyIsGreater ? best : key),
-        isUnsigned(isUnsigned) {
+  Evaluation(Block &body, Value greater, Value lesser, bool isUnsigned,
+             bool isTie = false)
+      : greater(greater), lesser(lesser), isUnsigned(isUnsigned), isTie(isTie) {
     for (Operation &op : body.without_terminator())
       if (op.getNumResults() == 1)
         evaluate(op);
@@ -38,7 +38,7 @@ private:
   }
 
   Value greater, lesser;
-  bool isUnsigned;
+  bool isUnsigned, isTie;
   IRMapping aliases;
   DenseMap<Value, std::optional<bool>> truths;
 };
@@ -48,8 +48,8 @@ private:
 std::optional<bool> Evaluation::compare(Operation &op) const {
   if (!llvm::all_of(op.getOperands(), [&](Value v) { return isRanked(v); }))
     return std::nullopt;
-  bool lhs = resolve(op.getOperand(0)) == greater;
-  bool rhs = resolve(op.getOperand(1)) == greater;
+  bool lhs = isTie || resolve(op.getOperand(0)) == greater;
+  bool rhs = isTie || resolve(op.getOperand(1)) == greater;
   if (auto floats = dyn_cast<arith::CmpFOp>(op))
     return arith::applyCmpPredicate(floats.getPredicate(),
                                     APFloat(lhs ? 1.0 : 0.0),
@@ -105,37 +105,38 @@ static bool isEither(Value value, Value key, Value best, unsigned depth = 4) {
 
 /// How the best `key` is found, if a better one replaces every output and a
 /// worse one none. `running` holds all that depends on the accumulators.
-static std::optional<CombiningKind> findOrder(const ScalarBody &body, Value key,
-                                              unsigned output,
-                                              const DenseSet<Value> &running) {
+static std::optional<Reduction> findOrder(const ScalarBody &body, Value key,
+                                          unsigned output,
+                                          const DenseSet<Value> &running,
+                                          const VectorUnit &unit) {
   Value best = body.getOldValue(output);
   OperandRange results = body.getYield()->getOperands();
   if (running.contains(key) || !isEither(results[output], key, best))
     return std::nullopt;
-  struct Order {
-    CombiningKind kind;
-    bool isFloat, isUnsigned, greatest;
-  };
-  for (Order order : {Order{CombiningKind::MAXIMUMF, true, false, true},
-                      Order{CombiningKind::MINIMUMF, true, false, false},
-                      Order{CombiningKind::MAXSI, false, false, true},
-                      Order{CombiningKind::MINSI, false, false, false},
-                      Order{CombiningKind::MAXUI, false, true, true},
-                      Order{CombiningKind::MINUI, false, true, false}}) {
-    if (order.isFloat != isa<FloatType>(key.getType()))
-      continue;
-    Evaluation wins(body.getBlock(), key, best, order.isUnsigned,
-                    order.greatest);
-    Evaluation loses(body.getBlock(), key, best, order.isUnsigned,
-                     !order.greatest);
-    if (wins.resolve(results[output]) == key &&
-        llvm::all_of(llvm::enumerate(results), [&](auto result) {
-          return !running.contains(wins.resolve(result.value())) &&
-                 loses.resolve(result.value()) ==
-                     body.getOldValue(result.index());
-        }))
-      return order.kind;
-  }
+  bool isFloat = isa<FloatType>(key.getType());
+  constexpr CombiningKind kinds[][2] = {
+      {CombiningKind::MINIMUMF, CombiningKind::MAXIMUMF},
+      {CombiningKind::MINSI, CombiningKind::MAXSI},
+      {CombiningKind::MINUI, CombiningKind::MAXUI}};
+  for (int type : isFloat ? llvm::seq(0, 1) : llvm::seq(1, 3))
+    for (bool greatest : {true, false}) {
+      Value high = greatest ? key : best, low = greatest ? best : key;
+      Evaluation wins(body.getBlock(), high, low, type == 2),
+          loses(body.getBlock(), low, high, type == 2),
+          ties(body.getBlock(), high, low, type == 2, /*isTie=*/true);
+      bool isSearch = wins.resolve(results[output]) == key;
+      auto found =
+          Reduction::create(kinds[type][greatest], key.getType(), output, unit);
+      found.keepsFirst = true;
+      for (auto [i, result] : llvm::enumerate(results)) {
+        Value old = body.getOldValue(i);
+        isSearch &= !running.contains(wins.resolve(result)) &&
+                    loses.resolve(result) == old;
+        found.keepsFirst &= i == output || ties.resolve(result) == old;
+      }
+      if (isSearch)
+        return found;
+    }
   return std::nullopt;
 }
 
@@ -161,14 +162,12 @@ std::optional<ReducedBody> armature::findSearchKey(const ScalarBody &original,
       if (!isa<arith::CmpFOp, arith::CmpIOp>(user))
         continue;
       Value key = user->getOperand(user->getOperand(0) == best);
-      std::optional<CombiningKind> kind = findOrder(body, key, output, running);
-      if (!kind)
+      auto order = findOrder(body, key, output, running, unit);
+      if (!order)
         continue;
       body.getYield()->setOperands(Values(output + 1, key));
       body.eraseDeadOps();
-      return ReducedBody{
-          std::move(body),
-          {Reduction::create(*kind, key.getType(), output, unit)}};
+      return ReducedBody{std::move(body), {*order}};
     }
   }
   return std::nullopt;

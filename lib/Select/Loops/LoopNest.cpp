@@ -208,7 +208,13 @@ public:
   LoopNest finish();
 
 private:
-  int64_t estimate(Index size);
+  int64_t estimate(Index size) {
+    if (size.isConstant())
+      return std::max<int64_t>(size.getConstant(), 1);
+    FailureOr<int64_t> bound = ValueBoundsConstraintSet::computeConstantBound(
+        presburger::BoundType::UB, b.get(size), nullptr, /*closedUB=*/true);
+    return std::clamp<int64_t>(bound.value_or(kAssumedSize), 1, kAssumedSize);
+  }
   bool canMerge(unsigned outer, unsigned inner) const;
 
   KernelBuilder &b;
@@ -219,14 +225,6 @@ private:
   SmallVector<DenseMap<unsigned, unsigned>> spans;
 };
 } // namespace
-
-int64_t NestBuilder::estimate(Index size) {
-  if (size.isConstant())
-    return std::max<int64_t>(size.getConstant(), 1);
-  FailureOr<int64_t> bound = ValueBoundsConstraintSet::computeConstantBound(
-      presburger::BoundType::UB, b.get(size), nullptr, /*closedUB=*/true);
-  return std::clamp<int64_t>(bound.value_or(kAssumedSize), 1, kAssumedSize);
-}
 
 void NestBuilder::addLoops(Block &body) {
   llvm::SmallBitVector reductions = getReductionLoops(op);

@@ -37,7 +37,16 @@ private:
                : Value();
   }
   Value widen(Value value, bool isTerm);
-  Value computeWide(Operation *op);
+  Value computeWide(Operation *op) {
+    Values operands =
+        llvm::map_to_vector(op->getOperands(), [&](Value operand) {
+          return widen(operand, adds(op));
+        });
+    Operation *wide = b.clone(*op);
+    wide->setOperands(operands);
+    wide->getResult(0).setType(b.getF32Type());
+    return wide->getResult(0);
+  }
 
   const ScalarBody &body;
   unsigned output;
@@ -57,16 +66,6 @@ Value Widener::widen(Value value, bool isTerm) {
   if (isTerm && product && product->getBlock() == &body.getBlock())
     return computeWide(product);
   return resizeFloat(b, value, b.getF32Type());
-}
-
-Value Widener::computeWide(Operation *op) {
-  Values operands = llvm::map_to_vector(op->getOperands(), [&](Value operand) {
-    return widen(operand, adds(op));
-  });
-  Operation *wide = b.clone(*op);
-  wide->setOperands(operands);
-  wide->getResult(0).setType(b.getF32Type());
-  return wide->getResult(0);
 }
 
 void Widener::run() {
