@@ -9,6 +9,7 @@ target_sources(Armature PRIVATE
   ExposeCopies.cpp
   HoistAllocas.cpp
   InsertionChains.cpp
+  KeptInits.cpp
   Lifetime.cpp
   LoopBuffers.cpp
   PlaceBuffers.cpp

@@ -4,6 +4,7 @@
 
 #include "EarlyWrites.h"
 #include "InsertionChains.h"
+#include "armature/Bufferize/KeptInits.h"
 #include "armature/Bufferize/Passes.h"
 #include "armature/Bufferize/Snapshots.h"
 #include "armature/Dialect/LinalgUtils.h"
@@ -263,6 +264,7 @@ struct PrepareTensors : armature::impl::PrepareTensorsPassBase<PrepareTensors> {
     getOperation().walk(addDeadReturn);
     forbidUnsafeEarlyWrites(getOperation());
     bufferizeLongInsertionChains(getOperation());
+    markKeptInits(getOperation());
   }
 };
 } // namespace

@@ -5,6 +5,7 @@
 
 #include "Unfolded.h"
 #include "Variants.h"
+#include "armature/Bufferize/KeptInits.h"
 #include "armature/Bufferize/Passes.h"
 #include "armature/Bufferize/Snapshots.h"
 #include "armature/Conversion/Passes.h"
@@ -399,6 +400,7 @@ LogicalResult run::lowerToScalarLoops(ModuleOp module, bool widens,
   unfolded::rewrite(module, [](RewritePatternSet &patterns) {
     linalg::populateElementwiseToLinalgConversionPatterns(patterns);
   });
+  markKeptInits(module);
   if (failed(runPasses(module, [&](OpPassManager &pm) {
         addBufferization(pm, branchesWithTensors(module));
       })))
