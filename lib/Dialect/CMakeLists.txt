@@ -5,6 +5,7 @@ target_sources(Armature PRIVATE
   Evaluator.cpp
   FoldGuards.cpp
   LinalgUtils.cpp
+  Overlap.cpp
   VectorUtils.cpp
 )
 

@@ -1,7 +1,7 @@
 // Finds linalg ops whose operands are different views of one buffer.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "LoopNest.h"
+#include "armature/Dialect/Overlap.h"
 
 #include "armature/Walk.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -35,6 +35,26 @@ static bool areSameView(Value a, Value b) {
                         OperationEquivalence::IgnoreLocations));
 }
 
+/// Whether two `memref.view`s of one buffer are known to lie apart.
+static bool areDisjointViews(Value a, Value b) {
+  auto first = skipCasts(a).getDefiningOp<memref::ViewOp>();
+  auto second = skipCasts(b).getDefiningOp<memref::ViewOp>();
+  auto endsBefore = [](memref::ViewOp low, memref::ViewOp high) {
+    MemRefType type = low.getType();
+    std::optional<int64_t> begin = getConstantIntValue(low.getByteShift()),
+                           next = getConstantIntValue(high.getByteShift());
+    if (!begin || !next || !type.hasStaticShape() ||
+        !type.getElementType().isIntOrFloat())
+      return false;
+    auto each = int64_t(
+        llvm::PowerOf2Ceil(llvm::divideCeil(type.getElementTypeBitWidth(), 8)));
+    return *begin + type.getNumElements() * each <= *next;
+  };
+  return first && second &&
+         areSameView(first.getSource(), second.getSource()) &&
+         (endsBefore(first, second) || endsBefore(second, first));
+}
+
 static bool areDisjointSlices(Value a, Value b) {
   auto first = skipCasts(a).getDefiningOp<memref::SubViewOp>();
   auto second = skipCasts(b).getDefiningOp<memref::SubViewOp>();
@@ -58,7 +78,8 @@ bool armature::mayOverlapOutput(linalg::LinalgOp op) {
     auto collides = [&](Value view) {
       return isa<MemRefType>(view.getType()) &&
              getBuffer(view) == getBuffer(output.get()) &&
-             !areDisjointSlices(view, output.get());
+             !areDisjointSlices(view, output.get()) &&
+             !areDisjointViews(view, output.get());
     };
     bool visitedOnce = getUnusedDimsBitVector(getOrder(output)).none();
     for (OpOperand &other : op->getOpOperands()) {

@@ -28,6 +28,17 @@ static Operation *getNeighbour(Operation *op, bool after) {
   return op;
 }
 
+/// Whether a loop of one trip is part of a compound index. Without that loop,
+/// the rest might seem to cover a whole dimension of the operand.
+static bool addsUnitLoop(linalg::LinalgOp op, AffineMap map) {
+  for (auto [loop, size] : llvm::enumerate(op.getStaticLoopRanges()))
+    for (AffineExpr index : map.getResults())
+      if (size == 1 && index.isFunctionOfDim(loop) &&
+          !isa<AffineDimExpr>(index))
+        return true;
+  return false;
+}
+
 static bool isElementwise(linalg::LinalgOp op,
                           const ContractionBuilder &contraction) {
   return op && op.getNumDpsInits() == 1 && op.getNumReductionLoops() == 0 &&
@@ -36,8 +47,9 @@ static bool isElementwise(linalg::LinalgOp op,
          op.getMatchingIndexingMap(op.getDpsInitOperand(0)).isPermutation() &&
          llvm::all_of(op->getOpOperands(), [&](OpOperand &operand) {
            auto buffer = dyn_cast<MemRefType>(operand.get().getType());
-           return (!buffer || buffer.isStrided()) &&
-                  getLinearIndices(op.getMatchingIndexingMap(&operand));
+           AffineMap map = op.getMatchingIndexingMap(&operand);
+           return (!buffer || buffer.isStrided()) && getLinearIndices(map) &&
+                  !addsUnitLoop(op, map);
          });
 }
 

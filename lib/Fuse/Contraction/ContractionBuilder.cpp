@@ -140,7 +140,7 @@ static Value foldSum(const Mapped &init, const Mapped &term) {
   DenseElementsAttr inits = getDenseConstant(init.value);
   if (IntegerAttr scalar; matchPattern(init.value, m_Constant(&scalar)))
     inits = DenseElementsAttr::get(terms.getType(), scalar);
-  else if (!inits || init.map != term.map)
+  else if (!inits || init.map != term.map || inits.getType() != terms.getType())
     return {};
 
   SmallVector<APInt> sums;

@@ -104,13 +104,15 @@ placeLoops(linalg::LinalgOp producer, tensor::CollapseShapeOp collapse,
   return places;
 }
 
-/// The bytes of constant codes or parameters; an i4 takes one.
+/// The bytes of constant codes or parameters; an i4 takes one. An empty one has
+/// none to lay out.
 static std::optional<ArrayRef<char>> getBytes(Value value) {
   DenseElementsAttr dense;
-  if (matchPattern(value, m_Constant(&dense)) && !dense.isSplat() &&
-      !dense.getElementType().isInteger(1))
-    return dense.getRawData();
-  return getConstantData(value);
+  bool isDense = matchPattern(value, m_Constant(&dense)) && !dense.isSplat() &&
+                 !dense.getElementType().isInteger(1);
+  std::optional<ArrayRef<char>> bytes =
+      isDense ? dense.getRawData() : getConstantData(value);
+  return bytes && !bytes->empty() ? bytes : std::nullopt;
 }
 
 /// Gives each constant code a byte, where pairs have a loop of their own that
@@ -187,8 +189,6 @@ armature::matchEncodedOperand(linalg::LinalgOp contraction, Value element,
   if (!input)
     unpairConstant(contraction, *decoding);
 
-  SmallVector<unsigned> reduced;
-  contraction.getReductionDims(reduced);
   std::optional<Division> pairs;
   if (decoding->parityLoop)
     pairs = Division{*decoding->parityLoop, 2};
@@ -196,7 +196,8 @@ armature::matchEncodedOperand(linalg::LinalgOp contraction, Value element,
       decoding->parameters, [](const EncodedInput &own) { return own.map; });
   // Other integers gain nothing, and their own kernels would be lost.
   if (!(findDivision(decoding->codes.map) == pairs) ||
-      !areEncodingMaps(decoding->codes.map, maps, reduced) ||
+      !areEncodingMaps(decoding->codes.map, maps,
+                       getReducedLoops(contraction)) ||
       !(decoding->hasNibbles || isa<FloatType>(decoding->getElementType())))
     return std::nullopt;
   return decoding;

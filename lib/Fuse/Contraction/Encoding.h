@@ -51,6 +51,14 @@ std::optional<Decoding> matchEncodedOperand(linalg::LinalgOp contraction,
 void layOutEncoding(OpBuilder &builder, Decoding &decoding,
                     const Target &target, unsigned n, unsigned k);
 
+/// The loops that the output of `op` does not name. A contraction counts all of
+/// them as reduced, even a parallel one of size 1.
+inline SmallVector<unsigned> getReducedLoops(linalg::LinalgOp op) {
+  AffineMap output = op.getMatchingIndexingMap(op.getDpsInitOperand(0));
+  return llvm::to_vector_of<unsigned>(
+      getUnusedDimsBitVector(output).set_bits());
+}
+
 } // namespace armature
 
 #endif // ARMATURE_LIB_FUSE_CONTRACTION_ENCODING_H

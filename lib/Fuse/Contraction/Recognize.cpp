@@ -11,6 +11,8 @@
 #include "ContractionBuilder.h"
 
 #include "armature/Dialect/Accuracy.h"
+#include "armature/Dialect/LinalgUtils.h"
+#include "armature/Dialect/Overlap.h"
 #include "mlir/Dialect/Linalg/Transforms/Transforms.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/IR/Matchers.h"
@@ -56,11 +58,9 @@ static bool isInvariant(linalg::LinalgOp op, Value value) {
     return true;
   if (auto argument = dyn_cast<BlockArgument>(value)) {
     OpOperand *input = op.getMatchingOpOperand(argument);
-    SmallVector<unsigned> reduced;
-    op.getReductionDims(reduced);
     return op.isDpsInput(input) &&
            getLinearIndices(op.getMatchingIndexingMap(input)) &&
-           llvm::none_of(reduced, [&](unsigned d) {
+           llvm::none_of(getReducedLoops(op), [&](unsigned d) {
              return op.getMatchingIndexingMap(input).isFunctionOfDim(d);
            });
   }
@@ -133,13 +133,11 @@ void armature::absorbDecoding(ContractionBuilder &contraction,
                               const Target &target) {
   if (!contraction.decoding)
     return;
-  SmallVector<unsigned> reduced;
-  contraction.source.getReductionDims(reduced);
   EncodedInput &codes = contraction.decoding->codes;
   OpBuilder builder(contraction.source);
   layOutEncoding(builder, *contraction.decoding, target,
                  *findN(contraction, contraction.lhs.map, codes.map),
-                 reduced.back());
+                 getReducedLoops(contraction.source).back());
   contraction.rhs.value = codes.value;
   contraction.rhs.map = codes.map;
 }
@@ -277,6 +275,16 @@ static bool isWindow(const Mapped &operand) {
          !operand.map.isProjectedPermutation(/*allowZeroInResults=*/true);
 }
 
+/// Whether an index adds two loops, as an image's does and a flipped filter's
+/// does not.
+static bool slides(const Mapped &operand) {
+  return llvm::any_of(operand.map.getResults(), [&](AffineExpr index) {
+    return llvm::count_if(llvm::seq(operand.map.getNumDims()), [&](unsigned d) {
+             return index.isFunctionOfDim(d);
+           }) > 1;
+  });
+}
+
 /// Whether `op` pools one long window that runs along its input's contiguous
 /// dimension, as global pooling with channels first does.
 static bool poolsWholePlanes(linalg::LinalgOp op,
@@ -331,6 +339,7 @@ static bool hasPlainOperands(linalg::LinalgOp op) {
 Operation *armature::findUpdate(linalg::LinalgOp op) {
   if (op.getNumDpsInits() != 1 || op.getNumReductionLoops() == 0 ||
       !hasPlainOperands(op) ||
+      (op.hasPureBufferSemantics() && mayOverlapOutput(op)) ||
       !llvm::all_of(op.getBlock()->without_terminator(), [](Operation &inner) {
         return isMemoryEffectFree(&inner);
       }))
@@ -354,9 +363,10 @@ armature::recognizeContraction(linalg::LinalgOp op, bool assumesModerate) {
   contraction.output = {output->get(), op.getMatchingIndexingMap(output)};
   if (!contraction.output.map.isProjectedPermutation(
           /*allowZeroInResults=*/true) ||
-      !matchBody(op, update, contraction))
+      !isCovered(*output) || !matchBody(op, update, contraction))
     return std::nullopt;
-  if (isWindow(contraction.rhs))
+  if (isWindow(contraction.rhs) &&
+      (slides(contraction.rhs) || !slides(contraction.lhs)))
     std::swap(contraction.lhs, contraction.rhs);
   if (!reusesElements(op, contraction))
     return std::nullopt;

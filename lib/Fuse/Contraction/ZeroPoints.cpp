@@ -91,7 +91,14 @@ static Mapped computeSums(ContractionBuilder &contraction,
   if (contraction.isOnTensors())
     sums = fill.getResult(0);
 
-  // Dimensions of size 1 have no operand to give their bounds.
+  // Dimensions of size 1 have no operand to give their bounds, and are dropped.
+  // One in a compound index joins the window instead: without it, `2 * h + r`
+  // would become `r`, and take its bound from the image.
+  for (AffineExpr index : operand.map.getResults())
+    for (unsigned d : llvm::seq(map.getNumDims()))
+      if (!isa<AffineDimExpr>(index) && index.isFunctionOfDim(d) &&
+          !map.isFunctionOfDim(d) && !window.isFunctionOfDim(d))
+        window = window.insertResult(builder.getAffineDimExpr(d), 0);
   llvm::SmallBitVector unused = getUnusedDimsBitVector({map, window});
   Values inputs = {operand.value};
   SmallVector<AffineMap> maps = {operand.map};

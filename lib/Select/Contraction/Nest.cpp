@@ -212,9 +212,18 @@ static int64_t scoreAsColumns(const Dimension &dimension) {
   return far + 1 - std::abs(dimension.strides.back().getConstantOr(far));
 }
 
+/// Whether the right operand varies along `d`, or a parameter of its codes
+/// does.
+static bool movesRhs(ContractionOp op, const Dimension &d) {
+  return !llvm::all_of(
+      ArrayRef(d.strides).slice(1, op.getNumFactorOperands() - 1),
+      [](Index stride) { return stride.is(0); });
+}
+
 /// Weights are decoded along their own dimension, whatever the output's layout.
-static int64_t scoreAsDecodedColumns(const Dimension &dimension) {
-  if (dimension.strides[1].is(0) || !dimension.strides[0].is(0))
+static int64_t scoreAsDecodedColumns(ContractionOp op,
+                                     const Dimension &dimension) {
+  if (!movesRhs(op, dimension) || !dimension.strides[0].is(0))
     return 0;
   return scoreAsColumns(dimension) * (dimension.isDivided() ? 4 : 1);
 }
@@ -360,7 +369,7 @@ Batches armature::findProduct(KernelBuilder &b, Nest nest) {
   Dimensions dimensions(b, nest);
   Dimension column = dimensions.take([&](const Dimension &d) {
     if (op.isEncoded())
-      return scoreAsDecodedColumns(d);
+      return scoreAsDecodedColumns(op, d);
     if (image)
       return d.strides[0].is(0) ? scoreAsColumns(d) : 0;
     return hasRhs && outranksMultiplier(nest, d, first)
@@ -371,7 +380,7 @@ Batches armature::findProduct(KernelBuilder &b, Nest nest) {
 
   // All rows share the right operand. They may be spread unevenly in the left.
   Dimension row = dimensions.take([&](const Dimension &d) {
-    return hasRhs && !d.strides[1].is(0) ? 0 : scoreAsColumns(d);
+    return movesRhs(op, d) ? 0 : scoreAsColumns(d);
   });
   SmallVector<Dimension> rows = dimensions.takeChain(row, 1);
 

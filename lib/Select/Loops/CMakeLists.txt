@@ -7,7 +7,6 @@ target_sources(Armature PRIVATE
   MatrixSchedules.cpp
   NarrowIdioms.cpp
   NestRewrites.cpp
-  Overlap.cpp
   ScalarBody.cpp
   Schedule.cpp
   Scheduler.cpp

@@ -5,6 +5,7 @@
 
 #include "armature/Dialect/Accuracy.h"
 #include "armature/Dialect/Armature/IR/ContractionOps.h"
+#include "armature/Dialect/Overlap.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Interfaces/ValueBoundsOpInterface.h"
 

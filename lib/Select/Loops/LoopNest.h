@@ -98,10 +98,6 @@ struct LoopNest {
                        ValueRange accumulators) const;
 };
 
-/// Whether the IR shows that one iteration of `op` may write what another
-/// reads or writes. Buffers of unrelated origin count as equal or disjoint.
-bool mayOverlapOutput(linalg::LinalgOp op);
-
 /// Why `op` cannot be described as a nest whose parallel loops may run in any
 /// order, or an empty string.
 StringRef findNestObstacle(linalg::LinalgOp op);

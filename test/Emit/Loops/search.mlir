@@ -7,7 +7,7 @@
 // CHECK-LABEL: @first
 // CHECK: vector.reduction <maxsi>
 // CHECK: scf.for {{.*}} -> (i32, i64, i1)
-// CHECK-NEXT: scf.if
+// CHECK: scf.if %arg
 func.func @first(%keys: memref<4096xi32>, %best: memref<i32>, %place: memref<i64>) {
   linalg.generic {indexing_maps = [#row, #one, #one], iterator_types = ["reduction"]}
       ins(%keys : memref<4096xi32>) outs(%best, %place : memref<i32>, memref<i64>) {
