@@ -14,7 +14,8 @@ using linalg::GenericOp;
 constexpr size_t kMaxGroupOps = 24;
 
 bool armature::canTileRows(GenericOp op, ArrayRef<unsigned> rowLoops) {
-  if (!isMovable(op) ||
+  // Upstream's tiling takes a size of 0 for a loop that is not tiled.
+  if (!isMovable(op) || llvm::is_contained(op.getStaticLoopRanges(), 0) ||
       !llvm::all_of(op.getIndexingMapsArray(), [](AffineMap map) {
         return map.dropZeroResults().isProjectedPermutation();
       }))

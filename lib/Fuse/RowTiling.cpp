@@ -42,7 +42,10 @@ static void shrinkTemporaries(GenericOp tile, ArrayRef<unsigned> rowLoops,
       continue;
     auto fill = slice.getSource().getDefiningOp<linalg::FillOp>();
     TypedAttr splat = getSplatValue(slice.getSource());
-    if (!fill && !splat && tile.payloadUsesValueFromOperand(&init))
+    // A reduction of no terms leaves its init, even one that it never reads.
+    if (!fill && !splat &&
+        (tile.payloadUsesValueFromOperand(&init) ||
+         tile.getNumReductionLoops()))
       continue;
     SmallVector<OpFoldResult> sizes = slice.getMixedSizes(), room = sizes;
     for (auto [loop, size] : llvm::zip_equal(rowLoops, block))

@@ -38,12 +38,21 @@ std::optional<ShiftedExp> armature::matchShiftedExp(Value exponentials) {
   OpOperand *max = getInputOf(skip<arith::ExtFOp>(shift.getRhs()));
   auto isLowest = [](TypedAttr start) {
     APFloat v = cast<FloatAttr>(start).getValue();
-    return v.isNaN() || (v.isNegative() && (v.isInfinity() || v.isLargest()));
+    return !v.isNaN() && v.isNegative() && (v.isInfinity() || v.isLargest());
   };
-  if (!x || !max || !isVisitedOnce(*x) ||
-      matchReduction(max->get(), x->get(),
-                     llvm::IsaPred<arith::MaximumFOp, arith::MaxNumFOp>,
-                     isLowest) != getKeptDimensions(*x, *max))
+  auto isNaN = [](TypedAttr start) {
+    return cast<FloatAttr>(start).getValue().isNaN();
+  };
+  if (!x || !max || !isVisitedOnce(*x))
+    return std::nullopt;
+  auto kept = matchReduction(max->get(), x->get(),
+                             llvm::IsaPred<arith::MaximumFOp, arith::MaxNumFOp>,
+                             isLowest);
+  // Only `maxnumf` forgets a first value of NaN.
+  if (!kept)
+    kept = matchReduction(max->get(), x->get(), llvm::IsaPred<arith::MaxNumFOp>,
+                          isNaN);
+  if (kept != getKeptDimensions(*x, *max))
     return std::nullopt;
   return ShiftedExp{x, max};
 }
@@ -201,7 +210,9 @@ static void deferDivision(arith::DivFOp divide, OpOperand &exponentials,
   if (count(weights) && count(output.get()) >= count(weights))
     return;
 
-  startAboveZero(sums.get());
+  // A row of no keys must still give 0.
+  if (!count(weights))
+    startAboveZero(sums.get());
   use.set(exponentials.get());
   ImplicitLocOpBuilder b(product.getLoc(), product);
   Value room = tensor::EmptyOp::create(

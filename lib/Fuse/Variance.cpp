@@ -16,8 +16,24 @@
 using namespace armature;
 using linalg::GenericOp;
 
-/// The rounding of a sum in f32 grows with its length.
-constexpr int64_t kMaxLength = 16384;
+/// The rounding of a sum in f32 grows with its length, and past these is more
+/// than the second pass can correct. Lanes share out a sum along the last
+/// dimension, and any other is taken in order.
+constexpr int64_t kMaxRowLength = 4096, kMaxColumnLength = 128;
+
+/// Whether `op` only scales its f64 inputs before it rounds them to f32. Only
+/// then may they have f32's accuracy and range.
+static bool roundsToF32(Operation *op) {
+  auto generic = dyn_cast<GenericOp>(op);
+  auto isNarrow = [](Type type) { return getElementTypeOrSelf(type).isF32(); };
+  return generic && op->getNumResults() > 0 &&
+         llvm::all_of(op->getResultTypes(), isNarrow) &&
+         llvm::all_of(*generic.getBody(), [](Operation &step) {
+           return llvm::none_of(step.getOperandTypes(),
+                                llvm::IsaPred<Float64Type>) ||
+                  isa<arith::DivFOp, arith::MulFOp, arith::TruncFOp>(step);
+         });
+}
 
 /// The op that computes `tensor` element by element with an `Op`, in the order
 /// of its first input.
@@ -38,13 +54,9 @@ static Value getInputTensor(Value element) {
 }
 
 void armature::narrowVariance(GenericOp total) {
-  // Only a variance that is then rounded to f32 may have f32's accuracy.
   Value sum = total.getResult(0);
   if (!getElementTypeOrSelf(sum).isF64() || total.getNumDpsInputs() != 1 ||
-      !sum.hasOneUse() ||
-      !llvm::all_of(sum.user_begin()->getResultTypes(), [](Type type) {
-        return isa<TensorType>(type) && getElementTypeOrSelf(type).isF32();
-      }))
+      !sum.hasOneUse() || !roundsToF32(*sum.user_begin()))
     return;
   Value squares = total.getInputs()[0];
   auto kept = matchSum(sum, squares);
@@ -66,14 +78,17 @@ void armature::narrowVariance(GenericOp total) {
   Value x = getInputTensor(extend.getIn()),
         sums = getInputTensor(divide.getLhs());
 
+  auto type = dyn_cast<ShapedType>(x.getType());
+  if (!type || type.getRank() == 0)
+    return;
   double length = 1;
-  for (auto [d, size] :
-       llvm::enumerate(cast<ShapedType>(x.getType()).getShape()))
+  for (auto [d, size] : llvm::enumerate(type.getShape()))
     if (!llvm::is_contained(*kept, d))
       length *= ShapedType::isDynamic(size) ? INFINITY : double(size);
+  bool isColumn = llvm::is_contained(*kept, type.getRank() - 1);
   APFloat divisor(0.0);
   if (matchSum(sums, wide->get()) != kept || length < 1 ||
-      length > kMaxLength ||
+      length > (isColumn ? kMaxColumnLength : kMaxRowLength) ||
       !matchPattern(divide.getRhs(), m_ConstantFloat(&divisor)) ||
       !divisor.isExactlyValue(length))
     return;

@@ -85,7 +85,7 @@ static LogicalResult replaceZeros(linalg::GenericOp op,
 /// Drops the loops of `op` that have one trip and no output, such as those that
 /// `replaceZeros` gave its inputs.
 static void restoreZeros(linalg::GenericOp op) {
-  if (!op.hasPureTensorSemantics())
+  if (!op.hasPureTensorSemantics() || op.getNumDpsInits() == 0)
     return;
   SmallVector<int64_t> sizes = op.getStaticLoopRanges();
   SmallVector<AffineMap> maps = op.getIndexingMapsArray();

@@ -132,10 +132,11 @@ private:
     auto structured = dyn_cast_if_present<linalg::LinalgOp>(op);
     if (!structured || op->getNumResults() != 1)
       return isa_and_present<tensor::PadOp>(op);
-    return llvm::all_of(structured.getDpsInputOperands(), [&](OpOperand *in) {
-      return structured.getRank(in) <
-             cast<ShapedType>(value.getType()).getRank();
-    });
+    return isMemoryEffectFree(op) &&
+           llvm::all_of(structured.getDpsInputOperands(), [&](OpOperand *in) {
+             return structured.getRank(in) <
+                    cast<ShapedType>(value.getType()).getRank();
+           });
   }
 
   /// `value` in the given order.

@@ -85,8 +85,9 @@ static bool keepsSamplesApart(Operation *op) {
         return startsWith(tile.getMultiples(), {1});
       })
       .Case([&](tosa::ReshapeOp reshape) {
-        return sample.getNumElements() ==
-               getSampleType(reshape.getType()).getNumElements();
+        return startsWith(reshape.getShape(), {-1}) &&
+               sample.getNumElements() ==
+                   getSampleType(reshape.getType()).getNumElements();
       })
       .Case([&](tosa::RescaleOp rescale) {
         return sample.getRank() > 1 || !rescale.getPerChannel();
