@@ -15,6 +15,7 @@ target_sources(Armature PRIVATE
   PlaceBuffers.cpp
   PlanWorkspace.cpp
   PrepareTensors.cpp
+  SeparateResults.cpp
   Scratch.cpp
   SizeProgram.cpp
   SizeSlice.cpp

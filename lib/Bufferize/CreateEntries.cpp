@@ -87,6 +87,7 @@ private:
     auto tensor = bufferization::ToTensorOp::create(
         b, type, argument, /*restrict=*/true, /*writable=*/false);
     argument.replaceAllUsesExcept(tensor, tensor);
+    inputs.insert(argument);
     if (type.hasRank())
       bare.insert(argument);
   }
@@ -195,6 +196,8 @@ private:
   func::FuncOp function;
   ImplicitLocOpBuilder b;
   DenseSet<Value> bare;
+  /// The arguments that were tensors, which nothing writes.
+  DenseSet<Value> inputs;
   SmallVector<Operation *> early;
   SmallVector<bufferization::MaterializeInDestinationOp> checkedWrites;
 };
@@ -217,7 +220,8 @@ void EntryBuilder::hoistCapacityCheck() {
   options.inclusive = true;
   auto isEarly = [&](Operation *op) {
     return llvm::is_contained(early, op) || op->hasAttr(sizesAgreeAttrName) ||
-           isa<bufferization::ToTensorOp>(op) ||
+           (isa<bufferization::ToTensorOp>(op) &&
+            inputs.contains(op->getOperand(0))) ||
            (!op->getNumRegions() && isMemoryEffectFree(op) &&
             llvm::none_of(op->getResultTypes(), llvm::IsaPred<TensorType>));
   };

@@ -8,6 +8,8 @@
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/IR/Matchers.h"
+#include "mlir/Interfaces/CallInterfaces.h"
+#include "mlir/Interfaces/ViewLikeInterface.h"
 
 using namespace armature;
 using namespace mlir::bufferization;
@@ -39,6 +41,16 @@ static SetVector<Value> findSharers(Value result, const AnalysisState &state) {
   return sharers;
 }
 
+/// Whether only the function that has `buffer` as an argument can reach it.
+static bool isEntryArgument(Value buffer) {
+  auto argument = dyn_cast<BlockArgument>(buffer);
+  if (!argument || !argument.getOwner()->isEntryBlock())
+    return false;
+  auto function =
+      dyn_cast<FunctionOpInterface>(argument.getOwner()->getParentOp());
+  return function && function.getArgAttr(argument.getArgNumber(), bareAttrName);
+}
+
 /// Whether `op` accesses a buffer that may be some other op's destination.
 static bool accessesSharedBuffer(Operation *op) {
   if (auto read = dyn_cast<ToTensorOp>(op))
@@ -46,13 +58,9 @@ static bool accessesSharedBuffer(Operation *op) {
   if (auto write = dyn_cast<MaterializeInDestinationOp>(op))
     return !write.getRestrict() &&
            isa<BaseMemRefType>(write.getDest().getType());
-  if (auto store = dyn_cast<memref::StoreOp>(op))
-    if (auto output = dyn_cast<BlockArgument>(store.getMemref()))
-      if (auto function =
-              dyn_cast<FunctionOpInterface>(output.getOwner()->getParentOp());
-          function && output.getOwner()->isEntryBlock() &&
-          function.getArgAttr(output.getArgNumber(), bareAttrName))
-        return false;
+  if (auto store = dyn_cast<memref::StoreOp>(op);
+      store && isEntryArgument(store.getMemref()))
+    return false;
   return llvm::any_of(op->getOperandTypes(), llvm::IsaPred<BaseMemRefType>) &&
          !isMemoryEffectFree(op);
 }
@@ -75,12 +83,16 @@ static bool isSafe(MaterializeInDestinationOp write,
           !top || write->isBeforeInBlock(top))
         return false;
   }
-  return !block
-              ->walk(first->getIterator(), write->getIterator(),
-                     [](Operation *op) {
-                       return accessesSharedBuffer(op) ? WalkResult::interrupt()
-                                                       : WalkResult::advance();
-                     })
+  Value buffer = write.getDest();
+  while (auto view = buffer.getDefiningOp<ViewLikeOpInterface>())
+    buffer = view.getViewSource();
+  auto check = [&](Operation *op) {
+    // A callee may reach the destination through a global.
+    bool mayAccess = accessesSharedBuffer(op) ||
+                     (isa<CallOpInterface>(op) && !isEntryArgument(buffer));
+    return mayAccess ? WalkResult::interrupt() : WalkResult::advance();
+  };
+  return !block->walk(first->getIterator(), write->getIterator(), check)
               .wasInterrupted();
 }
 

@@ -6,6 +6,7 @@
 #include "InsertionChains.h"
 #include "armature/Bufferize/KeptInits.h"
 #include "armature/Bufferize/Passes.h"
+#include "armature/Bufferize/SeparateResults.h"
 #include "armature/Bufferize/Snapshots.h"
 #include "armature/Dialect/LinalgUtils.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -39,6 +40,8 @@ reshapeDestination(bufferization::MaterializeInDestinationOp op,
   Operation *reshape = op.getSource().getDefiningOp();
   if (!type || !type.getLayout().isIdentity() || !op.getRestrict() ||
       !isa_and_present<tensor::CollapseShapeOp, tensor::ExpandShapeOp>(reshape))
+    return failure();
+  if (type.getShape() != op.getSource().getType().getShape())
     return failure();
   Value source = reshape->getOperand(0);
   ArrayRef<int64_t> shape = cast<ShapedType>(source.getType()).getShape();
@@ -183,43 +186,6 @@ static void privatizeInitializer(OpOperand &use) {
       privatizeInitializer(operand);
 }
 
-/// `tensor`, and those that it may be a view of.
-static SetVector<Value> findViewed(Value tensor,
-                                   const bufferization::AnalysisState &state) {
-  SetVector<Value> viewed;
-  viewed.insert(tensor);
-  for (size_t next = 0; next < viewed.size(); ++next)
-    if (isa<OpResult>(viewed[next]))
-      for (auto alias : state.getAliasingOpOperands(viewed[next]))
-        if (!state.bufferizesToMemoryWrite(*alias.opOperand))
-          viewed.insert(alias.opOperand->get());
-  return viewed;
-}
-
-/// Upstream takes the results of a loop or a call to be apart from each other,
-/// and writes to one in place. So a tensor that leaves twice is copied.
-static void separateResults(Operation *exit) {
-  if (!isa<func::ReturnOp, scf::YieldOp>(exit) ||
-      !isa<func::FuncOp, scf::ForOp>(exit->getParentOp()))
-    return;
-  bufferization::BufferizationOptions options;
-  bufferization::AnalysisState state(options);
-  DenseSet<Value> taken;
-  for (OpOperand &result : exit->getOpOperands()) {
-    auto type = dyn_cast<RankedTensorType>(result.get().getType());
-    if (!type)
-      continue;
-    SetVector<Value> viewed = findViewed(result.get(), state);
-    if (llvm::none_of(viewed, [&](Value v) { return taken.contains(v); })) {
-      taken.insert_range(viewed);
-      continue;
-    }
-    OpBuilder builder(exit);
-    result.set(bufferization::AllocTensorOp::create(
-        builder, exit->getLoc(), type, ValueRange(), result.get()));
-  }
-}
-
 /// Upstream's analysis refuses a module in which any function never returns.
 /// Gives such a function a return that nothing reaches.
 static void addDeadReturn(func::FuncOp function) {
@@ -260,7 +226,7 @@ struct PrepareTensors : armature::impl::PrepareTensorsPassBase<PrepareTensors> {
           if (isInitializer(op) && op->use_empty())
             op->erase();
         });
-    getOperation().walk(separateResults);
+    separateResults(getOperation());
     getOperation().walk(addDeadReturn);
     forbidUnsafeEarlyWrites(getOperation());
     bufferizeLongInsertionChains(getOperation());

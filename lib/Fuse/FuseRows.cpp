@@ -60,7 +60,7 @@ static void computeInResult(const RowGroup &group) {
     auto producer = cast<GenericOp>(produced.getOwner());
     OpOperand *destination = producer.getTiedOpOperand(produced);
     if (producer.payloadUsesValueFromOperand(destination) ||
-        !isVisitedOnce(*destination))
+        !isVisitedOnce(*destination) || group.defines(destination->get()))
       continue;
     // The producer is about to move to `last`, where this operand is defined.
     destination->set(init->get());

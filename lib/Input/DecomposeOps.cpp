@@ -30,7 +30,9 @@ static LogicalResult decomposeSoftmax(linalg::SoftmaxOp op,
     FailureOr<SmallVector<Value>> results = op.decomposeOperation(rewriter);
     if (failed(results))
       return failure();
-    rewriter.replaceOp(op, *results);
+    rewriter.replaceOp(op,
+                       rewriter.createOrFold<tensor::CastOp>(
+                           loc, op.getResult()[0].getType(), results->front()));
     return success();
   }
   // The decomposition works on tensors, in the output's own memory. That may be
@@ -125,7 +127,11 @@ static LogicalResult decomposePack(linalg::PackOp op,
 
 static LogicalResult decomposeUnpack(linalg::UnPackOp op,
                                      PatternRewriter &rewriter) {
-  if (becomesTranspose(op) && succeeded(linalg::lowerUnPack(rewriter, op)))
+  // Upstream's shortcut for an unpack that only slices assumes that every
+  // dimension is tiled.
+  bool tilesAll = op.getInnerDimsPos().size() == op.getDestRank();
+  if (becomesTranspose(op) &&
+      succeeded(linalg::lowerUnPack(rewriter, op, tilesAll)))
     return success();
   Location loc = op.getLoc();
   auto element = [&](OpBuilder &b, ValueRange indices) -> Value {

@@ -37,6 +37,10 @@ static Attribute retype(Attribute attr, AttrTypeReplacer &replacer) {
     return attr;
   if (auto dense = dyn_cast<DenseElementsAttr>(attr))
     return dense.bitcast(type.getElementType());
+  if (auto sparse = dyn_cast<SparseElementsAttr>(attr))
+    return SparseElementsAttr::get(
+        type, sparse.getIndices(),
+        sparse.getValues().bitcast(type.getElementType()));
   if (auto resource = dyn_cast<DenseResourceElementsAttr>(attr))
     return DenseResourceElementsAttr::get(type, resource.getRawHandle());
   return attr;
@@ -68,6 +72,28 @@ static void splitUnsignedConstant(tosa::ConstOp constant,
       constant, constant.getType(), signless);
 }
 
+/// These ops take a signless integer as signed, so would misread the upper half
+/// of an unsigned quantised type.
+static WalkResult checkSigns(Operation *op) {
+  if (!isa<tosa::MaxPool2dOp, tosa::AvgPool2dOp, tosa::MaximumOp,
+           tosa::MinimumOp, tosa::ReduceMaxOp, tosa::ReduceMinOp,
+           tosa::ArgMaxOp, tosa::ClampOp, tosa::CastOp, tosa::MatMulOp,
+           tosa::Conv2DOp, tosa::Conv3DOp, tosa::DepthwiseConv2DOp,
+           tosa::TransposeConv2DOp>(op))
+    return WalkResult::advance();
+  for (Type type : op->getOperandTypes())
+    if (auto quantized =
+            dyn_cast<quant::QuantizedType>(getElementTypeOrSelf(type));
+        quantized && !quantized.isSigned() &&
+        quantized.getStorageType().isSignlessInteger() &&
+        !llvm::isIntN(quantized.getStorageTypeIntegralWidth(),
+                      quantized.getStorageTypeMax()))
+      return op->emitOpError("computes on signed integers, but an operand is "
+                             "of the unsigned ")
+             << quantized << "; rescale it to a signed type first";
+  return WalkResult::advance();
+}
+
 /// Upstream's pass would also fold every other op, before TOSA is prepared.
 static LogicalResult lowerQuantization(ModuleOp module) {
   RewritePatternSet patterns(module.getContext());
@@ -84,7 +110,8 @@ struct UseStorageTypes
   using Base::Base;
 
   void runOnOperation() override {
-    if (!dropSigns && failed(lowerQuantization(getOperation())))
+    if (getOperation().walk(checkSigns).wasInterrupted() ||
+        (!dropSigns && failed(lowerQuantization(getOperation()))))
       return signalPassFailure();
     AttrTypeReplacer storage, signs;
     storage.addReplacement([](quant::QuantizedType type) -> Type {

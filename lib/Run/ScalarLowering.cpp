@@ -7,6 +7,7 @@
 #include "Variants.h"
 #include "armature/Bufferize/KeptInits.h"
 #include "armature/Bufferize/Passes.h"
+#include "armature/Bufferize/SeparateResults.h"
 #include "armature/Bufferize/Snapshots.h"
 #include "armature/Conversion/Passes.h"
 #include "armature/Input/Passes.h"
@@ -146,7 +147,8 @@ static void decomposeAggregates(ModuleOp module) {
     if (auto pack = dyn_cast<linalg::PackOp>(op)) {
       std::ignore = linalg::lowerPack(rewriter, pack);
     } else if (auto unpack = dyn_cast<linalg::UnPackOp>(op)) {
-      std::ignore = linalg::lowerUnPack(rewriter, unpack);
+      std::ignore = linalg::lowerUnPack(
+          rewriter, unpack, /*lowerUnpadLikeWithExtractSlice=*/false);
     } else if (auto softmax = dyn_cast<linalg::SoftmaxOp>(op)) {
       if (softmax.hasPureBufferSemantics())
         softmax = moveToTensors(rewriter, softmax);
@@ -400,6 +402,7 @@ LogicalResult run::lowerToScalarLoops(ModuleOp module, bool widens,
   unfolded::rewrite(module, [](RewritePatternSet &patterns) {
     linalg::populateElementwiseToLinalgConversionPatterns(patterns);
   });
+  separateResults(module);
   markKeptInits(module);
   if (failed(runPasses(module, [&](OpPassManager &pm) {
         addBufferization(pm, branchesWithTensors(module));

@@ -54,7 +54,7 @@ func.func @dynamic(%a: memref<?x?xf32>, %b: memref<?x?xf32>, %c: memref<?x?xf32>
 // CHECK: kernel = "sme-outer-products"
 // CHECK: else
 // CHECK: kernel = "portable"
-func.func @dynamic_strides(%a: memref<64x64xf32, strided<[?, ?]>>, %c: memref<64x64xf32>) {
-  linalg.matmul ins(%a, %c : memref<64x64xf32, strided<[?, ?]>>, memref<64x64xf32>) outs(%c : memref<64x64xf32>)
+func.func @dynamic_strides(%a: memref<64x64xf32, strided<[?, ?]>>, %b: memref<64x64xf32>, %c: memref<64x64xf32>) {
+  linalg.matmul ins(%a, %b : memref<64x64xf32, strided<[?, ?]>>, memref<64x64xf32>) outs(%c : memref<64x64xf32>)
   return
 }

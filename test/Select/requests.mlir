@@ -33,26 +33,26 @@ func.func @converted_operands(%a: memref<32x32xi8>, %c: memref<32x32xi32>) {
 
 // -----
 
-func.func @unknown_kernel(%a: memref<8x8xf32>) {
+func.func @unknown_kernel(%a: memref<8x8xf32>, %c: memref<8x8xf32>) {
   // expected-error-re @below {{no kernel 'sme-row' computes this on neoverse-v2; these do: {{.*}}sve-tiles{{.*}}portable}}
-  linalg.matmul {armature.kernel = "sme-row"} ins(%a, %a : memref<8x8xf32>, memref<8x8xf32>) outs(%a : memref<8x8xf32>)
+  linalg.matmul {armature.kernel = "sme-row"} ins(%a, %a : memref<8x8xf32>, memref<8x8xf32>) outs(%c : memref<8x8xf32>)
   return
 }
 
 // -----
 
-func.func @unknown_plan(%a: memref<8x8xf32>) {
+func.func @unknown_plan(%a: memref<8x8xf32>, %c: memref<8x8xf32>) {
   // expected-error @below {{the kernel 'sve-tiles' has no such plan for this on neoverse-v2}}
   linalg.matmul {armature.kernel = #armature.plan<kernel = "sve-tiles", rhs = "encoded">}
-      ins(%a, %a : memref<8x8xf32>, memref<8x8xf32>) outs(%a : memref<8x8xf32>)
+      ins(%a, %a : memref<8x8xf32>, memref<8x8xf32>) outs(%c : memref<8x8xf32>)
   return
 }
 
 // -----
 
-func.func @too_much_scratch(%a: memref<?x?xf32>) {
+func.func @too_much_scratch(%a: memref<?x?xf32>, %c: memref<?x?xf32>) {
   // expected-error @below {{these blocks need more than the 229376 bytes of scratch that there are}}
   linalg.matmul {armature.kernel = #armature.plan<kernel = "sve-tiles", blocks = [0, 1024, 1024, 0]>}
-      ins(%a, %a : memref<?x?xf32>, memref<?x?xf32>) outs(%a : memref<?x?xf32>)
+      ins(%a, %a : memref<?x?xf32>, memref<?x?xf32>) outs(%c : memref<?x?xf32>)
   return
 }

@@ -46,7 +46,7 @@ public:
   std::unique_ptr<Block> build(Value root, int64_t parity) const;
 
 private:
-  LogicalResult usesParityAlone(Value index) const;
+  LogicalResult usesParityAlone(Value index, bool mayBeNegative = false) const;
   LogicalResult keepsParityFromParameters() const;
   /// The loop that indexes `input`, if that is a constant pair, as of shifts.
   std::optional<unsigned> getPairLoop(OpOperand *input) const;
@@ -84,7 +84,9 @@ LogicalResult Slice::collect(Value root) {
   return success();
 }
 
-LogicalResult Slice::usesParityAlone(Value index) const {
+LogicalResult Slice::usesParityAlone(Value index, bool mayBeNegative) const {
+  mayBeNegative |= index.getType().isInteger() &&
+                   index.getType().getIntOrFloatBitWidth() < 32;
   return success(llvm::all_of(index.getUsers(), [&](Operation *user) {
     if (!ops.contains(user))
       return true;
@@ -93,13 +95,13 @@ LogicalResult Slice::usesParityAlone(Value index) const {
     // Only a remainder minds the sign that a narrow integer may take on.
     if (isa<arith::IndexCastOp, arith::IndexCastUIOp, arith::TruncIOp>(user))
       return user->getResult(0).getType().isInteger(1) ||
-             succeeded(usesParityAlone(user->getResult(0)));
+             succeeded(usesParityAlone(user->getResult(0), mayBeNegative));
     APInt operand;
     if (user->getNumOperands() != 2 ||
         !matchPattern(user->getOperand(1), m_ConstantInt(&operand)))
       return false;
     if (isa<arith::RemSIOp>(user))
-      return operand == 2 && operand.getBitWidth() >= 32;
+      return operand == 2 && !mayBeNegative;
     return isa<arith::RemUIOp>(user) ? operand == 2
                                      : isa<arith::AndIOp>(user) && operand == 1;
   }));

@@ -83,6 +83,18 @@ static void hide(OpOperand &operand) {
                                        operand.get().getType(), operand.get()));
 }
 
+static bool mayFoldToZeroFloat(Value value) {
+  if (!isa<FloatType>(getElementTypeOrSelf(value)))
+    return false;
+  Value source = value;
+  while (isa_and_present<tosa::ReshapeOp, tosa::CastOp, tosa::TransposeOp,
+                         tosa::TileOp, tosa::SliceOp>(source.getDefiningOp()))
+    source = source.getDefiningOp()->getOperand(0);
+  // A slice or a cast can make zeros of other numbers.
+  return source == value ? matchPattern(value, m_AnyZeroFloat())
+                         : matchPattern(source, m_Constant());
+}
+
 /// A clamp between the infinities would be dropped, though it replaces NaN.
 static void keepClampOfNaN(tosa::ClampOp op) {
   auto low = dyn_cast<FloatAttr>(op.getMinVal());
@@ -123,19 +135,24 @@ static void prepare(Operation *op) {
       })
       .Case([](tosa::NegateOp op) {
         // Two negations do not cancel if the first saturates.
-        if (op.getInput1().getDefiningOp<tosa::NegateOp>())
+        if (getElementTypeOrSelf(op.getInput1()).isInteger())
           hide(op.getInput1Mutable());
       })
       .Case([](tosa::MulOp op) {
-        // Zero times an infinity or a NaN is not zero.
+        // Zero times an infinity or a NaN is not zero, and constants would
+        // be multiplied before they are widened.
         for (OpOperand &factor : op->getOpOperands().take_front(2))
-          if (matchPattern(factor.get(), m_AnyZeroFloat()))
+          if (mayFoldToZeroFloat(factor.get()) ||
+              getElementTypeOrSelf(factor.get()) !=
+                  getElementTypeOrSelf(op.getType()))
             hide(factor);
       })
       .Case([](tosa::CastOp op) {
-        // True is 1, not -1.
-        if (getElementTypeOrSelf(op.getInput()).isInteger(1) &&
-            isa<FloatType>(getElementTypeOrSelf(op.getType())))
+        // True is 1, not -1, and every float but zero is true.
+        Type from = getElementTypeOrSelf(op.getInput()),
+             to = getElementTypeOrSelf(op.getType());
+        if ((from.isInteger(1) && isa<FloatType>(to)) ||
+            (isa<FloatType>(from) && to.isInteger(1)))
           hide(op.getInputMutable());
       })
       .Case([](tosa::MaxPool2dOp op) {

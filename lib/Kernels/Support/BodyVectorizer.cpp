@@ -6,6 +6,7 @@
 #include "FractionProduct.h"
 #include "LaneSteps.h"
 
+#include "armature/Dialect/Division.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/IR/IRMapping.h"
@@ -98,9 +99,7 @@ void Vectorizer::emitLaneWise(Operation *op) {
   Values operands = llvm::map_to_vector(
       op->getOperands(), [&](Value value) { return getVector(value); });
   // An inactive lane must not divide by zero.
-  if (isa<arith::DivSIOp, arith::DivUIOp, arith::RemSIOp, arith::RemUIOp,
-          arith::CeilDivSIOp, arith::CeilDivUIOp, arith::FloorDivSIOp>(op) &&
-      !isSpeculatable(op))
+  if (mayDivideByZero(op))
     operands[1] = padWithOnes(operands[1]);
 
   Operation *vectorOp = b.clone(*op);

@@ -91,7 +91,8 @@ Value IntegerNarrower::narrow(Value value, unsigned bits) {
   if (!isInside || getWidth(value) <= bits ||
       isa_and_present<arith::ConstantOp, linalg::IndexOp>(source))
     result = resizeInteger(b, value, b.getIntegerType(bits));
-  else if (source && op.getBlock()->getOperations().size() < kMaxBodyOps)
+  else if (source && source->getNumResults() == 1 &&
+           op.getBlock()->getOperations().size() < kMaxBodyOps)
     result = rebuild(source, bits);
   return narrowed[{value, bits}] = result;
 }

@@ -69,7 +69,9 @@ void Scheduler::addMatrixSum() {
   const LoopNest &whole = getNest();
   std::optional<ReducedBody> found =
       findReductions(ScalarBody(op, unit), whole, unit);
-  if (!found || whole.getOutputs().size() != 1)
+  if (!found || whole.getOutputs().size() != 1 ||
+      !llvm::all_of(llvm::make_pointer_range(*op.getBlock()),
+                    isMemoryEffectFree))
     return;
   auto &[body, reductions] = bodies.emplace_back(std::move(*found));
   Reduction &sum = reductions.front();

@@ -121,8 +121,8 @@ Value IntegerNarrower::saturate(Operation *clamp, unsigned bits) {
       return nullptr;
     limits.push_back({bound, isa<arith::MaxSIOp>(step)});
   }
-  if (!core.getDefiningOp() || core.getParentBlock() != op.getBlock() ||
-      core.getType().isIndex())
+  if (!core.getDefiningOp() || core.getDefiningOp()->getNumResults() != 1 ||
+      core.getParentBlock() != op.getBlock() || core.getType().isIndex())
     return nullptr;
 
   for (bool isUnsigned : {false, true}) {

@@ -7,6 +7,7 @@
 #include "IntegerNarrower.h"
 
 #include "armature/Dialect/Armature/IR/ContractionOps.h"
+#include "armature/Dialect/Division.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Affine/Utils.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
@@ -70,7 +71,14 @@ void ScalarBody::flatten() {
       apply.replaceAllUsesWith(results->front());
   });
   getBlock().walk([](scf::IfOp branch) {
-    if (!isPure(branch) || branch.getNumResults() == 0)
+    bool guardsDivision = branch
+                              .walk([](Operation *inner) {
+                                return mayDivideByZero(inner)
+                                           ? WalkResult::interrupt()
+                                           : WalkResult::advance();
+                              })
+                              .wasInterrupted();
+    if (!isPure(branch) || guardsDivision || branch.getNumResults() == 0)
       return;
     for (Block *arm : {branch.thenBlock(), branch.elseBlock()})
       while (&arm->front() != arm->getTerminator())
