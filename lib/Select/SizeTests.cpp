@@ -224,6 +224,9 @@ static Node fitTree(const Choice &choice, size_t chosen, size_t safe) {
     return {chosen};
   std::vector<Sample> samples = drawSamples(choice, kept, safe, manySamples);
   double priceOfTest = gainForTest * double(samples.size());
+  // An M-profile core runs in order, so no other work hides a test's cycles.
+  if (findTarget(choice.op)->isMProfile())
+    priceOfTest *= 2;
 
   // One more sample, beyond all others, gives large sizes to `chosen`.
   unsigned dynamic = 0;
