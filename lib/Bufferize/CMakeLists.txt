@@ -15,8 +15,8 @@ target_sources(Armature PRIVATE
   PlaceBuffers.cpp
   PlanWorkspace.cpp
   PrepareTensors.cpp
-  SeparateResults.cpp
   Scratch.cpp
+  SeparateResults.cpp
   SizeProgram.cpp
   SizeSlice.cpp
   Snapshots.cpp

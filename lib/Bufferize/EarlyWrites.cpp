@@ -7,9 +7,9 @@
 #include "mlir/Dialect/Bufferization/IR/BufferizableOpInterface.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/MemRef/Utils/MemRefUtils.h"
 #include "mlir/IR/Matchers.h"
 #include "mlir/Interfaces/CallInterfaces.h"
-#include "mlir/Interfaces/ViewLikeInterface.h"
 
 using namespace armature;
 using namespace mlir::bufferization;
@@ -83,13 +83,12 @@ static bool isSafe(MaterializeInDestinationOp write,
           !top || write->isBeforeInBlock(top))
         return false;
   }
-  Value buffer = write.getDest();
-  while (auto view = buffer.getDefiningOp<ViewLikeOpInterface>())
-    buffer = view.getViewSource();
+  bool isPrivate = isEntryArgument(
+      memref::skipViewLikeOps(cast<MemrefValue>(write.getDest())));
   auto check = [&](Operation *op) {
     // A callee may reach the destination through a global.
-    bool mayAccess = accessesSharedBuffer(op) ||
-                     (isa<CallOpInterface>(op) && !isEntryArgument(buffer));
+    bool mayAccess =
+        accessesSharedBuffer(op) || (isa<CallOpInterface>(op) && !isPrivate);
     return mayAccess ? WalkResult::interrupt() : WalkResult::advance();
   };
   return !block->walk(first->getIterator(), write->getIterator(), check)

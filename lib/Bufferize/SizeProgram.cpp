@@ -6,6 +6,7 @@
 #include "armature/Bufferize/BufferSize.h"
 #include "armature/Bufferize/Lifetime.h"
 #include "armature/Bufferize/Workspace.h"
+#include "armature/Dialect/Division.h"
 #include "armature/Input/Signature.h"
 #include "mlir/Conversion/AffineToStandard/AffineToStandard.h"
 #include "mlir/Dialect/Affine/Transforms/Transforms.h"
@@ -49,9 +50,8 @@ static SmallVector<SizeArgument> findSizeArguments(func::FuncOp entry) {
 /// The program has none of the entry's assertions, and takes branches that the
 /// entry does not, so it may meet a divisor of zero.
 static void guardDivision(Operation *op) {
-  if (!isa<arith::DivSIOp, arith::DivUIOp, arith::RemSIOp, arith::RemUIOp,
-           arith::CeilDivSIOp, arith::CeilDivUIOp, arith::FloorDivSIOp,
-           index::DivSOp, index::DivUOp, index::RemSOp, index::RemUOp,
+  if (!dividesIntegers(op) &&
+      !isa<index::DivSOp, index::DivUOp, index::RemSOp, index::RemUOp,
            index::CeilDivSOp, index::CeilDivUOp, index::FloorDivSOp>(op))
     return;
   ImplicitLocOpBuilder b(op->getLoc(), op);

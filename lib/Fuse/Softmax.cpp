@@ -38,7 +38,7 @@ std::optional<ShiftedExp> armature::matchShiftedExp(Value exponentials) {
   OpOperand *max = getInputOf(skip<arith::ExtFOp>(shift.getRhs()));
   auto isLowest = [](TypedAttr start) {
     APFloat v = cast<FloatAttr>(start).getValue();
-    return !v.isNaN() && v.isNegative() && (v.isInfinity() || v.isLargest());
+    return v.isNegative() && (v.isInfinity() || v.isLargest());
   };
   auto isNaN = [](TypedAttr start) {
     return cast<FloatAttr>(start).getValue().isNaN();
