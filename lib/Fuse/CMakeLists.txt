@@ -1,4 +1,5 @@
 target_sources(Armature PRIVATE
+  FloatRanges.cpp
   FuseAttention.cpp
   FuseElementwise.cpp
   FuseRows.cpp
@@ -10,6 +11,7 @@ target_sources(Armature PRIVATE
   Softmax.cpp
   SplitPads.cpp
   TileContractions.cpp
+  UseFloatRanges.cpp
   Variance.cpp
 )
 add_subdirectory(Contraction)

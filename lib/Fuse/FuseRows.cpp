@@ -94,6 +94,34 @@ static bool prefersFewRows(const RowGroup &group) {
   return false;
 }
 
+/// The rows that a block needs so that its contiguous runs are not short. That
+/// is more than one where rows interleave, as the groups of a norm do in an
+/// image with its channels last.
+static int64_t countRowsForLongRuns(const RowGroup &group) {
+  int64_t rows = 1;
+  for (const auto &member : group.ops) {
+    auto op = cast<GenericOp>(member.first);
+    ArrayRef<unsigned> rowLoops = member.second;
+    for (OpOperand *input : op.getDpsInputOperands()) {
+      AffineMap map = op.getMatchingIndexingMap(input);
+      std::optional<unsigned> position = map.getResultPosition(
+          getAffineDimExpr(rowLoops.back(), op.getContext()));
+      ArrayRef<int64_t> shape = op.getShape(input);
+      if (!position ||
+          ShapedType::isDynamicShape(shape.drop_front(*position + 1)))
+        continue;
+      llvm::SmallBitVector outer = getLoopsOf(*input).reset(
+          getUnusedDimsBitVector(map.getMajorSubMap(*position + 1)));
+      if (llvm::any_of(outer.set_bits(), [&](unsigned loop) {
+            return !llvm::is_contained(rowLoops, loop);
+          }))
+        rows = std::max(rows, kMaxBlockRows / llvm::product_of(shape.drop_front(
+                                                  *position + 1)));
+    }
+  }
+  return rows;
+}
+
 static int64_t chooseBlockRows(const RowGroup &group, const Tuning &tuning) {
   int64_t rowLength = 1;
   for (const auto &[op, rowLoops] : group.ops) {
@@ -119,6 +147,8 @@ static int64_t chooseBlockRows(const RowGroup &group, const Tuning &tuning) {
     rows = kMaxBlockRows;
   else if (sideBySide)
     rows = tuning.l1Bytes ? kMaxBlockRows : std::max(rows, kMinRowsAcross);
+  else if (tuning.l1Bytes)
+    rows = std::max(rows, countRowsForLongRuns(group));
 
   return chooseEqualBlock(last.getStaticLoopRanges()[loop],
                           llvm::bit_floor<uint64_t>(rows));

@@ -14,6 +14,7 @@ target_sources(Armature PRIVATE
   GuardAccesses.cpp
   HoistAssertions.cpp
   InlineTensorFunctions.cpp
+  Interpreter.cpp
   KernelRequests.cpp
   LowerVariables.cpp
   MoveChannelsLast.cpp

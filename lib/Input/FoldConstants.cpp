@@ -2,18 +2,17 @@
 // larger.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "Gathers.h"
+#include "Interpreter.h"
 #include "TabulateIndexWork.h"
 #include "Views.h"
-#include "armature/Dialect/Evaluator.h"
 #include "armature/Input/Constants.h"
 #include "armature/Input/Passes.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
-#include "mlir/Dialect/Utils/IndexingUtils.h"
 #include "mlir/IR/DialectResourceBlobManager.h"
 #include "mlir/IR/Matchers.h"
 #include "mlir/Transforms/GreedyPatternRewriteDriver.h"
+#include "mlir/Transforms/RegionUtils.h"
 
 namespace armature {
 #define GEN_PASS_DEF_FOLDCONSTANTSPASS
@@ -68,63 +67,95 @@ static LogicalResult narrowComparison(arith::CmpFOp op,
   return success();
 }
 
-static DenseElementsAttr evaluateElementwise(linalg::LinalgOp op,
-                                             RankedTensorType type) {
-  int64_t count = type.getNumElements();
-  if (count == 0 || count > maxEvaluatedElements ||
-      !op.getIndexingMapsArray().back().isIdentity())
-    return {};
-  SmallVector<OpOperand *> operands = op.getDpsInputOperands();
-  SmallVector<DenseElementsAttr> inputs;
-  int64_t stored = 0;
-  for (OpOperand *operand : operands) {
-    auto input = dyn_cast<RankedTensorType>(operand->get().getType());
-    if (!input || !input.hasStaticShape() ||
-        input.getNumElements() > maxEvaluatedElements ||
-        !matchPattern(operand->get(), m_Constant()))
-      return {};
-    inputs.push_back(getDenseConstant(operand->get()));
-    if (!inputs.back())
-      return {};
-    stored = std::max(stored, input.getNumElements());
-  }
-  // Widening a weight, as dequantisation does, would make the object larger.
-  constexpr int64_t fewElements = 1024;
-  if (stored < count ||
-      (count > fewElements && llvm::none_of(
-                                  inputs,
-                                  [&](DenseElementsAttr input) {
-                                    return input.getElementType() ==
-                                               type.getElementType() &&
-                                           input.getNumElements() == count;
-                                  })))
-    return {};
+namespace {
+/// The ops that compute a tensor from constants alone, and those constants.
+struct Sources {
+  SetVector<Operation *> ops;
+  SetVector<Value> constants;
+  /// The most trips of one op's loops, and the most elements of one result.
+  double trips = 0, elements = 0;
 
-  // A folder may change its op, so it gets a copy.
-  OwningOpRef<linalg::LinalgOp> copy = cast<linalg::LinalgOp>(op->clone());
-  Block &body = *copy.get().getBlock();
-  SmallVector<AffineMap> maps = op.getIndexingMapsArray();
-  SmallVector<int64_t> strides = computeStrides(type.getShape());
-  SmallVector<Attribute> results;
-  Evaluator evaluator;
-  for (int64_t i = 0; i < count; ++i) {
-    SmallVector<int64_t> point = delinearize(i, strides);
-    for (auto [input, map, argument] :
-         llvm::zip(inputs, maps, body.getArguments())) {
-      int64_t position = 0;
-      for (auto [index, size] :
-           llvm::zip(map.compose(point), input.getType().getShape()))
-        position = position * size + index;
-      evaluator.set(argument, *(input.value_begin<Attribute>() + position));
-    }
-    for (Operation &inner : body.without_terminator())
-      if (failed(evaluator.run(inner)))
-        return {};
-    results.push_back(evaluator.get(body.getTerminator()->getOperand(0)));
-    if (!results.back())
-      return {};
+  LogicalResult add(Value value);
+};
+} // namespace
+
+static double countElements(Value tensor) {
+  return double(cast<ShapedType>(tensor.getType()).getNumElements());
+}
+
+static double countBits(Value tensor) {
+  Type element = getElementTypeOrSelf(tensor);
+  return countElements(tensor) *
+         (element.isIntOrFloat() ? element.getIntOrFloatBitWidth() : 64);
+}
+
+LogicalResult Sources::add(Value value) {
+  // This keeps the pass linear in the size of the program.
+  constexpr size_t mostOps = 32;
+  auto type = dyn_cast<RankedTensorType>(value.getType());
+  Operation *op = value.getDefiningOp();
+  if (!type)
+    return success(matchPattern(value, m_Constant()));
+  if (!op || !type.hasStaticShape() || ops.size() > mostOps)
+    return failure();
+  elements = std::max(elements, countElements(value));
+  if (matchPattern(op, m_Constant()))
+    constants.insert(value);
+  if (constants.contains(value) || isa<tensor::EmptyOp>(op) || ops.contains(op))
+    return success();
+  if (!isa<linalg::LinalgOp, tensor::CollapseShapeOp, tensor::ExpandShapeOp>(
+          op))
+    return failure();
+  ops.insert(op);
+  SetVector<Value> used(op->operand_begin(), op->operand_end());
+  getUsedValuesDefinedAbove(op->getRegions(), used);
+  if (llvm::any_of(used, [&](Value operand) { return failed(add(operand)); }))
+    return failure();
+  auto structured = dyn_cast<linalg::LinalgOp>(op);
+  if (!structured)
+    return success();
+  trips =
+      std::max(trips, llvm::product_of(structured.getStaticLoopRanges(), 1.0));
+  // A sum of 16-bit floats is taken in f32 later.
+  return failure(structured.getNumReductionLoops() &&
+                 isa<Float16Type, BFloat16Type>(type.getElementType()));
+}
+
+/// Whether `tensor` is worth computing now, and storing.
+static bool isWorthFolding(Value tensor) {
+  Sources sources;
+  if (failed(sources.add(tensor)))
+    return false;
+  Block *body = cast<linalg::LinalgOp>(tensor.getDefiningOp()).getBlock();
+  bool onlyMoves =
+      body->back().getOperand(0).getDefiningOp<tensor::ExtractOp>();
+  double count = countElements(tensor), largest = 0, allBits = 0, freedBits = 0;
+  bool hasTwin = false;
+  for (Value constant : sources.constants) {
+    largest = std::max(largest, countElements(constant));
+    hasTwin |= countElements(constant) == count &&
+               getElementTypeOrSelf(constant) == getElementTypeOrSelf(tensor);
+    if (SplatElementsAttr splat; matchPattern(constant, m_Constant(&splat)))
+      continue;
+    allBits += countBits(constant);
+    // Arithmetic on integer weights is decoding, and they may pack more tightly
+    // before it.
+    if ((onlyMoves || isa<FloatType>(getElementTypeOrSelf(constant))) &&
+        llvm::all_of(constant.getUsers(), [&](Operation *user) {
+          return sources.ops.contains(user) ||
+                 sources.ops.contains(user->getParentOp());
+        }))
+      freedBits += countBits(constant);
   }
-  return DenseElementsAttr::get(type, results);
+  constexpr double fewElements = 1024, mostReuse = 64, mostGrowth = 4,
+                   smallShare = 16;
+  double stored = std::max<double>(allBits / 8, maxEvaluatedElements);
+  if (count > largest || sources.trips > mostReuse * stored ||
+      sources.elements > mostGrowth * stored)
+    return false;
+  // Widening a weight, as dequantisation does, would make the object larger.
+  return count <= fewElements || (hasTwin && count <= maxEvaluatedElements) ||
+         countBits(tensor) <= std::max(freedBits, allBits / smallShare);
 }
 
 static DenseElementsAttr evaluateTranspose(linalg::LinalgOp op) {
@@ -150,8 +181,7 @@ struct FoldStructured : OpInterfaceRewritePattern<linalg::LinalgOp> {
 
   LogicalResult matchAndRewrite(linalg::LinalgOp op,
                                 PatternRewriter &rewriter) const override {
-    if (!op.hasPureTensorSemantics() || op->getNumResults() != 1 ||
-        op.getNumReductionLoops())
+    if (!op.hasPureTensorSemantics() || op->getNumResults() != 1)
       return failure();
     auto type = cast<RankedTensorType>(op->getResult(0).getType());
     if (!type.hasStaticShape() || !type.getElementType().isSignlessIntOrFloat())
@@ -164,10 +194,8 @@ struct FoldStructured : OpInterfaceRewritePattern<linalg::LinalgOp> {
         }))
       return failure();
     DenseElementsAttr value = evaluateTranspose(op);
-    if (!value)
-      value = evaluateReversal(op);
-    if (!value)
-      value = evaluateElementwise(op, type);
+    if (!value && isWorthFolding(op->getResult(0)))
+      value = interpret(op->getResult(0));
     if (!value || value.getType() != type)
       return failure();
     rewriter.replaceOpWithNewOp<arith::ConstantOp>(op, value);

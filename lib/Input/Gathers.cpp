@@ -9,10 +9,8 @@
 
 #include "Gathers.h"
 
-#include "armature/Input/Constants.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
-#include "mlir/Dialect/Utils/IndexingUtils.h"
 #include "mlir/IR/Matchers.h"
 
 using namespace armature;
@@ -71,37 +69,4 @@ LogicalResult armature::inlineCounter(linalg::GenericOp op,
     return success();
   }
   return failure();
-}
-
-DenseElementsAttr armature::evaluateReversal(linalg::LinalgOp op) {
-  auto read = op.getBlock()
-                  ->getTerminator()
-                  ->getOperand(0)
-                  .getDefiningOp<tensor::ExtractOp>();
-  std::optional<ArrayRef<char>> data =
-      read ? getConstantData(read.getTensor()) : std::nullopt;
-  if (!data || !read.getTensor().hasOneUse() ||
-      !op.getIndexingMapsArray().back().isIdentity() || !isMemoryEffectFree(op))
-    return {};
-  auto type = cast<RankedTensorType>(op->getResult(0).getType());
-  ArrayRef<int64_t> shape = read.getTensor().getType().getShape();
-  if (type.getNumElements() != llvm::product_of(shape))
-    return {};
-  int64_t first = 0;
-  SmallVector<int64_t> steps(type.getRank(), 0);
-  for (auto [value, size, stride] :
-       llvm::zip(read.getIndices(), shape, computeStrides(shape))) {
-    if (size == 1)
-      continue;
-    auto mirror = value.getDefiningOp<arith::SubIOp>();
-    auto index =
-        (mirror ? mirror.getRhs() : value).getDefiningOp<linalg::IndexOp>();
-    if (!index || index->getParentOp() != op.getOperation() ||
-        type.getDimSize(index.getDim()) != size ||
-        (mirror && getConstantIntValue(mirror.getLhs()) != size - 1))
-      return {};
-    steps[index.getDim()] += mirror ? -stride : stride;
-    first += mirror ? (size - 1) * stride : 0;
-  }
-  return gatherConstant(type, *data, first, steps);
 }

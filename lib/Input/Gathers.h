@@ -12,10 +12,6 @@ namespace armature {
 /// Replaces a gather's input that only counts from zero by `linalg.index`.
 LogicalResult inlineCounter(linalg::GenericOp op, PatternRewriter &rewriter);
 
-/// The result of `op`, if it only reverses or permutes the dimensions of a
-/// constant that nothing else uses; or null.
-DenseElementsAttr evaluateReversal(linalg::LinalgOp op);
-
 } // namespace armature
 
 #endif // ARMATURE_LIB_INPUT_GATHERS_H

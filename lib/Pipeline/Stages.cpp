@@ -104,6 +104,7 @@ void armature::buildPlanStage(OpPassManager &pm) {
   addCleanup(pm);
   pm.addPass(createPlanContractionsPass());
   pm.addPass(createFuseElementwisePass({/*reductions=*/true}));
+  pm.addPass(createUseFloatRangesPass());
   addCleanup(pm);
   pm.addPass(createFuseRowsPass());
   pm.addPass(createSplitPadsPass());

@@ -44,8 +44,21 @@ static void specializeUnitStrides(ContractionOp op) {
   op.erase();
 }
 
-/// The bytes that `producer` writes and `consumer` then touches, as far as they
-/// can still be in the core's cache.
+/// How often the loops around `op` run it.
+static double countRuns(Operation *op) {
+  constexpr uint64_t assumedTrips = 8;
+  double runs = 1;
+  while (auto loop = op->getParentOfType<scf::ForOp>()) {
+    std::optional<APInt> trips = loop.getStaticTripCount();
+    runs *= double(trips ? std::max<uint64_t>(trips->getLimitedValue(), 1)
+                         : assumedTrips);
+    op = loop;
+  }
+  return runs;
+}
+
+/// The bytes that `producer` writes and `consumer` then touches in all their
+/// runs, as far as they can still be in the core's cache.
 static double countSharedBytes(Operation *producer, Operation *consumer,
                                const Target &target) {
   auto getRoot = [](Value view) -> Value {
@@ -64,7 +77,9 @@ static double countSharedBytes(Operation *producer, Operation *consumer,
         own *= double(ShapedType::isDynamic(size) ? assumedSize : size);
       bytes += own;
     }
-  return std::min<double>(bytes, target.getTuning().l1Bytes);
+  double turns = std::min(countRuns(producer), countRuns(consumer));
+  return std::min(bytes * countRuns(producer),
+                  turns * target.getTuning().l1Bytes);
 }
 
 /// What it costs that `bytes` change hands between two candidates.
@@ -134,7 +149,7 @@ static SmallVector<size_t> findFastestRun(ArrayRef<Choice> choices,
         if (cycles < path.cycles)
           path = {cycles, i};
       }
-      path.cycles += choice.estimateCycles(candidate) +
+      path.cycles += choice.estimateCycles(candidate) * countRuns(choice.op) +
                      getSettledCycles(choice, candidate, before, target) +
                      getSettledCycles(choice, candidate, after, target);
     }

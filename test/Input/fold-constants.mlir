@@ -26,6 +26,53 @@ func.func @views(%a: tensor<2x3x4xf32>, %c: tensor<3x4x2xf32>) -> tensor<3x4x2xf
   return %d : tensor<3x4x2xf32>
 }
 
+#same = affine_map<(i, j) -> (i, j)>
+
+// The wider copy is not stored, but its sums are.
+// CHECK-LABEL: func.func @column_sums
+// CHECK-NEXT: arith.constant dense<[-252, 130]>
+// CHECK-NEXT: return
+func.func @column_sums() -> tensor<2xi32> {
+  %codes = arith.constant dense<[[-128, 127], [-127, 5], [3, -2]]> : tensor<3x2xi8>
+  %room = tensor.empty() : tensor<3x2xi32>
+  %wide = linalg.copy ins(%codes : tensor<3x2xi8>) outs(%room : tensor<3x2xi32>) -> tensor<3x2xi32>
+  %zeros = arith.constant dense<0> : tensor<2xi32>
+  %sums = linalg.reduce { arith.addi } ins(%wide : tensor<3x2xi32>) outs(%zeros : tensor<2xi32>) dimensions = [0]
+  return %sums : tensor<2xi32>
+}
+
+// A row that is picked and reversed, with arithmetic in each kind of number.
+// CHECK-LABEL: func.func @gathered
+// CHECK-NOT: linalg
+// CHECK: return
+func.func @gathered() -> tensor<2x3xbf16> {
+  %table = arith.constant dense<[[0.1, -7.5, 300.0], [2.5, 3.5, -0.0]]> : tensor<2x3xf16>
+  %rows = arith.constant dense<[-1, 6]> : tensor<2xi4>
+  %last = arith.constant 2 : index
+  %one = arith.constant 1 : i4
+  %three = arith.constant 3 : i4
+  %third = arith.constant 0.333 : f16
+  %room = tensor.empty() : tensor<2x3xbf16>
+  %y = linalg.generic {indexing_maps = [affine_map<(i, j) -> (i)>, #same], iterator_types = ["parallel", "parallel"]}
+      ins(%rows : tensor<2xi4>) outs(%room : tensor<2x3xbf16>) {
+  ^bb0(%code: i4, %unused: bf16):
+    %sign = arith.shrui %code, %three : i4
+    %row = arith.index_cast %sign : i4 to index
+    %j = linalg.index 1 : index
+    %mirrored = arith.subi %last, %j : index
+    %x = tensor.extract %table[%row, %mirrored] : tensor<2x3xf16>
+    %next = arith.addi %code, %one : i4
+    %term = arith.sitofp %next : i4 to f16
+    %product = arith.mulf %x, %third : f16
+    %isLess = arith.cmpf olt, %product, %term : f16
+    %picked = arith.select %isLess, %product, %term : f16
+    %wide = arith.extf %picked : f16 to f32
+    %narrow = arith.truncf %wide : f32 to bf16
+    linalg.yield %narrow : bf16
+  } -> tensor<2x3xbf16>
+  return %y : tensor<2x3xbf16>
+}
+
 {-#
   dialect_resources: {
     builtin: {

@@ -221,9 +221,35 @@ def average(g: Network, x: Array) -> Operand:
     return g.map(sums, lambda b, s: b.op("divf", s, math.prod(x.shape[2:]))), kept
 
 
+def pointwise(g: Network, x: Array) -> Array:
+    weights = g.parameter(g.choose.pick([1, 3, 8, 17]), x.shape[1], *[1] * (len(x.shape) - 2))
+    op = spell_window("conv_{n}d_nc{axes}_fc{axes}", len(x.shape) - 2, 1)
+    return g.named(op, [x, weights], g.start((x.shape[0], weights.shape[0], *x.shape[2:])))
+
+
 def excite(g: Network, x: Array) -> Array:
     means, kept = average(g, x)
-    return g.map(x, lambda b, x, y: b.op("mulf", x, y), (g.map(means, g.choose.pick(GATES)), kept))
+    x = g.map(x, lambda b, x, y: b.op("mulf", x, y), (g.map(means, g.choose.pick(GATES)), kept))
+    return pointwise(g, x) if g.choose.chance(0.6) else x
+
+
+def clamp_twice(g: Network, x: Array) -> Array:
+    """The first clamp may rule out NaN for the second."""
+    first, second = (g.choose.pick(["maxnumf", "maxnumf", "maximumf"]) for _ in range(2))
+    low = g.choose.pick([0, 0, 0, -1])
+    x = g.map(x, lambda b, x: b.op("minimumf", b.op(first, x, 0), 6))
+    x = window(g, x) if g.choose.chance(0.5) else pointwise(g, x)
+    return g.map(x, lambda b, x: b.op("minimumf", b.op(second, x, low), 2))
+
+
+def centre_weights(g: Network, x: Array) -> Array:
+    """Weight standardisation, which is all constant."""
+    rank = len(x.shape) - 2
+    weights = g.parameter(g.choose.pick([2, 5]), x.shape[1], *[3] * rank)
+    weights = g.map(weights, lambda b, w, mean: b.op("subf", w, mean), average(g, weights))
+    op = spell_window("conv_{n}d_nc{axes}_fc{axes}", rank, 1)
+    start = g.start((x.shape[0], weights.shape[0], *x.shape[2:]))
+    return g.named(op, [g.pad(x, 1), weights], start)
 
 
 def centre_groups(g: Network, x: Array) -> Array:
@@ -284,7 +310,7 @@ LAYERS = [
     *[window] * 5,
     *[transposed_convolution, batch_norm, activate] * 2,
     *[resample, excite, centre_groups, shuffle_channels, shuffle_pixels],
-    *[take_part, concatenate, add_residual, linear],
+    *[take_part, concatenate, add_residual, linear, clamp_twice, centre_weights],
 ]
 
 

@@ -46,6 +46,18 @@ def SplitPadsPass : Pass<"armature-split-pads"> {
     "::mlir::linalg::LinalgDialect"];
 }
 
+def UseFloatRangesPass : Pass<"armature-use-float-ranges"> {
+  let summary = "Make the rewrites that need f32 values to be bounded";
+  let description = [{
+    Bounds follow from constants, clamps and sigmoids. With SME, an epilogue
+    clamps a sum that cannot be NaN by comparing integers. On AArch64, a factor
+    of at most 1 for each channel of an image, as in squeeze-and-excite, moves to
+    the weights that follow if they are smaller; `--strict-fp` turns that off.
+  }];
+  let dependentDialects = [
+    "::mlir::arith::ArithDialect", "::mlir::tensor::TensorDialect"];
+}
+
 def FuseRowsPass : Pass<"armature-fuse-rows"> {
   let summary = "Run softmax and normalisation chains a few rows at a time";
   let description = [{

@@ -161,10 +161,11 @@ def NarrowIndexConstantsPass : Pass<"armature-narrow-index-constants", "::mlir::
 }
 
 def FoldConstantsPass : Pass<"armature-fold-constants", "::mlir::ModuleOp"> {
-  let summary = "Compute transposes and small elementwise ops of constants";
+  let summary = "Compute the linalg ops whose operands are all constant";
   let description = [{
-    Resources count as constants. Nothing is folded that would make the object
-    larger.
+    Resources count as constants. A large result is folded only if it replaces
+    constants of floats that are as large, or is a 16th of what it is made from.
+    So quantised weights stay codes.
   }];
   let dependentDialects = [
     "::mlir::arith::ArithDialect"];

@@ -170,6 +170,8 @@ struct Kernel {
   /// Null if it cannot compute the product on this CPU. It does not judge
   /// whether it should: that is for its cost to show.
   std::unique_ptr<MicroKernel> (*configure)(const KernelQuery &query);
+  /// Whether it is asked about a product with a `Border`.
+  bool knowsBorders = false;
 };
 
 /// Every kernel. Each family lists its own.

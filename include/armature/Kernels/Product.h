@@ -39,6 +39,27 @@ struct Encoding {
   Values loadParameters(KernelBuilder &b, const Position &position) const;
 };
 
+/// The edges of a padded image that is read where it lies. M then counts its
+/// lines and their pixels, the outer K a window's rows, and K the taps in one.
+/// All sizes and strides are static.
+struct Border {
+  struct Axis {
+    /// The image's size, and the index under the first output's first tap.
+    int64_t size = 1, first = 0;
+    int64_t outputStep = 0, tapStep = 0;
+
+    int64_t getIndex(int64_t output, int64_t tap) const {
+      return first + output * outputStep + tap * tapStep;
+    }
+    bool contains(int64_t output, int64_t tap) const {
+      return getIndex(output, tap) >= 0 && getIndex(output, tap) < size;
+    }
+  };
+  Axis lines, pixels;
+  /// The value of all that lies beyond.
+  Value padding;
+};
+
 enum class Side { Left, Right };
 
 /// A whole contraction, its batch dimensions aside, or one block of it:
@@ -64,6 +85,8 @@ struct Product {
   Accumulation acc;
   /// Set while `rhs` holds codes.
   std::optional<Encoding> encoding = std::nullopt;
+  /// Set if `lhs` reaches past its buffer.
+  std::optional<Border> border = std::nullopt;
 
   /// Whether the left operand is the same for all columns, as in a matmul, a
   /// dense convolution or a FIR filter. In the others, which are depthwise

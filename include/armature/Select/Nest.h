@@ -44,8 +44,7 @@ struct Batches {
   /// Outermost first, beginning with the nest's `outer`.
   SmallVector<Dimension> loops;
   /// The nest's `buffers` and `origins`, which begin with the product's left
-  /// and
-  /// right operands.
+  /// and right operands.
   Values operands;
   SmallVector<Index> origins;
 
@@ -55,6 +54,9 @@ struct Batches {
 };
 
 Batches findProduct(KernelBuilder &b, Nest nest);
+/// The same with a `Border`, for a padded depthwise convolution or pooling over
+/// one or two dimensions.
+std::optional<Batches> findBorderedProduct(KernelBuilder &b, Nest nest);
 
 } // namespace armature
 

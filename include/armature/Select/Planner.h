@@ -66,7 +66,7 @@ private:
     created.push_back(inserted);
   }
   LogicalResult checkOp();
-  const Arrangement *arrange(bool deinterleaves);
+  const Arrangement *arrange(StringRef bandName);
   /// Adds the plans that agree with `request`, which may be null.
   void addPlans(PlanAttr request);
   void addPlans(PlanAttr request, const Arrangement &arrangement,

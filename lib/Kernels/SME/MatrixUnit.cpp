@@ -74,13 +74,31 @@ static arith::MaximumFOp findRectifier(Value sum) {
   return nullptr;
 }
 
-Work MatrixUnit::withIntegerMaximum(Work work, const Epilogue &epilogue) {
+/// The minimum that ends a clamp of `sum` between constants, where the maximum
+/// before it has replaced any NaN that is not signalling. It may be null.
+static Operation *findClampEnd(Value sum) {
+  auto getBounding = [](Value value) -> Operation * {
+    APFloat bound(0.0);
+    Operation *user = value.hasOneUse() ? *value.user_begin() : nullptr;
+    return user && user->getNumOperands() == 2 &&
+                   matchPattern(user->getOperand(1), m_ConstantFloat(&bound)) &&
+                   !bound.isNaN()
+               ? user
+               : nullptr;
+  };
+  auto maximum = dyn_cast_if_present<arith::MaxNumFOp>(getBounding(sum));
+  Operation *end = maximum ? getBounding(maximum) : nullptr;
+  return isa_and_present<arith::MinimumFOp, arith::MinNumFOp>(end) ? end
+                                                                   : nullptr;
+}
+
+Work MatrixUnit::withDefaultNaNs(Work work, const Epilogue &epilogue) {
   // The blocks of K before the last have no epilogue in their work.
-  if (work[Task::VectorExtreme] >= 1 && epilogue.body &&
-      findRectifier(epilogue.body->getArgument(0))) {
-    --work[Task::VectorExtreme];
-    ++work[Task::VectorInteger];
-  }
+  if (work[Task::VectorExtreme] < 1 || !epilogue.body)
+    return work;
+  Value sum = epilogue.body->getArgument(0);
+  work[Task::VectorExtreme] -= findRectifier(sum) || findClampEnd(sum);
+  work[Task::VectorInteger] += findRectifier(sum) != nullptr;
   return work;
 }
 
@@ -278,9 +296,14 @@ void GroupEpilogue::store(KernelBuilder &b, Index row, Pointer output,
   if (mask)
     unit.store(b, bitcastAll(b, mask->type, stored), output, *mask);
 
+  if (!hasDefaultNaNs)
+    return;
   for (Value sum : sums)
-    if (auto maximum = findRectifier(sum); maximum && hasDefaultNaNs)
+    if (auto maximum = findRectifier(sum))
       useIntegerMaximum(maximum);
+    else if (Operation *end = findClampEnd(sum))
+      IRRewriter(end).replaceOpWithNewOp<arith::MinNumFOp>(
+          end, end->getOperand(0), end->getOperand(1));
 }
 
 Values sme::loadInit(KernelBuilder &b, const MatrixUnit &unit, const Init &init,

@@ -54,7 +54,7 @@ public:
   /// The init and the epilogue of a vector of sums, in rows of `n`.
   Work getEndsWork(const Workload &block, int64_t n) const;
   /// That `work`, where the sums have default NaNs; see `GroupEpilogue`.
-  static Work withIntegerMaximum(Work work, const Epilogue &epilogue);
+  static Work withDefaultNaNs(Work work, const Epilogue &epilogue);
 
   /// Emits `body` in streaming mode, with all of ZA.
   void enter(KernelBuilder &b, function_ref<void()> body);
@@ -112,7 +112,8 @@ public:
   ///
   /// Arithmetic in ZA gives only the default NaN, which is positive. If all
   /// sums come from there, the caller sets `hasDefaultNaNs`. A ReLU is then a
-  /// maximum of their bits as integers, which is three times as fast.
+  /// maximum of their bits as integers, which is three times as fast; and a
+  /// ReLU6 that gives 0 for NaN is one FCLAMP.
   GroupEpilogue(KernelBuilder &b, const MatrixUnit &unit,
                 const Epilogue &epilogue, Index first, Index count,
                 unsigned size, bool hasDefaultNaNs = false);

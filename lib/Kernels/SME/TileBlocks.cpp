@@ -246,7 +246,7 @@ double TileBlocks::estimateEnds(const Workload &block, Shape shape,
   bool isTransposed = block.whole.acc.epilogue.output.isTransposed();
   Work vector = unit.getEndsWork(block, isTransposed ? block.m : block.n);
   if (block.whole.k.isConstant() && block.whole.outerK.isConstant())
-    vector = unit.withIntegerMaximum(vector, block.whole.acc.epilogue);
+    vector = unit.withDefaultNaNs(vector, block.whole.acc.epilogue);
   return double(rows * shape.getWidth()) *
          unit.getVectors().getCostModel().getCycles(vector);
 }

@@ -53,7 +53,10 @@ private:
     double stored =
         getMoved() * countSteps(columns, getMoved() * unit.getExpectedWords());
     bool unzips = ways > 1 && block.acc.init.variesByRow();
-    Work row = initAndEpilogue * stored +
+    Work row = (hasDefaultNaNs()
+                    ? unit.withDefaultNaNs(initAndEpilogue, block.acc.epilogue)
+                    : initAndEpilogue) *
+                   stored +
                Work{{Task::ZAMove, 2 * ways},
                     {Task::VectorShuffle,
                      (ways > 1) * stored + unzips * getSumVectors()}};
@@ -70,12 +73,12 @@ private:
     forEachRun(b, block, 0, {}, [&](Pointer input, Pointer weight, ValueRange) {
       SmallVector<Values> weights(block.k.getConstant());
       for (const Input &each : inputs) {
-        Values group = load(b, block, block.lhs, b.advance(input, each.offset));
+        Values group = convert(b, block.lhs, loadInput(b, block, input, each));
         for (const TapUse &use : each.uses) {
           if (block.rhs && weights[use.group].empty())
-            weights[use.group] =
-                load(b, block, *block.rhs,
-                     b.advance(weight, b.mul(block.rhs->kStride, use.group)));
+            weights[use.group] = loadWeights(
+                b, block,
+                b.advance(weight, b.mul(block.rhs->kStride, use.group)));
           accumulate(b, block, use.output, group, weights[use.group]);
         }
       }
@@ -102,12 +105,17 @@ private:
     return b.add(b.mul(apart, number), row * ways);
   }
 
-  Values load(KernelBuilder &b, const Product &block, const Operand &operand,
-              Pointer from) const {
-    if (operand.nStride.is(0))
+  Values loadWeights(KernelBuilder &b, const Product &block,
+                     Pointer from) const {
+    Index stride = block.rhs->nStride;
+    if (stride.is(0))
       return {getUnit().loadStrided(b, unit.operandType, from, 0)};
-    Values group =
-        loadGroup(b, unit.operandType, vectors, from, operand.nStride, block.n);
+    return convert(
+        b, *block.rhs,
+        loadGroup(b, unit.operandType, vectors, from, stride, block.n));
+  }
+
+  Values convert(KernelBuilder &b, const Operand &operand, Values group) const {
     for (Value &vector : group)
       vector = convertElements(b, vector, unit.operandType.getElementType(),
                                operand.isUnsigned);
@@ -264,14 +272,13 @@ private:
     SmallVector<Values> results(block.m.getConstant());
     for (const Input &input : listInputs(b, block)) {
       auto load = [&](Pointer run) {
-        return widen(b, loadGroup(b, unit.operandType, vectors,
-                                  b.advance(run, input.offset),
-                                  block.lhs.nStride, block.n));
+        return widen(b, loadInput(b, block, run, input));
       };
-      Values merged = forEachRun(b, block, 1, load(block.lhs.base),
-                                 [&](Pointer run, Pointer, ValueRange before) {
-                                   return combine(b, before, load(run));
-                                 });
+      Values merged =
+          forEachRun(b, block, 1, load(getRun(b, block, block.lhs.base, 0)),
+                     [&](Pointer run, Pointer, ValueRange before) {
+                       return combine(b, before, load(run));
+                     });
       // The output whose window begins at this input comes last, so that its
       // destructive maximum can reuse the registers of `merged`.
       for (const TapUse &use : input.uses) {

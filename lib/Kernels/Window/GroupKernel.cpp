@@ -49,12 +49,13 @@ static Product dropRounding(Product product) {
   return product;
 }
 
-/// If K is too long to unroll, it is folded into the outer K and becomes 1.
 /// This limit and that of `forEachRun` bound the size of a block's code.
+constexpr int64_t mostUnrolledK = 15;
+
+/// If K is too long to unroll, it is folded into the outer K and becomes 1.
 Product GroupKernel::adapt(KernelBuilder &b, Product product) const {
-  constexpr int64_t mostUnrolled = 15;
   product = dropRounding(product);
-  if (!product.k.is(0) && estimate(product.k) <= mostUnrolled)
+  if (!product.k.is(0) && estimate(product.k) <= mostUnrolledK)
     return product;
   auto join = [&](Operand &operand) {
     SmallVector<Axes::Axis> axes;
@@ -101,15 +102,14 @@ void GroupKernel::emitBlock(KernelBuilder &b, const Product &strip,
 
 Values GroupKernel::forEachRun(KernelBuilder &b, const Product &block,
                                int64_t first, ValueRange carried,
-                               RunBody body) {
+                               RunBody body) const {
   constexpr int64_t mostUnrolled = 7;
   auto visit = [&](Index run, ValueRange values) {
-    auto locate = [&](const Operand &operand) {
-      return b.opaque(
-          b.advance(operand.base, operand.outerKAxes.getOffset(b, run)));
-    };
-    Pointer input = locate(block.lhs);
-    return body(input, block.rhs ? locate(*block.rhs) : Pointer(), values);
+    Pointer input = b.opaque(getRun(b, block, block.lhs.base, run)), weight;
+    if (block.rhs)
+      weight = b.opaque(
+          b.advance(block.rhs->base, block.rhs->outerKAxes.getOffset(b, run)));
+    return body(input, weight, values);
   };
   if (estimate(block.outerK) > mostUnrolled)
     return b.loop(first, block.outerK, 1, carried, visit);
@@ -117,6 +117,15 @@ Values GroupKernel::forEachRun(KernelBuilder &b, const Product &block,
   for (int64_t run = first; run < block.outerK.getConstant(); ++run)
     values = visit(run, values);
   return values;
+}
+
+Values GroupKernel::loadInput(KernelBuilder &b, const Product &block,
+                              Pointer run, const Input &input) const {
+  const TapUse &use = input.uses.front();
+  if (Value padding = getPadding(b, unit.operandType, use.output, use.group))
+    return Values(vectors, padding);
+  return loadGroup(b, unit.operandType, vectors, b.advance(run, input.offset),
+                   block.lhs.nStride, block.n);
 }
 
 Values GroupKernel::loadInitGroup(KernelBuilder &b, const Product &block,
@@ -153,7 +162,8 @@ void GroupKernel::storeGroup(KernelBuilder &b, const Product &block,
                              int64_t row, Index column,
                              const Values &sums) const {
   const Epilogue &epilogue = block.acc.epilogue;
-  GroupEpilogue(b, unit, epilogue, column, b.sub(block.n, column), sums.size())
+  GroupEpilogue(b, unit, epilogue, column, b.sub(block.n, column), sums.size(),
+                hasDefaultNaNs())
       .store(b, row, epilogue.output.getAddress(b, row, column), sums);
 }
 
@@ -179,6 +189,7 @@ armature::createGroupKernel(const KernelQuery &query) {
   };
   if (!target.has("sme2") || !target.has(pstateSm1) || !target.has(pstateZa1) ||
       computed.lhs.nStride.is(0) ||
+      (computed.border && estimate(computed.k) > mostUnrolledK) ||
       !computed.acc.epilogue.output.nStride.is(1) ||
       !llvm::all_of(computed.acc.listMatrices(), isContiguous))
     return nullptr;

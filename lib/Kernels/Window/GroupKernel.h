@@ -37,8 +37,11 @@ protected:
   /// Takes the first input and weight of a run, and the carried values.
   using RunBody = function_ref<Values(Pointer, Pointer, ValueRange)>;
   /// Visits the runs from `first` on.
-  static Values forEachRun(KernelBuilder &b, const Product &block,
-                           int64_t first, ValueRange carried, RunBody body);
+  Values forEachRun(KernelBuilder &b, const Product &block, int64_t first,
+                    ValueRange carried, RunBody body) const;
+  /// Loads `input` of the run that begins at `run`.
+  Values loadInput(KernelBuilder &b, const Product &block, Pointer run,
+                   const Input &input) const;
   /// Loads `count` elements, `stride` apart, into `size` vectors of `type`'s
   /// lanes; and what that takes for an operand's strip.
   Values loadGroup(KernelBuilder &b, VectorType type, unsigned size,
@@ -51,6 +54,11 @@ protected:
   /// the load must follow their store through L2. That happens where pixels of
   /// a single strip accumulate into the output, and are not whole cache lines.
   double estimateInitStall(const Product &block) const;
+  /// Whether every result comes from arithmetic in ZA; see `GroupEpilogue`.
+  bool hasDefaultNaNs() const {
+    return whole.kind == vector::CombiningKind::ADD &&
+           whole.outerK.getConstantOr(0) * whole.k.getConstantOr(0) > 0;
+  }
   /// Applies the epilogue to the sums of `row` from `column` on, and stores
   /// them.
   void storeGroup(KernelBuilder &b, const Product &block, int64_t row,

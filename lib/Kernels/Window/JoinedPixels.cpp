@@ -20,7 +20,8 @@ bool armature::canJoinPixels(Product product) {
   auto isJoined = [&](Index mStride, Index nStride) {
     return mStride.is(channels) && nStride.is(1);
   };
-  return channels > 0 && product.acc.epilogue.output.variesByRow() &&
+  return channels > 0 && !product.border &&
+         product.acc.epilogue.output.variesByRow() &&
          isJoined(product.lhs.mAxes.getStride(), product.lhs.nStride) &&
          (!hasChannelWeights(product) ||
           (estimate(product.outerK) * estimate(product.k) > 0 &&

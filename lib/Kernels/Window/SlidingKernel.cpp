@@ -49,23 +49,24 @@ private:
                  Index row, int64_t outputs) override;
 
   TapPlan planTaps(const Product &product) const;
-  /// `window` is the address of the first tap.
-  Values loadGroup(KernelBuilder &b, const Operand &operand, Pointer window,
-                   const TapGroup &group) const {
+  /// What `load` gives for the run and the K of each tap in `group`.
+  Values loadGroup(const TapGroup &group,
+                   function_ref<Value(int64_t, int64_t)> load) const {
     Values taps;
-    for (int64_t i = 0; i < group.size; ++i) {
-      Index run = operand.outerKAxes.getOffset(
-          b, group.run + (plan.groupsAlongRuns ? i : 0));
-      Index k =
-          b.mul(operand.kStride, group.k + (plan.groupsAlongRuns ? 0 : i));
-      taps.push_back(loadTap(b, operand, b.advance(window, b.add(run, k))));
-    }
+    for (int64_t i = 0; i < group.size; ++i)
+      taps.push_back(plan.groupsAlongRuns ? load(group.run + i, group.k)
+                                          : load(group.run, group.k + i));
     return taps;
   }
   Value loadWeights(KernelBuilder &b, const Operand &weights,
                     const TapGroup &group) const {
-    return arithmetic->mergeWeights(b,
-                                    loadGroup(b, weights, weights.base, group));
+    return arithmetic->mergeWeights(
+        b, loadGroup(group, [&](int64_t run, int64_t k) {
+          Index offset = weights.outerKAxes.getOffset(b, run);
+          return loadTap(b, weights,
+                         b.advance(weights.base,
+                                   b.add(offset, b.mul(weights.kStride, k))));
+        }));
   }
 
   std::unique_ptr<VectorUnit> unit;
@@ -161,18 +162,26 @@ void SlidingKernel::emitBlock(KernelBuilder &b, const Product &strip,
   // For Apple's cores, LLVM puts a prefetch before each load whose address it
   // sees advance by 2 KiB or more, although the band is in the cache.
   inputs = b.opaque(inputs);
+  const Operand &image = strip.lhs;
+  SmallVector<Pointer> runs;
+  for (int64_t run : llvm::seq(strip.outerK.getConstant()))
+    runs.push_back(getRun(b, strip, inputs, run));
   Values sums(outputs, heldInit), weights = heldWeights;
   Value merged;
   for (const TapUse &use : listTapUses(strip.lhs, plan.groups, outputs)) {
     const TapGroup &group = plan.groups[use.group];
     if (strip.rhs && !weights[use.group])
       weights[use.group] = loadWeights(b, *strip.rhs, group);
-    if (!use.sharesInputs) {
-      Pointer window =
-          b.advance(inputs, b.mul(strip.lhs.mAxes.getStride(), use.output));
-      merged =
-          arithmetic->mergeInputs(b, loadGroup(b, strip.lhs, window, group));
-    }
+    auto loadInput = [&](int64_t run, int64_t k) {
+      if (Value padding = getPadding(b, getStripType(), use.output, k))
+        return padding;
+      Index window = b.mul(image.mAxes.getStride(), use.output);
+      return loadTap(
+          b, image,
+          b.advance(runs[run], b.add(window, b.mul(image.kStride, k))));
+    };
+    if (!use.sharesInputs)
+      merged = arithmetic->mergeInputs(b, loadGroup(group, loadInput));
     Value &sum = sums[use.output];
     if (!sum)
       sum = arithmetic->begin(

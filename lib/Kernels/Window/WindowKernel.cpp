@@ -6,6 +6,7 @@
 #include "JoinedPixels.h"
 #include "armature/Kernels/BodyVectorizer.h"
 #include "armature/Kernels/Chunks.h"
+#include "armature/Kernels/Copies.h"
 
 using namespace armature;
 
@@ -13,6 +14,18 @@ using namespace armature;
 static Index getLineLength(const Product &product) {
   const Axes &rows = product.lhs.mAxes;
   return rows.isLinear() ? product.m : rows.getAxes().back().size;
+}
+
+/// The outputs of a line, from the first to the last but one, whose windows lie
+/// between the image's sides.
+static std::pair<int64_t, int64_t> getInnerPixels(const Product &product) {
+  const Border::Axis &pixels = product.border->pixels;
+  int64_t length = getLineLength(product).getConstant();
+  int64_t begin = std::clamp<int64_t>(
+      llvm::divideCeilSigned(-pixels.first, pixels.outputStep), 0, length);
+  int64_t room = pixels.size - pixels.getIndex(0, product.k.getConstant() - 1);
+  return {begin, std::clamp(llvm::divideCeilSigned(room, pixels.outputStep),
+                            begin, length)};
 }
 
 /// The steps from output to output and from tap to tap in a common unit, if one
@@ -61,7 +74,7 @@ Product WindowKernel::arrange(KernelBuilder &b, const Product &given) const {
   Product product = given;
   const Operand &input = given.lhs;
   if ((getUnit().isStrictFp() && isa<FloatType>(product.accumulator)) ||
-      !input.outerKAxes.isLinear() ||
+      product.border || !input.outerKAxes.isLinear() ||
       (product.rhs && !product.rhs->outerKAxes.isLinear()) ||
       relateSteps(input.mAxes.getStride(), input.kStride) ||
       !relateSteps(input.mAxes.getStride(), input.outerKAxes.getStride()))
@@ -128,9 +141,50 @@ int64_t WindowKernel::getTablePitch() const {
          strip.getNumElements() * (strip.isScalable() ? mostVScale : 1);
 }
 
+/// As many as a run of the largest block spans, if any run misses the image.
+int64_t WindowKernel::countPaddingElements() const {
+  int64_t length = getLineLength(whole).getConstantOr(1);
+  if (!whole.border ||
+      (whole.border->lines.contains(0, 0) &&
+       whole.border->lines.contains(whole.m.getConstant() / length - 1,
+                                    whole.outerK.getConstant() - 1)))
+    return 0;
+  return (std::min(length, getMostOutputs(whole)) - 1) *
+             whole.lhs.mAxes.getStride().getConstant() +
+         (whole.k.getConstant() - 1) * whole.lhs.kStride.getConstant() +
+         whole.n.getConstant();
+}
+
+Pointer WindowKernel::getRun(KernelBuilder &b, const Product &strip,
+                             Pointer inputs, Index run) const {
+  Pointer first = b.advance(inputs, strip.lhs.outerKAxes.getOffset(b, run));
+  if (!paddingRun.address)
+    return first;
+  const Border::Axis &lines = whole.border->lines;
+  int64_t lastLine =
+      whole.m.getConstant() / getLineLength(whole).getConstant() - 1;
+  if (run.isConstant() && lines.contains(0, run.getConstant()) &&
+      lines.contains(lastLine, run.getConstant()))
+    return first;
+  Index line = b.add(b.mul(blockLine, lines.outputStep),
+                     b.add(b.mul(run, lines.tapStep), lines.first));
+  Value isInside = b.both(b.lessOrEqual(0, line), b.less(line, lines.size));
+  return {
+      arith::SelectOp::create(b, isInside, first.address, paddingRun.address),
+      first.element};
+}
+
+Value WindowKernel::getPadding(KernelBuilder &b, VectorType type,
+                               int64_t output, int64_t k) const {
+  if (!edgePixel || whole.border->pixels.contains(*edgePixel + output, k))
+    return {};
+  Value padding = whole.border->padding;
+  return splat(b, type.clone(padding.getType()), padding);
+}
+
 int64_t WindowKernel::getScratchBytes(const BlockSizes &) const {
   if (!joinsPixels())
-    return 0;
+    return countPaddingElements() * getByteSize(whole.lhs.getElementType());
   return getTablePitch() *
          llvm::sum_of(llvm::map_range(listTables(whole), getByteSize));
 }
@@ -221,7 +275,10 @@ double WindowKernel::estimateCycles(const Workload &block) const {
 
   CostModel model = getCostModel();
   int64_t lanes = getStripLanes(), pixels = 1;
-  double cycles = 0;
+  double cycles = model.getCycles(
+      {{Task::VectorStore,
+        countSteps(countPaddingElements(),
+                   getUnit().getExpectedLanes(whole.lhs.getElementType()))}});
   if (joinsPixels()) {
     pixels = tile.m ? tile.m : getLineLength(product).getConstant();
     product = joinPixels(b, product, pixels);
@@ -284,10 +341,26 @@ void WindowKernel::emitStrip(KernelBuilder &b, Product strip, Index column,
       inputs = b.advance(inputs,
                          Axes(rows.getAxes().drop_back()).getOffset(b, line));
     Index firstRow = b.mul(line, length);
-    Chunks{length, outputs}.forEachConstant(b, [&](Index first, int64_t size) {
+    auto emitAt = [&](Index first, int64_t size) {
       emitBlock(b, strip, b.advance(inputs, b.mul(first, rows.getStride())),
                 b.add(firstRow, first), size);
-    });
+    };
+    if (!strip.border)
+      return Chunks{length, outputs}.forEachConstant(b, emitAt);
+
+    blockLine = line;
+    auto emitEdge = [&](int64_t begin, int64_t end) {
+      for (edgePixel = begin; edgePixel < end; *edgePixel += outputs)
+        emitAt(*edgePixel, std::min(outputs, end - *edgePixel));
+      edgePixel.reset();
+    };
+    auto [begin, end] = getInnerPixels(strip);
+    begin =
+        std::min<int64_t>(llvm::alignTo(begin, outputs), length.getConstant());
+    end = std::max(begin, end / outputs * outputs);
+    emitEdge(0, begin);
+    b.loop(begin, end, outputs, [&](Index first) { emitAt(first, outputs); });
+    emitEdge(end, length.getConstant());
   });
 }
 
@@ -301,6 +374,10 @@ void WindowKernel::multiply(KernelBuilder &b, const Product &block) {
     product = joinPixels(b, block, tile.m ? tile.m : getLineLength(block));
     buildTables(b, unit, product, channels,
                 b.min(b.add(lanes, channels - 1), product.n), getTablePitch());
+  }
+  if (int64_t count = countPaddingElements()) {
+    paddingRun = b.allocate(whole.lhs.getElementType(), count);
+    fillLine(b, unit, whole.border->padding, paddingRun, count);
   }
   product = arrange(b, product);
   blockCycles.clear();
@@ -345,7 +422,7 @@ createVectorKernel(const KernelQuery &query) {
       (epilogue && !canVectorizeBody(*unit, *epilogue)))
     return nullptr;
   if (query.target.getVectorISA() == VectorISA::MVE)
-    return usesDots ? nullptr : createScheduledKernel(query);
+    return usesDots || product.border ? nullptr : createScheduledKernel(query);
   return createSlidingKernel(
       query, estimate(product.n) * std::max<int64_t>(query.tile.m, 1),
       usesDots);
@@ -358,8 +435,15 @@ static std::unique_ptr<MicroKernel> configure(const KernelQuery &query) {
       product.encoding || product.m.is(0) || product.n.is(0) ||
       getLineLength(product).is(0))
     return nullptr;
+  if (product.border) {
+    // Each output at an end of a line has code of its own.
+    constexpr int64_t mostAtEnds = 12;
+    auto [begin, end] = getInnerPixels(product);
+    if (getLineLength(product).getConstant() - (end - begin) > mostAtEnds)
+      return nullptr;
+  }
   std::unique_ptr<WindowKernel> kernel = create(query);
-  if (!kernel || (kernel->joinsPixels() &&
+  if (!kernel || ((kernel->joinsPixels() || product.border) &&
                   kernel->getScratchBytes({}) > query.scratchBytes))
     return nullptr;
   return kernel;
@@ -367,10 +451,10 @@ static std::unique_ptr<MicroKernel> configure(const KernelQuery &query) {
 
 ArrayRef<Kernel> armature::getWindowKernels() {
   static constexpr Kernel kernels[] = {
-      {"sme-depthwise", configure<createGroupKernel, true>},
-      {"sme-pooling", configure<createGroupKernel, false>},
-      {"depthwise", configure<createVectorKernel<false>, true>},
-      {"depthwise-dot", configure<createVectorKernel<true>, true>},
-      {"pooling", configure<createVectorKernel<false>, false>}};
+      {"sme-depthwise", configure<createGroupKernel, true>, true},
+      {"sme-pooling", configure<createGroupKernel, false>, true},
+      {"depthwise", configure<createVectorKernel<false>, true>, true},
+      {"depthwise-dot", configure<createVectorKernel<true>, true>, true},
+      {"pooling", configure<createVectorKernel<false>, false>, true}};
   return kernels;
 }

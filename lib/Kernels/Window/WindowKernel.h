@@ -17,6 +17,10 @@
 //     output 0:  0 1 2
 //     output 1:    1 2 3
 //     output 2:      2 3 4
+//
+// An image with a `Border` is read where it lies. The blocks at the ends of a
+// line are emitted apart, and know which of their taps are padding. A run above
+// or below the image reads from a stretch of padding in scratch memory.
 
 #ifndef ARMATURE_LIB_KERNELS_WINDOW_WINDOWKERNEL_H
 #define ARMATURE_LIB_KERNELS_WINDOW_WINDOWKERNEL_H
@@ -95,6 +99,13 @@ protected:
   bool isShort() const {
     return estimate(whole.n) * std::max<int64_t>(tile.m, 1) < getStripLanes();
   }
+  /// The first tap of `run`, in the block whose very first is at `inputs`.
+  Pointer getRun(KernelBuilder &b, const Product &strip, Pointer inputs,
+                 Index run) const;
+  /// If tap `k` of the block's `output` lies beside the image, the padding as a
+  /// vector of `type`'s lanes; otherwise null.
+  Value getPadding(KernelBuilder &b, VectorType type, int64_t output,
+                   int64_t k) const;
   /// These two are for strips of one vector.
   Value loadTap(KernelBuilder &b, const Operand &operand, Pointer tap) const {
     VectorType type = getStripType().clone(operand.getElementType());
@@ -113,12 +124,19 @@ protected:
 private:
   Product arrange(KernelBuilder &b, const Product &product) const;
   int64_t getTablePitch() const;
+  int64_t countPaddingElements() const;
   double estimateLine(KernelBuilder &b, const Product &product, int64_t length,
                       int64_t outputs, int64_t columns) const;
   int64_t chooseOutputs(KernelBuilder &b, const Product &product) const;
   int64_t getBandLines(const Product &product) const;
   void emitStrip(KernelBuilder &b, Product product, Index column, Index count,
                  Index firstLine, Index endLine, int64_t outputs);
+
+  /// With a border: the stretch of padding, the line of the block that is being
+  /// emitted, and its first pixel if it is at an end of the line.
+  Pointer paddingRun;
+  Index blockLine;
+  std::optional<int64_t> edgePixel;
 
   /// The cycles of a block, by its M, N, outer K and K.
   mutable std::map<std::array<int64_t, 4>, double> blockCycles;

@@ -347,6 +347,46 @@ static bool belongsOnTheRight(const Nest &nest, const Dimension &column) {
           !isPlaneFilter(nest, column, 1));
 }
 
+/// The product along these dimensions, in batches over all that are left.
+static Batches assemble(const Nest &nest, Dimensions &dimensions,
+                        ArrayRef<bool> isUnsigned, ArrayRef<Dimension> rows,
+                        const Dimension &column, ArrayRef<Dimension> runs,
+                        const Dimension &depth) {
+  ContractionOp op = nest.op;
+  auto getOperand = [&](size_t i) {
+    Operand operand;
+    operand.base = nest.bases[i];
+    operand.isUnsigned = i < 2 && isUnsigned[i];
+    operand.mAxes = dimensions.getAxes(rows, i);
+    operand.nStride = column.strides[i];
+    operand.outerKAxes = dimensions.getAxes(runs, i);
+    operand.kStride = depth.strides[i];
+    return operand;
+  };
+  Product product{dimensions.getSize(rows),
+                  column.size,
+                  dimensions.getSize(runs),
+                  depth.size,
+                  getOperand(0),
+                  op.getRhs() ? std::optional(getOperand(1)) : std::nullopt,
+                  op.getKind(),
+                  op.getAccumulatorType(),
+                  getEnds(nest, rows.back(), column)};
+  Batches batches{product, nest.outer, nest.buffers, nest.origins};
+  if (op.isEncoded()) {
+    // Integers narrower than a byte take one in memory.
+    Encoding &encoding =
+        batches.product.encoding.emplace(getEncoding(op, column, depth));
+    batches.product.rhs->base.element = IntegerType::get(op.getContext(), 8);
+    for (BlockArgument parameter : encoding.body->getArguments().drop_front()) {
+      encoding.parameters.push_back(getOperand(1 + parameter.getArgNumber()));
+      encoding.parameters.back().base.element = parameter.getType();
+    }
+  }
+  llvm::append_range(batches.loops, dimensions.takeAll(/*reduced=*/false));
+  return batches;
+}
+
 Batches armature::findProduct(KernelBuilder &b, Nest nest) {
   ContractionOp op = nest.op;
   bool hasRhs = static_cast<bool>(op.getRhs());
@@ -408,38 +448,93 @@ Batches armature::findProduct(KernelBuilder &b, Nest nest) {
     llvm::fill(depth.strides, 1);
   if (column.size.is(1))
     std::fill(column.strides.begin() + hasRhs, column.strides.end(), 1);
+  return assemble(nest, dimensions, isUnsigned, rows, column, runs, depth);
+}
 
-  auto getOperand = [&](size_t i) {
-    Operand operand;
-    operand.base = nest.bases[i];
-    operand.isUnsigned = i < 2 && isUnsigned[i];
-    operand.mAxes = dimensions.getAxes(rows, i);
-    operand.nStride = column.strides[i];
-    operand.outerKAxes = dimensions.getAxes(runs, i);
-    operand.kStride = depth.strides[i];
-    return operand;
-  };
-  Product product{dimensions.getSize(rows),
-                  column.size,
-                  dimensions.getSize(runs),
-                  depth.size,
-                  getOperand(0),
-                  hasRhs ? std::optional(getOperand(1)) : std::nullopt,
-                  op.getKind(),
-                  op.getAccumulatorType(),
-                  getEnds(nest, row, column)};
-  Batches batches{product, nest.outer, nest.buffers, nest.origins};
-  if (op.isEncoded()) {
-    // Integers narrower than a byte take one in memory.
-    Encoding &encoding =
-        batches.product.encoding.emplace(getEncoding(op, column, depth));
-    batches.product.rhs->base.element = b.getI8Type();
-    for (BlockArgument parameter : encoding.body->getArguments().drop_front()) {
-      encoding.parameters.push_back(getOperand(1 + parameter.getArgNumber()));
-      encoding.parameters.back().base.element = parameter.getType();
+namespace {
+/// A dimension of the input along which a window slides.
+struct Slide {
+  Dimension output, tap;
+  Border::Axis axis;
+};
+} // namespace
+
+/// Takes the dimensions that slide out of `nest`, outermost first, and moves
+/// the input's base to the first tap. It gives none if anything else is padded
+/// or reduced.
+static SmallVector<Slide, 2> takeSlides(KernelBuilder &b, Nest &nest) {
+  ContractionOp op = nest.op;
+  ArrayRef<int64_t> sizes = op.getStaticSizes();
+  SmallVector<LinearIndex> indices = *getLinearIndices(
+      cast<AffineMapAttr>(op.getIndexingMaps()[0]).getValue());
+  SmallVector<Slide, 2> slides;
+  SmallVector<unsigned> uses(sizes.size());
+  SmallVector<size_t> taken;
+  for (auto [index, low, size, stride] :
+       llvm::zip_equal(indices, *op.getLowPadding(),
+                       cast<ShapedType>(op.getLhs().getType()).getShape(),
+                       b.getStrides(nest.buffers[0]))) {
+    SmallVector<size_t> outputs, taps;
+    int64_t first = index.constant - low, last = first;
+    for (auto [position, step] : llvm::enumerate(index.coefficients)) {
+      if (step < 0 || sizes[position] < 1 || !stride.isConstant())
+        return {};
+      if (step == 0 || sizes[position] == 1)
+        continue;
+      (nest.dimensions[position].isReduced ? taps : outputs)
+          .push_back(position);
+      last += step * (sizes[position] - 1);
+      ++uses[position];
     }
+    if (outputs.size() == 1 && taps.size() == 1) {
+      slides.push_back({nest.dimensions[outputs[0]],
+                        nest.dimensions[taps[0]],
+                        {size, first, index.coefficients[outputs[0]],
+                         index.coefficients[taps[0]]}});
+      taken.append({outputs[0], taps[0]});
+    } else if (first < 0 || last >= size) {
+      return {};
+    }
+    nest.bases[0] = b.advance(nest.bases[0], b.mul(stride, -low));
   }
-  llvm::append_range(batches.loops, dimensions.takeAll(/*reduced=*/false));
+  for (auto [position, dimension] : llvm::enumerate(nest.dimensions)) {
+    bool slid = llvm::is_contained(taken, position);
+    if (slid ? uses[position] > 1 : dimension.isReduced && sizes[position] > 1)
+      return {};
+    if (slid)
+      dimension.size = 1;
+  }
+  return slides;
+}
+
+std::optional<Batches> armature::findBorderedProduct(KernelBuilder &b,
+                                                     Nest nest) {
+  ContractionOp op = nest.op;
+  SmallVector<Slide, 2> slides = takeSlides(b, nest);
+  if (op.isEncoded() || slides.empty() || slides.size() > 2 ||
+      (slides.size() == 2 &&
+       !continues(slides[0].output, slides[1].output, 1)) ||
+      (op.getRhs() && movesRhs(op, slides.back().output)))
+    return std::nullopt;
+  Dimensions dimensions(b, nest);
+  Dimension column = dimensions.grow(dimensions.take(scoreAsColumns));
+  if (!column.strides[0].is(1))
+    return std::nullopt;
+
+  bool hasLines = slides.size() == 2;
+  SmallVector<Dimension> rows =
+      llvm::map_to_vector(slides, [](const Slide &s) { return s.output; });
+  Batches batches =
+      assemble(nest, dimensions, {op.getLhsUnsigned(), op.getRhsUnsigned()},
+               rows, column, ArrayRef(slides.front().tap).take_front(hasLines),
+               slides.back().tap);
+  // Lines stay an axis of their own, even where one goes on from another.
+  batches.product.lhs.mAxes =
+      Axes(llvm::map_to_vector(rows, [](const Dimension &d) {
+        return Axes::Axis{d.size, d.strides[0]};
+      }));
+  batches.product.border = {hasLines ? slides.front().axis : Border::Axis(),
+                            slides.back().axis, op.getPadding()};
   return batches;
 }
 

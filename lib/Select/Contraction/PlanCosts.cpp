@@ -77,7 +77,9 @@ Candidate Planner::getCandidate(const Plan &plan) {
     // The core starts on the epilogue while the last instructions travel to the
     // unit and wait in its queue.
     double pass = times * perSum * double(extents.m * extents.n);
-    double lead = model.getCpu().unitQueue + model.getCpu().unitDistance;
+    double lead = plan.kernel->usesMatrixUnit()
+                      ? model.getCpu().unitQueue + model.getCpu().unitDistance
+                      : 0;
     return once + plan.blocks.estimateCycles(extents, times) +
            std::max(pass - lead, pass / 8);
   };

@@ -10,6 +10,7 @@
 #include "armature/Input/Signature.h"
 #include "armature/Kernels/BodyVectorizer.h"
 #include "armature/Target/Requirement.h"
+#include "mlir/Dialect/Math/IR/Math.h"
 
 using namespace armature;
 
@@ -157,8 +158,11 @@ LogicalResult Planner::checkOp() {
          << target.cpu << " cannot take";
 }
 
-/// Null if there is nothing to deinterleave.
-const Arrangement *Planner::arrange(bool deinterleaves) {
+/// Null if the op cannot have such a band, as plans name it.
+const Arrangement *Planner::arrange(StringRef bandName) {
+  if (bandName == "padded" && !op.getPadding())
+    return nullptr;
+  bool deinterleaves = bandName == "deinterleaved";
   Nest nest(b, op);
   // With a cache, a band is a few times its first level: enough pixels for a
   // product's blocks, and small beside the tensors. Without one, it takes a
@@ -170,17 +174,31 @@ const Arrangement *Planner::arrange(bool deinterleaves) {
   if (deinterleaves && !PaddedBand::canDeinterleave(b, nest, bandBytes))
     return nullptr;
   std::optional<PaddedBand> band;
-  if (deinterleaves || op.getPadding()) {
+  if (bandName != "none") {
     band.emplace(b, nest, bandBytes, deinterleaves);
     scratchBytes -= cache ? 0 : bandBytes;
   }
-  Batches batches = findProduct(b, nest);
-  Product &product = batches.product;
-  product.lhs.isConstant = constants.canPack(batches, Side::Left);
+  std::optional<Batches> batches = op.getPadding() && !band
+                                       ? findBorderedProduct(b, nest)
+                                       : findProduct(b, nest);
+  if (!batches)
+    return nullptr;
+  Product &product = batches->product;
+  product.lhs.isConstant =
+      !product.border && constants.canPack(*batches, Side::Left);
   if (product.rhs && !product.encoding)
-    product.rhs->isConstant = constants.canPack(batches, Side::Right);
+    product.rhs->isConstant = constants.canPack(*batches, Side::Right);
   return &arrangements.emplace_back(
-      Arrangement{band, nest.outer.size(), batches, scratchBytes});
+      Arrangement{band, nest.outer.size(), *batches, scratchBytes});
+}
+
+/// Whether the epilogue has a math function, whose constants would take the
+/// registers that a window's weights could stay in.
+static bool crowdsWindow(const Product &product, const Target &target) {
+  return !product.isDense() && !target.isMProfile() &&
+         llvm::any_of(*product.acc.epilogue.body, [](Operation &step) {
+           return isa<math::MathDialect>(step.getDialect());
+         });
 }
 
 /// The bytes in which the sums would wait for an epilogue that runs afterwards,
@@ -188,7 +206,8 @@ const Arrangement *Planner::arrange(bool deinterleaves) {
 std::optional<int64_t>
 Planner::getSeparateEpilogueBytes(const Arrangement &arrangement) {
   const Product &product = arrangement.batches.product;
-  if (!product.acc.epilogue.body || !target.has(pstateSm1) ||
+  if (!product.acc.epilogue.body ||
+      !(target.has(pstateSm1) || crowdsWindow(product, target)) ||
       sme::getMode(op) != sme::Mode::NonStreaming)
     return std::nullopt;
   // A linalg op takes its sizes from its operands.
@@ -268,7 +287,8 @@ void Planner::addPlans(PlanAttr request, const Arrangement &arrangement,
   for (const Kernel &entry : getKernels()) {
     // The portable kernel converts in its own loop.
     if ((request && request.getKernel() != entry.name) ||
-        (isWidened && entry.name == portableKernelName))
+        (isWidened && entry.name == portableKernelName) ||
+        (whole.border && !entry.knowsBorders))
       continue;
     for (bool inStretches : {true, false}) {
       if (inStretches && (isWidened || !op->hasAttr(narrowStretchesAttrName)))
@@ -279,8 +299,9 @@ void Planner::addPlans(PlanAttr request, const Arrangement &arrangement,
         std::shared_ptr<MicroKernel> kernel =
             inStretches ? configureInStretches(entry, query)
                         : entry.configure(query);
-        // Only the SME unit is slower at an epilogue than a pass of the core.
-        if (!kernel || (separatesEpilogue && !kernel->usesMatrixUnit()))
+        // No other kernel is slower at an epilogue than a pass of the core.
+        if (!kernel || (separatesEpilogue && !kernel->usesMatrixUnit() &&
+                        !crowdsWindow(stored, target)))
           continue;
         if (i == 0)
           llvm::append_range(tiles, kernel->getOtherTiles());
@@ -295,11 +316,10 @@ void Planner::addPlans(PlanAttr request, const Arrangement &arrangement,
 }
 
 void Planner::addPlans(PlanAttr request) {
-  for (bool deinterleaves : {false, true}) {
-    if (request && request.getBand() &&
-        (request.getBand() == "deinterleaved") != deinterleaves)
+  for (StringRef band : {"none", "padded", "deinterleaved"}) {
+    if (request && request.getBand() && request.getBand() != band)
       continue;
-    const Arrangement *arrangement = arrange(deinterleaves);
+    const Arrangement *arrangement = arrange(band);
     if (!arrangement)
       continue;
     Product product = arrangement->batches.product;

@@ -329,6 +329,12 @@ Span Estimator::getMatrixRows(unsigned rows) const {
       return price(getMatrixAccess(input, length) +
                    getMatrixAccess(output, length) + Work{{Task::Scalar, 4}});
     });
+  if (schedule.zipsRows())
+    return cover(lanes, [&](int64_t width) {
+      return price(getMatrixAccess(input, width) * rows +
+                   getMatrixAccess(output, width * rows) +
+                   Work{{Task::VectorShuffle, rows}});
+    });
   // ZA is not renamed, so a tile's loads and stores wait for each other.
   if (schedule.kernel == LoopKernel::MatrixTranspose)
     return cover(lanes, [&](int64_t width) {

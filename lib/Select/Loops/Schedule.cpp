@@ -42,6 +42,16 @@ bool Schedule::overlapsLastStep(unsigned loop, int64_t step) const {
          });
 }
 
+bool Schedule::zipsRows() const {
+  if (kernel != LoopKernel::MatrixTranspose)
+    return false;
+  const Access &target = nest->operands.back();
+  Index rows = nest->loops[*blockLoop].size;
+  // A zip of four needs as many elements in the shortest vector.
+  return (rows.is(2) || (rows.is(4) && target.getBytes() <= 4)) &&
+         target.strides[vectorLoop] == rows;
+}
+
 unsigned Schedule::countPointers(const Access &access, unsigned rows) const {
   // The reach of a load pair's immediate offset.
   constexpr int64_t nearBytes = 512;
@@ -107,10 +117,11 @@ std::string Schedule::describe() const {
                          isAlongReduction() ? "rows" : "columns", blockSize,
                          strip.unroll);
   if (usesZA())
-    return llvm::formatv(
-        "SME: {0}-byte elements, {1}", nest->operands.back().getBytes(),
-        kernel == LoopKernel::MatrixCopy ? "whole rows"
-                                         : "transposed through ZA");
+    return llvm::formatv("SME: {0}-byte elements, {1}",
+                         nest->operands.back().getBytes(),
+                         kernel == LoopKernel::MatrixCopy ? "whole rows"
+                         : zipsRows() ? "zipped"
+                                      : "transposed through ZA");
   std::string text = llvm::formatv(
       "{0}: {1}{2} lanes along a {3} loop, {4} x {5} vectors a trip",
       unit->getTraits().name, shape.isScalable() ? "vscale x " : "",

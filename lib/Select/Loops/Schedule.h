@@ -82,6 +82,9 @@ struct Schedule {
   /// Whether `loop`, covered `step` at a time, ends with a whole step that
   /// repeats some elements, and so leaves no edge to move lane by lane.
   bool overlapsLastStep(unsigned loop, int64_t step) const;
+  /// Whether a transpose on the SME unit interleaves two or four rows, which
+  /// zips do with whole stores.
+  bool zipsRows() const;
   /// The pointers with which a block of `rows` reaches `access`.
   unsigned countPointers(const Access &access, unsigned rows) const;
   /// Whether loops step their own pointers. A hardware loop's loads do that.

@@ -41,7 +41,7 @@ func.func @bands(%x: tensor<1x64x64x8xf32>, %y: tensor<1x32x32x8xf32>) -> tensor
     tensor.yield %low : f32
   } : tensor<1x64x64x8xf32> to tensor<1x65x65x8xf32>
   %window = tensor.empty() : tensor<3x3xf32>
-  %pooled = linalg.pooling_nhwc_max {strides = dense<2> : tensor<2xi64>}
+  %pooled = linalg.pooling_nhwc_max {armature.kernel = "portable", strides = dense<2> : tensor<2xi64>}
       ins(%padded, %window : tensor<1x65x65x8xf32>, tensor<3x3xf32>) outs(%y : tensor<1x32x32x8xf32>) -> tensor<1x32x32x8xf32>
   return %pooled : tensor<1x32x32x8xf32>
 }

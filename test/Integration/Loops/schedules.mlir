@@ -63,8 +63,8 @@ func.func @runs(%a: memref<5x7x2xi8>, %b: memref<7x5x2xi8>) {
 }
 
 // NEON: remark: vectorised with SME: 4-byte elements, transposed through ZA
-func.func @on_sme(%a: memref<2x3xf32>, %b: memref<3x2xf32>) {
-  linalg.transpose ins(%a : memref<2x3xf32>) outs(%b : memref<3x2xf32>) permutation = [1, 0]
+func.func @on_sme(%a: memref<3x2xf32>, %b: memref<2x3xf32>) {
+  linalg.transpose ins(%a : memref<3x2xf32>) outs(%b : memref<2x3xf32>) permutation = [1, 0]
       {armature.schedule = #armature.schedule<kernel = "sme-transpose">}
   return
 }

@@ -69,6 +69,11 @@ def layer(name, element, image, stride=1, multiplier=1, weight_zero=0):
     return convolution(name, element, image, image[-1] * multiplier, (3, 3), stride, **options)
 
 
+def padded(name, element, image, window, pad, **steps):
+    options = {"pad": pad, "op": "depthwise_conv2d", **steps}
+    return convolution(name, element, image, image[-1], window, **options)
+
+
 def pool(name, op, element, image, stride=1):
     """A padded 3x3 TOSA pooling."""
     batch, height, width, channels = image
@@ -125,6 +130,15 @@ SETS = {
         named("line", "depthwise_conv_1d_nwc_wc", "i16 i32", (1, 12, 3), (4,)),
         named("short", DEPTHWISE, "i8 i32", (2, 2, 2, 3), (2, 2)),
         named("max", "pooling_nhwc_max", "i8", (1, 3, 9, 7), (3, 3)),
+    ],
+    "borders": lambda: [
+        padded("same", "f32", (2, 4, 21, 9), (3, 3), (1, 1, 1, 1)),
+        padded("strided", "i8", (1, 6, 8, 17), (3, 3), (0, 1, 0, 1), stride=2),
+        padded("dilated", "f16", (1, 3, 14, 8), (3, 5), (2, 2, 4, 4), dilation=2),
+        padded("tall", "f32", (1, 5, 3, 4), (9, 2), (4, 4, 1, 0)),
+        padded("along_lines", "i8", (1, 2, 11, 16), (1, 3), (0, 0, 3, 3)),
+        pool("max", "max", "bf16", (1, 5, 13, 10), stride=2),
+        pool("average", "avg", "i8", (1, 3, 10, 20)),
     ],
     "chosen": lambda: [
         named("floats", DEPTHWISE, "f32", (1, 28, 28, 64), (3, 3)),
