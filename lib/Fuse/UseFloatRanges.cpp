@@ -160,9 +160,11 @@ struct UseFloatRangesPass
     SmallVector<Operation *> extremes;
     SmallVector<std::pair<ContractionOp, Gate>> gates;
     getOperation()->walk([&](ContractionOp op) {
-      // Only the SME unit compares integers faster than floats.
+      // Only the SME unit compares integers faster than floats. A clamp is one
+      // instruction only if both its steps are of one kind, so the sum decides.
       for (Operation &step : *op.getBody())
-        if (target->has("sme") && comparesAsInteger(&step, ranges))
+        if (target->has("sme") && comparesAsInteger(&step, ranges) &&
+            !ranges.get(op.getBody()->getArgument(0)).mayBeNaN)
           extremes.push_back(&step);
       // M-profile has no RAM to spare for weights.
       if (!getOptions(op).strictFp && !target->isMProfile())

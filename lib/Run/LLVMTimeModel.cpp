@@ -157,7 +157,13 @@ bool run::hasLLVMTimeModel(const Platform &platform) {
 }
 
 TraceTime run::timeWithLLVM(const Platform &platform, const Trace &trace) {
-  MachineCode machine(platform, platform.llvmFeatures);
+  // LLVM lends these the model of the Cortex-A57, whose vector pipes are half
+  // as wide. The Neoverse N1 is derived from the first.
+  Platform timed = platform;
+  for (StringRef name : {"cortex-a76", "cortex-a77", "cortex-a78"})
+    if (StringRef(platform.cpu).starts_with(name))
+      timed.cpu = "neoverse-n1";
+  MachineCode machine(timed, platform.llvmFeatures);
   const llvm::MCSchedModel &model = machine.subtarget->getSchedModel();
   // LLVM numbers its pipes from 1.
   TraceTime time = {{getPipeName(Pipe::Dispatch).str()}, {}};

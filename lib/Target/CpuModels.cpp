@@ -292,9 +292,12 @@ static SmallVector<std::pair<StringRef, CpuModel>, 0> listModels() {
           {"", makeModel(n1, {neoverseV2, twoPipes, neoverseN1})}};
 }
 
-const CpuModel &armature::getCpuModel(const Target &target) {
+const CpuModel &armature::getCpuModel(const Target &target, bool onNeon) {
   static const auto models = listModels();
   StringRef cpu = target.cpu;
+  // The V1 pairs its four pipes only for SVE.
+  if (onNeon && cpu == "neoverse-v1")
+    cpu = "neoverse-v2";
   if (target.isMProfile() && cpu != "cortex-m85")
     cpu = "cortex-m55";
   return llvm::find_if(models,

@@ -145,9 +145,7 @@ public:
   virtual void multiply(KernelBuilder &b, const Product &block) = 0;
 
   bool usesMatrixUnit() const { return getUnit().getTraits().streaming; }
-  CostModel getCostModel() const {
-    return CostModel(getUnit().getTarget(), usesMatrixUnit());
-  }
+  CostModel getCostModel() const { return getUnit().getCostModel(); }
 };
 
 /// All that a kernel may know as it is configured.

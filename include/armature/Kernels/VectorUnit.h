@@ -114,7 +114,9 @@ public:
   const Target &getTarget() const { return target; }
   const Traits &getTraits() const { return traits; }
   bool isStrictFp() const { return strictFp; }
-  CostModel getCostModel() const { return CostModel(target, traits.streaming); }
+  CostModel getCostModel() const {
+    return CostModel(target, traits.streaming, /*onNeon=*/!traits.scalable);
+  }
   unsigned getRegisterCount() const { return traits.registers; }
 
   /// Whether the unit computes on vectors of `element`.

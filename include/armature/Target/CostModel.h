@@ -136,7 +136,8 @@ struct CpuModel {
   std::array<Rate, numTasks> rates;
 };
 
-const CpuModel &getCpuModel(const Target &target);
+/// `onNeon` asks for NEON's rates, where they differ from those of SVE.
+const CpuModel &getCpuModel(const Target &target, bool onNeon = false);
 
 /// How often each task is done. `Work{{Task::VectorLoad, 2}, {Task::Branch,
 /// 1}}` is a trip of a loop that only loads.
@@ -162,8 +163,9 @@ private:
 /// The rates of one CPU, in or out of streaming mode.
 class CostModel {
 public:
-  explicit CostModel(const Target &target, bool isStreaming = false)
-      : cpu(getCpuModel(target)), isStreaming(isStreaming) {}
+  explicit CostModel(const Target &target, bool isStreaming = false,
+                     bool onNeon = false)
+      : cpu(getCpuModel(target, onNeon)), isStreaming(isStreaming) {}
 
   const CpuModel &getCpu() const { return cpu; }
   const Rate &getRate(Task task) const;

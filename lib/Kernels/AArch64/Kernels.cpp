@@ -2,6 +2,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Kernels.h"
+#include "mlir/Dialect/Tosa/IR/TosaOps.h"
 
 using namespace armature;
 using namespace armature::aarch64;
@@ -51,9 +52,13 @@ static std::unique_ptr<MicroKernel> configure(const KernelQuery &query,
       (query.strictFp && isa<FloatType>(product.accumulator)))
     return nullptr;
   // A core's SVE is no slower than its NEON, which is left the types that SVE
-  // lacks.
+  // lacks, and the rescales that only SVE2 has instructions for.
+  Block *epilogue = product.acc.epilogue.body;
+  bool favoursNeon = !query.target.has("sve2") && epilogue &&
+                     !epilogue->getOps<tosa::ApplyScaleOp>().empty();
   std::optional<Multiplier> multiplier = Multiplier::find(query, form, isSVE);
-  if (!multiplier || (!isSVE && Multiplier::find(query, form, /*isSVE=*/true)))
+  if (!multiplier ||
+      (!isSVE && !favoursNeon && Multiplier::find(query, form, /*isSVE=*/true)))
     return nullptr;
   const Operand &rhs = *product.rhs;
   if (!source)

@@ -75,14 +75,19 @@ static double getNarrowingSavings(Operation *step, const VectorUnit &unit) {
 /// A shift that is known to exceed 31 makes a rescale a doubling multiply and a
 /// rounding shift. Otherwise it computes that and a short form, and selects.
 static Work getRescaleWork(tosa::ApplyScaleOp op, const VectorUnit &unit) {
+  // SVE without SVE2 builds both from plain multiplies and shifts.
+  Work longhand = Work{{Task::IntegerMultiply, 1}, {Task::VectorInteger, 8}} *
+                  (unit.getTraits().scalable && !unit.getTraits().streaming &&
+                   !unit.getTarget().has("sve2"));
   auto shifts = op->getAttrOfType<DenseI32ArrayAttr>(vmath::shiftsAttrName);
   if (getConstantIntValue(op.getShift()).value_or(shifts ? shifts[0] : 0) <= 31)
-    return {{Task::IntegerMultiply, 3}, {Task::VectorInteger, 13}};
+    return longhand * 2 +
+           Work{{Task::IntegerMultiply, 3}, {Task::VectorInteger, 13}};
   bool roundsTwice = op.getRoundingMode() == tosa::RoundingMode::DOUBLE_ROUND &&
                      !op->hasAttr(vmath::rectifiedAttrName);
-  return {
-      {Task::IntegerMultiply, 1},
-      {Task::VectorInteger, 1 + roundsTwice - getNarrowingSavings(op, unit)}};
+  return longhand + Work{{Task::IntegerMultiply, 1},
+                         {Task::VectorInteger,
+                          1 + roundsTwice - getNarrowingSavings(op, unit)}};
 }
 
 /// Whether `op` adds a product that nothing else uses, and so fuses with it.
