@@ -156,22 +156,28 @@ struct InlineSplatInput : ScopedPattern {
   }
 };
 
-/// Reads through a reshape that only adds or removes dimensions of size 1.
+/// Reads through reshapes that only add or remove dimensions of size 1.
 struct ReadThroughUnitReshape : ScopedPattern {
   using ScopedPattern::ScopedPattern;
 
   LogicalResult rewriteInputs(GenericOp op,
                               PatternRewriter &rewriter) const override {
     for (OpOperand *input : op.getDpsInputOperands()) {
-      Operation *reshape = input->get().getDefiningOp();
-      if (!isa_and_present<tensor::ExpandShapeOp, tensor::CollapseShapeOp>(
-              reshape))
-        continue;
-      Value source = reshape->getOperand(0);
-      ArrayRef<int64_t> shape = cast<ShapedType>(source.getType()).getShape();
       auto repeats = [](int64_t size) { return size != 1; };
-      if (!llvm::equal(llvm::make_filter_range(shape, repeats),
-                       llvm::make_filter_range(op.getShape(input), repeats)))
+      // JAX moves such a dimension by way of a flat tensor, of static size.
+      Value source = input->get();
+      ArrayRef<int64_t> shape;
+      bool isAlike = false;
+      while (!isAlike && !ShapedType::isDynamicShape(shape) &&
+             isa_and_present<tensor::ExpandShapeOp, tensor::CollapseShapeOp>(
+                 source.getDefiningOp())) {
+        source = source.getDefiningOp()->getOperand(0);
+        shape = cast<ShapedType>(source.getType()).getShape();
+        isAlike =
+            llvm::equal(llvm::make_filter_range(shape, repeats),
+                        llvm::make_filter_range(op.getShape(input), repeats));
+      }
+      if (!isAlike)
         continue;
 
       SmallVector<AffineMap> maps = op.getIndexingMapsArray();

@@ -182,9 +182,9 @@ static void deferDivision(arith::DivFOp divide, OpOperand &exponentials,
   if (op.getBody()->getTerminator()->getOperands() !=
           ValueRange(divide.getResult()) ||
       op.getBody()->getOperations().size() != 2 || !weights.hasOneUse() ||
-      weights.getType() != exponentials.get().getType() ||
-      !written.isPermutation() ||
-      op.getMatchingIndexingMap(&exponentials) != written)
+      getElementTypeOrSelf(weights) !=
+          getElementTypeOrSelf(exponentials.get()) ||
+      !written.isPermutation() || !isVisitedOnce(exponentials))
     return;
   OpOperand &use = *weights.use_begin();
   auto product = dyn_cast<linalg::LinalgOp>(use.getOwner());
@@ -192,12 +192,18 @@ static void deferDivision(arith::DivFOp divide, OpOperand &exponentials,
       product.getBlock()->getOperations().size() != 3 ||
       !llvm::all_of(product->getOpOperands(), isCovered))
     return;
+  // Only a generic can take over a transpose that comes with the division.
+  auto generic = dyn_cast<linalg::GenericOp>(use.getOwner());
+  bool keepsLayout = weights.getType() == exponentials.get().getType() &&
+                     op.getMatchingIndexingMap(&exponentials) == written;
+  if (!keepsLayout && (!generic || op.hasDynamicShape()))
+    return;
   OpOperand &output = *product.getDpsInitOperand(0);
   TypedAttr start = getSplatValue(output.get());
+  AffineMap toLoops =
+      inversePermutation(written).compose(product.getMatchingIndexingMap(&use));
   // From the product's loops to the sums, which must not change as it adds.
-  AffineMap toSums = op.getMatchingIndexingMap(&sums)
-                         .compose(inversePermutation(written))
-                         .compose(product.getMatchingIndexingMap(&use));
+  AffineMap toSums = op.getMatchingIndexingMap(&sums).compose(toLoops);
   llvm::SmallBitVector summed =
       getRepeatingLoops(product).reset(getLoopsOf(output));
   if (!start || !matchPattern(start, m_AnyZeroFloat()) ||
@@ -215,6 +221,12 @@ static void deferDivision(arith::DivFOp divide, OpOperand &exponentials,
     startAboveZero(sums.get());
   use.set(exponentials.get());
   ImplicitLocOpBuilder b(product.getLoc(), product);
+  if (!keepsLayout) {
+    SmallVector<AffineMap> maps = generic.getIndexingMapsArray();
+    maps[use.getOperandNumber()] =
+        op.getMatchingIndexingMap(&exponentials).compose(toLoops);
+    generic.setIndexingMapsAttr(b.getAffineMapArrayAttr(maps));
+  }
   Value room = tensor::EmptyOp::create(
       b, tensor::getMixedSizes(b, b.getLoc(), output.get()), start.getType());
   b.setInsertionPointAfter(product);

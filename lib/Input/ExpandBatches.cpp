@@ -45,6 +45,24 @@ static bool takesMergedBatches(OpOperand *input) {
   return reshapesBatches<tensor::CollapseShapeOp>(input->get().getDefiningOp());
 }
 
+/// JAX's products are generics, before which it merges all the rows of an
+/// operand, such as a group's heads and their queries.
+static bool takesMergedRows(OpOperand *input) {
+  auto op = dyn_cast<linalg::GenericOp>(input->getOwner());
+  auto collapse = input->get().getDefiningOp<tensor::CollapseShapeOp>();
+  if (!op || !collapse || !isSumOfProducts(op) ||
+      !linalg::LinalgOp(op).hasOnlyProjectedPermutations() ||
+      !collapse.getSrcType().hasStaticShape())
+    return false;
+  AffineMap map = op.getMatchingIndexingMap(input);
+  return llvm::all_of(
+      llvm::enumerate(collapse.getReassociationIndices()), [&](auto group) {
+        return group.value().size() == 1 ||
+               op.getIteratorTypesArray()[map.getDimPosition(group.index())] ==
+                   utils::IteratorType::parallel;
+      });
+}
+
 static bool isExpandable(linalg::LinalgOp op) {
   // Weights behind a reshape could not be packed.
   auto isWeights = [](Value input) {
@@ -60,7 +78,7 @@ static bool isExpandable(linalg::LinalgOp op) {
 static bool shouldMove(OpOperand *use) {
   if (auto user = dyn_cast<linalg::LinalgOp>(use->getOwner()))
     return isExpandable(user) && user.isDpsInput(use) &&
-           takesMergedBatches(use);
+           (takesMergedBatches(use) || takesMergedRows(use));
   auto producer = use->get().getDefiningOp<linalg::LinalgOp>();
   return reshapesBatches<tensor::ExpandShapeOp>(use->getOwner()) &&
          isExpandable(producer) && producer->hasOneUse();

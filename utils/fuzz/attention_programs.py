@@ -1,9 +1,9 @@
 # Attention as front ends spell it: with merged batches, grouped heads, masks and guards.
 # SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-import math
+from collections.abc import Sequence
 
-from bodies import Body, Scalar, filled, generics
+from bodies import Body, Operand, Scalar, filled, generics
 from graph import Array, Shape, TensorGraph, listed
 from program import Choices, Program, commas, is_m_profile, pick_target
 from row_programs import LOWEST, Rows, named_softmax, scale, softmax
@@ -26,7 +26,7 @@ def regroup(g: TensorGraph, x: Array, shape: Shape, first: int) -> Array:
     return g.array(g.text.value(f"{op} : {x.type} into {result.type}"), shape, x.element)
 
 
-def view(g: TensorGraph, x: Array, shape: Shape, indices: list[int]) -> Array:
+def view(g: TensorGraph, x: Array, shape: Shape, indices: Sequence[int | str]) -> Array:
     """A transpose or a broadcast."""
     output = g.output(shape, x.element, [], is_read=False), range(len(shape))
     return generics(g, [(x, indices)], [output], len(shape), lambda _, s: s[:1], exact=True)[0]
@@ -45,18 +45,31 @@ def operand(g: TensorGraph, shape: Shape, element: str, repeats: int = 1) -> Arr
     return regroup(g, view(g, x, (*own[:2], repeats, *own[2:]), [0, 1, 3, 4]), shape, HEAD)
 
 
-def multiply(g: TensorGraph, lhs: Array, rhs: Array, merges_batches: bool) -> Array:
-    shape = (*lhs.shape[:3], rhs.shape[3])
-    if not merges_batches:
-        return generics(
-            g,
-            [(lhs, [0, 1, 2, 4]), (rhs, [0, 1, 4, 3])],
-            [(filled(g, shape, lhs.element, "0."), range(4))],
-            5,
-            lambda b, s: [b.op("addf", s[2], b.op("mulf", s[0], s[1]))],
-            exact=False,
-        )[0]
-    batches = math.prod(shape[:2])
+def product(g: TensorGraph, shape: Shape, *factors: Operand) -> Array:
+    return generics(
+        g,
+        factors,
+        [(filled(g, shape, factors[0][0].element, "0."), range(4))],
+        5,
+        lambda b, s: [b.op("addf", s[2], b.op("mulf", s[0], s[1]))],
+        exact=False,
+    )[0]
+
+
+def multiply(g: TensorGraph, lhs: Array, rhs: Array, merges: str) -> Array:
+    batches, heads, rows, depth = lhs.shape
+    columns = rhs.shape[3]
+    shape = (batches, heads, rows, columns)
+    if merges == "nothing":
+        return product(g, shape, (lhs, [0, 1, 2, 4]), (rhs, [0, 1, 4, 3]))
+    if merges == "rows":
+        # JAX merges the queries with their group's heads, of which here there is one.
+        lhs = view(g, lhs, (batches, heads, depth, 1, rows), [0, 1, 4, 2])
+        lhs = regroup(g, lhs, (batches, heads, depth, rows), 3)
+        y = product(g, (batches, heads, columns, rows), (rhs, [0, 1, 4, 2]), (lhs, [0, 1, 4, 3]))
+        y = regroup(g, y, (batches, heads, columns, 1, rows), 3)
+        return view(g, y, shape, [0, 1, 3, "0", 2])
+    batches *= heads
     inputs = [regroup(g, x, (batches, *x.shape[2:]), BATCH) for x in (lhs, rhs)]
     zeros = filled(g, (batches, *shape[2:]), lhs.element, "0.")
     op = f"linalg.batch_matmul ins({listed(inputs)}) outs({listed([zeros])})"
@@ -165,15 +178,15 @@ def generate(choose: Choices) -> Program:
     k = view(g, k, (batches, heads, width, keys), [0, 1, 3, 2])
     for _ in choose.steps(0, 1):
         q, k = (scale(Rows(g, x, KEY), x) for x in (q, k))
-    merges_batches = choose.chance(0.6)
-    x = multiply(g, q, k, merges_batches)
+    merges = choose.pick(["batches", "batches", "batches", "rows", "nothing"])
+    x = multiply(g, q, k, merges)
     rows = Rows(g, x, KEY)
     for _ in choose.steps(0, choose.pick([0, 1])):
         x = scale(rows, x)
     for _ in choose.steps(0, choose.pick([1, 1, 2])):
         x = mask(g, x)
     x = choose.pick([softmax, named_softmax, guarded_softmax, reciprocal_softmax])(rows, x)
-    x = multiply(g, x, v, merges_batches)
+    x = multiply(g, x, v, merges)
     for _ in choose.steps(0, 1):
         x = view(g, x, (batches, queries, heads, x.shape[3]), [0, 2, 1, 3])
     g.values.append(x)
