@@ -18,6 +18,8 @@ using namespace armature;
 constexpr unsigned kMaxDepth = 256;
 
 static FloatRange around(double magnitude, bool mayBeNaN) {
+  // This leaves room for a rounding, or for a reciprocal's two.
+  magnitude *= 1 + 0x1p-22;
   FloatRange range{-magnitude, magnitude, mayBeNaN};
   return range.isBounded() ? range : FloatRange();
 }
@@ -58,7 +60,8 @@ static FloatRange ofArithmetic(Operation *op, FloatRange x, FloatRange y) {
       })
       .Case([&](arith::AddFOp) {
         return x.isBounded() || y.isBounded()
-                   ? FloatRange{x.low + y.low, x.high + y.high, mayBeNaN}
+                   ? FloatRange{float(x.low + y.low), float(x.high + y.high),
+                                mayBeNaN}
                    : FloatRange();
       })
       .Case([&](arith::MulFOp) {
@@ -86,7 +89,8 @@ FloatRange FloatRanges::ofSums(ContractionOp op) {
   for (auto [position, size] : llvm::enumerate(op.getStaticSizes()))
     if (!op.getOutputMap().isFunctionOfDim(position))
       terms *= double(size);
-  return around(start.getMagnitude() + terms,
+  // Rounding at most doubles what each term adds.
+  return around(2 * (start.getMagnitude() + terms),
                 lhs.mayBeNaN || padding.mayBeNaN || rhs.mayBeNaN ||
                     start.mayBeNaN);
 }

@@ -10,7 +10,7 @@
 
 namespace armature {
 
-/// Where the values that are not NaN lie, apart from rounding.
+/// Where the values that are not NaN lie.
 struct FloatRange {
   double low = -INFINITY, high = INFINITY;
   bool mayBeNaN = true;

@@ -74,7 +74,8 @@ static std::optional<Gate> findGate(ContractionOp op, FloatRanges &ranges) {
       !gating.getIndexingMapsArray().back().isIdentity() || !op.getRhs() ||
       op.isEncoded() || op.getPadding() || !op.getSizes().empty() ||
       op.getKernel() || !op.getRhs().hasOneUse() ||
-      !getConstantData(op.getRhs()) || !op.getRhsElementType().isF32())
+      !getConstantData(op.getRhs()) || !op.getRhsElementType().isF32() ||
+      !op.getAccumulatorType().isF32())
     return std::nullopt;
   OpOperand *image = getInputOf(multiply.getLhs()),
             *factors = getInputOf(multiply.getRhs());

@@ -72,7 +72,7 @@ namespace {
 struct Sources {
   SetVector<Operation *> ops;
   SetVector<Value> constants;
-  /// The most trips of one op's loops, and the most elements of one result.
+  /// The trips of all the ops' loops, and the most elements of one result.
   double trips = 0, elements = 0;
 
   LogicalResult add(Value value);
@@ -114,8 +114,7 @@ LogicalResult Sources::add(Value value) {
   auto structured = dyn_cast<linalg::LinalgOp>(op);
   if (!structured)
     return success();
-  trips =
-      std::max(trips, llvm::product_of(structured.getStaticLoopRanges(), 1.0));
+  trips += llvm::product_of(structured.getStaticLoopRanges(), 1.0);
   // A sum of 16-bit floats is taken in f32 later.
   return failure(structured.getNumReductionLoops() &&
                  isa<Float16Type, BFloat16Type>(type.getElementType()));
@@ -147,9 +146,10 @@ static bool isWorthFolding(Value tensor) {
         }))
       freedBits += countBits(constant);
   }
-  constexpr double fewElements = 1024, mostReuse = 64, mostGrowth = 4,
+  constexpr double fewElements = 1024, mostReuse = 8, mostGrowth = 4,
                    smallShare = 16;
-  double stored = std::max<double>(allBits / 8, maxEvaluatedElements);
+  // The time and memory that this takes stay in proportion to the constants.
+  double stored = std::max<double>(largest, maxEvaluatedElements);
   if (count > largest || sources.trips > mostReuse * stored ||
       sources.elements > mostGrowth * stored)
     return false;

@@ -70,8 +70,12 @@ public:
   }
 
   Number load(const char *from) const {
-    uint64_t word = 0;
-    std::memcpy(&word, from, bytes);
+    // A copy of a known size needs no call.
+    uint64_t word = uint8_t(*from);
+    if (bytes == 4)
+      std::memcpy(&word, from, 4);
+    else if (bytes > 1)
+      std::memcpy(&word, from, bytes);
     Number x = wrap(word);
     if (semantics)
       x.real = isSingle
@@ -86,6 +90,9 @@ public:
                         : toFloat(x.real).bitcastToAPInt().getZExtValue();
     std::memcpy(to, &word, bytes);
   }
+
+  /// A double does not keep a NaN's bits, so none may leave the interpreter.
+  bool isNaN(Number x) const { return semantics && std::isnan(x.real); }
 
   Number read(Attribute attr) const {
     return semantics ? round(cast<FloatAttr>(attr).getValue().convertToDouble())
@@ -193,6 +200,16 @@ static Step compileArithmetic(Operation *op, ArrayRef<Number *> operands,
       .Case([&](arith::SubFOp) { return onFloats(std::minus()); })
       .Case([&](arith::MulFOp) { return onFloats(std::multiplies()); })
       .Case([&](arith::DivFOp) { return onFloats(std::divides()); })
+      .Case([&](arith::MaximumFOp) {
+        return onFloats([](double a, double b) {
+          return llvm::maximum(APFloat(a), APFloat(b)).convertToDouble();
+        });
+      })
+      .Case([&](arith::MinimumFOp) {
+        return onFloats([](double a, double b) {
+          return llvm::minimum(APFloat(a), APFloat(b)).convertToDouble();
+        });
+      })
       .Case([&](arith::NegFOp) {
         return onFloats([](double a, double) { return -a; });
       })
@@ -292,8 +309,12 @@ Step Interpreter::compile(Operation *op, ArrayRef<int64_t> point,
     // A folder may change its op, so it gets a copy.
     OwningOpRef<Operation *> copy = op->clone();
     Evaluator evaluator;
-    for (auto [operand, place] : llvm::zip_equal(op->getOperands(), operands))
-      evaluator.set(operand, Format(operand.getType()).write(*place));
+    for (auto [operand, place] : llvm::zip_equal(op->getOperands(), operands)) {
+      Format format(operand.getType());
+      if (format.isNaN(*place))
+        return false;
+      evaluator.set(operand, format.write(*place));
+    }
     if (failed(evaluator.run(**copy)))
       return false;
     Value folded = (*copy)->getResult(0);
@@ -343,23 +364,16 @@ LogicalResult Interpreter::run(linalg::LinalgOp op) {
   SmallVector<int64_t> ranges = op.getStaticLoopRanges(), point(ranges.size());
   if (llvm::any_of(ranges, [](int64_t size) { return size <= 0; }))
     return failure();
-  SmallVector<Walk> walks;
   for (OpOperand &operand : op->getOpOperands()) {
     BlockArgument argument = op.getMatchingBlockArgument(&operand);
-    if (op.isScalar(&operand)) {
-      places[argument] = find(operand.get());
-      continue;
-    }
-    ArrayRef<char> bytes = getBytes(operand.get());
-    if (op.isDpsInit(&operand))
-      bytes = tensors[op.getTiedOpResult(&operand)] =
-          buffers.emplace_back(bytes.vec());
-    std::optional<Walk> walk = startWalk(operand, bytes, define(argument));
-    if (!walk)
+    Number *place =
+        op.isScalar(&operand) ? find(operand.get()) : define(argument);
+    if (!place || !Format::exists(argument.getType()))
       return failure();
-    walks.push_back(*walk);
+    places[argument] = place;
   }
 
+  // A body that cannot run is found before any time goes into its operands.
   int64_t count = llvm::product_of(ranges);
   SmallVector<Step> steps;
   for (Operation &inner : op.getBlock()->without_terminator())
@@ -371,6 +385,21 @@ LogicalResult Interpreter::run(linalg::LinalgOp op) {
   if (llvm::is_contained(yielded, nullptr))
     return failure();
 
+  SmallVector<Walk> walks;
+  for (OpOperand &operand : op->getOpOperands()) {
+    if (op.isScalar(&operand))
+      continue;
+    ArrayRef<char> bytes = getBytes(operand.get());
+    if (op.isDpsInit(&operand))
+      bytes = tensors[op.getTiedOpResult(&operand)] =
+          buffers.emplace_back(bytes.vec());
+    std::optional<Walk> walk =
+        startWalk(operand, bytes, find(op.getMatchingBlockArgument(&operand)));
+    if (!walk)
+      return failure();
+    walks.push_back(*walk);
+  }
+
   while (true) {
     for (Walk &walk : walks)
       *walk.element = walk.format.load(walk.at);
@@ -378,8 +407,11 @@ LogicalResult Interpreter::run(linalg::LinalgOp op) {
       if (!step())
         return failure();
     for (auto [walk, element] :
-         llvm::zip_equal(ArrayRef(walks).take_back(yielded.size()), yielded))
+         llvm::zip_equal(ArrayRef(walks).take_back(yielded.size()), yielded)) {
+      if (walk.format.isNaN(*element))
+        return failure();
       walk.format.store(*element, const_cast<char *>(walk.at));
+    }
     if (--count == 0)
       return success();
     size_t loop = ranges.size() - 1;
@@ -414,9 +446,12 @@ ArrayRef<char> Interpreter::getBytes(Value tensor) {
   if (tensors.contains(tensor) || !Format::exists(getElementTypeOrSelf(tensor)))
     return tensors.lookup(tensor);
   Operation *op = tensor.getDefiningOp();
-  if (auto structured = dyn_cast<linalg::LinalgOp>(op))
-    return succeeded(run(structured)) ? tensors.lookup(tensor)
-                                      : tensors[tensor] = {};
+  if (auto structured = dyn_cast<linalg::LinalgOp>(op)) {
+    if (failed(run(structured)))
+      for (Value result : op->getResults())
+        tensors[result] = {};
+    return tensors.lookup(tensor);
+  }
   ArrayRef<char> bytes = isa<tensor::CollapseShapeOp, tensor::ExpandShapeOp>(op)
                              ? getBytes(op->getOperand(0))
                              : readConstant(tensor);
