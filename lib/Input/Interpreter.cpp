@@ -466,7 +466,7 @@ DenseElementsAttr armature::interpret(Value tensor) {
     return {};
   // An attribute packs its booleans.
   if (type.getElementType().isInteger(1))
-    return DenseElementsAttr::get(type,
-                                  ArrayRef(llvm::to_vector_of<bool>(bytes)));
+    return DenseElementsAttr::get(
+        type, ArrayRef(SmallVector<bool>(bytes.begin(), bytes.end())));
   return DenseElementsAttr::getFromRawBuffer(type, bytes);
 }

@@ -73,6 +73,19 @@ func.func @gathered() -> tensor<2x3xbf16> {
   return %y : tensor<2x3xbf16>
 }
 
+// CHECK-LABEL: func.func @mask
+// CHECK-NEXT: arith.constant dense<[false, true, false]>
+func.func @mask() -> tensor<3xi1> {
+  %indices = arith.constant dense<[0, -1, 2]> : tensor<3xi64>
+  %zero = arith.constant 0 : i64
+  %room = tensor.empty() : tensor<3xi1>
+  %y = linalg.map ins(%indices : tensor<3xi64>) outs(%room : tensor<3xi1>) (%index: i64, %unused: i1) {
+    %isNegative = arith.cmpi slt, %index, %zero : i64
+    linalg.yield %isNegative : i1
+  }
+  return %y : tensor<3xi1>
+}
+
 {-#
   dialect_resources: {
     builtin: {
