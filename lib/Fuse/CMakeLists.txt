@@ -15,4 +15,5 @@ target_sources(Armature PRIVATE
   Variance.cpp
 )
 add_subdirectory(Contraction)
+add_subdirectory(Quantization)
 add_subdirectory(Winograd)

@@ -6,6 +6,7 @@
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/Math/IR/Math.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/IR/IRMapping.h"
 #include "mlir/IR/Matchers.h"
 
@@ -158,6 +159,34 @@ llvm::SmallBitVector BodySlice::getLoops() const {
     if (auto index = dyn_cast<linalg::IndexOp>(inner))
       loops.set(index.getDim());
   return loops;
+}
+
+Value BodySlice::outline(RewriterBase &rewriter,
+                         const llvm::SmallBitVector &loops) const {
+  SmallVector<Value> inputs;
+  SmallVector<AffineMap> maps;
+  for (OpOperand *input : operands) {
+    inputs.push_back(input->get());
+    maps.push_back(compressDims(op.getMatchingIndexingMap(input), ~loops));
+  }
+
+  rewriter.setInsertionPoint(op);
+  Location loc = value.getLoc();
+  SmallVector<OpFoldResult> sizes;
+  for (auto [loop, range] : llvm::enumerate(
+           cast<linalg::LinalgOp>(*op).createLoopRanges(rewriter, loc)))
+    if (loops[loop])
+      sizes.push_back(range.size);
+  Value init = tensor::EmptyOp::create(rewriter, loc, sizes, value.getType());
+  maps.push_back(rewriter.getMultiDimIdentityMap(sizes.size()));
+  SmallVector<utils::IteratorType> iterators(sizes.size(),
+                                             utils::IteratorType::parallel);
+  auto buildBody = [&](OpBuilder &b, Location, ValueRange arguments) {
+    linalg::YieldOp::create(b, loc, clone(b, arguments, loops));
+  };
+  return linalg::GenericOp::create(rewriter, loc, init.getType(), inputs, init,
+                                   maps, iterators, buildBody)
+      .getResult(0);
 }
 
 Value BodySlice::clone(OpBuilder &b, ValueRange arguments,

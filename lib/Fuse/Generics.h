@@ -65,6 +65,10 @@ struct BodySlice {
   Value clone(OpBuilder &b, ValueRange arguments,
               const llvm::SmallBitVector &loops) const;
 
+  /// Computes the value in a generic of its own, over `loops`, before `op`.
+  Value outline(RewriterBase &rewriter,
+                const llvm::SmallBitVector &loops) const;
+
   mutable linalg::GenericOp op;
   Value value;
   SmallVector<OpOperand *> operands;

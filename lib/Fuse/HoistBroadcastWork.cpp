@@ -30,7 +30,6 @@ public:
 private:
   void analyze(Operation &inner);
   void splitDivision(arith::DivFOp divide);
-  Value outline(Value value);
   Dependence lookup(Value value) const {
     return dependences.lookup_or(value,
                                  Dependence{llvm::SmallBitVector(all.size())});
@@ -72,36 +71,6 @@ void Hoister::splitDivision(arith::DivFOp divide) {
   analyze(*product);
 }
 
-/// Computes `value` in a generic of its own, over the loops it depends on.
-Value Hoister::outline(Value value) {
-  llvm::SmallBitVector dropped = ~lookup(value).loops;
-  BodySlice slice(op, value);
-  SmallVector<Value> inputs;
-  SmallVector<AffineMap> maps;
-  for (OpOperand *input : slice.operands) {
-    inputs.push_back(input->get());
-    maps.push_back(compressDims(op.getMatchingIndexingMap(input), dropped));
-  }
-
-  rewriter.setInsertionPoint(op);
-  Location loc = value.getLoc();
-  SmallVector<OpFoldResult> sizes;
-  for (auto [loop, range] : llvm::enumerate(
-           cast<linalg::LinalgOp>(*op).createLoopRanges(rewriter, loc)))
-    if (!dropped[loop])
-      sizes.push_back(range.size);
-  Value init = tensor::EmptyOp::create(rewriter, loc, sizes, value.getType());
-  maps.push_back(rewriter.getMultiDimIdentityMap(sizes.size()));
-  SmallVector<utils::IteratorType> iterators(sizes.size(),
-                                             utils::IteratorType::parallel);
-  auto buildBody = [&](OpBuilder &b, Location, ValueRange arguments) {
-    linalg::YieldOp::create(b, loc, slice.clone(b, arguments, ~dropped));
-  };
-  return linalg::GenericOp::create(rewriter, loc, init.getType(), inputs, init,
-                                   maps, iterators, buildBody)
-      .getResult(0);
-}
-
 void Hoister::run() {
   for (OpOperand &operand : op->getOpOperands()) {
     bool plain = op.isDpsInput(&operand) && op.getMatchingIndexingMap(&operand)
@@ -129,8 +98,9 @@ void Hoister::run() {
             operand.getType().isIntOrFloat())
           frontier.insert(operand);
 
-  SmallVector<Value> tensors =
-      llvm::map_to_vector(frontier, [&](Value v) { return outline(v); });
+  SmallVector<Value> tensors = llvm::map_to_vector(frontier, [&](Value v) {
+    return BodySlice(op, v).outline(rewriter, lookup(v).loops);
+  });
   for (auto [value, tensor] : llvm::zip(frontier, tensors)) {
     AffineMap map = rewriter.getMultiDimIdentityMap(all.size())
                         .dropResults(~lookup(value).loops);

@@ -33,6 +33,23 @@ static LogicalResult reshapeResource(Reshape op, PatternRewriter &rewriter) {
   return success();
 }
 
+/// Folds see no splat in a resource, such as zero points that are all zero.
+static LogicalResult exposeSplat(arith::ConstantOp op,
+                                 PatternRewriter &rewriter) {
+  std::optional<ArrayRef<char>> data =
+      isa<DenseResourceElementsAttr>(op.getValue()) ? getConstantData(op)
+                                                    : std::nullopt;
+  if (!data)
+    return failure();
+  auto type = cast<ShapedType>(op.getType());
+  size_t bytes = type.getElementTypeBitWidth() / 8;
+  if (data->drop_front(bytes) != data->drop_back(bytes))
+    return failure();
+  rewriter.replaceOpWithNewOp<arith::ConstantOp>(
+      op, DenseElementsAttr::getFromRawBuffer(type, data->take_front(bytes)));
+  return success();
+}
+
 /// Upstream folds a truncation only if it is exact.
 static LogicalResult roundConstant(arith::TruncFOp op,
                                    PatternRewriter &rewriter) {
@@ -121,7 +138,7 @@ LogicalResult Sources::add(Value value) {
 }
 
 /// Whether `tensor` is worth computing now, and storing.
-static bool isWorthFolding(Value tensor) {
+static bool isWorthFolding(Value tensor, bool keepsCodes) {
   Sources sources;
   if (failed(sources.add(tensor)))
     return false;
@@ -131,6 +148,11 @@ static bool isWorthFolding(Value tensor) {
   double count = countElements(tensor), largest = 0, allBits = 0, freedBits = 0;
   bool hasTwin = false;
   for (Value constant : sources.constants) {
+    if (keepsCodes && getElementTypeOrSelf(constant).isInteger(8) &&
+        countElements(constant) == count &&
+        countBits(tensor) > countBits(constant) &&
+        cast<ShapedType>(tensor.getType()).getRank() > 1)
+      return false;
     largest = std::max(largest, countElements(constant));
     hasTwin |= countElements(constant) == count &&
                getElementTypeOrSelf(constant) == getElementTypeOrSelf(tensor);
@@ -177,7 +199,8 @@ static DenseElementsAttr evaluateTranspose(linalg::LinalgOp op) {
 
 namespace {
 struct FoldStructured : OpInterfaceRewritePattern<linalg::LinalgOp> {
-  using OpInterfaceRewritePattern::OpInterfaceRewritePattern;
+  FoldStructured(MLIRContext *context, bool keepsCodes)
+      : OpInterfaceRewritePattern(context), keepsCodes(keepsCodes) {}
 
   LogicalResult matchAndRewrite(linalg::LinalgOp op,
                                 PatternRewriter &rewriter) const override {
@@ -194,21 +217,26 @@ struct FoldStructured : OpInterfaceRewritePattern<linalg::LinalgOp> {
         }))
       return failure();
     DenseElementsAttr value = evaluateTranspose(op);
-    if (!value && isWorthFolding(op->getResult(0)))
+    if (!value && isWorthFolding(op->getResult(0), keepsCodes))
       value = interpret(op->getResult(0));
     if (!value || value.getType() != type)
       return failure();
     rewriter.replaceOpWithNewOp<arith::ConstantOp>(op, value);
     return success();
   }
+
+  bool keepsCodes;
 };
 } // namespace
 
 namespace {
 struct FoldConstants : armature::impl::FoldConstantsPassBase<FoldConstants> {
+  using Base::Base;
+
   void runOnOperation() override {
     RewritePatternSet patterns(&getContext());
-    patterns.add<FoldStructured>(&getContext());
+    patterns.add<FoldStructured>(&getContext(), keepCodes);
+    patterns.add(exposeSplat);
     patterns.add(reshapeResource<tensor::CollapseShapeOp>);
     patterns.add(reshapeResource<tensor::ExpandShapeOp>);
     patterns.add(roundConstant);

@@ -40,15 +40,19 @@ LogicalResult armature::saveKernelRequests(Operation *root) {
   return failure(result.wasInterrupted());
 }
 
+bool armature::hasKernelRequest(Operation *op) {
+  auto saved = dyn_cast<FusedLocWith<ArrayAttr>>(op->getLoc());
+  return saved && saved.getMetadata().size() == 2 &&
+         saved.getMetadata()[0] ==
+             StringAttr::get(op->getContext(), kernelAttrName);
+}
+
 void armature::restoreKernelRequests(Operation *root) {
-  Attribute key = StringAttr::get(root->getContext(), kernelAttrName);
-  root->walk([&](Operation *op) {
-    while (auto saved = dyn_cast<FusedLocWith<ArrayAttr>>(op->getLoc())) {
-      ArrayAttr request = saved.getMetadata();
-      if (request.size() != 2 || request[0] != key)
-        return;
+  root->walk([](Operation *op) {
+    while (hasKernelRequest(op)) {
+      auto saved = cast<FusedLocWith<ArrayAttr>>(op->getLoc());
       if (isReduction(op))
-        op->setDiscardableAttr(kernelAttrName, request[1]);
+        op->setDiscardableAttr(kernelAttrName, saved.getMetadata()[1]);
       op->setLoc(FusedLoc::get(op->getContext(), saved.getLocations()));
     }
   });

@@ -87,7 +87,7 @@ void armature::buildInputStage(OpPassManager &pm) {
     addCleanup(pm);
   }
   pm.addPass(createMoveChannelsLastPass());
-  pm.addPass(createFoldConstantsPass());
+  pm.addPass(createFoldConstantsPass({/*keepCodes=*/true}));
   pm.addPass(createSplitPhasesPass());
   pm.nestAny().addPass(createExpandBatchesPass());
   pm.addPass(createFoldViewsPass());
@@ -99,6 +99,8 @@ void armature::buildPlanStage(OpPassManager &pm) {
   pm.addPass(createPlanRescalePass());
   pm.addPass(createFuseElementwisePass());
   addCleanup(pm);
+  pm.addPass(createRecognizeQuantizationPass());
+  pm.addPass(createPlanRescalePass());
   pm.addPass(createSimplifyActivationsPass());
   pm.nestAny().addPass(createFuseAttentionPass());
   addCleanup(pm);

@@ -55,16 +55,25 @@ static const Array &getArray(const Outcome &outcome, size_t number) {
                             : outcome.results[number - arguments];
 }
 
+/// How far apart two integers are. Bytes may be signed or not, so they wrap.
+static double countSteps(const Array &x, const Array &y, int64_t i) {
+  uint64_t difference = uint64_t(x.getInteger(i)) - uint64_t(y.getInteger(i));
+  return std::abs(double(llvm::SignExtend64(difference, x.element.bits)));
+}
+
 void Leeway::addSpread(const Outcome &expected, const Outcome &noisy) {
   spread.resize(expected.arguments.size() + expected.results.size());
   for (auto [number, distances] : llvm::enumerate(spread)) {
     const Array &from = getArray(expected, number);
     const Array &to = getArray(noisy, number);
-    if (from.holdsIntegers() || from.shape != to.shape || from.data == to.data)
+    if ((from.holdsIntegers() && !quantizes) || from.shape != to.shape ||
+        from.data == to.data)
       continue;
     distances.resize(from.countValues());
     for (auto [i, distance] : llvm::enumerate(distances)) {
-      double moved = std::abs(to.getFloat(i) - from.getFloat(i));
+      double moved = from.holdsIntegers()
+                         ? countSteps(to, from, i)
+                         : std::abs(to.getFloat(i) - from.getFloat(i));
       distance = std::max(distance, std::isnan(moved) ? HUGE_VAL : moved);
     }
   }
@@ -91,21 +100,28 @@ public:
         isUnbounded(leeway.isUnbounded) {
     if (leeway.wide && getArray(*leeway.wide, number).shape == expected.shape)
       wide = &getArray(*leeway.wide, number);
-    if (expected.holdsIntegers())
-      return;
     if (number < leeway.spread.size())
       spread = leeway.spread[number];
+    if (expected.holdsIntegers()) {
+      ceiling = leeway.quantizes && !given ? INFINITY : 0;
+      return;
+    }
     double noise = getNoise(leeway.coarsest.value_or(expected.element));
     // A clamp can leave every result far smaller than the terms of its sum.
-    constexpr double margin = 8, mostShare = 0.04;
-    ceiling = std::min(margin * std::max(precision.noise, noise), mostShare) *
-              std::max(findLargest(expected), wide ? findLargest(*wide) : 0);
+    constexpr double margin = 8, mostShare = 0.04, mostForFlips = 0.25;
+    ceiling =
+        (leeway.quantizes
+             ? mostForFlips
+             : std::min(margin * std::max(precision.noise, noise), mostShare)) *
+        std::max(findLargest(expected), wide ? findLargest(*wide) : 0);
   }
 
   bool accepts(const Array &got, int64_t i) const {
     if (expected.holdsIntegers())
       return got.getInteger(i) == expected.getInteger(i) ||
-             (wide && got.getInteger(i) == wide->getInteger(i));
+             (wide && got.getInteger(i) == wide->getInteger(i)) ||
+             (ceiling > 0 &&
+              countSteps(got, expected, i) <= getTolerance(i).absolute);
     double value = got.getFloat(i), narrow = expected.getFloat(i);
     Tolerance tolerance = getTolerance(i);
     if (agree(value, narrow, tolerance))

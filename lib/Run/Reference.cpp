@@ -9,7 +9,10 @@
 #include "Variants.h"
 #include "armature/Conversion/StoredElements.h"
 #include "armature/Dialect/CLibrary.h"
+#include "armature/Walk.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/IR/BuiltinDialect.h"
 #include "mlir/IR/Diagnostics.h"
 #include "mlir/IR/SymbolTable.h"
@@ -105,6 +108,14 @@ static std::optional<ElementType> findCoarsestFloat(ModuleOp module) {
   return coarsest;
 }
 
+static bool roundsToBytes(ModuleOp module) {
+  return containsOp(module, [](math::RoundEvenOp) { return true; }) &&
+         containsOp(module, [](Operation *op) {
+           return isa<arith::FPToSIOp, arith::FPToUIOp>(op) &&
+                  getElementTypeOrSelf(op->getResult(0)).isInteger(8);
+         });
+}
+
 /// Leaves only the reference functions and what they use.
 llvm::Error Reference::prepare() {
   llvm::SmallPtrSet<Operation *, 8> roots;
@@ -170,6 +181,7 @@ llvm::Error Reference::prepare() {
     adaptToHost(entry);
   isScalable = usesScalableVectors(*module);
   coarsestFloat = findCoarsestFloat(*module);
+  quantizes = !strictFp && roundsToBytes(*module);
   isPrepared = true;
   return llvm::Error::success();
 }
@@ -189,6 +201,7 @@ static LogicalResult checkLowered(ModuleOp module) {
 
 static llvm::Expected<std::string> compileForHost(ModuleOp module,
                                                   Variant variant, bool fastFp,
+                                                  bool quantizes,
                                                   ArrayRef<Entry> entries) {
   std::string firstError;
   ScopedDiagnosticHandler handler(module.getContext(), [&](Diagnostic &found) {
@@ -209,7 +222,7 @@ static llvm::Expected<std::string> compileForHost(ModuleOp module,
                      firstError);
 
   if (variant == Variant::Noisy)
-    addNoise(*translated, entries);
+    addNoise(*translated, entries, quantizes);
 
   Platform host = Platform::getHost();
   auto machine = createMachine(host);
@@ -226,7 +239,7 @@ Reference::build(Variant variant, unsigned vscale) const {
   if (isScalable)
     fixVectorLength(*copy, vscale);
   llvm::Expected<std::string> object =
-      compileForHost(*copy, variant, fastFp, entries);
+      compileForHost(*copy, variant, fastFp, quantizes, entries);
   if (!object)
     return object.takeError();
 
@@ -325,6 +338,7 @@ Reference::checkAt(unsigned vscale, const Entry &entry,
     // Winograd's error follows the largest sum, which a clamp may then hide. So
     // it gets the bound of a narrow type.
     last.leeway.coarsest = fastFp ? getFloatElement(16) : coarsestFloat;
+    last.leeway.quantizes = quantizes;
   }
 
   Leeway &leeway = last.leeway;

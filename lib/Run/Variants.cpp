@@ -179,7 +179,7 @@ public:
                                        llvm::GlobalValue::InternalLinkage,
                                        b.getInt64(0), "armature.noise")) {}
 
-  void disturb(llvm::Instruction &op) {
+  void disturb(llvm::Instruction &op, bool flipsRoundings) {
     if (llvm::is_contained({llvm::Instruction::FAdd, llvm::Instruction::FSub},
                            op.getOpcode()))
       return disturbResult(op, /*isSum=*/true);
@@ -188,6 +188,12 @@ public:
     if (!isa<llvm::BinaryOperator>(op) && !(callee && callee->isDeclaration()))
       return;
     b.SetInsertPoint(&op);
+    if (flipsRoundings && callee && callee->getName().contains("roundeven")) {
+      constexpr double nearTie = 0.25;
+      llvm::Value *x = op.getOperand(0);
+      return op.setOperand(
+          0, move(x, llvm::ConstantFP::get(widen(x)->getType(), nearTie)));
+    }
     for (llvm::Use &operand : op.operands())
       if (operand->getType()->isFPOrFPVectorTy())
         operand.set(move(operand, scale(operand, getNoise(operand))));
@@ -291,7 +297,8 @@ private:
 };
 } // namespace
 
-void run::addNoise(llvm::Module &module, ArrayRef<Entry> entries) {
+void run::addNoise(llvm::Module &module, ArrayRef<Entry> entries,
+                   bool flipsRoundings) {
   SmallVector<llvm::Instruction *> ops;
   for (llvm::Function &function : module)
     for (llvm::Instruction &op : llvm::instructions(function))
@@ -299,7 +306,7 @@ void run::addNoise(llvm::Module &module, ArrayRef<Entry> entries) {
         ops.push_back(&op);
   NoiseBuilder builder(module);
   for (llvm::Instruction *op : ops)
-    builder.disturb(*op);
+    builder.disturb(*op, flipsRoundings);
   // Several entries may share a reference.
   llvm::StringSet<> seeded;
   for (const Entry &entry : entries)

@@ -24,8 +24,10 @@ LogicalResult widenFloats(ModuleOp module);
 ElementType getWideElement(const ElementType &element);
 
 /// Disturbs each floating-point operation at random, by its type's noise.
-/// Each of `entries` gains a last argument, the i64 seed.
-void addNoise(llvm::Module &module, ArrayRef<Entry> entries);
+/// Each of `entries` gains a last argument, the i64 seed. With
+/// `flipsRoundings`, a rounding to an integer may also go the other way.
+void addNoise(llvm::Module &module, ArrayRef<Entry> entries,
+              bool flipsRoundings);
 
 /// Winograd's algorithm errs in proportion to an output's neighbours, even
 /// where its own terms are zero. So this adds the largest output of each 3 x 3

@@ -345,7 +345,10 @@ private:
       }
     }
     if (isChecking())
-      out << "PASS " << describeCall(entry, arguments, lengths) << "\n";
+      out << "PASS " << describeCall(entry, arguments, lengths)
+          << (reference && reference->allowedForFlips()
+                  ? ", allowing for roundings that flip by one step\n"
+                  : "\n");
     ++passes;
     return llvm::Error::success();
   }

@@ -17,6 +17,7 @@ from pathlib import Path
 
 import attention_programs
 import batches
+import constant_programs
 import element_programs
 import graph_programs
 import handle_programs
@@ -24,6 +25,7 @@ import kernel_programs
 import layer_programs
 import loop_programs
 import network_programs
+import quantized_programs
 import row_programs
 import scalar_programs
 import stock
@@ -39,6 +41,8 @@ FAMILIES: dict[str, Callable[[Choices], Program]] = {
     "handles": handle_programs.generate,
     "graphs": graph_programs.generate_on_tensors,
     "networks": network_programs.generate,
+    "quantized": quantized_programs.generate,
+    "constants": constant_programs.generate,
     "rows": row_programs.generate,
     "attention": attention_programs.generate,
     "elements": element_programs.generate,

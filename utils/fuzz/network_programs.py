@@ -31,9 +31,13 @@ class Network(TensorGraph):
         return self.apply(lambda result: head + (tail or result), output, exact=False)
 
     def compute(
-        self, shape: Sequence[int], inputs: Sequence[Operand], body: Callable[..., Scalar]
+        self,
+        shape: Sequence[int],
+        inputs: Sequence[Operand],
+        body: Callable[..., Scalar],
+        element: str = "f32",
     ) -> Array:
-        output = (self.empty(shape), range(len(shape)))
+        output = (self.empty(shape, element), range(len(shape)))
         return generics(
             self, inputs, [output], len(shape), lambda b, x: [body(b, *x[:-1])], exact=False
         )[0]

@@ -23,6 +23,19 @@ def FuseElementwisePass : Pass<"armature-fuse-elementwise"> {
     "::mlir::tensor::TensorDialect"];
 }
 
+def RecognizeQuantizationPass : Pass<"armature-recognize-quantization", "::mlir::ModuleOp"> {
+  let summary = "Compute products of dequantised operands on their integers";
+  let description = [{
+    Where both operands of a product or convolution are bytes with a scale and a
+    zero point, it sums in i32 and scales afterwards. If the result is quantised
+    with constant scales, a `tosa.apply_scale` does that. Under `--strict-fp` only
+    products of integers are rewritten. Run it after `--armature-fuse-elementwise`.
+  }];
+  let dependentDialects = [
+    "::mlir::affine::AffineDialect", "::mlir::arith::ArithDialect",
+    "::mlir::tensor::TensorDialect", "::mlir::tosa::TosaDialect"];
+}
+
 def FuseAttentionPass : Pass<"armature-fuse-attention"> {
   let summary = "Run attention a block of queries at a time";
   let description = [{

@@ -14,6 +14,9 @@ namespace armature {
 /// one on an op that cannot become a contraction.
 LogicalResult saveKernelRequests(Operation *root);
 
+/// Whether a request for `op` has been saved.
+bool hasKernelRequest(Operation *op);
+
 /// Gives the requests back to the reductions that those ops have become, and
 /// every op its own location.
 void restoreKernelRequests(Operation *root);

@@ -165,8 +165,12 @@ def FoldConstantsPass : Pass<"armature-fold-constants", "::mlir::ModuleOp"> {
   let description = [{
     Resources count as constants. A large result is folded only if it replaces
     constants of floats that are as large, or is a 16th of what it is made from.
-    So quantised weights stay codes.
+    So large quantised weights stay codes.
   }];
+  let options = [
+    Option<"keepCodes", "keep-codes", "bool", "false",
+           "Leave small quantised weights as codes too">,
+  ];
   let dependentDialects = [
     "::mlir::arith::ArithDialect"];
 }

@@ -33,6 +33,9 @@ struct Leeway {
   std::optional<ElementType> coarsest;
   /// How far each value has moved under noise: by argument, and then by result.
   std::vector<std::vector<double>> spread;
+  /// Whether the program rounds floats to bytes, which a small error can flip
+  /// by one step. Integers then have a spread too, and floats a higher ceiling.
+  bool quantizes = false;
   /// Stands for a spread without bounds.
   bool isUnbounded = false;
 

@@ -38,6 +38,10 @@ public:
         const CallOptions &options, const Outcome &outcome,
         std::optional<Tolerance> tolerance = std::nullopt);
 
+  /// Whether the last check needed noise, in a program whose roundings to bytes
+  /// that noise flips.
+  bool allowedForFlips() const { return quantizes && last.noisyRuns > 0; }
+
 private:
   llvm::Error prepare();
   llvm::Expected<std::unique_ptr<Executable>> build(Variant variant,
@@ -55,7 +59,7 @@ private:
   std::string function;
   bool strictFp, fastFp;
   bool isPrepared = false;
-  bool isScalable = false;
+  bool isScalable = false, quantizes = false;
   std::optional<ElementType> coarsestFloat;
   /// By variant and vscale.
   std::map<std::pair<Variant, unsigned>, std::unique_ptr<Executable>>

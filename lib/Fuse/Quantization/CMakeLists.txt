@@ -1,0 +1,5 @@
+target_sources(Armature PRIVATE
+  Dequantized.cpp
+  RecognizeQuantization.cpp
+  Requantize.cpp
+)
