@@ -2,7 +2,7 @@
 // larger.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "Interpreter.h"
+#include "armature/Input/Interpreter.h"
 #include "TabulateIndexWork.h"
 #include "Views.h"
 #include "armature/Input/Constants.h"

@@ -5,7 +5,7 @@
 // may use the others.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "Interpreter.h"
+#include "armature/Input/Interpreter.h"
 
 #include "TabulateIndexWork.h"
 #include "armature/Dialect/Armature/IR/ContractionOps.h"
@@ -163,8 +163,6 @@ static Step compileArithmetic(Operation *op, ArrayRef<Number *> operands,
       return to.getUnsigned(*y) < to.bits;
     };
   };
-  // Beyond 2^53, the conversion to a double would round too.
-  bool convertsExactly = from.bits <= 32;
   return TypeSwitch<Operation *, Step>(op)
       .Case([&](arith::AddIOp) { return onIntegers(std::plus()); })
       .Case([&](arith::SubIOp) { return onIntegers(std::minus()); })
@@ -236,10 +234,18 @@ static Step compileArithmetic(Operation *op, ArrayRef<Number *> operands,
                                                   APFloat(y->real)));
         });
       })
-      .Case([&](arith::SIToFPOp) {
-        return convertsExactly
-                   ? step([=] { return to.round(double(x->integer)); })
-                   : Step();
+      .Case([&](arith::SIToFPOp) -> Step {
+        return [=] {
+          *result = to.round(double(x->integer));
+          // Beyond this, the conversion to a double would round too.
+          return llvm::isInt<54>(x->integer);
+        };
+      })
+      .Case([&](arith::UIToFPOp) -> Step {
+        return [=] {
+          *result = to.round(double(from.getUnsigned(*x)));
+          return llvm::isUInt<53>(from.getUnsigned(*x));
+        };
       })
       .Case([&](arith::FPToSIOp) -> Step {
         return [=] {
@@ -446,6 +452,8 @@ ArrayRef<char> Interpreter::getBytes(Value tensor) {
   if (tensors.contains(tensor) || !Format::exists(getElementTypeOrSelf(tensor)))
     return tensors.lookup(tensor);
   Operation *op = tensor.getDefiningOp();
+  if (!op)
+    return {};
   if (auto structured = dyn_cast<linalg::LinalgOp>(op)) {
     if (failed(run(structured)))
       for (Value result : op->getResults())

@@ -46,6 +46,17 @@ def decode_token(choose: Choices) -> Layer:
     return Layer(nest, [F32] * 4 + [F16_IN_F32, I8], ["quantised"], cpus, dict(wishes))
 
 
+def scaled_groups(choose: Choices) -> Layer:
+    """Bytes by weights whose scales are floats."""
+    rows, depth = nests.size(choose, 20), 64 * choose.between(1, 3)
+    nest = matmul(choose, rows, nests.size(choose, 70), depth)
+    if choose.chance(0.3):
+        nest.sweeps["m"] = list(range(1, rows + 1))
+    wishes = {"body": "add", "on memrefs": False}
+    cpus = ("apple-m4", "neoverse-v2", "neoverse-v1", "cortex-a76")
+    return Layer(nest, [("i8", "f32", "f32")], ["quantised"], cpus, dict(wishes))
+
+
 def first_layer(choose: Choices) -> Layer:
     """Few channels or filters, which become a depthwise convolution over whole lines."""
     name = choose.pick(
@@ -128,7 +139,7 @@ def half_product(choose: Choices) -> Layer:
 
 LAYERS: list[Callable[[Choices], Layer]] = [
     *[decode_token, first_layer, thin_window] * 3,
-    *[wide_window, channels_first, deep_product] * 2,
+    *[wide_window, channels_first, deep_product, scaled_groups] * 2,
     *[global_pooling, wide_integers, scaled_product, half_product],
 ]
 

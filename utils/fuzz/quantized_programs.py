@@ -107,6 +107,29 @@ def multiply_integers(g: QuantizedNetwork) -> Array:
     return g.named("matmul", inputs, zeros)
 
 
+def multiply_groups(g: QuantizedNetwork) -> Array:
+    """A linear layer of torchao: a scale for each token, and one for each group of weights."""
+    choose = g.choose
+    rows = choose.pick([1, 1, choose.between(2, 20)])
+    columns, groups = choose.between(2, 40), choose.between(1, 3)
+    size = choose.pick([32, 32, 32, 64, 96, 16])
+    lhs = g.argument((rows, groups * size), "i8")
+    x = g.apply_scheme(lhs, g.scheme(lhs.shape, 0.01, 0.5), "f32")
+    least, most, offset = choose.pick([(-8, 7, 0), (-8, 7, 0), (0, 15, 8), (0, 15, 0), (-99, 99, 0)])
+    numbers = [choose.between(least, most) for _ in range(columns * groups * size)]
+    codes = g.table(numbers, [0], "i8")[0]
+    op = f"tensor.expand_shape {codes.name} [[0, 1, 2]] output_shape {[columns, groups, size]}"
+    split = g.array(g.text.name(), (columns, groups, size), "i8")
+    g.text.add(f"{split.name} = {op} : {codes.type} into {split.type}")
+    scales = g.constant((columns, groups), choose.pick(["f32", "f32", "f16"]))
+
+    def decode(b: Body, code: Scalar, scale: Scalar) -> Scalar:
+        return b.op("mulf", b.convert(b.op("subi", code, offset), "f32"), b.convert(scale, "f32"))
+
+    weights = g.transpose(g.merge(g.map(split, decode, (scales, [0, 1])), 1), [1, 0])
+    return g.named("matmul", [x, weights], g.start((rows, columns)))
+
+
 def layer(g: QuantizedNetwork, x: Array) -> Array:
     if g.choose.chance(0.7):
         y = window(g, x)
@@ -123,6 +146,8 @@ def generate(choose: Choices) -> Program:
     g = QuantizedNetwork(choose, ["f32"], choose.chance(0.05), dynamic=False)
     if choose.chance(0.2):
         g.results.append(multiply_integers(g))
+    if choose.chance(0.4):
+        g.results.append(multiply_groups(g))
     pixels = [choose.between(1, 9) for _ in range(choose.pick([1, 2, 2]))]
     shape = (choose.pick([1, 1, 2]), choose.pick([3, 4, 8, 12, 35]), *pixels)
     # Starting from codes, no rounding can flip before the first product.

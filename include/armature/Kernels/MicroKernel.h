@@ -21,7 +21,9 @@ struct Packing {
     /// It copies each block so that neighbours along M (for the left operand)
     /// or N (for the right) are adjacent.
     LanesContiguous,
-    /// It rearranges a constant operand into `layout` at compile time.
+    /// It rearranges a constant operand into `layout` at compile time. Codes
+    /// become the integers of `Encoding::tabulateIntegers`. Where two share a
+    /// byte, the high one lies `kGroup` further along K.
     Packed,
     /// It leaves quantised weights as codes, which the kernel decodes.
     Encoded,

@@ -24,6 +24,8 @@ struct Encoding {
   bool highFirst = false;
   /// Whether no block ends inside a group, or inside a pair.
   bool hasWholeGroups = false, hasWholePairs = false;
+  /// Whether the codes are known at compile time, so that they can be packed.
+  bool hasConstantCodes = false;
   /// Where this part begins in its run.
   Index firstK = 0;
 
@@ -32,6 +34,9 @@ struct Encoding {
   int64_t getKUnit() const {
     return hasWholeGroups ? group : pairs == K ? 2 : 1;
   }
+  /// The signed integer that each code stands for, if a weight is that times a
+  /// scale which may as well multiply a sum. They are no wider than the codes.
+  std::optional<SmallVector<int8_t>> tabulateIntegers() const;
   /// The byte of the code at `position`, which is the first of a pair.
   Pointer getCodes(KernelBuilder &b, const Operand &codes,
                    Position position) const;

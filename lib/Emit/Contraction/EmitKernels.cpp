@@ -139,9 +139,11 @@ LogicalResult StepEmitter::emit(PackOp op, Part &part) {
     return success();
   }
 
+  // Packed codes are not decoded.
+  const Product &taken = packing.form == Packing::Packed ? block : plan.whole;
   if (op.getForm() != packing.getName() ||
       op.getBuffer().getType().getElementType() !=
-          plan.whole.get(side).getElementType())
+          taken.get(side).getElementType())
     return failure();
   Pointer buffer = b.getPointer(op.getBuffer());
   if (packing.form == Packing::Packed) {

@@ -102,6 +102,33 @@ static Mapped getBroadcastSource(const ContractionBuilder &contraction,
                                     : Mapped();
 }
 
+void armature::absorbExtensions(ContractionBuilder &contraction,
+                                const VectorUnit &unit) {
+  if (!contraction.rhs || contraction.decoding ||
+      !contraction.getAccumulatorType().isF32() ||
+      contraction.source->hasAttr(kernelAttrName))
+    return;
+  for (ProductOperand *operand : {&contraction.lhs, &contraction.rhs}) {
+    auto producer = operand->value.getDefiningOp<linalg::GenericOp>();
+    // Each position of a window would extend the elements again.
+    if (!producer || !operand->map.isProjectedPermutation() ||
+        !producer.isSingleInputOutput() || !producer.hasPureTensorSemantics() ||
+        !llvm::hasNItems(*producer.getBody(), 2) ||
+        !llvm::all_of(producer.getIndexingMapsArray(),
+                      [](AffineMap map) { return map.isIdentity(); }) ||
+        !llvm::all_of(producer->getUsers(), [&](Operation *user) {
+          return user == contraction.source || isa<tensor::DimOp>(user);
+        }))
+      continue;
+    Block *body = producer.getBody();
+    auto extend = body->back().getOperand(0).getDefiningOp<arith::ExtFOp>();
+    if (extend && extend.getIn() == body->getArgument(0) &&
+        getByteSize(extend.getIn().getType()) == 2 &&
+        canContract(unit, extend.getIn().getType(), extend.getType()))
+      operand->value = producer.getInputs().front();
+  }
+}
+
 void armature::absorbInit(ContractionBuilder &contraction) {
   Value output = contraction.output.value;
   if (SplatElementsAttr splat; matchPattern(output, m_Constant(&splat))) {

@@ -157,6 +157,9 @@ Value getOutside(linalg::LinalgOp op, Value value);
 
 /// Starts the sum from what a fill or broadcast would write to the output.
 void absorbInit(ContractionBuilder &contraction);
+/// Reads 16-bit floats where they lie, if an op only extends them for a
+/// product.
+void absorbExtensions(ContractionBuilder &contraction, const VectorUnit &unit);
 /// Transposes the operands if their layout would make the kernels slow.
 void improveLayout(ContractionBuilder &contraction, const VectorUnit &unit);
 /// Whether this is a convolution whose kernel can as well write an output with

@@ -160,6 +160,7 @@ static LogicalResult plan(linalg::LinalgOp op, const VectorUnit *unit) {
   for (const Range &range : op.createLoopRanges(rewriter, op.getLoc()))
     contraction->sizes.push_back(range.size);
   absorbDecoding(*contraction, unit->getTarget());
+  absorbExtensions(*contraction, *unit);
   absorbInit(*contraction);
   improveLayout(*contraction, *unit);
   // A sum that is scaled, subtracted or narrowed starts at zero, and the

@@ -4,6 +4,11 @@
 //     after:   y = start + sa * sb * sum((a - za) * (b - zb)), summed in i32
 //
 // Without the scales this is exact, and narrows a product of wide integers.
+// Weights `w` whose scale changes along the sum are left for the contraction to
+// decode, which then scales the integer sum of each group:
+//
+//     after:   y = start + sa * (sum(a * w) - za * sum(w)), summed in f32
+//
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Quantization.h"
@@ -11,9 +16,11 @@
 #include "armature/Dialect/Armature/IR/ArmatureAttrs.h"
 #include "armature/Dialect/Armature/IR/ContractionOps.h"
 #include "armature/Fuse/Passes.h"
+#include "armature/Input/Interpreter.h"
 #include "armature/Input/KernelRequests.h"
 #include "armature/Input/Passes.h"
 #include "mlir/Dialect/Arith/Utils/Utils.h"
+#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/Dialect/Tosa/IR/TosaOps.h"
 #include "mlir/IR/Matchers.h"
@@ -114,10 +121,12 @@ static Value sumCodes(ImplicitLocOpBuilder &b, linalg::LinalgOp op,
   return product.getResult(0);
 }
 
-/// What `op` gives, from the `sums` of its codes.
+/// What `op` gives, from the `sums` of its codes. With `weightSums`, those have
+/// yet to lose the first operand's zero point.
 static Value scaleSums(ImplicitLocOpBuilder &b, linalg::LinalgOp op,
                        ArrayRef<Dequantized> operands,
-                       ArrayRef<OpFoldResult> shape, Value sums) {
+                       ArrayRef<OpFoldResult> shape, Value sums,
+                       QuantizationParameter weightSums = {}) {
   Value start = op.getDpsInits()[0];
   Type element = getElementTypeOrSelf(start);
   TypedAttr splat = getSplatValue(start);
@@ -127,6 +136,10 @@ static Value scaleSums(ImplicitLocOpBuilder &b, linalg::LinalgOp op,
   AffineMap toLoops =
       inverseAndBroadcastProjectedPermutation(op.getIndexingMapsArray().back());
   Inputs inputs{{sums}, {same}};
+  const QuantizationParameter &zeroPoint = operands.front().zeroPoint;
+  if (weightSums.value)
+    for (auto [value, map] : {zeroPoint, weightSums})
+      inputs.add(value, map.compose(toLoops));
   SmallVector<Value> scales;
   for (const Dequantized &operand : operands)
     if (operand.scale.value)
@@ -143,6 +156,13 @@ static Value scaleSums(ImplicitLocOpBuilder &b, linalg::LinalgOp op,
                Value y =
                    convertScalarToDtype(b, loc, Inputs::take(sums, x), element,
                                         /*isUnsignedCast=*/false);
+               if (weightSums.value) {
+                 Value offset = arith::SIToFPOp::create(
+                     b, element, Inputs::take(zeroPoint.value, x));
+                 offset = arith::MulFOp::create(
+                     b, offset, Inputs::take(weightSums.value, x));
+                 y = arith::SubFOp::create(b, y, offset);
+               }
                Value both;
                for (Value scale : scales) {
                  scale = Inputs::take(scale, x);
@@ -157,35 +177,45 @@ static Value scaleSums(ImplicitLocOpBuilder &b, linalg::LinalgOp op,
       .getResult(0);
 }
 
-static LogicalResult multiplyCodes(RewriterBase &rewriter,
-                                   linalg::LinalgOp op) {
+static llvm::SmallBitVector getSummedLoops(linalg::LinalgOp op) {
+  return getUnusedDimsBitVector(op.getIndexingMapsArray().back());
+}
+
+/// The parts of `input`, with maps from its op's loops, if no parameter changes
+/// along the sum.
+static std::optional<Dequantized> findCodes(RewriterBase &rewriter,
+                                            OpOperand *input) {
+  auto op = cast<linalg::LinalgOp>(input->getOwner());
+  std::optional<Dequantized> parts = findDequantized(rewriter, input->get());
+  if (!parts)
+    return std::nullopt;
   // The sum's dimensions of size 1 take no part in the parameters' maps.
   SmallVector<int64_t> sizes = op.getStaticLoopRanges();
-  llvm::SmallBitVector summed =
-      getUnusedDimsBitVector(op.getIndexingMapsArray().back());
+  llvm::SmallBitVector summed = getSummedLoops(op);
   DenseMap<AffineExpr, AffineExpr> units;
-  double largestSum = 1;
-  for (unsigned d : summed.set_bits()) {
-    largestSum *= ShapedType::isDynamic(sizes[d]) ? INFINITY : double(sizes[d]);
+  for (unsigned d : summed.set_bits())
     if (sizes[d] == 1)
       units[rewriter.getAffineDimExpr(d)] = rewriter.getAffineConstantExpr(0);
+  for (QuantizationParameter *parameter : {&parts->scale, &parts->zeroPoint}) {
+    if (!parameter->value)
+      continue;
+    parameter->map = parameter->map.compose(op.getMatchingIndexingMap(input))
+                         .replace(units, sizes.size(), 0);
+    if (summed.test(getUnusedDimsBitVector(parameter->map)))
+      return std::nullopt;
   }
-  SmallVector<Dequantized, 2> operands;
-  for (OpOperand *input : op.getDpsInputOperands()) {
-    std::optional<Dequantized> parts = findDequantized(rewriter, input->get());
-    if (!parts)
-      return failure();
-    for (QuantizationParameter *parameter :
-         {&parts->scale, &parts->zeroPoint}) {
-      if (!parameter->value)
-        continue;
-      parameter->map = parameter->map.compose(op.getMatchingIndexingMap(input))
-                           .replace(units, sizes.size(), 0);
-      if (summed.test(getUnusedDimsBitVector(parameter->map)))
-        return failure();
-    }
-    largestSum *= double(operands.emplace_back(*parts).getLargestDifference());
-  }
+  return parts;
+}
+
+static LogicalResult multiplyCodes(RewriterBase &rewriter, linalg::LinalgOp op,
+                                   ArrayRef<Dequantized> operands) {
+  double largestSum = 1;
+  for (const Dequantized &operand : operands)
+    largestSum *= double(operand.getLargestDifference());
+  llvm::SmallBitVector summed = getSummedLoops(op);
+  for (auto [d, size] : llvm::enumerate(op.getStaticLoopRanges()))
+    if (summed[d])
+      largestSum *= ShapedType::isDynamic(size) ? INFINITY : double(size);
   if (!(largestSum < 0x1p30))
     return failure();
 
@@ -195,6 +225,130 @@ static LogicalResult multiplyCodes(RewriterBase &rewriter,
   rewriter.replaceOp(
       op, scaleSums(b, op, operands, shape, sumCodes(b, op, operands, shape)));
   return success();
+}
+
+/// Whether one op computes `weights` from constant codes and other constants.
+static bool isDecodedConstant(Value weights) {
+  if (auto collapse = weights.getDefiningOp<tensor::CollapseShapeOp>())
+    weights = collapse.getSrc();
+  auto op = weights.getDefiningOp<GenericOp>();
+  return op && !op.hasDynamicShape() && !op.getNumReductionLoops() &&
+         !op.hasIndexSemantics() &&
+         llvm::all_of(
+             op.getInputs(),
+             [](Value input) { return matchPattern(input, m_Constant()); }) &&
+         llvm::any_of(op.getInputs(), [](Value input) {
+           Type element = getElementTypeOrSelf(input);
+           return element.isInteger(4) || element.isInteger(8);
+         });
+}
+
+/// The sums of constant `weights` along the product's own, if they are finite.
+static QuantizationParameter foldWeightSums(ImplicitLocOpBuilder &b,
+                                            OpOperand *weights) {
+  auto op = cast<linalg::LinalgOp>(weights->getOwner());
+  AffineMap map = op.getMatchingIndexingMap(weights);
+  llvm::SmallBitVector summed = getSummedLoops(op);
+  SmallVector<int64_t> dropped, shape;
+  for (auto [i, size] : llvm::enumerate(op.getShape(weights)))
+    if (summed[map.getDimPosition(i)])
+      dropped.push_back(int64_t(i));
+    else
+      shape.push_back(size);
+  if (dropped.size() != summed.count())
+    return {};
+  Type f64 = b.getF64Type();
+  Value zeros =
+      createFill(b, b.getZeroAttr(f64), tensor::EmptyOp::create(b, shape, f64));
+  auto reduce = linalg::ReduceOp::create(
+      b, weights->get(), zeros, dropped,
+      [&](OpBuilder &, Location, ValueRange x) {
+        Value term = arith::ExtFOp::create(b, f64, x[0]);
+        linalg::YieldOp::create(b, Value(arith::AddFOp::create(b, term, x[1])));
+      });
+  DenseElementsAttr wide = interpret(reduce.getResult(0));
+  if (!wide)
+    return {};
+  auto sums = llvm::map_to_vector(wide.getValues<double>(),
+                                  [](double sum) { return float(sum); });
+  // A product with a code must not overflow either.
+  if (llvm::any_of(sums, [](float sum) { return std::abs(sum) > 0x1p60; }))
+    return {};
+  return {arith::ConstantOp::create(
+              b, DenseElementsAttr::get(wide.getType().clone(b.getF32Type()),
+                                        ArrayRef(sums))),
+          map.dropResults(dropped)};
+}
+
+/// Rewrites a product whose input `number` is `parts`, and whose other input is
+/// left as it is.
+static LogicalResult multiplyCodesByWeights(RewriterBase &rewriter,
+                                            linalg::LinalgOp op,
+                                            const Dequantized &parts,
+                                            unsigned number) {
+  OpOperand *weights = op.getDpsInputOperand(1 - number);
+  SmallVector<AffineMap> maps = op.getIndexingMapsArray();
+  if (!getElementTypeOrSelf(weights->get()).isF32() ||
+      !isDecodedConstant(weights->get()) ||
+      !llvm::all_of(maps,
+                    [](AffineMap map) { return map.isProjectedPermutation(); }))
+    return failure();
+  ImplicitLocOpBuilder b(op.getLoc(), op);
+  QuantizationParameter weightSums;
+  if (parts.zeroPoint.value && !(weightSums = foldWeightSums(b, weights)).value)
+    return failure();
+
+  SmallVector<OpFoldResult> shape =
+      tensor::getMixedSizes(b, b.getLoc(), op.getDpsInits()[0]);
+  Type f32 = b.getF32Type();
+  Value zeros =
+      createFill(b, b.getZeroAttr(f32), tensor::EmptyOp::create(b, shape, f32));
+  auto product = GenericOp::create(
+      b, zeros.getType(), ValueRange{parts.codes, weights->get()}, zeros,
+      ArrayRef({maps[number], maps[1 - number], maps[2]}),
+      op.getIteratorTypesArray(), [&](OpBuilder &, Location loc, ValueRange x) {
+        Value code = convertScalarToDtype(b, loc, x[0], f32, parts.isUnsigned);
+        Value term = arith::MulFOp::create(b, code, x[1]);
+        linalg::YieldOp::create(b, Value(arith::AddFOp::create(b, x[2], term)));
+      });
+  rewriter.replaceOp(
+      op, scaleSums(b, op, parts, shape, product.getResult(0), weightSums));
+  return success();
+}
+
+static LogicalResult rewriteProduct(RewriterBase &rewriter,
+                                    linalg::LinalgOp op) {
+  auto lhs = findCodes(rewriter, op.getDpsInputOperand(0));
+  auto rhs = findCodes(rewriter, op.getDpsInputOperand(1));
+  if (lhs && rhs)
+    return multiplyCodes(rewriter, op, {*lhs, *rhs});
+  // Only dot products of bytes can gain from codes on one side.
+  std::optional<Target> target = findTarget(op);
+  if (!(lhs || rhs) || !target || !target->has("dotprod"))
+    return failure();
+  return multiplyCodesByWeights(rewriter, op, lhs ? *lhs : *rhs, lhs ? 0 : 1);
+}
+
+/// Drops the repeats of an op that asserts, which CSE leaves. PyTorch has one
+/// in each copy of a quantiser, so products could not share their codes.
+static void mergeAssertingOps(Block *block) {
+  using Equivalence = OperationEquivalence;
+  DenseMap<size_t, Operation *> seen;
+  for (GenericOp op : llvm::make_early_inc_range(block->getOps<GenericOp>())) {
+    if (op.getBody()->getOps<cf::AssertOp>().empty() ||
+        !op.hasPureTensorSemantics() ||
+        !llvm::all_of(*op.getBody(), [](Operation &step) {
+          return isa<cf::AssertOp>(step) || isMemoryEffectFree(&step);
+        }))
+      continue;
+    size_t hash = Equivalence::computeHash(op, Equivalence::directHashValue,
+                                           Equivalence::ignoreHashValue,
+                                           Equivalence::IgnoreLocations);
+    auto [first, isNew] = seen.try_emplace(hash, op);
+    if (!isNew && Equivalence::isEquivalentTo(first->second, op,
+                                              Equivalence::IgnoreLocations))
+      IRRewriter(op).replaceOp(op, first->second);
+  }
 }
 
 namespace {
@@ -207,7 +361,7 @@ struct RecognizeQuantization
     bool hasChanged = false;
     module.walk([&](linalg::LinalgOp op) {
       if (op.getNumReductionLoops() && isPlainProduct(op))
-        hasChanged |= succeeded(multiplyCodes(rewriter, op));
+        hasChanged |= succeeded(rewriteProduct(rewriter, op));
     });
 
     // The ops that went unused must not make a constant seem shared.
@@ -215,6 +369,7 @@ struct RecognizeQuantization
     pm.nestAny().addPass(createCanonicalizerPass());
     pm.addPass(createFoldConstantsPass());
     if (hasChanged) {
+      module.walk(mergeAssertingOps);
       pm.nestAny().addPass(createCSEPass());
       pm.addPass(createFuseElementwisePass());
     }

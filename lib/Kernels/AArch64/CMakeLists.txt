@@ -5,6 +5,7 @@ target_sources(Armature PRIVATE
   NeonProducts.cpp
   NeonUnit.cpp
   Panels.cpp
+  ScaledKernel.cpp
   SVEProducts.cpp
   SVEUnit.cpp
   Tile.cpp

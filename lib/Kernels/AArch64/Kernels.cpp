@@ -86,6 +86,11 @@ static std::unique_ptr<MicroKernel> dots(const KernelQuery &query) {
   return configure(query, isSVE, std::nullopt, form);
 }
 
+template <MultiplyAdd::Form form = MultiplyAdd::Lanes>
+static std::unique_ptr<MicroKernel> scaled(const KernelQuery &query) {
+  return createScaledKernel(query, form);
+}
+
 ArrayRef<Kernel> armature::getAArch64Kernels() {
   constexpr bool sve = true, neon = false;
   constexpr MultiplyAdd::Form mmla = MultiplyAdd::MMLA;
@@ -103,6 +108,8 @@ ArrayRef<Kernel> armature::getAArch64Kernels() {
       {"neon-unpacked", tiles<neon, RhsSource::Rows>},
       {"neon-unpacked-mmla", tiles<neon, RhsSource::Rows, mmla>},
       {"neon-dots", dots<neon>},
-      {"neon-dots-mmla", dots<neon, mmla>}};
+      {"neon-dots-mmla", dots<neon, mmla>},
+      {"neon-scaled", scaled<>},
+      {"neon-scaled-mmla", scaled<mmla>}};
   return kernels;
 }

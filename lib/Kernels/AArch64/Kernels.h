@@ -57,6 +57,11 @@ std::unique_ptr<MicroKernel> createTileKernel(const Multiplier &multiplier,
 std::unique_ptr<MicroKernel> createDotKernel(const Multiplier &multiplier,
                                              const Product &whole);
 
+/// Multiplies bytes by the codes of weights, and scales the sum of each group;
+/// or null if the product is of another kind.
+std::unique_ptr<MicroKernel> createScaledKernel(const KernelQuery &query,
+                                                MultiplyAdd::Form form);
+
 /// A kernel that reads rows of the left operand that are contiguous along K.
 class RowKernel : public MicroKernel {
 public:

@@ -31,6 +31,16 @@ enumerateOffsets(ArrayRef<Axes::Axis> axes, int64_t first = 0) {
   return offsets;
 }
 
+/// How many elements of an operand share each byte along `axis`.
+static int64_t getSharing(const Product &product, Side side,
+                          Encoding::Axis axis) {
+  return side == Side::Right && product.encoding &&
+                 product.encoding->pairs == axis
+             ? 2
+             : 1;
+}
+
+/// Of codes that are stored in pairs, it locates the bytes.
 static std::optional<Offsets> getOffsets(const Batches &batches, Side side) {
   const Product &product = batches.product;
   bool left = side == Side::Left;
@@ -40,11 +50,18 @@ static std::optional<Offsets> getOffsets(const Batches &batches, Side side) {
   for (const Dimension &loop : batches.loops)
     if (!loop.strides[!left].is(0))
       batchAxes.push_back({loop.size, loop.strides[!left]});
-  depthAxes.push_back({product.k, operand.kStride});
+  auto countBytes = [&](Index size, Encoding::Axis axis) -> Index {
+    return size.isConstant()
+               ? llvm::divideCeilSigned(size.getConstant(),
+                                        getSharing(product, side, axis))
+               : size;
+  };
+  depthAxes.push_back({countBytes(product.k, Encoding::K), operand.kStride});
   Index origin = batches.origins[!left];
   auto batchOffsets = enumerateOffsets(batchAxes, origin.getConstantOr(0));
   auto lanes = left ? enumerateOffsets(operand.mAxes.getAxes())
-                    : enumerateOffsets({{product.n, operand.nStride}});
+                    : enumerateOffsets({{countBytes(product.n, Encoding::N),
+                                         operand.nStride}});
   auto depths = enumerateOffsets(depthAxes);
   if (!origin.isConstant() || !batchOffsets || !lanes || !depths)
     return std::nullopt;
@@ -100,7 +117,9 @@ namespace {
 struct PackedStrides {
   PackedStrides(const Product &product, Side side, PackedLayout layout,
                 int64_t mergedOuterK)
-      : k(product.k.getConstant() * mergedOuterK),
+      : k(product.k.getConstant() * mergedOuterK /
+          getSharing(product, side, Encoding::K) /
+          getSharing(product, side, Encoding::N)),
         outerK(llvm::divideCeilSigned(k, layout.kGroup) * layout.kGroup *
                layout.panelWidth),
         panel(outerK * product.outerK.getConstant() / mergedOuterK),
@@ -114,11 +133,49 @@ struct PackedStrides {
 };
 } // namespace
 
+/// The bytes that `Packing::Packed` makes of codes, column after column. It
+/// changes `offsets` to locate them.
+static std::vector<char> recode(const Product &product, ArrayRef<char> source,
+                                Offsets &offsets, int64_t kGroup) {
+  const Encoding &encoding = *product.encoding;
+  SmallVector<int8_t> integers = *encoding.tabulateIntegers();
+  int64_t alongK = getSharing(product, Side::Right, Encoding::K);
+  int64_t alongN = getSharing(product, Side::Right, Encoding::N);
+  int64_t columns = product.n.getConstant();
+  int64_t length = product.k.getConstant() / alongK / alongN;
+  std::vector<char> bytes;
+  for (int64_t &batch : offsets.batches) {
+    const char *from = &source[std::exchange(batch, int64_t(bytes.size()))];
+    for (int64_t n : llvm::seq(columns)) {
+      auto read = [&](int64_t k) {
+        auto byte = uint8_t(
+            from[offsets.lanes[n / alongN] + offsets.depths[k / alongK]]);
+        if (encoding.pairs == Encoding::None)
+          return integers[byte];
+        bool isHigh = bool(n % alongN + k % alongK) != encoding.highFirst;
+        return integers[isHigh ? byte >> 4 : byte & 15];
+      };
+      for (int64_t i : llvm::seq(length)) {
+        int64_t k = i + i / kGroup * kGroup;
+        bytes.push_back(char(encoding.pairs == Encoding::None
+                                 ? read(i)
+                                 : (read(k) & 15) + read(k + kGroup) * 16));
+      }
+    }
+  }
+  offsets.lanes = *enumerateOffsets({{columns, length}});
+  offsets.depths = llvm::to_vector(llvm::seq(length));
+  return bytes;
+}
+
 Value ConstantPacker::pack(KernelBuilder &b, const Batches &batches, Side side,
                            PackedLayout layout, int64_t mergedOuterK) {
   Type element = batches.product.get(side).getElementType();
   Offsets offsets = *getOffsets(batches, side);
   ArrayRef<char> source = getBytes(batches.operands[side == Side::Right]);
+  std::vector<char> recoded;
+  if (side == Side::Right && batches.product.encoding)
+    source = recoded = recode(batches.product, source, offsets, layout.kGroup);
   int64_t bytes = getByteSize(element);
   int64_t width = layout.panelWidth, group = layout.kGroup;
   PackedStrides strides(batches.product, side, layout, mergedOuterK);
@@ -160,6 +217,8 @@ void ConstantPacker::usePacked(Batches &batches, Side side, Pointer packed,
   operand.nStride = left ? 0 : layout.kGroup;
   operand.outerKAxes = Axes(Index(strides.outerK));
   operand.kStride = layout.panelWidth;
+  if (getSharing(batches.product, side, Encoding::N) > 1)
+    batches.product.encoding->pairs = Encoding::K;
   for (Dimension &loop : llvm::reverse(batches.loops)) {
     if (loop.strides[!left].is(0))
       continue;

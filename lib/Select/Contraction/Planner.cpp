@@ -186,8 +186,10 @@ const Arrangement *Planner::arrange(StringRef bandName) {
   Product &product = batches->product;
   product.lhs.isConstant =
       !product.border && constants.canPack(*batches, Side::Left);
-  if (product.rhs && !product.encoding)
-    product.rhs->isConstant = constants.canPack(*batches, Side::Right);
+  if (product.rhs)
+    (product.encoding ? product.encoding->hasConstantCodes
+                      : product.rhs->isConstant) =
+        constants.canPack(*batches, Side::Right);
   return &arrangements.emplace_back(
       Arrangement{band, nest.outer.size(), *batches, scratchBytes});
 }
