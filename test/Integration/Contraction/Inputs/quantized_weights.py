@@ -1,4 +1,5 @@
-# Prints products with quantised weights, in many spellings. Arguments: N, K and the group's size.
+# Prints products with quantised weights, in many spellings. Arguments: N, K, the group's size,
+# and "bytes" if those are to take the place of floats on the left.
 # SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 import random
@@ -26,7 +27,8 @@ class Function:
     def __init__(self, name, constant=True, element="f32", accumulator=None):
         self.name, self.constant = name, constant
         self.element, self.sum = element, accumulator or element
-        self.x = tensor(("?", K), element)
+        self.left = "i8" if "bytes" in sys.argv and element == "f32" else element
+        self.x = tensor(("?", K), self.left)
         self.arguments, self.lines = [f"%x: {self.x}"], []
 
     def array(self, name, shape, element, indices, values=None):
@@ -85,15 +87,16 @@ class Function:
             f"%zeros = linalg.fill ins(%zero : {self.sum}) outs(%empty : {out}) -> {out}",
         ]
         left = "%x_"
-        if self.sum != self.element:
-            body += f"\n%left = arith.ext{'f' if kind == 'f' else 'si'} %x_ : {self.element} to {self.sum}"
+        if self.sum != self.left:
+            cast = "extsi" if kind == "i" else "sitofp" if self.left == "i8" else "extf"
+            body += f"\n%left = arith.{cast} %x_ : {self.left} to {self.sum}"
             left = "%left"
         body += (
             f"\n%product = arith.mul{kind} {left}, {weight} : {self.sum}"
             f"\n%sum = arith.add{kind} %zeros_, %product : {self.sum}\nlinalg.yield %sum : {self.sum}"
         )
         output = ("zeros", out, self.sum, "n, m" if transposed else "m, n")
-        self.generic("y", loops, "kgj", [("x", self.x, self.element, x), *inputs], output, body)
+        self.generic("y", loops, "kgj", [("x", self.x, self.left, x), *inputs], output, body)
         print(f"func.func @{self.name}({', '.join(self.arguments)}) -> {out} {{")
         print("\n".join(self.lines) + f"\nreturn %y : {out}\n}}\n")
 
@@ -174,7 +177,7 @@ f.multiply(f.dequantize("n, k", (N, K), inputs, scaled("%q_", "i8")), transposed
 if K % G == 0:
     f = Function("zero_points")
     f.lines.append(f"%c = arith.constant 0 : index\n%rows = tensor.dim %flat, %c : {f.x}")
-    f.arguments, flat, f.x = [f"%flat: {f.x}"], f.x, tensor(("?", GROUPS, G), "f32")
+    f.arguments, flat, f.x = [f"%flat: {f.x}"], f.x, tensor(("?", GROUPS, G), f.left)
     f.lines.append(
         f"%x = tensor.expand_shape %flat [[0], [1, 2]] output_shape [%rows, {GROUPS}, {G}] : {flat} into {f.x}"
     )
