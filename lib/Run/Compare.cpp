@@ -55,10 +55,15 @@ static const Array &getArray(const Outcome &outcome, size_t number) {
                             : outcome.results[number - arguments];
 }
 
-/// How far apart two integers are. Bytes may be signed or not, so they wrap.
-static double countSteps(const Array &x, const Array &y, int64_t i) {
-  uint64_t difference = uint64_t(x.getInteger(i)) - uint64_t(y.getInteger(i));
-  return std::abs(double(llvm::SignExtend64(difference, x.element.bits)));
+/// How far apart two integers are, where bytes are such `codes`.
+static double countSteps(const Array &x, const Array &y, int64_t i,
+                         Leeway::Codes codes) {
+  int64_t a = x.getInteger(i), b = y.getInteger(i);
+  if (x.element.bits != 8)
+    return std::abs(double(a) - double(b));
+  return std::min(codes.areSigned ? std::abs(int8_t(a) - int8_t(b)) : UINT8_MAX,
+                  codes.areUnsigned ? std::abs(uint8_t(a) - uint8_t(b))
+                                    : UINT8_MAX);
 }
 
 void Leeway::addSpread(const Outcome &expected, const Outcome &noisy) {
@@ -66,13 +71,13 @@ void Leeway::addSpread(const Outcome &expected, const Outcome &noisy) {
   for (auto [number, distances] : llvm::enumerate(spread)) {
     const Array &from = getArray(expected, number);
     const Array &to = getArray(noisy, number);
-    if ((from.holdsIntegers() && !quantizes) || from.shape != to.shape ||
+    if ((from.holdsIntegers() && !codes) || from.shape != to.shape ||
         from.data == to.data)
       continue;
     distances.resize(from.countValues());
     for (auto [i, distance] : llvm::enumerate(distances)) {
       double moved = from.holdsIntegers()
-                         ? countSteps(to, from, i)
+                         ? countSteps(to, from, i, codes)
                          : std::abs(to.getFloat(i) - from.getFloat(i));
       distance = std::max(distance, std::isnan(moved) ? HUGE_VAL : moved);
     }
@@ -96,24 +101,23 @@ public:
   Judge(const Array &expected, size_t number, std::optional<Tolerance> given,
         const Leeway &leeway)
       : expected(expected), given(given),
-        precision(getPrecision(expected.element)),
+        precision(getPrecision(expected.element)), codes(leeway.codes),
         isUnbounded(leeway.isUnbounded) {
     if (leeway.wide && getArray(*leeway.wide, number).shape == expected.shape)
       wide = &getArray(*leeway.wide, number);
     if (number < leeway.spread.size())
       spread = leeway.spread[number];
     if (expected.holdsIntegers()) {
-      ceiling = leeway.quantizes && !given ? INFINITY : 0;
+      ceiling = codes && !given ? INFINITY : 0;
       return;
     }
     double noise = getNoise(leeway.coarsest.value_or(expected.element));
     // A clamp can leave every result far smaller than the terms of its sum.
     constexpr double margin = 8, mostShare = 0.04, mostForFlips = 0.25;
-    ceiling =
-        (leeway.quantizes
-             ? mostForFlips
-             : std::min(margin * std::max(precision.noise, noise), mostShare)) *
-        std::max(findLargest(expected), wide ? findLargest(*wide) : 0);
+    ceiling = (codes ? mostForFlips
+                     : std::min(margin * std::max(precision.noise, noise),
+                                mostShare)) *
+              std::max(findLargest(expected), wide ? findLargest(*wide) : 0);
   }
 
   bool accepts(const Array &got, int64_t i) const {
@@ -121,7 +125,7 @@ public:
       return got.getInteger(i) == expected.getInteger(i) ||
              (wide && got.getInteger(i) == wide->getInteger(i)) ||
              (ceiling > 0 &&
-              countSteps(got, expected, i) <= getTolerance(i).absolute);
+              countSteps(got, expected, i, codes) <= getTolerance(i).absolute);
     double value = got.getFloat(i), narrow = expected.getFloat(i);
     Tolerance tolerance = getTolerance(i);
     if (agree(value, narrow, tolerance))
@@ -150,6 +154,7 @@ private:
   std::optional<Tolerance> given;
   Precision precision;
   ArrayRef<double> spread;
+  Leeway::Codes codes;
   bool isUnbounded;
   double ceiling = 0;
 };

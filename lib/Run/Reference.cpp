@@ -9,8 +9,8 @@
 #include "Variants.h"
 #include "armature/Conversion/StoredElements.h"
 #include "armature/Dialect/CLibrary.h"
-#include "armature/Walk.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/IR/BuiltinDialect.h"
@@ -108,12 +108,22 @@ static std::optional<ElementType> findCoarsestFloat(ModuleOp module) {
   return coarsest;
 }
 
-static bool roundsToBytes(ModuleOp module) {
-  return containsOp(module, [](math::RoundEvenOp) { return true; }) &&
-         containsOp(module, [](Operation *op) {
-           return isa<arith::FPToSIOp, arith::FPToUIOp>(op) &&
-                  getElementTypeOrSelf(op->getResult(0)).isInteger(8);
-         });
+/// The bytes that `root` and its callees round floats to.
+static Leeway::Codes findCodes(ModuleOp module, Operation *root) {
+  Leeway::Codes codes;
+  bool rounds = false;
+  SetVector<Operation *> functions;
+  functions.insert(root);
+  for (size_t i = 0; i < functions.size(); ++i)
+    functions[i]->walk([&](Operation *op) {
+      if (auto call = dyn_cast<func::CallOp>(op))
+        functions.insert(module.lookupSymbol(call.getCallee()));
+      rounds |= isa<math::RoundEvenOp>(op);
+      if (isa<arith::FPToSIOp, arith::FPToUIOp>(op) &&
+          getElementTypeOrSelf(op->getResult(0)).isInteger(8))
+        (isa<arith::FPToSIOp>(op) ? codes.areSigned : codes.areUnsigned) = true;
+    });
+  return rounds ? codes : Leeway::Codes();
 }
 
 /// Leaves only the reference functions and what they use.
@@ -136,6 +146,8 @@ llvm::Error Reference::prepare() {
           formatLocation(root.getLoc()), name, entry.name);
     roots.insert(root);
     entry.symbol = name;
+    if (Leeway::Codes found = findCodes(*module, root); found && !strictFp)
+      codes[entry.name] = found;
   }
 
   (*module)->setDiscardableAttrs(ArrayRef<NamedAttribute>());
@@ -181,7 +193,6 @@ llvm::Error Reference::prepare() {
     adaptToHost(entry);
   isScalable = usesScalableVectors(*module);
   coarsestFloat = findCoarsestFloat(*module);
-  quantizes = !strictFp && roundsToBytes(*module);
   isPrepared = true;
   return llvm::Error::success();
 }
@@ -239,7 +250,7 @@ Reference::build(Variant variant, unsigned vscale) const {
   if (isScalable)
     fixVectorLength(*copy, vscale);
   llvm::Expected<std::string> object =
-      compileForHost(*copy, variant, fastFp, quantizes, entries);
+      compileForHost(*copy, variant, fastFp, !codes.empty(), entries);
   if (!object)
     return object.takeError();
 
@@ -338,7 +349,7 @@ Reference::checkAt(unsigned vscale, const Entry &entry,
     // Winograd's error follows the largest sum, which a clamp may then hide. So
     // it gets the bound of a narrow type.
     last.leeway.coarsest = fastFp ? getFloatElement(16) : coarsestFloat;
-    last.leeway.quantizes = quantizes;
+    last.leeway.codes = codes.lookup(entry.name);
   }
 
   Leeway &leeway = last.leeway;

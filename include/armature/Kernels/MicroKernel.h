@@ -23,7 +23,7 @@ struct Packing {
     LanesContiguous,
     /// It rearranges a constant operand into `layout` at compile time. Codes
     /// become the integers of `Encoding::tabulateIntegers`. Where two share a
-    /// byte, the high one lies `kGroup` further along K.
+    /// byte, the high one lies `2 * kGroup` further along K.
     Packed,
     /// It leaves quantised weights as codes, which the kernel decodes.
     Encoded,

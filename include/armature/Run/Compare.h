@@ -33,9 +33,13 @@ struct Leeway {
   std::optional<ElementType> coarsest;
   /// How far each value has moved under noise: by argument, and then by result.
   std::vector<std::vector<double>> spread;
-  /// Whether the program rounds floats to bytes, which a small error can flip
+  /// The bytes that the program rounds floats to, which a small error can flip
   /// by one step. Integers then have a spread too, and floats a higher ceiling.
-  bool quantizes = false;
+  struct Codes {
+    bool areSigned = false, areUnsigned = false;
+
+    explicit operator bool() const { return areSigned || areUnsigned; }
+  } codes;
   /// Stands for a spread without bounds.
   bool isUnbounded = false;
 

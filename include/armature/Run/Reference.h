@@ -7,6 +7,7 @@
 #include "armature/Run/Compare.h"
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/IR/OwningOpRef.h"
+#include "llvm/ADT/StringMap.h"
 
 #include <map>
 
@@ -40,7 +41,9 @@ public:
 
   /// Whether the last check needed noise, in a program whose roundings to bytes
   /// that noise flips.
-  bool allowedForFlips() const { return quantizes && last.noisyRuns > 0; }
+  bool allowedForFlips() const {
+    return last.leeway.codes && last.noisyRuns > 0;
+  }
 
 private:
   llvm::Error prepare();
@@ -59,7 +62,9 @@ private:
   std::string function;
   bool strictFp, fastFp;
   bool isPrepared = false;
-  bool isScalable = false, quantizes = false;
+  bool isScalable = false;
+  /// By name, for the entries that have any.
+  llvm::StringMap<Leeway::Codes> codes;
   std::optional<ElementType> coarsestFloat;
   /// By variant and vscale.
   std::map<std::pair<Variant, unsigned>, std::unique_ptr<Executable>>

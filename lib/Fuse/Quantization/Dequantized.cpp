@@ -98,8 +98,9 @@ static std::optional<Formula> matchFormula(GenericOp op, Value value) {
     if (type.isInteger() ? type.getIntOrFloatBitWidth() < 16 : !type.isF32())
       return std::nullopt;
     if (first.getType().isInteger(8))
-      return isParameter(op, first) ? std::nullopt
-                                    : std::optional(Formula{first, isUnsigned});
+      return isParameter(op, first) || first.getParentBlock() != op.getBody()
+                 ? std::nullopt
+                 : std::optional(Formula{first, isUnsigned});
     std::optional<Formula> formula = matchFormula(op, first);
     bool keepsValue = formula && (!isUnsigned ||
                                   (formula->isUnsigned && !formula->zeroPoint));

@@ -16,6 +16,7 @@
 #include "armature/Dialect/Armature/IR/ArmatureAttrs.h"
 #include "armature/Dialect/Armature/IR/ContractionOps.h"
 #include "armature/Fuse/Passes.h"
+#include "armature/Input/Constants.h"
 #include "armature/Input/Interpreter.h"
 #include "armature/Input/KernelRequests.h"
 #include "armature/Input/Passes.h"
@@ -227,6 +228,17 @@ static LogicalResult multiplyCodes(RewriterBase &rewriter, linalg::LinalgOp op,
   return success();
 }
 
+/// Whether `input` is a constant that cannot make a sum of codes overflow.
+static bool isBoundedConstant(Value input) {
+  if (getElementTypeOrSelf(input).isInteger())
+    return matchPattern(input, m_Constant());
+  DenseElementsAttr all = getDenseConstant(input);
+  return all && isa<FloatType>(all.getElementType()) &&
+         llvm::all_of(all.getValues<APFloat>(), [](const APFloat &number) {
+           return llvm::ilogb(number) <= 40;
+         });
+}
+
 /// Whether one op computes `weights` from constant codes and other constants.
 static bool isDecodedConstant(Value weights) {
   if (auto collapse = weights.getDefiningOp<tensor::CollapseShapeOp>())
@@ -234,9 +246,7 @@ static bool isDecodedConstant(Value weights) {
   auto op = weights.getDefiningOp<GenericOp>();
   return op && !op.hasDynamicShape() && !op.getNumReductionLoops() &&
          !op.hasIndexSemantics() &&
-         llvm::all_of(
-             op.getInputs(),
-             [](Value input) { return matchPattern(input, m_Constant()); }) &&
+         llvm::all_of(op.getInputs(), isBoundedConstant) &&
          llvm::any_of(op.getInputs(), [](Value input) {
            Type element = getElementTypeOrSelf(input);
            return element.isInteger(4) || element.isInteger(8);

@@ -214,6 +214,28 @@ static LogicalResult rescaleSums(RewriterBase &rewriter, GenericOp op,
   return success();
 }
 
+/// Lets `divide` multiply by its divisor's reciprocal. That of a denormal would
+/// overflow, so both operands are then raised first.
+static void allowReciprocal(arith::DivFOp divide) {
+  if (std::optional<double> scale = getNumber(divide.getRhs())) {
+    if (!std::isnormal(float(1 / *scale)))
+      return;
+  } else {
+    ImplicitLocOpBuilder b(divide.getLoc(), divide);
+    auto number = [&](float value) -> Value {
+      return arith::ConstantOp::create(b, b.getF32FloatAttr(value));
+    };
+    Value size = math::AbsFOp::create(b, divide.getRhs());
+    Value isTiny = arith::CmpFOp::create(b, arith::CmpFPredicate::OLT, size,
+                                         number(0x1p-126F));
+    Value raised = number(0x1p64F);
+    Value factor = arith::SelectOp::create(b, isTiny, raised, number(1));
+    for (OpOperand &operand : divide->getOpOperands())
+      operand.set(arith::MulFOp::create(b, operand.get(), factor));
+  }
+  divide.setFastmath(divide.getFastmath() | arith::FastMathFlags::arcp);
+}
+
 void armature::simplifyQuantizers(RewriterBase &rewriter, GenericOp op) {
   if (!op.hasPureTensorSemantics())
     return;
@@ -225,10 +247,8 @@ void armature::simplifyQuantizers(RewriterBase &rewriter, GenericOp op) {
       continue;
     for (Operation *step : BodySlice(op, convert.getOperand(0)).ops)
       if (auto divide = dyn_cast<arith::DivFOp>(step);
-          divide &&
+          divide && divide.getType().isF32() &&
           llvm::all_of(divide->getUsers(), llvm::IsaPred<math::RoundEvenOp>))
-        if (std::optional<double> scale = getNumber(divide.getRhs());
-            !scale || std::isnormal(float(1 / *scale)))
-          divide.setFastmath(divide.getFastmath() | arith::FastMathFlags::arcp);
+        allowReciprocal(divide);
   }
 }

@@ -1,10 +1,12 @@
 // The NEON kernels for bytes times constant weights that have a scale for each
 // group along K. Each group is summed in integers, and then scaled:
 //
-//     sums[m, n] += scale[group, n] * float(dot(lhs[m, group], codes[group, n]))
+//     sums[m, n] += scale[group, n] * float(dot(lhs[m, group], codes[group,
+//     n]))
 //
-// A packed byte holds two 4-bit codes that lie one instruction's step apart. A
-// shift and a mask then give two operands, each 16 times too large.
+// A packed byte holds two 4-bit codes that lie 8 apart along K. A shift and a
+// mask then give two operands, each 16 times too large. Both kernels read the
+// same layout, so that prefill and decoding can share one copy of the weights.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Kernels.h"
@@ -18,23 +20,23 @@ using namespace armature::aarch64;
 constexpr int64_t tripK = 32;
 /// The sum of a longer group could pass 31 bits.
 constexpr int64_t longestGroup = 32768;
-constexpr int64_t lanes = 4;
+constexpr int64_t lanes = 4, panelWidth = 16, laneBytes = 4;
 
 namespace {
 class ScaledKernel final : public RowKernel {
 public:
-  ScaledKernel(const Multiplier &multiplier, const Product &whole, int64_t group)
+  ScaledKernel(const Multiplier &multiplier, const Product &whole,
+               int64_t group)
       : RowKernel(multiplier), group(group),
         codesPerByte(whole.encoding->pairs == Encoding::None ? 1 : 2),
         tallest(multiplier.isMMLA() ? 8 : 4) {}
 
   Tile getTile() const override { return {tallest, getVectors(tallest)}; }
   Packings getPackings(const Product &whole) const override {
-    return {packAlongK(whole.lhs),
-            {Packing::Packed, {getPanelWidth(), multiplier.getKGroup()}}};
+    return {packAlongK(whole.lhs), {Packing::Packed, {panelWidth, laneBytes}}};
   }
   Blocking getBlocking(const Product &) const override {
-    Blocking blocking{{tallest, getPanelWidth(), tripK}};
+    Blocking blocking{{tallest, panelWidth, tripK}};
     blocking.cutsK = false;
     return blocking;
   }
@@ -52,6 +54,8 @@ public:
                   Work{{Task::VectorLoad, operands / double(codesPerByte) +
                                               rows * tripK / quadBytes},
                        {Task::VectorInteger, codesPerByte == 2 ? operands : 0},
+                       {Task::VectorShuffle,
+                        (side - 1) * operands / double(codesPerByte)},
                        {Task::Scalar, 3},
                        {Task::Branch, 1}};
       Work scaling = Work{{Task::VectorFloat, 2}, {Task::VectorMultiply, 1}} *
@@ -83,12 +87,12 @@ public:
         left.push_back(block.lhs.getAddress(b, {rows.getNumber(b, row)}));
       if (multiplier.isMMLA())
         packRowsAlongK(b, multiplier, block, left, packedRows);
-      getUnit().forEachStrip(
-          b, floats, block.n, {unsigned(getVectors(rows.height))},
-          [&](const Strip &strip) {
-            multiplyTile(b, block, rows, left,
-                         getUnit().split(b, floats, strip));
-          });
+      getUnit().forEachStrip(b, floats, block.n,
+                             {unsigned(getVectors(rows.height))},
+                             [&](const Strip &strip) {
+                               multiplyTile(b, block, rows, left,
+                                            getUnit().split(b, floats, strip));
+                             });
     });
   }
 
@@ -97,44 +101,52 @@ private:
   int64_t getVectors(int64_t height) const {
     return multiplier.isMMLA() ? 1 : height <= 2 ? 4 : 2;
   }
-  int64_t getPanelWidth() const { return lanes * getVectors(1); }
-
-  /// Adds `tripK` products from `k` on to the sums, which go row after row.
-  Values addTrip(KernelBuilder &b, ArrayRef<Pointer> left, Pointer panel,
-                 Index k, Values sums) const {
+  /// Adds a quad's products from `k + offset` on to the sums, which go row
+  /// after row.
+  void addQuad(KernelBuilder &b, ArrayRef<Pointer> left, Pointer panel, Index k,
+               int64_t offset, MutableArrayRef<Value> sums) const {
     VectorType bytes = getUnit().getVectorType(b.getI8Type());
-    int64_t kGroup = multiplier.getKGroup(), width = getPanelWidth();
-    int64_t rows = llvm::divideCeilSigned(left.size(), getRowsPerInstruction());
+    int64_t side = getRowsPerInstruction();
+    int64_t rows = llvm::divideCeilSigned(left.size(), side);
     int64_t operands = int64_t(sums.size()) / rows;
-    auto load = [&](Pointer base, Index trip, int64_t offset) {
-      return getUnit().load(b, bytes, b.advance(b.advance(base, trip), offset));
+    // Each element along K takes `stride` bytes.
+    auto load = [&](Pointer base, int64_t stride, int64_t further) {
+      return getUnit().load(b, bytes,
+                            b.advance(b.advance(base, b.mul(k, stride)),
+                                      offset * stride + further));
     };
-    Values codes(operands), quads(rows);
-    for (int64_t step : llvm::seq(tripK / kGroup)) {
-      int64_t lane = step % multiplier.getQuadSteps();
+    int64_t parts = quadBytes / laneBytes, loads = parts / codesPerByte;
+    SmallVector<Values> codes(operands / side);
+    for (auto [vector, own] : llvm::enumerate(codes)) {
+      for (int64_t i : llvm::seq(loads))
+        own.push_back(
+            load(panel, panelWidth / codesPerByte,
+                 i * panelWidth * laneBytes + int64_t(vector) * quadBytes));
+      for (int64_t i = 0; multiplier.isMMLA() && i < loads; i += 2)
+        llvm::copy(shuffle(b, Shuffle::Zip, own[i], own[i + 1], 32), &own[i]);
+    }
+
+    // A part is four elements of four columns, or with MMLA eight of two.
+    Values quads(rows);
+    for (int64_t part : llvm::seq(parts)) {
       for (auto [row, quad] : llvm::enumerate(quads))
-        if (multiplier.isMMLA())
-          quad = load(packedRows, b.mul(k, 2 * rows),
-                      (step * rows + int64_t(row)) * quadBytes);
-        else if (lane == 0)
-          quad = load(left[row], k, step * kGroup);
-      for (int64_t i : llvm::seq(operands)) {
-        bool isFirst = step % codesPerByte == 0;
-        if (isFirst)
-          codes[i] = load(panel, b.mul(k, width / codesPerByte),
-                          step / codesPerByte * width * kGroup + i * quadBytes);
-        Value weights = codes[i];
-        if (codesPerByte == 2 && isFirst)
+        if (multiplier.isMMLA() && part % 2 == 0)
+          quad = load(packedRows, 2 * rows,
+                      (part / 2 * rows + int64_t(row)) * quadBytes);
+        else if (part == 0)
+          quad = load(left[row], 1, 0);
+      for (auto [vector, own] : llvm::enumerate(codes)) {
+        Value weights = own[part % loads];
+        if (codesPerByte == 2 && part < loads)
           weights = arith::ShLIOp::create(b, weights, b.integer(bytes, 4));
         else if (codesPerByte == 2)
           weights = arith::AndIOp::create(b, weights, b.integer(bytes, 0xF0));
         for (int64_t row : llvm::seq(rows)) {
-          Value &sum = sums[row * operands + i];
-          sum = multiplier.multiplyAdd(b, sum, quads[row], weights, lane);
+          Value &sum = sums[row * operands + vector * side + part % side];
+          sum = multiplier.multiplyAdd(b, sum, quads[row], weights, part);
         }
       }
     }
-    return sums;
   }
 
   /// The scales of a group, in the order of a row's sums.
@@ -164,12 +176,14 @@ private:
     Pointer panel = block.rhs->getAddress(b, {0, vectors.front().first});
     auto addGroup = [&](Index number, ValueRange before) {
       Index first = b.mul(number, group);
-      Values sums = b.loop(0, group, tripK,
-                           Values(count, b.zero(multiplier.getSumType())),
-                           [&](Index k, ValueRange sums) {
-                             return addTrip(b, left, panel, b.add(first, k),
-                                            sums);
-                           });
+      Values sums = b.loop(
+          0, group, tripK, Values(count, b.zero(multiplier.getSumType())),
+          [&](Index k, ValueRange carried) {
+            Values next(carried);
+            for (int64_t offset = 0; offset < tripK; offset += quadBytes)
+              addQuad(b, left, panel, b.add(first, k), offset, next);
+            return next;
+          });
       Values scales = loadScales(b, block, number, vectors);
       for (auto [i, sum] : llvm::enumerate(sums))
         sum = vector::FMAOp::create(b, arith::SIToFPOp::create(b, floats, sum),
@@ -183,9 +197,10 @@ private:
       llvm::copy(shuffle(b, Shuffle::Unzip, totals[i], totals[i + 1], 32),
                  &totals[i]);
     Values sums = block.acc.loadSums(b, getUnit(), rows, vectors);
-    Value unit = splat(b, floats,
-                       arith::ConstantOp::create(
-                           b, b.getF32FloatAttr(codesPerByte == 2 ? 0x1p-4 : 1)));
+    Value unit =
+        splat(b, floats,
+              arith::ConstantOp::create(
+                  b, b.getF32FloatAttr(codesPerByte == 2 ? 0x1p-4 : 1)));
     for (auto [sum, total] : llvm::zip(sums, totals))
       sum = vector::FMAOp::create(b, total, unit, sum);
     block.acc.storeSums(b, getUnit(), rows, vectors, sums);

@@ -136,7 +136,7 @@ struct PackedStrides {
 /// The bytes that `Packing::Packed` makes of codes, column after column. It
 /// changes `offsets` to locate them.
 static std::vector<char> recode(const Product &product, ArrayRef<char> source,
-                                Offsets &offsets, int64_t kGroup) {
+                                Offsets &offsets, int64_t apart) {
   const Encoding &encoding = *product.encoding;
   SmallVector<int8_t> integers = *encoding.tabulateIntegers();
   int64_t alongK = getSharing(product, Side::Right, Encoding::K);
@@ -156,10 +156,10 @@ static std::vector<char> recode(const Product &product, ArrayRef<char> source,
         return integers[isHigh ? byte >> 4 : byte & 15];
       };
       for (int64_t i : llvm::seq(length)) {
-        int64_t k = i + i / kGroup * kGroup;
+        int64_t k = i + i / apart * apart;
         bytes.push_back(char(encoding.pairs == Encoding::None
                                  ? read(i)
-                                 : (read(k) & 15) + read(k + kGroup) * 16));
+                                 : (read(k) & 15) + read(k + apart) * 16));
       }
     }
   }
@@ -175,7 +175,8 @@ Value ConstantPacker::pack(KernelBuilder &b, const Batches &batches, Side side,
   ArrayRef<char> source = getBytes(batches.operands[side == Side::Right]);
   std::vector<char> recoded;
   if (side == Side::Right && batches.product.encoding)
-    source = recoded = recode(batches.product, source, offsets, layout.kGroup);
+    source = recoded =
+        recode(batches.product, source, offsets, 2 * layout.kGroup);
   int64_t bytes = getByteSize(element);
   int64_t width = layout.panelWidth, group = layout.kGroup;
   PackedStrides strides(batches.product, side, layout, mergedOuterK);

@@ -6,6 +6,8 @@
 // RUN: not armature run %s --mcpu=neoverse-v2 --check --entry=shifted --reference=quantize | FileCheck %s --check-prefix=WRONG
 // RUN: not armature run %s --mcpu=neoverse-v2 --check --entry=nudged --reference=quantize --strict-fp | FileCheck %s --check-prefix=WRONG
 // RUN: not armature run %s --mcpu=neoverse-v2 --check --entry=nudged --reference=quantize --tolerance=0 | FileCheck %s --check-prefix=WRONG
+// From 127 to -128 is no single step.
+// RUN: not armature run %s --mcpu=neoverse-v2 --check --entry=wrapped --reference=quantize --range=1.2618,1.263 --data=fine | FileCheck %s --check-prefix=WRONG
 // WRONG: FAIL
 
 func.func private @round(%x: tensor<999xf32>, %offset: tensor<999xf32>) -> tensor<999xi8> {
@@ -26,6 +28,11 @@ func.func @quantize(%x: tensor<999xf32>) -> tensor<999xi8> {
 func.func @nudged(%x: tensor<999xf32>) -> tensor<999xi8> {
   %offset = arith.constant dense<0.02> : tensor<999xf32>
   %codes = call @round(%x, %offset) : (tensor<999xf32>, tensor<999xf32>) -> tensor<999xi8>
+  return %codes : tensor<999xi8>
+}
+
+func.func @wrapped(%x: tensor<999xf32>) -> tensor<999xi8> {
+  %codes = arith.constant dense<-128> : tensor<999xi8>
   return %codes : tensor<999xi8>
 }
 
