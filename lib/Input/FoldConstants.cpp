@@ -2,10 +2,10 @@
 // larger.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "armature/Input/Interpreter.h"
 #include "TabulateIndexWork.h"
 #include "Views.h"
 #include "armature/Input/Constants.h"
+#include "armature/Input/Interpreter.h"
 #include "armature/Input/Passes.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"

@@ -115,7 +115,9 @@ def multiply_groups(g: QuantizedNetwork) -> Array:
     size = choose.pick([32, 32, 32, 64, 96, 16])
     lhs = g.argument((rows, groups * size), "i8")
     x = g.apply_scheme(lhs, g.scheme(lhs.shape, 0.01, 0.5), "f32")
-    least, most, offset = choose.pick([(-8, 7, 0), (-8, 7, 0), (0, 15, 8), (0, 15, 0), (-99, 99, 0)])
+    least, most, offset = choose.pick(
+        [(-8, 7, 0), (-8, 7, 0), (0, 15, 8), (0, 15, 0), (-99, 99, 0)]
+    )
     numbers = [choose.between(least, most) for _ in range(columns * groups * size)]
     codes = g.table(numbers, [0], "i8")[0]
     op = f"tensor.expand_shape {codes.name} [[0, 1, 2]] output_shape {[columns, groups, size]}"

@@ -145,8 +145,8 @@ static Value getBoundedSum(Value real) {
   auto convert = real.getDefiningOp<arith::SIToFPOp>();
   OpOperand *input = convert ? getInputOf(convert.getIn()) : nullptr;
   Operation *product = input ? input->get().getDefiningOp() : nullptr;
-  while (product &&
-         isa<tensor::CollapseShapeOp, tensor::ExpandShapeOp>(product))
+  while (
+      isa_and_present<tensor::CollapseShapeOp, tensor::ExpandShapeOp>(product))
     product = product->getOperand(0).getDefiningOp();
   return product && product->hasAttr(boundedSumsAttrName) ? convert.getIn()
                                                           : nullptr;
