@@ -287,6 +287,12 @@ double WindowKernel::estimateCycles(const Workload &block) const {
     cycles =
         double(listTables(whole).size()) *
         (model.getCycles(copy) * copies + model.getLatency(Task::VectorLoad));
+    // Streaming mode has no gathers, so strided weights come lane by lane.
+    if (usesMatrixUnit() && whole.rhs && packing.form != Packing::Packed &&
+        !whole.rhs->nStride.is(0) && !whole.rhs->nStride.is(1))
+      cycles +=
+          double(block.outerK * block.k) * copies *
+          model.getCycles(getLoadWork(getUnit(), *whole.rhs, block.n, lanes));
   }
   product = arrange(b, product);
 
