@@ -17,7 +17,8 @@ struct SetTarget : impl::SetTargetPassBase<SetTarget> {
     TargetRequest request{cpu, features, triple, sveVectorBits,
                           streamingVectorBits};
     if (failed(setTarget(getOperation(), request,
-                         {strictFp, remarks, stackLimit, fastFp})))
+                         {strictFp, remarks, stackLimit, fastFp, state, sizes,
+                          optimizeMemory})))
       signalPassFailure();
   }
 };

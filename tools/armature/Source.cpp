@@ -45,6 +45,14 @@ SharedFlag<bool> remarks("remarks", cl::desc("Say how each op was compiled"));
 SharedFlag<uint64_t> stackLimit("stack-limit", cl::value_desc("bytes"),
                                 cl::desc("The most stack for temporaries"));
 SharedFlag<std::string>
+    state("state", cl::value_desc("argument:result,..."),
+          cl::desc("Write these results over those arguments"));
+enum class Goal { Speed, Memory };
+SharedFlag<Goal>
+    goal("optimize", cl::desc("What to plan for"),
+         cl::values(clEnumValN(Goal::Speed, "speed", "The least time"),
+                    clEnumValN(Goal::Memory, "memory", "The least RAM")));
+SharedFlag<std::string>
     skipped("skip-workarounds", cl::value_desc("a,b"),
             cl::desc("Leave out these workarounds for LLVM's faults"));
 } // namespace
@@ -56,7 +64,8 @@ TargetRequest tool::getTargetRequest() {
 }
 
 Options tool::getCompileOptions() {
-  return {strictFp, remarks, stackLimit, fastFp};
+  return {strictFp, remarks,      stackLimit,          fastFp,
+          state,    /*sizes=*/"", goal == Goal::Memory};
 }
 
 LogicalResult

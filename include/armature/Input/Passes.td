@@ -29,6 +29,12 @@ def SetTargetPass : Pass<"armature-set-target", "::mlir::ModuleOp"> {
            "Say how each structured op and loop was compiled">,
     Option<"stackLimit", "stack-limit", "uint64_t", "0",
            "The most bytes of stack for temporaries">,
+    Option<"state", "state", "std::string", "",
+           "Results that are written over arguments">,
+    Option<"sizes", "sizes", "std::string", "",
+           "Values for the dynamic dimensions of arguments">,
+    Option<"optimizeMemory", "optimize-memory", "bool", "false",
+           "Plan for the least RAM">,
   ];
   let dependentDialects = ["::armature::ArmatureDialect", "::mlir::DLTIDialect"];
 }

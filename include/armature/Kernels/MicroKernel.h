@@ -172,6 +172,8 @@ struct Kernel {
   std::unique_ptr<MicroKernel> (*configure)(const KernelQuery &query);
   /// Whether it is asked about a product with a `Border`.
   bool knowsBorders = false;
+  /// Whether it is asked about one whose `Encoding` has row scales.
+  bool knowsRowScales = false;
 };
 
 /// Every kernel. Each family lists its own.

@@ -30,6 +30,12 @@ struct Encoding {
   Index firstK = 0;
 
   Type getElementType() const { return body->back().getOperand(0).getType(); }
+  /// Whether a parameter varies along M, as a scale of the left operand does.
+  bool hasRowScales() const {
+    return llvm::any_of(parameters, [](const Operand &parameter) {
+      return !parameter.mAxes.getStride().is(0);
+    });
+  }
   /// What the K of every block but the last must be a multiple of.
   int64_t getKUnit() const {
     return hasWholeGroups ? group : pairs == K ? 2 : 1;

@@ -100,7 +100,9 @@ static void setIndexBitwidth(ModuleOp module, unsigned width) {
 
 LogicalResult OptionsAttr::verify(function_ref<InFlightDiagnostic()> emitError,
                                   bool strictFp, bool /*remarks*/,
-                                  uint64_t /*stackLimit*/, bool fastFp) {
+                                  uint64_t /*stackLimit*/, bool fastFp,
+                                  StringAttr /*state*/, StringAttr /*sizes*/,
+                                  bool /*optimizeMemory*/) {
   if (strictFp && fastFp)
     return emitError() << "--strict-fp and --fast-fp exclude each other";
   return success();
@@ -115,9 +117,14 @@ LogicalResult armature::setTarget(ModuleOp module, const TargetRequest &request,
 
   MLIRContext *context = module.getContext();
   context->loadDialect<ArmatureDialect, DLTIDialect>();
+  auto unlessEmpty = [&](StringRef text) {
+    return text.empty() ? StringAttr() : StringAttr::get(context, text);
+  };
   auto stored = OptionsAttr::getChecked(
       [&] { return emitError(UnknownLoc::get(context)); }, context,
-      options.strictFp, options.remarks, options.stackLimit, options.fastFp);
+      options.strictFp, options.remarks, options.stackLimit, options.fastFp,
+      unlessEmpty(options.state), unlessEmpty(options.sizes),
+      options.optimizeMemory);
   if (!stored)
     return failure();
   module->setAttr(targetAttrName,
@@ -155,8 +162,13 @@ FailureOr<Target> armature::getTarget(Operation *op) {
 Options armature::getOptions(Operation *op) {
   Options options;
   if (auto attr = findEnclosing<OptionsAttr>(op, optionsAttrName))
-    options = {attr.getStrictFp(), attr.getRemarks(), attr.getStackLimit(),
-               attr.getFastFp()};
+    options = {attr.getStrictFp(),
+               attr.getRemarks(),
+               attr.getStackLimit(),
+               attr.getFastFp(),
+               attr.getState() ? attr.getState().str() : "",
+               attr.getSizes() ? attr.getSizes().str() : "",
+               attr.getOptimizeMemory()};
   if (options.stackLimit == 0) {
     std::optional<Target> target = findTarget(op);
     options.stackLimit = target && target->isMProfile() ? 32 << 10 : 256 << 10;

@@ -27,6 +27,12 @@ struct Options {
   uint64_t stackLimit = 0;
   /// Allow algorithms that assume finite values and round differently in f32.
   bool fastFp = false;
+  /// Results that are written over arguments, as "ARGUMENT:RESULT,...".
+  std::string state = {};
+  /// Values for the dynamic dimensions of arguments, as "N=1,8".
+  std::string sizes = {};
+  /// Plan for the least RAM, and not for the least time.
+  bool optimizeMemory = false;
 };
 
 /// Stores the target and options on `module`, with the matching data layout.

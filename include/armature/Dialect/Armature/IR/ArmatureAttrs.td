@@ -32,12 +32,16 @@ def Armature_OptionsAttr : AttrDef<Armature_Dialect, "Options"> {
   let summary = "How a module is compiled";
   let description = [{
     The module's `armature.options`. A `stack_limit` of 0 means the target's
-    default. `strict_fp` and `fast_fp` exclude each other.
+    default. `strict_fp` and `fast_fp` exclude each other. `state` and `sizes`
+    hold the text of the flags of those names.
   }];
   let parameters = (ins DefaultValuedParameter<"bool", "false">:$strict_fp,
     DefaultValuedParameter<"bool", "false">:$remarks,
     DefaultValuedParameter<"uint64_t", "0">:$stack_limit,
-    DefaultValuedParameter<"bool", "false">:$fast_fp);
+    DefaultValuedParameter<"bool", "false">:$fast_fp,
+    OptionalParameter<"::mlir::StringAttr">:$state,
+    OptionalParameter<"::mlir::StringAttr">:$sizes,
+    DefaultValuedParameter<"bool", "false">:$optimize_memory);
   let assemblyFormat = "`<` struct(params) `>`";
   let genVerifyDecl = 1;
 }
