@@ -21,6 +21,10 @@ constexpr StringLiteral companionAttrName = "armature.companion";
 /// On an entry that takes a workspace from the heap if the caller's will not
 /// do.
 constexpr StringLiteral mallocsWorkspaceAttrName = "armature.mallocs_workspace";
+/// On an entry that was planned for the least memory: the offset from the
+/// workspace pointer of each argument and then each result of its recorded
+/// signature, or -1 for one that lies elsewhere. A DenseI64ArrayAttr.
+constexpr StringLiteral workspaceOffsetsAttrName = "armature.workspace_offsets";
 /// An LLVM attribute, on the function that runs only for a null workspace.
 constexpr StringLiteral nullWorkspaceAttrName = "armature-null-workspace";
 
