@@ -26,6 +26,10 @@ typedef struct {
   uint64_t stackLimit;
   MlirStringRef prefix;
   bool fastFp;
+  MlirStringRef state;
+  MlirStringRef sizes;
+  /// `--optimize=memory`.
+  bool optimizeMemory;
 } ArmatureOptions;
 
 typedef enum {

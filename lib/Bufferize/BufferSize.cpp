@@ -3,6 +3,7 @@
 
 #include "armature/Bufferize/BufferSize.h"
 
+#include "SizeFacts.h"
 #include "armature/Dialect/SVE/IR/SVEBase.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -15,7 +16,7 @@ using namespace armature;
 /// The range of an integer, from its operands' to a limited depth.
 static ConstantIntRanges inferRange(Value value,
                                     DenseMap<Value, ConstantIntRanges> &known,
-                                    unsigned depth) {
+                                    Operation *at, unsigned depth) {
   if (auto found = known.find(value); found != known.end())
     return found->second;
   unsigned width = ConstantIntRanges::getStorageBitwidth(value.getType());
@@ -26,7 +27,7 @@ static ConstantIntRanges inferRange(Value value,
                                             APInt(width, sve::maxVScale));
   } else if (op && depth) {
     auto operands = llvm::map_to_vector(op->getOperands(), [&](Value operand) {
-      return IntegerValueRange(inferRange(operand, known, depth - 1));
+      return IntegerValueRange(inferRange(operand, known, at, depth - 1));
     });
     op.inferResultRangesFromOptional(
         operands, [&](Value result, const IntegerValueRange &inferred) {
@@ -34,14 +35,16 @@ static ConstantIntRanges inferRange(Value value,
             range = inferred.getValue();
         });
   }
+  if (at && width)
+    range = narrowByFacts(value, range, at);
   known.try_emplace(value, range);
   return range;
 }
 
-std::optional<uint64_t> armature::getUpperBound(Value size) {
+std::optional<uint64_t> armature::getUpperBound(Value size, Operation *at) {
   constexpr unsigned maxDepth = 32;
   DenseMap<Value, ConstantIntRanges> known;
-  ConstantIntRanges range = inferRange(size, known, maxDepth);
+  ConstantIntRanges range = inferRange(size, known, at, maxDepth);
   // A size is never negative, so either reading bounds it.
   uint64_t bound =
       std::min<uint64_t>(range.umax().getLimitedValue(),
@@ -67,7 +70,7 @@ std::optional<uint64_t> armature::getMaxBytes(Operation *allocation) {
     return std::nullopt;
   uint64_t bytes = getStaticBytes(type, allocation);
   for (Value size : allocation->getOperands()) {
-    std::optional<uint64_t> bound = getUpperBound(size);
+    std::optional<uint64_t> bound = getUpperBound(size, allocation);
     if (!bound)
       return std::nullopt;
     bytes = llvm::SaturatingMultiply(bytes, *bound);

@@ -1,6 +1,7 @@
 // Bufferizes a module, and frees each temporary after its last use.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "InPlaceState.h"
 #include "LoopBuffers.h"
 #include "armature/Bufferize/Lifetime.h"
 #include "armature/Bufferize/Passes.h"
@@ -200,6 +201,8 @@ struct Bufferize : armature::impl::BufferizePassBase<Bufferize> {
 
     if (failed(runOneShotBufferization(module)))
       return failure();
+
+    orderStateWrites(module, allocateTemporary);
 
     BufferResultsToOutParamsOpts outputs;
     outputs.filterFn = [&](func::FuncOp *function) {

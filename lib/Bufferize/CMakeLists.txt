@@ -8,6 +8,7 @@ target_sources(Armature PRIVATE
   ExpandDMA.cpp
   ExposeCopies.cpp
   HoistAllocas.cpp
+  InPlaceState.cpp
   InsertionChains.cpp
   KeptInits.cpp
   Lifetime.cpp
@@ -16,7 +17,9 @@ target_sources(Armature PRIVATE
   PlanWorkspace.cpp
   PrepareTensors.cpp
   Scratch.cpp
+  SelectedRows.cpp
   SeparateResults.cpp
+  SizeFacts.cpp
   SizeProgram.cpp
   SizeSlice.cpp
   Snapshots.cpp

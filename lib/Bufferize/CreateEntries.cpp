@@ -2,6 +2,7 @@
 // and workspace as buffers.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "InPlaceState.h"
 #include "armature/Bufferize/Passes.h"
 #include "armature/Dialect/Armature/IR/ArmatureAttrs.h"
 #include "armature/Input/Guards.h"
@@ -39,20 +40,28 @@ namespace {
 class EntryBuilder {
 public:
   explicit EntryBuilder(func::FuncOp function)
-      : function(function), b(function.getLoc(), function.getContext()) {}
+      : function(function), b(function.getLoc(), function.getContext()),
+        overwritten(getSignature(function).overwritten) {}
 
   void run() {
     for (BlockArgument argument : function.getArguments())
       convertInput(argument);
     SmallVector<SmallVector<Value>> outputs;
-    for (Type type : function.getResultTypes())
-      outputs.push_back(addOutput(type));
+    for (auto [type, state] : llvm::zip(function.getResultTypes(), overwritten))
+      outputs.push_back(state < 0 ? addOutput(type) : SmallVector<Value>());
     addBareArgument(MemRefType::get({0}, b.getI8Type()));
 
     for (auto exit : llvm::to_vector(function.getOps<func::ReturnOp>())) {
       b.setInsertionPoint(exit);
       b.setLoc(exit.getLoc());
-      writeOutputs(exit.getOperands(), outputs);
+      SmallVector<Value> results = exit.getOperands();
+      for (auto [result, state] : llvm::zip(results, overwritten))
+        if (state >= 0)
+          result = conformToState(result, function.getArgument(state));
+      writeOutputs(results, outputs);
+      for (auto [result, state] : llvm::zip(results, overwritten))
+        if (state >= 0)
+          createStateWrite(b, b.getLoc(), result, function.getArgument(state));
       exit.getOperandsMutable().clear();
     }
     SmallVector<DictionaryAttr> argumentAttrs;
@@ -68,7 +77,7 @@ public:
     function.setAllArgAttrs(argumentAttrs);
     function->setAttr(workspaceAttrName, b.getI64IntegerAttr(0));
     function->removeAttr(LLVM::LLVMDialect::getEmitCWrapperAttrName());
-    hoistCapacityCheck();
+    hoistChecks();
   }
 
 private:
@@ -85,7 +94,8 @@ private:
     b.setInsertionPointToStart(argument.getOwner());
     argument.setType(getBufferType(type));
     auto tensor = bufferization::ToTensorOp::create(
-        b, type, argument, /*restrict=*/true, /*writable=*/false);
+        b, type, argument, /*restrict=*/true,
+        /*writable=*/llvm::is_contained(overwritten, argument.getArgNumber()));
     argument.replaceAllUsesExcept(tensor, tensor);
     inputs.insert(argument);
     if (type.hasRank())
@@ -106,6 +116,20 @@ private:
     if (BaseMemRefType::isValidElementType(type))
       return {addBareArgument(MemRefType::get({}, type))};
     return {addBareArgument(LLVM::LLVMPointerType::get(b.getContext()))};
+  }
+
+  /// Checks that `result` has the shape of `state`, and gives it that type.
+  Value conformToState(Value result, Value state) {
+    Type type = memref::getTensorTypeFromMemRefType(state.getType());
+    for (int64_t dim : llvm::seq(cast<ShapedType>(type).getRank())) {
+      Value agrees = b.createOrFold<arith::CmpIOp>(
+          arith::CmpIPredicate::eq, b.createOrFold<tensor::DimOp>(result, dim),
+          b.createOrFold<memref::DimOp>(state, dim));
+      if (!matchPattern(agrees, m_One()))
+        cf::AssertOp::create(b, agrees, "a state has changed its shape")
+            ->setAttr(stateAttrName, b.getUnitAttr());
+    }
+    return b.createOrFold<tensor::CastOp>(type, result);
   }
 
   /// Reports the shape of a dynamic result, and views `flat` in that shape.
@@ -161,13 +185,16 @@ private:
     SmallVector<Value> destinations;
     for (auto [result, output] : llvm::zip(results, outputs))
       destinations.push_back(
-          output.size() == 1 ? output[0]
-                             : shapeOutput(result, output[0], output[1], fits));
+          output.size() < 2 ? (output.empty() ? Value() : output[0])
+                            : shapeOutput(result, output[0], output[1], fits));
     if (fits) {
       early.push_back(cf::AssertOp::create(b, fits, "an output is too small"));
       early.back()->setAttr(capacityAttrName, b.getUnitAttr());
+      early.back()->setAttr(lateCheckAttrName, b.getUnitAttr());
     }
     for (auto [result, destination] : llvm::zip(results, destinations)) {
+      if (!destination)
+        continue;
       if (isa<RankedTensorType>(result.getType())) {
         // An output may be written early only once its capacity is checked.
         auto write = bufferization::MaterializeInDestinationOp::create(
@@ -189,37 +216,30 @@ private:
     }
   }
 
-  /// Reports shapes and checks capacities before any work, where the sizes of
-  /// the arguments are enough to tell.
-  void hoistCapacityCheck();
+  /// Checks the shapes of states, reports those of outputs and checks their
+  /// capacities before any work, where the arguments' sizes are enough to tell.
+  void hoistChecks();
+  bool hoist(ArrayRef<Operation *> roots);
 
   func::FuncOp function;
   ImplicitLocOpBuilder b;
+  SmallVector<int64_t> overwritten;
   DenseSet<Value> bare;
-  /// The arguments that were tensors, which nothing writes.
+  /// The arguments that were tensors.
   DenseSet<Value> inputs;
   SmallVector<Operation *> early;
   SmallVector<bufferization::MaterializeInDestinationOp> checkedWrites;
 };
 } // namespace
 
-void EntryBuilder::hoistCapacityCheck() {
-  if (early.empty() || !function.getBody().hasOneBlock())
-    return;
-  MLIRContext *context = function.getContext();
-  RewritePatternSet patterns(context);
-  memref::populateResolveRankedShapedTypeResultDimsPatterns(patterns);
-  tensor::DimOp::getCanonicalizationPatterns(patterns, context);
-  tensor::EmptyOp::getCanonicalizationPatterns(patterns, context);
-  scf::populateSCFForLoopCanonicalizationPatterns(patterns);
-  (void)applyPatternsGreedily(function, std::move(patterns));
-
+/// Moves `roots` to the front, if what they depend on can come along.
+bool EntryBuilder::hoist(ArrayRef<Operation *> roots) {
   SetVector<Operation *> slice;
   BackwardSliceOptions options;
   options.omitBlockArguments = true;
   options.inclusive = true;
   auto isEarly = [&](Operation *op) {
-    return llvm::is_contained(early, op) || op->hasAttr(sizesAgreeAttrName) ||
+    return llvm::is_contained(roots, op) || op->hasAttr(sizesAgreeAttrName) ||
            (isa<bufferization::ToTensorOp>(op) &&
             inputs.contains(op->getOperand(0))) ||
            (!op->getNumRegions() && isMemoryEffectFree(op) &&
@@ -232,15 +252,44 @@ void EntryBuilder::hoistCapacityCheck() {
     if (op.hasAttr(sizesAgreeAttrName))
       (void)getBackwardSlice(&op, &slice, options);
   }
-  for (Operation *root : early)
+  for (Operation *root : roots)
     (void)getBackwardSlice(root, &slice, options);
-  for (auto write : checkedWrites)
-    if (Operation *view = write.getDest().getDefiningOp())
-      (void)getBackwardSlice(view, &slice, options);
   if (!llvm::all_of(slice, isEarly))
-    return;
+    return false;
   for (Operation *op : llvm::reverse(slice))
     op->moveBefore(&function.front(), function.front().begin());
+  return true;
+}
+
+void EntryBuilder::hoistChecks() {
+  auto findStateChecks = [&] {
+    return llvm::filter_to_vector(
+        function.getOps<cf::AssertOp>(),
+        [](Operation *check) { return check->hasAttr(stateAttrName); });
+  };
+  if ((early.empty() && findStateChecks().empty()) ||
+      !function.getBody().hasOneBlock())
+    return;
+  MLIRContext *context = function.getContext();
+  RewritePatternSet patterns(context);
+  memref::populateResolveRankedShapedTypeResultDimsPatterns(patterns);
+  tensor::DimOp::getCanonicalizationPatterns(patterns, context);
+  tensor::EmptyOp::getCanonicalizationPatterns(patterns, context);
+  scf::populateSCFForLoopCanonicalizationPatterns(patterns);
+  (void)applyPatternsGreedily(function, std::move(patterns));
+
+  for (Operation *check : findStateChecks()) {
+    check->removeAttr(stateAttrName);
+    if (hoist(check))
+      check->setAttr(sizesAgreeAttrName, b.getUnitAttr());
+  }
+  SmallVector<Operation *> roots = early;
+  for (auto write : checkedWrites)
+    if (Operation *view = write.getDest().getDefiningOp())
+      roots.push_back(view);
+  if (early.empty() || !hoist(roots))
+    return;
+  early.back()->removeAttr(lateCheckAttrName);
   for (auto write : checkedWrites)
     write.setRestrict(true);
 }

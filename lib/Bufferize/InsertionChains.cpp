@@ -1,4 +1,5 @@
-// Keeps long chains of insertions away from bufferization's analysis.
+// Follows chains of updates, and keeps long ones away from bufferization's
+// analysis.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "InsertionChains.h"
@@ -7,11 +8,50 @@
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/IR/Dominance.h"
 
 using namespace armature;
 using bufferization::MaterializeInDestinationOp;
+
+bool armature::overwrites(linalg::LinalgOp op, OpOperand *init) {
+  return !op.payloadUsesValueFromOperand(init) &&
+         op.getMatchingIndexingMap(init).isPermutation();
+}
+
+SmallVector<Value> armature::findUpdateChain(Value tensor) {
+  SmallVector<Value> chain = {tensor};
+  while (auto result = dyn_cast<OpResult>(chain.back())) {
+    Operation *op = result.getOwner();
+    OpOperand *init = nullptr;
+    if (auto producer = dyn_cast<DestinationStyleOpInterface>(op))
+      init = producer.getTiedOpOperand(result);
+    else if (auto loop = dyn_cast<scf::ForOp>(op))
+      init = loop.getTiedLoopInit(result);
+    else if (isa<tensor::CastOp, tensor::CollapseShapeOp,
+                 tensor::ExpandShapeOp>(op))
+      init = &op->getOpOperand(0);
+    else
+      break;
+    chain.push_back(init->get());
+    if (auto structured = dyn_cast<linalg::LinalgOp>(op);
+        structured && overwrites(structured, init))
+      break;
+  }
+  return chain;
+}
+
+Value armature::createInsertedView(ImplicitLocOpBuilder &b,
+                                   tensor::InsertSliceOp op, Value buffer) {
+  SmallVector<OpFoldResult> offsets = op.getMixedOffsets(),
+                            sizes = op.getMixedSizes(),
+                            strides = op.getMixedStrides();
+  MemRefType type = memref::SubViewOp::inferRankReducedResultType(
+      op.getSourceType().getShape(), cast<MemRefType>(buffer.getType()),
+      offsets, sizes, strides);
+  return memref::SubViewOp::create(b, type, buffer, offsets, sizes, strides);
+}
 
 /// The analysis of a shorter chain is quick, and may save its copies.
 constexpr size_t longestAnalyzedChain = 24;
@@ -68,14 +108,7 @@ static void bufferizeChain(MutableArrayRef<tensor::InsertSliceOp> chain) {
   for (tensor::InsertSliceOp op : chain) {
     b.setInsertionPoint(op);
     b.setLoc(op.getLoc());
-    SmallVector<OpFoldResult> offsets = op.getMixedOffsets(),
-                              sizes = op.getMixedSizes(),
-                              strides = op.getMixedStrides();
-    MemRefType type = memref::SubViewOp::inferRankReducedResultType(
-        op.getSourceType().getShape(), cast<MemRefType>(whole.getType()),
-        offsets, sizes, strides);
-    copy(op.getSource(),
-         memref::SubViewOp::create(b, type, whole, offsets, sizes, strides));
+    copy(op.getSource(), createInsertedView(b, op, whole));
   }
   if (!chain.back()->use_empty())
     chain.back()->replaceAllUsesWith(bufferization::ToTensorOp::create(

@@ -3,6 +3,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "EarlyWrites.h"
+#include "InPlaceState.h"
 #include "InsertionChains.h"
 #include "armature/Bufferize/KeptInits.h"
 #include "armature/Bufferize/Passes.h"
@@ -69,9 +70,13 @@ reshapeDestination(bufferization::MaterializeInDestinationOp op,
   return success();
 }
 
-static bool overwrites(linalg::LinalgOp op, OpOperand *init) {
-  return !op.payloadUsesValueFromOperand(init) &&
-         op.getMatchingIndexingMap(init).isPermutation();
+/// Whether an update of `tensor` has to work on a copy.
+static bool mustBeCopied(Value tensor) {
+  tensor = findUpdateChain(tensor).back();
+  auto buffer = tensor.getDefiningOp<bufferization::ToTensorOp>();
+  return (buffer && !buffer.getWritable()) ||
+         (matchPattern(tensor, m_Constant()) &&
+          !tensor.getDefiningOp()->getAttrOfType<SplatElementsAttr>("value"));
 }
 
 /// Makes the ops that compute an output in place start from an empty tensor,
@@ -81,8 +86,12 @@ startFromEmpty(bufferization::MaterializeInDestinationOp op,
                PatternRewriter &rewriter) {
   if (!op.getRestrict())
     return failure();
+  // Others may read each step of an update, as they do of a cache, which is
+  // then copied only once.
+  bool isUpdate = mustBeCopied(op.getSource());
   OpOperand *init = &op.getSourceMutable();
-  for (Value value = init->get(); value.hasOneUse(); value = init->get()) {
+  for (Value value = init->get(); value.hasOneUse() || isUpdate;
+       value = init->get()) {
     auto result = dyn_cast<OpResult>(value);
     if (auto producer = value.getDefiningOp<DestinationStyleOpInterface>())
       init = producer.getTiedOpOperand(result);
@@ -95,26 +104,35 @@ startFromEmpty(bufferization::MaterializeInDestinationOp op,
       break;
   }
   Value start = init->get();
-  auto structured = dyn_cast<linalg::LinalgOp>(init->getOwner());
+  Operation *first = init->getOwner();
+  auto structured = dyn_cast<linalg::LinalgOp>(first);
   bool isRead = !structured || !overwrites(structured, init);
-  auto buffer = start.getDefiningOp<bufferization::ToTensorOp>();
-  bool mustBeCopied =
-      (buffer && !buffer.getWritable()) ||
-      (matchPattern(start, m_Constant()) &&
-       !start.getDefiningOp()->getAttrOfType<SplatElementsAttr>("value"));
-  if (init->getOwner() == op || start.getDefiningOp<tensor::EmptyOp>() ||
-      (isRead && !mustBeCopied))
+  if (first == op || start.getDefiningOp<tensor::EmptyOp>() ||
+      (isRead && !mustBeCopied(start)))
     return failure();
 
-  Location loc = init->getOwner()->getLoc();
-  rewriter.setInsertionPoint(init->getOwner());
+  // A slice that is taken out, updated and put back is taken from the copy.
+  SmallVector<OpOperand *> uses = {init};
+  if (auto insertion = dyn_cast<tensor::InsertSliceOp>(first))
+    if (auto slice = findUpdateChain(insertion.getSource())
+                         .back()
+                         .getDefiningOp<tensor::ExtractSliceOp>();
+        slice && slice.getSource() == start &&
+        slice->getBlock() == first->getBlock() &&
+        slice.isSameAs(insertion, std::equal_to<>())) {
+      uses.push_back(&slice.getSourceMutable());
+      first = slice;
+    }
+  Location loc = first->getLoc();
+  rewriter.setInsertionPoint(first);
   auto type = cast<RankedTensorType>(start.getType());
   Value fresh = tensor::EmptyOp::create(
       rewriter, loc, type,
       tensor::createDynamicDimValues(rewriter, loc, start));
   if (isRead)
     fresh = linalg::CopyOp::create(rewriter, loc, start, fresh).getResult(0);
-  rewriter.modifyOpInPlace(init->getOwner(), [&] { init->set(fresh); });
+  for (OpOperand *use : uses)
+    rewriter.modifyOpInPlace(use->getOwner(), [&] { use->set(fresh); });
   return success();
 }
 
@@ -202,6 +220,7 @@ static void addDeadReturn(func::FuncOp function) {
 namespace {
 struct PrepareTensors : armature::impl::PrepareTensorsPassBase<PrepareTensors> {
   void runOnOperation() override {
+    promoteGlobalsToState(getOperation());
     RewritePatternSet patterns(&getContext());
     patterns.add(reshapeDestination);
     patterns.add(fillSplat, /*benefit=*/2);
@@ -213,6 +232,7 @@ struct PrepareTensors : armature::impl::PrepareTensorsPassBase<PrepareTensors> {
 
     if (failed(takeSnapshots(getOperation())))
       return signalPassFailure();
+    reuseOldState(getOperation());
     SmallVector<OpOperand *> uses;
     getOperation().walk([&](Operation *op) {
       for (OpOperand &operand : op->getOpOperands())
@@ -229,6 +249,7 @@ struct PrepareTensors : armature::impl::PrepareTensorsPassBase<PrepareTensors> {
     separateResults(getOperation());
     getOperation().walk(addDeadReturn);
     forbidUnsafeEarlyWrites(getOperation());
+    lowerStateWrites(getOperation());
     bufferizeLongInsertionChains(getOperation());
     markKeptInits(getOperation());
   }

@@ -15,6 +15,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "SizeSlice.h"
+#include "SizeFacts.h"
 
 #include "armature/Dialect/Armature/IR/PointerOps.h"
 #include "armature/Dialect/SME/IR/SME.h"
@@ -263,6 +264,14 @@ void Slicer::slice(Operation *op) {
             index ? findStoredValue(load.getMemref(), *index) : nullptr)
       setParts(load.getResult(), getParts(stored));
   } else if (auto type = dyn_cast<MemRefType>(op->getResult(0).getType())) {
+    // From here on, a size that data gave is at most that of what it slices.
+    if (auto view = dyn_cast<memref::SubViewOp>(op);
+        view && isa<func::FuncOp>(op->getParentOp()) &&
+        op->getParentRegion()->hasOneBlock())
+      for (auto [size, dim] : findSlicedSizes(view))
+        if (dependsOnData(size))
+          setParts(size, Value(arith::MinUIOp::create(
+                             b, get(size), getSize(view.getSource(), dim))));
     SmallVector<Value> sizes;
     for (int64_t dim : llvm::seq(type.getRank()))
       if (type.isDynamicDim(dim))

@@ -23,8 +23,13 @@ static TargetRequest getRequest(const ArmatureOptions &options) {
 }
 
 static Options getOptions(const ArmatureOptions &options) {
-  return {options.strictFp, options.remarks, options.stackLimit,
-          options.fastFp};
+  return {options.strictFp,
+          options.remarks,
+          options.stackLimit,
+          options.fastFp,
+          unwrap(options.state).str(),
+          unwrap(options.sizes).str(),
+          options.optimizeMemory};
 }
 
 static LogicalResult setPrefix(MlirModule module,

@@ -43,6 +43,7 @@ private:
                                 LLVM::ZeroOp::create(b, pointer));
   }
   void returnIf(Value condition, Value status);
+  void leaveIfNull(function_ref<Value()> buildStatus);
   Value call(LLVM::LLVMFuncOp callee, ValueRange data, ValueRange workspace);
   void callOnHeap(ValueRange data, Value count, bool passesCount);
 
@@ -119,12 +120,25 @@ static Block *splitAfterAllocas(Block &first) {
   return first.splitBlock(rest);
 }
 
+void VariantBuilder::leaveIfNull(function_ref<Value()> buildStatus) {
+  Block *work = splitAfterAllocas(entry.front());
+  Block *detour = b.createBlock(&entry.getBody(), entry.getBody().end());
+  LLVM::ReturnOp::create(b, buildStatus());
+  b.setInsertionPointToEnd(&entry.front());
+  LLVM::CondBrOp::create(b, isNull(entry.getArguments().back()), detour, work)
+      .setWeights({1, 2000});
+}
+
 /// Given a null workspace, the entry calls a function that finds the memory as
-/// a function on memrefs would, and calls the entry again.
+/// a function on memrefs would, and calls the entry again. No other will do for
+/// one that holds the inputs and outputs.
 void VariantBuilder::acceptNull() {
   bool fitsStack = uint64_t(bytes) <= getOptions(entry).stackLimit;
   if (bytes == 0)
     return;
+  if (entry->hasAttr(workspaceOffsetsAttrName))
+    return leaveIfNull(
+        [&] { return getStatus(EntryStatus::WorkspaceTooSmall); });
   LLVM::LLVMFuncOp helper = beginFunction(entry.getName() + ".no_workspace",
                                           entry.getArgumentTypes());
   helper.setLinkage(LLVM::Linkage::Internal);
@@ -141,12 +155,7 @@ void VariantBuilder::acceptNull() {
     entry->setAttr(mallocsWorkspaceAttrName, b.getUnitAttr());
   }
 
-  Block *work = splitAfterAllocas(entry.front());
-  Block *detour = b.createBlock(&entry.getBody(), entry.getBody().end());
-  LLVM::ReturnOp::create(b, call(helper, entry.getArguments(), {}));
-  b.setInsertionPointToEnd(&entry.front());
-  LLVM::CondBrOp::create(b, isNull(entry.getArguments().back()), detour, work)
-      .setWeights({1, 2000});
+  leaveIfNull([&] { return call(helper, entry.getArguments(), {}); });
 }
 
 void VariantBuilder::addSizedEntry() {
@@ -171,21 +180,23 @@ void VariantBuilder::wrapDynamicBody(ArrayRef<int32_t> sizeArguments) {
   library.symbols.insert(entry, place);
   LLVM::LLVMFuncOp plain =
       beginFunction(name, entry.getArgumentTypes().drop_back());
-  for (StringRef key : {signatureAttrName, workspaceAttrName,
-                        dynamicWorkspaceAttrName, sizeFunctionAttrName})
+  for (StringRef key :
+       {signatureAttrName, workspaceAttrName, dynamicWorkspaceAttrName,
+        sizeFunctionAttrName, workspaceOffsetsAttrName})
     if (Attribute value = entry->removeAttr(key))
       plain->setAttr(key, value);
   entry->setAttr(companionAttrName, b.getUnitAttr());
   plain->setAttr(sizedEntryAttrName, SymbolRefAttr::get(entry));
 
   // With no heap to turn to, the caller must have asked the size function.
+  bool mayAllocate =
+      !target.isMProfile() && !plain->hasAttr(workspaceOffsetsAttrName);
   ValueRange data = plain.getArguments().drop_back();
   Value workspace = plain.getArguments().back();
-  Value given =
-      LLVM::SelectOp::create(b, isNull(workspace), getSize(0),
-                             getSize(target.isMProfile() ? -1 : bytes));
+  Value given = LLVM::SelectOp::create(b, isNull(workspace), getSize(0),
+                                       getSize(mayAllocate ? bytes : -1));
   Value status = call(entry, data, {workspace, given});
-  if (target.isMProfile()) {
+  if (!mayAllocate) {
     LLVM::ReturnOp::create(b, status);
     return;
   }

@@ -72,6 +72,8 @@ static LogicalResult convertArguments(func::FuncOp function,
   function.removeArgAttrsAttr();
   function.setFunctionType(
       b.getFunctionType(block.getArgumentTypes(), function.getResultTypes()));
+  if (function->hasAttr(workspaceOffsetsAttrName))
+    return success();
   // Inputs may overlap each other, as they are never written.
   for (unsigned i : exclusive)
     function.setArgAttr(i, LLVM::LLVMDialect::getNoAliasAttrName(),

@@ -26,6 +26,7 @@ target_sources(Armature PRIVATE
   Source.cpp
   SplitBatch.cpp
   SplitPhases.cpp
+  StatePairs.cpp
   StructureControlFlow.cpp
   TabulateIndexWork.cpp
   TextHazards.cpp

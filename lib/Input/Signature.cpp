@@ -3,7 +3,9 @@
 
 #include "armature/Input/Signature.h"
 
+#include "armature/Dialect/Armature/IR/ArmatureAttrs.h"
 #include "armature/Input/Passes.h"
+#include "armature/Input/StatePairs.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -47,8 +49,15 @@ Signature armature::getSignature(FunctionOpInterface function) {
     auto names = attr.getAs<ArrayAttr>("parameters");
     if (name && type && names &&
         llvm::all_of(names, llvm::IsaPred<StringAttr>) &&
-        names.size() == type.getNumInputs() + type.getNumResults())
-      return {name, type, names};
+        names.size() == type.getNumInputs() + type.getNumResults()) {
+      SmallVector<int64_t> overwritten(type.getNumResults(), -1);
+      if (auto state = attr.getAs<DenseI64ArrayAttr>("state"))
+        for (auto [place, argument] :
+             llvm::zip(overwritten, state.asArrayRef()))
+          if (uint64_t(argument) < type.getNumInputs())
+            place = argument;
+      return {name, type, names, overwritten};
+    }
   }
   Builder builder(function);
   SmallVector<Attribute> names;
@@ -57,17 +66,45 @@ Signature armature::getSignature(FunctionOpInterface function) {
   return {function.getNameAttr(),
           builder.getFunctionType(function.getArgumentTypes(),
                                   function.getResultTypes()),
-          builder.getArrayAttr(names)};
+          builder.getArrayAttr(names),
+          SmallVector<int64_t>(function.getNumResults(), -1)};
+}
+
+static void record(FunctionOpInterface function, const Signature &signature) {
+  Builder builder(function);
+  SmallVector<NamedAttribute> fields = {
+      {"name", signature.name},
+      {"type", TypeAttr::get(signature.type)},
+      {"parameters", signature.parameterNames}};
+  if (llvm::any_of(signature.overwritten, [](int64_t i) { return i >= 0; }))
+    fields.emplace_back("state",
+                        builder.getDenseI64ArrayAttr(signature.overwritten));
+  function->setAttr(signatureAttrName, builder.getDictionaryAttr(fields));
 }
 
 void armature::recordSignature(FunctionOpInterface function) {
   Signature signature = getSignature(function);
-  Builder builder(function);
-  function->setAttr(
-      signatureAttrName,
-      builder.getDictionaryAttr({{"name", signature.name},
-                                 {"type", TypeAttr::get(signature.type)},
-                                 {"parameters", signature.parameterNames}}));
+  for (auto [result, argument] : llvm::enumerate(signature.overwritten))
+    if (result < function.getNumResults())
+      if (auto mark = function.getResultAttrOfType<IntegerAttr>(
+              result, stateAttrName)) {
+        argument = mark.getInt();
+        function.removeResultAttr(
+            result, StringAttr::get(function.getContext(), stateAttrName));
+      }
+  record(function, signature);
+}
+
+void armature::refineSignature(FunctionOpInterface function, unsigned number,
+                               ArrayRef<int64_t> shape) {
+  Signature signature = getSignature(function);
+  unsigned inputs = signature.type.getNumInputs();
+  SmallVector<Type> types(signature.type.getInputs());
+  llvm::append_range(types, signature.type.getResults());
+  types[number] = cast<TensorType>(types[number]).clone(shape);
+  signature.type = signature.type.clone(ArrayRef(types).take_front(inputs),
+                                        ArrayRef(types).drop_front(inputs));
+  record(function, signature);
 }
 
 bool armature::hasTensors(FunctionType type) {
@@ -75,11 +112,14 @@ bool armature::hasTensors(FunctionType type) {
          llvm::any_of(type.getResults(), llvm::IsaPred<TensorType>);
 }
 
+StringRef armature::getEntryPrefix(Operation *module) {
+  auto prefix = module->getAttrOfType<StringAttr>(entryPrefixAttrName);
+  return prefix ? prefix.getValue() : StringRef(defaultEntryPrefix);
+}
+
 std::string armature::getEntrySymbol(FunctionOpInterface function) {
-  auto prefix =
-      function->getParentOp()->getAttrOfType<StringAttr>(entryPrefixAttrName);
-  return toIdentifier((prefix ? prefix.str() : defaultEntryPrefix.str()) +
-                      function.getName().str());
+  return toIdentifier(
+      (getEntryPrefix(function->getParentOp()) + function.getName()).str());
 }
 
 std::string armature::toIdentifier(StringRef name) {
@@ -106,6 +146,9 @@ namespace {
 struct RecordSignatures
     : armature::impl::RecordSignaturesPassBase<RecordSignatures> {
   void runOnOperation() override {
+    if (failed(
+            markStatePairs(getOperation(), getOptions(getOperation()).state)))
+      return signalPassFailure();
     SymbolTable symbols(getOperation());
     for (auto function : getOperation().getOps<FunctionOpInterface>()) {
       if (!isEntry(function))

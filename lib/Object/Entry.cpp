@@ -112,6 +112,13 @@ static void describeWorkspace(Entry &entry, Operation *function) {
     entry.sizeSymbol = size.getValue();
     entry.sizedSymbol = sized.getValue();
   }
+  if (auto offsets =
+          function->getAttrOfType<DenseI64ArrayAttr>(workspaceOffsetsAttrName))
+    for (auto [parameter, offset] :
+         llvm::zip(llvm::concat<Parameter>(entry.arguments, entry.results),
+                   offsets.asArrayRef()))
+      if (offset >= 0)
+        parameter.workspaceOffset = offset;
 }
 
 std::vector<Entry> armature::describeEntries(ModuleOp module) {
@@ -126,6 +133,19 @@ std::vector<Entry> armature::describeEntries(ModuleOp module) {
     Entry &entry = entries.emplace_back();
     entry.name = signature.name.str();
     entry.symbol = function.getName();
+    const Attribute *name = signature.parameterNames.begin();
+    for (Type type : signature.type.getInputs()) {
+      entry.arguments.push_back(describeParameter(type, *name++, module));
+      entry.arguments.back().isSizeArgument = isSizeArgument(type);
+    }
+    for (Type type : signature.type.getResults())
+      entry.results.push_back(describeParameter(type, *name++, module));
+    for (auto [result, argument] : llvm::enumerate(signature.overwritten)) {
+      if (argument < 0)
+        continue;
+      entry.results[result].statePartner = argument;
+      entry.arguments[argument].statePartner = result;
+    }
     if (hasTensors(signature.type)) {
       entry.convention = Convention::PlainC;
       if (function->hasAttr(workspaceAttrName))
@@ -136,13 +156,6 @@ std::vector<Entry> armature::describeEntries(ModuleOp module) {
                    LLVM::LLVMDialect::getEmitCWrapperAttrName())) {
       entry.cInterfaceSymbol = cInterfacePrefix.str() + entry.symbol;
     }
-    const Attribute *name = signature.parameterNames.begin();
-    for (Type type : signature.type.getInputs()) {
-      entry.arguments.push_back(describeParameter(type, *name++, module));
-      entry.arguments.back().isSizeArgument = isSizeArgument(type);
-    }
-    for (Type type : signature.type.getResults())
-      entry.results.push_back(describeParameter(type, *name++, module));
     entry.smeKeywords = getSMEKeywords(function);
   }
   return entries;

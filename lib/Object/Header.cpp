@@ -171,6 +171,8 @@ void HeaderWriter::describe(const Parameter &parameter, const Twine &name) {
      << (parameter.name == name.str() ? ""
                                       : " (\"" + escape(parameter.name) + "\")")
      << ": " << escape(parameter.type) << " */\n";
+  if (parameter.workspaceOffset)
+    define(upper + "_OFFSET", Twine(*parameter.workspaceOffset));
   auto formatSize = [](int64_t size) {
     return std::to_string(size == Parameter::dynamic ? -1 : size);
   };
@@ -240,8 +242,9 @@ void HeaderWriter::declarePlain(const Entry &entry) {
   for (auto [i, argument] : llvm::enumerate(entry.arguments)) {
     size_t firstSize = parameters.size();
     if (argument.kind == Parameter::Kind::Tensor) {
-      parameters.push_back(
-          formatv("const {0} *input{1}", getStorageType(argument.element), i));
+      parameters.push_back(formatv("{0}{1} *input{2}",
+                                   argument.statePartner ? "" : "const ",
+                                   getStorageType(argument.element), i));
       ++firstSize;
       for (auto [dim, size] : llvm::enumerate(argument.shape))
         if (size == Parameter::dynamic)
@@ -259,6 +262,8 @@ void HeaderWriter::declarePlain(const Entry &entry) {
       sizes.append(parameters.begin() + firstSize, parameters.end());
   }
   for (auto [i, result] : llvm::enumerate(entry.results)) {
+    if (result.statePartner)
+      continue;
     bool isData = result.kind == Parameter::Kind::Tensor ||
                   result.kind == Parameter::Kind::Scalar;
     parameters.push_back(formatv(
@@ -269,6 +274,12 @@ void HeaderWriter::declarePlain(const Entry &entry) {
           formatv("size_t output{0}_capacity, size_t *output{0}_shape", i));
   }
   parameters.push_back("void *workspace");
+  if (llvm::any_of(
+          llvm::concat<const Parameter>(entry.arguments, entry.results),
+          [](auto &each) { return each.workspaceOffset.has_value(); }))
+    os << "/* Each tensor with an offset must lie there in the workspace. A "
+          "call "
+          "may overwrite such inputs. */\n";
   if (entry.hasDynamicWorkspace && entry.mallocsWorkspace)
     os << "/* This takes its workspace from malloc if it needs more than the "
           "size above. */\n";
@@ -367,8 +378,13 @@ void HeaderWriter::write(const Entry &entry) {
      << (entry.usesHeap ? "It calls malloc. " : "") << "*/\n";
   for (auto [i, argument] : llvm::enumerate(entry.arguments))
     describe(argument, "input" + Twine(i));
-  for (auto [i, result] : llvm::enumerate(entry.results))
-    describe(result, "output" + Twine(i));
+  for (auto [i, result] : llvm::enumerate(entry.results)) {
+    if (result.statePartner)
+      os << formatv("/* output{0} is written over input{1}. */\n", i,
+                    *result.statePartner);
+    else
+      describe(result, "output" + Twine(i));
+  }
   // A constant would mislead where the entry cannot make up the rest.
   if (isPlain && (!entry.hasDynamicWorkspace || entry.mallocsWorkspace))
     define("WORKSPACE_BYTES", Twine(entry.workspaceBytes));

@@ -38,6 +38,11 @@ public:
                            View view, uint64_t alignment,
                            const Array *contents = nullptr);
 
+  /// Copies `contents` to a place in a buffer.
+  void write(uint64_t address, const Array &contents) {
+    guest.write(address, contents.data);
+  }
+
   /// Reads any memory of the guest.
   llvm::Expected<Array> read(const View &view, const ElementType &element);
 

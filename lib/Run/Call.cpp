@@ -51,20 +51,23 @@ public:
       return error;
     if (options.onlySizesWorkspace)
       return std::move(outcome);
-    if (llvm::Error error =
-            entry.convention == Convention::MLIR ? callMLIR() : callPlainC())
+    if (llvm::Error error = entry.convention == Convention::MLIR
+                                ? callMLIR()
+                                : callPlainC(arguments))
       return error;
     if (llvm::Error error = buffers.checkPoison())
       return error;
 
     for (auto [i, before] : llvm::enumerate(arguments)) {
-      Kind kind = entry.arguments[i].kind;
+      const Parameter &parameter = entry.arguments[i];
       llvm::Expected<Array> after =
-          kind == Kind::Scalar ? llvm::Expected<Array>(before)
-                               : buffers.read(views[i], before.element);
+          parameter.kind == Kind::Scalar || parameter.workspaceOffset
+              ? llvm::Expected<Array>(before)
+              : buffers.read(views[i], before.element);
       if (!after)
         return after.takeError();
-      if (kind == Kind::Tensor && after->data != before.data)
+      if (parameter.kind == Kind::Tensor && !parameter.statePartner &&
+          after->data != before.data)
         return makeError("wrote to argument {0}, which is a tensor", i);
       outcome.arguments.push_back(std::move(*after));
     }
@@ -138,6 +141,12 @@ private:
       return llvm::Error::success();
     }
 
+    if (parameter.workspaceOffset) {
+      // Its address is known once the workspace's size is.
+      workspaceSlots[number] = slots.size();
+      slots.push_back(0);
+      return llvm::Error::success();
+    }
     if (llvm::Error error = placeArgument(number, argument).moveInto(view))
       return error;
     if (parameter.kind == Kind::Tensor) {
@@ -228,10 +237,20 @@ private:
 
   /// Passes a place for each result. Those of dynamic shape get the room that
   /// `shapes` gives, and their shapes go to `shapeViews`.
-  llvm::Error passResults(ArrayRef<SmallVector<int64_t>> shapes) {
+  llvm::Error passResults(ArrayRef<SmallVector<int64_t>> shapes,
+                          uint64_t workspace) {
     resultViews.assign(shapes.size(), {});
     shapeViews.assign(shapes.size(), {});
     for (auto [i, result] : llvm::enumerate(entry.results)) {
+      if (result.statePartner) {
+        resultViews[i] = views[*result.statePartner];
+        continue;
+      }
+      if (result.workspaceOffset) {
+        resultViews[i].base = workspace + *result.workspaceOffset;
+        slots.push_back(resultViews[i].base);
+        continue;
+      }
       std::string name = "result " + std::to_string(i);
       bool isMemRef = result.kind == Kind::MemRef;
       if (llvm::Error error = passBuffer(name, isMemRef ? word : result.element,
@@ -263,11 +282,13 @@ private:
     return llvm::Error::success();
   }
 
-  llvm::Error callPlainC() {
+  llvm::Error callPlainC(ArrayRef<Array> arguments) {
     SmallVector<SmallVector<int64_t>> shapes;
     for (const Parameter &result : entry.results) {
       SmallVector<int64_t> &shape = shapes.emplace_back(ArrayRef(result.shape));
       llvm::replace(shape, Parameter::dynamic, int64_t(0));
+      if (result.statePartner)
+        shape = arguments[*result.statePartner].shape;
       if (result.kind == Kind::MemRef)
         shape = {static_cast<int64_t>(countFields(result))};
     }
@@ -284,7 +305,12 @@ private:
     for (size_t attempt = 0, inputs = slots.size();
          attempt < 2 && status == EntryStatus::OutputTooSmall; ++attempt) {
       slots.truncate(inputs);
-      if (llvm::Error error = passResults(shapes))
+      for (auto [number, slot] : workspaceSlots) {
+        slots[slot] =
+            workspace->base + *entry.arguments[number].workspaceOffset;
+        buffers.write(slots[slot], arguments[number]);
+      }
+      if (llvm::Error error = passResults(shapes, workspace->base))
         return error;
       slots.push_back(workspace->base);
       if (!entry.sizeSymbol.empty())
@@ -296,6 +322,8 @@ private:
       status = static_cast<EntryStatus>(returned->front());
       if (status == EntryStatus::OutOfMemory)
         return makeError("ran out of memory");
+      if (status == EntryStatus::CustomOpFailed)
+        return makeError("called a custom op that failed");
       if (status == EntryStatus::AssertionFailed)
         return makeError("failed an assertion; as a rule that means that the "
                          "arguments' sizes do not fit each other");
@@ -338,6 +366,8 @@ private:
   SmallVector<int64_t> slots;
   std::vector<View> views, resultViews, shapeViews;
   std::map<size_t, uint64_t> sharedPlaces;
+  /// The slot of each argument that lies in the workspace.
+  std::map<size_t, size_t> workspaceSlots;
   Outcome outcome;
 };
 } // namespace

@@ -133,6 +133,8 @@ private:
     for (const Parameter &argument : entry.arguments)
       types.append(getPlainTypes(argument));
     for (const Parameter &result : entry.results) {
+      if (result.statePartner)
+        continue;
       types.push_back(pointer);
       if (result.kind == Parameter::Kind::Tensor && result.hasDynamicShape())
         types.append({size, pointer});

@@ -67,6 +67,8 @@ static void adaptToHost(Entry &entry) {
   entry.sizeSymbol.clear();
   for (Parameter &parameter :
        llvm::concat<Parameter>(entry.arguments, entry.results)) {
+    parameter.statePartner.reset();
+    parameter.workspaceOffset.reset();
     if (parameter.element.name == "index") {
       parameter.element.bits = 64;
       parameter.element.bytes = 8;

@@ -66,6 +66,13 @@ def _read(source: str | bytes | os.PathLike[str] | HasOperation) -> tuple[bytes,
     return operation.get_asm(enable_debug_info=True).encode(), "-"
 
 
+def _spell(option: str | int | Mapping[Any, int], separator: str) -> str:
+    """Returns an option as the command line has it."""
+    if isinstance(option, Mapping):
+        return ",".join(f"{key}{separator}{value}" for key, value in option.items())
+    return str(option)
+
+
 def compile(
     source: str | bytes | os.PathLike[str] | HasOperation,
     cpu: str,
@@ -79,15 +86,22 @@ def compile(
     remarks: bool = False,
     stack_limit: int = 0,
     prefix: str | None = None,
+    state: str | Mapping[int, int] = "",
+    sizes: str | int | Mapping[str, int] = "",
+    optimize: Literal["speed", "memory"] = "speed",
 ) -> Program:
     """Compiles text, bytecode, a file or a module, which stays as it is.
 
-    The options are those of `armature compile`. Raises MLIRError.
+    The options are those of `armature compile`. `state` may also map arguments to results, and
+    `sizes` names to values. Raises MLIRError.
     """
+    if optimize not in ("speed", "memory"):
+        raise ValueError(f"optimize must be 'speed' or 'memory', not {optimize!r}")
     contents, name = _read(source)
     target = (cpu, features, triple, sve_vector_bits, streaming_vector_bits)
     options = (strict_fp, fast_fp, remarks, stack_limit, prefix)
-    return Program(_native.Compiled(contents, name, *target, *options))
+    interface = (_spell(state, ":"), _spell(sizes, "="), optimize == "memory")
+    return Program(_native.Compiled(contents, name, *target, *options, *interface))
 
 
 class Program:
@@ -106,14 +120,14 @@ class Program:
     def _call(
         self, name: str, arguments: Sequence[Any], bits: VectorBits, timeout: int, **options: Any
     ) -> tuple[list[_native.Trial], dict[int, NDArray[Any]], set[int]]:
-        """Returns the trials, the memref arguments, and those whose overlap was kept."""
+        """Returns the trials, the arguments that may change, and those whose overlap was kept."""
         # NumPy takes longer to load than all the rest, and compiling needs none of it.
         from . import _arrays
 
         number, parameters = self._find(name), self.entries[name].arguments
         if len(arguments) != len(parameters):
             raise TypeError(f"{name} takes {len(parameters)} arguments, not {len(arguments)}")
-        passed, memrefs = [], {}
+        passed, memrefs, states = [], {}, {}
         for i, (argument, parameter) in enumerate(zip(arguments, parameters, strict=True)):
             if parameter.kind == "scalar" and isinstance(argument, int | float):
                 text = str(float(argument) if isinstance(argument, float) else int(argument))
@@ -123,6 +137,8 @@ class Program:
             passed.append(self._compiled.make_argument(number, i, *_arrays.encode(array)))
             if parameter.kind == "memref":
                 memrefs[i] = array
+            elif parameter.state_partner is not None:
+                states[i] = array
         # An index may change its width on the way, and so its place.
         overlaps = _arrays.find_overlaps(
             {i: a for i, a in memrefs.items() if a.itemsize == int(passed[i].dtype[2:])}
@@ -131,24 +147,26 @@ class Program:
         trials = self._compiled.call(number, passed, overlaps, lengths, timeout, **options)
         for trial in trials:
             sys.stdout.write(trial.printed)
-        return trials, memrefs, {argument for argument, _, _ in overlaps}
+        return trials, memrefs | states, {argument for argument, _, _ in overlaps}
 
     def run(
         self, name: str, *arguments: Any, vector_bits: VectorBits = None, timeout: int = 0
     ) -> Any:
-        """Calls an entry, and updates its memref arguments in place.
+        """Calls an entry, and updates its memref and state arguments in place.
 
-        Like a Python function it returns None, its one result, or a tuple. Raises RunError if the
-        code crashes or uses more than `timeout` seconds of CPU time.
+        Like a Python function it returns None, its one result, or a tuple; a result that is
+        written over an argument is left out. Raises RunError if the code crashes or uses more than
+        `timeout` seconds of CPU time.
         """
         from . import _arrays
 
         _require_one_length(vector_bits)
-        (trial,), memrefs, shared = self._call(name, arguments, vector_bits, timeout)
-        _arrays.update(memrefs, trial.arguments, shared)
+        (trial,), mutable, shared = self._call(name, arguments, vector_bits, timeout)
+        _arrays.update(mutable, trial.arguments, shared)
         results = tuple(
             _arrays.decode(result)[()] if parameter.kind == "scalar" else _arrays.decode(result)
             for result, parameter in zip(trial.results, self.entries[name].results, strict=True)
+            if parameter.state_partner is None
         )
         return results[0] if len(results) == 1 else results or None
 

@@ -73,7 +73,10 @@ static void bindArraysAndEntries(nb::module_ &module) {
                                                          : std::optional(size));
             return shape;
           },
-          "None stands for a dynamic size.");
+          "None stands for a dynamic size.")
+      .def_ro("state_partner", &Parameter::statePartner,
+              "The result that is written over this argument, or the reverse.")
+      .def_ro("workspace_offset", &Parameter::workspaceOffset);
   nb::class_<Entry>(module, "Entry", "A function that the object exports.")
       .def_prop_ro("name", [](Entry &self) { return toPython(self.name); })
       .def_prop_ro("symbol", [](Entry &self) { return toPython(self.symbol); })

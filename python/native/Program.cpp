@@ -237,14 +237,18 @@ void python::bindProgram(nb::module_ &module) {
           [](Compiled *self, const nb::bytes &source, Text name, Text cpu,
              Text features, Text triple, unsigned sveBits,
              unsigned streamingBits, bool strictFp, bool fastFp, bool remarks,
-             uint64_t stackLimit, const std::optional<std::string> &prefix) {
-            new (self) Compiled(
-                source, name, {cpu, features, triple, sveBits, streamingBits},
-                {strictFp, remarks, stackLimit, fastFp}, prefix);
+             uint64_t stackLimit, const std::optional<std::string> &prefix,
+             Text state, Text sizes, bool optimizeMemory) {
+            new (self) Compiled(source, name,
+                                {cpu, features, triple, sveBits, streamingBits},
+                                {strictFp, remarks, stackLimit, fastFp, state,
+                                 sizes, optimizeMemory},
+                                prefix);
           },
           "source"_a, "name"_a, "cpu"_a, "features"_a, "triple"_a,
           "sve_vector_bits"_a, "streaming_vector_bits"_a, "strict_fp"_a,
-          "fast_fp"_a, "remarks"_a, "stack_limit"_a, "prefix"_a.none())
+          "fast_fp"_a, "remarks"_a, "stack_limit"_a, "prefix"_a.none(),
+          "state"_a, "sizes"_a, "optimize_memory"_a)
       .def_ro("entries", &Compiled::entries)
       .def_ro("diagnostics", &Compiled::diagnostics)
       .def("object",

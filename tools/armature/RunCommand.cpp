@@ -8,6 +8,7 @@
 #include "RunFlags.h"
 #include "RunReport.h"
 #include "armature/Input/Source.h"
+#include "armature/Input/StatePairs.h"
 #include "armature/Object/Compile.h"
 #include "armature/Run/Layers.h"
 #include "armature/Run/Npy.h"
@@ -64,7 +65,8 @@ static llvm::Error writeOutputs(const std::string &folder, const Entry &entry,
     printNpy(stream, array);
   };
   for (auto [i, argument] : llvm::enumerate(outcome.arguments))
-    if (entry.arguments[i].kind == Parameter::Kind::MemRef)
+    if (entry.arguments[i].kind == Parameter::Kind::MemRef ||
+        entry.arguments[i].statePartner)
       add("argument" + Twine(i), argument);
   for (auto [i, result] : llvm::enumerate(outcome.results))
     add("result" + Twine(i), result);
@@ -87,10 +89,16 @@ public:
     flags.call.alignment = findAssumedAlignment(module);
     for (SeedOptions &seed : flags.seeds) {
       seed.indexWidths = findIndexWidths(module);
-      seed.isFinite = getCompileOptions().fastFp;
+      seed.isFinite = options.fastFp;
     }
-    if (llvm::Error error = keepRequestedFunctions())
+    // The sizes of a run are those of its calls. The pairs of state are checked
+    // against the whole program, of which only a part may be compiled.
+    options.sizes.clear();
+    if (llvm::Error error = exportRequestedFunctions())
       return error;
+    if (failed(markStatePairs(module, std::exchange(options.state, ""))))
+      return failure();
+    eraseOtherFunctions();
 
     std::vector<Entry> all;
     FailureOr<std::string> object = compileModule(all);
@@ -125,11 +133,10 @@ private:
   FailureOr<std::string> compileModule(std::vector<Entry> &all) {
     Progress progress(module.getContext(), "compiling");
     if (flags.call.profile)
-      layers = Layers::lower(module, getTargetRequest(), getCompileOptions());
+      layers = Layers::lower(module, getTargetRequest(), options);
     if (flags.call.profile
             ? failed(layers)
-            : failed(lowerToLLVMDialect(module, getTargetRequest(),
-                                        getCompileOptions())))
+            : failed(lowerToLLVMDialect(module, getTargetRequest(), options)))
       return failure();
     if (flags.objectFile.empty())
       return emitOutput(module, OutputKind::Object, &all);
@@ -141,14 +148,18 @@ private:
     return emitError(UnknownLoc::get(module.getContext()), error);
   }
 
-  /// Spares the compiler the functions that this run cannot reach.
-  llvm::Error keepRequestedFunctions() {
+  llvm::Error exportRequestedFunctions() {
     for (const std::string &name : flags.entries) {
       auto function = module.lookupSymbol<FunctionOpInterface>(name);
       if (!function || function.isExternal())
         return createStringError("the program defines no function @" + name);
       function.setPublic();
     }
+    return llvm::Error::success();
+  }
+
+  /// Spares the compiler the functions that this run cannot reach.
+  void eraseOtherFunctions() {
     if (flags.entries.empty())
       eraseReferenceFunctions(module);
     for (auto function :
@@ -161,7 +172,6 @@ private:
           SymbolTable::symbolKnownUseEmpty(function, module))
         function.erase();
     }
-    return llvm::Error::success();
   }
 
   llvm::Error selectEntries(ArrayRef<Entry> all) {
@@ -215,8 +225,8 @@ private:
         return failure();
     }
     reference.emplace(other ? *other : *source, entries,
-                      flags.referenceFunction, getCompileOptions().strictFp,
-                      getCompileOptions().fastFp);
+                      flags.referenceFunction, options.strictFp,
+                      options.fastFp);
     return success();
   }
 
@@ -355,6 +365,7 @@ private:
 
   ModuleOp module;
   RunFlags flags;
+  Options options = getCompileOptions();
   /// The module as it was before it was compiled.
   OwningOpRef<ModuleOp> source;
   std::vector<Entry> entries;

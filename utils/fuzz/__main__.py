@@ -28,6 +28,7 @@ import network_programs
 import quantized_programs
 import row_programs
 import scalar_programs
+import state_programs
 import stock
 import tensor_programs
 import tile_programs
@@ -55,6 +56,7 @@ FAMILIES: dict[str, Callable[[Choices], Program]] = {
     "loops": loop_programs.generate,
     "scalars": scalar_programs.generate,
     "tensors": tensor_programs.generate,
+    "state": state_programs.generate,
     "tosa": tosa_programs.generate,
 }
 REMARK = re.compile(r"^.*\bremark: (.*)\n(?: .*\n|.*\bnote: .*\n)*", re.MULTILINE)

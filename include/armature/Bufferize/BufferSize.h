@@ -15,8 +15,9 @@ std::optional<uint64_t> getMaxBytes(Operation *allocation);
 /// The bytes of a memref if each of its dynamic sizes were 1.
 uint64_t getStaticBytes(MemRefType type, Operation *op);
 
-/// A constant that `size` cannot exceed, if there is one of a useful size.
-std::optional<uint64_t> getUpperBound(Value size);
+/// A constant that `size` cannot exceed, if there is one of a useful size. What
+/// comes from data is also bounded by the assertions and slices before `at`.
+std::optional<uint64_t> getUpperBound(Value size, Operation *at = nullptr);
 
 /// Builds arithmetic on counts of bytes, which stop at the largest `size_t`
 /// where they would wrap. They are integers of the target's width, since

@@ -16,6 +16,8 @@ enum class EntryStatus : std::uint8_t {
   AssertionFailed = 3,
   /// No work has been done.
   WorkspaceTooSmall = 4,
+  /// The C function of a `tosa.custom` returned something other than 0.
+  CustomOpFailed = 5,
 };
 
 /// What the caller promises of a workspace.

@@ -62,6 +62,11 @@ struct Parameter {
   std::optional<Quantization> quantization;
   /// Whether `Entry::sizeSymbol` takes this argument, or its dynamic sizes.
   bool isSizeArgument = false;
+  /// Of a tensor that is updated in place: the result that is written over this
+  /// argument, or the argument that this result is written over.
+  std::optional<unsigned> statePartner;
+  /// Where a tensor lies in the workspace, if the entry was planned that way.
+  std::optional<uint64_t> workspaceOffset;
 
   bool hasDynamicShape() const;
 };
@@ -82,13 +87,35 @@ enum class Convention : std::uint8_t {
   ///   each result
   ///     tensor   `T *`. With a dynamic shape, also `size_t capacity` in
   ///              elements and `size_t *shape`, which receives every dimension
+  ///     state    nothing; its argument is not `const`
   ///     other    a pointer to where the value or descriptor goes
   ///   `void *workspace`, of `workspaceBytes`, aligned to `workspaceAlignment`.
   ///     Given null, the entry finds the memory itself if it can.
-  /// Outputs and the workspace overlap nothing else. A call with too little
+  /// Outputs, states and the workspace overlap nothing else, except that a
+  /// tensor with a `workspaceOffset` must lie there. A call with too little
   /// capacity, such as 0, fills in every `shape` and returns `OutputTooSmall`,
   /// before any work unless a shape depends on the data.
   PlainC,
+};
+
+/// How a caller keeps a model's variables in memory of its own. All entries of
+/// an object share one layout.
+struct Instances {
+  uint64_t bytes = 0, alignment = 0;
+  /// `Entry::symbol` and `Entry::sizedSymbol`, with an instance as a last
+  /// argument.
+  std::string symbol, sizedSymbol;
+  /// `void (void *)` gives an instance its initial values, and `void (void)`
+  /// does that for the one that is built in.
+  std::string resetSymbol, builtInResetSymbol;
+};
+
+/// The C function that a `tosa.custom` calls. It takes a pointer to the data
+/// and one to the shape of each input and output, then the op's
+/// `implementation_attrs` and their length. It returns 0 if it succeeds.
+struct CustomOp {
+  std::string name, domain, symbol;
+  std::vector<Parameter> inputs, outputs;
 };
 
 struct Entry {
@@ -121,6 +148,10 @@ struct Entry {
   std::optional<uint64_t> stackBytes;
   /// Whether it calls `malloc` even with all the workspace that it needs.
   bool usesHeap = false;
+  /// Set if it reaches variables.
+  std::optional<Instances> instances;
+  /// The functions that the object needs its user to define.
+  std::vector<CustomOp> customOps;
 };
 
 /// Describes the public functions of a module that has a target, in source
