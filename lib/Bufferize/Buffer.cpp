@@ -6,10 +6,78 @@
 #include "armature/Bufferize/BufferSize.h"
 #include "armature/Bufferize/Lifetime.h"
 #include "armature/Bufferize/Passes.h"
+#include "armature/Bufferize/Workspace.h"
+#include "armature/Dialect/Armature/IR/ArmatureAttrs.h"
+#include "armature/Input/Signature.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 
 using namespace armature;
+
+/// On a buffer that another may overlap: a distinct attribute.
+constexpr StringLiteral nameAttrName = "armature.buffer";
+/// On that other: the name, and the lead.
+constexpr StringLiteral overlapsAttrName = "armature.overlaps";
+
+bool armature::savesMemory(func::FuncOp function) {
+  std::optional<Target> target = findTarget(function);
+  return target && function->hasAttr(workspaceAttrName) &&
+         (target->isMProfile() || getOptions(function).optimizeMemory);
+}
+
+SmallVector<std::pair<BlockArgument, bool>>
+armature::findWorkspaceTensors(func::FuncOp entry) {
+  SmallVector<std::pair<BlockArgument, bool>> tensors;
+  if (!getOptions(entry).optimizeMemory || !entry->hasAttr(workspaceAttrName) ||
+      entry->hasAttr(workspaceOffsetsAttrName))
+    return tensors;
+  Signature signature = getSignature(entry);
+  auto add = [&](Type type, unsigned argument, bool isInput, bool isState) {
+    auto tensor = dyn_cast<RankedTensorType>(type);
+    bool isPlaced = tensor && tensor.hasStaticShape() && !isState;
+    tensors.emplace_back(isPlaced ? entry.getArgument(argument) : nullptr,
+                         isInput);
+  };
+  unsigned next = 0;
+  for (Type input : signature.type.getInputs()) {
+    add(input, next, /*isInput=*/true,
+        llvm::is_contained(signature.overwritten, next));
+    ++next;
+  }
+  for (auto [result, state] :
+       llvm::zip_equal(signature.type.getResults(), signature.overwritten)) {
+    add(result, next, /*isInput=*/false, state >= 0);
+    // An array for its shape follows a dynamic result.
+    auto tensor = dyn_cast<RankedTensorType>(result);
+    next += state >= 0 ? 0 : tensor && !tensor.hasStaticShape() ? 2 : 1;
+  }
+  return tensors;
+}
+
+static func::FuncOp getFunction(BlockArgument argument) {
+  return cast<func::FuncOp>(argument.getOwner()->getParentOp());
+}
+
+static void setAttr(Value buffer, StringRef name, Attribute value) {
+  if (auto argument = dyn_cast<BlockArgument>(buffer))
+    getFunction(argument).setArgAttr(argument.getArgNumber(), name, value);
+  else
+    buffer.getDefiningOp()->setAttr(name, value);
+}
+
+static Attribute takeAttr(Value buffer, StringRef name) {
+  if (auto argument = dyn_cast<BlockArgument>(buffer))
+    return getFunction(argument).removeArgAttr(argument.getArgNumber(), name);
+  return buffer.getDefiningOp()->removeAttr(name);
+}
+
+void armature::allowOverlap(Value output, Value input, int64_t lead) {
+  Builder builder(output.getContext());
+  Attribute name = DistinctAttr::create(builder.getUnitAttr());
+  setAttr(input, nameAttrName, name);
+  setAttr(output, overlapsAttrName,
+          builder.getArrayAttr({name, builder.getI64IntegerAttr(lead)}));
+}
 
 void Buffer::alignToCacheLine(const Target &target) {
   // The SME unit works on the second-level cache, whose lines are 128 bytes
@@ -45,9 +113,9 @@ uint64_t armature::getAlignment(ArrayRef<Buffer *> group) {
   return alignment;
 }
 
-uint64_t armature::layOutBuffers(ArrayRef<Buffer *> group) {
+uint64_t armature::layOutBuffers(ArrayRef<Buffer *> group, unsigned retries) {
   SmallVector<ArenaBuffer *> plain(group);
-  return layOutArena(plain);
+  return layOutArena(plain, retries);
 }
 
 static Operation *findScope(Operation *op) {
@@ -88,8 +156,6 @@ static std::optional<Buffer> measure(Operation *allocation) {
     for (size_t i = 0; i < type.getNumDynamicDims(); ++i)
       bytes = llvm::SaturatingMultiply(*bytes, typicalSize);
   }
-  // No memory is as large as this, and sums of such sizes do not wrap.
-  constexpr uint64_t beyondAnyMemory = uint64_t(1) << 48;
   buffer.bytes = llvm::alignTo(std::min(*bytes, beyondAnyMemory), minAlignment);
   return buffer;
 }
@@ -119,18 +185,67 @@ FunctionBuffers::FunctionBuffers(func::FuncOp function, bool isEntry)
     else if (onStack)
       fixedBytes += getMaxBytes(op).value_or(0);
   }
+  if (isEntry)
+    readOverlaps();
+}
+
+Buffer FunctionBuffers::measureTensor(BlockArgument argument, bool isInput) {
+  Buffer buffer{};
+  uint64_t bytes =
+      getStaticBytes(cast<MemRefType>(argument.getType()), function);
+  buffer.bytes = llvm::alignTo(std::min(bytes, beyondAnyMemory), minAlignment);
+  buffer.alignment = minAlignment;
+  buffer.number = SIZE_MAX - argument.getArgNumber();
+  buffer.location = function.getLoc();
+  buffer.end = spans[function].second;
+  Lifetime lifetime = findLifetime(argument);
+  if (lifetime.escapes || lifetime.reachesCall)
+    return buffer;
+  if (isInput) {
+    buffer.end = lifetime.lastUse ? spans[lifetime.lastUse].second - 1 : 0;
+  } else if (lifetime.firstAccess) {
+    buffer.begin = spans[lifetime.firstAccess].first;
+    buffer.location = lifetime.firstAccess->getLoc();
+  }
+  return buffer;
+}
+
+void FunctionBuffers::readOverlaps() {
+  SmallVector<std::pair<Value, Buffer *>> values;
+  for (Buffer &buffer : all)
+    values.emplace_back(buffer.allocation->getResult(0), &buffer);
+  for (auto [argument, isInput] : findWorkspaceTensors(function)) {
+    std::optional<Buffer> &tensor = tensors.emplace_back();
+    if (argument)
+      values.emplace_back(argument,
+                          &tensor.emplace(measureTensor(argument, isInput)));
+  }
+  DenseMap<Attribute, Buffer *> named;
+  for (auto [value, buffer] : values)
+    if (Attribute name = takeAttr(value, nameAttrName))
+      named[name] = buffer;
+  for (auto [value, buffer] : values) {
+    auto pair = dyn_cast_or_null<ArrayAttr>(takeAttr(value, overlapsAttrName));
+    auto lead = pair && pair.size() == 2 ? dyn_cast<IntegerAttr>(pair[1])
+                                         : IntegerAttr();
+    if (!lead)
+      continue;
+    buffer->overwritten = named.lookup(pair[0]);
+    buffer->lead = lead.getValue().getLimitedValue(buffer->bytes);
+  }
 }
 
 Buffer &FunctionBuffers::add(Operation *allocation, Operation *anchor,
                              Buffer buffer) {
   buffer.allocation = allocation;
+  buffer.location = allocation->getLoc();
   buffer.scope = findScope(anchor);
   buffer.number = all.size();
   return all.emplace_back(std::move(buffer));
 }
 
 bool FunctionBuffers::addLocal(Operation *op, Buffer buffer) {
-  Lifetime lifetime = findLifetime(op);
+  Lifetime lifetime = findLifetime(op->getResult(0));
   bool onStack = isa<memref::AllocaOp>(op);
   bool freedDirectly = llvm::all_of(lifetime.deallocs, [&](Operation *dealloc) {
     return dealloc->getOperand(0) == op->getResult(0);

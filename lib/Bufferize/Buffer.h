@@ -16,10 +16,28 @@ namespace armature {
 /// What every buffer has, and what a caller promises of the workspace.
 constexpr uint64_t minAlignment = 16;
 
-/// A `memref.alloc` or `alloca`. Its `bytes` count all its copies, and are only
-/// an estimate if it is not bounded.
+/// No memory is as large as this, and sums of such sizes do not wrap.
+constexpr uint64_t beyondAnyMemory = uint64_t(1) << 48;
+
+/// Whether `function` is an entry in which RAM counts for more than the last
+/// few cycles.
+bool savesMemory(func::FuncOp function);
+
+/// For each argument and result of an entry's signature: the argument that
+/// holds it if that lies in the workspace, and whether it is an input. There
+/// are none unless the entry is planned for the least memory.
+SmallVector<std::pair<BlockArgument, bool>>
+findWorkspaceTensors(func::FuncOp entry);
+
+/// Records that `output` may share memory with an `input` that begins `lead` or
+/// more bytes after it. Each is an allocation or a tensor in the workspace.
+void allowOverlap(Value output, Value input, int64_t lead);
+
+/// A `memref.alloc` or `alloca`, or else a tensor in the workspace. Its `bytes`
+/// count all its copies, and are only an estimate if it is not bounded.
 struct Buffer : ArenaBuffer {
   Operation *allocation = nullptr;
+  LocationAttr location;
   /// The innermost op around all its uses that is, or will become, a function.
   Operation *scope = nullptr;
   SmallVector<Operation *> deallocs;
@@ -51,7 +69,7 @@ struct Buffer : ArenaBuffer {
 void eraseDeallocs(ArrayRef<Buffer *> group);
 /// The alignment of a block of memory that holds them all.
 uint64_t getAlignment(ArrayRef<Buffer *> group);
-uint64_t layOutBuffers(ArrayRef<Buffer *> group);
+uint64_t layOutBuffers(ArrayRef<Buffer *> group, unsigned retries = 0);
 
 class FunctionBuffers {
 public:
@@ -68,10 +86,14 @@ public:
   void keepDeallocsWhole(SmallVectorImpl<Buffer *> &group) const;
 
   std::deque<Buffer> all;
+  /// One for each of `findWorkspaceTensors`.
+  std::deque<std::optional<Buffer>> tensors;
   /// What the allocas that must stay as they are take.
   uint64_t fixedBytes = 0;
 
 private:
+  Buffer measureTensor(BlockArgument argument, bool isInput);
+  void readOverlaps();
   bool addLocal(Operation *allocation, Buffer buffer);
   void addYielded(Operation *allocation, Buffer buffer);
   Buffer &add(Operation *allocation, Operation *anchor, Buffer buffer);

@@ -1,5 +1,10 @@
 target_sources(Armature PRIVATE
   Arena.cpp
+  Bands/Chain.cpp
+  Bands/EmitChain.cpp
+  Bands/Layer.cpp
+  Bands/RunInBands.cpp
+  BlockBuffers.cpp
   Buffer.cpp
   BufferSize.cpp
   Bufferize.cpp
@@ -23,4 +28,5 @@ target_sources(Armature PRIVATE
   SizeProgram.cpp
   SizeSlice.cpp
   Snapshots.cpp
+  WorkInPlace.cpp
 )

@@ -23,11 +23,11 @@ static bool storesAddress(OpOperand &use) {
          isa<memref::StoreOp, LLVM::StoreOp>(use.getOwner());
 }
 
-Lifetime armature::findLifetime(Operation *allocation) {
+Lifetime armature::findLifetime(Value buffer) {
   Lifetime lifetime;
-  Block *home = allocation->getBlock();
+  Block *home = buffer.getParentBlock();
   SetVector<Value> aliases;
-  aliases.insert(allocation->getResult(0));
+  aliases.insert(buffer);
 
   for (size_t next = 0; next < aliases.size(); ++next) {
     Value alias = aliases[next];
@@ -63,6 +63,9 @@ Lifetime armature::findLifetime(Operation *allocation) {
         lifetime.firstUse = top;
       if (!lifetime.lastUse || lifetime.lastUse->isBeforeInBlock(top))
         lifetime.lastUse = top;
+      if (!isa<ViewLikeOpInterface>(user) &&
+          (!lifetime.firstAccess || top->isBeforeInBlock(lifetime.firstAccess)))
+        lifetime.firstAccess = top;
       lifetime.reachesCall |= isa<CallOpInterface>(user);
 
       if (isa<memref::ExtractAlignedPointerAsIndexOp, LLVM::PtrToIntOp>(user))

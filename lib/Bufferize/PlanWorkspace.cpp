@@ -5,6 +5,10 @@
 // The padding brings the caller's pointer up to a cache line. Bounded buffers
 // have constant offsets. Each slot is shared by buffers of dynamic size that
 // are never live together, and is as large as the largest of them turns out.
+//
+// Under `--optimize=memory` the inputs and outputs are among the bounded
+// buffers. Their offsets count from the caller's pointer, so there is no
+// padding.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "PlanWorkspace.h"
@@ -13,6 +17,7 @@
 #include "armature/Bufferize/BufferSize.h"
 #include "armature/Bufferize/Passes.h"
 #include "armature/Bufferize/Workspace.h"
+#include "armature/Dialect/Armature/IR/ArmatureAttrs.h"
 #include "armature/Input/Signature.h"
 #include "armature/Walk.h"
 #include "mlir/Conversion/AffineToStandard/AffineToStandard.h"
@@ -200,6 +205,14 @@ static Value resizeWorkspace(ImplicitLocOpBuilder &b, func::FuncOp entry,
       start, rest);
 }
 
+static void remarkOnPeak(ArrayRef<Buffer *> group, int64_t workspaceBytes) {
+  SmallVector<ArenaBuffer *> plain(group);
+  if (auto [newest, bytes] = findPeak(plain); newest)
+    emitRemark(static_cast<Buffer *>(newest)->location)
+        << "this layer sets the peak of memory: " << bytes
+        << " bytes are in use, in a workspace of " << workspaceBytes;
+}
+
 void armature::planWorkspace(func::FuncOp entry, FunctionBuffers &buffers,
                              SmallVectorImpl<Buffer *> &group,
                              const Target &target) {
@@ -216,7 +229,8 @@ void armature::planWorkspace(func::FuncOp entry, FunctionBuffers &buffers,
 
   SmallVector<Buffer *> bounded, dynamic;
   for (Buffer *buffer : group) {
-    buffer->alignToCacheLine(target);
+    if (buffers.tensors.empty())
+      buffer->alignToCacheLine(target);
     if (!buffer->carriers.empty())
       buffer->bytes = buffer->countCopies() *
                       llvm::alignTo(buffer->bytes, buffer->alignment);
@@ -224,15 +238,34 @@ void armature::planWorkspace(func::FuncOp entry, FunctionBuffers &buffers,
   }
   uint64_t alignment = getAlignment(group);
   bounded = mergeByScope(entry, buffers, bounded);
-  uint64_t boundedBytes = layOutBuffers(bounded);
+  Value workspace = entry.getArguments().back();
+  int64_t used = cast<MemRefType>(workspace.getType()).getDimSize(0);
+  SmallVector<Buffer *> tensors, shared = bounded;
+  for (std::optional<Buffer> &tensor : buffers.tensors)
+    if (tensor)
+      tensors.push_back(&*tensor);
+  // Where the program asks for more alignment, they lie before the padding.
+  if (alignment == minAlignment)
+    llvm::append_range(shared, tensors);
+  else
+    used += layOutBuffers(tensors);
+  constexpr unsigned retries = 24;
+  uint64_t boundedBytes = layOutBuffers(shared, savesMemory(entry) * retries);
   if (!dynamic.empty())
     boundedBytes = llvm::alignTo(boundedBytes, alignment);
 
-  Value workspace = entry.getArguments().back();
-  int64_t used = cast<MemRefType>(workspace.getType()).getDimSize(0);
   int64_t fixedBytes = used + (alignment - minAlignment) + boundedBytes;
   auto b = ImplicitLocOpBuilder::atBlockBegin(entry.getLoc(), &entry.front());
   entry->setAttr(workspaceAttrName, b.getI64IntegerAttr(fixedBytes));
+  if (!buffers.tensors.empty())
+    entry->setAttr(
+        workspaceOffsetsAttrName,
+        b.getDenseI64ArrayAttr(llvm::map_to_vector(
+            buffers.tensors, [](const std::optional<Buffer> &tensor) {
+              return tensor ? int64_t(tensor->offset) : -1;
+            })));
+  if (savesMemory(entry) && getOptions(entry).remarks)
+    remarkOnPeak(shared, fixedBytes);
   SmallVector<Slot> slots = assignSlots(dynamic);
   sizes.finish(slots, fixedBytes, alignment);
   if (!slots.empty() || sizes.hasDynamicArguments())

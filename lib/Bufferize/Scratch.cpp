@@ -4,6 +4,7 @@
 #include "armature/Bufferize/Scratch.h"
 
 #include "armature/Dialect/Armature/IR/ArmatureAttrs.h"
+#include "armature/Dialect/Armature/IR/ContractionOps.h"
 #include "armature/Input/Signature.h"
 #include "armature/Walk.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
@@ -22,6 +23,19 @@ int64_t armature::getScratchBytes(Operation *op) {
   // An eighth is left for the function's other temporaries.
   auto limit = static_cast<int64_t>(getOptions(op).stackLimit);
   return limit - limit / 8;
+}
+
+int64_t armature::getScratchRoom(Operation *op) {
+  auto room = op->getAttrOfType<IntegerAttr>(scratchRoomAttrName);
+  return room ? int64_t(room.getValue().getLimitedValue(INT32_MAX)) : INT32_MAX;
+}
+
+bool armature::isDenseProduct(Operation *op) {
+  auto contraction = dyn_cast<ContractionOp>(op);
+  return contraction &&
+         getUnusedDimsBitVector(
+             cast<AffineMapAttr>(contraction.getIndexingMaps()[0]).getValue())
+             .any();
 }
 
 bool armature::isMovableLayer(Operation *op) {

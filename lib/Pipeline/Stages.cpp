@@ -140,6 +140,9 @@ void armature::buildContractionLowering(OpPassManager &pm) {
 
 void armature::buildEmitStage(OpPassManager &pm) {
   pm.addPass(createApplyWinogradPass());
+  OpPassManager &functions = pm.nest<func::FuncOp>();
+  functions.addPass(createWorkInPlacePass());
+  functions.addPass(createRunInBandsPass());
   pm.addPass(createMarkLayersPass());
   buildContractionLowering(pm);
   addCleanup(pm);

@@ -24,6 +24,7 @@ import handle_programs
 import kernel_programs
 import layer_programs
 import loop_programs
+import memory_programs
 import network_programs
 import quantized_programs
 import row_programs
@@ -53,6 +54,8 @@ FAMILIES: dict[str, Callable[[Choices], Program]] = {
     "layers": layer_programs.generate,
     "winograd": winograd_programs.generate,
     "tiled": tiled_programs.generate,
+    "memory": memory_programs.generate,
+    "bands": memory_programs.generate_bands,
     "loops": loop_programs.generate,
     "scalars": scalar_programs.generate,
     "tensors": tensor_programs.generate,
@@ -60,7 +63,7 @@ FAMILIES: dict[str, Callable[[Choices], Program]] = {
     "tosa": tosa_programs.generate,
 }
 REMARK = re.compile(r"^.*\bremark: (.*)\n(?: .*\n|.*\bnote: .*\n)*", re.MULTILINE)
-KERNEL = re.compile(r"(?:uses|by size,|vectorised with|fused(?= attention)) (?!a )([\w-]+)")
+KERNEL = re.compile(r"(?:uses|by size,|vectorised with|fused(?= attention)|runs in(?= bands)) (?!a )([\w-]+)")
 PLAN = re.compile(r'(#armature.(?:plan|schedule)<kernel = "([^?]*?)".*>)')
 BLOCKS = re.compile(r"(?<=blocks = )\[(\d+), (\d+), (\d+), (\d+)]")
 SCHEDULE = re.compile(r'remark: [^#\n]*#armature.schedule<kernel = "(.*?)"')

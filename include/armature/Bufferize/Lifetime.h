@@ -15,6 +15,8 @@ struct Lifetime {
   /// a use. Views and pointers count as the buffer.
   Operation *firstUse = nullptr;
   Operation *lastUse = nullptr;
+  /// The first that does more than make a view.
+  Operation *firstAccess = nullptr;
   /// Set if the buffer may be used after its block has ended.
   bool escapes = false;
   /// Set if a callee sees it, and so could keep or free it.
@@ -22,7 +24,7 @@ struct Lifetime {
   SmallVector<Operation *> deallocs;
 };
 
-Lifetime findLifetime(Operation *allocation);
+Lifetime findLifetime(Value buffer);
 
 /// Where a temporary goes, also after it has left its block.
 struct Flow {

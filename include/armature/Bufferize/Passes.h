@@ -5,6 +5,7 @@
 #define ARMATURE_BUFFERIZE_PASSES_H
 
 #include "armature/Namespace.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Pass/Pass.h"
 
 namespace armature {

@@ -58,6 +58,29 @@ def ExposeCopiesPass : Pass<"armature-expose-copies", "::mlir::ModuleOp"> {
     "::mlir::scf::SCFDialect"];
 }
 
+def WorkInPlacePass : Pass<"armature-work-in-place", "::mlir::func::FuncOp"> {
+  let summary = "Write results over operands that are read for the last time";
+  let description = [{
+    It takes elementwise ops, and the operands of a contraction's epilogue, in
+    entries on M-profile or under `--optimize=memory`.
+  }];
+  let dependentDialects = ["::mlir::memref::MemRefDialect"];
+}
+
+def RunInBandsPass : Pass<"armature-run-in-bands", "::mlir::func::FuncOp"> {
+  let summary = "Lower an entry's peak of memory by computing bands of lines";
+  let description = [{
+    Layers at the peak become chains that take turns in one loop. Their
+    temporaries shrink to rolling buffers, and their output is marked as free to
+    overlap their input. Each contraction is told how much scratch fits beside
+    the tensors. It acts on M-profile, and under `--optimize=memory`.
+  }];
+  let dependentDialects = [
+    "::armature::ArmatureDialect", "::mlir::arith::ArithDialect",
+    "::mlir::linalg::LinalgDialect", "::mlir::LLVM::LLVMDialect",
+    "::mlir::memref::MemRefDialect", "::mlir::scf::SCFDialect"];
+}
+
 def PlaceBuffersPass : Pass<"armature-place-buffers", "::mlir::ModuleOp"> {
   let summary = "Move temporaries to the workspace or the stack";
   let description = [{

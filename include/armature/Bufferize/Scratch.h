@@ -15,6 +15,17 @@ namespace armature {
 /// limit.
 int64_t getScratchBytes(Operation *op);
 
+/// On a contraction: the bytes of scratch that it can take without raising its
+/// entry's peak of memory. Its kernel takes more only if it must.
+constexpr StringLiteral scratchRoomAttrName = "armature.scratch_room";
+
+/// That room. Without the attribute it is larger than any scratch.
+int64_t getScratchRoom(Operation *op);
+
+/// Whether `op` is a contraction whose filters or columns share their input. A
+/// window over single channels is not, and keeps no sums in its scratch.
+bool isDenseProduct(Operation *op);
+
 /// Marks an `scf.execute_region` that is to become a function.
 constexpr StringLiteral layerAttrName = "armature.layer";
 

@@ -21,7 +21,9 @@ struct Arrangement {
   /// How many of the batch loops go around the filling of the band.
   size_t bandLoops = 0;
   Batches batches;
-  int64_t scratchBytes = 0;
+  /// What is left for the kernel and its blocks: in all, and without raising
+  /// the entry's peak of memory.
+  int64_t scratchBytes = 0, roomBytes = 0;
 };
 
 /// What an `#armature.plan` stands for.

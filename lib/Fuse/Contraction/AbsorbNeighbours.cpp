@@ -59,7 +59,8 @@ static bool isElementwise(linalg::LinalgOp op,
 static AffineMap mapToLoops(const ContractionBuilder &contraction,
                             linalg::LinalgOp op, OpOperand &shared) {
   AffineMap map = op.getMatchingIndexingMap(&shared);
-  if (!map.isProjectedPermutation(/*allowZeroInResults=*/true))
+  // With its zeros, the map may have more results than there are loops.
+  if (!map.dropZeroResults().isProjectedPermutation())
     return {};
   for (auto [d, size] : llvm::enumerate(op.getStaticLoopRanges()))
     if (size != 1 && !map.isFunctionOfDim(d))
@@ -68,8 +69,14 @@ static AffineMap mapToLoops(const ContractionBuilder &contraction,
        llvm::zip_equal(map.getResults(), op.getShape(&shared)))
     if (size != 1 && isa<AffineConstantExpr>(index))
       return {};
-  return inverseAndBroadcastProjectedPermutation(map).compose(
-      contraction.output.map);
+  SmallVector<AffineExpr> loops(map.getNumDims(),
+                                getAffineConstantExpr(0, map.getContext()));
+  for (auto [index, own] :
+       llvm::zip_equal(map.getResults(), contraction.output.map.getResults()))
+    if (auto loop = dyn_cast<AffineDimExpr>(index))
+      loops[loop.getPosition()] = own;
+  return AffineMap::get(contraction.output.map.getNumDims(), 0, loops,
+                        map.getContext());
 }
 
 static Mapped mapOperand(linalg::LinalgOp op, OpOperand &operand,

@@ -4,6 +4,7 @@
 
 #include "armature/Select/Planner.h"
 
+#include "armature/Bufferize/BufferSize.h"
 #include "armature/Bufferize/Scratch.h"
 #include "armature/Dialect/Accuracy.h"
 #include "armature/Dialect/SME/IR/FunctionState.h"
@@ -173,10 +174,16 @@ const Arrangement *Planner::arrange(StringRef bandName) {
       cache ? cache * (op.getRhs() ? 4 : 1) : scratchBytes * 2 / 7;
   if (deinterleaves && !PaddedBand::canDeinterleave(b, nest, bandBytes))
     return nullptr;
+  int64_t room = getScratchRoom(op);
   std::optional<PaddedBand> band;
   if (bandName != "none") {
-    band.emplace(b, nest, bandBytes, deinterleaves);
     scratchBytes -= cache ? 0 : bandBytes;
+    int64_t share = isDenseProduct(op) && !deinterleaves ? room / 2 : room;
+    if (!deinterleaves || PaddedBand::canDeinterleave(b, nest, share))
+      bandBytes = std::min(bandBytes, share);
+    band.emplace(b, nest, bandBytes, deinterleaves);
+    auto type = cast<MemRefType>(nest.buffers[0].getType());
+    room -= std::min<int64_t>(room, getStaticBytes(type, op));
   }
   std::optional<Batches> batches = op.getPadding() && !band
                                        ? findBorderedProduct(b, nest)
@@ -191,7 +198,7 @@ const Arrangement *Planner::arrange(StringRef bandName) {
                       : product.rhs->isConstant) =
         constants.canPack(*batches, Side::Right);
   return &arrangements.emplace_back(
-      Arrangement{band, nest.outer.size(), *batches, scratchBytes});
+      Arrangement{band, nest.outer.size(), *batches, scratchBytes, room});
 }
 
 /// Whether the epilogue has a math function, whose constants would take the
@@ -231,8 +238,9 @@ Planner::getSeparateEpilogueBytes(const Arrangement &arrangement) {
   if (!type.hasStaticShape() || !type.getLayout().isIdentity())
     return std::nullopt;
   int64_t bytes = type.getNumElements() * getByteSize(product.accumulator);
-  return bytes <= arrangement.scratchBytes / 2 ? std::optional(bytes)
-                                               : std::nullopt;
+  return bytes <= std::min(arrangement.scratchBytes, arrangement.roomBytes) / 2
+             ? std::optional(bytes)
+             : std::nullopt;
 }
 
 void Planner::addBlocked(PlanAttr request, Plan plan, int64_t scratchBytes) {
@@ -255,7 +263,7 @@ void Planner::addBlocked(PlanAttr request, Plan plan, int64_t scratchBytes) {
     return;
   }
 
-  blocks.choose(scratchBytes);
+  blocks.choose(std::min(scratchBytes, plan.arrangement.roomBytes));
   plans.push_back(plan);
   const Product &whole = plan.whole;
   if (llvm::all_of(ArrayRef({whole.m, whole.n, whole.outerK, whole.k}),
@@ -298,9 +306,18 @@ void Planner::addPlans(PlanAttr request, const Arrangement &arrangement,
       SmallVector<Tile> tiles = {Tile()};
       for (size_t i = 0; i < tiles.size(); ++i) {
         query.tile = tiles[i];
+        auto configure = [&](int64_t room) {
+          query.scratchBytes = std::min(scratchBytes, room);
+          return inStretches ? configureInStretches(entry, query)
+                             : entry.configure(query);
+        };
+        // A kernel leaves half of its scratch for copies, which few plans make.
         std::shared_ptr<MicroKernel> kernel =
-            inStretches ? configureInStretches(entry, query)
-                        : entry.configure(query);
+            configure(2 * arrangement.roomBytes);
+        if (kernel && arrangement.roomBytes < scratchBytes &&
+            CacheBlocks(*kernel, stored, whole).getScratchBytes() >
+                arrangement.roomBytes)
+          kernel = configure(arrangement.roomBytes);
         // No other kernel is slower at an epilogue than a pass of the core.
         if (!kernel || (separatesEpilogue && !kernel->usesMatrixUnit() &&
                         !crowdsWindow(stored, target)))

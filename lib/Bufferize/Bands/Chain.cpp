@@ -1,0 +1,286 @@
+// Schedules a chain. All accesses to a buffer move through it at one rate, so
+// each layer keeps a fixed number of bands ahead of those that depend on it.
+// A 3x3 convolution of `t`, in bands of one line, and the layer that makes `t`:
+//
+//     trip      -1    0     1     2
+//     t         0     1     2     3      in a rolling buffer of three lines
+//     output          0     1     2      over the lines that `t` was made from
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "Chain.h"
+
+using namespace armature;
+
+namespace {
+/// An access of a layer in the chain.
+struct Use {
+  Link *link;
+  size_t number;
+
+  const ArrayAccess &getAccess() const { return link->layer->accesses[number]; }
+  const std::optional<OperandLines> &getLines() const {
+    return link->layer->lines[number];
+  }
+  Link::Place &getPlace() const { return link->places[number]; }
+  int64_t getRate() const { return link->height * getLines()->stride; }
+  int64_t getSpan() const { return getLines()->getSpan(link->height); }
+
+  /// Whether it moves through its buffer from a known place, a line at a time.
+  bool isOrdered() const {
+    return getLines() && getLines()->length && getAccess().offset &&
+           *getAccess().offset % getLines()->pitch + getLines()->length <=
+               getLines()->pitch;
+  }
+
+  /// The lines of the operand that it touches at trip 0. A copy takes only
+  /// those that are new.
+  std::pair<int64_t, int64_t> getTouchedLines() const {
+    int64_t end = link->ahead * getRate() - getLines()->above + getSpan();
+    return {end - (getPlace().isCopied ? std::min(getSpan(), getRate())
+                                       : getSpan()),
+            end};
+  }
+
+  /// The same, in elements of its buffer.
+  std::pair<int64_t, int64_t> getTouched() const {
+    auto [begin, end] = getTouchedLines();
+    int64_t pitch = getLines()->pitch, line = *getAccess().offset / pitch;
+    return {(line + begin) * pitch, (line + end) * pitch};
+  }
+};
+
+/// All that the chain does with one buffer.
+struct Uses : SmallVector<Use> {
+  bool isWritten = false, isTable = false;
+  /// The elements by which they move in a trip.
+  int64_t rate = 0;
+
+  bool areOrdered() const {
+    return !isTable && llvm::all_of(*this, [&](const Use &use) {
+      return use.isOrdered() && use.getRate() * use.getLines()->pitch == rate;
+    });
+  }
+};
+
+class ChainBuilder {
+public:
+  ChainBuilder(Chain &chain, BlockBuffers &buffers, int64_t first)
+      : chain(chain), buffers(buffers), first(first),
+        last(first + int64_t(chain.links.size()) - 1) {}
+
+  LogicalResult findHeights(int64_t height);
+  void choosePlaces();
+  void findLeads();
+  void sizeRollingBuffers();
+  void measureOverlap();
+
+private:
+  void roll(Value base, Uses &all);
+  void placeInRollingBuffer(const Use &use);
+
+  Chain &chain;
+  BlockBuffers &buffers;
+  int64_t first, last;
+  llvm::MapVector<Value, Uses> uses;
+};
+} // namespace
+
+LogicalResult ChainBuilder::findHeights(int64_t height) {
+  chain.links.back().height = height;
+  for (Link &link : llvm::reverse(chain.links)) {
+    const Layer &layer = *link.layer;
+    link.places.resize(layer.accesses.size());
+    // The outputs come last, and set the pace where they can.
+    for (auto [access, lines] :
+         llvm::reverse(llvm::zip(layer.accesses, layer.lines)))
+      if (!link.height && lines && lines->length)
+        link.height = uses[access.base].rate / (lines->stride * lines->pitch);
+    if (!link.height || link.height >= layer.countLines())
+      return failure();
+    for (auto [number, access] : llvm::enumerate(layer.accesses)) {
+      Uses &all = uses[access.base];
+      Use use = all.emplace_back(Use{&link, number});
+      all.isWritten |= access.isWritten;
+      if (!all.rate && use.getLines() && use.getLines()->length)
+        all.rate = use.getRate() * use.getLines()->pitch;
+    }
+    for (Value table : layer.tables)
+      uses[table].isTable = true;
+  }
+  return success(llvm::all_of(uses.values(), [](const Uses &all) {
+    return !all.isWritten || all.areOrdered() ||
+           (all.size() == 1 && !all.isTable);
+  }));
+}
+
+/// Gives `base` a rolling buffer, which also holds the padding that its readers
+/// agree on.
+void ChainBuilder::roll(Value base, Uses &all) {
+  auto type = cast<MemRefType>(base.getType());
+  int64_t pitch = all.front().getLines()->pitch;
+  bool isUniform = llvm::all_of(
+      all, [&](const Use &use) { return use.getLines()->pitch == pitch; });
+  RollingBuffer &buffer = chain.rolling.emplace_back(
+      RollingBuffer{type.getElementType(), type.getNumElements() / pitch, pitch,
+                    all.rate / pitch});
+  buffer.replaced = base;
+  for (const Use &use : all) {
+    const OperandLines &lines = *use.getLines();
+    if (lines.padding && isUniform &&
+        computeProduct(use.getAccess().shape) == type.getNumElements() &&
+        lines.length == pitch &&
+        (!buffer.padding || buffer.padding == lines.padding)) {
+      buffer.padding = lines.padding;
+      use.getPlace().isCopied = false;
+    }
+    if (!use.getPlace().isCopied)
+      use.getPlace().rolling = chain.rolling.size() - 1;
+  }
+}
+
+void ChainBuilder::choosePlaces() {
+  const OwnBuffer *input = nullptr, *output = nullptr;
+  for (auto &[base, all] : uses) {
+    for (const Use &use : all)
+      use.getPlace().isCopied = use.getLines() && use.getLines()->padding;
+    const OwnBuffer *buffer = buffers.lookUp(base);
+    if (!buffer || all.empty() || !all.areOrdered())
+      continue;
+    bool isBorn = buffer->first >= first, dies = buffer->last <= last;
+    const OwnBuffer *&largest = isBorn ? output : input;
+    if (isBorn != dies && (!largest || buffer->bytes > largest->bytes))
+      largest = buffer;
+    if (!isBorn || !dies)
+      continue;
+    roll(base, all);
+    // Lines are copied only from buffers that are whole.
+    if (llvm::none_of(all, [](Use use) { return use.getPlace().isCopied; }))
+      continue;
+    chain.rolling.pop_back();
+    for (const Use &use : all)
+      use.getPlace() = {{}, 0, 0, bool(use.getLines()->padding)};
+  }
+  if (!input || !output)
+    return;
+  chain.overlap = SharedMemory{output, input, 0};
+  // A layer that reads a copy can write just where its input was. Otherwise the
+  // outputs of a run of layers would creep down through memory.
+  const Uses &reads = uses[input->value];
+  if (reads.size() == 1 && !reads.isWritten &&
+      llvm::any_of(uses[output->value],
+                   [&](const Use &use) { return use.link == reads[0].link; }))
+    reads[0].getPlace().isCopied = true;
+}
+
+/// No layer may come back to elements that a later one has reached, if either
+/// writes them.
+void ChainBuilder::findLeads() {
+  for (Link &link : llvm::reverse(chain.links)) {
+    int64_t ahead = 0;
+    for (auto [number, access] : llvm::enumerate(link.layer->accesses)) {
+      const Uses &all = uses[access.base];
+      for (const Use &later : all)
+        if (later.link > &link &&
+            (access.isWritten || later.getAccess().isWritten))
+          ahead = std::max(
+              ahead, llvm::divideCeilSigned(
+                         later.getTouched().second -
+                             Use{&link, number}.getTouched().first - all.rate,
+                         all.rate));
+    }
+    link.ahead = ahead;
+    chain.begin = std::min(chain.begin, -ahead);
+    chain.end = std::max(chain.end, link.countBands() - ahead);
+  }
+}
+
+void ChainBuilder::placeInRollingBuffer(const Use &use) {
+  const ArrayAccess &access = use.getAccess();
+  const OperandLines &lines = *use.getLines();
+  Link::Place &place = use.getPlace();
+  int64_t begin = use.getTouchedLines().second - use.getSpan();
+  int64_t end = begin + use.getSpan();
+  // A step along the dimension that is padded at the sides.
+  int64_t step =
+      lines.left || lines.right ? access.strides[lines.dimension + 1] : 0;
+  if (place.isCopied) {
+    place.rolling = chain.rolling.size();
+    int64_t length =
+        step ? step * access.shape[lines.dimension + 1] : lines.length;
+    chain.rolling.push_back({getElementTypeOrSelf(access.base), lines.count,
+                             length, use.getRate()});
+    chain.rolling.back().padding = lines.padding;
+    // The loop starts in time to copy the first line.
+    chain.begin =
+        std::min(chain.begin, llvm::divideFloorSigned(-end, use.getRate()) + 1);
+  }
+  RollingBuffer &buffer = chain.rolling[*place.rolling];
+  if (place.isCopied) {
+    place.line = begin;
+  } else {
+    // A reshape may have cut the buffer into other lines.
+    int64_t offset = use.getTouched().first + *access.offset % lines.pitch;
+    place.line = llvm::divideFloorSigned(offset, buffer.length);
+    place.offset = offset - place.line * buffer.length;
+    end = llvm::divideCeilSigned(use.getTouched().second, buffer.length);
+  }
+  place.offset -= lines.left * step;
+  buffer.begin = std::min(buffer.begin, place.line);
+  buffer.end = std::max(buffer.end, end);
+  buffer.left = std::max(buffer.left, lines.left * step);
+  buffer.right = std::max(buffer.right, lines.right * step);
+}
+
+void ChainBuilder::sizeRollingBuffers() {
+  for (const Uses &all : uses.values())
+    for (const Use &use : all)
+      if (use.getPlace().isCopied || use.getPlace().rolling)
+        placeInRollingBuffer(use);
+}
+
+/// Finds how far the writes of the output get beyond the first element of the
+/// input that is still to be read. That is greatest at the first or last trip.
+void ChainBuilder::measureOverlap() {
+  auto &[output, input, lead] = *chain.overlap;
+  auto getBytes = [](const OwnBuffer *buffer, int64_t elements) {
+    auto type = cast<MemRefType>(buffer->value.getType());
+    return elements * (buffer->bytes / type.getNumElements());
+  };
+  const Uses &writes = uses[output->value], &reads = uses[input->value];
+  for (const Use &write : writes) {
+    for (const Use &read : reads) {
+      bool isDone = read.link < write.link ||
+                    (read.link == write.link && read.getPlace().isCopied);
+      int64_t begin = -write.link->ahead;
+      int64_t end =
+          std::min(begin + write.link->countBands(),
+                   read.link->countBands() - read.link->ahead - isDone);
+      if (!write.getAccess().isWritten || begin >= end)
+        continue;
+      for (int64_t trip : {begin, end - 1})
+        lead = std::max(
+            lead,
+            getBytes(output, write.getTouched().second + trip * writes.rate) -
+                getBytes(input, read.getTouched().first +
+                                    (trip + isDone) * reads.rate));
+    }
+  }
+  lead = std::min(lead, output->bytes);
+}
+
+std::optional<Chain> Chain::plan(BlockBuffers &buffers,
+                                 ArrayRef<std::optional<Layer>> layers,
+                                 int64_t first, int64_t height) {
+  Chain chain;
+  for (const std::optional<Layer> &layer : layers)
+    chain.links.push_back({&*layer});
+  ChainBuilder builder(chain, buffers, first);
+  if (failed(builder.findHeights(height)))
+    return std::nullopt;
+  builder.choosePlaces();
+  builder.findLeads();
+  builder.sizeRollingBuffers();
+  if (chain.overlap)
+    builder.measureOverlap();
+  return chain;
+}

@@ -1,0 +1,79 @@
+// Layers that take turns to compute a band of lines each.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#ifndef ARMATURE_LIB_BUFFERIZE_BANDS_CHAIN_H
+#define ARMATURE_LIB_BUFFERIZE_BANDS_CHAIN_H
+
+#include "Layer.h"
+
+namespace armature {
+
+/// The lines of a buffer that a trip of the loop needs, with their padding.
+/// Each trip moves them up by `rate` lines.
+struct RollingBuffer {
+  Type element;
+  /// The lines of the whole, and the elements of each.
+  int64_t count, length;
+  int64_t rate;
+  /// At trip 0 it holds lines [begin, end).
+  int64_t begin = INT64_MAX, end = INT64_MIN;
+  /// The elements of padding around each line.
+  int64_t left = 0, right = 0;
+  Value padding = {};
+  /// The temporary that it replaces. Without one, lines are copied into it.
+  Value replaced = {};
+
+  int64_t getPitch() const { return left + length + right; }
+  int64_t getHeight() const { return std::max(end - begin, rate); }
+  /// The first line that it has room for.
+  int64_t getTop() const { return end - getHeight(); }
+};
+
+/// A layer's place in a chain. At trip `t` it computes band `t + ahead`.
+struct Link {
+  const Layer *layer;
+  int64_t height = 0, ahead = 0;
+
+  /// Where an access finds its band.
+  struct Place {
+    /// An index among the chain's rolling buffers, if it is in one.
+    std::optional<size_t> rolling;
+    /// The first line that it uses at trip 0, and its offset in that line.
+    int64_t line = 0, offset = 0;
+    bool isCopied = false;
+  };
+  SmallVector<Place> places = {};
+
+  int64_t countBands() const {
+    return llvm::divideCeilSigned(layer->countLines(), height);
+  }
+};
+
+/// `output` may share memory with an `input` that begins `lead` or more bytes
+/// after it.
+struct SharedMemory {
+  const OwnBuffer *output, *input;
+  int64_t lead;
+};
+
+class Chain {
+public:
+  /// Chains the block's steps from `first` on, which are `layers`. The last has
+  /// bands of `height`. Gives nothing if they cannot keep pace with each other.
+  static std::optional<Chain> plan(BlockBuffers &buffers,
+                                   ArrayRef<std::optional<Layer>> layers,
+                                   int64_t first, int64_t height);
+
+  /// Replaces the layers with the loop. Returns the ops that compute the bands.
+  SmallVector<Operation *> emit() const;
+
+  SmallVector<Link, 0> links;
+  SmallVector<RollingBuffer, 0> rolling;
+  std::optional<SharedMemory> overlap;
+  /// The loop's trips.
+  int64_t begin = 0, end = 0;
+};
+
+} // namespace armature
+
+#endif // ARMATURE_LIB_BUFFERIZE_BANDS_CHAIN_H

@@ -1,0 +1,248 @@
+// Chooses which layers of an entry run in bands, and how much scratch each may
+// take. It first finds the lowest peak of memory that chains can reach, and
+// then the fastest way to stay close to that.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+
+#include "Chain.h"
+#include "armature/Bufferize/BufferSize.h"
+#include "armature/Bufferize/Passes.h"
+#include "armature/Bufferize/Scratch.h"
+#include "armature/Dialect/Armature/IR/ArmatureAttrs.h"
+#include "armature/Dialect/ElementBytes.h"
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+
+namespace armature {
+#define GEN_PASS_DEF_RUNINBANDSPASS
+#include "armature/Bufferize/Passes.h.inc"
+} // namespace armature
+
+using namespace armature;
+
+/// This bound keeps the search linear in the layers.
+constexpr int64_t longestChain = 10;
+
+namespace {
+/// A way to run some steps of a block.
+struct Run {
+  int64_t first, last;
+  /// Of the last layer's bands, or 0 for a single step that runs whole.
+  int64_t height;
+  /// What is live meanwhile, without the kernels' scratch.
+  int64_t bytes;
+  bool needsScratch;
+  /// Roughly what it adds to the time of whole layers.
+  int64_t cycles;
+
+  int64_t getPeak(int64_t scratch) const {
+    return bytes + needsScratch * scratch;
+  }
+};
+
+class BlockPlanner {
+public:
+  explicit BlockPlanner(Block &block);
+
+  /// The block may take `spare` bytes without raising the entry's peak, and
+  /// its kernels `scratch` in any case.
+  void apply(int64_t spare, int64_t scratch);
+
+private:
+  std::optional<Chain> planChain(int64_t first, int64_t last, int64_t height) {
+    return Chain::plan(buffers, ArrayRef(layers).slice(first, last + 1 - first),
+                       first, height);
+  }
+  bool addChains(int64_t first, int64_t last);
+  int64_t findLeastPeak(int64_t scratch) const;
+  int64_t getScratchAllowance() const;
+  SmallVector<Run> findFastest(int64_t scratch, int64_t limit) const;
+
+  BlockBuffers buffers;
+  bool optimizesMemory;
+  SmallVector<std::optional<Layer>, 0> layers;
+  /// For each step, the bytes that are live at it, and the sum of those that
+  /// were live only before it.
+  SmallVector<int64_t> live, dead;
+  /// In the order of their last steps.
+  SmallVector<Run> runs;
+};
+} // namespace
+
+static bool isReduction(const Link &link) {
+  auto structured = dyn_cast<linalg::LinalgOp>(link.layer->op);
+  return !structured || structured.getNumReductionLoops() > 0;
+}
+
+/// The heights that are worth trying for a layer of so many `lines`.
+static llvm::SmallSetVector<int64_t, 16> listHeights(int64_t lines) {
+  llvm::SmallSetVector<int64_t, 16> heights;
+  for (int64_t number : {1, 2, 3, 4, 5, 6, 7, 8, 16, 32, 64})
+    heights.insert_range(
+        ArrayRef({number, llvm::divideCeilSigned(lines, number)}));
+  return heights;
+}
+
+static int64_t estimateOverhead(const Chain &chain, Operation *op) {
+  // A shorter last band is a second copy of the kernel's code.
+  constexpr int64_t cyclesPerBand = 256, bandsPerCopy = 16, bytesPerCycle = 4;
+  int64_t cycles = 0;
+  for (const Link &link : chain.links)
+    cycles += cyclesPerBand *
+              (link.countBands() +
+               (link.layer->countLines() % link.height ? bandsPerCopy : 0));
+  for (const RollingBuffer &buffer : chain.rolling)
+    cycles += (chain.end - chain.begin) *
+              (buffer.getHeight() - (buffer.replaced ? buffer.rate : 0)) *
+              buffer.getPitch() * int64_t(getElementBytes(buffer.element, op)) /
+              bytesPerCycle;
+  return cycles;
+}
+
+/// Returns whether the steps make a chain at any height.
+bool BlockPlanner::addChains(int64_t first, int64_t last) {
+  // For speed, bands are few, save much, and have one reduction among them.
+  constexpr int64_t mostBands = 8, leastSaving = 8 << 10;
+  Operation *op = buffers.steps[last];
+  bool isChain = false;
+  for (int64_t height : listHeights(layers[last]->countLines())) {
+    std::optional<Chain> chain = planChain(first, last, height);
+    if (!chain)
+      continue;
+    if (!optimizesMemory && llvm::count_if(chain->links, isReduction) > 1)
+      return false;
+    isChain = true;
+    int64_t saved = 0, added = 0;
+    for (const RollingBuffer &buffer : chain->rolling) {
+      saved += buffer.replaced ? buffers.lookUp(buffer.replaced)->bytes : 0;
+      added += buffer.getHeight() * buffer.getPitch() *
+               int64_t(getElementBytes(buffer.element, op));
+    }
+    if (const std::optional<SharedMemory> &overlap = chain->overlap)
+      saved += std::min(overlap->input->bytes,
+                        overlap->output->bytes - overlap->lead);
+    if (!optimizesMemory &&
+        (saved < leastSaving || chain->links.back().countBands() > mostBands))
+      continue;
+    runs.push_back(
+        {first, last, height,
+         live[last] + dead[last] - dead[first] - saved + added,
+         llvm::any_of(ArrayRef(buffers.steps).slice(first, last + 1 - first),
+                      isDenseProduct),
+         estimateOverhead(*chain, op)});
+  }
+  return isChain;
+}
+
+BlockPlanner::BlockPlanner(Block &block)
+    : buffers(block),
+      optimizesMemory(getOptions(block.getParentOp()).optimizeMemory) {
+  auto count = int64_t(buffers.steps.size());
+  live.resize(count + 2);
+  dead.resize(count + 2);
+  for (const OwnBuffer &buffer : buffers.own.values()) {
+    live[std::max<int64_t>(buffer.first, 0)] += buffer.bytes;
+    live[buffer.last + 1] -= buffer.bytes;
+    dead[buffer.last + 1] += buffer.bytes;
+  }
+  std::partial_sum(live.begin(), live.end(), live.begin());
+  std::partial_sum(dead.begin(), dead.end(), dead.begin());
+  layers = llvm::map_to_vector<0>(buffers.steps, Layer::match);
+  for (int64_t last : llvm::seq(count)) {
+    runs.push_back({last, last, 0, live[last],
+                    isa<ContractionOp>(buffers.steps[last]), 0});
+    for (int64_t first = last; first >= 0 && last - first < longestChain &&
+                               layers[first] && addChains(first, last);)
+      --first;
+  }
+}
+
+int64_t BlockPlanner::findLeastPeak(int64_t scratch) const {
+  // For the steps before each.
+  SmallVector<int64_t> peaks(buffers.steps.size() + 1, INT64_MAX);
+  peaks.front() = 0;
+  for (const Run &run : runs)
+    peaks[run.last + 1] = std::min(
+        peaks[run.last + 1], std::max(peaks[run.first], run.getPeak(scratch)));
+  return peaks.back();
+}
+
+SmallVector<Run> BlockPlanner::findFastest(int64_t scratch,
+                                           int64_t limit) const {
+  // For the steps before each: their least cycles, and the last run of those.
+  SmallVector<std::pair<int64_t, const Run *>> best(buffers.steps.size() + 1,
+                                                    {INT64_MAX / 2, nullptr});
+  best.front().first = 0;
+  for (const Run &run : runs)
+    if (run.getPeak(scratch) <= limit &&
+        best[run.first].first + run.cycles < best[run.last + 1].first)
+      best[run.last + 1] = {best[run.first].first + run.cycles, &run};
+  SmallVector<Run> chosen;
+  for (const Run *run = best.back().second; run; run = best[run->first].second)
+    chosen.push_back(*run);
+  std::reverse(chosen.begin(), chosen.end());
+  return chosen;
+}
+
+/// The scratch that a kernel may add to the peak of tensors, or 0 for any.
+int64_t BlockPlanner::getScratchAllowance() const {
+  // Kernels are very slow with less than the least, and gain little beyond
+  // what is ample.
+  constexpr int64_t least = 768, ample = 5376;
+  int64_t peak = findLeastPeak(0), share = std::max(least, peak / 8);
+  if (optimizesMemory || !peak)
+    return optimizesMemory * share;
+  // For speed it may be a larger part of all the RAM that a call needs.
+  auto entry = buffers.steps.front()->getParentOfType<func::FuncOp>();
+  for (Type type : entry.getArgumentTypes())
+    if (auto buffer = dyn_cast<MemRefType>(type))
+      peak +=
+          int64_t(std::min<uint64_t>(getStaticBytes(buffer, entry), INT_MAX));
+  return std::max(share, std::min(peak * 2 / 5, ample));
+}
+
+void BlockPlanner::apply(int64_t spare, int64_t scratch) {
+  scratch = std::max(scratch, getScratchAllowance());
+  int64_t least = findLeastPeak(scratch);
+  // A few more bytes buy taller bands, which are faster.
+  SmallVector<Run> chosen =
+      findFastest(scratch, std::max(spare, least + 1024 + least / 64));
+  int64_t peak = spare;
+  for (const Run &run : chosen)
+    peak = std::max(peak, run.getPeak(scratch));
+
+  for (const Run &run : chosen) {
+    SmallVector<Operation *> ops = {buffers.steps[run.first]};
+    if (run.height) {
+      Chain chain = *planChain(run.first, run.last, run.height);
+      for (const Link &link : chain.links)
+        armature::remark(
+            link.layer->op,
+            llvm::formatv("runs in bands of {0} of its {1} lines, as layer "
+                          "{2} of a chain of {3}",
+                          link.height, link.layer->countLines(),
+                          &link - chain.links.begin() + 1, chain.links.size()));
+      ops = chain.emit();
+    }
+    for (Operation *op : ops) {
+      if (scratch && isa<ContractionOp>(op) &&
+          (run.height || StaticOp::match(op)))
+        op->setAttr(scratchRoomAttrName,
+                    Builder(op).getI64IntegerAttr(peak - run.bytes));
+      else if (isa<scf::SCFDialect>(op->getDialect()))
+        for (Region &region : op->getRegions())
+          for (Block &block : region)
+            BlockPlanner(block).apply(peak - run.bytes, scratch);
+    }
+  }
+}
+
+namespace {
+struct RunInBands : armature::impl::RunInBandsPassBase<RunInBands> {
+  void runOnOperation() override {
+    if (savesMemory(getOperation()))
+      for (Block &block : getOperation())
+        BlockPlanner(block).apply(/*spare=*/0, /*scratch=*/0);
+  }
+};
+} // namespace
