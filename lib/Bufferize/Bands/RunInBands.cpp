@@ -1,6 +1,6 @@
 // Chooses which layers of an entry run in bands, and how much scratch each may
 // take. It first finds the lowest peak of memory that chains can reach, and
-// then the fastest way to stay close to that.
+// then the best trade of time against a higher peak.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Chain.h"
@@ -9,7 +9,6 @@
 #include "armature/Bufferize/Scratch.h"
 #include "armature/Dialect/Armature/IR/ArmatureAttrs.h"
 #include "armature/Dialect/ElementBytes.h"
-#include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 
@@ -57,6 +56,7 @@ private:
   int64_t findLeastPeak(int64_t scratch) const;
   int64_t getScratchAllowance() const;
   SmallVector<Run> findFastest(int64_t scratch, int64_t limit) const;
+  SmallVector<Run> choose(int64_t spare, int64_t scratch) const;
 
   BlockBuffers buffers;
   bool optimizesMemory;
@@ -66,12 +66,14 @@ private:
   SmallVector<int64_t> live, dead;
   /// In the order of their last steps.
   SmallVector<Run> runs;
+  /// Roughly what the layers take if they run whole.
+  int64_t wholeCycles = 1;
 };
 } // namespace
 
-static bool isReduction(const Link &link) {
-  auto structured = dyn_cast<linalg::LinalgOp>(link.layer->op);
-  return !structured || structured.getNumReductionLoops() > 0;
+/// Whether a temporary's lines must stay from one trip to the next.
+static bool keepsLines(const RollingBuffer &buffer) {
+  return buffer.replaced && buffer.getHeight() > buffer.rate;
 }
 
 /// The heights that are worth trying for a layer of so many `lines`.
@@ -83,53 +85,78 @@ static llvm::SmallSetVector<int64_t, 16> listHeights(int64_t lines) {
   return heights;
 }
 
+/// Kernels are not chosen yet, so times are rough. They only weigh one way to
+/// run a block against another.
+static int64_t estimateCycles(const StaticOp &op) {
+  constexpr int64_t bytesPerCycle = 8, cyclesPerOutput = 2;
+  Type element = getElementTypeOrSelf(op.accesses.front().base);
+  return computeProduct(op.sizes) * int64_t(getElementBytes(element, op.op)) /
+             bytesPerCycle +
+         computeProduct(op.accesses.back().shape) * cyclesPerOutput;
+}
+
+static int64_t getBytes(const RollingBuffer &buffer, int64_t lines,
+                        Operation *op) {
+  return lines * buffer.getPitch() *
+         int64_t(getElementBytes(buffer.element, op));
+}
+
 static int64_t estimateOverhead(const Chain &chain, Operation *op) {
-  // A shorter last band is a second copy of the kernel's code.
-  constexpr int64_t cyclesPerBand = 256, bandsPerCopy = 16, bytesPerCycle = 4;
+  // Each band is a call, which loads each channel's parameters. A shorter last
+  // band is a second copy of the kernel's code.
+  constexpr int64_t cyclesPerCall = 64, cyclesPerChannel = 8, bandsPerCopy = 8,
+                    copiedBytesPerCycle = 4;
   int64_t cycles = 0;
-  for (const Link &link : chain.links)
-    cycles += cyclesPerBand *
+  for (const Link &link : chain.links) {
+    const Layer &layer = *link.layer;
+    int64_t channels =
+        isa<ContractionOp>(layer.op) ? layer.accesses.back().shape.back() : 0;
+    cycles += (cyclesPerCall + cyclesPerChannel * channels) *
               (link.countBands() +
-               (link.layer->countLines() % link.height ? bandsPerCopy : 0));
-  for (const RollingBuffer &buffer : chain.rolling)
+               (layer.countLines() % link.height ? bandsPerCopy : 0));
+  }
+  for (const RollingBuffer &buffer : chain.rolling) {
+    // A layer that runs whole also copies its input to pad it.
+    bool isFree = buffer.replaced || buffer.padding;
     cycles += (chain.end - chain.begin) *
-              (buffer.getHeight() - (buffer.replaced ? buffer.rate : 0)) *
-              buffer.getPitch() * int64_t(getElementBytes(buffer.element, op)) /
-              bytesPerCycle;
+              getBytes(buffer, buffer.getHeight() - isFree * buffer.rate, op) /
+              copiedBytesPerCycle;
+  }
   return cycles;
 }
 
 /// Returns whether the steps make a chain at any height.
 bool BlockPlanner::addChains(int64_t first, int64_t last) {
-  // For speed, bands are few, save much, and have one reduction among them.
-  constexpr int64_t mostBands = 8, leastSaving = 8 << 10;
+  // For speed, bands are few and save much, and no temporary's lines move.
+  constexpr int64_t mostBands = 6, leastSaving = 8 << 10;
   Operation *op = buffers.steps[last];
   bool isChain = false;
   for (int64_t height : listHeights(layers[last]->countLines())) {
     std::optional<Chain> chain = planChain(first, last, height);
     if (!chain)
       continue;
-    if (!optimizesMemory && llvm::count_if(chain->links, isReduction) > 1)
+    if (!optimizesMemory && llvm::any_of(chain->rolling, keepsLines))
       return false;
     isChain = true;
-    int64_t saved = 0, added = 0;
+    int64_t whole = live[last] + dead[last] - dead[first], rolling = 0;
     for (const RollingBuffer &buffer : chain->rolling) {
-      saved += buffer.replaced ? buffers.lookUp(buffer.replaced)->bytes : 0;
-      added += buffer.getHeight() * buffer.getPitch() *
-               int64_t(getElementBytes(buffer.element, op));
+      whole -= buffer.replaced ? buffers.lookUp(buffer.replaced)->bytes : 0;
+      rolling += getBytes(buffer, buffer.getHeight(), op);
     }
     if (const std::optional<SharedMemory> &overlap = chain->overlap)
-      saved += std::min(overlap->input->bytes,
+      whole -= std::min(overlap->input->bytes,
                         overlap->output->bytes - overlap->lead);
-    if (!optimizesMemory &&
-        (saved < leastSaving || chain->links.back().countBands() > mostBands))
+    int64_t count = last + 1 - first;
+    int64_t saved =
+        *llvm::max_element(ArrayRef(live).slice(first, count)) - whole;
+    if (saved <= 0 ||
+        (!optimizesMemory &&
+         (saved < leastSaving || chain->links.back().countBands() > mostBands)))
       continue;
-    runs.push_back(
-        {first, last, height,
-         live[last] + dead[last] - dead[first] - saved + added,
-         llvm::any_of(ArrayRef(buffers.steps).slice(first, last + 1 - first),
-                      isDenseProduct),
-         estimateOverhead(*chain, op)});
+    runs.push_back({first, last, height, whole + rolling,
+                    llvm::any_of(ArrayRef(buffers.steps).slice(first, count),
+                                 isDenseProduct),
+                    estimateOverhead(*chain, op)});
   }
   return isChain;
 }
@@ -149,6 +176,8 @@ BlockPlanner::BlockPlanner(Block &block)
   std::partial_sum(dead.begin(), dead.end(), dead.begin());
   layers = llvm::map_to_vector<0>(buffers.steps, Layer::match);
   for (int64_t last : llvm::seq(count)) {
+    if (layers[last])
+      wholeCycles += estimateCycles(*layers[last]);
     runs.push_back({last, last, 0, live[last],
                     isa<ContractionOp>(buffers.steps[last]), 0});
     for (int64_t first = last; first >= 0 && last - first < longestChain &&
@@ -201,16 +230,38 @@ int64_t BlockPlanner::getScratchAllowance() const {
   return std::max(share, std::min(peak * 2 / 5, ample));
 }
 
+static int64_t getPeak(ArrayRef<Run> runs, int64_t scratch, int64_t floor) {
+  for (const Run &run : runs)
+    floor = std::max(floor, run.getPeak(scratch));
+  return floor;
+}
+
+/// Lets the peak rise above the least, where that buys enough time.
+SmallVector<Run> BlockPlanner::choose(int64_t spare, int64_t scratch) const {
+  // What a share of the time is worth as a share of the peak, and how far the
+  // peak may rise.
+  double rate = optimizesMemory ? 1 : 16,
+         mostRise = optimizesMemory ? 0.125 : 1;
+  constexpr int tries = 32;
+  int64_t least = std::max({spare, findLeastPeak(scratch), int64_t(1)});
+  SmallVector<Run> chosen;
+  double best = HUGE_VAL;
+  for (int i = 0; i <= tries; ++i) {
+    auto rise = int64_t(double(least) * mostRise * i / tries);
+    SmallVector<Run> fastest = findFastest(scratch, least + rise);
+    double price = double(getPeak(fastest, scratch, least)) / double(least);
+    for (const Run &run : fastest)
+      price += rate * double(run.cycles) / double(wholeCycles);
+    if (price < best)
+      std::tie(best, chosen) = std::pair(price, fastest);
+  }
+  return chosen;
+}
+
 void BlockPlanner::apply(int64_t spare, int64_t scratch) {
   scratch = std::max(scratch, getScratchAllowance());
-  int64_t least = findLeastPeak(scratch);
-  // A few more bytes buy taller bands, which are faster.
-  SmallVector<Run> chosen =
-      findFastest(scratch, std::max(spare, least + 1024 + least / 64));
-  int64_t peak = spare;
-  for (const Run &run : chosen)
-    peak = std::max(peak, run.getPeak(scratch));
-
+  SmallVector<Run> chosen = choose(spare, scratch);
+  int64_t peak = getPeak(chosen, scratch, spare);
   for (const Run &run : chosen) {
     SmallVector<Operation *> ops = {buffers.steps[run.first]};
     if (run.height) {
