@@ -102,26 +102,32 @@ static int64_t getBytes(const RollingBuffer &buffer, int64_t lines,
 }
 
 static int64_t estimateOverhead(const Chain &chain, Operation *op) {
-  // Each band is a call, which loads each channel's parameters. A shorter last
+  // Each band is a call. Unless it has a few dozen pixels, it also loads the
+  // weights more often, which takes as long as two pixels do. A shorter last
   // band is a second copy of the kernel's code.
-  constexpr int64_t cyclesPerCall = 64, cyclesPerChannel = 8, bandsPerCopy = 8,
+  constexpr int64_t cyclesPerCall = 64, amplePixels = 32, cyclesPerCopy = 2048,
                     copiedBytesPerCycle = 4;
   int64_t cycles = 0;
   for (const Link &link : chain.links) {
     const Layer &layer = *link.layer;
-    int64_t channels =
-        isa<ContractionOp>(layer.op) ? layer.accesses.back().shape.back() : 0;
-    cycles += (cyclesPerCall + cyclesPerChannel * channels) *
-              (link.countBands() +
-               (layer.countLines() % link.height ? bandsPerCopy : 0));
+    cycles += cyclesPerCall * link.countBands() +
+              (layer.countLines() % link.height ? cyclesPerCopy : 0);
+    if (!isa<ContractionOp>(layer.op))
+      continue;
+    int64_t pixels = computeProduct(layer.accesses.back().shape.drop_back());
+    int64_t more =
+        link.countBands() - llvm::divideCeilSigned(pixels, amplePixels);
+    cycles += std::max<int64_t>(more, 0) * 2 * (estimateCycles(layer) / pixels);
   }
-  for (const RollingBuffer &buffer : chain.rolling) {
-    // A layer that runs whole also copies its input to pad it.
-    bool isFree = buffer.replaced || buffer.padding;
-    cycles += (chain.end - chain.begin) *
-              getBytes(buffer, buffer.getHeight() - isFree * buffer.rate, op) /
-              copiedBytesPerCycle;
-  }
+  // A layer that runs whole also copies its input, if it pads it.
+  for (const RollingBuffer &buffer : chain.rolling)
+    if (!buffer.padding)
+      cycles +=
+          (chain.end - chain.begin) *
+          getBytes(buffer,
+                   buffer.getHeight() - (buffer.replaced ? buffer.rate : 0),
+                   op) /
+          copiedBytesPerCycle;
   return cycles;
 }
 
