@@ -9,6 +9,7 @@
 
 #include "armature/Dialect/Armature/IR/ArmatureAttrs.h"
 #include "armature/Fuse/Passes.h"
+#include "armature/Input/Constants.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Linalg/Transforms/Transforms.h"
@@ -56,6 +57,23 @@ static bool isCheapToRecompute(GenericOp op) {
          llvm::count_if(op.getDpsInputOperands(), [](OpOperand *input) {
            return isVisitedOnce(*input);
          }) <= 1;
+}
+
+/// Whether `input` widens the 16-bit scales of quantised weights, which can
+/// stay as they are stored if their decoding does that.
+static bool widensScales(OpOperand &input) {
+  auto consumer = cast<GenericOp>(input.getOwner());
+  auto producer = input.get().getDefiningOp<GenericOp>();
+  return countOps(producer) == 1 &&
+         isa<arith::ExtFOp>(producer.getBody()->front()) &&
+         producer.getNumDpsInputs() == 1 && !consumer.getNumReductionLoops() &&
+         llvm::any_of(consumer.getDpsInputOperands(),
+                      [](OpOperand *codes) {
+                        Type element = getElementTypeOrSelf(codes->get());
+                        return (element.isInteger(4) || element.isInteger(8)) &&
+                               isVisitedOnce(*codes);
+                      }) &&
+         getConstantData(producer.getInputs().front());
 }
 
 /// The last contraction whose epilogue `op` could become, alone or with a chain
@@ -247,7 +265,7 @@ struct FuseProducer : ScopedPattern {
         producer.payloadUsesValueFromOperand(producer.getDpsInitOperand(0)) ||
         !linalg::areElementwiseOpsFusable(&input))
       return Fusion::None;
-    if (isBroadcast(producer))
+    if (isBroadcast(producer) || widensScales(input))
       return Fusion::Inline;
     if (producer->getBlock() != consumer->getBlock() || !isVisitedOnce(input) ||
         countOps(producer) + countOps(consumer) > kMaxBodyOps ||

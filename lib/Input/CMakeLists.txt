@@ -28,6 +28,7 @@ target_sources(Armature PRIVATE
   SplitPhases.cpp
   StatePairs.cpp
   StructureControlFlow.cpp
+  TableReads.cpp
   TabulateIndexWork.cpp
   TextHazards.cpp
   Tosa/Extrema.cpp

@@ -92,3 +92,51 @@ DenseElementsAttr armature::transposeConstant(RankedTensorType type,
       type.clone(applyPermutation(type.getShape(), permutation)), data, 0,
       applyPermutation(computeStrides(type.getShape()), permutation));
 }
+
+DenseElementsAttr armature::pairNibbles(DenseElementsAttr codes,
+                                        unsigned dimension) {
+  SmallVector<int64_t> shape(codes.getType().getShape());
+  int64_t size = shape[dimension], half = (size + 1) / 2;
+  int64_t inner = computeProduct(ArrayRef(shape).drop_front(dimension + 1));
+  shape[dimension] = half;
+  std::vector<char> paired(computeProduct(shape));
+  const char *from = codes.getRawData().data();
+  int64_t step = codes.isSplat() ? 0 : 1;
+  for (int64_t line : llvm::seq(codes.getNumElements() / inner)) {
+    char *to = &paired[(line / size * half + line % size / 2) * inner];
+    for (int64_t i = 0; i < inner; ++i, from += step)
+      to[i] = char(to[i] | (*from & 15) << (line % size % 2 * 4));
+  }
+  return DenseElementsAttr::getFromRawBuffer(codes.getType().clone(shape),
+                                             paired);
+}
+
+DenseElementsAttr armature::unpairNibbles(DenseElementsAttr pairs,
+                                          unsigned dimension, bool highFirst) {
+  SmallVector<int64_t> shape(pairs.getType().getShape());
+  int64_t inner = computeProduct(ArrayRef(shape).drop_front(dimension + 1));
+  shape[dimension] *= 2;
+  std::vector<char> codes(computeProduct(shape));
+  const char *from = pairs.getRawData().data();
+  int64_t step = pairs.isSplat() ? 0 : 1;
+  for (int64_t line : llvm::seq(pairs.getNumElements() / inner)) {
+    char *low = &codes[(line * 2 + highFirst) * inner];
+    char *high = &codes[(line * 2 + !highFirst) * inner];
+    for (int64_t i = 0; i < inner; ++i, from += step) {
+      low[i] = char(*from & 15);
+      high[i] = char(uint8_t(*from) >> 4);
+    }
+  }
+  return DenseElementsAttr::getFromRawBuffer(pairs.getType().clone(shape),
+                                             codes);
+}
+
+std::optional<bool> armature::findNibbleSign(ArrayRef<char> codes) {
+  auto [least, most] =
+      std::minmax_element(codes.begin(), codes.end(),
+                          [](char a, char b) { return int8_t(a) < int8_t(b); });
+  bool isSigned = int8_t(*least) < 0;
+  return int8_t(*least) >= -8 && int8_t(*most) < (isSigned ? 8 : 16)
+             ? std::optional(isSigned)
+             : std::nullopt;
+}

@@ -9,6 +9,7 @@
 #include "armature/Input/Passes.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "mlir/Dialect/Utils/IndexingUtils.h"
 #include "mlir/IR/DialectResourceBlobManager.h"
 #include "mlir/IR/Matchers.h"
 #include "mlir/Transforms/GreedyPatternRewriteDriver.h"
@@ -30,6 +31,24 @@ static LogicalResult reshapeResource(Reshape op, PatternRewriter &rewriter) {
   rewriter.replaceOpWithNewOp<arith::ConstantOp>(
       op,
       DenseResourceElementsAttr::get(op.getType(), resource.getRawHandle()));
+  return success();
+}
+
+/// Zero points that were two to a byte end in a slice, which drops their
+/// padding.
+static LogicalResult sliceBytes(tensor::ExtractSliceOp op,
+                                PatternRewriter &rewriter) {
+  std::optional<ArrayRef<char>> data = getConstantData(op.getSource());
+  RankedTensorType type = op.getType();
+  if (!data || !op.getSource().hasOneUse() || op->getNumOperands() != 1 ||
+      !type.getElementType().isInteger(8) || !op.hasUnitStride() ||
+      type.getRank() != op.getSourceType().getRank() ||
+      type.getNumElements() == 0)
+    return failure();
+  SmallVector<int64_t> strides = computeStrides(op.getSourceType().getShape());
+  rewriter.replaceOpWithNewOp<arith::ConstantOp>(
+      op, gatherConstant(type, *data, linearize(op.getStaticOffsets(), strides),
+                         strides));
   return success();
 }
 
@@ -154,7 +173,11 @@ static bool isWorthFolding(Value tensor, bool keepsCodes) {
         cast<ShapedType>(tensor.getType()).getRank() > 1)
       return false;
     largest = std::max(largest, countElements(constant));
-    hasTwin |= countElements(constant) == count &&
+    bool isFreed = llvm::all_of(constant.getUsers(), [&](Operation *user) {
+      return sources.ops.contains(user) ||
+             sources.ops.contains(user->getParentOp());
+    });
+    hasTwin |= isFreed && countElements(constant) == count &&
                getElementTypeOrSelf(constant) == getElementTypeOrSelf(tensor);
     if (SplatElementsAttr splat; matchPattern(constant, m_Constant(&splat)))
       continue;
@@ -162,10 +185,7 @@ static bool isWorthFolding(Value tensor, bool keepsCodes) {
     // Arithmetic on integer weights is decoding, and they may pack more tightly
     // before it.
     if ((onlyMoves || isa<FloatType>(getElementTypeOrSelf(constant))) &&
-        llvm::all_of(constant.getUsers(), [&](Operation *user) {
-          return sources.ops.contains(user) ||
-                 sources.ops.contains(user->getParentOp());
-        }))
+        isFreed)
       freedBits += countBits(constant);
   }
   constexpr double fewElements = 1024, mostReuse = 8, mostGrowth = 4,
@@ -237,6 +257,7 @@ struct FoldConstants : armature::impl::FoldConstantsPassBase<FoldConstants> {
     RewritePatternSet patterns(&getContext());
     patterns.add<FoldStructured>(&getContext(), keepCodes);
     patterns.add(exposeSplat);
+    patterns.add(sliceBytes);
     patterns.add(reshapeResource<tensor::CollapseShapeOp>);
     patterns.add(reshapeResource<tensor::ExpandShapeOp>);
     patterns.add(roundConstant);

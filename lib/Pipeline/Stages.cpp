@@ -99,9 +99,9 @@ void armature::buildPlanStage(OpPassManager &pm) {
   pm.addPass(createPlanRescalePass());
   pm.addPass(createFuseElementwisePass());
   addCleanup(pm);
+  pm.addPass(createSimplifyActivationsPass());
   pm.addPass(createRecognizeQuantizationPass());
   pm.addPass(createPlanRescalePass());
-  pm.addPass(createSimplifyActivationsPass());
   pm.nestAny().addPass(createFuseAttentionPass());
   addCleanup(pm);
   pm.addPass(createPlanContractionsPass());
@@ -139,6 +139,7 @@ void armature::buildContractionLowering(OpPassManager &pm) {
 }
 
 void armature::buildEmitStage(OpPassManager &pm) {
+  pm.addPass(createWarnOfSlowPathsPass());
   pm.addPass(createApplyWinogradPass());
   OpPassManager &functions = pm.nest<func::FuncOp>();
   functions.addPass(createWorkInPlacePass());

@@ -1,4 +1,4 @@
-// Chooses a plan for each op of a function, by the modelled cycles of them all.
+// Chooses a plan for each op of a module, by the modelled cycles of them all.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Loops/Scheduler.h"
@@ -10,6 +10,7 @@
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/IR/IRMapping.h"
 #include "llvm/Support/FormatVariadic.h"
+#include <map>
 
 namespace armature {
 #define GEN_PASS_DEF_SELECTPLANSPASS
@@ -169,6 +170,37 @@ static SmallVector<size_t> findFastestRun(ArrayRef<Choice> choices,
   return chosen;
 }
 
+/// Keeps the ops that share weights to one layout of them, if they all have one
+/// in common: that with which they lose least, each in proportion to its time.
+static void shareWeights(MutableArrayRef<Choice> choices) {
+  llvm::MapVector<const char *, SmallVector<Choice *>> readers;
+  for (Choice &choice : choices)
+    if (choice.weights)
+      readers[choice.weights].push_back(&choice);
+  for (auto &[weights, sharing] : readers) {
+    if (sharing.size() == 1)
+      continue;
+    std::map<SmallVector<int64_t>, SmallVector<double>> costs;
+    for (auto [i, choice] : llvm::enumerate(sharing))
+      for (const Candidate &candidate : choice->candidates)
+        if (candidate.isRequested) {
+          double &cost =
+              costs
+                  .try_emplace(candidate.weightLayout, sharing.size(), INFINITY)
+                  .first->second[i];
+          cost = std::min(cost, std::log1p(choice->estimateCycles(candidate)));
+        }
+    auto best = llvm::min_element(costs, [](auto &x, auto &y) {
+      return llvm::sum_of(x.second) < llvm::sum_of(y.second);
+    });
+    if (std::isinf(llvm::sum_of(best->second)))
+      continue;
+    for (Choice *choice : sharing)
+      for (Candidate &candidate : choice->candidates)
+        candidate.isRequested &= candidate.weightLayout == best->first;
+  }
+}
+
 /// ", with ...; about 900 cycles, against 1200 for NAME".
 static std::string describe(const Choice &choice, const Candidate &main) {
   std::string text = llvm::formatv("{0}; about {1:F0} cycles", main.details,
@@ -187,11 +219,11 @@ static std::string describe(const Choice &choice, const Candidate &main) {
   return text;
 }
 
-static LogicalResult selectPlans(Operation *function, const Target &target,
-                                 ConstantPacker &constants) {
-  function->walk(specializeUnitStrides);
+static LogicalResult selectPlans(ModuleOp module, const Target &target) {
+  module.walk(specializeUnitStrides);
+  ConstantPacker constants(module);
   SmallVector<Operation *> ops;
-  function->walk([&](Operation *op) {
+  module.walk([&](Operation *op) {
     auto structured = dyn_cast<linalg::LinalgOp>(op);
     if (structured
             ? needsSchedule(structured)
@@ -220,10 +252,11 @@ static LogicalResult selectPlans(Operation *function, const Target &target,
   }
   if (hasFailed)
     return failure();
+  shareWeights(choices);
 
   for (auto [choice, chosen] :
        llvm::zip_equal(choices, findFastestRun(choices, target))) {
-    bool remarks = getOptions(function).remarks && !choice.subject.empty();
+    bool remarks = getOptions(module).remarks && !choice.subject.empty();
     Location location = choice.op->getLoc();
     const Candidate &main = choice.candidates[chosen];
     // The costs read the op, which a branch replaces.
@@ -243,12 +276,8 @@ namespace {
 struct SelectPlans : armature::impl::SelectPlansPassBase<SelectPlans> {
   void runOnOperation() override {
     FailureOr<Target> target = getTarget(getOperation());
-    if (failed(target))
-      return signalPassFailure();
-    ConstantPacker constants(getOperation());
-    for (Operation &function : *getOperation().getBody())
-      if (failed(selectPlans(&function, *target, constants)))
-        signalPassFailure();
+    if (failed(target) || failed(selectPlans(getOperation(), *target)))
+      signalPassFailure();
   }
 };
 } // namespace

@@ -107,7 +107,7 @@ constexpr Row neoverseV2[] = {
   {Task::VectorInteger,   Pipe::Vector,          0.25,     2},  // LLVM; shifts take 0.5
   {Task::VectorShuffle,   Pipe::Vector,          0.25,     2},  // LLVM
   {Task::VectorFloat,     Pipe::Vector,          0.25,     2},  // LLVM; conversions take 1
-  {Task::VectorWiden,     Pipe::VectorDivide,    1,        4},  // LLVM
+  {Task::VectorWiden,     Pipe::Vector,          1,        4},  // LLVM
   {Task::VectorExtreme,   Pipe::Vector,          0.25,     2},  // LLVM
   {Task::VectorMultiply,  Pipe::Vector,          0.25,     4},  // LLVM
   {Task::IntegerMultiply, Pipe::Vector,          0.5,      4},  // LLVM

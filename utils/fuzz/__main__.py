@@ -29,6 +29,7 @@ import network_programs
 import quantized_programs
 import row_programs
 import scalar_programs
+import scheme_programs
 import state_programs
 import stock
 import tensor_programs
@@ -44,6 +45,7 @@ FAMILIES: dict[str, Callable[[Choices], Program]] = {
     "graphs": graph_programs.generate_on_tensors,
     "networks": network_programs.generate,
     "quantized": quantized_programs.generate,
+    "schemes": scheme_programs.generate,
     "constants": constant_programs.generate,
     "rows": row_programs.generate,
     "attention": attention_programs.generate,

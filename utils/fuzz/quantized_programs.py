@@ -16,6 +16,8 @@ class Scheme:
     scale: Operand
     zero_point: Operand
     unsigned: bool
+    # The least signed code.
+    least: int = -128
 
 
 class QuantizedNetwork(Network):
@@ -45,7 +47,7 @@ class QuantizedNetwork(Network):
         zero_point = self.table(points, dims[: len(sizes)], "i8")
         if choose.chance(0.15):
             zero_point = self.argument(sizes, "i8"), zero_point[1]
-        return Scheme(scale, zero_point, unsigned)
+        return Scheme(scale, zero_point, unsigned, choose.pick([-128, -127]))
 
     def apply_scheme(self, x: Array, scheme: Scheme, element: str) -> Array:
         """Quantises `x` to i8, or gives what its codes stand for in f32 or as wider integers."""
@@ -53,7 +55,7 @@ class QuantizedNetwork(Network):
         step = quantize if element == "i8" else dequantize
 
         def body(b: Body, x: Scalar, scale: Scalar, zero_point: Scalar) -> Scalar:
-            return step(b, self.choose, (x, scale, zero_point), scheme.unsigned, element)
+            return step(b, self.choose, (x, scale, zero_point), scheme, element)
 
         return self.compute(x.shape, inputs, body, element)
 
@@ -68,14 +70,14 @@ class QuantizedNetwork(Network):
 Operands = tuple[Scalar, Scalar, Scalar]
 
 
-def quantize(b: Body, choose: Choices, operands: Operands, unsigned: bool, element: str) -> Scalar:
-    x, scale, zero_point = operands
+def quantize(b: Body, choose: Choices, operands: Operands, scheme: Scheme, element: str) -> Scalar:
+    (x, scale, zero_point), unsigned = operands, scheme.unsigned
     if choose.chance(0.6):
         x = b.op("divf", x, scale)
     else:
         x = b.op("mulf", x, b.op("divf", b.number(1, "f32"), scale))
     x = b.op("addf", b.op("math.roundeven", x), b.convert(zero_point, "f32", unsigned))
-    low, high = (0, 255) if unsigned else (choose.pick([-128, -127]), 127)
+    low, high = (0, 255) if unsigned else (scheme.least, 127)
     if choose.chance(0.5):
         x = b.op("minimumf", b.op("maximumf", x, low), high)
     else:
@@ -85,11 +87,11 @@ def quantize(b: Body, choose: Choices, operands: Operands, unsigned: bool, eleme
 
 
 def dequantize(
-    b: Body, choose: Choices, operands: Operands, unsigned: bool, element: str
+    b: Body, choose: Choices, operands: Operands, scheme: Scheme, element: str
 ) -> Scalar:
     code, scale, zero_point = operands
     wide = choose.pick(["i16", "i32", "i64", "f32"]) if element == "f32" else element
-    code, zero_point = (b.convert(x, wide, unsigned) for x in (code, zero_point))
+    code, zero_point = (b.convert(x, wide, scheme.unsigned) for x in (code, zero_point))
     x = b.convert(b.op("subf" if wide == "f32" else "subi", code, zero_point), element)
     return b.op("mulf", *choose.shuffled([x, scale])) if element == "f32" else x
 

@@ -37,6 +37,14 @@ inline bool joinsDynamicSizes(ShapedType expanded,
   });
 }
 
+/// The loops that the output of `op` does not name. A contraction counts all of
+/// them as reduced, even a parallel one of size 1.
+inline SmallVector<unsigned> getReducedLoops(linalg::LinalgOp op) {
+  AffineMap output = op.getMatchingIndexingMap(op.getDpsInitOperand(0));
+  return llvm::to_vector_of<unsigned>(
+      getUnusedDimsBitVector(output).set_bits());
+}
+
 } // namespace armature
 
 #endif // ARMATURE_DIALECT_LINALGUTILS_H

@@ -21,6 +21,13 @@ def VectorizeLoopsPass : Pass<"armature-vectorize-loops"> {
     "::mlir::memref::MemRefDialect", "::mlir::scf::SCFDialect"];
 }
 
+def WarnOfSlowPathsPass : Pass<"armature-warn-of-slow-paths", "::mlir::ModuleOp"> {
+  let summary = "Warn of large products without a kernel, and of large copies";
+  let description = [{
+    It reads bufferized IR, and changes nothing.
+  }];
+}
+
 def EmitFallbackPass : Pass<"armature-emit-fallback", "::mlir::ModuleOp"> {
   let summary = "Turn the structured ops that no driver took into loops";
   let description = [{

@@ -28,11 +28,15 @@ def RecognizeQuantizationPass : Pass<"armature-recognize-quantization", "::mlir:
   let description = [{
     Where both operands of a product or convolution are bytes with a scale and a
     zero point, it sums in i32 and scales afterwards. If the result is quantised
-    with constant scales, a `tosa.apply_scale` does that. Under `--strict-fp` only
-    products of integers are rewritten. Run it after `--armature-fuse-elementwise`.
+    with constant scales, a `tosa.apply_scale` does that. Weights with a scale for
+    each group are brought to the form that a contraction decodes: without stacks,
+    sums of blocks or zero points. A gather from them decodes only what it reads.
+    Under `--strict-fp` no product of floats is rewritten. Run it after
+    `--armature-fuse-elementwise`.
   }];
   let dependentDialects = [
     "::mlir::affine::AffineDialect", "::mlir::arith::ArithDialect",
+    "::mlir::math::MathDialect", "::mlir::scf::SCFDialect",
     "::mlir::tensor::TensorDialect", "::mlir::tosa::TosaDialect"];
 }
 

@@ -35,6 +35,16 @@ DenseElementsAttr gatherConstant(RankedTensorType type, ArrayRef<char> data,
 DenseElementsAttr transposeConstant(RankedTensorType type, ArrayRef<char> data,
                                     ArrayRef<int64_t> permutation);
 
+/// Whether `codes`, which are not empty, are signed, if they all fit four bits.
+std::optional<bool> findNibbleSign(ArrayRef<char> codes);
+
+/// Puts neighbours along `dimension` in one byte, the first in its low half.
+DenseElementsAttr pairNibbles(DenseElementsAttr codes, unsigned dimension);
+
+/// The reverse, which gives codes from 0 to 15.
+DenseElementsAttr unpairNibbles(DenseElementsAttr pairs, unsigned dimension,
+                                bool highFirst);
+
 } // namespace armature
 
 #endif // ARMATURE_INPUT_CONSTANTS_H

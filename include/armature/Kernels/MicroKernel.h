@@ -22,7 +22,7 @@ struct Packing {
     /// or N (for the right) are adjacent.
     LanesContiguous,
     /// It rearranges a constant operand into `layout` at compile time. Codes
-    /// become the integers of `Encoding::tabulateIntegers`. Where two share a
+    /// become signed, by `Encoding::findFlips`. Where two share a
     /// byte, the high one lies `2 * kGroup` further along K.
     Packed,
     /// It leaves quantised weights as codes, which the kernel decodes.

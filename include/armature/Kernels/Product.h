@@ -40,9 +40,9 @@ struct Encoding {
   int64_t getKUnit() const {
     return hasWholeGroups ? group : pairs == K ? 2 : 1;
   }
-  /// The signed integer that each code stands for, if a weight is that times a
-  /// scale which may as well multiply a sum. They are no wider than the codes.
-  std::optional<SmallVector<int8_t>> tabulateIntegers() const;
+  /// If a weight is a signed integer times scales, which may as well multiply a
+  /// sum: what turns a byte of codes into such integers, by an exclusive or.
+  std::optional<uint8_t> findFlips() const;
   /// The byte of the code at `position`, which is the first of a pair.
   Pointer getCodes(KernelBuilder &b, const Operand &codes,
                    Position position) const;

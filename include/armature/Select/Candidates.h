@@ -48,6 +48,9 @@ struct Choice {
   /// How many times as long as a contraction's its dynamic sizes tend to be.
   int64_t sizeScale = 1;
 
+  /// Where the constant weights lie that it could pack, if it has any.
+  const char *weights = nullptr;
+
   bool isStatic() const {
     return llvm::all_of(sizes, [](Index size) { return size.isConstant(); });
   }

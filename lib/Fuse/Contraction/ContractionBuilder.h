@@ -176,8 +176,10 @@ bool absorbConsumer(ContractionBuilder &contraction, const VectorUnit &unit);
 /// Takes in a `tensor.pad` of a window's input, where all sizes are static.
 void absorbPadding(ContractionBuilder &contraction);
 
-/// Builds the operands that the decoding reads, if there is one.
-void absorbDecoding(ContractionBuilder &contraction, const Target &target);
+/// Builds the operands that the decoding reads, if there is one. Takes in the
+/// other operand's scales too, if that is quantised in the same groups.
+void absorbDecoding(ContractionBuilder &contraction, const VectorUnit &unit,
+                    const TableReads &tables);
 
 } // namespace armature
 

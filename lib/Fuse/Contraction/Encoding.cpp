@@ -12,6 +12,7 @@
 #include "armature/Dialect/Armature/IR/ContractionOps.h"
 #include "armature/Input/Constants.h"
 #include "armature/Kernels/Preferences.h"
+#include "mlir/Dialect/Arith/Utils/Utils.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/Dialect/Utils/IndexingUtils.h"
 #include "mlir/IR/Matchers.h"
@@ -129,24 +130,57 @@ static void unpairConstant(linalg::LinalgOp op, Decoding &decoding) {
       llvm::count_if(codes.map.getResults(), [&](AffineExpr index) {
         return cast<AffineDimExpr>(index).getPosition() < *decoding.parityLoop;
       });
-  auto type = cast<RankedTensorType>(codes.value.getType());
-  size_t inner = computeProduct(type.getShape().drop_front(position));
-  std::vector<char> unpaired(bytes->size() * 2);
-  for (auto [i, byte] : llvm::enumerate(*bytes))
-    for (size_t half : {0, 1})
-      unpaired[(i / inner * 2 + half) * inner + i % inner] =
-          char(uint8_t(byte) >> (half != decoding.highFirst ? 4 : 0) & 15);
-
+  RankedTensorType type =
+      RankedTensorType::Builder(cast<RankedTensorType>(codes.value.getType()))
+          .insertDim(1, position);
   OpBuilder builder(op);
-  RankedTensorType wider =
-      RankedTensorType::Builder(type).insertDim(2, position);
   codes.value = arith::ConstantOp::create(
       builder, op.getLoc(),
-      DenseElementsAttr::getFromRawBuffer(wider, unpaired));
+      unpairNibbles(DenseElementsAttr::getFromRawBuffer(type, *bytes), position,
+                    decoding.highFirst));
   codes.map = codes.map.insertResult(
       builder.getAffineDimExpr(*decoding.parityLoop), position);
   decoding.parityLoop.reset();
   decoding.highFirst = false;
+}
+
+/// The dimensions of `map`, sorted by a `rank` of their indices.
+template <typename Rank>
+static SmallVector<int64_t> sortDimensions(AffineMap map, Rank rank) {
+  auto order = llvm::to_vector(llvm::seq<int64_t>(map.getNumResults()));
+  llvm::sort(order, [&](int64_t a, int64_t b) {
+    return std::pair(rank(map.getResult(a)), a) <
+           std::pair(rank(map.getResult(b)), b);
+  });
+  return order;
+}
+
+/// Puts the dimensions of a constant of `type` in `order`. It gives the bytes,
+/// or none for any other input.
+static DenseElementsAttr reorder(EncodedInput &input, RankedTensorType type,
+                                 ArrayRef<int64_t> order) {
+  std::optional<ArrayRef<char>> bytes = getBytes(input.value);
+  if (!bytes)
+    return nullptr;
+  input.map = input.map.getSubMap(llvm::to_vector_of<unsigned>(order));
+  if (type.getElementTypeBitWidth() < 8)
+    type = type.clone(IntegerType::get(type.getContext(), 8));
+  return transposeConstant(type, *bytes, order);
+}
+
+/// Gives the dimensions of a constant the order in which they collapse.
+static void sortConstant(linalg::LinalgOp op, EncodedInput &input,
+                         ArrayRef<LoopPlace> places) {
+  if (!getConstantData(input.value) || !input.map.isProjectedPermutation())
+    return;
+  auto order = sortDimensions(input.map, [&](AffineExpr index) {
+    const LoopPlace &place = places[cast<AffineDimExpr>(index).getPosition()];
+    return std::pair(place.loop, place.position);
+  });
+  OpBuilder builder(op);
+  input.value = arith::ConstantOp::create(
+      builder, op.getLoc(),
+      reorder(input, cast<RankedTensorType>(input.value.getType()), order));
 }
 
 static std::optional<Decoding> matchProducer(linalg::LinalgOp contraction,
@@ -172,9 +206,13 @@ static std::optional<Decoding> matchProducer(linalg::LinalgOp contraction,
     decoding->parityLoop = place.loop;
   }
   for (EncodedInput &own : llvm::concat<EncodedInput>(
-           MutableArrayRef(decoding->codes), decoding->parameters))
+           MutableArrayRef(decoding->codes), decoding->parameters)) {
+    if (EncodedInput trial = own;
+        failed(mapToLoops(trial, *places, contraction.getNumLoops())))
+      sortConstant(producer, own, *places);
     if (failed(mapToLoops(own, *places, contraction.getNumLoops())))
       return std::nullopt;
+  }
   return decoding;
 }
 
@@ -203,76 +241,12 @@ armature::matchEncodedOperand(linalg::LinalgOp contraction, Value element,
   return decoding;
 }
 
-/// Orders the dimensions of a constant by their loops, with `k` and then
-/// `n` last. It gives the bytes, or none for any other input.
-static DenseElementsAttr reorder(EncodedInput &input, RankedTensorType type,
-                                 unsigned n, unsigned k) {
-  std::optional<ArrayRef<char>> bytes = getBytes(input.value);
-  if (!bytes)
-    return nullptr;
-  auto rank = [&](unsigned i) {
-    AffineExpr index = input.map.getResult(i);
-    return index.isFunctionOfDim(n) ? 2 : int(index.isFunctionOfDim(k));
-  };
-  auto order = llvm::to_vector(llvm::seq(input.map.getNumResults()));
-  llvm::sort(order, [&](unsigned a, unsigned b) {
-    return std::pair(rank(a), a) < std::pair(rank(b), b);
-  });
-  input.map = input.map.getSubMap(order);
-  if (type.getElementTypeBitWidth() < 8)
-    type = type.clone(IntegerType::get(type.getContext(), 8));
-  return transposeConstant(type, *bytes, llvm::to_vector_of<int64_t>(order));
-}
-
-/// Puts neighbours along `dimension` in one byte, the first in its low half.
-static DenseElementsAttr pair(DenseElementsAttr codes, unsigned dimension) {
-  SmallVector<int64_t> shape(codes.getType().getShape());
-  int64_t size = shape[dimension], half = (size + 1) / 2;
-  int64_t inner = computeProduct(ArrayRef(shape).drop_front(dimension + 1));
-  shape[dimension] = half;
-  std::vector<char> paired(computeProduct(shape));
-  const char *from = codes.getRawData().data();
-  int64_t step = codes.isSplat() ? 0 : 1;
-  for (int64_t line : llvm::seq(codes.getNumElements() / inner)) {
-    char *to = &paired[(line / size * half + line % size / 2) * inner];
-    for (int64_t i = 0; i < inner; ++i, from += step)
-      to[i] = char(to[i] | (*from & 15) << (line % size % 2 * 4));
-  }
-  return DenseElementsAttr::getFromRawBuffer(codes.getType().clone(shape),
-                                             paired);
-}
-
-/// The reverse of `pair`.
-static DenseElementsAttr unpair(DenseElementsAttr pairs, unsigned dimension,
-                                bool highFirst) {
-  SmallVector<int64_t> shape(pairs.getType().getShape());
-  int64_t inner = computeProduct(ArrayRef(shape).drop_front(dimension + 1));
-  shape[dimension] *= 2;
-  std::vector<char> codes(computeProduct(shape));
-  const char *from = pairs.getRawData().data();
-  int64_t step = pairs.isSplat() ? 0 : 1;
-  for (int64_t line : llvm::seq(pairs.getNumElements() / inner)) {
-    char *low = &codes[(line * 2 + highFirst) * inner];
-    char *high = &codes[(line * 2 + !highFirst) * inner];
-    for (int64_t i = 0; i < inner; ++i, from += step) {
-      low[i] = char(*from & 15);
-      high[i] = char(uint8_t(*from) >> 4);
-    }
-  }
-  return DenseElementsAttr::getFromRawBuffer(pairs.getType().clone(shape),
-                                             codes);
-}
-
 /// Whether byte codes span no more than four bits do. If they are signed, the
 /// decoding gains the step that extends them.
 static bool narrowCodes(Decoding &decoding, ArrayRef<char> codes) {
-  auto [least, most] =
-      std::minmax_element(codes.begin(), codes.end(),
-                          [](char a, char b) { return int8_t(a) < int8_t(b); });
-  if (int8_t(*least) >= 0)
-    return *most < int(nibbleCodes);
-  if (int8_t(*least) < -8 || int8_t(*most) > 7)
-    return false;
+  std::optional<bool> isSigned = findNibbleSign(codes);
+  if (!isSigned.value_or(false))
+    return isSigned.has_value();
   BlockArgument code = decoding.body->getArgument(0);
   ImplicitLocOpBuilder b(code.getLoc(), code.getContext());
   b.setInsertionPointToStart(decoding.body.get());
@@ -291,7 +265,8 @@ static DenseElementsAttr pairCodes(Decoding &decoding, DenseElementsAttr codes,
   };
   if (decoding.parityLoop) {
     map = dropDivision(map);
-    codes = unpair(codes, *find(*decoding.parityLoop), decoding.highFirst);
+    codes =
+        unpairNibbles(codes, *find(*decoding.parityLoop), decoding.highFirst);
     decoding.highFirst = false;
   }
   if (!find(n) ||
@@ -309,40 +284,177 @@ static DenseElementsAttr pairCodes(Decoding &decoding, DenseElementsAttr codes,
   unsigned dimension = *find(pairsAlongK ? k : n);
   map = map.replace(map.getResult(dimension),
                     map.getResult(dimension).floorDiv(2), map.getNumDims(), 0);
-  return pair(codes, dimension);
+  return pairNibbles(codes, dimension);
 }
 
-/// A finite scale may multiply a sum in place of each of its terms.
-static void allowScalingSums(Decoding &decoding, DenseElementsAttr scales) {
+/// Lets the last multiply of a decoding scale a sum in place of each term.
+static void allowScalingSums(Decoding &decoding) {
   auto product =
       decoding.body->back().getOperand(0).getDefiningOp<arith::MulFOp>();
-  if (product && product.getType().isF32() &&
-      isa<FloatType>(scales.getElementType()) &&
-      llvm::all_of(scales.getValues<APFloat>(),
-                   [](const APFloat &scale) { return scale.isFinite(); }))
+  if (product && product.getType().isF32())
     product.setFastmath(product.getFastmath() | arith::FastMathFlags::reassoc);
 }
 
+static bool isFinite(DenseElementsAttr scales) {
+  return isa<FloatType>(scales.getElementType()) &&
+         llvm::all_of(scales.getValues<APFloat>(),
+                      [](const APFloat &scale) { return scale.isFinite(); });
+}
+
+/// Converts a code before it takes out the middle of their range, which is
+/// cheaper than a difference of wider integers.
+static void subtractAsFloat(Decoding &decoding) {
+  for (auto convert :
+       llvm::to_vector(decoding.body->getOps<arith::SIToFPOp>())) {
+    auto difference = convert.getIn().getDefiningOp<arith::SubIOp>();
+    auto code = difference ? difference.getLhs().getDefiningOp<arith::ExtUIOp>()
+                           : nullptr;
+    APInt middle;
+    if (!code || !code.getIn().getType().isInteger(8) ||
+        !convert.getType().isF32() ||
+        code.getType().getIntOrFloatBitWidth() < 16 ||
+        !matchPattern(difference.getRhs(), m_ConstantInt(&middle)) ||
+        !middle.isIntN(8))
+      continue;
+    ImplicitLocOpBuilder b(convert.getLoc(), convert);
+    Value real = arith::UIToFPOp::create(b, b.getF32Type(), code.getIn());
+    Value offset = arith::ConstantOp::create(
+        b, b.getF32FloatAttr(float(middle.getZExtValue())));
+    convert.replaceAllUsesWith(
+        arith::SubFOp::create(b, real, offset).getResult());
+    for (Operation *unused : {convert.getOperation(), difference.getOperation(),
+                              code.getOperation()})
+      if (unused->use_empty())
+        unused->erase();
+  }
+}
+
+/// Makes the gathers from `table`, a constant of `type`, read `stored`. That
+/// has its dimensions in `order`, and may hold two codes in each byte along
+/// one.
+static void redirectGathers(const TableReads &tables, Value table,
+                            RankedTensorType type, ArrayRef<int64_t> order,
+                            DenseElementsAttr stored) {
+  ArrayRef<char> bytes = *getBytes(table);
+  tables.redirect(
+      bytes, type.getElementType(), [&](KernelBuilder &b, Index position) {
+        Values indices;
+        std::optional<Index> half;
+        SmallVector<Index> old = delinearize(b, position, type.getShape());
+        for (auto [d, size] :
+             llvm::zip_equal(order, stored.getType().getShape())) {
+          bool isPaired = size != type.getDimSize(d);
+          if (isPaired)
+            half = b.rem(old[d], 2);
+          indices.push_back(b.get(b.div(old[d], isPaired ? 2 : 1)));
+        }
+        Value element = tensor::ExtractOp::create(
+            b, arith::ConstantOp::create(b, stored), indices);
+        return half ? extractNibble(b, element, *half, *findNibbleSign(bytes))
+                    : element;
+      });
+}
+
+static RankedTensorType getCollapsedType(const EncodedInput &input) {
+  auto type = cast<RankedTensorType>(input.value.getType());
+  return input.collapse.empty() ? type
+                                : tensor::CollapseShapeOp::inferCollapsedType(
+                                      type, input.collapse);
+}
+
+static void collapse(OpBuilder &builder, EncodedInput &input) {
+  if (!input.collapse.empty())
+    input.value = tensor::CollapseShapeOp::create(builder, input.value.getLoc(),
+                                                  input.value, input.collapse);
+  input.collapse.clear();
+}
+
 void armature::layOutEncoding(OpBuilder &builder, Decoding &decoding,
-                              const Target &target, unsigned n, unsigned k) {
+                              const Target &target, const TableReads &tables,
+                              unsigned n, unsigned k) {
+  subtractAsFloat(decoding);
   for (EncodedInput &input : llvm::concat<EncodedInput>(
            MutableArrayRef(decoding.codes), decoding.parameters)) {
-    auto type = dyn_cast<RankedTensorType>(input.value.getType());
-    if (!type)
+    if (!isa<RankedTensorType>(input.value.getType()))
       continue;
-    Location loc = input.value.getLoc();
-    if (!input.collapse.empty())
-      type = tensor::CollapseShapeOp::inferCollapsedType(type, input.collapse);
-    DenseElementsAttr constant = reorder(input, type, n, k);
-    if (constant && &input == &decoding.codes)
+    Value before = input.value;
+    auto order = sortDimensions(input.map, [&](AffineExpr index) {
+      return index.isFunctionOfDim(n) ? 2 : int(index.isFunctionOfDim(k));
+    });
+    RankedTensorType type = getCollapsedType(input);
+    DenseElementsAttr constant = reorder(input, type, order);
+    if (!constant) {
+      collapse(builder, input);
+      continue;
+    }
+    bool isCodes = &input == &decoding.codes;
+    if (isCodes)
       constant = pairCodes(decoding, constant, target, n, k);
-    else if (constant && decoding.parameters.size() == 1)
-      allowScalingSums(decoding, constant);
-
-    if (constant)
-      input.value = arith::ConstantOp::create(builder, loc, constant);
-    else if (!input.collapse.empty())
-      input.value = tensor::CollapseShapeOp::create(builder, loc, input.value,
-                                                    input.collapse);
+    else if (decoding.parameters.size() == 1 && isFinite(constant))
+      allowScalingSums(decoding);
+    input.value =
+        arith::ConstantOp::create(builder, input.value.getLoc(), constant);
+    if (!isCodes || !decoding.hasNibbles)
+      redirectGathers(tables, before, type, order, constant);
   }
+}
+
+void armature::scaleSumsOfCodes(Decoding &decoding) {
+  if (decoding.parameters.size() == 1)
+    allowScalingSums(decoding);
+}
+
+/// The codes in each group of a decoding that is integers times one scale; or
+/// 0.
+static int64_t getScaledGroup(Decoding &decoding, int64_t length) {
+  if (decoding.parameters.size() != 1)
+    return 0;
+  std::optional<Division> group = findDivision(decoding.parameters.front().map);
+  return DecodingSteps(*decoding.body)
+                 .findFlip(findDivision(decoding.codes.map) ? nibbleCodes : 256)
+             ? (group ? group->divisor : length)
+             : 0;
+}
+
+std::optional<EncodedInput> armature::absorbRowScales(OpBuilder &builder,
+                                                      Decoding &decoding,
+                                                      Decoding &rows,
+                                                      const Target &target,
+                                                      int64_t length) {
+  int64_t group = getScaledGroup(decoding, length);
+  int64_t rowGroup = getScaledGroup(rows, length);
+  if (!group || !rowGroup || (group != rowGroup && group != length) ||
+      rowGroup % 32 || length % rowGroup || rows.hasNibbles ||
+      !isa<RankedTensorType>(rows.parameters.front().value.getType()) ||
+      DecodingSteps(*rows.body).findFlip(256) != 0)
+    return std::nullopt;
+
+  EncodedInput &scales =
+      decoding.parameters.emplace_back(rows.parameters.front());
+  collapse(builder, scales);
+  collapse(builder, rows.codes);
+  // An outer product takes the scales of neighbouring rows from one vector.
+  auto type = cast<RankedTensorType>(scales.value.getType());
+  ImplicitLocOpBuilder b(scales.value.getLoc(), builder);
+  if (target.has("sme2") && type.getRank() > 1) {
+    auto order = llvm::to_vector(llvm::reverse(llvm::seq(type.getRank())));
+    Value room = tensor::EmptyOp::create(
+        b,
+        applyPermutation(tensor::getMixedSizes(b, b.getLoc(), scales.value),
+                         order),
+        type.getElementType());
+    scales.value =
+        linalg::TransposeOp::create(b, scales.value, room, order)->getResult(0);
+    scales.map = scales.map.getSubMap(llvm::to_vector_of<unsigned>(order));
+  }
+
+  Operation &yield = decoding.body->back();
+  b.setInsertionPoint(&yield);
+  Value scale = convertScalarToDtype(
+      b, b.getLoc(),
+      decoding.body->addArgument(type.getElementType(), b.getLoc()),
+      b.getF32Type(), /*isUnsignedCast=*/false);
+  yield.setOperand(0, arith::MulFOp::create(b, yield.getOperand(0), scale));
+  allowScalingSums(decoding);
+  return rows.codes;
 }

@@ -5,6 +5,8 @@
 #define ARMATURE_LIB_FUSE_CONTRACTION_ENCODING_H
 
 #include "armature/Dialect/Armature/IR/Decoding.h"
+#include "armature/Dialect/LinalgUtils.h"
+#include "armature/Input/TableReads.h"
 #include "armature/Target/Target.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 
@@ -47,17 +49,22 @@ std::optional<Decoding> matchEncodedOperand(linalg::LinalgOp contraction,
                                             Value element, OpOperand *input);
 
 /// Builds the inputs that the maps describe. Constant ones are laid out for
-/// `target`, with `n` innermost, and 4-bit codes two to a byte.
+/// `target`, with `n` innermost, and 4-bit codes two to a byte. Gathers from
+/// them among `tables` move to that layout.
 void layOutEncoding(OpBuilder &builder, Decoding &decoding,
-                    const Target &target, unsigned n, unsigned k);
+                    const Target &target, const TableReads &tables, unsigned n,
+                    unsigned k);
 
-/// The loops that the output of `op` does not name. A contraction counts all of
-/// them as reduced, even a parallel one of size 1.
-inline SmallVector<unsigned> getReducedLoops(linalg::LinalgOp op) {
-  AffineMap output = op.getMatchingIndexingMap(op.getDpsInitOperand(0));
-  return llvm::to_vector_of<unsigned>(
-      getUnusedDimsBitVector(output).set_bits());
-}
+/// Lets a scale multiply a sum, finite or not, as it may in a product of codes.
+void scaleSumsOfCodes(Decoding &decoding);
+
+/// Makes `decoding`, which is laid out, multiply by the scales of `rows` too,
+/// and returns the codes of `rows`, which decodes the other operand. Both must
+/// be signed integers times a scale, for the same groups of a sum of `length`.
+std::optional<EncodedInput> absorbRowScales(OpBuilder &builder,
+                                            Decoding &decoding, Decoding &rows,
+                                            const Target &target,
+                                            int64_t length);
 
 } // namespace armature
 

@@ -133,7 +133,8 @@ findContraction(linalg::LinalgOp &op, const VectorUnit &unit) {
   return recognizeContraction(op);
 }
 
-static LogicalResult plan(linalg::LinalgOp op, const VectorUnit *unit) {
+static LogicalResult plan(linalg::LinalgOp op, const VectorUnit *unit,
+                          const TableReads &tables) {
   Attribute kernel = op->getAttr(kernelAttrName);
   if (kernel && !isa<StringAttr, PlanAttr>(kernel))
     return op.emitError() << kernelAttrName
@@ -144,7 +145,7 @@ static LogicalResult plan(linalg::LinalgOp op, const VectorUnit *unit) {
     if (!products.empty())
       return success(
           llvm::all_of(llvm::reverse(products), [&](linalg::LinalgOp product) {
-            return succeeded(plan(product, unit));
+            return succeeded(plan(product, unit, tables));
           }));
   }
   std::optional<ContractionBuilder> contraction =
@@ -159,7 +160,7 @@ static LogicalResult plan(linalg::LinalgOp op, const VectorUnit *unit) {
   IRRewriter rewriter(op);
   for (const Range &range : op.createLoopRanges(rewriter, op.getLoc()))
     contraction->sizes.push_back(range.size);
-  absorbDecoding(*contraction, unit->getTarget());
+  absorbDecoding(*contraction, *unit, tables);
   absorbExtensions(*contraction, *unit);
   absorbInit(*contraction);
   improveLayout(*contraction, *unit);
@@ -212,9 +213,11 @@ struct PlanContractions
       if (op.getNumReductionLoops() > 0 && !op->hasAttr(scheduleAttrName))
         candidates.push_back(op);
     });
+    TableReads tables(getOperation());
     for (linalg::LinalgOp op : llvm::reverse(candidates))
-      if (failed(plan(op, unit.get())))
+      if (failed(plan(op, unit.get(), tables)))
         return signalPassFailure();
+    tables.pairSmallCodes();
   }
 };
 } // namespace

@@ -99,6 +99,13 @@ static std::optional<unsigned> findN(const ContractionBuilder &contraction,
   return std::nullopt;
 }
 
+static OpOperand *findInput(linalg::LinalgOp op, const Mapped &mapped) {
+  return &*llvm::find_if(op->getOpOperands(), [&](OpOperand &operand) {
+    return operand.get() == mapped.value &&
+           op.getMatchingIndexingMap(&operand) == mapped.map;
+  });
+}
+
 /// Matches a product of `plain` and quantised weights, which are decoded in the
 /// body or by the op that makes them.
 static bool matchDecoding(linalg::LinalgOp op, Value plain, Value weight,
@@ -110,10 +117,7 @@ static bool matchDecoding(linalg::LinalgOp op, Value plain, Value weight,
   OpOperand *input = nullptr;
   if (stored &&
       getElementTypeOrSelf(stored->value).getIntOrFloatBitWidth() >= 8)
-    input = &*llvm::find_if(op->getOpOperands(), [&](OpOperand &operand) {
-      return operand.get() == stored->value &&
-             op.getMatchingIndexingMap(&operand) == stored->map;
-    });
+    input = findInput(op, *stored);
   std::optional<Decoding> decoding = matchEncodedOperand(op, weight, input);
   if (!decoding || !findN(contraction, lhs->map, decoding->codes.map))
     return false;
@@ -130,16 +134,38 @@ static bool matchDecoding(linalg::LinalgOp op, Value plain, Value weight,
 }
 
 void armature::absorbDecoding(ContractionBuilder &contraction,
-                              const Target &target) {
+                              const VectorUnit &unit,
+                              const TableReads &tables) {
   if (!contraction.decoding)
     return;
-  EncodedInput &codes = contraction.decoding->codes;
-  OpBuilder builder(contraction.source);
-  layOutEncoding(builder, *contraction.decoding, target,
+  Decoding &decoding = *contraction.decoding;
+  EncodedInput &codes = decoding.codes;
+  linalg::LinalgOp op = contraction.source;
+  OpBuilder builder(op);
+  SmallVector<unsigned> reduced = getReducedLoops(op);
+  layOutEncoding(builder, decoding, unit.getTarget(), tables,
                  *findN(contraction, contraction.lhs.map, codes.map),
-                 getReducedLoops(contraction.source).back());
+                 reduced.back());
   contraction.rhs.value = codes.value;
   contraction.rhs.map = codes.map;
+
+  Type element = getElementTypeOrSelf(contraction.lhs.value);
+  int64_t length = op.getStaticLoopRanges()[reduced.back()];
+  if (unit.isStrictFp() || !unit.getTarget().has("dotprod") ||
+      !contraction.getAccumulatorType().isF32() || reduced.size() != 1 ||
+      length <= 0)
+    return;
+  std::optional<Decoding> rows;
+  if (element.isF32())
+    rows = matchEncodedOperand(op, nullptr, findInput(op, contraction.lhs));
+  if (element.isInteger(8) || rows)
+    scaleSumsOfCodes(decoding);
+  if (!rows)
+    return;
+  scaleSumsOfCodes(*rows);
+  if (auto own =
+          absorbRowScales(builder, decoding, *rows, unit.getTarget(), length))
+    contraction.lhs = {{own->value, own->map}, /*isUnsigned=*/false, {}};
 }
 
 static bool matchOperands(linalg::LinalgOp op, Operation *product,

@@ -14,18 +14,6 @@ using linalg::GenericOp;
 /// Keeps each search linear in the size of the program.
 constexpr unsigned kMaxDepth = 8;
 
-namespace {
-/// How a value in a generic's body comes from a code.
-struct Formula {
-  Value code;
-  bool isUnsigned = false;
-  Value zeroPoint = {};
-  SmallVector<Value> factors = {}, divisors = {};
-
-  bool isScaled() const { return !factors.empty() || !divisors.empty(); }
-};
-} // namespace
-
 static bool isByte(const APFloat &number) {
   return number.isInteger() && number.convertToDouble() >= INT8_MIN &&
          number.convertToDouble() <= UINT8_MAX;
@@ -34,9 +22,7 @@ static bool isByte(const APInt &number) {
   return number.sge(INT8_MIN) && number.sle(UINT8_MAX);
 }
 
-/// Whether a scalar, or each element of a tensor, has the value of a signed or
-/// an unsigned byte.
-static bool holdsBytes(Value value, unsigned depth = 0) {
+bool armature::holdsBytes(Value value, unsigned depth) {
   auto isEach = [](const auto &number) { return isByte(number); };
   Type element = getElementTypeOrSelf(value);
   if (element.isInteger(8))
@@ -65,8 +51,7 @@ static bool holdsBytes(Value value, unsigned depth = 0) {
          holdsBytes(generic.getBody()->back().getOperand(0), depth + 1);
 }
 
-/// Whether `op` only computes one tensor, element by element.
-static bool isElementwise(GenericOp op) {
+bool armature::isElementwise(GenericOp op) {
   return isMovable(op) && op.getNumResults() == 1 &&
          !op.getNumReductionLoops() &&
          op.getIndexingMapsArray().back().isPermutation() &&
@@ -115,24 +100,27 @@ static std::optional<Formula> matchFormula(GenericOp op, Value value) {
       isParameter(op, second) ? matchFormula(op, first) : std::nullopt;
   if (!formula)
     return std::nullopt;
-  if (isa<arith::MulFOp, arith::DivFOp>(step))
+  if (isa<arith::MulFOp, arith::DivFOp>(step)) {
     (isa<arith::MulFOp>(step) ? formula->factors : formula->divisors)
         .push_back(second);
-  else if (formula->isScaled() || formula->zeroPoint || !holdsBytes(second))
+    return formula;
+  }
+  // A difference of integers could wrap.
+  formula->hasWideZeroPoint = !holdsBytes(second);
+  if (formula->isScaled() || std::exchange(formula->zeroPoint, second) ||
+      (formula->hasWideZeroPoint && isa<arith::SubIOp>(step)))
     return std::nullopt;
-  else
-    formula->zeroPoint = second;
   return formula;
 }
 
-static std::optional<Formula> matchResult(GenericOp op) {
+std::optional<Formula> armature::matchDequantization(GenericOp op) {
   return isElementwise(op)
              ? matchFormula(op, op.getBody()->back().getOperand(0))
              : std::nullopt;
 }
 
-/// A copy of `op` that gives `element` of its body in place of its own.
-static Value yieldInstead(RewriterBase &rewriter, GenericOp op, Value element) {
+Value armature::yieldInstead(RewriterBase &rewriter, GenericOp op,
+                             Value element) {
   ImplicitLocOpBuilder b(op.getLoc(), op);
   Value room = tensor::EmptyOp::create(
       b, tensor::getMixedSizes(b, b.getLoc(), op.getDpsInits()[0]),
@@ -151,9 +139,10 @@ static Value yieldInstead(RewriterBase &rewriter, GenericOp op, Value element) {
 }
 
 void armature::separateCodes(RewriterBase &rewriter, GenericOp op) {
-  std::optional<Formula> formula = matchResult(op);
-  if (!formula || !isa_and_present<arith::FPToSIOp, arith::FPToUIOp>(
-                      formula->code.getDefiningOp()))
+  std::optional<Formula> formula = matchDequantization(op);
+  if (!formula || formula->hasWideZeroPoint ||
+      !isa_and_present<arith::FPToSIOp, arith::FPToUIOp>(
+          formula->code.getDefiningOp()))
     return;
   Value codes = yieldInstead(rewriter, op, formula->code);
   rewriter.replaceAllUsesWith(
@@ -288,7 +277,8 @@ static std::optional<Dequantized> find(RewriterBase &rewriter, Value tensor,
   Operation *op = tensor.getDefiningOp();
   auto generic = dyn_cast_if_present<GenericOp>(op);
   if (std::optional<Formula> formula =
-          generic ? matchResult(generic) : std::nullopt)
+          generic ? matchDequantization(generic) : std::nullopt;
+      formula && !formula->hasWideZeroPoint)
     return extractParts(rewriter, generic, *formula);
   bool isView = generic && isElementwise(generic) &&
                 generic.getNumDpsInputs() == 1 &&

@@ -20,13 +20,17 @@
 #include "armature/Input/Interpreter.h"
 #include "armature/Input/KernelRequests.h"
 #include "armature/Input/Passes.h"
+#include "armature/Walk.h"
 #include "mlir/Dialect/Arith/Utils/Utils.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
+#include "mlir/Dialect/Math/IR/Math.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/Dialect/Tosa/IR/TosaOps.h"
 #include "mlir/IR/Matchers.h"
 #include "mlir/Pass/PassManager.h"
 #include "mlir/Transforms/Passes.h"
+#include "llvm/ADT/TypeSwitch.h"
 
 namespace armature {
 #define GEN_PASS_DEF_RECOGNIZEQUANTIZATIONPASS
@@ -36,9 +40,22 @@ namespace armature {
 using namespace armature;
 using linalg::GenericOp;
 
-/// Whether `op` adds the products of two tensors to a third: of f32, or of
-/// integers that are wider than bytes and multiplied in at least 32 bits.
-static bool isPlainProduct(linalg::LinalgOp op) {
+AffineMap armature::zeroUnitLoops(linalg::LinalgOp op, AffineMap map) {
+  DenseMap<AffineExpr, AffineExpr> units;
+  Builder builder(op);
+  for (auto [d, size] : llvm::enumerate(op.getStaticLoopRanges()))
+    if (size == 1)
+      units[builder.getAffineDimExpr(d)] = builder.getAffineConstantExpr(0);
+  return map.replace(units, map.getNumDims(), 0);
+}
+
+bool armature::startsAtZero(Value sums) {
+  TypedAttr splat = getSplatValue(sums);
+  return splat && (matchPattern(splat, m_AnyZeroFloat()) ||
+                   matchPattern(splat, m_Zero()));
+}
+
+bool armature::isPlainProduct(linalg::LinalgOp op) {
   if (!op.hasPureTensorSemantics() || op.getNumDpsInputs() != 2 ||
       op.getNumDpsInits() != 1 || !isCovered(*op.getDpsInitOperand(0)) ||
       hasKernelRequest(op) ||
@@ -86,11 +103,12 @@ struct Inputs {
 };
 } // namespace
 
-/// The i32 sums of the products of codes less their zero points.
-static Value sumCodes(ImplicitLocOpBuilder &b, linalg::LinalgOp op,
-                      ArrayRef<Dequantized> operands,
-                      ArrayRef<OpFoldResult> shape) {
-  SmallVector<AffineMap> maps = op.getIndexingMapsArray();
+/// The sums, in `type`, of the products of codes less their zero points. `maps`
+/// locate the codes and the sums.
+static GenericOp sumCodes(ImplicitLocOpBuilder &b, linalg::LinalgOp op,
+                          ArrayRef<Dequantized> operands,
+                          ArrayRef<AffineMap> maps,
+                          ArrayRef<OpFoldResult> shape, Type type) {
   Inputs inputs;
   for (auto [operand, map] : llvm::zip(operands, maps)) {
     inputs.add(operand.codes, map);
@@ -98,28 +116,25 @@ static Value sumCodes(ImplicitLocOpBuilder &b, linalg::LinalgOp op,
       inputs.add(operand.zeroPoint.value, operand.zeroPoint.map);
   }
   inputs.maps.push_back(maps.back());
-  Type i32 = b.getI32Type();
-  Value zeros =
-      createFill(b, b.getZeroAttr(i32), tensor::EmptyOp::create(b, shape, i32));
-  auto product = GenericOp::create(
+  Value zeros = createFill(b, b.getZeroAttr(type),
+                           tensor::EmptyOp::create(b, shape, type));
+  return GenericOp::create(
       b, zeros.getType(), inputs.values, zeros, inputs.maps,
       op.getIteratorTypesArray(), [&](OpBuilder &, Location loc, ValueRange x) {
+        ArithBuilder arithmetic(b, loc);
         auto factors =
             llvm::map_to_vector(operands, [&](const Dequantized &operand) {
               Value code =
                   convertScalarToDtype(b, loc, Inputs::take(operand.codes, x),
-                                       i32, operand.isUnsigned);
+                                       type, operand.isUnsigned);
               Value zeroPoint = operand.zeroPoint.value;
-              return zeroPoint ? arith::SubIOp::create(
-                                     b, code, Inputs::take(zeroPoint, x))
-                               : code;
+              return zeroPoint
+                         ? arithmetic.sub(code, Inputs::take(zeroPoint, x))
+                         : code;
             });
-        Value term = arith::MulIOp::create(b, factors[0], factors[1]);
-        linalg::YieldOp::create(
-            b, Value(arith::AddIOp::create(b, x.back(), term)));
+        Value term = arithmetic.mul(factors[0], factors[1]);
+        linalg::YieldOp::create(b, arithmetic.add(x.back(), term));
       });
-  product->setAttr(boundedSumsAttrName, b.getUnitAttr());
-  return product.getResult(0);
 }
 
 /// What `op` gives, from the `sums` of its codes. With `weightSums`, those have
@@ -130,9 +145,7 @@ static Value scaleSums(ImplicitLocOpBuilder &b, linalg::LinalgOp op,
                        QuantizationParameter weightSums = {}) {
   Value start = op.getDpsInits()[0];
   Type element = getElementTypeOrSelf(start);
-  TypedAttr splat = getSplatValue(start);
-  bool startsAtZero = splat && (matchPattern(splat, m_AnyZeroFloat()) ||
-                                matchPattern(splat, m_Zero()));
+  bool addsStart = !startsAtZero(start);
   AffineMap same = b.getMultiDimIdentityMap(shape.size());
   AffineMap toLoops =
       inverseAndBroadcastProjectedPermutation(op.getIndexingMapsArray().back());
@@ -146,7 +159,7 @@ static Value scaleSums(ImplicitLocOpBuilder &b, linalg::LinalgOp op,
     if (operand.scale.value)
       inputs.add(scales.emplace_back(operand.scale.value),
                  operand.scale.map.compose(toLoops));
-  if (!startsAtZero)
+  if (addsStart)
     inputs.add(start, same);
   inputs.maps.push_back(same);
   Value room = tensor::EmptyOp::create(b, shape, element);
@@ -172,14 +185,9 @@ static Value scaleSums(ImplicitLocOpBuilder &b, linalg::LinalgOp op,
                if (both)
                  y = arith::MulFOp::create(b, y, both);
                linalg::YieldOp::create(
-                   b,
-                   startsAtZero ? y : ArithBuilder(b, loc).add(y, x.front()));
+                   b, addsStart ? ArithBuilder(b, loc).add(y, x.front()) : y);
              })
       .getResult(0);
-}
-
-static llvm::SmallBitVector getSummedLoops(linalg::LinalgOp op) {
-  return getUnusedDimsBitVector(op.getIndexingMapsArray().back());
 }
 
 /// The parts of `input`, with maps from its op's loops, if no parameter changes
@@ -190,22 +198,27 @@ static std::optional<Dequantized> findCodes(RewriterBase &rewriter,
   std::optional<Dequantized> parts = findDequantized(rewriter, input->get());
   if (!parts)
     return std::nullopt;
-  // The sum's dimensions of size 1 take no part in the parameters' maps.
-  SmallVector<int64_t> sizes = op.getStaticLoopRanges();
-  llvm::SmallBitVector summed = getSummedLoops(op);
-  DenseMap<AffineExpr, AffineExpr> units;
-  for (unsigned d : summed.set_bits())
-    if (sizes[d] == 1)
-      units[rewriter.getAffineDimExpr(d)] = rewriter.getAffineConstantExpr(0);
+  SmallVector<unsigned> summed = getReducedLoops(op);
   for (QuantizationParameter *parameter : {&parts->scale, &parts->zeroPoint}) {
     if (!parameter->value)
       continue;
-    parameter->map = parameter->map.compose(op.getMatchingIndexingMap(input))
-                         .replace(units, sizes.size(), 0);
-    if (summed.test(getUnusedDimsBitVector(parameter->map)))
+    parameter->map = zeroUnitLoops(
+        op, parameter->map.compose(op.getMatchingIndexingMap(input)));
+    if (llvm::any_of(summed, [&](unsigned d) {
+          return parameter->map.isFunctionOfDim(d);
+        }))
       return std::nullopt;
   }
   return parts;
+}
+
+/// How many terms each sum of `op` has; it may be dynamic.
+static int64_t countTerms(linalg::LinalgOp op) {
+  SmallVector<int64_t> sizes = op.getStaticLoopRanges();
+  auto summed = llvm::map_to_vector(getReducedLoops(op),
+                                    [&](unsigned d) { return sizes[d]; });
+  return ShapedType::isDynamicShape(summed) ? ShapedType::kDynamic
+                                            : llvm::product_of(summed);
 }
 
 static LogicalResult multiplyCodes(RewriterBase &rewriter, linalg::LinalgOp op,
@@ -213,18 +226,18 @@ static LogicalResult multiplyCodes(RewriterBase &rewriter, linalg::LinalgOp op,
   double largestSum = 1;
   for (const Dequantized &operand : operands)
     largestSum *= double(operand.getLargestDifference());
-  llvm::SmallBitVector summed = getSummedLoops(op);
-  for (auto [d, size] : llvm::enumerate(op.getStaticLoopRanges()))
-    if (summed[d])
-      largestSum *= ShapedType::isDynamic(size) ? INFINITY : double(size);
-  if (!(largestSum < 0x1p30))
+  int64_t length = countTerms(op);
+  if (ShapedType::isDynamic(length) || largestSum * double(length) >= 0x1p30)
     return failure();
 
   ImplicitLocOpBuilder b(op.getLoc(), op);
   SmallVector<OpFoldResult> shape =
       tensor::getMixedSizes(b, b.getLoc(), op.getDpsInits()[0]);
-  rewriter.replaceOp(
-      op, scaleSums(b, op, operands, shape, sumCodes(b, op, operands, shape)));
+  GenericOp product = sumCodes(b, op, operands, op.getIndexingMapsArray(),
+                               shape, b.getI32Type());
+  product->setAttr(boundedSumsAttrName, b.getUnitAttr());
+  rewriter.replaceOp(op,
+                     scaleSums(b, op, operands, shape, product.getResult(0)));
   return success();
 }
 
@@ -239,17 +252,27 @@ static bool isBoundedConstant(Value input) {
          });
 }
 
-/// Whether one op computes `weights` from constant codes and other constants.
-static bool isDecodedConstant(Value weights) {
+static bool holdsCodes(Value value) {
+  Type element = getElementTypeOrSelf(value);
+  return element.isInteger(4) || element.isInteger(8);
+}
+
+/// The op that computes `weights` from codes of 4 or 8 bits, if there is one.
+static GenericOp findDecoding(Value weights) {
   if (auto collapse = weights.getDefiningOp<tensor::CollapseShapeOp>())
     weights = collapse.getSrc();
   auto op = weights.getDefiningOp<GenericOp>();
   return op && !op.hasDynamicShape() && !op.getNumReductionLoops() &&
-         !op.hasIndexSemantics() &&
-         llvm::all_of(op.getInputs(), isBoundedConstant) &&
-         llvm::any_of(op.getInputs(), [](Value input) {
-           Type element = getElementTypeOrSelf(input);
-           return element.isInteger(4) || element.isInteger(8);
+                 llvm::any_of(op.getInputs(), holdsCodes)
+             ? op
+             : nullptr;
+}
+
+bool armature::isDecodedConstant(Value weights) {
+  GenericOp op = findDecoding(weights);
+  return op && llvm::all_of(op.getDpsInputOperands(), [&](OpOperand *input) {
+           return !op.payloadUsesValueFromOperand(input) ||
+                  isBoundedConstant(input->get());
          });
 }
 
@@ -258,14 +281,14 @@ static QuantizationParameter foldWeightSums(ImplicitLocOpBuilder &b,
                                             OpOperand *weights) {
   auto op = cast<linalg::LinalgOp>(weights->getOwner());
   AffineMap map = op.getMatchingIndexingMap(weights);
-  llvm::SmallBitVector summed = getSummedLoops(op);
+  SmallVector<unsigned> summed = getReducedLoops(op);
   SmallVector<int64_t> dropped, shape;
   for (auto [i, size] : llvm::enumerate(op.getShape(weights)))
-    if (summed[map.getDimPosition(i)])
+    if (llvm::is_contained(summed, map.getDimPosition(i)))
       dropped.push_back(int64_t(i));
     else
       shape.push_back(size);
-  if (dropped.size() != summed.count())
+  if (dropped.size() != summed.size())
     return {};
   Type f64 = b.getF64Type();
   Value zeros =
@@ -299,7 +322,8 @@ static LogicalResult multiplyCodesByWeights(RewriterBase &rewriter,
   OpOperand *weights = op.getDpsInputOperand(1 - number);
   SmallVector<AffineMap> maps = op.getIndexingMapsArray();
   if (!getElementTypeOrSelf(weights->get()).isF32() ||
-      !isDecodedConstant(weights->get()) ||
+      !(parts.zeroPoint.value ? isDecodedConstant(weights->get())
+                              : bool(findDecoding(weights->get()))) ||
       !llvm::all_of(maps,
                     [](AffineMap map) { return map.isProjectedPermutation(); }))
     return failure();
@@ -310,33 +334,45 @@ static LogicalResult multiplyCodesByWeights(RewriterBase &rewriter,
 
   SmallVector<OpFoldResult> shape =
       tensor::getMixedSizes(b, b.getLoc(), op.getDpsInits()[0]);
-  Type f32 = b.getF32Type();
-  Value zeros =
-      createFill(b, b.getZeroAttr(f32), tensor::EmptyOp::create(b, shape, f32));
-  auto product = GenericOp::create(
-      b, zeros.getType(), ValueRange{parts.codes, weights->get()}, zeros,
-      ArrayRef({maps[number], maps[1 - number], maps[2]}),
-      op.getIteratorTypesArray(), [&](OpBuilder &, Location loc, ValueRange x) {
-        Value code = convertScalarToDtype(b, loc, x[0], f32, parts.isUnsigned);
-        Value term = arith::MulFOp::create(b, code, x[1]);
-        linalg::YieldOp::create(b, Value(arith::AddFOp::create(b, x[2], term)));
-      });
+  GenericOp product = sumCodes(
+      b, op, {{parts.codes, parts.isUnsigned}, {weights->get()}},
+      {maps[number], maps[1 - number], maps[2]}, shape, b.getF32Type());
   rewriter.replaceOp(
       op, scaleSums(b, op, parts, shape, product.getResult(0), weightSums));
   return success();
 }
 
+/// Whether `weights` should stay four bits wide, which only the kernels for
+/// scaled groups keep them. With constant scales the rescale is worth more.
+static bool staysNarrow(linalg::LinalgOp op, const Dequantized &weights,
+                        const Dequantized &other) {
+  std::optional<ArrayRef<char>> codes = getConstantData(weights.codes);
+  return codes && weights.scale.value && !weights.zeroPoint.value &&
+         other.scale.value && !matchPattern(other.scale.value, m_Constant()) &&
+         getReducedLoops(op).size() == 1 && countTerms(op) % groupUnit == 0 &&
+         findNibbleSign(*codes).value_or(false);
+}
+
+/// Only dot products of bytes gain from codes on one side, or from groups.
+static bool hasDotProducts(Operation *op) {
+  std::optional<Target> target = findTarget(op);
+  return target && target->has("dotprod") && !getOptions(op).strictFp;
+}
+
 static LogicalResult rewriteProduct(RewriterBase &rewriter,
                                     linalg::LinalgOp op) {
-  auto lhs = findCodes(rewriter, op.getDpsInputOperand(0));
-  auto rhs = findCodes(rewriter, op.getDpsInputOperand(1));
-  if (lhs && rhs)
-    return multiplyCodes(rewriter, op, {*lhs, *rhs});
-  // Only dot products of bytes can gain from codes on one side.
-  std::optional<Target> target = findTarget(op);
-  if (!(lhs || rhs) || !target || !target->has("dotprod"))
-    return failure();
-  return multiplyCodesByWeights(rewriter, op, lhs ? *lhs : *rhs, lhs ? 0 : 1);
+  std::array<std::optional<Dequantized>, 2> parts = {
+      findCodes(rewriter, op.getDpsInputOperand(0)),
+      findCodes(rewriter, op.getDpsInputOperand(1))};
+  for (unsigned i : {0, 1})
+    if (parts[i] && hasDotProducts(op) &&
+        (parts[1 - i] ? staysNarrow(op, *parts[1 - i], *parts[i])
+                      : !getConstantData(parts[i]->codes)) &&
+        succeeded(multiplyCodesByWeights(rewriter, op, *parts[i], i)))
+      return success();
+  return parts[0] && parts[1]
+             ? multiplyCodes(rewriter, op, {*parts[0], *parts[1]})
+             : failure();
 }
 
 /// Drops the repeats of an op that asserts, which CSE leaves. PyTorch has one
@@ -361,31 +397,82 @@ static void mergeAssertingOps(Block *block) {
   }
 }
 
+static bool touchesCodes(Operation *op) {
+  return llvm::any_of(op->getOperands(), holdsCodes);
+}
+
 namespace {
 struct RecognizeQuantization
     : armature::impl::RecognizeQuantizationPassBase<RecognizeQuantization> {
   void runOnOperation() override {
     ModuleOp module = getOperation();
     IRRewriter rewriter(&getContext());
-    module.walk([&](GenericOp op) { separateCodes(rewriter, op); });
-    bool hasChanged = false;
-    module.walk([&](linalg::LinalgOp op) {
-      if (op.getNumReductionLoops() && isPlainProduct(op))
-        hasChanged |= succeeded(rewriteProduct(rewriter, op));
-    });
+    // Constants that a rewrite leaves unused must not make others seem shared.
+    auto tidy = [&](bool fuses) {
+      OpPassManager pm(ModuleOp::getOperationName());
+      pm.nestAny().addPass(createCanonicalizerPass());
+      pm.addPass(createFoldConstantsPass({/*keepCodes=*/fuses}));
+      if (fuses) {
+        pm.nestAny().addPass(createCSEPass());
+        pm.addPass(createFuseElementwisePass());
+      }
+      return runPipeline(pm, module);
+    };
+    module.walk([&](tensor::ExtractSliceOp op) { gatherSlice(rewriter, op); });
+    if (!containsOp(module, touchesCodes))
+      return;
 
-    // The ops that went unused must not make a constant seem shared.
-    OpPassManager pm(ModuleOp::getOperationName());
-    pm.nestAny().addPass(createCanonicalizerPass());
-    pm.addPass(createFoldConstantsPass());
-    if (hasChanged) {
-      module.walk(mergeAssertingOps);
-      pm.nestAny().addPass(createCSEPass());
-      pm.addPass(createFuseElementwisePass());
-    }
-    if (failed(runPipeline(pm, module)))
+    bool hasChanged = false;
+    module.walk([&](Operation *op) {
+      hasChanged |= succeeded(
+          TypeSwitch<Operation *, LogicalResult>(op)
+              .Case([&](tensor::ConcatOp stack) {
+                return unstackCodes(rewriter, stack);
+              })
+              .Case([&](GenericOp generic) {
+                return success(succeeded(unpackConstant(rewriter, generic)) ||
+                               succeeded(giveGroupsALoop(rewriter, generic)));
+              })
+              .Default(failure()));
+    });
+    if (hasChanged && failed(tidy(/*fuses=*/true)))
+      return signalPassFailure();
+    module.walk([&](tensor::ExtractOp op) { decodeGathered(rewriter, op); });
+    module.walk([&](GenericOp op) { separateCodes(rewriter, op); });
+
+    hasChanged = false;
+    auto isProduct = [](linalg::LinalgOp op) {
+      return op.getNumReductionLoops() && isPlainProduct(op);
+    };
+    if (hasDotProducts(module))
+      module.walk([&](GenericOp op) {
+        hasChanged |= succeeded(joinBlockSums(rewriter, op));
+      });
+    if (hasChanged && failed(tidy(/*fuses=*/true)))
+      return signalPassFailure();
+    if (hasChanged)
+      module.walk([&](GenericOp op) { separateCodes(rewriter, op); });
+    module.walk([&](linalg::LinalgOp op) {
+      if (!isProduct(op))
+        return;
+      linalg::LinalgOp given = op;
+      for (unsigned input : {1, 0})
+        if (op == given && hasDotProducts(op))
+          op = correctGroups(rewriter, op, input);
+      hasChanged |= succeeded(rewriteProduct(rewriter, op)) || op != given;
+    });
+    module.walk(mergeAssertingOps);
+    if (failed(tidy(/*fuses=*/false)) ||
+        (hasChanged && failed(tidy(/*fuses=*/true))))
       return signalPassFailure();
 
+    // Fusion has hidden the codes of operands with groups again.
+    module.walk([&](linalg::LinalgOp op) {
+      for (Value input :
+           isProduct(op) ? op.getDpsInputs() : SmallVector<Value>())
+        if (auto producer = skipReshapes(input).getDefiningOp<GenericOp>())
+          separateCodes(rewriter, producer);
+    });
     if (!getOptions(module).strictFp)
       module.walk([&](GenericOp op) { simplifyQuantizers(rewriter, op); });
     module.walk([](GenericOp op) { op->removeAttr(boundedSumsAttrName); });

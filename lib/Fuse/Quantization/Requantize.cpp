@@ -144,10 +144,8 @@ LogicalResult Quantizer::stepBack() {
 static Value getBoundedSum(Value real) {
   auto convert = real.getDefiningOp<arith::SIToFPOp>();
   OpOperand *input = convert ? getInputOf(convert.getIn()) : nullptr;
-  Operation *product = input ? input->get().getDefiningOp() : nullptr;
-  while (
-      isa_and_present<tensor::CollapseShapeOp, tensor::ExpandShapeOp>(product))
-    product = product->getOperand(0).getDefiningOp();
+  Operation *product =
+      input ? skipReshapes(input->get()).getDefiningOp() : nullptr;
   return product && product->hasAttr(boundedSumsAttrName) ? convert.getIn()
                                                           : nullptr;
 }
@@ -236,6 +234,59 @@ static void allowReciprocal(arith::DivFOp divide) {
   divide.setFastmath(divide.getFastmath() | arith::FastMathFlags::arcp);
 }
 
+/// Rounds by adding a float whose last bit counts ones, which leaves the code
+/// in the low bits. That is exact, and saves the two slowest instructions:
+///
+///     before:  convert(clamp(round(x) + z, low, high))
+///     after:   bits(clamp(x, low - z, high - z) + 1.5 * 2^23) + z
+static void roundByAdding(Operation *convert) {
+  Value x = convert->getOperand(0), zeroPoint;
+  SmallVector<Operation *, 2> clamps;
+  std::array<bool, 2> isBounded = {};
+  for (Operation *step = x.getDefiningOp();
+       isa_and_present<arith::MaximumFOp, arith::MaxNumFOp, arith::MinimumFOp,
+                       arith::MinNumFOp>(step);
+       step = x.getDefiningOp()) {
+    if (!getNumber(step->getOperand(1)) || !holdsBytes(step->getOperand(1)))
+      return;
+    isBounded[isa<arith::MaximumFOp, arith::MaxNumFOp>(step)] = true;
+    clamps.push_back(step);
+    x = step->getOperand(0);
+  }
+  if (auto add = x.getDefiningOp<arith::AddFOp>()) {
+    zeroPoint = add.getRhs();
+    x = add.getLhs();
+    if (!x.getDefiningOp<math::RoundEvenOp>())
+      std::swap(x, zeroPoint);
+  }
+  auto round = x.getDefiningOp<math::RoundEvenOp>();
+  if (!round || !isBounded[0] || !isBounded[1] ||
+      (zeroPoint && !holdsBytes(zeroPoint)))
+    return;
+
+  ImplicitLocOpBuilder b(convert->getLoc(), convert);
+  auto number = [&](float value) -> Value {
+    return arith::ConstantOp::create(b, b.getF32FloatAttr(value));
+  };
+  auto toCode = [&](Value real) {
+    real = b.createOrFold<arith::AddFOp>(real, number(0x1.8p23F));
+    return b.createOrFold<arith::TruncIOp>(
+        b.getI8Type(), b.createOrFold<arith::BitcastOp>(b.getI32Type(), real));
+  };
+  zeroPoint = zeroPoint ? zeroPoint : number(0);
+  x = round.getOperand();
+  for (Operation *clamp : llvm::reverse(clamps)) {
+    Value bound =
+        b.createOrFold<arith::SubFOp>(clamp->getOperand(1), zeroPoint);
+    Operation *moved = b.clone(*clamp);
+    moved->setOperands({x, bound});
+    x = moved->getResult(0);
+  }
+  Value code = toCode(x);
+  convert->getResult(0).replaceAllUsesWith(
+      b.createOrFold<arith::AddIOp>(code, toCode(zeroPoint)));
+}
+
 void armature::simplifyQuantizers(RewriterBase &rewriter, GenericOp op) {
   if (!op.hasPureTensorSemantics())
     return;
@@ -250,5 +301,6 @@ void armature::simplifyQuantizers(RewriterBase &rewriter, GenericOp op) {
           divide && divide.getType().isF32() &&
           llvm::all_of(divide->getUsers(), llvm::IsaPred<math::RoundEvenOp>))
         allowReciprocal(divide);
+    roundByAdding(&convert);
   }
 }

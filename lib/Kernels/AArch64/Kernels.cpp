@@ -86,9 +86,12 @@ static std::unique_ptr<MicroKernel> dots(const KernelQuery &query) {
   return configure(query, isSVE, std::nullopt, form);
 }
 
-template <MultiplyAdd::Form form = MultiplyAdd::Lanes>
-static std::unique_ptr<MicroKernel> scaled(const KernelQuery &query) {
-  return createScaledKernel(query, form);
+template <MultiplyAdd::Form form = MultiplyAdd::Lanes, bool hasPanels = false>
+static constexpr Kernel scaled(StringLiteral name) {
+  auto configure = [](const KernelQuery &query) {
+    return createScaledKernel(query, form, hasPanels);
+  };
+  return {name, configure, /*knowsBorders=*/false, /*knowsRowScales=*/true};
 }
 
 ArrayRef<Kernel> armature::getAArch64Kernels() {
@@ -109,7 +112,8 @@ ArrayRef<Kernel> armature::getAArch64Kernels() {
       {"neon-unpacked-mmla", tiles<neon, RhsSource::Rows, mmla>},
       {"neon-dots", dots<neon>},
       {"neon-dots-mmla", dots<neon, mmla>},
-      {"neon-scaled", scaled<>},
-      {"neon-scaled-mmla", scaled<mmla>}};
+      scaled("neon-scaled"),
+      scaled<mmla>("neon-scaled-mmla"),
+      scaled<mmla, /*hasPanels=*/true>("neon-scaled-panels")};
   return kernels;
 }

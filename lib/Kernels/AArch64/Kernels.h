@@ -58,9 +58,11 @@ std::unique_ptr<MicroKernel> createDotKernel(const Multiplier &multiplier,
                                              const Product &whole);
 
 /// Multiplies bytes by the codes of weights, and scales the sum of each group;
-/// or null if the product is of another kind.
+/// or null if the product is of another kind. With `hasPanels`, it unpacks the
+/// codes once for each cache block.
 std::unique_ptr<MicroKernel> createScaledKernel(const KernelQuery &query,
-                                                MultiplyAdd::Form form);
+                                                MultiplyAdd::Form form,
+                                                bool hasPanels);
 
 /// A kernel that reads rows of the left operand that are contiguous along K.
 class RowKernel : public MicroKernel {

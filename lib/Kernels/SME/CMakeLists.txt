@@ -7,6 +7,7 @@ target_sources(Armature PRIVATE
   RegisterBlock.cpp
   RowKernel.cpp
   SMEKernel.cpp
+  ScaledKernel.cpp
   SharedLines.cpp
   TableDecoder.cpp
   TileBlocks.cpp

@@ -14,6 +14,7 @@
 #include "SMEKernel.h"
 #include "TableDecoder.h"
 #include "VectorGroups.h"
+#include "armature/Dialect/Armature/IR/Decoding.h"
 #include "armature/Dialect/SME/IR/SME.h"
 #include "armature/Dialect/SVE/IR/MemoryOps.h"
 #include "armature/Kernels/BodyVectorizer.h"
@@ -137,7 +138,8 @@ public:
     // A vector of 4-bit codes decodes to eight of f32, or two vector groups.
     // The other two sum one quantisation group before it is scaled.
     mostGroups = groups / 2;
-    scalesSums = !isVertical() && TableDecoder::scalesEntries(unit, whole) &&
+    scalesSums = !isVertical() && whole.encoding->parameters.size() == 1 &&
+                 DecodingSteps(*whole.encoding->body).scalesEntries() &&
                  whole.encoding->parameters[0].nStride.is(1);
     groupWork =
         (scalesSums ? Work{{Task::VectorShuffle, 1}} : getDecodingWork(whole)) *

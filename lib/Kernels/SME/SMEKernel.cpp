@@ -78,7 +78,9 @@ ArrayRef<Kernel> armature::getSMEKernels() {
       {"sme-row", withGroups<createRowKernel>},
       {"sme-decoding-row", withGroups<sme::createDecodingRowKernel>},
       {"sme-dots", withGroups<createDotKernel>},
-      {"sme-decoding-dots", withGroups<sme::createDecodingDotKernel>}};
+      {"sme-decoding-dots", withGroups<sme::createDecodingDotKernel>},
+      {"sme-scaled", createScaledKernel, /*knowsBorders=*/false,
+       /*knowsRowScales=*/true}};
   return kernels;
 }
 

@@ -44,6 +44,10 @@ std::unique_ptr<MicroKernel> createDecodingRowKernel(const KernelQuery &query);
 std::unique_ptr<MicroKernel> createDotKernel(const KernelQuery &query);
 std::unique_ptr<MicroKernel> createDecodingDotKernel(const KernelQuery &query);
 
+/// Outer products of bytes, which are scaled a group at a time; or null if the
+/// product is of another kind.
+std::unique_ptr<MicroKernel> createScaledKernel(const KernelQuery &query);
+
 } // namespace armature::sme
 
 #endif // ARMATURE_LIB_KERNELS_SME_SMEKERNEL_H

@@ -49,21 +49,6 @@ Work TableDecoder::getWork(const MatrixUnit &unit, const Product &product) {
          Work{{Task::VectorShuffle, 1}};
 }
 
-bool TableDecoder::scalesEntries(const MatrixUnit &unit,
-                                 const Product &product) {
-  auto secondStep = DecodingSteps(*product.encoding->body).cloneSecondStep();
-  return Decoder(unit.getVectors(), product, product.accumulator)
-             .scalesSums() &&
-         secondStep->getNumArguments() == 2 &&
-         llvm::all_of(
-             secondStep->back().getOperand(0).getDefiningOp()->getOperands(),
-             [&](Value operand) {
-               auto wide = operand.getDefiningOp<arith::ExtFOp>();
-               return llvm::is_contained(secondStep->getArguments(), operand) ||
-                      (wide && wide.getIn() == secondStep->getArgument(1));
-             });
-}
-
 Values TableDecoder::lookUp(KernelBuilder &b, Pointer from, unsigned vectors,
                             std::optional<Index> count) const {
   VectorType bytes = unit.getVectorType(b.getI8Type());

@@ -15,8 +15,6 @@ public:
   /// Whether lines of `product`'s right operand, along K or N, suit the table.
   static bool takes(const MatrixUnit &unit, const Product &product,
                     bool alongK);
-  /// Whether a sum of the table's own entries needs only a scale.
-  static bool scalesEntries(const MatrixUnit &unit, const Product &product);
   /// What it takes to decode a vector.
   static Work getWork(const MatrixUnit &unit, const Product &product);
 

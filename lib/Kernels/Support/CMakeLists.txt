@@ -12,6 +12,7 @@ target_sources(Armature PRIVATE
   LaneSteps.cpp
   Operand.cpp
   Reduction.cpp
+  ScaledGroups.cpp
   Shuffles.cpp
   Preferences.cpp
   VectorUnit.cpp

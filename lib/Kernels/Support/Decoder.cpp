@@ -41,44 +41,24 @@ Value Decoder::decode(KernelBuilder &b, Value codes, ValueRange parameters,
   return apply(b, body, codes, parameters, active);
 }
 
-/// Whether `body` ends by multiplying its one parameter in, and may reorder.
-static bool endsWithScale(Block &body, Type element) {
+bool Decoder::scalesSums() const {
   auto product = body.back().getOperand(0).getDefiningOp<arith::MulFOp>();
   if (body.getNumArguments() != 2 || !body.getArgument(1).hasOneUse())
     return false;
   Value scale = body.getArgument(1);
   if (auto wide = dyn_cast<arith::ExtFOp>(*scale.user_begin()))
     scale = wide;
-  return product && product.getType() == element && scale.hasOneUse() &&
+  return product && product.getType() == type.getElementType() &&
+         scale.hasOneUse() &&
          llvm::is_contained(product.getOperands(), scale) &&
          bitEnumContainsAll(product.getFastmath(),
                             arith::FastMathFlags::reassoc);
 }
 
-bool Decoder::scalesSums() const {
-  return endsWithScale(body, type.getElementType());
-}
-
-std::optional<SmallVector<int8_t>> Encoding::tabulateIntegers() const {
-  DecodingSteps steps(*body);
-  std::unique_ptr<Block> second = steps.cloneSecondStep();
-  Value entry = second->getArgument(0);
-  if (!entry.getType().isF32() || !endsWithScale(*second, entry.getType()) ||
-      !entry.hasOneUse() ||
-      *entry.user_begin() != second->back().getOperand(0).getDefiningOp())
-    return std::nullopt;
-  int64_t count = pairs == None ? 256 : nibbleCodes;
-  std::optional<SmallVector<APInt>> table = steps.tabulate(count);
-  if (!table)
-    return std::nullopt;
-  SmallVector<int8_t> integers;
-  for (const APInt &bits : *table) {
-    float number = bits.bitsToFloat(), bound = float(count) / 2;
-    if (number != std::trunc(number) || number < -bound || number >= bound)
-      return std::nullopt;
-    integers.push_back(int8_t(number));
-  }
-  return integers;
+std::optional<uint8_t> Encoding::findFlips() const {
+  std::optional<unsigned> flip =
+      DecodingSteps(*body).findFlip(pairs == None ? 256 : nibbleCodes);
+  return flip && pairs != None ? *flip * 0x11 : flip;
 }
 
 Value Decoder::getNibbles(KernelBuilder &b, Value bytes, bool second) const {

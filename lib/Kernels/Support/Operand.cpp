@@ -88,7 +88,7 @@ Product Product::slice(KernelBuilder &b, const Position &origin,
   if (encoding) {
     part.rhs = rhs->slice(b, findByte(b, encoding->pairs, origin));
     for (Operand &parameter : part.encoding->parameters)
-      parameter = parameter.slice(b, {0, origin.n, origin.outerK});
+      parameter = parameter.slice(b, {origin.m, origin.n, origin.outerK});
     part.encoding->firstK = b.add(encoding->firstK, origin.k);
   } else if (rhs) {
     part.rhs = rhs->slice(b, origin);

@@ -94,7 +94,8 @@ bool ConstantPacker::canPack(const Batches &batches, Side side) {
                               offsets->depths.size()) == type.getNumElements();
 }
 
-Value ConstantPacker::getGlobal(KernelBuilder &b, DenseElementsAttr elements) {
+memref::GetGlobalOp ConstantPacker::getGlobal(KernelBuilder &b,
+                                              DenseElementsAttr elements) {
   // An SME unit pays for each 128-byte line that a load touches.
   int64_t cacheLine =
       findTarget(b.getInsertionBlock()->getParentOp())->has("sme") ? 128 : 64;
@@ -138,7 +139,7 @@ struct PackedStrides {
 static std::vector<char> recode(const Product &product, ArrayRef<char> source,
                                 Offsets &offsets, int64_t apart) {
   const Encoding &encoding = *product.encoding;
-  SmallVector<int8_t> integers = *encoding.tabulateIntegers();
+  uint8_t flips = *encoding.findFlips();
   int64_t alongK = getSharing(product, Side::Right, Encoding::K);
   int64_t alongN = getSharing(product, Side::Right, Encoding::N);
   int64_t columns = product.n.getConstant();
@@ -148,18 +149,20 @@ static std::vector<char> recode(const Product &product, ArrayRef<char> source,
     const char *from = &source[std::exchange(batch, int64_t(bytes.size()))];
     for (int64_t n : llvm::seq(columns)) {
       auto read = [&](int64_t k) {
-        auto byte = uint8_t(
-            from[offsets.lanes[n / alongN] + offsets.depths[k / alongK]]);
+        int byte =
+            uint8_t(
+                from[offsets.lanes[n / alongN] + offsets.depths[k / alongK]]) ^
+            flips;
         if (encoding.pairs == Encoding::None)
-          return integers[byte];
+          return byte;
         bool isHigh = bool(n % alongN + k % alongK) != encoding.highFirst;
-        return integers[isHigh ? byte >> 4 : byte & 15];
+        return isHigh ? byte >> 4 : byte & 15;
       };
       for (int64_t i : llvm::seq(length)) {
         int64_t k = i + i / apart * apart;
         bytes.push_back(char(encoding.pairs == Encoding::None
                                  ? read(i)
-                                 : (read(k) & 15) + read(k + apart) * 16));
+                                 : read(k) + read(k + apart) * 16));
       }
     }
   }
@@ -202,8 +205,78 @@ Value ConstantPacker::pack(KernelBuilder &b, const Batches &batches, Side side,
         std::memcpy(to + packedDepth * bytes, from + depth * bytes, bytes);
     }
   }
-  return getGlobal(b, DenseElementsAttr::getFromRawBuffer(
-                          RankedTensorType::get({count}, element), target));
+  memref::GetGlobalOp result =
+      getGlobal(b, DenseElementsAttr::getFromRawBuffer(
+                       RankedTensorType::get({count}, element), target));
+  if (offsets.batches.size() == 1 && batches.product.outerK.is(1))
+    redirectGathers(batches, side, result, layout);
+  return result;
+}
+
+void ConstantPacker::redirectGathers(const Batches &batches, Side side,
+                                     memref::GetGlobalOp packed,
+                                     PackedLayout layout) {
+  const Product &product = batches.product;
+  const Operand &operand = product.get(side);
+  Offsets offsets = *getOffsets(batches, side);
+  auto lanes = int64_t(offsets.lanes.size()),
+       depths = int64_t(offsets.depths.size());
+  Type element = operand.getElementType();
+  ArrayRef<char> source = getBytes(batches.operands[side == Side::Right]);
+  bool isAlongK =
+      operand.kStride.is(1) && product.getLaneStride(side).is(depths);
+  bool isAcross =
+      operand.kStride.is(lanes) && product.getLaneStride(side).is(1);
+  // The second half of a last byte would lie past the last column.
+  if (!(isAlongK || isAcross) ||
+      product.n.getConstantOr(0) % getSharing(product, side, Encoding::N) ||
+      !operand.mAxes.isLinear() || offsets.batches.front() != 0 ||
+      int64_t(source.size()) != lanes * depths * getByteSize(element))
+    return;
+
+  PackedStrides strides(product, side, layout, /*mergedOuterK=*/1);
+  tables.redirect(
+      source, element, [&](KernelBuilder &b, Index position) -> Value {
+        Value table = b.clone(*packed)->getResult(0);
+        auto load = [&](Index lane, Index k) -> Value {
+          int64_t width = layout.panelWidth, group = layout.kGroup;
+          Index at =
+              linearize(b,
+                        {b.div(lane, width), b.div(k, group),
+                         b.rem(lane, width), b.rem(k, group)},
+                        {1, strides.panel / width / group, width, group});
+          return memref::LoadOp::create(b, table, b.get(at));
+        };
+        Index lane =
+            isAlongK ? b.div(position, depths) : b.rem(position, lanes);
+        Index k = isAlongK ? b.rem(position, depths) : b.div(position, lanes);
+        if (side == Side::Left || !product.encoding)
+          return load(lane, k);
+
+        // This undoes `recode`.
+        const Encoding &encoding = *product.encoding;
+        int64_t apart = 2 * layout.kGroup;
+        auto loadHalf = [&](bool isHigh) {
+          int64_t second = isHigh != encoding.highFirst;
+          Index n = encoding.pairs == Encoding::N
+                        ? b.add(b.mul(lane, 2), second)
+                        : lane;
+          Index at =
+              encoding.pairs == Encoding::K ? b.add(b.mul(k, 2), second) : k;
+          Value both = load(
+              n, b.add(b.mul(b.div(at, 2 * apart), apart), b.rem(at, apart)));
+          Value code = extractNibble(b, both, b.rem(b.div(at, apart), 2),
+                                     /*isSigned=*/false);
+          return b.createOrFold<arith::ShLIOp>(
+              code, b.integer(element, isHigh ? 4 : 0));
+        };
+        Value byte =
+            encoding.pairs == Encoding::None ? load(lane, k) : loadHalf(false);
+        if (encoding.pairs != Encoding::None)
+          byte = arith::OrIOp::create(b, byte, loadHalf(true));
+        return b.createOrFold<arith::XOrIOp>(
+            byte, b.integer(element, *encoding.findFlips()));
+      });
 }
 
 void ConstantPacker::usePacked(Batches &batches, Side side, Pointer packed,

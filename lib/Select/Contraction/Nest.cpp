@@ -213,10 +213,12 @@ static int64_t scoreAsColumns(const Dimension &dimension) {
 }
 
 /// Whether the right operand varies along `d`, or a parameter of its codes
-/// does.
+/// does. The second of two parameters may vary along rows.
 static bool movesRhs(ContractionOp op, const Dimension &d) {
+  size_t count = op.getNumFactorOperands() - 1;
   return !llvm::all_of(
-      ArrayRef(d.strides).slice(1, op.getNumFactorOperands() - 1),
+      ArrayRef(d.strides).slice(
+          1, count - (op.getParameters().size() == 2 && !d.strides[0].is(0))),
       [](Index stride) { return stride.is(0); });
 }
 

@@ -174,6 +174,10 @@ FailureOr<Choice> Planner::offerPlans() {
                     sizes[2].is(1) ? "" : " x " + spell(sizes[2]));
   Choice choice{op,    planAttrName, subject,
                 sizes, {},           static_cast<bool>(request)};
+  for (Side side : {Side::Left, Side::Right})
+    if (batches.product.rhs && constants.canPack(batches, side))
+      choice.weights =
+          constants.getBytes(batches.operands[side == Side::Right]).data();
   for (auto [i, plan] : llvm::enumerate(plans))
     choice.candidates.emplace_back(getCandidate(plan)).isRequested =
         i < requested;

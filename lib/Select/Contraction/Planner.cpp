@@ -159,6 +159,32 @@ LogicalResult Planner::checkOp() {
          << target.cpu << " cannot take";
 }
 
+static void markConstants(Batches &batches, ConstantPacker &constants) {
+  Product &product = batches.product;
+  product.lhs.isConstant =
+      !product.border && constants.canPack(batches, Side::Left);
+  if (product.rhs)
+    (product.encoding ? product.encoding->hasConstantCodes
+                      : product.rhs->isConstant) =
+        constants.canPack(batches, Side::Right);
+}
+
+static bool hasRowScales(const Product &product) {
+  return product.encoding && product.encoding->hasRowScales();
+}
+
+/// False if `product` has row scales, and no kernel for them.
+static bool takesRowScales(ContractionOp op, Product product) {
+  if (!hasRowScales(product))
+    return true;
+  describeDecoded(product);
+  KernelQuery query{*findTarget(op), getOptions(op).strictFp, product,
+                    sme::getMode(op) != sme::Mode::NonStreaming};
+  return llvm::any_of(getKernels(), [&](const Kernel &entry) {
+    return entry.knowsRowScales && entry.configure(query);
+  });
+}
+
 /// Null if the op cannot have such a band, as plans name it.
 const Arrangement *Planner::arrange(StringRef bandName) {
   if (bandName == "padded" && !op.getPadding())
@@ -190,13 +216,19 @@ const Arrangement *Planner::arrange(StringRef bandName) {
                                        : findProduct(b, nest);
   if (!batches)
     return nullptr;
-  Product &product = batches->product;
-  product.lhs.isConstant =
-      !product.border && constants.canPack(*batches, Side::Left);
-  if (product.rhs)
-    (product.encoding ? product.encoding->hasConstantCodes
-                      : product.rhs->isConstant) =
-        constants.canPack(*batches, Side::Right);
+  markConstants(*batches, constants);
+  // Other kernels take one row at a time, whose scale is a plain parameter.
+  if (!takesRowScales(op, batches->product)) {
+    size_t scales = op.getNumFactorOperands() - 1;
+    llvm::erase_if(nest.dimensions, [&](const Dimension &d) {
+      bool isRow = !d.isReduced && d.strides[1].is(0) && !d.strides[0].is(0) &&
+                   !d.strides[scales].is(0);
+      if (isRow)
+        nest.outer.push_back(d);
+      return isRow;
+    });
+    markConstants(batches.emplace(findProduct(b, nest)), constants);
+  }
   return &arrangements.emplace_back(
       Arrangement{band, nest.outer.size(), *batches, scratchBytes, room});
 }
@@ -298,7 +330,8 @@ void Planner::addPlans(PlanAttr request, const Arrangement &arrangement,
     // The portable kernel converts in its own loop.
     if ((request && request.getKernel() != entry.name) ||
         (isWidened && entry.name == portableKernelName) ||
-        (whole.border && !entry.knowsBorders))
+        (whole.border && !entry.knowsBorders) ||
+        (hasRowScales(whole) && !entry.knowsRowScales))
       continue;
     for (bool inStretches : {true, false}) {
       if (inStretches && (isWidened || !op->hasAttr(narrowStretchesAttrName)))

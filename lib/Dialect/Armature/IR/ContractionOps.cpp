@@ -40,8 +40,7 @@ armature::getLinearIndices(AffineMap map) {
 bool armature::areEncodingMaps(AffineMap codes, ArrayRef<AffineMap> parameters,
                                ArrayRef<unsigned> reduced) {
   auto isPlain = [](AffineMap map) {
-    return dropDivision(map).isProjectedPermutation(
-        /*allowZeroInResults=*/true);
+    return dropDivision(map).dropZeroResults().isProjectedPermutation();
   };
   std::optional<Division> pairs = findDivision(codes), group;
   if (reduced.empty() || !isPlain(codes) ||
@@ -50,14 +49,17 @@ bool armature::areEncodingMaps(AffineMap codes, ArrayRef<AffineMap> parameters,
     return false;
 
   unsigned depth = reduced.back();
-  for (AffineMap map : parameters) {
+  for (auto [i, map] : llvm::enumerate(parameters)) {
     std::optional<Division> own = findDivision(map);
     if (!isPlain(map) || (own && own->dimension != depth) ||
         (!own && map.isFunctionOfDim(depth)) ||
         (own && group && !(own == group)))
       return false;
+    // The second of two may be a scale of the left factor.
+    bool mayScaleRows = i == 1 && parameters.size() == 2;
     for (unsigned d : llvm::seq(map.getNumDims()))
-      if (map.isFunctionOfDim(d) && !codes.isFunctionOfDim(d))
+      if (map.isFunctionOfDim(d) && !codes.isFunctionOfDim(d) &&
+          (!mayScaleRows || llvm::is_contained(reduced, d)))
         return false;
     if (own)
       group = own;

@@ -4,6 +4,7 @@
 #include "armature/Dialect/Armature/IR/Decoding.h"
 
 #include "armature/Dialect/Evaluator.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/IR/IRMapping.h"
 #include "mlir/IR/Matchers.h"
 #include "mlir/IR/OwningOpRef.h"
@@ -86,6 +87,39 @@ DecodingSteps::tabulate(unsigned count) const {
                          : cast<IntegerAttr>(result).getValue());
   }
   return table;
+}
+
+bool DecodingSteps::scalesEntries() const {
+  // Each scale multiplies the product of those before it.
+  Value product = body.back().getOperand(0);
+  for (BlockArgument scale : llvm::reverse(body.getArguments().drop_front())) {
+    auto multiply = product.getDefiningOp<arith::MulFOp>();
+    if (!multiply || !bitEnumContainsAll(multiply.getFastmath(),
+                                         arith::FastMathFlags::reassoc))
+      return false;
+    auto isScale = [&](Value operand) {
+      auto wide = operand.getDefiningOp<arith::ExtFOp>();
+      return (wide ? wide.getIn() : operand) == scale;
+    };
+    if (llvm::none_of(multiply.getOperands(), isScale))
+      return false;
+    product = multiply.getOperand(isScale(multiply.getLhs()));
+  }
+  return body.getNumArguments() > 1 && product == entry &&
+         entry.getType().isF32();
+}
+
+std::optional<unsigned> DecodingSteps::findFlip(unsigned count) const {
+  std::optional<SmallVector<APInt>> table =
+      scalesEntries() ? tabulate(count) : std::nullopt;
+  if (!table)
+    return std::nullopt;
+  // Codes are signed, or have half their range added.
+  unsigned half = count / 2, flip = table->front().bitsToFloat() ? half : 0;
+  for (auto [code, bits] : llvm::enumerate(*table))
+    if (bits.bitsToFloat() != float(code ^ flip ^ half) - float(half))
+      return std::nullopt;
+  return flip;
 }
 
 std::unique_ptr<Block> DecodingSteps::cloneSecondStep() const {

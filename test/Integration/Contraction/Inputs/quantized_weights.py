@@ -194,6 +194,23 @@ if K % G == 0:
         f.dequantize("n, g, j", (N, GROUPS, G), inputs, body), loops="m, n, g, j", x="m, g, j"
     )
 
+    # The rows have a scale for each group too.
+    for constant, suffix in ((True, ""), (False, "_arguments")) * ("bytes" in sys.argv):
+        f = Function("row_scales" + suffix, constant)
+        inputs = [
+            f.array("q", (N, K), "i8", "n, k", range(-8, 8) if constant else None),
+            f.array("s", (N, GROUPS), "f32", f"n, k floordiv {G}"),
+        ]
+        weights = f.dequantize("n, k", (N, K), inputs, scaled("%q_", "i8"))
+        codes, steps, f.left = f.x, tensor(("?", GROUPS), "f32"), "f32"
+        f.arguments[0], f.x = f"%codes: {codes}, %steps: {steps}", tensor(("?", K), "f32")
+        f.lines.append(f"%c = arith.constant 0 : index\n%rows = tensor.dim %codes, %c : {codes}")
+        f.lines.append(f"%room = tensor.empty(%rows) : {f.x}")
+        inputs = [("codes", codes, "i8", "m, k"), ("steps", steps, "f32", f"m, k floordiv {G}")]
+        body = scaled("%codes_", "i8").replace("%s_", "%steps_") + "\nlinalg.yield %weight : f32"
+        f.generic("x", "m, k", "", inputs, ("room", f.x, "f32", "m, k"), body)
+        f.multiply(weights)
+
     # A pair has a loop of its own: the innermost, or one that parts a group's halves.
     for name, constant, loops, shape in (
         ("stacked", False, "n, g, j, h", (G // 2, 2)),

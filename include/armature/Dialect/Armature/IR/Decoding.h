@@ -43,6 +43,14 @@ public:
   /// A block like the whole, that takes the entry in place of the code.
   std::unique_ptr<Block> cloneSecondStep() const;
 
+  /// Whether the second step only multiplies the entry by each parameter, in
+  /// f32, and may do so in any order.
+  bool scalesEntries() const;
+
+  /// If so, and the entries of `count` codes are the signed integers of as many
+  /// bits: what turns a code into two's complement, by an exclusive or.
+  std::optional<unsigned> findFlip(unsigned count) const;
+
 private:
   Block &body;
   llvm::SetVector<Operation *> firstStep;
