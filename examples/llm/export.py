@@ -13,7 +13,8 @@ from torch import Tensor, nn
 from torch._functorch._aot_autograd.subclass_parametrization import (
     unwrap_tensor_subclass_parameters,
 )
-from torch_mlir import fx
+from torch_mlir import fx, ir
+from torch_mlir.dialects import torch as torch_dialect
 from torch_mlir.extras.fx_importer import FxImporter
 from transformers.convert_slow_tokenizer import bytes_to_unicode
 from transformers.models.llama.modeling_llama import rotate_half
@@ -78,7 +79,9 @@ class Decoder(nn.Module):
 
 
 def write_model(decoder: Decoder, path: Path) -> None:
-    importer = FxImporter()
+    context = ir.Context()
+    torch_dialect.register_dialect(context)
+    importer = FxImporter(context=context)
     unwrap_tensor_subclass_parameters(decoder)
     for name, count, form in ("prefill", CHUNK, "raw"), ("decode", 1, "linalg-on-tensors"):
         decoder.gives_logits = name == "decode"

@@ -42,10 +42,10 @@ func.func @stacked(%x: tensor<1x64xf32>, %bytes: tensor<20x32x1xi8>) -> tensor<1
 // product of the zero points runs only if the row is finite. The f16 scales stay so.
 // CHECK-LABEL: func.func @zero_points(
 // CHECK: scf.if
-// CHECK-NEXT: %[[START:.*]] = armature.contraction sizes [1, 20, 2]
+// CHECK: %[[START:.*]] = armature.contraction sizes [1, 20, 2]
 // CHECK: armature.contraction {{.*}} : tensor<64x10xi8>) parameters(%{{[a-z_0-9]*}} : tensor<2x20xf16>) {{.*}}(%[[START]]
 // CHECK: } else {
-// CHECK-NEXT: armature.contraction {{.*}} : tensor<64x10xi8>) parameters(%{{[a-z_0-9]*}}, %
+// CHECK: armature.contraction {{.*}} : tensor<64x10xi8>) parameters(%{{[a-z_0-9]*}}, %
 func.func @zero_points(%x: tensor<1x64xf32>) -> tensor<1x20xf32> {
   %bytes = arith.constant dense<0..255> : tensor<20x32xi8>
   %scales = arith.constant dense<0..1> : tensor<20x2xf16>

@@ -2,6 +2,7 @@
 # SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 """Usage: check.py FOLDER [NAME...]. Exported models are kept in FOLDER."""
 
+import runpy
 import shutil
 import subprocess
 import sys
@@ -10,6 +11,7 @@ from pathlib import Path
 import numpy as np
 
 HERE = Path(__file__).resolve().parent
+ROOT = HERE.parent.parent
 AARCH64 = ["apple-m4", "neoverse-v2"]
 # The CPUs, and how far a result may be from the framework's.
 MODELS = {
@@ -38,15 +40,43 @@ def check_model(name, folder):
 
 def check_example(folder):
     """The PyTorch example still exports the network that the ordinary tests compile."""
-    shutil.copytree(HERE.parent.parent / "examples/pytorch", folder, dirs_exist_ok=True)
+    shutil.copytree(ROOT / "examples/pytorch", folder, dirs_exist_ok=True)
     subprocess.run(["make", "-B", f"PYTHON={sys.executable}"], cwd=folder, check=True)
     kept = HERE.parent / "Integration/Models/Inputs/network.mlir"
     assert (folder / "network.mlir").read_text() == kept.read_text()
 
 
-for name in sys.argv[2:] or [*MODELS, "example"]:
+def check_llm(folder):
+    """The C program says what PyTorch does with the same quantised weights."""
+    shutil.copytree(ROOT / "examples/llm", folder, dirs_exist_ok=True)
+    sys.path.insert(0, str(folder))
+    import torch
+    import transformers
+    from export import NAME, Decoder
+    from prompt import encode
+
+    prompt, count = encode("What is the capital of France?"), 6
+    decoder, text = Decoder(), list(prompt)
+    cache, done = decoder.make_cache(), 0
+    for _ in range(count):
+        cache, logits = decoder(torch.tensor(text[done:]), torch.tensor(done), cache)
+        done = len(text)
+        text.append(int(logits[-1].argmax()))
+    expected = transformers.AutoTokenizer.from_pretrained(NAME).decode(text[len(prompt) :])
+    qemu = runpy.run_path(str(ROOT / "python/armature/fetch_qemu.py"))["find_qemu"]()
+    for cpu in AARCH64:
+        (folder / "model.o").unlink(missing_ok=True)
+        subprocess.run(["make", f"PYTHON={sys.executable}", f"CPU={cpu}"], cwd=folder, check=True)
+        command = [qemu, "-cpu", "max,sme-default-vector-length=64", folder / "generate"]
+        said = subprocess.check_output([*command, *map(str, [count, *prompt])], text=True)
+        print(f"llm on {cpu}: {said!r}", flush=True)
+        assert said == expected + "\n", expected
+
+
+CHECKS = {"example": check_example, "llm": check_llm}
+for name in sys.argv[2:] or [*MODELS, *CHECKS]:
     folder = Path(sys.argv[1]) / name
-    if name == "example":
-        check_example(folder)
+    if name in CHECKS:
+        CHECKS[name](folder)
     else:
         check_model(name, folder)

@@ -190,9 +190,8 @@ void armature::decodeGathered(RewriterBase &rewriter, tensor::ExtractOp op) {
     return;
   // A table that is read more often than it has elements is better decoded.
   auto gather = dyn_cast<GenericOp>(op->getParentOp());
-  if (!gather ||
-      (!gather.hasDynamicShape() &&
-       computeProduct(gather.getStaticLoopRanges()) > type.getNumElements()))
+  if (gather && !gather.hasDynamicShape() &&
+      computeProduct(gather.getStaticLoopRanges()) > type.getNumElements())
     return;
   KernelBuilder b(op);
   SmallVector<Index> loops = delinearize(
