@@ -1,6 +1,6 @@
 # Exports SmolLM2 with 4-bit weights, as two entries that share them.
 # SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-"""Usage: export.py MODEL.mlirbc VOCABULARY.h"""
+"""Usage: export.py MODEL.mlir VOCABULARY.h"""
 
 import sys
 from pathlib import Path
@@ -70,9 +70,10 @@ class Decoder(nn.Module):
             keys, values = (cache[2 * number + i, :, :end].float() for i in (0, 1))
 
             # The query heads that share a head of the cache are rows of one product.
-            scores = query.reshape(len(keys), -1, self.width) @ keys.mT * attention.scaling
+            shared = len(keys), len(query) // len(keys) * count
+            scores = query.reshape(*shared, self.width) @ keys.mT * attention.scaling
             scores = scores.view(len(query), count, end).masked_fill(hidden, -torch.inf)
-            mixed = scores.softmax(-1).view(len(keys), -1, end) @ values
+            mixed = scores.softmax(-1).view(*shared, end) @ values
             x = x + attention.o_proj(mixed.view(query.shape).transpose(0, 1).flatten(1))
             x = x + layer.mlp(layer.post_attention_layernorm(x))
         return (cache, self.head(self.norm(x))) if self.gives_logits else (cache,)
@@ -91,7 +92,7 @@ def write_model(decoder: Decoder, path: Path) -> None:
             program, fx_importer=importer, func_name=name, output_type=form
         )
     with path.open("wb") as file:
-        module.operation.write_bytecode(file)
+        module.operation.print(file=file, binary=True, enable_debug_info=True)
 
 
 def write_vocabulary(path: Path) -> None:
