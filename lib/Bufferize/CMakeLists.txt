@@ -9,6 +9,7 @@ target_sources(Armature PRIVATE
   BufferSize.cpp
   Bufferize.cpp
   CreateEntries.cpp
+  CustomCalls.cpp
   EarlyWrites.cpp
   ExpandDMA.cpp
   ExposeCopies.cpp

@@ -294,6 +294,24 @@ void EntryBuilder::hoistChecks() {
     write.setRestrict(true);
 }
 
+/// Gives each result the sizes that have followed from those of `--sizes`.
+static void refineResults(func::FuncOp entry) {
+  auto exits = entry.getOps<func::ReturnOp>();
+  if (!llvm::hasSingleElement(exits))
+    return;
+  func::ReturnOp exit = *exits.begin();
+  for (OpOperand &result : exit->getOpOperands()) {
+    auto loose = result.get().getDefiningOp<tensor::CastOp>();
+    if (!loose || !tensor::canFoldIntoConsumerOp(loose))
+      continue;
+    result.set(loose.getSource());
+    refineSignature(entry, entry.getNumArguments() + result.getOperandNumber(),
+                    loose.getSource().getType().getShape());
+  }
+  entry.setFunctionType(entry.getFunctionType().clone(entry.getArgumentTypes(),
+                                                      exit.getOperandTypes()));
+}
+
 namespace {
 struct CreateEntries : armature::impl::CreateEntriesPassBase<CreateEntries> {
   void runOnOperation() override {
@@ -318,6 +336,8 @@ struct CreateEntries : armature::impl::CreateEntriesPassBase<CreateEntries> {
       }
       entry.setName(symbol);
       symbols.insert(entry, place);
+      if (!getOptions(module).sizes.empty())
+        refineResults(entry);
       EntryBuilder(entry).run();
     }
   }

@@ -154,7 +154,7 @@ static bool mayLieIn(Value tensor, Value old) {
   return false;
 }
 
-/// An input that `op` reads element for element as it overwrites `init`.
+/// The inputs that `op` reads element for element as it overwrites `init`.
 static SmallVector<OpOperand *> findTwins(linalg::LinalgOp op,
                                           OpOperand *init) {
   return llvm::filter_to_vector(
@@ -205,14 +205,23 @@ static void overwriteOld(MaterializeInDestinationOp write, ToTensorOp old) {
   cast<DestinationStyleOpInterface>(first).getTiedOpOperand(result)->set(old);
 }
 
-/// A slice that was taken out and updated is put back as late as can be. The
-/// analysis does not see that this leaves it whole for those who still read it.
-static void delayReturnsOfSlices(Value state) {
+/// Updates in place each slice that is taken out of the state and put back. It
+/// goes back as late as can be, since the analysis does not see that this
+/// leaves it whole for those who still read it.
+static void updateSlicesInPlace(Value state) {
   for (Value step : findUpdateChain(state)) {
     auto op = step.getDefiningOp<tensor::InsertSliceOp>();
-    if (!op || !findUpdateChain(op.getSource())
-                    .back()
-                    .getDefiningOp<tensor::ExtractSliceOp>())
+    if (!op)
+      continue;
+    auto slices =
+        llvm::filter_to_vector(op.getDest().getUsers(), [&](Operation *user) {
+          auto slice = dyn_cast<tensor::ExtractSliceOp>(user);
+          return slice && slice.isSameAs(op, std::equal_to<>());
+        });
+    if (llvm::none_of(slices, [&](Operation *slice) {
+          DenseSet<Value> seen;
+          return updateInPlace(op.getSource(), slice->getResult(0), seen);
+        }))
       continue;
     Operation *first = op->getBlock()->getTerminator();
     for (Operation *user : op->getUsers())
@@ -237,7 +246,7 @@ void armature::reuseOldState(Operation *root) {
     }
     DenseSet<Value> seen;
     if (updateInPlace(write.getSource(), old, seen))
-      delayReturnsOfSlices(write.getSource());
+      updateSlicesInPlace(write.getSource());
     else
       overwriteOld(write, old);
   }

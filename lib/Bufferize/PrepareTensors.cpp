@@ -2,6 +2,7 @@
 // lives, and few copies.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "CustomCalls.h"
 #include "EarlyWrites.h"
 #include "InPlaceState.h"
 #include "InsertionChains.h"
@@ -232,6 +233,7 @@ struct PrepareTensors : armature::impl::PrepareTensorsPassBase<PrepareTensors> {
 
     if (failed(takeSnapshots(getOperation())))
       return signalPassFailure();
+    expandCustomCalls(getOperation());
     reuseOldState(getOperation());
     SmallVector<OpOperand *> uses;
     getOperation().walk([&](Operation *op) {

@@ -6,8 +6,10 @@ target_sources(Armature PRIVATE
   ExpandArith.cpp
   ExpandMemRefOps.cpp
   Failures.cpp
+  GlobalArguments.cpp
   Globals.cpp
   HeapTable.cpp
+  Instances.cpp
   IntrinsicsToLLVM.cpp
   LowerVectors.cpp
   MVEToLLVM.cpp

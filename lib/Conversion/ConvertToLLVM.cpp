@@ -76,6 +76,8 @@ struct ConvertToLLVM : impl::ConvertToLLVMPassBase<ConvertToLLVM> {
       return signalPassFailure();
     extendNarrowIntegers(module);
     inlineUnusualResources(module);
+    SmallVector<Variable> variables = findVariables(module);
+    DenseMap<StringAttr, StringAttr> owners = findOwners(module);
     DenseSet<StringAttr> converted, neverInlined;
     for (auto function : module.getOps<func::FuncOp>()) {
       converted.insert(function.getNameAttr());
@@ -115,6 +117,8 @@ struct ConvertToLLVM : impl::ConvertToLLVMPassBase<ConvertToLLVM> {
     resolveFailures(module, *target);
     bindPrinting(module);
     flattenGlobals(module);
+    if (target->isMProfile())
+      nameConstants(module, owners);
     for (auto function : module.getOps<LLVM::LLVMFuncOp>()) {
       if (function.isExternal())
         continue;
@@ -125,6 +129,7 @@ struct ConvertToLLVM : impl::ConvertToLLVMPassBase<ConvertToLLVM> {
         function.setNoInline(true);
     }
     addEntryVariants(module, *target);
+    addInstances(module, variables, *target);
   }
 };
 } // namespace

@@ -56,21 +56,29 @@ private:
 };
 } // namespace
 
-/// Starts a function with the entry's SME interface, and moves the builder in.
-LLVM::LLVMFuncOp VariantBuilder::beginFunction(const Twine &name,
-                                               TypeRange arguments) {
-  LLVM::LLVMFuncOp function = entry.cloneWithoutRegions();
+LLVM::LLVMFuncOp armature::beginWrapper(ImplicitLocOpBuilder &b,
+                                        SymbolTable &symbols,
+                                        LLVM::LLVMFuncOp model,
+                                        const Twine &name,
+                                        LLVM::LLVMFunctionType type) {
+  LLVM::LLVMFuncOp function = model.cloneWithoutRegions();
   function->setDiscardableAttrs(ArrayRef<NamedAttribute>());
   function.setName(name.str());
   // A debug subprogram belongs to one function.
   function->setLoc(b.getLoc());
-  function.setFunctionType(
-      LLVM::LLVMFunctionType::get(b.getI32Type(), llvm::to_vector(arguments)));
+  function.setFunctionType(type);
   function.removeArgAttrsAttr();
-  sme::setFunctionState(function, sme::getFunctionState(entry).getInterface());
-  library.symbols.insert(function, std::next(entry->getIterator()));
+  sme::setFunctionState(function, sme::getFunctionState(model).getInterface());
+  symbols.insert(function, std::next(model->getIterator()));
   b.setInsertionPointToStart(function.addEntryBlock(b));
   return function;
+}
+
+LLVM::LLVMFuncOp VariantBuilder::beginFunction(const Twine &name,
+                                               TypeRange arguments) {
+  return beginWrapper(
+      b, library.symbols, entry, name,
+      LLVM::LLVMFunctionType::get(b.getI32Type(), llvm::to_vector(arguments)));
 }
 
 void VariantBuilder::returnIf(Value condition, Value status) {

@@ -36,6 +36,8 @@ static void failUnless(RewriterBase &rewriter, Location loc, Value holds,
 static EntryStatus getStatus(cf::AssertOp op) {
   if (op->hasAttr(capacityAttrName))
     return EntryStatus::OutputTooSmall;
+  if (op->hasAttr(customOpAttrName))
+    return EntryStatus::CustomOpFailed;
   if (op->hasAttr(workspaceCheckAttrName))
     return EntryStatus::WorkspaceTooSmall;
   return op->hasAttr(sizeCheckAttrName) ? EntryStatus::OutOfMemory

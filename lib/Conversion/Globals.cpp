@@ -1,7 +1,10 @@
-// Makes large constants cheap to hand to LLVM.
+// Prepares constants for LLVM: cheap to hand over, and named for a linker
+// script.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Runtime.h"
+#include "armature/Input/Signature.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/IR/AsmState.h"
 #include "mlir/IR/DialectResourceBlobManager.h"
 
@@ -64,6 +67,42 @@ static void convertToBytes(LLVM::GlobalOp global) {
     return;
   global.setGlobalType(LLVM::LLVMArrayType::get(byte, bytes));
   global.setAlignment(global.getAlignment().value_or(16));
+}
+
+DenseMap<StringAttr, StringAttr> armature::findOwners(ModuleOp module) {
+  DenseMap<StringAttr, StringAttr> owners;
+  for (auto global : module.getOps<memref::GlobalOp>())
+    if (global.getConstant() && global.isPrivate())
+      owners[global.getSymNameAttr()] =
+          dyn_cast_if_present<StringAttr>(global->removeAttr(ownerAttrName));
+  return owners;
+}
+
+void armature::nameConstants(ModuleOp module,
+                             const DenseMap<StringAttr, StringAttr> &owners) {
+  SymbolTable symbols(module);
+  DenseMap<StringAttr, StringAttr> names;
+  DenseMap<StringAttr, unsigned> counts;
+  module.walk([&](LLVM::AddressOfOp address) {
+    StringAttr old = address.getGlobalNameAttr().getAttr();
+    if (!owners.contains(old))
+      return;
+    StringAttr &name = names[old];
+    if (!name) {
+      StringAttr owner = owners.lookup(old);
+      if (!owner)
+        owner = address->getParentOfType<SymbolOpInterface>().getNameAttr();
+      auto global = symbols.lookup<LLVM::GlobalOp>(old);
+      Block::iterator place = std::next(global->getIterator());
+      symbols.remove(global);
+      global.setSymName(
+          (owner.getValue() + ".weights" + Twine(counts[owner]++)).str());
+      // A private symbol's prefix would become part of its section's name.
+      global.setLinkage(LLVM::Linkage::Internal);
+      name = symbols.insert(global, place);
+    }
+    address.setGlobalName(name);
+  });
 }
 
 void armature::flattenGlobals(ModuleOp module) {

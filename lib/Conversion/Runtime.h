@@ -30,6 +30,30 @@ LogicalResult createPlainSignatures(ModuleOp module,
 /// after the conversion.
 void addEntryVariants(ModuleOp module, const Target &target);
 
+/// Starts a function after `model`, with its linkage and SME interface, and
+/// moves the builder in.
+LLVM::LLVMFuncOp beginWrapper(ImplicitLocOpBuilder &b, SymbolTable &symbols,
+                              LLVM::LLVMFuncOp model, const Twine &name,
+                              LLVM::LLVMFunctionType type);
+
+struct Variable {
+  StringAttr name;
+  uint64_t bytes, alignment;
+};
+/// The globals that the program writes. Comes before the conversion.
+SmallVector<Variable> findVariables(ModuleOp module);
+/// Gives each entry that reaches them variants that take an instance, and
+/// functions that reset one. Comes after `addEntryVariants`.
+void addInstances(ModuleOp module, ArrayRef<Variable> variables,
+                  const Target &target);
+
+/// The layer that owns each constant. Comes before the conversion.
+DenseMap<StringAttr, StringAttr> findOwners(ModuleOp module);
+/// Names each private constant for its owner, or else for the first function
+/// that uses it. Its section then has that name too.
+void nameConstants(ModuleOp module,
+                   const DenseMap<StringAttr, StringAttr> &owners);
+
 /// Moves the descriptor of an entry's unranked result to the heap.
 void populateResultPatterns(const LLVMTypeConverter &converter,
                             RewritePatternSet &patterns);

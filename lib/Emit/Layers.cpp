@@ -6,6 +6,7 @@
 
 #include "armature/Bufferize/BufferSize.h"
 #include "armature/Bufferize/Scratch.h"
+#include "armature/Dialect/Armature/IR/ArmatureAttrs.h"
 #include "armature/Dialect/Armature/IR/ContractionOps.h"
 #include "armature/Dialect/SME/IR/SME.h"
 #include "armature/Emit/Passes.h"
@@ -14,6 +15,7 @@
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/MemRef/Utils/MemRefUtils.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Transforms/RegionUtils.h"
 
@@ -135,11 +137,36 @@ static llvm::hash_code hashBody(func::FuncOp function) {
   return hash;
 }
 
+/// Makes the layer `name` the owner of those of its weights that have none, and
+/// says which sections a linker script can place.
+static void claimWeights(func::CallOp call, StringRef name,
+                         SymbolTable &symbols) {
+  std::string sections = (".text." + call.getCallee()).str();
+  bool ownsAny = false;
+  for (Value operand : call.getOperands()) {
+    auto buffer = dyn_cast<MemrefValue>(operand);
+    auto address = buffer ? memref::skipViewLikeOps(buffer)
+                                .getDefiningOp<memref::GetGlobalOp>()
+                          : nullptr;
+    auto global =
+        address ? symbols.lookup<memref::GlobalOp>(address.getName()) : nullptr;
+    if (!global || !global.getConstant() || !global.isPrivate() ||
+        global->hasAttr(ownerAttrName))
+      continue;
+    global->setAttr(ownerAttrName, StringAttr::get(call.getContext(), name));
+    ownsAny = true;
+  }
+  if (ownsAny)
+    sections += (" and .rodata." + name + ".*").str();
+  armature::remark(call, "the layer lies in " + sections);
+}
+
 namespace {
 struct OutlineLayers : armature::impl::OutlineLayersPassBase<OutlineLayers> {
   void runOnOperation() override {
     SymbolTable symbols(getOperation());
     DenseMap<llvm::hash_code, SmallVector<func::FuncOp>> known;
+    std::optional<Target> target = findTarget(getOperation());
     unsigned number = 0;
     SmallVector<scf::ExecuteRegionOp> layers;
     getOperation().walk([&](scf::ExecuteRegionOp layer) {
@@ -153,6 +180,7 @@ struct OutlineLayers : armature::impl::OutlineLayersPassBase<OutlineLayers> {
         continue;
       }
       auto parent = layer->getParentOfType<FunctionOpInterface>();
+      std::string name = (parent.getName() + ".layer" + Twine(number++)).str();
       SmallVector<Value> operands;
       OwningOpRef<func::FuncOp> body = extract(layer, operands);
       SmallVector<func::FuncOp> &alike = known[hashBody(*body)];
@@ -162,12 +190,14 @@ struct OutlineLayers : armature::impl::OutlineLayersPassBase<OutlineLayers> {
             OperationEquivalence::IgnoreLocations);
       });
       if (equal == alike.end()) {
-        body->setName((parent.getName() + ".layer" + Twine(number++)).str());
+        body->setName(name);
         equal = &alike.emplace_back(body.release());
         symbols.insert(*equal);
       }
-      IRRewriter(layer).replaceOpWithNewOp<func::CallOp>(layer, *equal,
-                                                         operands);
+      auto call = IRRewriter(layer).replaceOpWithNewOp<func::CallOp>(
+          layer, *equal, operands);
+      if (target && target->isMProfile())
+        claimWeights(call, name, symbols);
     }
   }
 };

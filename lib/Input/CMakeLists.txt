@@ -1,10 +1,12 @@
 target_sources(Armature PRIVATE
   AssertSizes.cpp
   AttributeNames.cpp
+  CallCustomOps.cpp
   CheckInput.cpp
   Constants.cpp
   DecomposeOps.cpp
   ExpandBatches.cpp
+  FixSizes.cpp
   FlattenModules.cpp
   FlattenUnranked.cpp
   FoldBatchNorm.cpp
@@ -23,6 +25,7 @@ target_sources(Armature PRIVATE
   SetTarget.cpp
   Signature.cpp
   SimplifySizes.cpp
+  Sizes.cpp
   Source.cpp
   SplitBatch.cpp
   SplitPhases.cpp

@@ -2,6 +2,7 @@
 // stage could compile.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "CheckLimits.h"
 #include "HoistAssertions.h"
 #include "armature/Dialect/Armature/IR/ArmatureAttrs.h"
 #include "armature/Dialect/ElementBytes.h"
@@ -270,11 +271,15 @@ private:
 };
 } // namespace
 
+LogicalResult armature::checkLimits(ModuleOp module) {
+  FailureOr<Target> target = getTarget(module);
+  return failed(target) ? failure() : Checker(*target).check(module, 0);
+}
+
 namespace {
 struct CheckInput : armature::impl::CheckInputPassBase<CheckInput> {
   void runOnOperation() override {
-    FailureOr<Target> target = getTarget(getOperation());
-    if (failed(target) || failed(Checker(*target).check(getOperation(), 0)) ||
+    if (failed(checkLimits(getOperation())) ||
         failed(saveKernelRequests(getOperation())))
       return signalPassFailure();
     warnOfIgnoredAttributes(getOperation());

@@ -3,6 +3,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "armature/Input/Passes.h"
+#include "armature/Input/Signature.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/MLProgram/IR/MLProgram.h"
@@ -69,6 +70,18 @@ static void lowerGlobal(ml_program::GlobalOp global) {
       type, initial, !global.getIsMutable(), IntegerAttr());
 }
 
+static bool mayBeWritten(Value buffer) {
+  return llvm::any_of(buffer.getUsers(), [&](Operation *user) {
+    if (auto view = dyn_cast<ViewLikeOpInterface>(user))
+      return mayBeWritten(view.getViewDest());
+    if (auto load = dyn_cast<bufferization::ToTensorOp>(user))
+      return load.getWritable();
+    return !isa<memref::DimOp>(user) &&
+           (!hasEffect<MemoryEffects::Read>(user, buffer) ||
+            hasEffect<MemoryEffects::Write>(user, buffer));
+  });
+}
+
 namespace {
 struct LowerVariables : armature::impl::LowerVariablesPassBase<LowerVariables> {
   void runOnOperation() override {
@@ -88,6 +101,14 @@ struct LowerVariables : armature::impl::LowerVariablesPassBase<LowerVariables> {
           });
     });
     llvm::for_each(globals, lowerGlobal);
+
+    SymbolTable lowered(getOperation());
+    getOperation().walk([&](memref::GetGlobalOp address) {
+      auto global = lowered.lookup<memref::GlobalOp>(address.getName());
+      if (!global.getConstant() && !global.isExternal() &&
+          mayBeWritten(address))
+        global->setAttr(variableAttrName, UnitAttr::get(&getContext()));
+    });
   }
 };
 } // namespace

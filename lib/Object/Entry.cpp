@@ -121,8 +121,52 @@ static void describeWorkspace(Entry &entry, Operation *function) {
         parameter.workspaceOffset = offset;
 }
 
+static std::string getText(DictionaryAttr fields, StringRef name) {
+  auto text = fields.getAs<StringAttr>(name);
+  return text ? text.str() : "";
+}
+
+static std::optional<Instances> describeInstances(Operation *function) {
+  auto fields = function->getAttrOfType<DictionaryAttr>(instancesAttrName);
+  auto bytes = fields ? fields.getAs<IntegerAttr>("bytes") : nullptr;
+  auto alignment = bytes ? fields.getAs<IntegerAttr>("alignment") : nullptr;
+  if (!alignment)
+    return std::nullopt;
+  return Instances{bytes.getValue().getLimitedValue(),
+                   alignment.getValue().getLimitedValue(),
+                   getText(fields, "entry"),
+                   getText(fields, "sized_entry"),
+                   getText(fields, "reset"),
+                   getText(fields, "built_in_reset")};
+}
+
+static std::vector<CustomOp> describeCustomOps(ModuleOp module) {
+  std::vector<CustomOp> ops;
+  for (auto function : module.getOps<LLVM::LLVMFuncOp>()) {
+    auto fields = function->getAttrOfType<DictionaryAttr>(customOpAttrName);
+    auto stated = fields ? fields.getAs<TypeAttr>("type") : nullptr;
+    auto type = stated ? dyn_cast<FunctionType>(stated.getValue()) : nullptr;
+    if (!type)
+      continue;
+    auto describe = [&](TypeRange types, StringRef noun) {
+      std::vector<Parameter> parameters;
+      for (auto [i, each] : llvm::enumerate(types))
+        parameters.push_back(describeParameter(
+            each, StringAttr::get(module.getContext(), noun + Twine(i)),
+            module));
+      return parameters;
+    };
+    ops.push_back({getText(fields, "name"), getText(fields, "domain"),
+                   function.getName().str(),
+                   describe(type.getInputs(), "input"),
+                   describe(type.getResults(), "output")});
+  }
+  return ops;
+}
+
 std::vector<Entry> armature::describeEntries(ModuleOp module) {
   std::vector<Entry> entries;
+  std::vector<CustomOp> customOps = describeCustomOps(module);
   for (auto function : module.getOps<FunctionOpInterface>()) {
     Signature signature = getSignature(function);
     // A C interface inherits the attributes of the function that it calls.
@@ -157,6 +201,8 @@ std::vector<Entry> armature::describeEntries(ModuleOp module) {
       entry.cInterfaceSymbol = cInterfacePrefix.str() + entry.symbol;
     }
     entry.smeKeywords = getSMEKeywords(function);
+    entry.instances = describeInstances(function);
+    entry.customOps = customOps;
   }
   return entries;
 }

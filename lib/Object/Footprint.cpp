@@ -108,4 +108,9 @@ void Footprint::describe(Entry &entry, const llvm::Module &module) {
       entry.stackBytes = std::max(usage.stack, other.stack);
     entry.usesHeap = other.heap;
   }
+  if (entry.instances && entry.stackBytes)
+    for (StringRef symbol :
+         {entry.instances->symbol, entry.instances->sizedSymbol})
+      if (const llvm::Function *variant = module.getFunction(symbol))
+        entry.stackBytes = std::max(entry.stackBytes, measure(*variant).stack);
 }

@@ -38,6 +38,10 @@ constexpr StringLiteral common = R"(#include <stddef.h>
 #define ARMATURE_WORKSPACE_TOO_SMALL {5} /* no work has been done */
 #endif
 
+#ifndef ARMATURE_CUSTOM_OP_FAILED
+#define ARMATURE_CUSTOM_OP_FAILED {6}
+#endif
+
 #ifndef ARMATURE_FLOAT16
 #if defined(__cplusplus) && defined(__ARM_FP16_ARGS) && !defined(__clang__) && __GNUC__ < 13
 #define ARMATURE_FLOAT16 __fp16
@@ -127,6 +131,7 @@ public:
                                     entry.sizeSymbol, entry.sizedSymbol});
   }
   void write(const Entry &entry);
+  void write(const CustomOp &op);
 
 private:
   std::string claim(const Twine &wanted);
@@ -139,6 +144,8 @@ private:
                ArrayRef<std::string> parameters,
                ArrayRef<std::string> keywords);
   void declarePlain(const Entry &entry);
+  void declareInstances(const Entry &entry,
+                        SmallVector<std::string> parameters);
   void declareExpanded(const Entry &entry);
   std::string defineResults(const Entry &entry);
   void declareCInterface(const Entry &entry);
@@ -289,15 +296,55 @@ void HeaderWriter::declarePlain(const Entry &entry) {
   else if (entry.mallocsWorkspace)
     os << "/* This takes its workspace from malloc if it is given null. */\n";
   declare("int32_t ", entry.symbol, parameters, entry.smeKeywords);
-  if (entry.sizeSymbol.empty())
+  if (!entry.sizeSymbol.empty()) {
+    os << "/* The bytes of workspace that a call needs, or SIZE_MAX if they "
+          "overflow. */\n";
+    declare("size_t ", entry.sizeSymbol, sizes, {});
+    os << "/* The same call, which checks the size of its workspace and never "
+          "allocates one. */\n";
+    SmallVector<std::string> sized = parameters;
+    sized.push_back("size_t workspace_bytes");
+    declare("int32_t ", entry.sizedSymbol, sized, entry.smeKeywords);
+  }
+  if (entry.instances)
+    declareInstances(entry, parameters);
+}
+
+void HeaderWriter::declareInstances(const Entry &entry,
+                                    SmallVector<std::string> parameters) {
+  const Instances &instances = *entry.instances;
+  os << "/* Gives the model's built-in state its initial values. */\n";
+  declare("void ", instances.builtInResetSymbol, {}, {});
+  os << "/* The same functions on a state of the caller's, which must first be "
+        "reset. It serves every entry of this header. */\n";
+  define("STATE_BYTES", Twine(instances.bytes));
+  define("STATE_ALIGNMENT", Twine(instances.alignment));
+  declare("void ", instances.resetSymbol, {"void *state"}, {});
+  parameters.push_back("void *state");
+  declare("int32_t ", instances.symbol, parameters, entry.smeKeywords);
+  if (instances.sizedSymbol.empty())
     return;
-  os << "/* The bytes of workspace that a call needs, or SIZE_MAX if they "
-        "overflow. */\n";
-  declare("size_t ", entry.sizeSymbol, sizes, {});
-  os << "/* The same call, which checks the size of its workspace and never "
-        "allocates one. */\n";
-  parameters.push_back("size_t workspace_bytes");
-  declare("int32_t ", entry.sizedSymbol, parameters, entry.smeKeywords);
+  parameters.insert(std::prev(parameters.end()), "size_t workspace_bytes");
+  declare("int32_t ", instances.sizedSymbol, parameters, entry.smeKeywords);
+}
+
+void HeaderWriter::write(const CustomOp &op) {
+  if (!taken.insert(op.symbol).second)
+    return;
+  os << "\n/* Define this function for the custom op \"" << escape(op.name)
+     << "\" of \"" << escape(op.domain)
+     << "\". It returns 0 if it succeeds. */\n";
+  SmallVector<std::string> parameters;
+  for (auto [group, qualifier] :
+       {std::pair(&op.inputs, "const "), std::pair(&op.outputs, "")})
+    for (const Parameter &each : *group) {
+      os << "/* " << each.name << ": " << escape(each.type) << " */\n";
+      parameters.push_back(formatv("{0}{1} *{2}, const size_t *{2}_shape",
+                                   qualifier, getStorageType(each.element),
+                                   each.name));
+    }
+  parameters.push_back("const char *attributes, size_t attributes_bytes");
+  declare("int32_t ", op.symbol, parameters, {});
 }
 
 void HeaderWriter::declareExpanded(const Entry &entry) {
@@ -412,14 +459,17 @@ LogicalResult armature::setEntryPrefix(ModuleOp module, StringRef prefix) {
 std::string armature::writeHeader(ArrayRef<Entry> entries) {
   std::string body;
   llvm::raw_string_ostream stream(body);
-  stream << formatv(common.data(), int(EntryStatus::Success),
-                    int(EntryStatus::OutputTooSmall),
-                    int(EntryStatus::OutOfMemory),
-                    int(EntryStatus::AssertionFailed), workspaceAlignment,
-                    int(EntryStatus::WorkspaceTooSmall));
+  stream << formatv(
+      common.data(), int(EntryStatus::Success),
+      int(EntryStatus::OutputTooSmall), int(EntryStatus::OutOfMemory),
+      int(EntryStatus::AssertionFailed), workspaceAlignment,
+      int(EntryStatus::WorkspaceTooSmall), int(EntryStatus::CustomOpFailed));
   HeaderWriter writer(entries, stream);
   for (const Entry &entry : entries)
     writer.write(entry);
+  for (const Entry &entry : entries)
+    for (const CustomOp &op : entry.customOps)
+      writer.write(op);
   stream << "\n#ifdef __cplusplus\n}\n#endif\n";
   // The guard comes from the contents, so no file name can spoil or repeat it.
   return formatv("/* Generated by Armature. A size of -1 is chosen at run "

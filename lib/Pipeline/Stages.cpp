@@ -38,12 +38,14 @@ static void addTosaLowering(OpPassManager &pm) {
   pm.addPass(createPrepareTosaPass());
   pm.addPass(createTosaToMLProgram());
   pm.addPass(createLowerVariablesPass());
-  OpPassManager &functions = pm.nest<func::FuncOp>();
+  OpPassManager &shapes = pm.nest<func::FuncOp>();
   // Folds assume that sizes agree, so each new op is checked before them.
-  functions.addPass(createAssertSizesPass());
-  functions.addPass(tosa::createTosaOptionalDecompositionsPass());
-  functions.addPass(createCanonicalizerPass());
-  functions.addPass(tosa::createTosaInferShapesPass());
+  shapes.addPass(createAssertSizesPass());
+  shapes.addPass(tosa::createTosaOptionalDecompositionsPass());
+  shapes.addPass(createCanonicalizerPass());
+  shapes.addPass(tosa::createTosaInferShapesPass());
+  pm.addPass(createCallCustomOpsPass());
+  OpPassManager &functions = pm.nest<func::FuncOp>();
   functions.addPass(createFlattenUnrankedPass());
   functions.addPass(tosa::createTosaMakeBroadcastablePass());
   functions.addPass(createLowerTosaPass());
@@ -76,6 +78,7 @@ void armature::buildInputStage(OpPassManager &pm) {
   pm.addPass(createNormalizeLayoutsPass());
   pm.addPass(createInlineTensorFunctionsPass());
   pm.addPass(createSymbolDCEPass());
+  pm.addPass(createFixSizesPass());
   pm.addPass(createSplitBatchPass());
   addTosaLowering(pm);
   pm.addPass(createDecomposeOpsPass());

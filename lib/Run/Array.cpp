@@ -3,7 +3,7 @@
 
 #include "armature/Run/Array.h"
 
-#include "Support.h"
+#include "armature/Errors.h"
 #include "llvm/ADT/APFloat.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/MathExtras.h"

@@ -3,7 +3,7 @@
 
 #include "Buffers.h"
 
-#include "Support.h"
+#include "armature/Errors.h"
 
 #include <cstring>
 

@@ -4,7 +4,7 @@
 
 #include "Call.h"
 
-#include "Support.h"
+#include "armature/Errors.h"
 
 #include <cstring>
 #include <map>

@@ -3,7 +3,7 @@
 
 #include "CodeGen.h"
 
-#include "Support.h"
+#include "armature/Errors.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/LegacyPassManager.h"

@@ -3,7 +3,7 @@
 
 #include "armature/Run/Compare.h"
 
-#include "Support.h"
+#include "armature/Errors.h"
 
 #include <cmath>
 

@@ -8,9 +8,9 @@
 #include "Embedded.h"
 #include "Faults.h"
 #include "Profiler.h"
-#include "Support.h"
 #include "TimeModel.h"
 #include "Unavailable.h"
+#include "armature/Errors.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/IR/BuiltinOps.h"
 

@@ -3,8 +3,8 @@
 
 #include "Faults.h"
 
-#include "Support.h"
 #include "Unavailable.h"
+#include "armature/Errors.h"
 
 using namespace armature;
 using namespace armature::run;

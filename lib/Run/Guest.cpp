@@ -3,7 +3,7 @@
 
 #include "Guest.h"
 
-#include "Support.h"
+#include "armature/Errors.h"
 #include "llvm/Support/Errno.h"
 
 #include <array>

@@ -4,7 +4,7 @@
 
 #include "Embedded.h"
 #include "Platform.h"
-#include "Support.h"
+#include "armature/Errors.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"

@@ -3,7 +3,7 @@
 
 #include "MemoryFile.h"
 
-#include "Support.h"
+#include "armature/Errors.h"
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Program.h"

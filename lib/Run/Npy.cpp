@@ -3,7 +3,7 @@
 
 #include "armature/Run/Npy.h"
 
-#include "Support.h"
+#include "armature/Errors.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Endian.h"
 #include "llvm/Support/EndianStream.h"

@@ -3,7 +3,7 @@
 
 #include "Platform.h"
 
-#include "Support.h"
+#include "armature/Errors.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/TargetParser/Host.h"

@@ -5,10 +5,10 @@
 
 #include "CodeGen.h"
 #include "ScalarLowering.h"
-#include "Support.h"
 #include "Variants.h"
 #include "armature/Conversion/StoredElements.h"
 #include "armature/Dialect/CLibrary.h"
+#include "armature/Errors.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
@@ -53,6 +53,13 @@ static std::string formatLocation(Location location) {
 
 static bool matches(ArrayRef<Type> types, ArrayRef<Parameter> parameters) {
   return llvm::equal(types, parameters, [](Type type, const Parameter &other) {
+    // The entry may have been compiled for fixed sizes.
+    if (auto tensor = dyn_cast<RankedTensorType>(type);
+        tensor &&
+        succeeded(verifyCompatibleShape(tensor.getShape(), other.shape)) &&
+        tensor.getNumDynamicDims() >
+            size_t(llvm::count(other.shape, Parameter::dynamic)))
+      type = tensor.clone(other.shape);
     return llvm::formatv("{0}", type).str() == other.type;
   });
 }

@@ -3,7 +3,7 @@
 
 #include "armature/Run/Seed.h"
 
-#include "Support.h"
+#include "armature/Errors.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Tosa/IR/TosaOps.h"
 #include "mlir/IR/BuiltinOps.h"

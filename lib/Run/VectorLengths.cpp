@@ -3,7 +3,7 @@
 
 #include "armature/Run/VectorLengths.h"
 
-#include "Support.h"
+#include "armature/Errors.h"
 #include "llvm/ADT/StringExtras.h"
 
 #include <array>

@@ -80,7 +80,7 @@ public:
     return toPython(*text);
   }
 
-  std::vector<Array> seed(size_t number, std::string shapes, const Sizes &sizes,
+  std::vector<Array> seed(size_t number, std::string shapes, Sizes sizes,
                           SeedOptions seedOptions) {
     const Entry &entry = getCallable(number);
     std::unique_lock<std::mutex> lock = waitForTurn();
@@ -88,9 +88,20 @@ public:
       shapes = getOwnShapes(*source, entry);
     seedOptions.indexWidths = findIndexWidths(*source);
     seedOptions.isFinite = options.fastFp;
+    // Shape lists are for the source, whose sizes may since have been fixed.
+    Entry original = entry;
+    if (!options.sizes.empty()) {
+      Sizes fixed = llvm::cantFail(parseSizes(options.sizes)).front();
+      if (!fixed.count(""))
+        fixed.merge(sizes);
+      sizes = fixed;
+      for (const Entry &each : describeEntries(*source))
+        if (each.name == entry.name)
+          original = each;
+    }
     return orThrow<std::invalid_argument>(seedArguments(
         entry,
-        orThrow<std::invalid_argument>(resolveSizes(entry, shapes, sizes)),
+        orThrow<std::invalid_argument>(resolveSizes(original, shapes, sizes)),
         seedOptions));
   }
 

@@ -261,3 +261,41 @@ def test_the_workspace_follows_the_sizes_until_they_overflow():
     for sizes in [(2**62 + 1, 1), (2**32, 2**32), (2**62 - 1, 1)]:
         with pytest.raises(armature.RunError, match="workspace whose size overflows"):
             program.run("f", *sizes)
+
+
+STEP = """
+func.func @step(%x: tensor<?x4xi32>, %sums: tensor<?x4xi32>) -> (tensor<?x4xi32>, tensor<?x4xi32>)
+    attributes {armature.shapes = "Nx4,Nx4"} {
+  %next = arith.addi %x, %sums : tensor<?x4xi32>
+  return %sums, %next : tensor<?x4xi32>, tensor<?x4xi32>
+}
+"""
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{"state": "1:1"}, {"state": {1: 1}, "sizes": {"N": 3}, "optimize": "memory"}],
+)
+def test_state_is_updated_in_place(options):
+    program = armature.compile(STEP, "cortex-m55", **options)
+    x, sums = np.arange(12, dtype=np.int32).reshape(3, 4), np.zeros((4, 3), np.int32).T
+    for count in range(3):
+        assert (program.run("step", x, sums) == count * x).all()
+        assert (sums == (count + 1) * x).all()
+    assert program.check("step")
+    assert program.entries["step"].arguments[1].state_partner == 1
+    sums.flags.writeable = False
+    with pytest.raises(ValueError, match="argument 1, which is read-only"):
+        program.run("step", x, sums)
+
+
+def test_sizes_and_memory():
+    program = armature.compile(STEP, "apple-m4", sizes=5, optimize="memory")
+    entry = program.entries["step"]
+    assert entry.results[1].shape == [5, 4] and not entry.size_symbol
+    assert f"OUTPUT1_OFFSET {entry.results[1].workspace_offset}\n" in program.header
+    assert program.check("step", vector_bits=None)
+    with pytest.raises(ValueError, match="optimize must be"):
+        armature.compile(STEP, "apple-m4", optimize="size")
+    with pytest.raises(armature.MLIRError, match="2 arguments and 2 results"):
+        armature.compile(STEP, "apple-m4", state={2: 0})

@@ -1,2 +1,2 @@
 add_executable(armature-lsp-server armature-lsp-server.cpp)
-target_link_libraries(armature-lsp-server PRIVATE Armature)
+target_link_libraries(armature-lsp-server PRIVATE ArmatureToolSupport)

@@ -11,6 +11,7 @@
 #include "mlir/Tools/mlir-opt/MlirOptMain.h"
 #include "llvm/Support/InitLLVM.h"
 
+#include "Flags.h"
 #include <csignal>
 
 using namespace armature;
@@ -43,6 +44,7 @@ static LogicalResult optimize(StringRef inputPath, StringRef outputPath,
 }
 
 int main(int argc, char **argv) {
+  tool::forgetLibraryFlags();
   DialectRegistry registry;
   registerEverything(registry);
   registerAllPasses();

@@ -35,6 +35,11 @@ static cl::opt<std::string>
            cl::desc("What the names of tensor functions begin with in C"),
            cl::sub(getCompileCommand()), cl::cat(getCategory()));
 
+static cl::opt<std::string>
+    sizes("sizes", cl::value_desc("M=1,8"),
+          cl::desc("Fix named sizes, and all other dynamic ones"),
+          cl::sub(getCompileCommand()), cl::cat(getCategory()));
+
 LogicalResult tool::compile() {
   return withInputModule([](ModuleOp module) -> LogicalResult {
     Location nowhere = UnknownLoc::get(module.getContext());
@@ -47,8 +52,9 @@ LogicalResult tool::compile() {
                << path << "' would overwrite the input";
     std::optional<Progress> progress(std::in_place, module.getContext(),
                                      "compiling");
-    if (failed(lowerToLLVMDialect(module, getTargetRequest(),
-                                  getCompileOptions())))
+    Options options = getCompileOptions();
+    options.sizes = sizes;
+    if (failed(lowerToLLVMDialect(module, getTargetRequest(), options)))
       return failure();
     std::vector<Entry> entries;
     FailureOr<std::string> output =

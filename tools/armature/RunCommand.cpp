@@ -91,11 +91,10 @@ public:
       seed.indexWidths = findIndexWidths(module);
       seed.isFinite = options.fastFp;
     }
-    // The sizes of a run are those of its calls. The pairs of state are checked
-    // against the whole program, of which only a part may be compiled.
-    options.sizes.clear();
     if (llvm::Error error = exportRequestedFunctions())
       return error;
+    // The pairs are for the whole program, of which only a part may be
+    // compiled.
     if (failed(markStatePairs(module, std::exchange(options.state, ""))))
       return failure();
     eraseOtherFunctions();

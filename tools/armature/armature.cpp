@@ -5,6 +5,7 @@
 #include "armature/Object/Compile.h"
 #include "llvm/Support/InitLLVM.h"
 
+#include "Flags.h"
 #include <csignal>
 
 using namespace armature;
@@ -32,7 +33,7 @@ int main(int argc, char **argv) {
   recoverFromFatalErrors();
   // A file that is too large is then a failed write, not a crash.
   std::signal(SIGXFSZ, SIG_IGN);
-  cl::HideUnrelatedOptions(tool::getCategory());
+  tool::forgetLibraryFlags();
   cl::ParseCommandLineOptions(argc, argv,
                               "An MLIR back end for SME, SVE and MVE\n");
   if (tool::getCompileCommand())

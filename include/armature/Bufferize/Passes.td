@@ -25,9 +25,11 @@ def PrepareTensorsPass : Pass<"armature-prepare-tensors", "::mlir::ModuleOp"> {
   let summary = "Arrange tensor ops for short-lived buffers and few copies";
   let description = [{
     Pads and concatenations become insertions, a reshape of a result moves to
-    its destination, and each op gets its own `tensor.empty` or fill.
+    its destination, and each op gets its own `tensor.empty` or fill. The ops that
+    compute a new state, or a variable's next value, start from the old one.
   }];
   let dependentDialects = [
+    "::mlir::cf::ControlFlowDialect", "::mlir::scf::SCFDialect",
     "::mlir::affine::AffineDialect", "::mlir::arith::ArithDialect",
     "::mlir::bufferization::BufferizationDialect",
     "::mlir::linalg::LinalgDialect", "::mlir::memref::MemRefDialect",

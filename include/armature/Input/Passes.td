@@ -108,6 +108,24 @@ def WidenVectorSumsPass : Pass<"armature-widen-vector-sums"> {
   let dependentDialects = ["::mlir::arith::ArithDialect"];
 }
 
+def FixSizesPass : Pass<"armature-fix-sizes", "::mlir::ModuleOp"> {
+  let summary = "Give the dynamic dimensions of entries the values of `--sizes`";
+  let description = [{
+    This changes the tensor arguments. A result becomes static later, if its
+    shape follows from theirs.
+  }];
+  let dependentDialects = ["::mlir::tensor::TensorDialect"];
+}
+
+def CallCustomOpsPass : Pass<"armature-call-custom-ops", "::mlir::ModuleOp"> {
+  let summary = "Turn each `tosa.custom` into a call of a C function";
+  let description = [{
+    Ops with the same name, domain, element types and ranks share a function.
+  }];
+  let dependentDialects = [
+    "::mlir::func::FuncDialect", "::mlir::LLVM::LLVMDialect"];
+}
+
 def SplitBatchPass : Pass<"armature-split-batch", "::mlir::ModuleOp"> {
   let summary = "Run a TOSA model with a dynamic batch one sample at a time";
   let description = [{
@@ -304,7 +322,8 @@ def LowerVariablesPass : Pass<"armature-lower-variables", "::mlir::ModuleOp"> {
   let summary = "Turn `ml_program` globals into memref globals";
   let description = [{
     A load is a snapshot, which later stores leave alone. An immutable global
-    becomes a constant.
+    becomes a constant. Each global that the program writes is marked, so that a
+    caller can have instances of it.
   }];
   let dependentDialects = [
     "::mlir::arith::ArithDialect",

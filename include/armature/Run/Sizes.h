@@ -4,12 +4,11 @@
 #ifndef ARMATURE_RUN_SIZES_H
 #define ARMATURE_RUN_SIZES_H
 
-#include "armature/Namespace.h"
+#include "armature/Input/Sizes.h"
 #include "armature/Object/Entry.h"
 #include "armature/Run/Array.h"
 #include "llvm/Support/Error.h"
 
-#include <map>
 #include <optional>
 
 namespace armature::run {
@@ -18,14 +17,9 @@ namespace armature::run {
 /// any.
 StringRef getOwnShapes(ModuleOp source, const Entry &entry);
 
-/// One value for each size's name. The empty name stands for all others.
-using Sizes = std::map<std::string, int64_t, std::less<>>;
-
-/// The value of a size that nobody gave: a prime, and more than one vector.
-constexpr int64_t defaultSize = 37;
-
-/// Expands text such as "M=1/7,N=0..3,5" to every combination of its values.
-llvm::Expected<std::vector<Sizes>> parseSizes(StringRef text);
+using armature::defaultSize;
+using armature::parseSizes;
+using armature::Sizes;
 
 /// What is known of an argument before its data is made.
 struct ArgumentSize {

@@ -70,13 +70,18 @@ static void testPipelines(void) {
   MlirModule module = mlirModuleCreateParse(
       context, TEXT("func.func @add(%a: f32, %b: f32) -> f32 {"
                     "  %c = arith.addf %a, %b : f32 return %c : f32 }"
-                    "func.func @copy(%a: tensor<f32>) -> tensor<f32> {"
-                    "  return %a : tensor<f32> }"));
+                    "!t = tensor<?xf32>"
+                    "func.func @copy(%a: !t, %b: !t) -> !t {"
+                    "  return %b : !t }"));
 
   // CHECK-NEXT: error: {{.*}}cortex-m55
   // CHECK-NEXT: targets: 0 1
   ArmatureOptions wrong = {.cpu = TEXT("cortex-m555")};
-  ArmatureOptions options = {.cpu = TEXT("cortex-m55"), .prefix = TEXT("my_")};
+  ArmatureOptions options = {.cpu = TEXT("cortex-m55"),
+                             .prefix = TEXT("my_"),
+                             .state = TEXT("0:0"),
+                             .sizes = TEXT("3"),
+                             .optimizeMemory = true};
   int refused = armatureSetTarget(module, &wrong).value;
   fprintf(stderr, "targets: %d %d\n", refused,
           armatureSetTarget(module, &options).value);
@@ -99,9 +104,13 @@ static void testPipelines(void) {
   // CHECK: vadd.f32 s0, s0, s1
   // CHECK: my_copy:
   // CHECK: fadd {{.*}}float
+  // CHECK: MY_COPY_INPUT1_OFFSET 0
+  // CHECK: MY_COPY_INPUT1_SHAPE {3}
+  // CHECK: output0 is written over input0
   mlirPassManagerRunOnOp(manager, mlirModuleGetOperation(module));
   armatureEmit(module, ArmatureOutputAssembly, print, 0);
   armatureEmit(module, ArmatureOutputLLVMIR, print, 0);
+  armatureEmit(module, ArmatureOutputHeader, print, 0);
 
   mlirPassManagerDestroy(manager);
   mlirModuleDestroy(module);

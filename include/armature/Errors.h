@@ -1,14 +1,14 @@
-// Error helpers for this library.
+// Makes errors that have no place in a program.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#ifndef ARMATURE_RUN_SUPPORT_H
-#define ARMATURE_RUN_SUPPORT_H
+#ifndef ARMATURE_ERRORS_H
+#define ARMATURE_ERRORS_H
 
 #include "armature/Namespace.h"
 #include "llvm/Support/Error.h"
 #include "llvm/Support/FormatVariadic.h"
 
-namespace armature::run {
+namespace armature {
 
 template <typename... Args>
 llvm::Error makeError(const char *format, Args &&...args) {
@@ -23,6 +23,6 @@ inline llvm::Error prefixError(const Twine &prefix, llvm::Error error) {
   return llvm::createStringError(prefix + llvm::toString(std::move(error)));
 }
 
-} // namespace armature::run
+} // namespace armature
 
-#endif // ARMATURE_RUN_SUPPORT_H
+#endif // ARMATURE_ERRORS_H
