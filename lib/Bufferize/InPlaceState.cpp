@@ -223,7 +223,10 @@ static void updateSlicesInPlace(Value state) {
           return updateInPlace(op.getSource(), slice->getResult(0), seen);
         }))
       continue;
-    Operation *first = op->getBlock()->getTerminator();
+    // All updates precede the writes.
+    Operation *first = op;
+    while (first->getNextNode() && !first->hasAttr(stateAttrName))
+      first = first->getNextNode();
     for (Operation *user : op->getUsers())
       if (Operation *top = op->getBlock()->findAncestorOpInBlock(*user);
           top && top->isBeforeInBlock(first))

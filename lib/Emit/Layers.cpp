@@ -167,7 +167,7 @@ struct OutlineLayers : armature::impl::OutlineLayersPassBase<OutlineLayers> {
     SymbolTable symbols(getOperation());
     DenseMap<llvm::hash_code, SmallVector<func::FuncOp>> known;
     std::optional<Target> target = findTarget(getOperation());
-    unsigned number = 0;
+    DenseMap<Operation *, unsigned> counts;
     SmallVector<scf::ExecuteRegionOp> layers;
     getOperation().walk([&](scf::ExecuteRegionOp layer) {
       if (layer->hasAttr(layerAttrName))
@@ -180,7 +180,8 @@ struct OutlineLayers : armature::impl::OutlineLayersPassBase<OutlineLayers> {
         continue;
       }
       auto parent = layer->getParentOfType<FunctionOpInterface>();
-      std::string name = (parent.getName() + ".layer" + Twine(number++)).str();
+      std::string name =
+          (parent.getName() + ".layer" + Twine(counts[parent]++)).str();
       SmallVector<Value> operands;
       OwningOpRef<func::FuncOp> body = extract(layer, operands);
       SmallVector<func::FuncOp> &alike = known[hashBody(*body)];

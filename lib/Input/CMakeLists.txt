@@ -16,6 +16,7 @@ target_sources(Armature PRIVATE
   GuardAccesses.cpp
   HoistAssertions.cpp
   InlineTensorFunctions.cpp
+  InsertSelectedSlices.cpp
   Interpreter.cpp
   KernelRequests.cpp
   LowerVariables.cpp

@@ -94,6 +94,7 @@ void armature::buildInputStage(OpPassManager &pm) {
   pm.addPass(createSplitPhasesPass());
   pm.nestAny().addPass(createExpandBatchesPass());
   pm.addPass(createFoldViewsPass());
+  pm.addPass(createInsertSelectedSlicesPass());
   pm.addPass(createFoldBatchNormPass());
   addCleanup(pm);
 }

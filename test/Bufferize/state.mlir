@@ -1,7 +1,7 @@
 // State is updated where it lies, and is copied only where a write would
 // destroy what another still reads.
 
-// DEFINE: %{state} = cache:0:1,reads_old:0:1,masked:0:0,swap:0:0,swap:1:1,twice:0:0,twice:1:1,same:0:0,recurrent:0:0,grows:0:0,late:0:0
+// DEFINE: %{state} = cache:0:1,reads_old:0:1,masked:0:0,swap:0:0,swap:1:1,twice:0:0,twice:1:1,same:0:0,recurrent:0:0,grows:0:0,late:0:0,passed_on:0:0,passed_on:1:1
 // RUN: armature-opt %s --armature-set-target="cpu=neoverse-v2 state=%{state}" --armature-input --armature-plan --armature-bufferize | FileCheck %s
 // RUN: armature-opt %s --armature-set-target=cpu=neoverse-v2 --armature-input --armature-plan --armature-bufferize | FileCheck %s --check-prefix=PLAIN
 // RUN: armature run %s --mcpu=apple-m4 --state=%{state} --check --sizes=5
@@ -136,4 +136,13 @@ func.func @variable(%row: tensor<16xf32>, %at: index) -> tensor<16xf32> {
   ml_program.global_store @layers = %back : tensor<2x64x16xf32>
   %fifth = tensor.extract_slice %new[5, 0] [1, 16] [1, 1] : tensor<64x16xf32> to tensor<16xf32>
   return %fifth : tensor<16xf32>
+}
+
+// The slice goes back before any state is written, since another takes the old value.
+// CHECK-LABEL: @armature_passed_on(
+func.func @passed_on(%a: tensor<2x16xi32>, %b: tensor<2x16xi32>) -> (tensor<2x16xi32>, tensor<2x16xi32>) {
+  %row = tensor.extract_slice %b[1, 0] [1, 16] [1, 1] : tensor<2x16xi32> to tensor<1x16xi32>
+  %squares = arith.muli %row, %row : tensor<1x16xi32>
+  %new = tensor.insert_slice %squares into %b[1, 0] [1, 16] [1, 1] : tensor<1x16xi32> into tensor<2x16xi32>
+  return %b, %new : tensor<2x16xi32>, tensor<2x16xi32>
 }

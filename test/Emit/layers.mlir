@@ -13,10 +13,13 @@ func.func @rows(%n: index, %x: f32, %workspace: memref<0xi8>) attributes {armatu
   scf.for %i = %n to %n step %n {
     %row = memref.alloc(%n) : memref<?xf32>
     // expected-remark @below {{linalg.fill: fallback}}
+    // expected-remark @below {{the layer lies in .text.rows.layer0}}
     linalg.fill ins(%x : f32) outs(%row : memref<?xf32>)
     // expected-remark @below {{linalg.fill: fallback}}
+    // expected-remark @below {{the layer lies in .text.rows.layer0}}
     linalg.fill ins(%x : f32) outs(%row : memref<?xf32>)
     // expected-remark @below {{linalg.fill: fallback}}
+    // expected-remark @below {{the layer lies in .text.rows.layer0}}
     linalg.fill ins(%x : f32) outs(%row : memref<?xf32>)
     memref.dealloc %row : memref<?xf32>
   }
@@ -25,22 +28,25 @@ func.func @rows(%n: index, %x: f32, %workspace: memref<0xi8>) attributes {armatu
 
 // Layers that differ only in their weights share a function.
 // CHECK-LABEL: func.func @model(
+// CHECK: call @model.layer0
 // CHECK: call @model.layer1
-// CHECK: call @model.layer2
-// CHECK: call @model.layer1
-// CHECK: func.func private @model.layer1
+// CHECK: call @model.layer0
+// CHECK: func.func private @model.layer0
 // CHECK: arith.addf
-// CHECK: func.func private @model.layer2
+// CHECK: func.func private @model.layer1
 // CHECK-NOT: func.func
 !t = memref<2xf32>
 func.func @model(%a: !t, %b: !t, %workspace: memref<0xi8>) attributes {armature.workspace_bytes = 0} {
   %first = memref.get_global @first : !t
   %second = memref.get_global @second : !t
   // expected-remark @below {{linalg.add: fallback to scalar loops}}
+  // expected-remark @below {{the layer lies in .text.model.layer0 and .rodata.model.layer0.*}}
   linalg.add ins(%a, %first : !t, !t) outs(%b : !t)
   // expected-remark @below {{linalg.mul: fallback}}
+  // expected-remark @below {{the layer lies in .text.model.layer1}}
   linalg.mul ins(%b, %first : !t, !t) outs(%a : !t)
   // expected-remark @below {{linalg.add: fallback}}
+  // expected-remark @below {{the layer lies in .text.model.layer0 and .rodata.model.layer2.*}}
   linalg.add ins(%a, %second : !t, !t) outs(%b : !t)
   return
 }

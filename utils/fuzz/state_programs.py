@@ -97,6 +97,23 @@ def select_rows(b: Builder, x: str) -> str:
     return result
 
 
+def select_row(b: Builder, x: str) -> str:
+    """PyTorch's spelling of an insertion, of a row that may come from the same place."""
+    t, at, tensor, row = b.text, b.choose.between(0, b.rows - 1), b.type(), b.type(1, b.columns)
+    part = b.add(b.slice(x, 1, str(at)), b.slice(b.any(), 1, "0"), row)
+    bits, marks = shaped("tensor", [b.rows], "i1"), commas(str(i == at).lower() for i in range(b.rows))
+    mask = t.value(f"arith.constant dense<[{marks}]> : {bits}")
+    maps = commas(affine_map(2, each) for each in ([0], ["0", 1], [0, 1], [0, 1]))
+    traits = f'{{indexing_maps = [{maps}], iterator_types = ["parallel", "parallel"]}}'
+    operands = f"ins({mask}, {part}, {x} : {bits}, {row}, {tensor}) outs({x} : {tensor})"
+    result, test, new, old = (t.name() for _ in range(4))
+    with t.region(f"{result} = linalg.generic {traits} {operands}", f" -> {tensor}"):
+        t.add(f"^bb0({test}: i1, {commas(f'{v}: {b.element}' for v in (new, old, t.name()))}):")
+        chosen = t.value(f"arith.select {test}, {new}, {old} : {b.element}")
+        t.add(f"linalg.yield {chosen} : {b.element}")
+    return result
+
+
 def branch(b: Builder, x: str) -> str:
     test, result = b.text.value(f"arith.cmpi eq, %zero, {b.position(1)} : index"), b.text.name()
     for head in (f"{result} = scf.if {test} -> {b.type()}", "else"):
@@ -116,7 +133,7 @@ def loop(b: Builder, x: str) -> str:
     return result
 
 
-UPDATES = [insert, insert, update_slice, shift, elementwise, multiply, reshape, select_rows]
+UPDATES = [insert, select_row, update_slice, shift, elementwise, multiply, reshape, select_rows]
 
 
 def write_step(b: Builder, states: list[str], variables: int) -> list[str]:
@@ -168,4 +185,5 @@ def generate(choose: Choices) -> Program:
         output = b.add(output, "%left", tensor) if variables else output
         t.add(f"return {commas([output, *states])} : {types}")
     pairs = commas(f"{i}:{i}" for i in range(1, arguments + 1))
+    flags += ["--optimize=memory"] * shared.chance(0.25)
     return Program(str(t), [*flags, *[f"--state={pairs}"] * is_in_place, "--tolerance=1e-5,1e-3"])

@@ -117,6 +117,15 @@ def FixSizesPass : Pass<"armature-fix-sizes", "::mlir::ModuleOp"> {
   let dependentDialects = ["::mlir::tensor::TensorDialect"];
 }
 
+def InsertSelectedSlicesPass : Pass<"armature-insert-selected-slices"> {
+  let summary = "Turn a choice of one constant position into an insertion";
+  let description = [{
+    PyTorch spells `cache[layer] = x` as a choice over the whole tensor. An
+    insertion can update it in place.
+  }];
+  let dependentDialects = ["::mlir::tensor::TensorDialect"];
+}
+
 def CallCustomOpsPass : Pass<"armature-call-custom-ops", "::mlir::ModuleOp"> {
   let summary = "Turn each `tosa.custom` into a call of a C function";
   let description = [{
