@@ -3,6 +3,7 @@
 
 #include "Arena.h"
 
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/SmallVectorExtras.h"
@@ -82,12 +83,23 @@ uint64_t armature::layOutArena(MutableArrayRef<ArenaBuffer *> buffers,
   };
   SmallVector<uint64_t> pressures =
       llvm::map_to_vector(llvm::seq<unsigned>(buffers.size()), pressure);
-  std::function<uint64_t(unsigned)> priorities[] = {
+  SmallVector<std::function<uint64_t(unsigned)>> priorities = {
       [&](unsigned i) { return buffers[i]->bytes; },
       [&](unsigned i) { return pressures[i]; },
       [&](unsigned i) { return buffers[i]->end - buffers[i]->begin; },
       [&](unsigned i) { return buffers.size() - i; },
       [&](unsigned i) { return i; }};
+
+  // A buffer finds room over another only if that is placed just before it.
+  DenseSet<const ArenaBuffer *> overlapping;
+  for (const ArenaBuffer *buffer : buffers)
+    if (buffer->overwritten)
+      overlapping.insert_range(ArrayRef({buffer, buffer->overwritten}));
+  if (!overlapping.empty())
+    priorities.push_back([&](unsigned i) {
+      return overlapping.contains(buffers[i]) ? UINT64_MAX / 2 + i
+                                              : buffers[i]->bytes;
+    });
 
   uint64_t best = UINT64_MAX;
   for (const auto &priority : priorities) {

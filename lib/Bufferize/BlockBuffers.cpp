@@ -119,7 +119,8 @@ std::optional<StaticOp> StaticOp::match(Operation *op) {
     llvm::append_range(
         maps, contraction.getIndexingMaps().getAsValueRange<AffineMapAttr>());
   }
-  if (matched.sizes.empty() || *llvm::min_element(matched.sizes) <= 0)
+  if (maps.empty() ||
+      llvm::any_of(matched.sizes, [](int64_t size) { return size <= 0; }))
     return std::nullopt;
   for (auto [operand, map] : llvm::zip(op->getOpOperands(), maps)) {
     if (!isa<MemRefType>(operand.get().getType()))
@@ -135,7 +136,7 @@ std::optional<StaticOp> StaticOp::match(Operation *op) {
     else if (!isMemoryEffectFree(&inner))
       return std::nullopt;
   }
-  if (llvm::is_contained(matched.tables, nullptr))
+  if (matched.accesses.empty() || llvm::is_contained(matched.tables, nullptr))
     return std::nullopt;
   return matched;
 }

@@ -17,6 +17,7 @@
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/MemRef/Utils/MemRefUtils.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/IR/IRMapping.h"
 #include "mlir/Transforms/RegionUtils.h"
 
 namespace armature {
@@ -103,6 +104,7 @@ static OwningOpRef<func::FuncOp> extract(scf::ExecuteRegionOp layer,
   SetVector<Value> captured;
   getUsedValuesDefinedAbove(region, region, captured);
   rewriter.setInsertionPointToStart(&region.front());
+  IRMapping mapping;
   for (Value value : captured) {
     Value inside;
     if (matchPattern(value, m_Constant())) {
@@ -111,8 +113,15 @@ static OwningOpRef<func::FuncOp> extract(scf::ExecuteRegionOp layer,
       inside = region.addArgument(value.getType(), value.getLoc());
       operands.push_back(value);
     }
-    replaceAllUsesInRegionWith(value, inside, region);
+    mapping.map(value, inside);
   }
+  // A constant has uses in every layer, so it would be slow to go through
+  // those.
+  region.walk([&](Operation *op) {
+    for (OpOperand &operand : op->getOpOperands())
+      if (Value inside = mapping.lookupOrNull(operand.get()))
+        operand.set(inside);
+  });
   auto function = func::FuncOp::create(
       layer.getLoc(), "layer",
       rewriter.getFunctionType(ValueRange(operands).getTypes(), {}));

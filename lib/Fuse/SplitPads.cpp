@@ -2,7 +2,7 @@
 // once, and often directly by the op that computes it.
 //
 //     before:  y = pad(x, low = 1, high = 2)
-//     after:   y[0 : 1] = 0;  y[n + 1 : n + 3] = 0;  y[1 : n + 1] = x
+//     after:   y[1 : n + 1] = x;  y[0 : 1] = 0;  y[n + 1 : n + 3] = 0
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
@@ -44,6 +44,11 @@ static void split(RewriterBase &rewriter, tensor::PadOp pad, Value padding) {
   SmallVector<OpFoldResult> sizes = shapes[0];
   SmallVector<OpFoldResult> offsets(sizes.size(), rewriter.getIndexAttr(0));
   SmallVector<OpFoldResult> strides(sizes.size(), rewriter.getIndexAttr(1));
+  // Borders that came first would be equal in equal pads, and so be shared and
+  // copied. They would also come between the ops that compute the interior.
+  result = tensor::InsertSliceOp::create(
+      rewriter, loc, pad.getSource(), result, pad.getMixedLowPad(),
+      tensor::getMixedSizes(rewriter, loc, pad.getSource()), strides);
   for (unsigned dim : llvm::seq(sizes.size())) {
     auto fillBorder = [&](OpFoldResult offset, OpFoldResult size) {
       if (isZeroInteger(size))
@@ -69,8 +74,6 @@ static void split(RewriterBase &rewriter, tensor::PadOp pad, Value padding) {
     offsets[dim] = low;
     sizes[dim] = inside;
   }
-  result = tensor::InsertSliceOp::create(rewriter, loc, pad.getSource(), result,
-                                         offsets, sizes, strides);
   rewriter.replaceOp(
       pad, rewriter.createOrFold<tensor::CastOp>(loc, pad.getType(), result));
 }

@@ -64,11 +64,11 @@ struct Uses : SmallVector<Use> {
 
 class ChainBuilder {
 public:
-  ChainBuilder(Chain &chain, BlockBuffers &buffers, int64_t first)
-      : chain(chain), buffers(buffers), first(first),
-        last(first + int64_t(chain.links.size()) - 1) {}
+  ChainBuilder(Chain &chain, BlockBuffers &buffers, int64_t first, int64_t last)
+      : chain(chain), buffers(buffers), first(first), last(last) {}
 
   LogicalResult findHeights(int64_t height);
+  bool canRunFirst(const StaticOp &preparation) const;
   void choosePlaces();
   void findLeads();
   void sizeRollingBuffers();
@@ -113,6 +113,25 @@ LogicalResult ChainBuilder::findHeights(int64_t height) {
   }));
 }
 
+bool ChainBuilder::canRunFirst(const StaticOp &preparation) const {
+  auto isFree = [&](Value base, bool isWritten) {
+    const auto *found = uses.find(base);
+    if (found == uses.end())
+      return true;
+    const Uses &all = found->second;
+    auto isEarlier = [&](const Use &use) {
+      return use.link->layer->op->isBeforeInBlock(preparation.op);
+    };
+    return !all.isWritten &&
+           !(isWritten && (all.isTable || llvm::any_of(all, isEarlier)));
+  };
+  return llvm::all_of(preparation.tables,
+                      [&](Value table) { return isFree(table, false); }) &&
+         llvm::all_of(preparation.accesses, [&](const ArrayAccess &access) {
+           return isFree(access.base, access.isWritten);
+         });
+}
+
 /// Gives `base` a rolling buffer, which also holds the padding that its readers
 /// agree on.
 void ChainBuilder::roll(Value base, Uses &all) {
@@ -146,7 +165,8 @@ void ChainBuilder::choosePlaces() {
     const OwnBuffer *buffer = buffers.lookUp(base);
     if (!buffer || all.empty() || !all.areOrdered())
       continue;
-    bool isBorn = buffer->first >= first, dies = buffer->last <= last;
+    bool isBorn = buffer->first >= first && all.isWritten,
+         dies = buffer->last <= last;
     const OwnBuffer *&largest = isBorn ? output : input;
     if (isBorn != dies && (!largest || buffer->bytes > largest->bytes))
       largest = buffer;
@@ -268,14 +288,18 @@ void ChainBuilder::measureOverlap() {
   lead = std::min(lead, output->bytes);
 }
 
-std::optional<Chain> Chain::plan(BlockBuffers &buffers,
-                                 ArrayRef<std::optional<Layer>> layers,
+std::optional<Chain> Chain::plan(BlockBuffers &buffers, ArrayRef<Step> steps,
                                  int64_t first, int64_t height) {
   Chain chain;
-  for (const std::optional<Layer> &layer : layers)
-    chain.links.push_back({&*layer});
-  ChainBuilder builder(chain, buffers, first);
-  if (failed(builder.findHeights(height)))
+  for (const Step &step : steps)
+    if (step.layer)
+      chain.links.push_back({&*step.layer});
+  ChainBuilder builder(chain, buffers, first,
+                       first + int64_t(steps.size()) - 1);
+  if (failed(builder.findHeights(height)) ||
+      llvm::any_of(steps, [&](const Step &step) {
+        return step.preparation && !builder.canRunFirst(*step.preparation);
+      }))
     return std::nullopt;
   builder.choosePlaces();
   builder.findLeads();

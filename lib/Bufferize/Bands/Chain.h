@@ -56,12 +56,20 @@ struct SharedMemory {
   int64_t lead;
 };
 
+/// What a step of a block can be in a chain, if anything.
+struct Step {
+  std::optional<Layer> layer;
+  /// An op with a small result, such as the sums of weights. It runs whole,
+  /// before the loop.
+  std::optional<StaticOp> preparation;
+};
+
 class Chain {
 public:
-  /// Chains the block's steps from `first` on, which are `layers`. The last has
-  /// bands of `height`. Gives nothing if they cannot keep pace with each other.
-  static std::optional<Chain> plan(BlockBuffers &buffers,
-                                   ArrayRef<std::optional<Layer>> layers,
+  /// Chains `steps`, which are those of the block from `first` on. The last is
+  /// a layer, with bands of `height`. Gives nothing if the layers cannot keep
+  /// pace with each other.
+  static std::optional<Chain> plan(BlockBuffers &buffers, ArrayRef<Step> steps,
                                    int64_t first, int64_t height);
 
   /// Replaces the layers with the loop. Returns the ops that compute the bands.

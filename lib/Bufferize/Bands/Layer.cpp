@@ -83,11 +83,8 @@ static LogicalResult findLines(const Layer &layer, const ArrayAccess &access,
              : success();
 }
 
-std::optional<Layer> Layer::match(Operation *op) {
-  std::optional<StaticOp> matched = StaticOp::match(op);
-  if (!matched || matched->accesses.empty())
-    return std::nullopt;
-  const ArrayAccess &output = matched->accesses.back();
+std::optional<Layer> Layer::match(const StaticOp &op) {
+  const ArrayAccess &output = op.accesses.back();
   const auto *outermost =
       llvm::find_if(output.shape, [](int64_t size) { return size > 1; });
   if (outermost == output.shape.end())
@@ -97,7 +94,7 @@ std::optional<Layer> Layer::match(Operation *op) {
   const auto *loop = llvm::find(steps, 1);
   if (loop == steps.end())
     return std::nullopt;
-  Layer layer{*matched, unsigned(loop - steps.begin()), {}};
+  Layer layer{op, unsigned(loop - steps.begin()), {}};
   for (const ArrayAccess &access : layer.accesses)
     if (failed(findLines(layer, access, layer.lines.emplace_back())))
       return std::nullopt;

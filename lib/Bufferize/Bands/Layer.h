@@ -32,7 +32,7 @@ struct OperandLines {
 };
 
 struct Layer : StaticOp {
-  static std::optional<Layer> match(Operation *op);
+  static std::optional<Layer> match(const StaticOp &op);
 
   /// The loop over the output's lines.
   unsigned loop;

@@ -20,7 +20,7 @@ namespace armature {
 using namespace armature;
 
 /// This bound keeps the search linear in the layers.
-constexpr int64_t longestChain = 10;
+constexpr int64_t longestChain = 14;
 
 namespace {
 /// A way to run some steps of a block.
@@ -49,7 +49,7 @@ public:
 
 private:
   std::optional<Chain> planChain(int64_t first, int64_t last, int64_t height) {
-    return Chain::plan(buffers, ArrayRef(layers).slice(first, last + 1 - first),
+    return Chain::plan(buffers, ArrayRef(steps).slice(first, last + 1 - first),
                        first, height);
   }
   bool addChains(int64_t first, int64_t last);
@@ -60,7 +60,7 @@ private:
 
   BlockBuffers buffers;
   bool optimizesMemory;
-  SmallVector<std::optional<Layer>, 0> layers;
+  SmallVector<Step, 0> steps;
   /// For each step, the bytes that are live at it, and the sum of those that
   /// were live only before it.
   SmallVector<int64_t> live, dead;
@@ -88,7 +88,7 @@ static llvm::SmallSetVector<int64_t, 16> listHeights(int64_t lines) {
 /// Kernels are not chosen yet, so times are rough. They only weigh one way to
 /// run a block against another.
 static int64_t estimateCycles(const StaticOp &op) {
-  constexpr int64_t bytesPerCycle = 8, cyclesPerOutput = 2;
+  constexpr int64_t bytesPerCycle = 8, cyclesPerOutput = 4;
   Type element = getElementTypeOrSelf(op.accesses.front().base);
   return computeProduct(op.sizes) * int64_t(getElementBytes(element, op.op)) /
              bytesPerCycle +
@@ -102,10 +102,10 @@ static int64_t getBytes(const RollingBuffer &buffer, int64_t lines,
 }
 
 static int64_t estimateOverhead(const Chain &chain, Operation *op) {
-  // Each band is a call. Unless it has a few dozen pixels, it also loads the
+  // Each band is a call. Unless it has two dozen pixels, it also loads the
   // weights more often, which takes as long as two pixels do. A shorter last
   // band is a second copy of the kernel's code.
-  constexpr int64_t cyclesPerCall = 64, amplePixels = 32, cyclesPerCopy = 2048,
+  constexpr int64_t cyclesPerCall = 64, amplePixels = 24, cyclesPerCopy = 2048,
                     copiedBytesPerCycle = 4;
   int64_t cycles = 0;
   for (const Link &link : chain.links) {
@@ -133,11 +133,12 @@ static int64_t estimateOverhead(const Chain &chain, Operation *op) {
 
 /// Returns whether the steps make a chain at any height.
 bool BlockPlanner::addChains(int64_t first, int64_t last) {
-  // For speed, bands are few and save much, and no temporary's lines move.
-  constexpr int64_t mostBands = 6, leastSaving = 8 << 10;
+  // Bands must save more than their code takes. For speed they must save much,
+  // and no temporary's lines may move.
+  int64_t leastSaving = optimizesMemory ? 256 : 8 << 10;
   Operation *op = buffers.steps[last];
   bool isChain = false;
-  for (int64_t height : listHeights(layers[last]->countLines())) {
+  for (int64_t height : listHeights(steps[last].layer->countLines())) {
     std::optional<Chain> chain = planChain(first, last, height);
     if (!chain)
       continue;
@@ -155,9 +156,7 @@ bool BlockPlanner::addChains(int64_t first, int64_t last) {
     int64_t count = last + 1 - first;
     int64_t saved =
         *llvm::max_element(ArrayRef(live).slice(first, count)) - whole;
-    if (saved <= 0 ||
-        (!optimizesMemory &&
-         (saved < leastSaving || chain->links.back().countBands() > mostBands)))
+    if (saved < leastSaving)
       continue;
     runs.push_back({first, last, height, whole + rolling,
                     llvm::any_of(ArrayRef(buffers.steps).slice(first, count),
@@ -180,15 +179,31 @@ BlockPlanner::BlockPlanner(Block &block)
   }
   std::partial_sum(live.begin(), live.end(), live.begin());
   std::partial_sum(dead.begin(), dead.end(), dead.begin());
-  layers = llvm::map_to_vector<0>(buffers.steps, Layer::match);
+  // Beside the peak, a small result is not worth cutting into bands.
+  int64_t small = *llvm::max_element(live) / 64;
+  for (Operation *op : buffers.steps) {
+    Step &step = steps.emplace_back();
+    std::optional<StaticOp> matched = StaticOp::match(op);
+    if (!matched)
+      continue;
+    wholeCycles += estimateCycles(*matched);
+    if (llvm::all_of(matched->accesses, [&](const ArrayAccess &access) {
+          const OwnBuffer *buffer = buffers.lookUp(access.base);
+          return !access.isWritten || (buffer && buffer->bytes <= small);
+        }))
+      step.preparation = matched;
+    else
+      step.layer = Layer::match(*matched);
+  }
   for (int64_t last : llvm::seq(count)) {
-    if (layers[last])
-      wholeCycles += estimateCycles(*layers[last]);
     runs.push_back({last, last, 0, live[last],
                     isa<ContractionOp>(buffers.steps[last]), 0});
-    for (int64_t first = last; first >= 0 && last - first < longestChain &&
-                               layers[first] && addChains(first, last);)
-      --first;
+    for (int64_t first = last;
+         steps[last].layer && first >= 0 && last - first < longestChain;
+         --first)
+      if (!steps[first].preparation &&
+          !(steps[first].layer && addChains(first, last)))
+        break;
   }
 }
 
@@ -224,9 +239,12 @@ int64_t BlockPlanner::getScratchAllowance() const {
   // Kernels are very slow with less than the least, and gain little beyond
   // what is ample.
   constexpr int64_t least = 768, ample = 5376;
-  int64_t peak = findLeastPeak(0), share = std::max(least, peak / 8);
-  if (optimizesMemory || !peak)
-    return optimizesMemory * share;
+  int64_t peak = findLeastPeak(0);
+  if (optimizesMemory)
+    return std::max(least, peak / 8);
+  if (!peak)
+    return 0;
+  int64_t share = std::max(least, peak / 16);
   // For speed it may be a larger part of all the RAM that a call needs.
   auto entry = buffers.steps.front()->getParentOfType<func::FuncOp>();
   for (Type type : entry.getArgumentTypes())
@@ -246,7 +264,7 @@ static int64_t getPeak(ArrayRef<Run> runs, int64_t scratch, int64_t floor) {
 SmallVector<Run> BlockPlanner::choose(int64_t spare, int64_t scratch) const {
   // What a share of the time is worth as a share of the peak, and how far the
   // peak may rise.
-  double rate = optimizesMemory ? 1 : 16,
+  double rate = optimizesMemory ? 1 : 20,
          mostRise = optimizesMemory ? 0.125 : 1;
   constexpr int tries = 32;
   int64_t least = std::max({spare, findLeastPeak(scratch), int64_t(1)});

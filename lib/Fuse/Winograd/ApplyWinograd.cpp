@@ -66,7 +66,9 @@ public:
     for (int64_t side : kSides)
       if (kernel == getKernelName(side))
         return force(op, side);
-    if (getOptions(op).fastFp && kernel.empty() && !op->hasAttr(planAttrName))
+    // Its temporaries are larger than those of the direct sum.
+    if (getOptions(op).fastFp && !getOptions(op).optimizeMemory &&
+        kernel.empty() && !op->hasAttr(planAttrName))
       choose(op);
     return success();
   }

@@ -1,12 +1,13 @@
 // RUN: armature-opt %s --armature-split-pads | FileCheck %s
 
 // CHECK-LABEL: @large
+// CHECK: tensor.insert_slice %arg0 into %{{.*}}[1, 0] [30, 40]
 // CHECK: tensor.extract_slice %{{.*}}[0, 0] [1, 42]
 // CHECK-NEXT: linalg.fill
 // CHECK: tensor.extract_slice %{{.*}}[1, 40] [30, 2]
 // CHECK-NEXT: linalg.fill
 // CHECK-NOT: linalg.fill
-// CHECK: tensor.insert_slice %arg0 into %{{.*}}[1, 0] [30, 40]
+// CHECK: return
 func.func @large(%x: tensor<30x40xf32>) -> tensor<31x42xf32> {
   %y = tensor.pad %x low[1, 0] high[0, 2] {
   ^bb0(%i: index, %j: index):
