@@ -262,18 +262,20 @@ static int64_t getPeak(ArrayRef<Run> runs, int64_t scratch, int64_t floor) {
 
 /// Lets the peak rise above the least, where that buys enough time.
 SmallVector<Run> BlockPlanner::choose(int64_t spare, int64_t scratch) const {
-  // What a share of the time is worth as a share of the peak, and how far the
-  // peak may rise.
-  double rate = optimizesMemory ? 1 : 20,
-         mostRise = optimizesMemory ? 0.125 : 1;
+  // How many percent of the peak one percent of the time is worth.
+  double rate = optimizesMemory ? 1 : 14;
   constexpr int tries = 32;
   int64_t least = std::max({spare, findLeastPeak(scratch), int64_t(1)});
+  int64_t most = optimizesMemory
+                     ? least + least / 8
+                     : std::max(least, *llvm::max_element(live) + scratch);
   SmallVector<Run> chosen;
   double best = HUGE_VAL;
   for (int i = 0; i <= tries; ++i) {
-    auto rise = int64_t(double(least) * mostRise * i / tries);
-    SmallVector<Run> fastest = findFastest(scratch, least + rise);
-    double price = double(getPeak(fastest, scratch, least)) / double(least);
+    double rise = std::pow(double(most) / double(least), double(i) / tries);
+    SmallVector<Run> fastest = findFastest(
+        scratch, std::max<int64_t>(least, std::llround(double(least) * rise)));
+    double price = std::log(double(getPeak(fastest, scratch, least)));
     for (const Run &run : fastest)
       price += rate * double(run.cycles) / double(wholeCycles);
     if (price < best)
@@ -298,6 +300,9 @@ void BlockPlanner::apply(int64_t spare, int64_t scratch) {
                           link.height, link.layer->countLines(),
                           &link - chain.links.begin() + 1, chain.links.size()));
       ops = chain.emit();
+      for (int64_t step : llvm::seq(run.first, run.last))
+        if (steps[step].preparation)
+          ops.push_back(buffers.steps[step]);
     }
     for (Operation *op : ops) {
       if (scratch && isa<ContractionOp>(op) &&
