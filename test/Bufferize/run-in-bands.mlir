@@ -43,10 +43,10 @@ func.func @block(%x: tensor<1x32x32x16xi8>, %w: tensor<16x3x3x16xi8>) -> tensor<
 // CHECK-LABEL: func.func @armature_expand(
 // CHECK-NOT: memref.alloc() {{.*}}1x47x48x16
 // CHECK: return
-// MEMORY: EXPAND_WORKSPACE_BYTES {{1?[0-9]{4}$}}
+// MEMORY: EXPAND_WORKSPACE_BYTES {{1[0-9]{4}$}}
 // SPEED: EXPAND_WORKSPACE_BYTES {{4[0-5][0-9]{3}$}}
 func.func @expand(%x: tensor<1x47x48x1xi8>, %first: tensor<3x3x1x8xi8>, %widen: tensor<16x1x1x8xi8>, %w: tensor<3x3x16x1xi8>,
-                  %last: tensor<1x3x3x16xi8>) -> tensor<1x24x24x1xi8> {
+                  %last: tensor<16x3x3x16xi8>) -> tensor<1x24x24x16xi8> {
   %bias = "tosa.const"() <{values = dense<0> : tensor<1xi32>}> : () -> tensor<1xi32>
   %none = "tosa.const"() <{values = dense<0> : tensor<1xi8>}> : () -> tensor<1xi8>
   %zero_point = "tosa.const"() <{values = dense<-5> : tensor<1xi8>}> : () -> tensor<1xi8>
@@ -65,10 +65,10 @@ func.func @expand(%x: tensor<1x47x48x1xi8>, %first: tensor<3x3x1x8xi8>, %widen: 
   %c = tosa.rescale %c_sums, %multiplier, %shift, %bias, %zero_point {input_unsigned = false, output_unsigned = false, per_channel = false, rounding_mode = SINGLE_ROUND, scale32 = true}
       : (tensor<1x24x24x16xi32>, tensor<1xi32>, tensor<1xi8>, tensor<1xi32>, tensor<1xi8>) -> tensor<1x24x24x16xi8>
   %d_sums = tosa.conv2d %c, %last, %bias, %zero_point, %none {acc_type = i32, dilation = array<i64: 1, 1>, pad = array<i64: 1, 1, 1, 1>, stride = array<i64: 1, 1>}
-      : (tensor<1x24x24x16xi8>, tensor<1x3x3x16xi8>, tensor<1xi32>, tensor<1xi8>, tensor<1xi8>) -> tensor<1x24x24x1xi32>
+      : (tensor<1x24x24x16xi8>, tensor<16x3x3x16xi8>, tensor<1xi32>, tensor<1xi8>, tensor<1xi8>) -> tensor<1x24x24x16xi32>
   %d = tosa.rescale %d_sums, %multiplier, %shift, %bias, %zero_point {input_unsigned = false, output_unsigned = false, per_channel = false, rounding_mode = SINGLE_ROUND, scale32 = true}
-      : (tensor<1x24x24x1xi32>, tensor<1xi32>, tensor<1xi8>, tensor<1xi32>, tensor<1xi8>) -> tensor<1x24x24x1xi8>
-  return %d : tensor<1x24x24x1xi8>
+      : (tensor<1x24x24x16xi32>, tensor<1xi32>, tensor<1xi8>, tensor<1xi32>, tensor<1xi8>) -> tensor<1x24x24x16xi8>
+  return %d : tensor<1x24x24x16xi8>
 }
 
 // Sums that no kernel keeps to itself would take 128 KiB.
@@ -78,15 +78,4 @@ func.func @wide_sums(%x: tensor<256x8xi16>, %w: tensor<8x64xi32>) -> tensor<256x
   %sums = linalg.matmul ins(%x, %w : tensor<256x8xi16>, tensor<8x64xi32>) outs(%zeros : tensor<256x64xi48>) -> tensor<256x64xi48>
   %y = arith.trunci %sums : tensor<256x64xi48> to tensor<256x64xi16>
   return %y : tensor<256x64xi16>
-}
-
-// An op whose kernel is forced runs whole, as the user saw it.
-// CHECK-LABEL: func.func @armature_forced(
-// CHECK-NOT: scf.for
-// CHECK: armature.contraction sizes [256, 16, 16]
-func.func @forced(%x: tensor<256x16xi32>, %w: tensor<16x16xi32>) -> tensor<256x16xi32> {
-  %zeros = arith.constant dense<0> : tensor<256x16xi32>
-  %y = linalg.matmul {armature.kernel = "portable"} ins(%x, %w : tensor<256x16xi32>, tensor<16x16xi32>)
-      outs(%zeros : tensor<256x16xi32>) -> tensor<256x16xi32>
-  return %y : tensor<256x16xi32>
 }

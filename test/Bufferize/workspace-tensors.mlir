@@ -35,3 +35,13 @@ func.func @aligned(%x: tensor<8xi32>) -> tensor<8xi32> {
   %y = arith.addi %x, %all : tensor<8xi32>
   return %y : tensor<8xi32>
 }
+
+// An op whose kernel is forced runs whole, as the user saw it.
+// CHECK-LABEL: func.func @armature_forced(
+// CHECK-SAME: armature.workspace_bytes = 33792
+func.func @forced(%x: tensor<256x16xi32>, %w: tensor<16x16xi32>) -> tensor<256x16xi32> {
+  %zeros = arith.constant dense<0> : tensor<256x16xi32>
+  %y = linalg.matmul {armature.kernel = "portable"} ins(%x, %w : tensor<256x16xi32>, tensor<16x16xi32>)
+      outs(%zeros : tensor<256x16xi32>) -> tensor<256x16xi32>
+  return %y : tensor<256x16xi32>
+}
