@@ -3,6 +3,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "InPlaceState.h"
+#include "InsertionChains.h"
 #include "armature/Bufferize/Passes.h"
 #include "armature/Dialect/Armature/IR/ArmatureAttrs.h"
 #include "armature/Input/Guards.h"
@@ -192,7 +193,18 @@ private:
       early.back()->setAttr(capacityAttrName, b.getUnitAttr());
       early.back()->setAttr(lateCheckAttrName, b.getUnitAttr());
     }
-    for (auto [result, destination] : llvm::zip(results, destinations)) {
+    // A result is computed in its output only if nothing reads it after that
+    // write, so slices go first.
+    auto writes = llvm::to_vector_of<std::tuple<Value, Value>>(
+        llvm::zip(results, destinations));
+    auto isSlice = [](auto write) {
+      return isa_and_present<tensor::ExtractSliceOp>(
+          findUpdateChain(std::get<0>(write)).back().getDefiningOp());
+    };
+    auto ordered = llvm::filter_to_vector(writes, isSlice);
+    llvm::append_range(ordered,
+                       llvm::make_filter_range(writes, std::not_fn(isSlice)));
+    for (auto [result, destination] : ordered) {
       if (!destination)
         continue;
       if (isa<RankedTensorType>(result.getType())) {

@@ -9,8 +9,9 @@
 
 namespace armature {
 
-/// Gives buffers to each call that stands for a `tosa.custom`, and a body to its
-/// callee. That takes their addresses, so that the caller loses sight of none.
+/// Gives buffers to each call that stands for a `tosa.custom`, and a body to
+/// its callee. That takes their addresses, so that the caller loses sight of
+/// none.
 void expandCustomCalls(ModuleOp module);
 
 } // namespace armature

@@ -35,7 +35,8 @@ void lowerStateWrites(Operation *root);
 /// reads any state reads a copy, from before the first write.
 void orderStateWrites(
     Operation *root,
-    function_ref<Value(OpBuilder &, Location, MemRefType, ValueRange)> allocate);
+    function_ref<Value(OpBuilder &, Location, MemRefType, ValueRange)>
+        allocate);
 
 } // namespace armature
 

@@ -70,15 +70,13 @@ static tensor::InsertSliceOp getNext(tensor::InsertSliceOp op) {
 static MaterializeInDestinationOp
 findOutput(ArrayRef<tensor::InsertSliceOp> chain) {
   Operation *last = chain.back();
-  auto write = last->hasOneUse()
-                   ? dyn_cast<MaterializeInDestinationOp>(*last->user_begin())
-                   : nullptr;
-  return write && write.getRestrict() &&
-                 isa<MemRefType>(write.getDest().getType()) &&
-                 DominanceInfo().properlyDominates(write.getDest(),
-                                                   chain.front())
-             ? write
-             : nullptr;
+  for (Operation *user : last->getUsers())
+    if (auto write = dyn_cast<MaterializeInDestinationOp>(user);
+        write && write.getRestrict() && write->getBlock() == last->getBlock() &&
+        isa<MemRefType>(write.getDest().getType()) &&
+        DominanceInfo().properlyDominates(write.getDest(), chain.front()))
+      return write;
+  return nullptr;
 }
 
 static void bufferizeChain(MutableArrayRef<tensor::InsertSliceOp> chain) {
@@ -94,16 +92,22 @@ static void bufferizeChain(MutableArrayRef<tensor::InsertSliceOp> chain) {
       spare.getInputs()[0].getType() == start.getType())
     start = spare.getInputs()[0];
   MaterializeInDestinationOp output = findOutput(chain);
+  auto state = start.getDefiningOp<bufferization::ToTensorOp>();
+  bool isInPlace = !output && !spare && state && state.getWritable() &&
+                   start.hasOneUse() &&
+                   state->getBlock() == chain.front()->getBlock();
   if (output) {
     whole = output.getDest();
     output.erase();
+  } else if (isInPlace) {
+    whole = state.getBuffer();
   } else {
     whole =
         memref::AllocOp::create(b, tensor::getMixedSizes(b, b.getLoc(), start),
                                 getElementTypeOrSelf(start));
     whole.getDefiningOp()->setAttr(temporaryAttrName, b.getUnitAttr());
   }
-  if (!start.getDefiningOp<tensor::EmptyOp>())
+  if (!isInPlace && !start.getDefiningOp<tensor::EmptyOp>())
     copy(start, whole);
   for (tensor::InsertSliceOp op : chain) {
     b.setInsertionPoint(op);
@@ -112,7 +116,7 @@ static void bufferizeChain(MutableArrayRef<tensor::InsertSliceOp> chain) {
   }
   if (!chain.back()->use_empty())
     chain.back()->replaceAllUsesWith(bufferization::ToTensorOp::create(
-        b, start.getType(), whole, /*restrict=*/true, /*writable=*/true));
+        b, start.getType(), whole, /*restrict=*/true, /*writable=*/!output));
   for (tensor::InsertSliceOp op : llvm::reverse(chain))
     op.erase();
   if (spare && spare->use_empty())

@@ -78,7 +78,8 @@ void GlobalArguments::addArguments(LLVM::LLVMFuncOp function,
       IRRewriter(address).replaceOp(address, addresses[found->second]);
   });
   function.walk([&](LLVM::CallOp call) {
-    StringAttr callee = call.getCallee() ? call.getCalleeAttr().getAttr() : nullptr;
+    StringAttr callee =
+        call.getCallee() ? call.getCalleeAttr().getAttr() : nullptr;
     if (!bodies.contains(callee))
       return;
     for (unsigned number : reached[callee].set_bits())
@@ -130,9 +131,10 @@ void GlobalArguments::apply() {
     addArguments(bodies[name], reached[name]);
   for (LLVM::LLVMFuncOp outer : exported) {
     b.setInsertionPointToStart(&outer.front());
-    callBody(b, outer.getNameAttr(), outer.getArguments(), [&](unsigned number) {
-      return LLVM::AddressOfOp::create(b, globals[number]);
-    });
+    callBody(b, outer.getNameAttr(), outer.getArguments(),
+             [&](unsigned number) {
+               return LLVM::AddressOfOp::create(b, globals[number]);
+             });
   }
 }
 
@@ -144,10 +146,10 @@ LLVM::LLVMFuncOp GlobalArguments::addVariant(LLVM::LLVMFuncOp function,
   Type pointer = b.getType<LLVM::LLVMPointerType>();
   SmallVector<Type> types(function.getArgumentTypes());
   types.push_back(pointer);
-  LLVM::LLVMFuncOp variant = beginWrapper(
-      b, symbols, function, name,
-      LLVM::LLVMFunctionType::get(function.getFunctionType().getReturnType(),
-                                  types));
+  LLVM::LLVMFuncOp variant =
+      beginWrapper(b, symbols, function, name,
+                   LLVM::LLVMFunctionType::get(
+                       function.getFunctionType().getReturnType(), types));
   callBody(b, function.getNameAttr(), variant.getArguments().drop_back(),
            [&](unsigned number) {
              Value offset = LLVM::ConstantOp::create(b, b.getI64Type(),

@@ -17,7 +17,8 @@ SmallVector<Variable> armature::findVariables(ModuleOp module) {
   for (auto global : module.getOps<memref::GlobalOp>()) {
     if (!global->removeAttr(variableAttrName))
       continue;
-    uint64_t element = getElementBytes(global.getType().getElementType(), global);
+    uint64_t element =
+        getElementBytes(global.getType().getElementType(), global);
     variables.push_back(
         {global.getSymNameAttr(), getStaticBytes(global.getType(), global),
          std::max<uint64_t>({workspaceAlignment, llvm::PowerOf2Ceil(element),
@@ -28,7 +29,8 @@ SmallVector<Variable> armature::findVariables(ModuleOp module) {
 
 /// Starts an exported function that takes and returns nothing.
 static LLVM::LLVMFuncOp beginProcedure(ImplicitLocOpBuilder &b,
-                                       SymbolTable &symbols, const Twine &name) {
+                                       SymbolTable &symbols,
+                                       const Twine &name) {
   b.clearInsertionPoint();
   auto function = LLVM::LLVMFuncOp::create(
       b, name.str(),
@@ -91,7 +93,8 @@ void armature::addInstances(ModuleOp module, ArrayRef<Variable> variables,
   resetAll.setLinkage(LLVM::Linkage::Internal);
   Type size = b.getIntegerType(target.getIndexBitwidth());
   for (auto [global, variable] : llvm::zip(globals, variables))
-    reset(b, symbols, global, LLVM::ConstantOp::create(b, size, variable.bytes));
+    reset(b, symbols, global,
+          LLVM::ConstantOp::create(b, size, variable.bytes));
   // Several models may share a prefix, so the names are those of the entries.
   SmallVector<std::pair<StringAttr, StringAttr>> names;
   for (LLVM::LLVMFuncOp entry : entries) {
@@ -118,7 +121,8 @@ void armature::addInstances(ModuleOp module, ArrayRef<Variable> variables,
          {"entry", addVariant(name, "_with_state")},
          {"reset", addVariant(resetName, "_state")},
          {"built_in_reset", resetName}});
-    if (auto sized = entry->getAttrOfType<FlatSymbolRefAttr>(sizedEntryAttrName))
+    if (auto sized =
+            entry->getAttrOfType<FlatSymbolRefAttr>(sizedEntryAttrName))
       fields.set("sized_entry", addVariant(sized.getAttr(), "_with_state"));
     entry->setAttr(instancesAttrName, fields.getDictionary(b.getContext()));
   }

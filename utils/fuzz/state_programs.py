@@ -22,7 +22,9 @@ class Builder:
         return self.choose.pick(self.values[-3:] if self.choose.chance(0.5) else self.values)
 
     def position(self, last: int) -> str:
-        return self.text.value(f"arith.addi %zero, {self.text.constant(self.choose.between(0, last))} : index")
+        return self.text.value(
+            f"arith.addi %zero, {self.text.constant(self.choose.between(0, last))} : index"
+        )
 
     def slice(self, whole: str, count: int, first: str) -> str:
         place = f"[{first}, 0] [{count}, {self.columns}] [1, 1]"
@@ -65,7 +67,10 @@ def elementwise(b: Builder, x: str) -> str:
 def multiply(b: Builder, x: str) -> str:
     """Mixes the rows of `x`, so it cannot be computed over it."""
     square = b.type(b.rows, b.rows)
-    weights = [[b.choose.between(-1, 1) * (1.0 if b.element == "f32" else 1) for _ in range(b.rows)] for _ in range(b.rows)]
+    weights = [
+        [b.choose.between(-1, 1) * (1.0 if b.element == "f32" else 1) for _ in range(b.rows)]
+        for _ in range(b.rows)
+    ]
     left = b.text.value(f"arith.constant dense<{weights}> : {square}")
     zeros = b.text.value(f"arith.constant dense<{0.0 if b.element == 'f32' else 0}> : {b.type()}")
     operands = f"ins({left}, {x} : {square}, {b.type()}) outs({zeros} : {b.type()})"
@@ -84,7 +89,13 @@ def reshape(b: Builder, x: str) -> str:
 
 def select_rows(b: Builder, x: str) -> str:
     t, at, tensor = b.text, b.position(b.rows), b.type()
-    maps = commas([affine_map(2, [0, 1]), affine_map(2, [b.choose.pick([0, "0"]), 1]), affine_map(2, [0, 1])])
+    maps = commas(
+        [
+            affine_map(2, [0, 1]),
+            affine_map(2, [b.choose.pick(["d0", "0"]), 1]),
+            affine_map(2, [0, 1]),
+        ]
+    )
     empty, result, old, new = t.value(f"tensor.empty() : {tensor}"), t.name(), t.name(), t.name()
     traits = f'{{indexing_maps = [{maps}], iterator_types = ["parallel", "parallel"]}}'
     operands = f"ins({x}, {b.any()} : {tensor}, {tensor}) outs({empty} : {tensor})"
@@ -92,7 +103,9 @@ def select_rows(b: Builder, x: str) -> str:
         t.add(f"^bb0({old}: {b.element}, {new}: {b.element}, {t.name()}: {b.element}):")
         row = t.value(f"linalg.index {b.choose.pick([0, 0, 0, 1])} : index")
         test = t.value(f"arith.cmpi {b.choose.pick(['eq', 'ne', 'ult'])}, {row}, {at} : index")
-        chosen = t.value(f"arith.select {test}, {commas(b.choose.shuffled([old, new]))} : {b.element}")
+        chosen = t.value(
+            f"arith.select {test}, {commas(b.choose.shuffled([old, new]))} : {b.element}"
+        )
         t.add(f"linalg.yield {chosen} : {b.element}")
     return result
 
@@ -101,9 +114,12 @@ def select_row(b: Builder, x: str) -> str:
     """PyTorch's spelling of an insertion, of a row that may come from the same place."""
     t, at, tensor, row = b.text, b.choose.between(0, b.rows - 1), b.type(), b.type(1, b.columns)
     part = b.add(b.slice(x, 1, str(at)), b.slice(b.any(), 1, "0"), row)
-    bits, marks = shaped("tensor", [b.rows], "i1"), commas(str(i == at).lower() for i in range(b.rows))
+    bits, marks = (
+        shaped("tensor", [b.rows], "i1"),
+        commas(str(i == at).lower() for i in range(b.rows)),
+    )
     mask = t.value(f"arith.constant dense<[{marks}]> : {bits}")
-    maps = commas(affine_map(2, each) for each in ([0], ["0", 1], [0, 1], [0, 1]))
+    maps = commas(affine_map(2, each) for each in (["d0"], ["0", "d1"], *[["d0", "d1"]] * 2))
     traits = f'{{indexing_maps = [{maps}], iterator_types = ["parallel", "parallel"]}}'
     operands = f"ins({mask}, {part}, {x} : {bits}, {row}, {tensor}) outs({x} : {tensor})"
     result, test, new, old = (t.name() for _ in range(4))
@@ -133,6 +149,10 @@ def loop(b: Builder, x: str) -> str:
     return result
 
 
+def replace(b: Builder, _: str) -> str:
+    return b.any()
+
+
 UPDATES = [insert, select_row, update_slice, shift, elementwise, multiply, reshape, select_rows]
 
 
@@ -144,7 +164,7 @@ def write_step(b: Builder, states: list[str], variables: int) -> list[str]:
     for _ in b.choose.steps(0, 6):
         which = b.choose.between(0, len(latest) - 1)
         source = latest[which] if b.choose.chance(0.8) else b.any()
-        latest[which] = b.choose.pick([*UPDATES, branch, loop, lambda b, _: b.any()])(b, source)
+        latest[which] = b.choose.pick([*UPDATES, branch, loop, replace])(b, source)
         b.values.append(latest[which])
         if which >= arguments and b.choose.chance(0.4):
             t.add(f"ml_program.global_store @g{which - arguments} = {latest[which]} : {tensor}")
@@ -160,7 +180,9 @@ def generate(choose: Choices) -> Program:
     _, flags = pick_target(choose)
     shared = choose.shared("state")
     arguments, is_in_place = shared.between(1, 3), shared.chance(0.8)
-    b = Builder(choose, choose.between(2, 5), choose.pick([3, 16, 21]), choose.pick(["i32", "i8", "f32"]))
+    b = Builder(
+        choose, choose.between(2, 5), choose.pick([3, 16, 21]), choose.pick(["i32", "i8", "f32"])
+    )
     t, tensor, variables = b.text, b.type(), choose.pick([0, 0, 1, 2])
     for i in range(variables):
         initial = f"dense<{i + 1}{'.0' * (b.element == 'f32')}> : {tensor}"
@@ -177,7 +199,9 @@ def generate(choose: Choices) -> Program:
                 write_step(b, [], variables)
             b.values = names[:]
             with t.region(f"%left = scf.execute_region -> {tensor}"):
-                loads = [t.value(f"ml_program.global_load @g{i} : {tensor}") for i in range(variables)]
+                loads = [
+                    t.value(f"ml_program.global_load @g{i} : {tensor}") for i in range(variables)
+                ]
                 t.add(f"scf.yield {b.add(loads[0], loads[-1], tensor)} : {tensor}")
             b.values.append("%left")
         states = write_step(b, names[1:], variables * choose.chance(0.5))

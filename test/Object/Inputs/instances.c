@@ -9,8 +9,8 @@ extern int32_t calls;
 
 int main(void) {
   // The last one shows a write past the end.
-  static _Alignas(ARMATURE_ADD_STATE_ALIGNMENT) char states[3]
-                                                           [ARMATURE_ADD_STATE_BYTES];
+  static _Alignas(
+      ARMATURE_ADD_STATE_ALIGNMENT) char states[3][ARMATURE_ADD_STATE_BYTES];
   static _Alignas(ARMATURE_WORKSPACE_ALIGNMENT) char workspace[1024];
   const int32_t x[8] = {10, 10, 10, 10, 10, 10, 10, 10};
   int32_t y[8], n;
