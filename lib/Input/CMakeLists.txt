@@ -36,6 +36,7 @@ target_sources(Armature PRIVATE
   TabulateIndexWork.cpp
   TextHazards.cpp
   Tosa/Extrema.cpp
+  Tosa/Fourier.cpp
   Tosa/LowerTosa.cpp
   Tosa/Pooling.cpp
   Tosa/PrepareTosa.cpp

@@ -58,6 +58,11 @@ static Lanes getAmount(Site &site, tosa::ApplyScaleOp op) {
   return doublingShift - Lanes(site, op.getShift()).toInteger();
 }
 
+static Lanes getScalar(Site &site, int64_t number) {
+  return {site,
+          arith::ConstantIntOp::create(site.builder, site.loc, number, 32)};
+}
+
 /// The product shifted by 31, for a shift that goes on from there. Double
 /// rounding adds 2^30 to the product, as the rounding multiply does; for a
 /// negative value it subtracts 2^30, which gives one less.
@@ -66,7 +71,34 @@ static Lanes getHighWord(Site &site, tosa::ApplyScaleOp op) {
   Lanes multiplier = Lanes(site, op.getMultiplier()).toInteger();
   bool roundsTwice = op.getRoundingMode() == tosa::RoundingMode::DOUBLE_ROUND;
   Lanes high = doublingMulHigh(x, multiplier, roundsTwice);
-  return roundsTwice && !isRectified(op) ? high + (x >> 31) : high;
+  if (!roundsTwice || isRectified(op))
+    return high;
+  if (Instruction instruction = site.primitives.addFraction)
+    return apply(instruction, {high, x, getScalar(site, 1)});
+  return high + (x >> 31);
+}
+
+/// MVE's integer pipe would have all but one of the steps, and its registers
+/// the bounds. So a multiply shifts and adds the zero point, and a clamp to all
+/// of a narrower type is a saturating shift and back.
+static Lanes expandWithClamp(Site &site, tosa::ApplyScaleOp op,
+                             const Clamp &clamp) {
+  Lanes high = getHighWord(site, op);
+  Lanes one = high.constant(signBit), amount = getAmount(site, op);
+  Lanes power = matchPattern(amount.getValue(), m_Constant())
+                    ? shiftInZeros(one, -amount)
+                    : apply(site.primitives.unsignedShift, {one, amount});
+  Lanes result = apply(site.primitives.roundingFractionPlus,
+                       {high, power, getScalar(site, clamp.offset)});
+  for (int bits : {8, 16})
+    if (clamp.least == llvm::minIntN(bits) &&
+        clamp.greatest == llvm::maxIntN(bits))
+      return apply(site.primitives.saturatingShift,
+                   {result, getScalar(site, 32 - bits)}) >>
+             (32 - bits);
+  if (clamp.least)
+    result = atLeast(result, double(*clamp.least));
+  return clamp.greatest ? atMost(result, double(*clamp.greatest)) : result;
 }
 
 /// Leaves 32-bit lanes as early as it can, since each later step then serves
@@ -155,15 +187,20 @@ static void expand(tosa::ApplyScaleOp op) {
   };
   bool inWords = isa<VectorType>(op.getType()) && fitsWord(op.getType()) &&
                  llvm::all_of(op->getOperandTypes(), fitsWord);
+  auto replace = [&](ArrayRef<Operation *> steps, Lanes result) {
+    steps.back()->getResult(0).replaceAllUsesWith(result.getValue());
+    for (Operation *step : llvm::reverse(steps))
+      step->erase();
+    op.erase();
+  };
   std::optional<ByteResult> bytes = matchByteResult(op);
   if (bytes && inWords && site.primitives.halveToBytes &&
-      cast<VectorType>(op.getType()).getDimSize(0) % 8 == 0) {
-    bytes->steps.back()->getResult(0).replaceAllUsesWith(
-        expandToBytes(site, op, *bytes).getValue());
-    for (Operation *step : llvm::reverse(bytes->steps))
-      step->erase();
-    return op.erase();
-  }
+      cast<VectorType>(op.getType()).getDimSize(0) % 8 == 0)
+    return replace(bytes->steps, expandToBytes(site, op, *bytes));
+  if (Clamp clamp = followClamp(op); inWords && !clamp.steps.empty() &&
+                                     getShifts(op).greatest < 63 &&
+                                     site.primitives.roundingFractionPlus)
+    return replace(clamp.steps, expandWithClamp(site, op, clamp));
   Lanes result =
       inWords ? expandInWords(site, op) : expandInDoubleWords(site, op);
   op.replaceAllUsesWith(

@@ -196,7 +196,7 @@ Lanes apply(Instruction instruction, ArrayRef<Lanes> operands) {
       Value value = operand.getValue();
       auto type =
           VectorType::get(registerLanes, getElementTypeOrSelf(value), scalable);
-      if (type == value.getType())
+      if (type == value.getType() || !isa<VectorType>(value.getType()))
         return value;
       if (scalable)
         return vector::ScalableExtractOp::create(b, site.loc, type, value, at);

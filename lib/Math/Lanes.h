@@ -110,7 +110,8 @@ Lanes atMost(Lanes x, double bound);
 /// The polynomial with `coefficients` (constant term first) times `factor`.
 Lanes polynomial(Lanes x, ArrayRef<float> coefficients, double factor = 1);
 
-/// Runs `instruction` on each register's worth of the operands.
+/// Runs `instruction` on each register's worth of the operands, or on all of a
+/// scalar.
 Lanes apply(Instruction instruction, ArrayRef<Lanes> operands);
 
 } // namespace armature::vmath

@@ -2,6 +2,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "Rescale.h"
+#include "armature/Dialect/Armature/IR/ArmatureAttrs.h"
 #include "armature/Dialect/MathFacts.h"
 #include "armature/Math/Passes.h"
 
@@ -16,25 +17,96 @@ namespace armature {
 using namespace armature;
 using namespace armature::vmath;
 
-/// Replaces a table of i8 shifts with one of the i32 amounts that the rounding
+/// Whether `value` is a constant, or the element of a constant operand that
+/// only one op reads.
+static bool isOwnConstant(Value value) {
+  return matchPattern(value, m_Constant()) ||
+         (isa<BlockArgument>(value) && value.hasOneUse() &&
+          getConstantElements(value));
+}
+
+/// Applies `change`, whose results have `bits`, to such a constant.
+static void changeConstant(OpOperand &use, unsigned bits,
+                           function_ref<APInt(const APInt &)> change) {
+  OpBuilder builder(use.getOwner());
+  Location loc = use.getOwner()->getLoc();
+  Type type = builder.getIntegerType(bits);
+  auto element = dyn_cast<BlockArgument>(use.get());
+  if (APInt scalar; !element && matchPattern(use.get(), m_ConstantInt(&scalar)))
+    return use.set(
+        arith::ConstantIntOp::create(builder, loc, type, change(scalar)));
+  auto generic = cast<linalg::GenericOp>(element.getOwner()->getParentOp());
+  builder.setInsertionPoint(generic);
+  generic.getMatchingOpOperand(element)->set(arith::ConstantOp::create(
+      builder, loc, getConstantElements(element).mapValues(type, change)));
+  element.setType(type);
+}
+
+/// The greatest magnitude of a sum of constants and of extensions with a bound.
+static double getBound(Value value) {
+  Operation *op = value.getDefiningOp();
+  if (std::optional<Interval> known = getConstantInterval(value);
+      known && isOwnConstant(value))
+    return std::max(-double(known->least), double(known->greatest));
+  if (isa_and_present<arith::AddIOp, arith::SubIOp>(op) && op->hasOneUse())
+    return getBound(op->getOperand(0)) + getBound(op->getOperand(1));
+  auto bound = isa_and_present<arith::ExtSIOp>(op) &&
+                       op->getOperand(0).getType().isInteger(32)
+                   ? op->getAttrOfType<IntegerAttr>(boundAttrName)
+                   : nullptr;
+  return bound ? double(bound.getInt()) : INFINITY;
+}
+
+/// Takes such a sum in i32.
+static void narrow(OpOperand &use) {
+  Operation *op = use.get().getDefiningOp();
+  if (isOwnConstant(use.get()))
+    return changeConstant(use, 32, [](const APInt &x) { return x.trunc(32); });
+  if (isa<arith::ExtSIOp>(op)) {
+    use.set(op->getOperand(0));
+    if (op->use_empty())
+      op->erase();
+    return;
+  }
+  llvm::for_each(op->getOpOperands(), narrow);
+  use.get().setType(op->getOperand(0).getType());
+}
+
+/// A shift past 31 is the fastest. A short multiplier has room to make it one.
+static void lengthenShift(tosa::ApplyScaleOp op) {
+  Interval shifts = getShifts(op);
+  std::optional<Interval> multipliers = getConstantInterval(op.getMultiplier());
+  int64_t extra = doublingShift + 1 - shifts.least;
+  if (extra <= 0 || shifts.least < 2 || shifts.greatest + extra > 62 ||
+      !multipliers || multipliers->least < 0 ||
+      !llvm::isInt<32>(multipliers->greatest << extra) ||
+      op.getRoundingMode() != tosa::RoundingMode::SINGLE_ROUND ||
+      !isOwnConstant(op.getMultiplier()) || !isOwnConstant(op.getShift()))
+    return;
+  changeConstant(op.getMultiplierMutable(), 32,
+                 [&](const APInt &x) { return x.sext(32) << extra; });
+  changeConstant(op.getShiftMutable(), 8,
+                 [&](const APInt &x) { return x + extra; });
+  op->removeAttr(shiftsAttrName);
+}
+
+/// Replaces a table of i8 shifts with one of the amounts that the rounding
 /// shift takes. The body still spells out the shift, and the expansion looks
 /// through that.
 static void precomputeAmounts(tosa::ApplyScaleOp op) {
-  auto shift = dyn_cast<BlockArgument>(op.getShift());
-  DenseIntElementsAttr table = getConstantElements(op.getShift());
-  if (!shift || !table || !shift.hasOneUse())
+  Value shift = op.getShift();
+  if (!isa<BlockArgument>(shift) || !isOwnConstant(shift))
     return;
-  auto generic = cast<linalg::GenericOp>(shift.getOwner()->getParentOp());
-  OpBuilder builder(generic);
-  Type i32 = builder.getI32Type();
-  DenseElementsAttr amounts = table.mapValues(i32, [](const APInt &element) {
-    return doublingShift - element.sext(32);
+  // MVE extends as it loads, and its flash is scarce.
+  std::optional<Target> target = findTarget(op);
+  unsigned bits = target && target->isMProfile() ? 8 : 32;
+  changeConstant(op.getShiftMutable(), bits, [&](const APInt &element) {
+    return doublingShift - element.sext(bits);
   });
-  generic.getMatchingOpOperand(shift)->set(
-      arith::ConstantOp::create(builder, op.getLoc(), amounts));
-  shift.setType(i32);
-
-  builder.setInsertionPoint(op);
+  OpBuilder builder(op);
+  Type i32 = builder.getI32Type();
+  if (bits < 32)
+    shift = arith::ExtSIOp::create(builder, op.getLoc(), i32, shift);
   Value base =
       arith::ConstantIntOp::create(builder, op.getLoc(), i32, doublingShift);
   Value wide = arith::SubIOp::create(builder, op.getLoc(), base, shift);
@@ -44,6 +116,14 @@ static void precomputeAmounts(tosa::ApplyScaleOp op) {
 }
 
 static void planRescale(tosa::ApplyScaleOp op) {
+  if (!op.getValue().getType().isInteger())
+    return;
+  if (op.getValue().getType().getIntOrFloatBitWidth() > 32) {
+    if (getBound(op.getValue()) > INT32_MAX)
+      return;
+    narrow(op.getValueMutable());
+  }
+  lengthenShift(op);
   Builder builder(op);
   Interval shifts = getShifts(op);
   op->setAttr(shiftsAttrName, builder.getDenseI32ArrayAttr(

@@ -111,10 +111,28 @@ static void addReciprocals(Primitives &primitives, const Target &target,
       isScalable ? binary<sve::RecipStepOp> : intrinsic<frecps>;
 }
 
+template <typename Op>
+static Value ternary(OpBuilder &b, Location loc, ValueRange operands) {
+  return Op::create(b, loc, operands[0], operands[1], operands[2]);
+}
+
 static void addMVE(Primitives &primitives) {
+  primitives.unsignedShift = binary<mve::ShiftOp, false, false, true>;
+  primitives.addFraction = ternary<mve::DoublingMulAddOp>;
+  primitives.roundingFractionPlus =
+      ternary<mve::RoundingDoublingMulAddScalarOp>;
+  primitives.saturatingShift = binary<mve::ShiftOp, false, true, false>;
   primitives.doublingMulHigh = binary<mve::DoublingMulHighOp>;
   primitives.roundingDoublingMulHigh = binary<mve::RoundingDoublingMulHighOp>;
-  primitives.roundingShift = binary<mve::ShiftOp, true, false, false>;
+  // A constant amount then needs no register.
+  primitives.roundingShift = [](OpBuilder &b, Location loc,
+                                ValueRange x) -> Value {
+    if (APInt amount; matchPattern(x[1], m_ConstantInt(&amount)) &&
+                      amount.isNegative() && amount.sge(-32))
+      return mve::RoundingShiftRightOp::create(b, loc, x[0],
+                                               -amount.getSExtValue());
+    return binary<mve::ShiftOp, true, false, false>(b, loc, x);
+  };
 }
 
 Primitives getPrimitives(Operation *op, Type type) {

@@ -35,6 +35,14 @@ struct Primitives {
   /// this also has `saturatingShift`.
   Instruction halveToBytes = nullptr;
 
+  /// a << n of an unsigned a, where a negative n shifts right.
+  Instruction unsignedShift = nullptr;
+  /// a + (b * r >> 31) for a scalar r, which is the last operand.
+  Instruction addFraction = nullptr;
+  /// a * b >> 31, rounded, plus a scalar. A unit that has this also has
+  /// `saturatingShift` and `unsignedShift`.
+  Instruction roundingFractionPlus = nullptr;
+
   bool hasDivideAndRoot = true;
   bool flushesDenormals = false;
   /// Whether one instruction gives a minimum or maximum that keeps NaNs.

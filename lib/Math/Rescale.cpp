@@ -26,8 +26,7 @@ DenseIntElementsAttr getConstantElements(Value value) {
   return elements;
 }
 
-/// The signed values of `value`, if it comes from a constant.
-static std::optional<Interval> getConstantInterval(Value value) {
+std::optional<Interval> getConstantInterval(Value value) {
   while (isa_and_nonnull<vector::BroadcastOp, arith::ExtSIOp>(
       value.getDefiningOp()))
     value = value.getDefiningOp()->getOperand(0);
@@ -52,20 +51,7 @@ Interval getShifts(tosa::ApplyScaleOp op) {
   return getConstantInterval(op.getShift()).value_or(legalShifts);
 }
 
-namespace {
-/// What some steps make of a value: `min(max(value + offset, least),
-/// greatest)`.
-struct Clamp {
-  int64_t offset = 0;
-  std::optional<int64_t> least, greatest;
-  SmallVector<Operation *> steps;
-};
-} // namespace
-
-/// Follows the only use of `op` through additions, minima and maxima with small
-/// constants. With shifts from 32, results take at most 31 bits, so that none
-/// of these wraps.
-static Clamp followClamp(tosa::ApplyScaleOp op) {
+Clamp followClamp(tosa::ApplyScaleOp op) {
   Clamp clamp;
   if (getShifts(op).least <= doublingShift ||
       !getElementTypeOrSelf(op.getType()).isInteger(32))

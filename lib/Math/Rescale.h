@@ -25,6 +25,22 @@ DenseIntElementsAttr getConstantElements(Value value);
 /// The shifts that `op` may see: at worst, all the legal ones.
 Interval getShifts(tosa::ApplyScaleOp op);
 
+/// What some steps make of a value: `min(max(value + offset, least),
+/// greatest)`.
+struct Clamp {
+  int64_t offset = 0;
+  std::optional<int64_t> least, greatest;
+  SmallVector<Operation *> steps;
+};
+
+/// Follows the only use of `op` through additions, minima and maxima with small
+/// constants. It takes no step unless the shifts exceed 31: results then take
+/// at most 31 bits, so that none of these wraps.
+Clamp followClamp(tosa::ApplyScaleOp op);
+
+/// The signed values of `value`, if it comes from a constant.
+std::optional<Interval> getConstantInterval(Value value);
+
 /// Whether the users of `op` treat all results up to zero alike, as a ReLU
 /// does.
 bool isRectified(tosa::ApplyScaleOp op);

@@ -9,6 +9,7 @@
 #include "Guard.h"
 #include "HardwareLoopCheck.h"
 #include "Linkable.h"
+#include "OverlapPipes.h"
 #include "SMEAddressing.h"
 #include "Workarounds.h"
 #include "armature/Object/Compile.h"
@@ -87,6 +88,7 @@ public:
 
   void add(llvm::Pass *pass) override {
     bool endsSelection = pass->getPassID() == &llvm::FinalizeISelID;
+    bool endsScheduling = pass->getPassID() == &llvm::PostRASchedulerID;
     bool formsLoops =
         formsHardwareLoops(*pass) && workarounds.isOn("checkHardwareLoops");
     if (pass->getPassID() == &llvm::DetectDeadLanesID &&
@@ -98,6 +100,8 @@ public:
     if (endsSelection && workarounds.isOn("foldMultiVectorOffsets"))
       PassManager::add(
           createMultiVectorAddressingPass(target.streamingVectorBits));
+    if (endsScheduling && workarounds.isOn("overlapPipes"))
+      PassManager::add(createOverlapPipesPass());
     if (formsLoops)
       PassManager::add(loopCheck.createPassAfter());
   }

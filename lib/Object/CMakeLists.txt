@@ -22,6 +22,7 @@ target_sources(Armature PRIVATE
   SMEFixups.cpp
   MVESchedule.cpp
   NeonFixups.cpp
+  OverlapPipes.cpp
   StockFixups.cpp
   SVEFixups.cpp
   VariantSymbols.cpp

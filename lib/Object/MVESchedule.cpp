@@ -52,6 +52,18 @@ static void keepScalar(PHINode &vector) {
   RecursivelyDeleteTriviallyDeadInstructionsPermissive(splats);
 }
 
+/// A kernel fences integers only to keep the optimiser from regrouping them.
+static void dropFence(Instruction &cast) {
+  Value *integers;
+  if (match(&cast, m_BitCast(m_Intrinsic<Intrinsic::arithmetic_fence>(
+                       m_BitCast(m_Value(integers))))) &&
+      integers->getType() == cast.getType() &&
+      cast.getType()->isIntOrIntVectorTy()) {
+    cast.replaceAllUsesWith(integers);
+    RecursivelyDeleteTriviallyDeadInstructions(&cast);
+  }
+}
+
 static bool isIntegerRegister(Type *type) {
   return type->isVectorTy() && type->isIntOrIntVectorTy() &&
          type->getPrimitiveSizeInBits() == 128 &&
@@ -97,7 +109,8 @@ static void balancePipes(BasicBlock &loop, BasicBlock &before) {
     if (mayUseMultiplier(op))
       --excess;
     else if (isIntegerRegister(op.getType()) && !op.mayReadOrWriteMemory() &&
-             isa<BinaryOperator, IntrinsicInst>(op))
+             isa<BinaryOperator, IntrinsicInst>(op) &&
+             !match(&op, m_c_Add(m_Mul(m_Value(), m_Value()), m_Value())))
       ++excess;
   }
 
@@ -126,6 +139,8 @@ static void balancePipes(BasicBlock &loop, BasicBlock &before) {
 void armature::scheduleMVELoops(Module &module) {
   for (Function &function : module) {
     for (BasicBlock &block : function) {
+      for (Instruction &op : make_early_inc_range(block))
+        dropFence(op);
       if (any_of(block, isBarrier)) {
         for (PHINode &phi : make_early_inc_range(block.phis()))
           keepScalar(phi);

@@ -98,7 +98,8 @@ FailureOr<Workarounds> Workarounds::choose(ModuleOp source,
        InProcessSpeed,
        among,
        target.has("sme2") || target.has("sve2p1")},
-      {"revealOpaque", {}, InProcessSpeed, among, sme},
+      {"revealOpaque", {}, InProcessSpeed, among, sme || mve},
+      {"overlapPipes", {}, InProcessSpeed, among, mve},
       {"checkHardwareLoops", {}, Correctness, among, true},
   };
 

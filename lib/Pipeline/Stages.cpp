@@ -49,6 +49,7 @@ static void addTosaLowering(OpPassManager &pm) {
   functions.addPass(createFlattenUnrankedPass());
   functions.addPass(tosa::createTosaMakeBroadcastablePass());
   functions.addPass(createLowerTosaPass());
+  functions.addPass(createExpandFourierPass());
   functions.addPass(createTosaToSCFPass());
   functions.addPass(tosa::createTosaToLinalgNamed());
   functions.addPass(createAssertSizesPass());
@@ -100,6 +101,7 @@ void armature::buildInputStage(OpPassManager &pm) {
 }
 
 void armature::buildPlanStage(OpPassManager &pm) {
+  pm.addPass(createNarrowSumsPass());
   pm.addPass(createPlanRescalePass());
   pm.addPass(createFuseElementwisePass());
   addCleanup(pm);

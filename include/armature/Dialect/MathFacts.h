@@ -19,6 +19,9 @@ constexpr StringLiteral shiftsAttrName = "armature.shifts";
 /// loses nothing.
 constexpr StringLiteral precomputedAttrName = "armature.precomputed";
 
+/// On `arith.extsi`: the greatest magnitude of its operand, as an i64.
+constexpr StringLiteral boundAttrName = "armature.bound";
+
 /// On `tosa.apply_scale`: its users treat all results up to zero alike.
 constexpr StringLiteral rectifiedAttrName = "armature.rectified";
 

@@ -6,6 +6,18 @@
 
 include "mlir/Pass/PassBase.td"
 
+def NarrowSumsPass : Pass<"armature-narrow-sums"> {
+  let summary = "Take sums that no lane holds in `i32`, where they fit";
+  let description = [{
+    MVE has no lanes for TOSA's `i48`. The types of a product's operands, and
+    the values of constant ones, bound its sums. If they fit in an `i32` they are
+    taken in that, and otherwise in up to 16 parts that each do.
+  }];
+  let dependentDialects = [
+    "::mlir::arith::ArithDialect", "::mlir::linalg::LinalgDialect",
+    "::mlir::tensor::TensorDialect"];
+}
+
 def FuseElementwisePass : Pass<"armature-fuse-elementwise"> {
   let summary = "Merge elementwise ops on tensors into their consumers";
   let description = [{

@@ -327,6 +327,20 @@ def LowerTosaPass : Pass<"armature-lower-tosa"> {
     "::mlir::math::MathDialect", "::mlir::tensor::TensorDialect"];
 }
 
+def ExpandFourierPass : Pass<"armature-expand-fourier"> {
+  let summary = "Turn TOSA's Fourier transforms into FFTs";
+  let description = [{
+    `tosa.fft2d` and `tosa.rfft2d` of f32 become loops of butterflies, if their
+    height and width are static powers of two. Any other, and all under
+    `strict_fp`, are left for upstream to sum term by term.
+  }];
+  let dependentDialects = [
+    "::mlir::arith::ArithDialect", "::mlir::linalg::LinalgDialect",
+    "::mlir::LLVM::LLVMDialect", "::mlir::math::MathDialect",
+    "::mlir::scf::SCFDialect", "::mlir::tensor::TensorDialect",
+    "::mlir::ub::UBDialect", "::mlir::vector::VectorDialect"];
+}
+
 def LowerVariablesPass : Pass<"armature-lower-variables", "::mlir::ModuleOp"> {
   let summary = "Turn `ml_program` globals into memref globals";
   let description = [{

@@ -52,10 +52,14 @@ struct PackedLayout {
   int64_t kGroup = 1;
   /// Whether the zeros are -0.0.
   bool padsWithNegativeZero = false;
+  /// Unless 0, each two stretches of so many elements of a panel share as many
+  /// bytes, the first in their low halves. The strides along K are then halved.
+  int64_t nibbleSpan = 0;
 
   bool operator==(const PackedLayout &other) const {
     return panelWidth == other.panelWidth && kGroup == other.kGroup &&
-           padsWithNegativeZero == other.padsWithNegativeZero;
+           padsWithNegativeZero == other.padsWithNegativeZero &&
+           nibbleSpan == other.nibbleSpan;
   }
 };
 
@@ -80,6 +84,8 @@ struct Operand {
 
   /// Whether the elements are known at compile time, so that it can be packed.
   bool isConstant = false;
+  /// Whether it is a constant that should be packed with a `nibbleSpan`.
+  bool fitsNibbles = false;
   /// Whether the driver converts or decodes it, and so cuts it into blocks.
   bool isConverted = false;
   std::optional<PackedLayout> packed;

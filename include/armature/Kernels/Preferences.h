@@ -24,6 +24,10 @@ Type findFasterIntegerSum(const VectorUnit &unit, Type operand, Type sum,
 /// Whether the kernels multiply f16 faster into f16 than into f32.
 bool prefersF16Sums(const VectorUnit &unit);
 
+/// On a contraction: its constant bytes were given in four bits, and should be
+/// stored so.
+constexpr StringLiteral nibblesAttrName = "armature.nibbles";
+
 /// Whether the two 4-bit codes of a byte decode faster as neighbours along N
 /// than along K.
 bool prefersPairsAlongN(const Target &target);

@@ -20,6 +20,9 @@ public:
   /// Whether `pack` takes the operand.
   bool canPack(const Batches &batches, Side side);
 
+  /// Whether the right operand, which it takes, is bytes of four signed bits.
+  bool fitsNibbles(const Batches &batches);
+
   /// A new constant that holds the operand in `layout`. Each `mergedOuterK`
   /// steps of its outer K become one. If the operand is one matrix, the gathers
   /// from it read that constant too.

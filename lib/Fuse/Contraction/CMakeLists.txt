@@ -6,6 +6,7 @@ target_sources(Armature PRIVATE
   ExpandConsumers.cpp
   ExtractDecoding.cpp
   HoistOperands.cpp
+  NarrowSums.cpp
   PlanContractions.cpp
   Recognize.cpp
   Relayout.cpp

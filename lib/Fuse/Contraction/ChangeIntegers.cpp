@@ -5,17 +5,16 @@
 #include "Normalize.h"
 
 #include "armature/Dialect/Armature/IR/ArmatureAttrs.h"
+#include "armature/Input/Constants.h"
 #include "armature/Input/KernelRequests.h"
 #include "armature/Kernels/MicroKernel.h"
 #include "armature/Target/CostModel.h"
 
 using namespace armature;
 
-/// Adds the products of `lhs` and `rhs` to `sums`, in the loops of the
-/// contraction.
-static linalg::LinalgOp multiply(const ContractionBuilder &contraction,
-                                 const ProductOperand &lhs,
-                                 const ProductOperand &rhs, Value &sums) {
+linalg::LinalgOp armature::addProducts(const ContractionBuilder &contraction,
+                                       const ProductOperand &lhs,
+                                       const ProductOperand &rhs, Value &sums) {
   linalg::LinalgOp source = contraction.source;
   OpBuilder builder(source);
   auto op = linalg::GenericOp::create(
@@ -38,7 +37,7 @@ static linalg::LinalgOp multiply(const ContractionBuilder &contraction,
   return op;
 }
 
-static Mapped getWhole(Value array) {
+Mapped armature::getWhole(Value array) {
   return {array,
           AffineMap::getMultiDimIdentityMap(
               cast<ShapedType>(array.getType()).getRank(), array.getContext())};
@@ -72,7 +71,7 @@ static void addSums(ContractionBuilder &contraction, Value sums, Value output,
                      Values(contraction.isOnTensors(), result));
 }
 
-static Value createZeros(ContractionBuilder &contraction, Type element) {
+Value armature::createZeros(ContractionBuilder &contraction, Type element) {
   return contraction.computeElementwise(
       contraction.output.value, {}, element,
       [&](ImplicitLocOpBuilder &b, ValueRange) -> Value {
@@ -86,7 +85,7 @@ static Value createZeros(ContractionBuilder &contraction, Type element) {
 static linalg::LinalgOp sumIn(ContractionBuilder &contraction, Type wide) {
   Value sums = createZeros(contraction, wide);
   linalg::LinalgOp product =
-      multiply(contraction, contraction.lhs, contraction.rhs, sums);
+      addProducts(contraction, contraction.lhs, contraction.rhs, sums);
   addSums(contraction, sums, contraction.output.value,
           [&](KernelBuilder &b, Value sum) {
             return resizeInteger(b, sum, contraction.getAccumulatorType());
@@ -117,9 +116,9 @@ multiplyHalves(ContractionBuilder &contraction) {
                           getHalf(contraction.rhs, halfBits)};
   Value low = contraction.output.value, high = createZeros(contraction, word);
   SmallVector<linalg::LinalgOp> products = {
-      multiply(contraction, lhs[0], rhs[1], high),
-      multiply(contraction, lhs[1], rhs[0], high),
-      multiply(contraction, lhs[0], rhs[0], low)};
+      addProducts(contraction, lhs[0], rhs[1], high),
+      addProducts(contraction, lhs[1], rhs[0], high),
+      addProducts(contraction, lhs[0], rhs[0], low)};
   addSums(contraction, high, low, [&](KernelBuilder &b, Value sum) -> Value {
     return arith::ShLIOp::create(
         b, sum, arith::ConstantIntOp::create(b, word, halfBits));
@@ -161,16 +160,51 @@ static bool repaysHalves(const ContractionBuilder &contraction,
          direct;
 }
 
+bool armature::hasOwnBounds(const ContractionBuilder &contraction) {
+  return bool(inversePermutation(concatAffineMaps(
+      {contraction.lhs.map, contraction.rhs.map, contraction.output.map},
+      contraction.lhs.map.getContext())));
+}
+
+bool armature::widenNibbles(linalg::LinalgOp op, const VectorUnit &unit) {
+  if (unit.getTarget().getVectorISA() != VectorISA::MVE ||
+      op.getNumDpsInits() != 1 ||
+      !getElementTypeOrSelf(op.getDpsInits()[0]).isInteger(32))
+    return false;
+  OpBuilder builder(op);
+  bool found = false;
+  for (OpOperand *input : op.getDpsInputOperands()) {
+    BlockArgument weight = op.getMatchingBlockArgument(input);
+    auto type = dyn_cast<IntegerType>(weight.getType());
+    if (!type || type.getWidth() > 4 ||
+        !llvm::all_of(weight.getUsers(), [](Operation *user) {
+          return isa<arith::ExtSIOp>(user) &&
+                 user->getResult(0).getType().getIntOrFloatBitWidth() >= 8;
+        }))
+      continue;
+    DenseElementsAttr nibbles = getDenseConstant(input->get());
+    if (!nibbles)
+      continue;
+    Type byte = builder.getI8Type();
+    input->set(arith::ConstantOp::create(
+        builder, input->get().getLoc(),
+        nibbles.mapValues(byte, [](const APInt &x) { return x.sext(8); })));
+    weight.setType(byte);
+    for (Operation *extension : llvm::make_early_inc_range(weight.getUsers()))
+      if (extension->getResult(0).getType() == byte)
+        IRRewriter(extension).replaceOp(extension, weight);
+    found = true;
+  }
+  return found;
+}
+
 SmallVector<linalg::LinalgOp>
 armature::changeIntegers(ContractionBuilder &contraction,
                          const VectorUnit &unit) {
   auto sum = dyn_cast<IntegerType>(contraction.getAccumulatorType());
   const Target &target = unit.getTarget();
   if (!sum || !contraction.rhs || !contraction.isPlainSum() ||
-      needsStaticTemporaries(target) ||
-      !inversePermutation(concatAffineMaps(
-          {contraction.lhs.map, contraction.rhs.map, contraction.output.map},
-          sum.getContext())))
+      needsStaticTemporaries(target) || !hasOwnBounds(contraction))
     return {};
   Type lhs = getElementTypeOrSelf(contraction.lhs.value);
   Type rhs = getElementTypeOrSelf(contraction.rhs.value);

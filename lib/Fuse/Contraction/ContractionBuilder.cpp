@@ -6,6 +6,7 @@
 #include "armature/Dialect/Accuracy.h"
 #include "armature/Dialect/Armature/IR/ArmatureAttrs.h"
 #include "armature/Input/Constants.h"
+#include "armature/Kernels/Preferences.h"
 #include "armature/Kernels/Product.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
@@ -273,6 +274,8 @@ void ContractionBuilder::create(RewriterBase &rewriter) {
     op->setAttr(planAttrName, plan);
   if (hasNarrowStretches)
     op->setAttr(narrowStretchesAttrName, rewriter.getUnitAttr());
+  if (hasNibbles)
+    op->setAttr(nibblesAttrName, rewriter.getUnitAttr());
   if (decoding)
     op.getDecode().push_back(decoding->body.release());
   Operation *writer = op;

@@ -63,6 +63,8 @@ struct ContractionBuilder {
   bool assumesModerate = false;
   /// Whether an f32 sum may be made of short partial sums in f16.
   bool hasNarrowStretches = false;
+  /// Whether an operand is a constant of bytes that were given as nibbles.
+  bool hasNibbles = false;
   SmallVector<OpFoldResult> sizes;
   /// Without an init, each sum begins as the output's element.
   Mapped init, output;

@@ -20,6 +20,26 @@ linalg::LinalgOp hoistOperands(linalg::LinalgOp op, const VectorUnit &unit,
 /// Fails if a constant is not moderate.
 LogicalResult guardScales(linalg::LinalgOp op, ValueRange scales);
 
+/// `array`, indexed by as many loops as it has dimensions.
+Mapped getWhole(Value array);
+
+/// Zeros of type `element`, in the shape of the contraction's output.
+Value createZeros(ContractionBuilder &contraction, Type element);
+
+/// Whether the two operands and the output give the bounds of all loops.
+bool hasOwnBounds(const ContractionBuilder &contraction);
+
+/// Adds the products of `lhs` and `rhs` to `sums`, in the loops of the
+/// contraction.
+linalg::LinalgOp addProducts(const ContractionBuilder &contraction,
+                             const ProductOperand &lhs,
+                             const ProductOperand &rhs, Value &sums);
+
+/// Gives each constant of four bits or fewer that `op` multiplies as an integer
+/// a byte, if the kernels of `unit` pack such bytes in pairs. Returns whether
+/// there was one.
+bool widenNibbles(linalg::LinalgOp op, const VectorUnit &unit);
+
 /// If the CPU has faster products of other integers from which the
 /// contraction's follows exactly, replaces its op, and returns the new products
 /// in order.

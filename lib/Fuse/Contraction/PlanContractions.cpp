@@ -139,6 +139,7 @@ static LogicalResult plan(linalg::LinalgOp op, const VectorUnit *unit,
   if (kernel && !isa<StringAttr, PlanAttr>(kernel))
     return op.emitError() << kernelAttrName
                           << " must be a kernel's name or an #armature.plan";
+  bool hasNibbles = unit && widenNibbles(op, *unit);
   if (std::optional<ContractionBuilder> given = recognizeContraction(op);
       given && unit) {
     SmallVector<linalg::LinalgOp> products = changeIntegers(*given, *unit);
@@ -183,6 +184,7 @@ static LogicalResult plan(linalg::LinalgOp op, const VectorUnit *unit,
   while (!contraction->destination && absorbConsumer(*contraction, *unit)) {
   }
   absorbPadding(*contraction);
+  contraction->hasNibbles = hasNibbles;
   contraction->create(rewriter);
   return success();
 }

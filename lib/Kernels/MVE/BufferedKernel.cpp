@@ -3,12 +3,15 @@
 
 #include "BufferedKernel.h"
 
-#include "armature/Dialect/MVE/IR/LoopOps.h"
-
+#include "EpiloguePass.h"
+#include "llvm/Support/SaveAndRestore.h"
 #include <numeric>
 
 using namespace armature;
 using namespace armature::mve;
+
+/// So many rows repay the epilogue pass's set-up for each vector of columns.
+constexpr int64_t manyRows = 16;
 
 BufferedKernel::BufferedKernel(const KernelQuery &query)
     : unit(VectorUnit::create(query.target, query.strictFp)),
@@ -37,15 +40,38 @@ void BufferedKernel::sizeBuffer(const KernelQuery &query) {
   isDirect = whole.acc.epilogue.isPlainStore();
   wholeRows = whole.m.is(0) ? 1 : whole.m;
 
-  // The epilogue pass runs down the buffer's columns, so it wants many rows.
-  // A larger buffer gains little, and half of the scratch is the driver's.
-  constexpr int64_t ampleBytes = 6656, wantedRows = 16;
-  int64_t room = std::min(query.scratchBytes / 2, ampleBytes) * 8 /
-                 sumType.getElementTypeBitWidth();
-  int64_t rows = std::clamp<int64_t>(estimate(whole.m), 1, wantedRows) + 1;
-  bufferColumns = splitEvenly(whole.n, room / rows,
+  int64_t chains = EpiloguePass::countChains(
+      *unit, whole.acc.epilogue,
+      units.unit.m == 3 ? 3 : EpiloguePass::mostChains);
+
+  // The kernels begin each few rows afresh, so they want many columns. Half of
+  // the scratch is the driver's.
+  constexpr int64_t ampleColumns = 128;
+  int64_t room = std::min(query.scratchBytes / 2, ampleBufferBytes) /
+                 getByteSize(whole.accumulator);
+  int64_t rowUnit = std::lcm(units.unit.m, chains);
+  int64_t rows = std::clamp<int64_t>(estimate(whole.m), 1, rowUnit);
+  bufferColumns = splitEvenly(whole.n, std::min(room / rows, ampleColumns),
                               std::lcm(units.unit.n, sumType.getNumElements()));
-  bufferRows = splitEvenly(whole.m, room / bufferColumns - 1, units.unit.m);
+  int64_t line = getLongLine(whole);
+  bufferRows = std::min(
+      splitEvenly(line ? line : whole.m, room / bufferColumns, rowUnit),
+      wholeRows.getConstantOr(INT64_MAX));
+  bool takesAll = chains == EpiloguePass::mostChains &&
+                  bufferRows == 2 * chains &&
+                  EpiloguePass::stepsForFree(whole.acc.epilogue.output);
+  tripRows = takesAll ? bufferRows : chains;
+}
+
+int64_t BufferedKernel::getLongLine(const Product &block) {
+  constexpr int64_t fewestPixels = 8;
+  const Axes &rows = block.lhs.mAxes;
+  if (rows.isLinear() || !rows.getFirst().is(0))
+    return 0;
+  int64_t length = rows.getAxes().back().size.getConstantOr(0);
+  return length >= fewestPixels && block.m.getConstantOr(1) % length == 0
+             ? length
+             : 0;
 }
 
 double BufferedKernel::estimateCycles(const Workload &block) const {
@@ -55,17 +81,16 @@ double BufferedKernel::estimateCycles(const Workload &block) const {
       starting != Starting::InKernel && !(isDirect && acc.initIsOutput) &&
       (starting == Starting::Filled || (isDirect && !acc.init.isZero()));
   CostModel model = getCostModel();
-  // Each of the two passes goes down a vector of columns at a time.
-  auto estimatePass = [&](const Work &vector) {
-    constexpr double setUp = 8;
-    return estimateUnscheduled(model, vector + Work{{Task::Scalar, 1}}) *
-               double(block.m) +
-           setUp * (isDirect ? 1 : countSteps(block.m, bufferRows));
-  };
-  double passes =
-      (fills ? estimatePass(block.init + Work{{Task::VectorStore, 1}}) : 0) +
-      (isDirect ? 0
-                : estimatePass(block.epilogue + Work{{Task::VectorLoad, 1}}));
+  // The fill goes down a vector of columns at a time.
+  constexpr double setUp = 8;
+  Work fill = block.init + Work{{Task::VectorStore, 1}, {Task::Scalar, 1}};
+  double passes = 0;
+  if (fills)
+    passes += estimateUnscheduled(model, fill) * double(block.m) +
+              setUp * (isDirect ? 1 : countSteps(block.m, bufferRows));
+  if (!isDirect)
+    passes +=
+        EpiloguePass::estimateVector(*unit, block.epilogue) * double(block.m);
   return passes * countSteps(block.n, sumType.getNumElements()) +
          sumOverChunks(block.n, isDirect ? block.n : bufferColumns,
                        [&](int64_t n) {
@@ -77,6 +102,8 @@ double BufferedKernel::estimateCycles(const Workload &block) const {
 
 Blocking BufferedKernel::getBlocking(const Product &whole) const {
   Blocking units = getUnits();
+  if (!isDirect)
+    units.unit.m = std::lcm(units.unit.m, tripRows);
   // A copy of the right operand is as large as its block. It must stay wide,
   // since each pass over its columns has a cost of its own.
   Packing::Form form = getPackings(whole).rhs.form;
@@ -118,13 +145,18 @@ ActiveLanes BufferedKernel::getFirstLanes(KernelBuilder &b, VectorType type,
   return unit->getFirstLanes(b, type, count);
 }
 
+Chunks BufferedKernel::cutRows(Index rows, int64_t height) const {
+  Chunks chunks{rows, height};
+  if (wholeRows.isConstant() && !rows.isConstant())
+    chunks.rest = wholeRows.getConstant() % height;
+  return chunks;
+}
+
 void BufferedKernel::forEachBand(
     KernelBuilder &b, Index rows, int64_t height,
     function_ref<void(Index, int64_t)> body) const {
-  Chunks bands{rows, std::min(height, wholeRows.getConstantOr(height))};
-  if (wholeRows.isConstant() && !rows.isConstant())
-    bands.rest = wholeRows.getConstant() % bands.size.getConstant();
-  bands.forEachConstant(b, body);
+  cutRows(rows, std::min(height, wholeRows.getConstantOr(height)))
+      .forEachConstant(b, body);
 }
 
 void BufferedKernel::fill(KernelBuilder &b, const Product &part,
@@ -135,35 +167,6 @@ void BufferedKernel::fill(KernelBuilder &b, const Product &part,
     b.loop(0, part.m, 1, [&](Index row) {
       unit->store(b, shared ? shared : init.load(b, *unit, row, columns),
                   sums.getAddress(b, row, columns.first), columns.active);
-    });
-  });
-}
-
-void BufferedKernel::applyEpilogue(KernelBuilder &b, const Product &part,
-                                   const Epilogue &epilogue,
-                                   const Init *init) const {
-  unit->forEachVector(b, sumType, part.n, {1, part.m.is(1)}, [&](auto columns) {
-    ColumnEpilogue columnEpilogue(b, *unit, epilogue, columns);
-    Value shared = init && !init->variesByRow()
-                       ? init->load(b, *unit, 0, columns)
-                       : Value();
-    auto loadSums = [&](Index row) {
-      Value sums =
-          unit->load(b, sumType, buffer.getAddress(b, row, columns.first));
-      return shared ? addSums(b, sums, shared) : sums;
-    };
-    // Each row's sums load during the row before, whose work is one long chain.
-    // The pin keeps LLVM from moving the add back to the head of the chain.
-    Value first = loadSums(0);
-    if (shared && !part.m.is(1))
-      first = PinOp::create(b, first, /*number=*/0);
-    b.loop(0, part.m, 1, first, [&](Index row, ValueRange loaded) -> Values {
-      Value sums = loaded.front();
-      Value next = wholeRows.is(1) ? sums : loadSums(b.add(row, 1));
-      if (init && !shared)
-        sums = addSums(b, sums, init->load(b, *unit, row, columns));
-      columnEpilogue.store(b, row, sums);
-      return {next};
     });
   });
 }
@@ -193,11 +196,32 @@ void BufferedKernel::multiplyPart(KernelBuilder &b, const Product &part,
     return;
   bool addsInit = starting == Starting::InEpilogue && !startsAtZero;
   acc.withEpilogue(b, [&](const Epilogue &epilogue) {
-    applyEpilogue(b, part, epilogue, addsInit ? &acc.init : nullptr);
+    EpiloguePass{*unit,   epilogue,
+                 buffer,  addsInit ? &acc.init : nullptr,
+                 nullptr, /*goesDown=*/bufferRows >= manyRows}
+        .emit(b, cutRows(wholeRows.is(1) ? 1 : part.m, tripRows), part.n);
   });
 }
 
 void BufferedKernel::multiply(KernelBuilder &b, const Product &block) {
+  int64_t length = getLongLine(block);
+  if (!length)
+    return multiplyRows(b, block);
+  // Within a line, finding a row takes no division.
+  const Axes &rows = block.lhs.mAxes;
+  llvm::SaveAndRestore<Index> restore(wholeRows, length);
+  b.loop(0, b.div(block.m, length), 1, [&](Index number) {
+    Product line = block;
+    line.m = length;
+    line.lhs.base = b.advance(
+        block.lhs.base, Axes(rows.getAxes().drop_back()).getOffset(b, number));
+    line.lhs.mAxes = Axes(rows.getStride());
+    line.acc = block.acc.slice(b, b.mul(number, length), 0);
+    multiplyRows(b, line);
+  });
+}
+
+void BufferedKernel::multiplyRows(KernelBuilder &b, const Product &block) {
   if (isDirect)
     return multiplyPart(b, block, block.acc.epilogue.output);
 

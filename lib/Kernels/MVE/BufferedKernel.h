@@ -65,8 +65,11 @@ protected:
                    function_ref<void(Index, int64_t)> body) const;
   /// What it takes to find a row of the left operand.
   static double estimateRowAddress(const Product &whole) {
-    return whole.lhs.mAxes.isLinear() ? 1 : 8;
+    return whole.lhs.mAxes.isLinear() || getLongLine(whole) ? 1 : 8;
   }
+  /// The length of an image's lines, if that repays taking one at a time.
+  /// Otherwise 0.
+  static int64_t getLongLine(const Product &block);
   /// As the unit's, but with a predicate that stays in its register.
   ActiveLanes getFirstLanes(KernelBuilder &b, VectorType type,
                             Index count) const;
@@ -80,19 +83,20 @@ protected:
   bool convertsFloats;
 
 private:
-  /// The epilogue pass reads a row ahead, unless there is only one.
-  int64_t getBufferElements() const {
-    return (bufferRows + !wholeRows.is(1)) * bufferColumns;
-  }
+  int64_t getBufferElements() const { return bufferRows * bufferColumns; }
+  /// `rows`, in chunks of `height`.
+  Chunks cutRows(Index rows, int64_t height) const;
+  void multiplyRows(KernelBuilder &b, const Product &block);
   void multiplyPart(KernelBuilder &b, const Product &part, const Matrix &sums);
   void fill(KernelBuilder &b, const Product &part, const Init &init,
             const Matrix &sums) const;
-  void applyEpilogue(KernelBuilder &b, const Product &part,
-                     const Epilogue &epilogue, const Init *init) const;
 
   bool isDirect = false;
+  /// The rows of the product, or of one of its lines while that is emitted.
   Index wholeRows;
   int64_t bufferRows = 0, bufferColumns = 0;
+  /// The rows that a trip of the epilogue pass takes.
+  int64_t tripRows = 1;
   Matrix buffer;
 };
 

@@ -13,6 +13,7 @@
 
 #include "BufferedKernel.h"
 #include "InterleavedLoop.h"
+#include "Nibbles.h"
 #include "armature/Dialect/MVE/IR/MemoryOps.h"
 #include "armature/Dialect/MVE/IR/ReductionOps.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
@@ -22,6 +23,8 @@ using namespace armature::mve;
 
 /// LDRD and STRD move the sums of two columns at once.
 constexpr int pair = 2;
+/// The most runs in a sweep, since each takes a pointer for each row.
+constexpr int64_t mostRuns = 3;
 
 namespace {
 /// What one sweep covers: in each of `runs` runs, `vectors` registers from `k`
@@ -85,9 +88,14 @@ private:
 };
 } // namespace
 
-/// The registers that a sweep does not need for the values in flight.
-static int getResidentLimit(int rows) {
-  return vectorRegisters - (rows == 1 ? 1 : pair + 1);
+/// The registers that a sweep does not need for the values in flight. Two rows
+/// leave one spare, or LLVM would often spill.
+static int getResidentLimit(int rows, bool hasNibbles = false) {
+  return vectorRegisters - (rows == 1 && !hasNibbles ? 1 : 2 * pair);
+}
+
+static bool hasNibbles(const Operand &weights) {
+  return weights.packed && weights.packed->nibbleSpan;
 }
 
 /// The most vectors of K in a sweep. A load's offset reaches eight. With one
@@ -118,13 +126,14 @@ static void storePair(KernelBuilder &b, ValueRange sums, Pointer to) {
 Packings DotKernel::getPackings(const Product &whole) const {
   Packings packings;
   if (whole.rhs->isConstant)
-    packings.rhs = {Packing::Packed, {pair, lanes}};
+    packings.rhs = {Packing::Packed,
+                    {pair, lanes, false, whole.rhs->fitsNibbles ? lanes : 0}};
   else if (!whole.rhs->kStride.is(1))
     packings.rhs = {Packing::KContiguous};
 
   // A short K leaves lanes empty. Copying merges it with the outer K, which
   // pays if the multiplies that it saves, of two cycles each, take longer.
-  constexpr int64_t cyclesPerCopy = 10;
+  constexpr int64_t cyclesPerCopy = 10, cyclesPerSweep = 10;
   int64_t runs = whole.outerK.getConstantOr(1), k = estimate(whole.k);
   int64_t saved =
       runs * llvm::divideCeil(k, lanes) - llvm::divideCeil(runs * k, lanes);
@@ -137,7 +146,11 @@ Packings DotKernel::getPackings(const Product &whole) const {
   };
   int64_t copies = countCopies(whole.lhs, Packing::InPlace, rows) +
                    countCopies(*whole.rhs, packings.rhs.form, columns);
-  bool joinsRuns = 2 * saved * rows * columns > copies * cyclesPerCopy;
+  // More runs than one sweep takes would each have their own.
+  int64_t setUps = runs > mostRuns ? runs - 1 : 0;
+  bool joinsRuns =
+      rows * (2 * saved * columns + (saved ? setUps * cyclesPerSweep : 0)) >
+      copies * cyclesPerCopy;
   if (joinsRuns && packings.rhs.form == Packing::InPlace)
     packings.rhs = {Packing::KContiguous};
   if (joinsRuns || !whole.lhs.kStride.is(1))
@@ -146,8 +159,8 @@ Packings DotKernel::getPackings(const Product &whole) const {
 }
 
 bool DotKernel::isOneSweep(const Product &part) const {
-  // Each run of each row takes a pointer. The most vectors are a 3x3 filter's.
-  constexpr int64_t mostRuns = 3, mostInAll = 9;
+  // The most vectors are a 3x3 filter's.
+  constexpr int64_t mostInAll = 9;
   int64_t runs = part.outerK.getConstantOr(0);
   int64_t vectors = llvm::divideCeil(part.k.getConstantOr(0), lanes);
   return runs > 0 && vectors > 0 && vectors <= getMostVectors(pair) &&
@@ -160,6 +173,7 @@ double DotKernel::estimatePart(const Workload &part) const {
   Product given = whole;
   Packing::Form form = getPackings(whole).rhs.form;
   bool isPacked = form == Packing::Packed;
+  bool hasNibbles = isPacked && whole.rhs->fitsNibbles;
   if (isPacked)
     given.rhs->packed.emplace();
   if (whole.outerK.isConstant() && whole.k.isConstant())
@@ -169,14 +183,15 @@ double DotKernel::estimatePart(const Workload &part) const {
   int64_t pairs = (part.n + (isPacked && hasSpareColumns())) / pair;
 
   auto estimateSweep = [&](int64_t rows, int64_t steps, bool isMasked) {
-    int64_t resident =
-        std::min<int64_t>(rows * steps, getResidentLimit(int(rows)));
+    int64_t resident = std::min<int64_t>(
+        rows * steps, getResidentLimit(int(rows), hasNibbles));
     Work trip{{Task::VectorMultiply, pair * rows * steps},
-              {Task::VectorLoad, (pair + rows) * steps - resident},
+              {Task::VectorLoad, (pair - hasNibbles + rows) * steps - resident},
+              {Task::VectorInteger, hasNibbles ? 3 * steps : 0},
               {Task::ScalarStore, rows},
               {Task::ScalarLoad, isOnly ? 0 : rows},
               {Task::Predicate, isMasked && !isPacked ? pair : 0},
-              {Task::Scalar, isOnly ? 2 : 1}};
+              {Task::Scalar, 1}};
     return double(pairs) * getCostModel().getCycles(trip) +
            double(2 * resident + 4 * rows + (isOnly ? 2 : 10));
   };
@@ -213,12 +228,20 @@ void DotKernel::emitSweep(KernelBuilder &b, const Product &part,
   auto getActive = [&](int step) {
     return (step + 1) % sweep.vectors == 0 ? sweep.last : ActiveLanes();
   };
-  // Opaque, so that each run's loads share a register for their address.
+  // Opaque, so that each run's loads share a register for their address, and so
+  // do the rows if their offsets reach.
+  int64_t rowStride =
+      lhs.mAxes.isLinear() ? lhs.mAxes.getStride().getConstantOr(-1) : -1;
+  bool sharesStart = rowStride >= 0 &&
+                     llvm::isUInt<7>(rowStride + (sweep.vectors - 1) * lanes);
   SmallVector<Pointer> starts;
   for (int run : llvm::seq(sweep.runs))
     for (int row : llvm::seq(rows))
-      starts.push_back(b.opaque(lhs.getAddress(
-          b, {b.add(sweep.row, row), 0, b.add(sweep.run, run), sweep.k})));
+      starts.push_back(
+          row > 0 && sharesStart
+              ? b.advance(starts.back(), rowStride)
+              : b.opaque(lhs.getAddress(b, {b.add(sweep.row, row), 0,
+                                            b.add(sweep.run, run), sweep.k})));
   auto loadLeft = [&](int step, int row) {
     Pointer start = starts[step / sweep.vectors * rows + row];
     return load(b, lhs, b.advance(start, step % sweep.vectors * lanes),
@@ -228,7 +251,8 @@ void DotKernel::emitSweep(KernelBuilder &b, const Product &part,
   // The first and last steps stay in registers, which frees the gaps between
   // trips for the sums.
   Values resident(steps * rows);
-  for (int i = 0, left = getResidentLimit(rows); i < steps; ++i) {
+  for (int i = 0, left = getResidentLimit(rows, hasNibbles(rhs)); i < steps;
+       ++i) {
     int step = i % 2 == 0 ? steps - 1 - i / 2 : i / 2;
     for (int row = 0; row < rows && left > 0; ++row, --left)
       resident[step * rows + row] = loadLeft(step, row);
@@ -242,11 +266,15 @@ void DotKernel::emitSweep(KernelBuilder &b, const Product &part,
   auto leftOf = [=](int step, int row) {
     return rightOf(steps, step * rows + row);
   };
-  // Rows share a pointer if STRD's offset of 1020 bytes reaches. Where sums are
-  // loaded too, each row has its own, which the load advances for free.
+  // Rows share a pointer if STRD's offset of 1020 bytes reaches, and the last
+  // store advances it for free. Where sums are loaded too, each row has its
+  // own, which the load advances.
   bool sharesSums = fromZero && llvm::isUInt<8>(sums.mStride.getConstantOr(-1));
-  for (int row : llvm::seq(rows))
+  Values shared(sharesSums,
+                sums.getAddress(b, b.add(sweep.row, rows - 1), 0).address);
+  for (int row : llvm::seq(sharesSums ? 0 : rows))
     loop.addPointer(sums.getAddress(b, b.add(sweep.row, row), 0), pair);
+  int weights = sharesSums ? 0 : rows;
   bool sharesPointer =
       rhs.packed || (rhs.nStride.isConstant() &&
                      llvm::isUInt<7>((rhs.nStride.getConstant() +
@@ -282,36 +310,60 @@ void DotKernel::emitSweep(KernelBuilder &b, const Product &part,
   for (int row : llvm::seq(rows)) {
     int last = multiplies - perStep + row * pair + 1;
     int gap = rows == 1 ? last : last + 1 + fromZero;
-    auto getPlace = [&, row](InterleavedLoop::Trip &trip) {
-      return sharesSums ? b.advance(trip.pointers[0], b.mul(sums.mStride, row))
-                        : trip.pointers[row];
-    };
-    loop.addBetween(gap, gap, [&, row, getPlace](auto &trip) {
-      storePair(b, ArrayRef(trip.values).slice(row * pair, pair),
-                getPlace(trip));
+    loop.addBetween(gap, gap, [&, row](auto &trip) {
+      ArrayRef<Value> finished = ArrayRef(trip.values).slice(row * pair, pair);
+      if (!sharesSums)
+        return storePair(b, finished, trip.pointers[row]);
+      Pointer place{trip.sums->front(), sums.base.element};
+      if (row + 1 < rows)
+        return storePair(b, finished, b.advance(place, b.sub(0, sums.mStride)));
+      storePair(b, finished, place);
+      trip.sums->front() = keepStep(b, b.advance(place, pair));
     });
     if (!fromZero)
-      loop.addBetween(
-          gap - multiplies, gap - multiplies, [&, row, getPlace](auto &trip) {
-            llvm::copy(loadPair(b, getPlace(trip)), &trip.values[row * pair]);
-          });
+      loop.addBetween(gap - multiplies, gap - multiplies, [&, row](auto &trip) {
+        llvm::copy(loadPair(b, trip.pointers[row]), &trip.values[row * pair]);
+      });
   }
 
   for (int step : llvm::seq(steps)) {
+    if (hasNibbles(rhs)) {
+      // The bytes wait in the place of the second column, whose nibbles are
+      // the high ones. The shifts go where they least hold each other up.
+      int use = step * perStep, low = rightOf(step, 0), high = rightOf(step, 1);
+      auto add = [&](int gap, InterleavedLoop::Step work) {
+        loop.addBetween(gap, gap, std::move(work));
+      };
+      add(use - (rows == 1 || steps == 1 ? 2 : 3), [&, step, high](auto &trip) {
+        trip.values[high] =
+            load(b, rhs, b.advance(trip.pointers[weights], step * lanes), {});
+      });
+      add(use - 2, [&, low, high](auto &trip) {
+        trip.values[low] = raiseNibbles(b, trip.values[high]);
+      });
+      add(use - 1, [&, low](auto &trip) {
+        trip.values[low] = lowerNibbles(b, trip.values[low]);
+      });
+      add(use, [&, high](auto &trip) {
+        trip.values[high] = getNibbles(b, trip.values[high], /*high=*/true);
+      });
+      continue;
+    }
     for (int column : llvm::seq(pair)) {
       int use = step * perStep + column;
       int64_t offset = step * lanes * (rhs.packed ? pair : 1) +
                        (sharesPointer ? column * rhs.nStride.getConstant() : 0);
       loop.addBetween(
           use - rows, use - 1, [&, step, column, offset](auto &trip) {
-            Pointer first = trip.pointers[rows + (sharesPointer ? 0 : column)];
+            Pointer first =
+                trip.pointers[weights + (sharesPointer ? 0 : column)];
             trip.values[rightOf(step, column)] =
                 load(b, rhs, b.advance(first, offset), getActive(step));
           });
     }
   }
 
-  loop.emit(pairs);
+  loop.emit(pairs, shared);
 }
 
 void DotKernel::forEachSweep(KernelBuilder &b, const Product &part, Index row,
@@ -352,6 +404,8 @@ void DotKernel::multiplyLastColumn(KernelBuilder &b, const Product &part,
                     load(b, part.lhs, part.lhs.getAddress(b, at), strip.active);
                 Value right = load(b, *part.rhs, part.rhs->getAddress(b, at),
                                    strip.active);
+                if (hasNibbles(*part.rhs))
+                  right = getNibbles(b, right, /*high=*/false);
                 return {DotOp::create(b, sum[0], left, right, strip.active.mask,
                                       isUnsigned)};
               });
@@ -404,6 +458,10 @@ std::unique_ptr<MicroKernel> mve::createDotKernel(const KernelQuery &query) {
     laneBits =
         std::max(laneBits, operand->isUnsigned == isUnsigned ? bits : 2 * bits);
   }
+  // A short K then fills its vector, and needs no predicate.
+  if (int64_t k = product.k.getConstantOr(0);
+      product.outerK.is(1) && (k == 4 || k == 8))
+    laneBits = std::max<unsigned>(laneBits, 128 / k);
   return std::make_unique<DotKernel>(query, std::min(laneBits, 32U),
                                      isUnsigned);
 }

@@ -130,6 +130,30 @@ bool mve::transpose(KernelBuilder &b, const VectorUnit &unit, const Line &from,
   return true;
 }
 
+/// Copies a few runs that each fit a vector, with no loop over them.
+static bool copyShortRuns(KernelBuilder &b, const VectorUnit &unit,
+                          const Operand &source, const Operand &copy,
+                          Index lanes, int64_t runs, int64_t length) {
+  constexpr int64_t mostRuns = 16, fewestLanes = 4;
+  VectorType type = unit.getVectorType(source.getElementType());
+  if (runs == 1 || runs > mostRuns || length > type.getNumElements())
+    return false;
+  // A shorter vector may need no predicate.
+  type = VectorType::get(
+      std::max<int64_t>(llvm::PowerOf2Ceil(length), fewestLanes),
+      type.getElementType());
+  ActiveLanes active = unit.getFirstLanes(
+      b, type, length == type.getNumElements() ? length : b.opaque(length));
+  b.loop(0, lanes, 1, [&](Index lane) {
+    Operand from = source.slice(b, {lane, lane}),
+            to = copy.slice(b, {lane, lane});
+    for (int64_t run : llvm::seq(runs))
+      unit.store(b, unit.load(b, type, from.getAddress(b, {0, 0, run}), active),
+                 to.getAddress(b, {0, 0, run}), active);
+  });
+  return true;
+}
+
 bool mve::joinShortRuns(KernelBuilder &b, const VectorUnit &unit,
                         const Operand &source, const Operand &copy, Index lanes,
                         Index runs, Index k) {
@@ -157,7 +181,8 @@ bool mve::joinShortRuns(KernelBuilder &b, const VectorUnit &unit,
     --together;
   // Two contiguous loads are faster than a gather.
   if (together < (kStride == 1 ? 3 : 2))
-    return false;
+    return kStride == 1 &&
+           copyShortRuns(b, unit, source, copy, lanes, count, length);
 
   Value offsets = getOffsets(b, type, [&](int64_t lane) {
     return lane < together * length ? getOffset(lane) : 0;

@@ -9,9 +9,7 @@
 using namespace armature;
 using namespace armature::mve;
 
-/// LLVM's loop passes would move a pointer's step and add copies. They cannot
-/// see through this intrinsic, which is dropped before instruction selection.
-static Value keepStep(KernelBuilder &b, Pointer stepped) {
+Value mve::keepStep(KernelBuilder &b, Pointer stepped) {
   return LLVM::LaunderInvariantGroupOp::create(b, stepped.address);
 }
 
@@ -108,19 +106,26 @@ Values InterleavedLoop::emit(Index trips, Values sums) {
     if (value)
       crossing.push_back(number);
 
-  Values state =
-      b.repeat(b.sub(trips, 1), pack(first), [&](ValueRange carried) {
-        auto [old, next] = unpack(carried);
-        ArrayRef<Placed> pending = tail;
-        for (const Placed &placed : head) {
-          while (!pending.empty() && pending.front().time - turn <= placed.time)
-            run(pending.consume_front(), old);
-          run(placed, next);
-        }
-        for (const Placed &placed : pending)
-          run(placed, old);
-        return pack(next);
-      });
+  auto takeTurn = [&](ValueRange carried) {
+    auto [old, next] = unpack(carried);
+    ArrayRef<Placed> pending = tail;
+    for (const Placed &placed : head) {
+      while (!pending.empty() && pending.front().time - turn <= placed.time)
+        run(pending.consume_front(), old);
+      run(placed, next);
+    }
+    for (const Placed &placed : pending)
+      run(placed, old);
+    return pack(next);
+  };
+  // A short loop would spend much of its time on its set-up and its pointers.
+  constexpr int64_t mostUnrolled = 48;
+  Values state = pack(first);
+  if (trips.getConstantOr(mostUnrolled + 1) * multiplies > mostUnrolled)
+    state = b.repeat(b.sub(trips, 1), state, takeTurn);
+  else
+    for (int64_t trip = 1; trip < trips.getConstant(); ++trip)
+      state = takeTurn(state);
 
   Trip last = unpack(state).first;
   for (const Placed &placed : tail)

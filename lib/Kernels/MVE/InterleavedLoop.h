@@ -8,6 +8,10 @@
 
 namespace armature::mve {
 
+/// LLVM's loop passes would move a pointer's step and add copies. They cannot
+/// see through this intrinsic, which is dropped before instruction selection.
+Value keepStep(KernelBuilder &b, Pointer stepped);
+
 /// A software-pipelined loop of multiplies, with other work between them.
 ///
 /// A multiply holds its unit for two cycles but takes one to issue, so one

@@ -1,6 +1,7 @@
 target_sources(Armature PRIVATE
   GroupArithmetic.cpp
   GroupKernel.cpp
+  HalvesKernel.cpp
   JoinedPixels.cpp
   ScheduledKernel.cpp
   SlidingKernel.cpp

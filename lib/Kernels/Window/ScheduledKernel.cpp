@@ -4,6 +4,7 @@
 // load, a multiply and an add, each on a pipe of its own, where they overlap.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "../MVE/Nibbles.h"
 #include "../MVE/PipeSchedule.h"
 #include "WindowKernel.h"
 #include "mlir/IR/Matchers.h"
@@ -13,14 +14,11 @@ using mve::PipeSchedule;
 using Id = PipeSchedule::Id;
 using vector::CombiningKind;
 
-/// The most elements between a load's pointer and its data.
-constexpr int64_t reach = 127;
-
 /// The cycles of a block that has too few registers.
 constexpr int64_t impossible = std::numeric_limits<int32_t>::max();
 
 static bool isNear(Index distance) {
-  return std::abs(distance.getConstantOr(reach + 1)) <= reach;
+  return std::abs(distance.getConstantOr(loadReach + 1)) <= loadReach;
 }
 
 namespace {
@@ -36,12 +34,14 @@ class TapCursor {
 public:
   using Loader = std::function<Value(Pointer)>;
 
+  /// It begins at the first tap of `run`, whose address `locate` emits.
   TapCursor(KernelBuilder &b, PipeSchedule &schedule, const Operand &operand,
-            Pointer first, Loader loader)
+            int64_t run, std::function<Pointer()> locate, Loader loader)
       : b(b), schedule(schedule), operand(operand), loader(std::move(loader)),
-        address(schedule.add(PipeSchedule::Folded, {}, [&b, first](ValueRange) {
-          return b.opaque(first).address;
-        })) {}
+        address(schedule.add(
+            PipeSchedule::Folded, {},
+            [&b, locate](ValueRange) { return b.opaque(locate()).address; })),
+        at{run} {}
 
   /// Unless it `steps`, the pointer stays where it is for a tap in reach.
   Id load(Tap tap, bool steps = true);
@@ -157,8 +157,8 @@ Id TapCursor::load(Tap tap, bool steps) {
   // If steps are just out of reach, one that goes too far also serves the next.
   int64_t step = distance.getConstantOr(0);
   lead = 0;
-  if (step != 0 && std::abs(step) <= 2 * reach && operand.nStride.is(1))
-    lead = step < 0 ? -reach : reach;
+  if (step != 0 && std::abs(step) <= 2 * loadReach && operand.nStride.is(1))
+    lead = step < 0 ? -loadReach : loadReach;
   move(PipeSchedule::Scalar, b.add(distance, lead));
   return loadAt(-lead);
 }
@@ -225,13 +225,30 @@ int64_t ScheduledKernel::schedule(KernelBuilder &b, const Product &product,
   bool gathers = !product.lhs.nStride.is(1);
   PipeSchedule code(static_cast<int>(unit->getRegisterCount()) - gathers);
   Arithmetic arithmetic{b, code, product};
-  auto getCursor = [&](const Operand &operand, Pointer first) {
-    return TapCursor(b, code, operand, first, [&](Pointer tap) {
-      return convertElements(b, loadTap(b, operand, tap), accumulator,
-                             operand.isUnsigned);
-    });
+  auto getCursor = [&](const Operand &operand, int64_t run,
+                       std::function<Pointer()> locate) {
+    return TapCursor(b, code, operand, run, std::move(locate),
+                     [&](Pointer tap) {
+                       return convertElements(b, loadTap(b, operand, tap),
+                                              accumulator, operand.isUnsigned);
+                     });
   };
-  TapCursor inputs = getCursor(product.lhs, product.lhs.base);
+  // With a border, any run may lie in the padding, and has its own pointer.
+  std::map<int64_t, TapCursor> inputs;
+  auto loadInput = [&](const Tap &tap) {
+    if (isPadding(tap.output, tap.k))
+      return code.add(PipeSchedule::Add, {}, [&, tap](ValueRange) {
+        return convertElements(b,
+                               getPadding(b, getStripType(), tap.output, tap.k),
+                               accumulator, product.lhs.isUnsigned);
+      });
+    int64_t run = product.border ? tap.run : 0;
+    if (!inputs.count(run))
+      inputs.emplace(run, getCursor(product.lhs, run, [&, run] {
+                       return getRun(b, product, product.lhs.base, run);
+                     }));
+    return inputs.at(run).load(tap);
+  };
   std::optional<TapCursor> weights;
   bool weightsStep = false;
   if (product.rhs) {
@@ -245,8 +262,23 @@ int64_t ScheduledKernel::schedule(KernelBuilder &b, const Product &product,
     // Steps that are the same in every block would be hoisted, and spilled.
     if (weightsStep && sums)
       first = b.advance(first, b.sub(b.opaque(row), row));
-    weights.emplace(getCursor(rhs, first));
+    weights.emplace(getCursor(rhs, 0, [first] { return first; }));
   }
+  auto loadWeight = [&](const TapGroup &tap) {
+    const std::optional<PackedLayout> &layout = product.rhs->packed;
+    if (!layout || !layout->nibbleSpan)
+      return weights->load({tap.run, tap.k}, weightsStep);
+    int64_t number = tap.run * product.k.getConstant() + tap.k;
+    Id bytes = code.add(PipeSchedule::Memory, {}, [&, number](ValueRange) {
+      Pointer from = b.advance(product.rhs->base,
+                               number / 2 * product.rhs->packed->nibbleSpan);
+      return convertElements(b, loadTap(b, *product.rhs, b.opaque(from)),
+                             accumulator, false);
+    });
+    return code.add(PipeSchedule::Add, bytes, [&, number](ValueRange in) {
+      return mve::getNibbles(b, in[0], number % 2);
+    });
+  };
 
   int64_t runs = product.outerK.getConstant();
   int64_t merged = order == Order::Merging ? runs : 1;
@@ -269,11 +301,11 @@ int64_t ScheduledKernel::schedule(KernelBuilder &b, const Product &product,
                                : listTapUses(product.lhs, taps, outputs)) {
     const TapGroup &tap = taps[use.group];
     for (int64_t i = 0; i < tap.size && !use.sharesInputs; ++i) {
-      Term next{inputs.load({tap.run + i, tap.k, use.output})};
+      Term next{loadInput({tap.run + i, tap.k, use.output})};
       input = i == 0 ? next : arithmetic.pool(input, next);
     }
     if (weights && !weightOf[use.group])
-      weightOf[use.group] = weights->load({tap.run, tap.k}, weightsStep);
+      weightOf[use.group] = loadWeight(tap);
     std::optional<Term> &sum = sumOf[use.output];
     if (!sum && (!first || init.variesByRow()))
       first = code.add(PipeSchedule::Memory, {}, [&, use](ValueRange) {

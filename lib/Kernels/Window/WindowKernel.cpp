@@ -10,15 +10,14 @@
 
 using namespace armature;
 
-/// The outputs along the innermost axis, whose windows are evenly spaced.
-static Index getLineLength(const Product &product) {
+Index armature::getLineLength(const Product &product) {
   const Axes &rows = product.lhs.mAxes;
   return rows.isLinear() ? product.m : rows.getAxes().back().size;
 }
 
-/// The outputs of a line, from the first to the last but one, whose windows lie
-/// between the image's sides.
-static std::pair<int64_t, int64_t> getInnerPixels(const Product &product) {
+std::pair<int64_t, int64_t> armature::getInnerPixels(const Product &product) {
+  if (!product.border)
+    return {0, getLineLength(product).getConstant()};
   const Border::Axis &pixels = product.border->pixels;
   int64_t length = getLineLength(product).getConstant();
   int64_t begin = std::clamp<int64_t>(
@@ -97,6 +96,7 @@ int64_t WindowKernel::getStripLanes() const {
 SmallVector<Tile> WindowKernel::getOtherTiles() const {
   int64_t pixels = getLineLength(whole).getConstantOr(0);
   if (!canJoinPixels(whole) || pixels == 1 ||
+      (whole.rhs && whole.rhs->fitsNibbles) ||
       whole.n.getConstant() % getStripLanes() == 0 ||
       (pixels == 0 && !getStripType().isScalable()))
     return {};
@@ -123,8 +123,10 @@ Packings WindowKernel::getPackings(const Product &) const {
   bool hasPanels = !getUnit().getTarget().has("sme2") && !joinsPixels();
   if (!hasPanels && whole.rhs->nStride.is(1))
     return {};
-  return {{},
-          {Packing::Packed, {hasPanels && all % lanes == 0 ? lanes : all, 1}}};
+  int64_t width = hasPanels && all % lanes == 0 ? lanes : all;
+  return {
+      {},
+      {Packing::Packed, {width, 1, false, whole.rhs->fitsNibbles ? width : 0}}};
 }
 
 Blocking WindowKernel::getBlocking(const Product &) const {
@@ -155,6 +157,16 @@ int64_t WindowKernel::countPaddingElements() const {
          whole.n.getConstant();
 }
 
+Pointer WindowKernel::beginLine(KernelBuilder &b, const Product &strip,
+                                Index line) {
+  blockLine = line;
+  const Axes &rows = strip.lhs.mAxes;
+  if (rows.isLinear())
+    return strip.lhs.base;
+  return b.advance(strip.lhs.base,
+                   Axes(rows.getAxes().drop_back()).getOffset(b, line));
+}
+
 Pointer WindowKernel::getRun(KernelBuilder &b, const Product &strip,
                              Pointer inputs, Index run) const {
   Pointer first = b.advance(inputs, strip.lhs.outerKAxes.getOffset(b, run));
@@ -176,7 +188,7 @@ Pointer WindowKernel::getRun(KernelBuilder &b, const Product &strip,
 
 Value WindowKernel::getPadding(KernelBuilder &b, VectorType type,
                                int64_t output, int64_t k) const {
-  if (!edgePixel || whole.border->pixels.contains(*edgePixel + output, k))
+  if (!isPadding(output, k))
     return {};
   Value padding = whole.border->padding;
   return splat(b, type.clone(padding.getType()), padding);
@@ -189,8 +201,8 @@ int64_t WindowKernel::getScratchBytes(const BlockSizes &) const {
          llvm::sum_of(llvm::map_range(listTables(whole), getByteSize));
 }
 
-/// How many lines each strip covers before the next: few enough that the cache
-/// still holds them then, and enough to repay loading the weights. 0 for all.
+/// Few enough that the cache still holds them for the next strip, and enough to
+/// repay loading the weights.
 int64_t WindowKernel::getBandLines(const Product &product) const {
   constexpr int64_t leastOutputs = 32;
   int64_t cache = getUnit().getTarget().getTuning().l1Bytes;
@@ -287,12 +299,18 @@ double WindowKernel::estimateCycles(const Workload &block) const {
     cycles =
         double(listTables(whole).size()) *
         (model.getCycles(copy) * copies + model.getLatency(Task::VectorLoad));
-    // Streaming mode has no gathers, so strided weights come lane by lane.
-    if (usesMatrixUnit() && whole.rhs && packing.form != Packing::Packed &&
-        !whole.rhs->nStride.is(0) && !whole.rhs->nStride.is(1))
-      cycles +=
-          double(block.outerK * block.k) * copies *
-          model.getCycles(getLoadWork(getUnit(), *whole.rhs, block.n, lanes));
+    // What is not contiguous is gathered for each copy.
+    auto addGathers = [&](Index stride, int64_t tables) {
+      if (!stride.is(0) && !stride.is(1))
+        cycles += double(tables) * copies *
+                  model.getCycles(getUnit().getStridedWork(stride, block.n,
+                                                           /*isLoad=*/true));
+    };
+    if (whole.rhs && packing.form != Packing::Packed)
+      addGathers(whole.rhs->nStride, block.outerK * block.k);
+    for (const Matrix *matrix : product.acc.listMatrices())
+      if (!matrix->variesByRow())
+        addGathers(matrix->nStride, 1);
   }
   product = arrange(b, product);
 
@@ -337,15 +355,17 @@ void WindowKernel::emitStrip(KernelBuilder &b, Product strip, Index column,
     strip.rhs = strip.rhs->slice(b, {0, channel});
   for (Matrix *matrix : strip.acc.listMatrices())
     *matrix = matrix->slice(b, 0, matrix->variesByRow() ? column : channel);
+  emitLines(b, strip, firstLine, endLine, outputs);
+}
+
+void WindowKernel::emitLines(KernelBuilder &b, const Product &strip,
+                             Index firstLine, Index endLine, int64_t outputs) {
   beginStrip(b, strip);
 
   const Axes &rows = strip.lhs.mAxes;
   Index length = getLineLength(strip);
   b.loop(firstLine, endLine, 1, [&](Index line) {
-    Pointer inputs = strip.lhs.base;
-    if (!rows.isLinear())
-      inputs = b.advance(inputs,
-                         Axes(rows.getAxes().drop_back()).getOffset(b, line));
+    Pointer inputs = beginLine(b, strip, line);
     Index firstRow = b.mul(line, length);
     auto emitAt = [&](Index first, int64_t size) {
       emitBlock(b, strip, b.advance(inputs, b.mul(first, rows.getStride())),
@@ -354,7 +374,6 @@ void WindowKernel::emitStrip(KernelBuilder &b, Product strip, Index column,
     if (!strip.border)
       return Chunks{length, outputs}.forEachConstant(b, emitAt);
 
-    blockLine = line;
     auto emitEdge = [&](int64_t begin, int64_t end) {
       for (edgePixel = begin; edgePixel < end; *edgePixel += outputs)
         emitAt(*edgePixel, std::min(outputs, end - *edgePixel));
@@ -415,8 +434,10 @@ void WindowKernel::multiply(KernelBuilder &b, const Product &block) {
   });
 }
 
+enum class Method { Plain, Dots, Halves };
+
 /// The kernels of NEON and MVE unroll the whole window.
-template <bool usesDots>
+template <Method method>
 static std::unique_ptr<WindowKernel>
 createVectorKernel(const KernelQuery &query) {
   const Product &product = query.product;
@@ -427,11 +448,14 @@ createVectorKernel(const KernelQuery &query) {
       !unit->supports(product.accumulator) ||
       (epilogue && !canVectorizeBody(*unit, *epilogue)))
     return nullptr;
-  if (query.target.getVectorISA() == VectorISA::MVE)
-    return usesDots || product.border ? nullptr : createScheduledKernel(query);
+  bool isMVE = query.target.getVectorISA() == VectorISA::MVE;
+  if (method == Method::Halves)
+    return isMVE ? createHalvesKernel(query) : nullptr;
+  if (isMVE)
+    return method == Method::Plain ? createScheduledKernel(query) : nullptr;
   return createSlidingKernel(
       query, estimate(product.n) * std::max<int64_t>(query.tile.m, 1),
-      usesDots);
+      method == Method::Dots);
 }
 
 template <auto create, bool hasWeights>
@@ -459,8 +483,11 @@ ArrayRef<Kernel> armature::getWindowKernels() {
   static constexpr Kernel kernels[] = {
       {"sme-depthwise", configure<createGroupKernel, true>, true},
       {"sme-pooling", configure<createGroupKernel, false>, true},
-      {"depthwise", configure<createVectorKernel<false>, true>, true},
-      {"depthwise-dot", configure<createVectorKernel<true>, true>, true},
-      {"pooling", configure<createVectorKernel<false>, false>, true}};
+      {"depthwise", configure<createVectorKernel<Method::Plain>, true>, true},
+      {"depthwise-dot", configure<createVectorKernel<Method::Dots>, true>,
+       true},
+      {"depthwise-halves", configure<createVectorKernel<Method::Halves>, true>,
+       true},
+      {"pooling", configure<createVectorKernel<Method::Plain>, false>, true}};
   return kernels;
 }

@@ -31,6 +31,9 @@
 
 namespace armature {
 
+/// The most elements between the pointer of an MVE load and its data.
+constexpr int64_t loadReach = 127;
+
 /// Taps that are merged into one operand: `size` of them, from this one on.
 struct TapGroup {
   int64_t run, k, size;
@@ -48,6 +51,13 @@ struct TapUse {
 /// output still takes its groups in their order.
 SmallVector<TapUse> listTapUses(const Operand &input, ArrayRef<TapGroup> groups,
                                 int64_t outputs);
+
+/// The outputs along the innermost axis, whose windows are evenly spaced.
+Index getLineLength(const Product &product);
+
+/// The outputs of a line, from the first to the last but one, whose windows lie
+/// between the image's sides.
+std::pair<int64_t, int64_t> getInnerPixels(const Product &product);
 
 /// The loops that cover a product with blocks, which a subclass emits.
 ///
@@ -67,7 +77,7 @@ public:
   int64_t getLeastN() const final;
   Packings getPackings(const Product &whole) const final;
   Blocking getBlocking(const Product &whole) const final;
-  int64_t getScratchBytes(const BlockSizes &largest) const final;
+  int64_t getScratchBytes(const BlockSizes &largest) const override;
   double estimateCycles(const Workload &block) const final;
   void multiply(KernelBuilder &b, const Product &block) final;
 
@@ -90,6 +100,13 @@ protected:
   /// outputs are evenly spaced. `initAndEpilogue` is for one register of sums.
   virtual double estimateBlock(KernelBuilder &b, const Product &block,
                                const Work &initAndEpilogue) const = 0;
+  /// The length of the stretch of padding, or 0 if there is none.
+  virtual int64_t countPaddingElements() const;
+  /// How many lines each strip covers before the next. 0 for all.
+  virtual int64_t getBandLines(const Product &product) const;
+  /// Covers those lines of a strip with blocks of up to `outputs`.
+  virtual void emitLines(KernelBuilder &b, const Product &strip,
+                         Index firstLine, Index endLine, int64_t outputs);
   virtual void beginStrip(KernelBuilder &b, const Product &strip) {}
   virtual void emitBlock(KernelBuilder &b, const Product &strip, Pointer inputs,
                          Index row, int64_t outputs) = 0;
@@ -99,11 +116,16 @@ protected:
   bool isShort() const {
     return estimate(whole.n) * std::max<int64_t>(tile.m, 1) < getStripLanes();
   }
+  /// Makes `line` the one that is being emitted, and returns its first tap.
+  Pointer beginLine(KernelBuilder &b, const Product &strip, Index line);
   /// The first tap of `run`, in the block whose very first is at `inputs`.
   Pointer getRun(KernelBuilder &b, const Product &strip, Pointer inputs,
                  Index run) const;
-  /// If tap `k` of the block's `output` lies beside the image, the padding as a
-  /// vector of `type`'s lanes; otherwise null.
+  /// Whether tap `k` of the block's `output` lies beside the image.
+  bool isPadding(int64_t output, int64_t k) const {
+    return edgePixel && !whole.border->pixels.contains(*edgePixel + output, k);
+  }
+  /// If so, the padding as a vector of `type`'s lanes; otherwise null.
   Value getPadding(KernelBuilder &b, VectorType type, int64_t output,
                    int64_t k) const;
   /// These two are for strips of one vector.
@@ -120,24 +142,22 @@ protected:
   /// The lanes of such a strip that are loaded, and those that are stored.
   Columns loaded;
   ActiveLanes stored;
+  /// The first pixel of the block that is being emitted, if it is at an end of
+  /// a line with a border.
+  std::optional<int64_t> edgePixel;
+  Pointer paddingRun;
 
 private:
   Product arrange(KernelBuilder &b, const Product &product) const;
   int64_t getTablePitch() const;
-  int64_t countPaddingElements() const;
   double estimateLine(KernelBuilder &b, const Product &product, int64_t length,
                       int64_t outputs, int64_t columns) const;
   int64_t chooseOutputs(KernelBuilder &b, const Product &product) const;
-  int64_t getBandLines(const Product &product) const;
   void emitStrip(KernelBuilder &b, Product product, Index column, Index count,
                  Index firstLine, Index endLine, int64_t outputs);
 
-  /// With a border: the stretch of padding, the line of the block that is being
-  /// emitted, and its first pixel if it is at an end of the line.
-  Pointer paddingRun;
+  /// The line that is being emitted.
   Index blockLine;
-  std::optional<int64_t> edgePixel;
-
   /// The cycles of a block, by its M, N, outer K and K.
   mutable std::map<std::array<int64_t, 4>, double> blockCycles;
 };
@@ -147,6 +167,8 @@ std::unique_ptr<WindowKernel> createSlidingKernel(const KernelQuery &query,
                                                   int64_t n, bool usesDots);
 /// For MVE.
 std::unique_ptr<WindowKernel> createScheduledKernel(const KernelQuery &query);
+/// For MVE and signed bytes. Null for other products, and for dynamic sizes.
+std::unique_ptr<WindowKernel> createHalvesKernel(const KernelQuery &query);
 /// For SME2. Null if it has no instructions for the product.
 std::unique_ptr<WindowKernel> createGroupKernel(const KernelQuery &query);
 

@@ -94,6 +94,13 @@ bool ConstantPacker::canPack(const Batches &batches, Side side) {
                               offsets->depths.size()) == type.getNumElements();
 }
 
+bool ConstantPacker::fitsNibbles(const Batches &batches) {
+  const Operand &weights = *batches.product.rhs;
+  return weights.getElementType().isInteger(8) && !weights.isUnsigned &&
+         llvm::all_of(getBytes(batches.operands[1]),
+                      [](char byte) { return llvm::isInt<4>(int8_t(byte)); });
+}
+
 memref::GetGlobalOp ConstantPacker::getGlobal(KernelBuilder &b,
                                               DenseElementsAttr elements) {
   // An SME unit pays for each 128-byte line that a load touches.
@@ -127,6 +134,14 @@ struct PackedStrides {
         batch(panel *
               llvm::divideCeilSigned(product.getLanes(side).getConstant(),
                                      layout.panelWidth)) {}
+
+  /// The same in bytes, once they hold two elements.
+  void pairNibbles(int64_t span) {
+    int64_t panels = batch / panel;
+    outerK /= 2;
+    panel = llvm::divideCeilSigned(panel, 2 * span) * span;
+    batch = panels * panel;
+  }
 
   /// The length of the inner K, and not a stride.
   int64_t k;
@@ -205,10 +220,24 @@ Value ConstantPacker::pack(KernelBuilder &b, const Batches &batches, Side side,
         std::memcpy(to + packedDepth * bytes, from + depth * bytes, bytes);
     }
   }
+  if (int64_t span = layout.nibbleSpan) {
+    int64_t panel = strides.panel;
+    strides.pairNibbles(span);
+    std::vector<char> pairs(count / panel * strides.panel);
+    for (int64_t i : llvm::seq(count)) {
+      int64_t stretch = i % panel / span;
+      char &pair = pairs[i / panel * strides.panel + stretch / 2 * span +
+                         i % panel % span];
+      pair = char(pair | (target[i] & 15) << stretch % 2 * 4);
+    }
+    target = std::move(pairs);
+    count = int64_t(target.size());
+  }
   memref::GetGlobalOp result =
       getGlobal(b, DenseElementsAttr::getFromRawBuffer(
                        RankedTensorType::get({count}, element), target));
-  if (offsets.batches.size() == 1 && batches.product.outerK.is(1))
+  if (offsets.batches.size() == 1 && batches.product.outerK.is(1) &&
+      !layout.nibbleSpan)
     redirectGathers(batches, side, result, layout);
   return result;
 }
@@ -284,13 +313,15 @@ void ConstantPacker::usePacked(Batches &batches, Side side, Pointer packed,
   bool left = side == Side::Left;
   Operand &operand = batches.product.get(side);
   PackedStrides strides(batches.product, side, layout, mergedOuterK);
+  if (layout.nibbleSpan)
+    strides.pairNibbles(layout.nibbleSpan);
   operand.base = packed;
   operand.packed = layout;
   operand.panelStride = strides.batch > strides.panel ? strides.panel : 0;
   operand.mAxes = Axes(Index(left ? layout.kGroup : 0));
   operand.nStride = left ? 0 : layout.kGroup;
   operand.outerKAxes = Axes(Index(strides.outerK));
-  operand.kStride = layout.panelWidth;
+  operand.kStride = layout.panelWidth / (layout.nibbleSpan ? 2 : 1);
   if (getSharing(batches.product, side, Encoding::N) > 1)
     batches.product.encoding->pairs = Encoding::K;
   for (Dimension &loop : llvm::reverse(batches.loops)) {

@@ -22,7 +22,9 @@ static std::string describeDetails(const Plan &plan) {
   std::string text;
   if (blocks.packings.lhs.form == Packing::Packed ||
       blocks.packings.rhs.form == Packing::Packed)
-    text += ", with packed weights";
+    text += blocks.packings.rhs.layout.nibbleSpan
+                ? ", with packed 4-bit weights"
+                : ", with packed weights";
   if (stored.encoding)
     text += stored.encoding->pairs == Encoding::None
                 ? ", with quantised weights"
@@ -98,7 +100,8 @@ Candidate Planner::getCandidate(const Plan &plan) {
     if (packing.form == Packing::Packed)
       candidate.weightLayout.append(
           {packing.layout.panelWidth, packing.layout.kGroup,
-           packing.layout.padsWithNegativeZero, plan.blocks.getMergedOuterK()});
+           packing.layout.padsWithNegativeZero, packing.layout.nibbleSpan,
+           plan.blocks.getMergedOuterK()});
     else
       candidate.weightLayout.push_back(0);
   return candidate;

@@ -10,6 +10,7 @@
 #include "armature/Dialect/SME/IR/FunctionState.h"
 #include "armature/Input/Signature.h"
 #include "armature/Kernels/BodyVectorizer.h"
+#include "armature/Kernels/Preferences.h"
 #include "armature/Target/Requirement.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 
@@ -229,6 +230,9 @@ const Arrangement *Planner::arrange(StringRef bandName) {
     });
     markConstants(batches.emplace(findProduct(b, nest)), constants);
   }
+  if (std::optional<Operand> &rhs = batches->product.rhs;
+      op->hasAttr(nibblesAttrName) && rhs && rhs->isConstant)
+    rhs->fitsNibbles = constants.fitsNibbles(*batches);
   return &arrangements.emplace_back(
       Arrangement{band, nest.outer.size(), *batches, scratchBytes, room});
 }

@@ -25,6 +25,32 @@ def MVE_RoundingDoublingMulHighOp : MVE_BinaryOp<"vqrdmulh",
     "High half of twice the signed product, rounded half up and saturated",
     MVE_Only<"vqrdmulh">.variants, [Commutative]>;
 
+class MVE_WithScalarOp<string mnemonic, string text, string formula>
+    : MVE_IntrinsicOp<mnemonic, MVE_Only<mnemonic>.variants,
+          [Pure, MVE_LaneWise, AllTypesMatch<["a", "b", "result"]>]> {
+  let summary = text;
+  let details = "\n    `" # formula # [{`, saturated, for signed lanes of `n` bits.
+    Only the low `n` bits of the scalar `r` count.
+
+    ```mlir
+    %next = mve.}] # mnemonic # [{ %a, %b, %r : vector<4xi32>
+    ```
+  }];
+  let arguments = (ins MVE_IntVector:$a, MVE_IntVector:$b, I32:$r);
+  let results = (outs MVE_IntVector:$result);
+  let assemblyFormat = "$a `,` $b `,` $r attr-dict `:` type($result)";
+}
+
+def MVE_DoublingMulAddOp : MVE_WithScalarOp<"vqdmlah",
+    "Adds the high half of twice the product with a scalar",
+    "a + floor(b * r / 2^(n - 1))">;
+def MVE_RoundingDoublingMulAddOp : MVE_WithScalarOp<"vqrdmlah",
+    "Adds the high half of twice the product with a scalar, rounded half up",
+    "a + round(b * r / 2^(n - 1))">;
+def MVE_RoundingDoublingMulAddScalarOp : MVE_WithScalarOp<"vqrdmlash",
+    "High half of twice the product, rounded half up, plus a scalar",
+    "round(a * b / 2^(n - 1)) + r">;
+
 class MVE_EitherSignOp<string mnemonic, string text, list<Variant> variants>
     : MVE_BinaryOp<mnemonic, text, variants> {
   let arguments = (ins MVE_IntVector:$lhs, MVE_IntVector:$rhs,
