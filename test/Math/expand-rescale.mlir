@@ -9,7 +9,7 @@
 // NEON: "llvm.aarch64.neon.sqdmulh"
 // NEON-NEXT: "llvm.aarch64.neon.srshl"
 // MVE: mve.vqdmulh
-// MVE-NEXT: mve.vshl round
+// MVE-NEXT: mve.vrshr {{.*}}, 9
 // CHECK-NEXT: return
 func.func @once(%x: !words, %m: !words) -> !words {
   %s = arith.constant dense<40> : !bytes
@@ -19,9 +19,11 @@ func.func @once(%x: !words, %m: !words) -> !words {
 
 // CHECK-LABEL: @twice
 // CHECK: {{q}}rdmulh
-// CHECK-NEXT: arith.shrsi
-// CHECK-NEXT: arith.addi
-// CHECK-NEXT: shl
+// NEON-NEXT: arith.shrsi
+// NEON-NEXT: arith.addi
+// NEON-NEXT: srshl
+// MVE-NEXT: mve.vqdmlah
+// MVE-NEXT: mve.vrshr
 // CHECK-NEXT: return
 func.func @twice(%x: !words, %m: !words) -> !words {
   %s = arith.constant dense<40> : !bytes
@@ -32,7 +34,8 @@ func.func @twice(%x: !words, %m: !words) -> !words {
 // A ReLU hides how negative values round.
 // CHECK-LABEL: @rectified
 // CHECK: {{q}}rdmulh
-// CHECK-NEXT: shl
+// NEON-NEXT: srshl
+// MVE-NEXT: mve.vqrdmlash
 // CHECK-NEXT: arith.maxsi
 func.func @rectified(%x: !words, %m: !words) -> !words {
   %s = arith.constant dense<40> : !bytes
@@ -49,6 +52,9 @@ func.func @rectified(%x: !words, %m: !words) -> !words {
 // NEON-NEXT: llvm.intr.sadd.sat
 // NEON-NEXT: "llvm.aarch64.neon.sqrshrn"
 // NEON-NEXT: return
+// MVE-COUNT-2: mve.vqrdmlash
+// MVE-COUNT-2: mve.vshl saturate
+// MVE-NOT: arith.maxsi
 // MVE: arith.trunci
 func.func @to_bytes(%x: vector<8xi32>, %m: vector<8xi32>) -> vector<8xi8> {
   %s = arith.constant dense<40> : vector<8xi8>

@@ -19,6 +19,7 @@ import attention_programs
 import batches
 import constant_programs
 import element_programs
+import firmware_programs
 import graph_programs
 import handle_programs
 import kernel_programs
@@ -63,6 +64,7 @@ FAMILIES: dict[str, Callable[[Choices], Program]] = {
     "tensors": tensor_programs.generate,
     "state": state_programs.generate,
     "tosa": tosa_programs.generate,
+    "firmware": firmware_programs.generate,
 }
 REMARK = re.compile(r"^.*\bremark: (.*)\n(?: .*\n|.*\bnote: .*\n)*", re.MULTILINE)
 KERNEL = re.compile(r"(?:uses|by size,|vectorised with|fused(?= attention)|runs in(?= bands)) (?!a )([\w-]+)")

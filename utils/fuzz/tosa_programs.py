@@ -31,14 +31,15 @@ class Value:
 class Model:
     """Every value in `values` is an image of `element`s."""
 
-    def __init__(self, choose: Choices, element: str, batched: bool) -> None:
+    def __init__(self, choose: Choices, element: str, batched: bool, shape: Shape = ()) -> None:
         self.choose, self.element, self.batched = choose, element, batched
         self.is_float = element == "f32"
         self.text = Text()
         self.parameters: list[Value] = []
         self.values: list[Value] = []
         sides = [choose.pick([1, 2, 3, 5, 6, 8, 9]) for _ in range(2)]
-        self.values.append(self.argument((choose.pick([1, 1, 2]), *sides, choose.pick(CHANNELS))))
+        shape = shape or (choose.pick([1, 1, 2]), *sides, choose.pick(CHANNELS))
+        self.values.append(self.argument(shape))
 
     def argument(self, shape: Shape) -> Value:
         self.parameters.append(Value(self.text.name(), shape, self.element, self.batched))
@@ -144,12 +145,14 @@ def make_filter(m: Model, shape: Shape, channel: int) -> Value:
     return m.map("mul", floats, scales, m.scalar(0, "i8"))
 
 
-def slide(m: Model, x: Value, dilates: bool) -> tuple[Shape, Shape, str]:
+def slide(
+    m: Model, x: Value, dilates: bool, all_taps: Sequence[int] = (1, 2, 3, 3)
+) -> tuple[Shape, Shape, str]:
     """A window's sizes, those of the result, and the attributes. Every stride divides evenly."""
     window, result, strides, dilations, pads = [], [], [], [], []
     for size in x.shape[1:3]:
         while True:
-            taps, stride = m.choose.pick([1, 2, 3, 3]), m.choose.pick([1, 1, 2])
+            taps, stride = m.choose.pick(all_taps), m.choose.pick([1, 1, 2])
             dilation = m.choose.pick([1, 1, 1, 1 + dilates])
             pad = [m.choose.pick([0, taps // 2, taps - 1]) for _ in range(2)]
             room = size + sum(pad) - (taps - 1) * dilation - 1
@@ -346,12 +349,8 @@ OPS += [transposed_conv, clamp, activate, reduce, softmax]
 OPS += [transpose, reshape, concat, pad, cut, repeat]
 
 
-def generate(choose: Choices) -> Program:
-    cpu, flags = pick_target(choose)
-    m = Model(choose, choose.pick(["f32", "i8"]), not is_m_profile(cpu) and choose.chance(0.2))
-    for _ in choose.steps(1, 5):
-        m.values.append(choose.pick(OPS)(m, m.any()))
-    results = [x for x in m.values[1:-1] if choose.chance(0.15)] + m.values[-1:]
+def write_model(m: Model, flags: list[str]) -> Program:
+    results = [x for x in m.values[1:-1] if m.choose.chance(0.15)] + m.values[-1:]
     text, types = Text(), commas(x.type for x in results)
     parameters = commas(f"{x.name}: {x.type}" for x in m.parameters)
     with text.region(f"func.func @main({parameters}) -> ({types})"):
@@ -360,3 +359,11 @@ def generate(choose: Choices) -> Program:
     if m.batched:
         flags.append(f"--sizes={m.parameters[0].shape[0]}")
     return Program(str(text), flags)
+
+
+def generate(choose: Choices) -> Program:
+    cpu, flags = pick_target(choose)
+    m = Model(choose, choose.pick(["f32", "i8"]), not is_m_profile(cpu) and choose.chance(0.2))
+    for _ in choose.steps(1, 5):
+        m.values.append(choose.pick(OPS)(m, m.any()))
+    return write_model(m, flags)

@@ -41,7 +41,20 @@ public:
         words(unit->getVectorType(whole.accumulator)),
         halves(unit->getVectorType(IntegerType::get(words.getContext(), 16))),
         length(getLineLength(whole).getConstant()),
-        taps(whole.outerK.getConstant() * whole.k.getConstant()) {}
+        taps(whole.outerK.getConstant() * whole.k.getConstant()) {
+    // The band fills what scratch is left, in rows that the epilogue pass can
+    // take a few at a time.
+    int64_t room =
+        std::min(query.scratchBytes - getScratchBytes({}), ampleBufferBytes);
+    int64_t most = std::max<int64_t>(
+        room / getByteSize(whole.accumulator) / channels / length, 1);
+    int64_t few =
+        EpiloguePass::mostChains / std::gcd(length, EpiloguePass::mostChains);
+    int64_t lines = whole.m.getConstant() / length;
+    bandLines = lines <= most
+                    ? lines
+                    : getEvenChunk(lines, most, few <= most ? few : 1);
+  }
 
   const VectorUnit &getUnit() const override { return *unit; }
   SmallVector<Tile> getOtherTiles() const override { return {}; }
@@ -59,17 +72,7 @@ public:
 private:
   VectorType getStripType() const override { return halves; }
   int64_t getMostOutputs(const Product &) const override { return 1; }
-  int64_t getBandLines(const Product &) const override {
-    int64_t most = std::max<int64_t>(
-        ampleBufferBytes / getByteSize(whole.accumulator) / channels / length,
-        1);
-    // The epilogue pass takes a few rows at a time.
-    int64_t few =
-        EpiloguePass::mostChains / std::gcd(length, EpiloguePass::mostChains);
-    int64_t lines = whole.m.getConstant() / length;
-    return lines <= most ? lines
-                         : getEvenChunk(lines, most, few <= most ? few : 1);
-  }
+  int64_t getBandLines(const Product &) const override { return bandLines; }
   /// A whole line, so that all runs take the same steps.
   int64_t countPaddingElements() const override {
     if (!whole.border)
@@ -78,9 +81,7 @@ private:
            (whole.k.getConstant() - 1) * whole.lhs.kStride.getConstant() +
            channels;
   }
-  int64_t countBuffered() const {
-    return getBandLines(whole) * length * channels;
-  }
+  int64_t countBuffered() const { return bandLines * length * channels; }
   double estimateBlock(KernelBuilder &, const Product &,
                        const Work &initAndEpilogue) const override {
     // One instruction issues in each cycle: two loads and a multiply for each
@@ -106,7 +107,7 @@ private:
 
   std::unique_ptr<VectorUnit> unit;
   VectorType words, halves;
-  int64_t length, taps;
+  int64_t length, taps, bandLines = 0;
   /// How far a run's pointer is ahead of its first tap, so that loads reach
   /// most.
   int64_t lead = 0;
@@ -257,9 +258,9 @@ void HalvesKernel::emitLines(KernelBuilder &b, const Product &given,
   Accumulation acc = strip.acc.slice(b, b.mul(firstLine, length), 0);
   Chunks rows{b.mul(b.sub(endLine, firstLine), length),
               EpiloguePass::countChains(*unit, acc.epilogue)};
-  if (getBandLines(whole) * length == whole.m.getConstant())
+  if (bandLines * length == whole.m.getConstant())
     rows.total = whole.m;
-  if (getBandLines(whole) * length % rows.size.getConstant() == 0)
+  if (bandLines * length % rows.size.getConstant() == 0)
     rows.rest = whole.m.getConstant() % rows.size.getConstant();
   EpiloguePass{
       *unit, acc.epilogue, {buffer, channels, 1}, &acc.init, getCorrection(b)}

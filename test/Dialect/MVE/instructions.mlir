@@ -41,6 +41,17 @@ func.func @vctp64(%n: i32, %a: !d, %b: !d) -> !d {
   return %r : !d
 }
 
+// CHECK-LABEL: with_scalar:
+// CHECK: vqdmlah.s32 q0, q1, r0
+// CHECK: vqrdmlah.s32 q0, q1, r0
+// CHECK: vqrdmlash.s32 q0, q1, r0
+func.func @with_scalar(%a: !w, %b: !w, %s: i32) -> !w {
+  %0 = mve.vqdmlah %a, %b, %s : !w
+  %1 = mve.vqrdmlah %0, %b, %s : !w
+  %2 = mve.vqrdmlash %1, %b, %s : !w
+  return %2 : !w
+}
+
 // CHECK-LABEL: arithmetic8:
 // CHECK: vqdmulh.s8
 // CHECK: vqrdmulh.s8

@@ -509,3 +509,108 @@ func.func @records_reference(%x: memref<32xi16>, %y: memref<32xi16>) {
   }
   return
 }
+
+func.func @vqdmlah(%x: !mem, %y: !mem, %scalar: i32) {
+  affine.for %i = 0 to 64 step 8 {
+    %a = vector.load %x[%i] : !mem, !h
+    %b = vector.load %y[%i] : !mem, !h
+    %r = mve.vqdmlah %a, %b, %scalar : !h
+    vector.store %r, %x[%i] : !mem, !h
+  }
+  return
+}
+
+func.func @vqdmlah_reference(%x: !mem, %y: !mem, %scalar: i32) {
+  affine.for %i = 0 to 64 step 8 {
+    %a = vector.load %x[%i] : !mem, !h
+    %b = vector.load %y[%i] : !mem, !h
+    %k15 = arith.constant dense<15> : !w
+    %half = arith.constant dense<0> : !w
+    %least = arith.constant dense<-32768> : !w
+    %most = arith.constant dense<32767> : !w
+    %low = arith.trunci %scalar : i32 to i16
+    %c = vector.broadcast %low : i16 to !h
+    %p = arith.extsi %a : !h to !w
+    %q = arith.extsi %b : !h to !w
+    %s = arith.extsi %c : !h to !w
+    %0 = arith.muli %q, %s : !w
+    %1 = arith.addi %0, %half : !w
+    %2 = arith.shrsi %1, %k15 : !w
+    %3 = arith.addi %2, %p : !w
+    %4 = arith.minsi %3, %most : !w
+    %5 = arith.maxsi %4, %least : !w
+    %r = arith.trunci %5 : !w to !h
+    vector.store %r, %x[%i] : !mem, !h
+  }
+  return
+}
+
+func.func @vqrdmlah(%x: !mem, %y: !mem, %scalar: i32) {
+  affine.for %i = 0 to 64 step 8 {
+    %a = vector.load %x[%i] : !mem, !h
+    %b = vector.load %y[%i] : !mem, !h
+    %r = mve.vqrdmlah %a, %b, %scalar : !h
+    vector.store %r, %x[%i] : !mem, !h
+  }
+  return
+}
+
+func.func @vqrdmlah_reference(%x: !mem, %y: !mem, %scalar: i32) {
+  affine.for %i = 0 to 64 step 8 {
+    %a = vector.load %x[%i] : !mem, !h
+    %b = vector.load %y[%i] : !mem, !h
+    %k15 = arith.constant dense<15> : !w
+    %half = arith.constant dense<16384> : !w
+    %least = arith.constant dense<-32768> : !w
+    %most = arith.constant dense<32767> : !w
+    %low = arith.trunci %scalar : i32 to i16
+    %c = vector.broadcast %low : i16 to !h
+    %p = arith.extsi %a : !h to !w
+    %q = arith.extsi %b : !h to !w
+    %s = arith.extsi %c : !h to !w
+    %0 = arith.muli %q, %s : !w
+    %1 = arith.addi %0, %half : !w
+    %2 = arith.shrsi %1, %k15 : !w
+    %3 = arith.addi %2, %p : !w
+    %4 = arith.minsi %3, %most : !w
+    %5 = arith.maxsi %4, %least : !w
+    %r = arith.trunci %5 : !w to !h
+    vector.store %r, %x[%i] : !mem, !h
+  }
+  return
+}
+
+func.func @vqrdmlash(%x: !mem, %y: !mem, %scalar: i32) {
+  affine.for %i = 0 to 64 step 8 {
+    %a = vector.load %x[%i] : !mem, !h
+    %b = vector.load %y[%i] : !mem, !h
+    %r = mve.vqrdmlash %a, %b, %scalar : !h
+    vector.store %r, %x[%i] : !mem, !h
+  }
+  return
+}
+
+func.func @vqrdmlash_reference(%x: !mem, %y: !mem, %scalar: i32) {
+  affine.for %i = 0 to 64 step 8 {
+    %a = vector.load %x[%i] : !mem, !h
+    %b = vector.load %y[%i] : !mem, !h
+    %k15 = arith.constant dense<15> : !w
+    %half = arith.constant dense<16384> : !w
+    %least = arith.constant dense<-32768> : !w
+    %most = arith.constant dense<32767> : !w
+    %low = arith.trunci %scalar : i32 to i16
+    %c = vector.broadcast %low : i16 to !h
+    %p = arith.extsi %a : !h to !w
+    %q = arith.extsi %b : !h to !w
+    %s = arith.extsi %c : !h to !w
+    %0 = arith.muli %p, %q : !w
+    %1 = arith.addi %0, %half : !w
+    %2 = arith.shrsi %1, %k15 : !w
+    %3 = arith.addi %2, %s : !w
+    %4 = arith.minsi %3, %most : !w
+    %5 = arith.maxsi %4, %least : !w
+    %r = arith.trunci %5 : !w to !h
+    vector.store %r, %x[%i] : !mem, !h
+  }
+  return
+}
