@@ -67,7 +67,8 @@ def transform(choose: Choices) -> Program:
         f"  %re, %im = {op} -> ({result}, {result})\n"
         f"  return %re, %im : {result}, {result}\n}}\n"
     )
-    return Program(text, flags)
+    # The reference rounds its angles, and so misses the sums that are exactly zero.
+    return Program(text, [*flags, "--tolerance=1e-4,1e-3"])
 
 
 def generate(choose: Choices) -> Program:

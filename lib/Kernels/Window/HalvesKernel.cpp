@@ -271,12 +271,15 @@ std::unique_ptr<WindowKernel>
 armature::createHalvesKernel(const KernelQuery &query) {
   const Product &product = query.product;
   auto isSignedBytes = [](const Operand &operand) {
-    return operand.getElementType().isInteger(8) && !operand.isUnsigned &&
-           (operand.nStride.is(1) || operand.isConstant) &&
-           !operand.nStride.is(0) && operand.kStride.isConstant();
+    return operand.getElementType().isInteger(8) && !operand.isUnsigned;
   };
+  // Constant weights are packed, whatever their stride.
+  const Operand &weights = *product.rhs;
+  if (!product.lhs.nStride.is(1) || !product.lhs.kStride.isConstant() ||
+      weights.nStride.is(0) || !(weights.nStride.is(1) || weights.isConstant))
+    return nullptr;
   if (!product.accumulator.isInteger(32) || !isSignedBytes(product.lhs) ||
-      !isSignedBytes(*product.rhs) || product.n.getConstantOr(0) < channels ||
+      !isSignedBytes(weights) || product.n.getConstantOr(0) < channels ||
       !product.m.isConstant() || !getLineLength(product).isConstant() ||
       !product.lhs.mAxes.getStride().isConstant())
     return nullptr;

@@ -69,12 +69,14 @@ SmallVector<TapUse> armature::listTapUses(const Operand &input,
 
 /// Blocks share inputs along K. So K and the outer K change places if the
 /// window slides along the outer one, as with channels first or joined pixels.
+/// Nibbles are paired in the order of the taps, which must then stay.
 Product WindowKernel::arrange(KernelBuilder &b, const Product &given) const {
   Product product = given;
   const Operand &input = given.lhs;
   if ((getUnit().isStrictFp() && isa<FloatType>(product.accumulator)) ||
       product.border || !input.outerKAxes.isLinear() ||
-      (product.rhs && !product.rhs->outerKAxes.isLinear()) ||
+      (product.rhs &&
+       (!product.rhs->outerKAxes.isLinear() || product.rhs->fitsNibbles)) ||
       relateSteps(input.mAxes.getStride(), input.kStride) ||
       !relateSteps(input.mAxes.getStride(), input.outerKAxes.getStride()))
     return adapt(b, product);
