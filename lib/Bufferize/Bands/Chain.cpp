@@ -76,7 +76,10 @@ public:
 
 private:
   void roll(Value base, Uses &all);
-  void placeInRollingBuffer(const Use &use);
+  void placeInOperand(const Use &use);
+  void placeInCopy(const Use &use);
+  void include(const Use &use, Link::Position &position, int64_t end,
+               bool isPadded);
 
   Chain &chain;
   BlockBuffers &buffers;
@@ -133,7 +136,7 @@ bool ChainBuilder::canRunFirst(const StaticOp &preparation) const {
 }
 
 /// Gives `base` a rolling buffer, which also holds the padding that its readers
-/// agree on.
+/// agree on. Any other reader keeps its copy.
 void ChainBuilder::roll(Value base, Uses &all) {
   auto type = cast<MemRefType>(base.getType());
   int64_t pitch = all.front().getLines()->pitch;
@@ -152,8 +155,7 @@ void ChainBuilder::roll(Value base, Uses &all) {
       buffer.padding = lines.padding;
       use.getPlace().isCopied = false;
     }
-    if (!use.getPlace().isCopied)
-      use.getPlace().rolling = chain.rolling.size() - 1;
+    use.getPlace().inOperand = {chain.rolling.size() - 1};
   }
 }
 
@@ -170,15 +172,8 @@ void ChainBuilder::choosePlaces() {
     const OwnBuffer *&largest = isBorn ? output : input;
     if (isBorn != dies && (!largest || buffer->bytes > largest->bytes))
       largest = buffer;
-    if (!isBorn || !dies)
-      continue;
-    roll(base, all);
-    // Lines are copied only from buffers that are whole.
-    if (llvm::none_of(all, [](Use use) { return use.getPlace().isCopied; }))
-      continue;
-    chain.rolling.pop_back();
-    for (const Use &use : all)
-      use.getPlace() = {{}, 0, 0, bool(use.getLines()->padding)};
+    if (isBorn && dies)
+      roll(base, all);
   }
   if (!input || !output)
     return;
@@ -214,48 +209,64 @@ void ChainBuilder::findLeads() {
   }
 }
 
-void ChainBuilder::placeInRollingBuffer(const Use &use) {
+/// A step along the dimension that `use` pads at the sides, or 0.
+static int64_t getSideStep(const Use &use) {
+  const OperandLines &lines = *use.getLines();
+  return lines.left || lines.right
+             ? use.getAccess().strides[lines.dimension + 1]
+             : 0;
+}
+
+/// Makes room for the lines from `position` to `end`, and for the padding at
+/// their sides if `use` reads that there.
+void ChainBuilder::include(const Use &use, Link::Position &position,
+                           int64_t end, bool isPadded) {
+  RollingBuffer &buffer = chain.rolling[position.buffer];
+  int64_t step = isPadded ? getSideStep(use) : 0;
+  position.offset -= use.getLines()->left * step;
+  buffer.begin = std::min(buffer.begin, position.line);
+  buffer.end = std::max(buffer.end, end);
+  buffer.left = std::max(buffer.left, use.getLines()->left * step);
+  buffer.right = std::max(buffer.right, use.getLines()->right * step);
+}
+
+void ChainBuilder::placeInOperand(const Use &use) {
+  // A reshape may have cut the buffer into other lines.
+  Link::Position &position = *use.getPlace().inOperand;
+  int64_t length = chain.rolling[position.buffer].length;
+  auto [first, end] = use.getTouched();
+  first += *use.getAccess().offset % use.getLines()->pitch;
+  position.line = llvm::divideFloorSigned(first, length);
+  position.offset = first - position.line * length;
+  include(use, position, llvm::divideCeilSigned(end, length),
+          /*isPadded=*/!use.getPlace().isCopied);
+}
+
+void ChainBuilder::placeInCopy(const Use &use) {
   const ArrayAccess &access = use.getAccess();
   const OperandLines &lines = *use.getLines();
-  Link::Place &place = use.getPlace();
-  int64_t begin = use.getTouchedLines().second - use.getSpan();
-  int64_t end = begin + use.getSpan();
-  // A step along the dimension that is padded at the sides.
-  int64_t step =
-      lines.left || lines.right ? access.strides[lines.dimension + 1] : 0;
-  if (place.isCopied) {
-    place.rolling = chain.rolling.size();
-    int64_t length =
-        step ? step * access.shape[lines.dimension + 1] : lines.length;
-    chain.rolling.push_back({getElementTypeOrSelf(access.base), lines.count,
-                             length, use.getRate()});
-    chain.rolling.back().padding = lines.padding;
-    // The loop starts in time to copy the first line.
-    chain.begin =
-        std::min(chain.begin, llvm::divideFloorSigned(-end, use.getRate()) + 1);
-  }
-  RollingBuffer &buffer = chain.rolling[*place.rolling];
-  if (place.isCopied) {
-    place.line = begin;
-  } else {
-    // A reshape may have cut the buffer into other lines.
-    int64_t offset = use.getTouched().first + *access.offset % lines.pitch;
-    place.line = llvm::divideFloorSigned(offset, buffer.length);
-    place.offset = offset - place.line * buffer.length;
-    end = llvm::divideCeilSigned(use.getTouched().second, buffer.length);
-  }
-  place.offset -= lines.left * step;
-  buffer.begin = std::min(buffer.begin, place.line);
-  buffer.end = std::max(buffer.end, end);
-  buffer.left = std::max(buffer.left, lines.left * step);
-  buffer.right = std::max(buffer.right, lines.right * step);
+  int64_t end = use.getTouchedLines().second, step = getSideStep(use);
+  use.getPlace().inCopy = {chain.rolling.size(), end - use.getSpan()};
+  chain.rolling.push_back(
+      {getElementTypeOrSelf(access.base), lines.count,
+       step ? step * access.shape[lines.dimension + 1] : lines.length,
+       use.getRate()});
+  chain.rolling.back().padding = lines.padding;
+  include(use, *use.getPlace().inCopy, end, /*isPadded=*/true);
+  // The loop starts in time to copy the first line.
+  chain.begin =
+      std::min(chain.begin, llvm::divideFloorSigned(-end, use.getRate()) + 1);
 }
 
 void ChainBuilder::sizeRollingBuffers() {
-  for (const Uses &all : uses.values())
-    for (const Use &use : all)
-      if (use.getPlace().isCopied || use.getPlace().rolling)
-        placeInRollingBuffer(use);
+  for (const Uses &all : uses.values()) {
+    for (const Use &use : all) {
+      if (use.getPlace().inOperand)
+        placeInOperand(use);
+      if (use.getPlace().isCopied)
+        placeInCopy(use);
+    }
+  }
 }
 
 /// Finds how far the writes of the output get beyond the first element of the

@@ -34,15 +34,20 @@ struct Link {
   const Layer *layer;
   int64_t height = 0, ahead = 0;
 
-  /// Where an access finds its band.
-  struct Place {
-    /// An index among the chain's rolling buffers, if it is in one.
-    std::optional<size_t> rolling;
-    /// The first line that it uses at trip 0, and its offset in that line.
+  /// A place in one of the chain's rolling buffers: a line at trip 0, and an
+  /// offset from the start of that.
+  struct Position {
+    size_t buffer;
     int64_t line = 0, offset = 0;
-    bool isCopied = false;
   };
-  SmallVector<Place> places = {};
+  struct Place {
+    /// Whether the layer reads a copy of the operand's lines.
+    bool isCopied = false;
+    /// Where it begins in the operand if that rolls, and in the copy.
+    std::optional<Position> inOperand, inCopy;
+  };
+  /// For each access.
+  SmallVector<Place, 0> places = {};
 
   int64_t countBands() const {
     return llvm::divideCeilSigned(layer->countLines(), height);

@@ -30,8 +30,12 @@ private:
   Value view(Pointer first, int64_t count) { return view(first, count, 1); }
   Pointer getLine(size_t rolling, Index line);
   void copy(Pointer from, Pointer to, int64_t count);
-  void advance(size_t rolling, Index trip, const ArrayAccess *source = nullptr,
-               const OperandLines *lines = nullptr);
+  Pointer getPointer(const Link::Position &position);
+  /// Copies a line of the whole to a place. It is the `nth` that is new at this
+  /// trip.
+  using LineCopier = function_ref<void(Index line, Index nth, Pointer to)>;
+  void advance(size_t rolling, Index trip, LineCopier copyLine = nullptr);
+  void advanceCopy(const Link &link, size_t number, Index trip);
   Value viewBand(const Link &link, size_t number, Index first, int64_t height);
   void emitBand(const Link &link, Index first, int64_t height);
   void emitLink(const Link &link, Index trip);
@@ -66,16 +70,20 @@ Pointer ChainEmitter::getLine(size_t rolling, Index line) {
                    b.add(b.mul(line, buffer.getPitch()), buffer.left));
 }
 
+Pointer ChainEmitter::getPointer(const Link::Position &position) {
+  int64_t top = chain.rolling[position.buffer].getTop();
+  return b.advance(getLine(position.buffer, position.line - top),
+                   position.offset);
+}
+
 void ChainEmitter::copy(Pointer from, Pointer to, int64_t count) {
   Value source = view(from, count);
   linalg::CopyOp::create(b, source, view(to, count));
 }
 
-/// Makes a rolling buffer ready for `trip`. Its new lines come from `source`,
-/// or else from the layers.
-void ChainEmitter::advance(size_t rolling, Index trip,
-                           const ArrayAccess *source,
-                           const OperandLines *lines) {
+/// Makes a rolling buffer ready for `trip`. Its new lines are copied, or else
+/// computed by the layers.
+void ChainEmitter::advance(size_t rolling, Index trip, LineCopier copyLine) {
   const RollingBuffer &buffer = chain.rolling[rolling];
   int64_t kept = buffer.getHeight() - buffer.rate;
   // No single copy may overlap itself.
@@ -88,7 +96,7 @@ void ChainEmitter::advance(size_t rolling, Index trip,
       copy(from, getLine(rolling, line),
            (chunk - 1) * buffer.getPitch() + buffer.length);
     });
-  if (!source && !buffer.padding)
+  if (!copyLine && !buffer.padding)
     return;
 
   Index top = b.add(b.mul(trip, buffer.rate), buffer.getTop());
@@ -98,17 +106,34 @@ void ChainEmitter::advance(size_t rolling, Index trip,
     return b.min(b.max(b.sub(line, top), firstNew), buffer.getHeight());
   };
   Index end = locate(buffer.count);
-  if (source)
+  if (copyLine)
     b.loop(locate(0), end, 1, [&](Index line) {
-      Pointer from = b.advance(b.getPointer(source->operand->get()),
-                               b.mul(b.add(top, line), lines->pitch));
-      copy(from, getLine(rolling, line), lines->length);
+      Index whole = b.add(top, line), nth = b.sub(line, firstNew);
+      copyLine(whole, nth, getLine(rolling, line));
     });
   if (buffer.padding)
     b.loop(end, buffer.getHeight(), 1, [&](Index line) {
       linalg::FillOp::create(b, buffer.padding,
                              view(getLine(rolling, line), buffer.length));
     });
+}
+
+void ChainEmitter::advanceCopy(const Link &link, size_t number, Index trip) {
+  const OperandLines &lines = *link.layer->lines[number];
+  const Link::Place &place = link.places[number];
+  advance(place.inCopy->buffer, trip, [&](Index line, Index nth, Pointer to) {
+    Pointer first;
+    int64_t pitch = lines.pitch;
+    if (place.inOperand) {
+      const RollingBuffer &source = chain.rolling[place.inOperand->buffer];
+      pitch += source.left + source.right;
+      first = getPointer(*place.inOperand);
+    } else {
+      first = b.getPointer(link.layer->accesses[number].operand->get());
+    }
+    copy(b.advance(first, b.mul(place.inOperand ? nth : line, pitch)), to,
+         lines.length);
+  });
 }
 
 /// What `height` lines of the layer, from `first` on, use of an operand.
@@ -119,18 +144,18 @@ Value ChainEmitter::viewBand(const Link &link, size_t number, Index first,
   const Link::Place &place = link.places[number];
   SmallVector<int64_t> shape(access.shape), strides(access.strides);
   shape[lines.dimension] = lines.getSpan(height);
-  if (!place.rolling)
+  std::optional<Link::Position> position =
+      place.isCopied ? place.inCopy : place.inOperand;
+  if (!position)
     return view(b.advance(b.getPointer(access.operand->get()),
                           b.mul(first, lines.stride * lines.pitch)),
                 shape, strides);
-  const RollingBuffer &buffer = chain.rolling[*place.rolling];
+  const RollingBuffer &buffer = chain.rolling[position->buffer];
   if (place.isCopied || buffer.padding)
     strides[lines.dimension] = buffer.getPitch();
   if (lines.left || lines.right)
     shape[lines.dimension + 1] += lines.left + lines.right;
-  return view(b.advance(getLine(*place.rolling, place.line - buffer.getTop()),
-                        place.offset),
-              shape, strides);
+  return view(getPointer(*position), shape, strides);
 }
 
 void ChainEmitter::emitBand(const Link &link, Index first, int64_t height) {
@@ -174,10 +199,9 @@ void ChainEmitter::emitBand(const Link &link, Index first, int64_t height) {
 void ChainEmitter::emitLink(const Link &link, Index trip) {
   const Layer &layer = *link.layer;
   b.setLoc(layer.op->getLoc());
-  for (auto [access, lines, place] :
-       llvm::zip_equal(layer.accesses, layer.lines, link.places))
+  for (auto [number, place] : llvm::enumerate(link.places))
     if (place.isCopied)
-      advance(*place.rolling, trip, &access, &*lines);
+      advanceCopy(link, number, trip);
   // Runs `body` at the trips in [begin, end).
   auto during = [&](int64_t begin, int64_t end, function_ref<void()> body) {
     Value always = b.equal(0, 0);
