@@ -4,6 +4,7 @@
 // RUN:   | FileCheck %s --check-prefix=REMARK
 // RUN: FileCheck %s --check-prefix=MEMORY < %t.h
 // RUN: armature compile %s --mcpu=cortex-m55 -o %t.o --header=- | FileCheck %s --check-prefix=SPEED
+// RUN: armature-opt %s --armature-set-target=cpu=cortex-m55 --armature-input --armature-plan | FileCheck %s --check-prefix=FUSED
 // RUN: armature run %s --check --mcpu=cortex-m55
 // RUN: armature run %s --check --mcpu=cortex-m55 --optimize=memory
 // RUN: armature run %s --check --mcpu=cortex-m55 --mattr=-mve
@@ -45,6 +46,9 @@ func.func @block(%x: tensor<1x32x32x16xi8>, %w: tensor<16x3x3x16xi8>) -> tensor<
 // CHECK: return
 // MEMORY: EXPAND_WORKSPACE_BYTES {{1[0-9]{4}$}}
 // SPEED: EXPAND_WORKSPACE_BYTES {{4[0-5][0-9]{3}$}}
+// A depth multiplier takes in its rescale, so its sums never exist.
+// FUSED-NOT: tensor<1x47x48x1x8xi32>
+// FUSED: armature.contraction sizes [1, 47, 48, 1, 8, 3, 3] {{.*}} -> tensor<1x47x48x8xi8>
 func.func @expand(%x: tensor<1x47x48x1xi8>, %first: tensor<3x3x1x8xi8>, %widen: tensor<16x1x1x8xi8>, %w: tensor<3x3x16x1xi8>,
                   %last: tensor<16x3x3x16xi8>) -> tensor<1x24x24x16xi8> {
   %bias = "tosa.const"() <{values = dense<0> : tensor<1xi32>}> : () -> tensor<1xi32>

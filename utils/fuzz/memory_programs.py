@@ -36,7 +36,9 @@ class Images(TensorGraph):
         type = self.array("", shape, self.element).type
         return self.array(self.text.value(op + type), shape, self.element)
 
-    def compute(self, shape: Shape, inputs: Sequence[Operand], body: Callable[..., Scalar]) -> Array:
+    def compute(
+        self, shape: Shape, inputs: Sequence[Operand], body: Callable[..., Scalar]
+    ) -> Array:
         output = (self.output(shape, self.element, [], is_read=False), range(4))
         return generics(self, inputs, [output], 4, lambda b, x: [body(b, *x[:-1])], exact=True)[0]
 
@@ -75,7 +77,9 @@ def window(g: Images, x: Array, keeps_shape: bool = False) -> Array:
         high = [n - first for n, first in zip(more, low, strict=True)]
         x = graph_programs.pad_by(g, x, [0, *low, 0], [0, *high, 0])
     batch, *sizes, channels = x.shape
-    pixels = [(n - span - 1) // step + 1 for n, span, step in zip(sizes, spans, strides, strict=True)]
+    pixels = [
+        (n - span - 1) // step + 1 for n, span, step in zip(sizes, spans, strides, strict=True)
+    ]
     shape = (batch, *pixels, channels)
     steps = f"{{strides = dense<{strides}> : tensor<2xi64>, "
     steps += f"dilations = dense<{dilations}> : tensor<2xi64>}}"
@@ -118,7 +122,9 @@ def crop(g: Images, x: Array) -> Array:
     firsts = [g.choose.pick([0, 0, size // 4]) for size in x.shape]
     steps = [g.choose.pick([1, 1, 1, 2]) for _ in x.shape]
     shape = tuple((n - i - 1) // s + 1 for n, i, s in zip(x.shape, firsts, steps, strict=True))
-    return g.new(shape, f"tensor.extract_slice {x.name}{firsts} {list(shape)} {steps} : {x.type} to ")
+    return g.new(
+        shape, f"tensor.extract_slice {x.name}{firsts} {list(shape)} {steps} : {x.type} to "
+    )
 
 
 def linear(g: Images, x: Array) -> Array:
@@ -143,7 +149,9 @@ def look_up(g: Images, x: Array) -> Array:
     def body(b: Body, x: Scalar) -> Scalar:
         zero = b.number(0, "index")
         line = b.op("subi", b.number(table.shape[1] - 1, "index"), b.index(1))
-        entry = b.value(f"tensor.extract {table.name}[{zero}, {line}, {zero}, {zero}] : {table.type}")
+        entry = b.value(
+            f"tensor.extract {table.name}[{zero}, {line}, {zero}, {zero}] : {table.type}"
+        )
         return b.op("subf" if is_float(x.type) else "subi", x, Scalar(entry, x.type))
 
     return g.compute(x.shape, [(x, range(4))], body)
