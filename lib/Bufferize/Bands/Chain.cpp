@@ -179,9 +179,10 @@ void ChainBuilder::choosePlaces() {
     return;
   chain.overlap = SharedMemory{output, input, 0};
   // A layer that reads a copy can write just where its input was. Otherwise the
-  // outputs of a run of layers would creep down through memory.
+  // outputs of a run of layers would creep down through memory. A larger output
+  // has to begin lower in any case.
   const Uses &reads = uses[input->value];
-  if (reads.size() == 1 && !reads.isWritten &&
+  if (output->bytes <= input->bytes && reads.size() == 1 && !reads.isWritten &&
       llvm::any_of(uses[output->value],
                    [&](const Use &use) { return use.link == reads[0].link; }))
     reads[0].getPlace().isCopied = true;

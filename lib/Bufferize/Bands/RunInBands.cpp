@@ -105,15 +105,22 @@ static int64_t estimateOverhead(const Chain &chain, Operation *op) {
   // Each band is a call. Unless it has two dozen pixels, it also loads the
   // weights more often, which takes as long as two pixels do. A shorter last
   // band is a second copy of the kernel's code.
-  constexpr int64_t cyclesPerCall = 64, amplePixels = 24, cyclesPerCopy = 2048,
+  constexpr int64_t cyclesPerCall = 128, amplePixels = 24, cyclesPerCopy = 2048,
                     copiedBytesPerCycle = 4;
   int64_t cycles = 0;
   for (const Link &link : chain.links) {
     const Layer &layer = *link.layer;
     cycles += cyclesPerCall * link.countBands() +
               (layer.countLines() % link.height ? cyclesPerCopy : 0);
-    if (!isa<ContractionOp>(layer.op))
+    auto contraction = dyn_cast<ContractionOp>(layer.op);
+    if (!contraction)
       continue;
+    // Weights that are decoded or packed at run time are so for each band.
+    if (contraction.getRhs() && !layer.lines[1] &&
+        (contraction.isEncoded() ||
+         !layer.accesses[1].base.getDefiningOp<memref::GetGlobalOp>()))
+      cycles +=
+          (link.countBands() - 1) * computeProduct(layer.accesses[1].shape);
     int64_t pixels = computeProduct(layer.accesses.back().shape.drop_back());
     int64_t more =
         link.countBands() - llvm::divideCeilSigned(pixels, amplePixels);
