@@ -9,6 +9,7 @@ from dataclasses import replace
 import graph_programs
 import network_programs
 import row_programs
+import state_programs
 import tensor_programs
 import tosa_programs
 from bodies import Body, Operand, Scalar, filled, generics
@@ -20,7 +21,8 @@ SUMS = {"i8": "i32", "i16": "i48", "i32": "i32", "f32": "f32"}
 MOST_ELEMENTS = 24000
 OTHERS = [
     *[graph_programs.generate_on_tensors, network_programs.generate] * 2,
-    *[row_programs.generate, tensor_programs.generate, tosa_programs.generate],
+    *[row_programs.generate, state_programs.generate],
+    *[tensor_programs.generate, tosa_programs.generate],
 ]
 
 
