@@ -122,6 +122,10 @@ void EpiloguePass::emit(KernelBuilder &b, const Chunks &rows,
   }
   if (goesDown)
     return forEachStrip({}, [&](auto vectors) {
+      // So few rows need no loop.
+      if (int64_t all = rows.total.getConstantOr(INT32_MAX);
+          rows.size.is(mostChains) && all <= 2 * mostChains)
+        return finishTallTile(b, *this, vectors.front(), 0, all);
       rows.forEachConstant(b, [&](Index first, int64_t height) {
         finishTile(b, *this, vectors, first, height);
       });

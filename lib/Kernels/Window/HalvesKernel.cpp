@@ -28,6 +28,8 @@ using namespace armature;
 using namespace armature::mve;
 
 constexpr int64_t channels = 8;
+/// A buffer this small always fits: it may stay on the stack.
+constexpr int64_t leastBufferBytes = 256;
 /// The offsets of the first and second product of a pair.
 constexpr int64_t offsets[] = {128 * 127, -128 * 128 - 1};
 
@@ -36,25 +38,7 @@ namespace {
 /// A band of lines leaves its sums in a buffer, and a pass finishes them.
 class HalvesKernel final : public WindowKernel {
 public:
-  explicit HalvesKernel(const KernelQuery &query)
-      : WindowKernel(query), unit(VectorUnit::create(query.target)),
-        words(unit->getVectorType(whole.accumulator)),
-        halves(unit->getVectorType(IntegerType::get(words.getContext(), 16))),
-        length(getLineLength(whole).getConstant()),
-        taps(whole.outerK.getConstant() * whole.k.getConstant()) {
-    // The band fills what scratch is left, in rows that the epilogue pass can
-    // take a few at a time.
-    int64_t room =
-        std::min(query.scratchBytes - getScratchBytes({}), ampleBufferBytes);
-    int64_t most = std::max<int64_t>(
-        room / getByteSize(whole.accumulator) / channels / length, 1);
-    int64_t few =
-        EpiloguePass::mostChains / std::gcd(length, EpiloguePass::mostChains);
-    int64_t lines = whole.m.getConstant() / length;
-    bandLines = lines <= most
-                    ? lines
-                    : getEvenChunk(lines, most, few <= most ? few : 1);
-  }
+  explicit HalvesKernel(const KernelQuery &query);
 
   const VectorUnit &getUnit() const override { return *unit; }
   SmallVector<Tile> getOtherTiles() const override { return {}; }
@@ -71,6 +55,7 @@ public:
 
 private:
   VectorType getStripType() const override { return halves; }
+  Product adapt(KernelBuilder &b, Product product) const override;
   int64_t getMostOutputs(const Product &) const override { return 1; }
   int64_t getBandLines(const Product &) const override { return bandLines; }
   /// A whole line, so that all runs take the same steps.
@@ -85,8 +70,10 @@ private:
   double estimateBlock(KernelBuilder &, const Product &,
                        const Work &initAndEpilogue) const override {
     // One instruction issues in each cycle: two loads and a multiply for each
-    // tap, three adds for each pair, and the stores and steps.
-    return 4.5 * double(taps) + 4 +
+    // tap, three adds for each pair, and the stores and steps. A band sets up
+    // the epilogue pass.
+    constexpr double perBand = 60;
+    return 4.5 * double(taps) + 4 + perBand / double(bandLines * length) +
            2 * EpiloguePass::estimateVector(*unit, initAndEpilogue);
   }
   void emitLines(KernelBuilder &b, const Product &strip, Index firstLine,
@@ -112,10 +99,46 @@ private:
   /// most.
   int64_t lead = 0;
   Pointer buffer;
-  Values scalars;
+  /// What the outputs of a strip share in registers.
+  Values scalars, heldWeights;
 };
 
 } // namespace
+
+HalvesKernel::HalvesKernel(const KernelQuery &query)
+    : WindowKernel(query), unit(VectorUnit::create(query.target)),
+      words(unit->getVectorType(whole.accumulator)),
+      halves(unit->getVectorType(IntegerType::get(words.getContext(), 16))),
+      length(getLineLength(whole).getConstant()),
+      taps(whole.outerK.getConstant() * whole.k.getConstant()) {
+  // The buffer takes what scratch is left.
+  int64_t room = std::clamp(query.scratchBytes - getScratchBytes({}),
+                            leastBufferBytes, ampleBufferBytes);
+  int64_t pixels = room / getByteSize(whole.accumulator) / channels;
+  // A longer line is cut into equal ones, unless its ends differ from the rest.
+  if (!whole.border)
+    for (int64_t part = pixels; length > pixels && 2 * part >= pixels; --part)
+      if (length % part == 0)
+        length = part;
+  // The epilogue pass takes a few rows at a time.
+  int64_t few =
+      EpiloguePass::mostChains / std::gcd(length, EpiloguePass::mostChains);
+  int64_t lines = whole.m.getConstant() / length,
+          most = std::max<int64_t>(pixels / length, 1);
+  bandLines =
+      lines <= most ? lines : getEvenChunk(lines, most, few <= most ? few : 1);
+}
+
+Product HalvesKernel::adapt(KernelBuilder &b, Product product) const {
+  Index line = getLineLength(product), step = product.lhs.mAxes.getStride();
+  if (line.is(length))
+    return product;
+  SmallVector<Axes::Axis> axes(product.lhs.mAxes.getAxes());
+  axes.back() = {b.div(line, length), b.mul(step, length)};
+  axes.push_back({length, step});
+  product.lhs.mAxes = Axes(axes);
+  return product;
+}
 
 /// LLVM would otherwise regroup a chain of adds, and hold all its terms at
 /// once.
@@ -173,7 +196,9 @@ void HalvesKernel::sumWindow(KernelBuilder &b, const Product &strip,
     if (k + 1 == width)
       runs[run] = after.address;
 
-    Value weight = load(b, strip.rhs->getAddress(b, {0, 0, run, k}));
+    Value weight = tap < int64_t(heldWeights.size())
+                       ? heldWeights[tap]
+                       : load(b, strip.rhs->getAddress(b, {0, 0, run, k}));
     Value product =
         arith::AddIOp::create(b, arith::MulIOp::create(b, input, weight),
                               splat(b, halves, scalars[tap % 2]));
@@ -215,9 +240,16 @@ void HalvesKernel::emitLines(KernelBuilder &b, const Product &given,
   scalars = {hide(offsets[0], halves), hide(offsets[1], halves),
              hide(1 << 15, words), hide(-(1 << 16), words)};
   int64_t width = strip.k.getConstant();
-  // A load at the pointer itself also moves it on for free.
+  // No tap is at the pointer itself: LLVM would have its load take the step,
+  // and copy the pointer for the others.
   int64_t kStride = strip.lhs.kStride.getConstant();
-  lead = std::clamp<int64_t>(width / 2 * kStride, 0, loadReach);
+  lead = std::clamp<int64_t>(width / 2 * kStride + 1, 0, loadReach);
+
+  constexpr int64_t spareRegisters = 2;
+  heldWeights.clear();
+  for (int64_t tap : llvm::seq(std::min(taps, spareRegisters)))
+    heldWeights.push_back(
+        load(b, strip.rhs->getAddress(b, {0, 0, tap / width, tap % width})));
 
   b.loop(firstLine, endLine, 1, buffer.address, [&](Index line, ValueRange at) {
     Values runs;
@@ -258,8 +290,8 @@ void HalvesKernel::emitLines(KernelBuilder &b, const Product &given,
   Accumulation acc = strip.acc.slice(b, b.mul(firstLine, length), 0);
   Chunks rows{b.mul(b.sub(endLine, firstLine), length),
               EpiloguePass::countChains(*unit, acc.epilogue)};
-  if (bandLines * length == whole.m.getConstant())
-    rows.total = whole.m;
+  if (whole.m.getConstant() % (bandLines * length) == 0)
+    rows.total = bandLines * length;
   if (bandLines * length % rows.size.getConstant() == 0)
     rows.rest = whole.m.getConstant() % rows.size.getConstant();
   EpiloguePass{
@@ -284,7 +316,8 @@ armature::createHalvesKernel(const KernelQuery &query) {
       !product.lhs.mAxes.getStride().isConstant())
     return nullptr;
   auto kernel = std::make_unique<HalvesKernel>(query);
-  if (kernel->getScratchBytes({}) > query.scratchBytes)
+  if (kernel->getScratchBytes({}) >
+      std::max(query.scratchBytes, leastBufferBytes))
     return nullptr;
   return kernel;
 }

@@ -431,6 +431,14 @@ Batches armature::findProduct(KernelBuilder &b, Nest nest) {
   Dimension depth;
   if (op.isEncoded()) {
     depth = dimensions.take([](const Dimension &d) { return d.isLastReduced; });
+    // With one channel, a filter's row is the longest run that there is.
+    if (depth.size.is(1) && !depth.isDivided() && !getOptions(op).strictFp)
+      depth = dimensions.take([&](const Dimension &d) {
+        return d.isReduced && !d.isDivided() &&
+               llvm::all_of(
+                   ArrayRef(d.strides).slice(2, op.getNumFactorOperands() - 2),
+                   [](Index stride) { return stride.is(0); });
+      });
     if (!getOptions(op).strictFp)
       depth = dimensions.grow(depth);
   } else if (getOptions(op).strictFp &&
