@@ -146,11 +146,12 @@ Packings DotKernel::getPackings(const Product &whole) const {
   };
   int64_t copies = countCopies(whole.lhs, Packing::InPlace, rows) +
                    countCopies(*whole.rhs, packings.rhs.form, columns);
-  // More runs than one sweep takes would each have their own.
-  int64_t setUps = runs > mostRuns ? runs - 1 : 0;
-  bool joinsRuns =
-      rows * (2 * saved * columns + (saved ? setUps * cyclesPerSweep : 0)) >
-      copies * cyclesPerCopy;
+  // More short runs than one sweep takes would each have their own, with a
+  // set-up, and with too few multiplies to hide the moves of the sums.
+  int64_t sweeps = runs > mostRuns && k <= pair * lanes ? runs - 1 : 0;
+  int64_t gain = 2 * saved * columns +
+                 sweeps * (cyclesPerSweep + (k <= lanes ? columns : 0));
+  bool joinsRuns = rows * gain > copies * cyclesPerCopy;
   if (joinsRuns && packings.rhs.form == Packing::InPlace)
     packings.rhs = {Packing::KContiguous};
   if (joinsRuns || !whole.lhs.kStride.is(1))
