@@ -5,6 +5,7 @@
 #include "Lanes.h"
 #include "Rescale.h"
 #include "armature/Dialect/Armature/IR/ArmatureAttrs.h"
+#include "armature/Dialect/MVE/IR/LoopOps.h"
 #include "armature/Dialect/MVE/IR/MVEDialect.h"
 #include "armature/Dialect/MathFacts.h"
 #include "armature/Dialect/SVE/IR/SVEDialect.h"
@@ -182,6 +183,12 @@ static void expand(tosa::ApplyScaleOp op) {
     return;
   OpBuilder builder(op);
   Site site{builder, op.getLoc(), getPrimitives(op, op.getType())};
+  // LLVM forms no `letp` around these two, and that costs more than they save.
+  if (isa<LoopLikeOpInterface>(op->getParentOp()) &&
+      llvm::any_of(*op->getBlock(),
+                   llvm::IsaPred<mve::VctpOp, vector::CreateMaskOp>))
+    site.primitives.addFraction = site.primitives.roundingFractionPlus =
+        nullptr;
   auto fitsWord = [](Type type) {
     return getElementTypeOrSelf(type).getIntOrFloatBitWidth() <= 32;
   };
