@@ -197,8 +197,10 @@ void Region::orderOthers() {
     for (int from : seq(to)) {
       MachineInstr &earlier = *nodes[from].op;
       int cycles = -1;
-      for (const MachineOperand &x : make_filter_range(earlier.operands(), isOther))
-        for (const MachineOperand &y : make_filter_range(later.operands(), isOther))
+      for (const MachineOperand &x :
+           make_filter_range(earlier.operands(), isOther))
+        for (const MachineOperand &y :
+             make_filter_range(later.operands(), isOther))
           if ((x.isDef() || y.isDef()) &&
               registers.regsOverlap(x.getReg(), y.getReg()))
             cycles = std::max(

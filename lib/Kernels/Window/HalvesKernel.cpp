@@ -23,6 +23,7 @@
 #include "armature/Dialect/MVE/IR/MemoryOps.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
+#include <numeric>
 
 using namespace armature;
 using namespace armature::mve;
@@ -78,10 +79,6 @@ private:
   }
   void emitLines(KernelBuilder &b, const Product &strip, Index firstLine,
                  Index endLine, int64_t) override;
-  void emitBlock(KernelBuilder &, const Product &, Pointer, Index,
-                 int64_t) override {
-    llvm_unreachable("emitLines has blocks of its own");
-  }
 
   Operand getWeights(KernelBuilder &b, const Product &strip) const;
   Value load(KernelBuilder &b, Pointer from) const {

@@ -107,9 +107,10 @@ protected:
   /// Covers those lines of a strip with blocks of up to `outputs`.
   virtual void emitLines(KernelBuilder &b, const Product &strip,
                          Index firstLine, Index endLine, int64_t outputs);
+  /// By default it does so with these two.
   virtual void beginStrip(KernelBuilder &b, const Product &strip) {}
   virtual void emitBlock(KernelBuilder &b, const Product &strip, Pointer inputs,
-                         Index row, int64_t outputs) = 0;
+                         Index row, int64_t outputs) {}
 
   /// Whether all columns together do not fill a strip. Only then are the loads
   /// of a strip of one vector masked.
