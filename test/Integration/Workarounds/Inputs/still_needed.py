@@ -126,8 +126,8 @@ CHECKS = {
     "forbidNewVectorsAndCalls": has_more("memset", SMALL, f"{M55} --emit=llvm", "opt -O2 -S"),
     "forbidTailPredication": fails(LETP, f"{M55} --check --sizes=N=11", WRONG, "llc"),
     "foldMultiVectorOffsets": is_slower(MATMUL, f"{M4} --sizes=128"),
-    "overlapPipes": is_slower("Math/tosa-rescale.mlir", M55, column=-1),
     "revealOpaque": is_slower(MATMUL, f"{M4} --sizes=128"),
+    "overlapPipes": is_slower("Math/tosa-rescale.mlir", M55, column=-1),
     "checkHardwareLoops": fails(LETP, f"{M55} --check --sizes=N=11", WRONG),
 }
 
