@@ -22,6 +22,7 @@ target_sources(Armature PRIVATE
   LowerVariables.cpp
   MoveChannelsLast.cpp
   NarrowIndexConstants.cpp
+  NestedSlices.cpp
   NormalizeLayouts.cpp
   SetTarget.cpp
   Signature.cpp

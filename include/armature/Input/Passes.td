@@ -259,9 +259,11 @@ def FoldViewsPass : Pass<"armature-fold-views", "::mlir::ModuleOp"> {
   let description = [{
     Results that nothing uses, such as the argmax beside a softmax's maximum,
     are dropped. A constant scale of a product's operand first moves ahead of
-    such views, to where it can fold into another op.
+    such views, to where it can fold into another op. A slice of a slice
+    becomes one slice, in a read and in an update.
   }];
   let dependentDialects = [
+    "::mlir::affine::AffineDialect",
     "::mlir::linalg::LinalgDialect", "::mlir::tensor::TensorDialect"];
 }
 
