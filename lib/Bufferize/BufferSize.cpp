@@ -3,48 +3,15 @@
 
 #include "armature/Bufferize/BufferSize.h"
 
-#include "SizeFacts.h"
-#include "armature/Dialect/SVE/IR/SVEBase.h"
+#include "armature/Input/SizeFacts.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
-#include "mlir/Dialect/Vector/IR/VectorOps.h"
-#include "mlir/Interfaces/InferIntRangeInterface.h"
 #include "mlir/Interfaces/ValueBoundsOpInterface.h"
 
 using namespace armature;
 
-/// The range of an integer, from its operands' to a limited depth.
-static ConstantIntRanges inferRange(Value value,
-                                    DenseMap<Value, ConstantIntRanges> &known,
-                                    Operation *at, unsigned depth) {
-  if (auto found = known.find(value); found != known.end())
-    return found->second;
-  unsigned width = ConstantIntRanges::getStorageBitwidth(value.getType());
-  ConstantIntRanges range = ConstantIntRanges::maxRange(width);
-  auto op = value.getDefiningOp<InferIntRangeInterface>();
-  if (value.getDefiningOp<vector::VectorScaleOp>()) {
-    range = ConstantIntRanges::fromUnsigned(APInt(width, 1),
-                                            APInt(width, sve::maxVScale));
-  } else if (op && depth) {
-    auto operands = llvm::map_to_vector(op->getOperands(), [&](Value operand) {
-      return IntegerValueRange(inferRange(operand, known, at, depth - 1));
-    });
-    op.inferResultRangesFromOptional(
-        operands, [&](Value result, const IntegerValueRange &inferred) {
-          if (result == value && !inferred.isUninitialized())
-            range = inferred.getValue();
-        });
-  }
-  if (at && width)
-    range = narrowByFacts(value, range, at);
-  known.try_emplace(value, range);
-  return range;
-}
-
 std::optional<uint64_t> armature::getUpperBound(Value size, Operation *at) {
-  constexpr unsigned maxDepth = 32;
-  DenseMap<Value, ConstantIntRanges> known;
-  ConstantIntRanges range = inferRange(size, known, at, maxDepth);
+  ConstantIntRanges range = inferRange(size, at);
   // A size is never negative, so either reading bounds it.
   uint64_t bound =
       std::min<uint64_t>(range.umax().getLimitedValue(),

@@ -25,7 +25,6 @@ target_sources(Armature PRIVATE
   Scratch.cpp
   SelectedRows.cpp
   SeparateResults.cpp
-  SizeFacts.cpp
   SizeProgram.cpp
   SizeSlice.cpp
   Snapshots.cpp

@@ -15,10 +15,10 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "SizeSlice.h"
-#include "SizeFacts.h"
 
 #include "armature/Dialect/Armature/IR/PointerOps.h"
 #include "armature/Dialect/SME/IR/SME.h"
+#include "armature/Input/SizeFacts.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"

@@ -28,6 +28,7 @@ target_sources(Armature PRIVATE
   Signature.cpp
   SimplifySizes.cpp
   Sizes.cpp
+  SizeFacts.cpp
   Source.cpp
   SplitBatch.cpp
   SplitPhases.cpp

@@ -7,6 +7,7 @@
 #include "armature/Dialect/LinalgUtils.h"
 #include "armature/Input/Guards.h"
 #include "armature/Input/Passes.h"
+#include "armature/Input/SizeFacts.h"
 #include "armature/Walk.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Arith/Utils/Utils.h"
@@ -15,6 +16,7 @@
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/Dialect/Utils/ReshapeOpsUtils.h"
+#include "mlir/Interfaces/Utils/InferIntRangeCommon.h"
 #include "mlir/Transforms/GreedyPatternRewriteDriver.h"
 
 namespace armature {
@@ -262,10 +264,49 @@ static void useAssertions(Block &block) {
   }
 }
 
+/// What `size` is without the clamps and wraps that cannot act once `at` is
+/// reached. PyTorch puts them around the bounds of each slice.
+static Value skipIdleClamps(Value size, Operation *at) {
+  Operation *op = size.getDefiningOp();
+  Operation *test = isa_and_present<arith::SelectOp>(op)
+                        ? op->getOperand(0).getDefiningOp<arith::CmpIOp>()
+                        : op;
+  APInt limit;
+  if (!isa_and_present<arith::CmpIOp, arith::MinSIOp, arith::MaxSIOp>(test) ||
+      !matchPattern(test->getOperand(1), m_ConstantInt(&limit)))
+    return size;
+  Value plain = skipIdleClamps(test->getOperand(0), at);
+  ConstantIntRanges range = inferRange(plain, at);
+  // An index may have only 32 bits.
+  if (!range.smin().isSignedIntN(32) || !range.smax().isSignedIntN(32) ||
+      !limit.isSignedIntN(32))
+    return size;
+  if (isa<arith::MinSIOp>(op))
+    return range.smax().sle(limit) ? plain : size;
+  if (isa<arith::MaxSIOp>(op))
+    return range.smin().sge(limit) ? plain : size;
+  std::optional<bool> holds = intrange::evaluatePred(
+      intrange::CmpPredicate(cast<arith::CmpIOp>(test).getPredicate()), range,
+      ConstantIntRanges::constant(limit));
+  return holds ? skipIdleClamps(op->getOperand(*holds ? 1 : 2), at) : size;
+}
+
+static void skipIdleClampsOfOperands(Operation *op) {
+  if (!isa_and_present<tensor::TensorDialect>(op->getDialect()) &&
+      !isa<linalg::LinalgOp>(op->getParentOp()))
+    return;
+  for (OpOperand &operand : op->getOpOperands())
+    if (operand.get().getType().isIndex() &&
+        operand.get().getParentRegion()->getParentOfType<linalg::LinalgOp>() ==
+            nullptr)
+      operand.set(skipIdleClamps(operand.get(), op));
+}
+
 namespace {
 struct SimplifySizes : armature::impl::SimplifySizesPassBase<SimplifySizes> {
   void runOnOperation() override {
     getOperation().walk([](Block *block) { useAssertions(*block); });
+    getOperation().getBody()->walk(skipIdleClampsOfOperands);
     RewritePatternSet patterns(&getContext());
     patterns.add(foldSizeTest);
     patterns.add(raiseExtract);

@@ -72,3 +72,43 @@ func.func @swap_sizes(%a: tensor<?x?xf32>) -> tensor<?x?xf32> attributes {armatu
   %b = tensor.reshape %a(%shape) : (tensor<?x?xf32>, tensor<2xindex>) -> tensor<?x?xf32>
   return %b : tensor<?x?xf32>
 }
+
+// PyTorch wraps and clamps the end of a slice. Each clamp goes once assertions show that it cannot act.
+// CHECK-LABEL: func.func @asserted_end
+// CHECK: %[[END:.*]] = arith.index_cast
+// CHECK: %[[CAPPED:.*]] = arith.minsi
+// CHECK: %[[CLAMPED:.*]] = arith.maxsi %[[CAPPED]]
+// CHECK: tensor.extract_slice %{{.*}}[0] [%[[CLAMPED]]]
+// CHECK: cf.assert
+// CHECK: cf.assert
+// CHECK: tensor.extract_slice %{{.*}}[0] [%[[END]]]
+// CHECK: %[[FEW:.*]] = arith.minsi %[[END]]
+// CHECK: tensor.extract_slice %{{.*}}[0] [%[[FEW]]]
+func.func @asserted_end(%a: tensor<8xf32>, %seed: tensor<i64>) -> (tensor<?xf32>, tensor<?xf32>, tensor<?xf32>) {
+  %c0 = arith.constant 0 : index
+  %c7 = arith.constant 7 : index
+  %c8 = arith.constant 8 : index
+  %low = arith.constant 0 : i64
+  %high = arith.constant 8 : i64
+  %nine = arith.constant 9 : i64
+  %spread = linalg.map ins(%seed : tensor<i64>) outs(%seed : tensor<i64>) (%x: i64, %y: i64) {
+    %valid = arith.remui %x, %nine : i64
+    linalg.yield %valid : i64
+  }
+  %position = tensor.extract %spread[] : tensor<i64>
+  %end = arith.index_cast %position : i64 to index
+  %negative = arith.cmpi slt, %end, %c0 : index
+  %fromEnd = arith.addi %end, %c8 : index
+  %wrapped = arith.select %negative, %fromEnd, %end : index
+  %capped = arith.minsi %wrapped, %c8 : index
+  %clamped = arith.maxsi %capped, %c0 : index
+  %before = tensor.extract_slice %a[0] [%clamped] [1] : tensor<8xf32> to tensor<?xf32>
+  %above = arith.cmpi sge, %position, %low : i64
+  cf.assert %above, "negative"
+  %below = arith.cmpi sle, %position, %high : i64
+  cf.assert %below, "too large"
+  %after = tensor.extract_slice %a[0] [%clamped] [1] : tensor<8xf32> to tensor<?xf32>
+  %few = arith.minsi %end, %c7 : index
+  %short = tensor.extract_slice %a[0] [%few] [1] : tensor<8xf32> to tensor<?xf32>
+  return %before, %after, %short : tensor<?xf32>, tensor<?xf32>, tensor<?xf32>
+}

@@ -110,16 +110,35 @@ def select_rows(b: Builder, x: str) -> str:
     return result
 
 
+def update_row(b: Builder, x: str, at: int) -> str:
+    """Mostly row `at` of `x`, with a piece of another tensor in it. Others may read it."""
+    t, row, count = b.text, b.type(b.columns), b.choose.between(1, b.columns)
+    whole, at = (x, at) if b.choose.chance(0.7) else (b.any(), b.choose.between(0, b.rows - 1))
+    types = f"{b.type(1, b.columns)} into {row}"
+    old = t.value(f"tensor.collapse_shape {b.slice(whole, 1, str(at))} [[0, 1]] : {types}")
+    piece = t.value(
+        f"tensor.extract_slice {b.any()}[0, 0] [1, {count}] [1, 1] : {b.type()} to {b.type(count)}"
+    )
+    place = f"[{b.position(b.columns - count)}] [{count}] [1]"
+    new = t.value(f"tensor.insert_slice {piece} into {old}{place} : {b.type(count)} into {row}")
+    place = f"[0, 0] [1, {b.columns}] [1, 1]"
+    b.values.append(t.value(f"tensor.insert_slice {new} into {x}{place} : {row} into {b.type()}"))
+    return new
+
+
 def select_row(b: Builder, x: str) -> str:
     """PyTorch's spelling of an insertion, of a row that may come from the same place."""
     t, at, tensor, row = b.text, b.choose.between(0, b.rows - 1), b.type(), b.type(1, b.columns)
     part = b.add(b.slice(x, 1, str(at)), b.slice(b.any(), 1, "0"), row)
+    along = ["0", "d1"]
+    if b.choose.chance(0.6):
+        part, row, along = update_row(b, x, at), b.type(b.columns), ["d1"]
     bits, marks = (
         shaped("tensor", [b.rows], "i1"),
         commas(str(i == at).lower() for i in range(b.rows)),
     )
     mask = t.value(f"arith.constant dense<[{marks}]> : {bits}")
-    maps = commas(affine_map(2, each) for each in (["d0"], ["0", "d1"], *[["d0", "d1"]] * 2))
+    maps = commas(affine_map(2, each) for each in (["d0"], along, *[["d0", "d1"]] * 2))
     traits = f'{{indexing_maps = [{maps}], iterator_types = ["parallel", "parallel"]}}'
     operands = f"ins({mask}, {part}, {x} : {bits}, {row}, {tensor}) outs({x} : {tensor})"
     result, test, new, old = (t.name() for _ in range(4))

@@ -1,8 +1,8 @@
 // What assertions and slices say of the sizes that come from data.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#ifndef ARMATURE_LIB_BUFFERIZE_SIZEFACTS_H
-#define ARMATURE_LIB_BUFFERIZE_SIZEFACTS_H
+#ifndef ARMATURE_INPUT_SIZEFACTS_H
+#define ARMATURE_INPUT_SIZEFACTS_H
 
 #include "armature/Namespace.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -10,19 +10,18 @@
 
 namespace armature {
 
-/// Whether `value` is computed from memory, or from the result of a call.
+/// Whether `value` is computed from memory, a tensor or the result of a call.
 bool dependsOnData(Value value);
 
 /// Each dynamic size of `view`, with the dimension of its source that it cannot
 /// exceed.
 SmallVector<std::pair<Value, unsigned>> findSlicedSizes(memref::SubViewOp view);
 
-/// The part of `range` that `value` can be in once `at` is reached. This leaves
-/// alone what follows from the arguments, for which a workspace is sized
-/// exactly.
-ConstantIntRanges narrowByFacts(Value value, const ConstantIntRanges &range,
-                                Operation *at);
+/// The range of an integer. With `at`, what comes from data is also bounded by
+/// the assertions and slices before that op. What follows from the arguments is
+/// not, since a workspace is sized exactly for them.
+ConstantIntRanges inferRange(Value value, Operation *at);
 
 } // namespace armature
 
-#endif // ARMATURE_LIB_BUFFERIZE_SIZEFACTS_H
+#endif // ARMATURE_INPUT_SIZEFACTS_H

@@ -2,11 +2,14 @@
 // that it has sliced.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "SizeFacts.h"
+#include "armature/Input/SizeFacts.h"
 
 #include "armature/Dialect/ElementBytes.h"
+#include "armature/Dialect/SVE/IR/SVEBase.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "mlir/IR/Matchers.h"
 #include "llvm/IR/ConstantRange.h"
 
@@ -23,7 +26,7 @@ bool armature::dependsOnData(Value value) {
     Operation *op = Value(sources[next]).getDefiningOp();
     if (!op || isa<ShapedType>(sources[next].getType()))
       continue;
-    if (!isMemoryEffectFree(op))
+    if (!isMemoryEffectFree(op) || isa<tensor::ExtractOp>(op))
       return true;
     sources.insert_range(op->getOperands());
   }
@@ -117,9 +120,9 @@ static void findWitnesses(Value value, SetVector<Operation *> &found,
   }
 }
 
-ConstantIntRanges armature::narrowByFacts(Value value,
-                                          const ConstantIntRanges &range,
-                                          Operation *at) {
+/// The part of `range` that `value` can be in once `at` is reached.
+static ConstantIntRanges
+narrowByFacts(Value value, const ConstantIntRanges &range, Operation *at) {
   if (!value.getType().isIntOrIndex() || range.getConstantValue() ||
       !dependsOnData(value))
     return range;
@@ -146,4 +149,39 @@ ConstantIntRanges armature::narrowByFacts(Value value,
   return known.isEmptySet() ? range
                             : range.intersection(ConstantIntRanges::fromSigned(
                                   known.getSignedMin(), known.getSignedMax()));
+}
+
+/// The range of an integer, from its operands' to a limited depth.
+static ConstantIntRanges
+inferFromOperands(Value value, DenseMap<Value, ConstantIntRanges> &known,
+                  Operation *at, unsigned depth) {
+  if (auto found = known.find(value); found != known.end())
+    return found->second;
+  unsigned width = ConstantIntRanges::getStorageBitwidth(value.getType());
+  ConstantIntRanges range = ConstantIntRanges::maxRange(width);
+  auto op = value.getDefiningOp<InferIntRangeInterface>();
+  if (value.getDefiningOp<vector::VectorScaleOp>()) {
+    range = ConstantIntRanges::fromUnsigned(APInt(width, 1),
+                                            APInt(width, sve::maxVScale));
+  } else if (op && depth) {
+    auto operands = llvm::map_to_vector(op->getOperands(), [&](Value operand) {
+      return IntegerValueRange(
+          inferFromOperands(operand, known, at, depth - 1));
+    });
+    op.inferResultRangesFromOptional(
+        operands, [&](Value result, const IntegerValueRange &inferred) {
+          if (result == value && !inferred.isUninitialized())
+            range = inferred.getValue();
+        });
+  }
+  if (at && width)
+    range = narrowByFacts(value, range, at);
+  known.try_emplace(value, range);
+  return range;
+}
+
+ConstantIntRanges armature::inferRange(Value value, Operation *at) {
+  constexpr unsigned mostSteps = 32;
+  DenseMap<Value, ConstantIntRanges> known;
+  return inferFromOperands(value, known, at, mostSteps);
 }
