@@ -1,8 +1,8 @@
 // Runs linalg ops on constant tensors at compile time.
 //
 // MLIR's folders make an attribute of every value, which is too slow for
-// weights. So the usual ops run on plain numbers here, and only small tensors
-// may use the others.
+// weights. So the usual ops run on plain numbers here, for many trips of a loop
+// at once, and only small tensors may use the others.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "armature/Input/Interpreter.h"
@@ -18,6 +18,7 @@
 #include "mlir/Dialect/Utils/IndexingUtils.h"
 #include "mlir/IR/Matchers.h"
 #include "llvm/ADT/TypeSwitch.h"
+#include "llvm/Support/Endian.h"
 
 #include <cmath>
 #include <deque>
@@ -71,23 +72,25 @@ public:
 
   Number load(const char *from) const {
     // A copy of a known size needs no call.
-    uint64_t word = uint8_t(*from);
-    if (bytes == 4)
-      std::memcpy(&word, from, 4);
-    else if (bytes > 1)
-      std::memcpy(&word, from, bytes);
+    uint64_t word = bytes == 1   ? uint8_t(*from)
+                    : bytes == 4 ? llvm::support::endian::read32le(from)
+                    : bytes == 8 ? llvm::support::endian::read64le(from)
+                                 : loadOtherWord(from);
     Number x = wrap(word);
     if (semantics)
-      x.real = isSingle
-                   ? llvm::bit_cast<float>(uint32_t(word))
+      x.real = isSingle     ? llvm::bit_cast<float>(uint32_t(word))
+               : bits == 64 ? llvm::bit_cast<double>(word)
                    : APFloat(*semantics, APInt(bits, word)).convertToDouble();
     return x;
   }
   void store(Number x, char *to) const {
-    uint64_t word = !semantics ? getUnsigned(x)
-                    : isSingle
-                        ? llvm::bit_cast<uint32_t>(float(x.real))
-                        : toFloat(x.real).bitcastToAPInt().getZExtValue();
+    if (isSingle)
+      return llvm::support::endian::write32le(
+          to, llvm::bit_cast<uint32_t>(float(x.real)));
+    if (bits == 64)
+      return llvm::support::endian::write64le(to, llvm::bit_cast<uint64_t>(x));
+    uint64_t word = semantics ? toFloat(x.real).bitcastToAPInt().getZExtValue()
+                              : getUnsigned(x);
     std::memcpy(to, &word, bytes);
   }
 
@@ -108,12 +111,28 @@ public:
   unsigned bits, bytes;
 
 private:
+  uint64_t loadOtherWord(const char *from) const {
+    uint64_t word = 0;
+    std::memcpy(&word, from, bytes);
+    return word;
+  }
+
   bool isSingle;
   const llvm::fltSemantics *semantics = nullptr;
 };
 
-/// Computes one op of a body. It fails where the result would be undefined.
-using Step = std::function<bool()>;
+/// Each scalar is kept for this many trips of one parallel loop.
+constexpr int64_t maxLanes = 64;
+
+/// Computes one op of a body in that many lanes. It fails where a result would
+/// be undefined.
+using Step = std::function<bool(int64_t lanes)>;
+
+/// The indices of the loops in the first lane, and the loop along the lanes.
+struct Point {
+  SmallVector<int64_t> indices;
+  std::optional<unsigned> along;
+};
 
 class Interpreter {
 public:
@@ -126,42 +145,49 @@ private:
   /// Where `scalar` is kept, or null if it is unknown.
   Number *find(Value scalar);
   Number *define(Value scalar) {
-    return places[scalar] = &numbers.emplace_back();
+    return places[scalar] = numbers.emplace_back().data();
   }
-  Step compile(Operation *op, ArrayRef<int64_t> point, bool mayFold);
+  Step compile(Operation *op, const Point &point, bool mayFold);
   Step compileExtract(tensor::ExtractOp op);
 
   DenseMap<Value, ArrayRef<char>> tensors;
   DenseMap<Value, Number *> places;
   // These keep their addresses as they grow.
   std::deque<std::vector<char>> buffers;
-  std::deque<Number> numbers;
+  std::deque<std::array<Number, maxLanes>> numbers;
 };
 } // namespace
+
+template <typename Function>
+static Step inEachLane(Function compute) {
+  return [=](int64_t lanes) {
+    return llvm::all_of(llvm::seq(lanes), compute);
+  };
+}
 
 /// Null unless `op` is one of the usual ops on numbers.
 static Step compileArithmetic(Operation *op, ArrayRef<Number *> operands,
                               Number *result) {
   Format from(op->getOperand(0).getType()), to(op->getResult(0).getType());
   const Number *x = operands.front(), *y = operands.back();
-  auto step = [&](auto compute) -> Step {
-    return [=] {
-      *result = compute();
+  auto step = [&](auto compute) {
+    return inEachLane([=](int64_t i) {
+      result[i] = compute(i);
       return true;
-    };
+    });
   };
   auto onIntegers = [&](auto f) {
     return step(
-        [=] { return to.wrap(f(uint64_t(x->integer), uint64_t(y->integer))); });
+        [=](int64_t i) { return to.wrap(f(uint64_t(x[i].integer), uint64_t(y[i].integer))); });
   };
   auto onFloats = [&](auto f) {
-    return step([=] { return to.round(f(x->real, y->real)); });
+    return step([=](int64_t i) { return to.round(f(x[i].real, y[i].real)); });
   };
-  auto shift = [&](auto f) -> Step {
-    return [=] {
-      *result = to.wrap(f(*x, y->integer & 63));
-      return to.getUnsigned(*y) < to.bits;
-    };
+  auto shift = [&](auto f) {
+    return inEachLane([=](int64_t i) {
+      result[i] = to.wrap(f(x[i], y[i].integer & 63));
+      return to.getUnsigned(y[i]) < to.bits;
+    });
   };
   return TypeSwitch<Operation *, Step>(op)
       .Case([&](arith::AddIOp) { return onIntegers(std::plus()); })
@@ -180,9 +206,9 @@ static Step compileArithmetic(Operation *op, ArrayRef<Number *> operands,
         return shift([=](Number a, int n) { return to.getUnsigned(a) >> n; });
       })
       .Case<arith::ExtSIOp, arith::TruncIOp, arith::IndexCastOp>(
-          [&](auto) { return step([=] { return to.wrap(x->integer); }); })
+          [&](auto) { return step([=](int64_t i) { return to.wrap(x[i].integer); }); })
       .Case([&](arith::ExtUIOp) {
-        return step([=] { return to.wrap(from.getUnsigned(*x)); });
+        return step([=](int64_t i) { return to.wrap(from.getUnsigned(x[i])); });
       })
       .Case([&](arith::CmpIOp compare) {
         return onIntegers(
@@ -192,7 +218,7 @@ static Step compileArithmetic(Operation *op, ArrayRef<Number *> operands,
       })
       .Case([&](arith::SelectOp) {
         return step(
-            [=, taken = operands[1]] { return x->integer ? *taken : *y; });
+            [=, taken = operands[1]](int64_t i) { return x[i].integer ? taken[i] : y[i]; });
       })
       .Case([&](arith::AddFOp) { return onFloats(std::plus()); })
       .Case([&](arith::SubFOp) { return onFloats(std::minus()); })
@@ -226,34 +252,34 @@ static Step compileArithmetic(Operation *op, ArrayRef<Number *> operands,
       .Case<arith::ExtFOp, arith::TruncFOp>([&](auto) {
         return op->hasAttr("roundingmode")
                    ? Step()
-                   : step([=] { return to.round(x->real); });
+                   : step([=](int64_t i) { return to.round(x[i].real); });
       })
       .Case([&](arith::CmpFOp compare) {
-        return step([=, test = compare.getPredicate()] {
-          return to.wrap(arith::applyCmpPredicate(test, APFloat(x->real),
-                                                  APFloat(y->real)));
+        return step([=, test = compare.getPredicate()](int64_t i) {
+          return to.wrap(arith::applyCmpPredicate(test, APFloat(x[i].real),
+                                                  APFloat(y[i].real)));
         });
       })
-      .Case([&](arith::SIToFPOp) -> Step {
-        return [=] {
-          *result = to.round(double(x->integer));
+      .Case([&](arith::SIToFPOp) {
+        return inEachLane([=](int64_t i) {
+          result[i] = to.round(double(x[i].integer));
           // Beyond this, the conversion to a double would round too.
-          return llvm::isInt<54>(x->integer);
-        };
+          return llvm::isInt<54>(x[i].integer);
+        });
       })
-      .Case([&](arith::UIToFPOp) -> Step {
-        return [=] {
-          *result = to.round(double(from.getUnsigned(*x)));
-          return llvm::isUInt<53>(from.getUnsigned(*x));
-        };
+      .Case([&](arith::UIToFPOp) {
+        return inEachLane([=](int64_t i) {
+          result[i] = to.round(double(from.getUnsigned(x[i])));
+          return llvm::isUInt<53>(from.getUnsigned(x[i]));
+        });
       })
-      .Case([&](arith::FPToSIOp) -> Step {
-        return [=] {
-          bool fits = std::abs(x->real) < 0x1p63 &&
-                      llvm::isIntN(to.bits, int64_t(x->real));
-          *result = to.wrap(fits ? int64_t(x->real) : 0);
+      .Case([&](arith::FPToSIOp) {
+        return inEachLane([=](int64_t i) {
+          bool fits = std::abs(x[i].real) < 0x1p63 &&
+                      llvm::isIntN(to.bits, int64_t(x[i].real));
+          result[i] = to.wrap(fits ? int64_t(x[i].real) : 0);
           return fits;
-        };
+        });
       })
       .Default(nullptr);
 }
@@ -263,7 +289,7 @@ Number *Interpreter::find(Value scalar) {
   if (!places.contains(scalar) && Format::exists(scalar.getType()) &&
       matchPattern(scalar, m_Constant(&constant)) &&
       isa<IntegerAttr, FloatAttr>(constant))
-    *define(scalar) = Format(scalar.getType()).read(constant);
+    std::fill_n(define(scalar), maxLanes, Format(scalar.getType()).read(constant));
   return places.lookup(scalar);
 }
 
@@ -273,21 +299,21 @@ Step Interpreter::compileExtract(tensor::ExtractOp op) {
                                      [&](Value index) { return find(index); });
   if (bytes.empty() || llvm::is_contained(indices, nullptr))
     return nullptr;
-  return [=, result = define(op), format = Format(op.getType()),
-          shape = op.getTensor().getType().getShape()] {
+  return inEachLane([=, result = define(op), format = Format(op.getType()),
+          shape = op.getTensor().getType().getShape()](int64_t i) {
     int64_t position = 0;
     for (auto [index, size] : llvm::zip_equal(indices, shape)) {
-      if (index->integer < 0 || index->integer >= size)
+      if (index[i].integer < 0 || index[i].integer >= size)
         return false;
-      position = position * size + index->integer;
+      position = position * size + index[i].integer;
     }
-    *result = format.load(&bytes[position * format.bytes]);
+    result[i] = format.load(&bytes[position * format.bytes]);
     return true;
-  };
+  });
 }
 
-/// `point` holds the indices of the loops while the step runs.
-Step Interpreter::compile(Operation *op, ArrayRef<int64_t> point,
+/// The step reads `point` when it runs.
+Step Interpreter::compile(Operation *op, const Point &point,
                           bool mayFold) {
   if (auto extract = dyn_cast<tensor::ExtractOp>(op))
     return compileExtract(extract);
@@ -296,68 +322,90 @@ Step Interpreter::compile(Operation *op, ArrayRef<int64_t> point,
   if (llvm::is_contained(operands, nullptr))
     return nullptr;
   if (isa<cf::AssertOp>(op))
-    return [holds = operands[0]] { return holds->integer != 0; };
+    return inEachLane([holds = operands[0]](int64_t i) { return holds[i].integer != 0; });
   if (op->getNumResults() != 1 || !Format::exists(op->getResult(0).getType()))
     return nullptr;
   if (find(op->getResult(0)))
-    return [] { return true; };
+    return [](int64_t) { return true; };
   Number *result = define(op->getResult(0));
   if (auto index = dyn_cast<linalg::IndexOp>(op))
-    return [=, loop = &point[index.getDim()]] {
-      result->integer = *loop;
+    return inEachLane([result, &point, loop = index.getDim()](int64_t i) {
+      result[i].integer = point.indices[loop] + (loop == point.along ? i : 0);
       return true;
-    };
+    });
   Step usual =
       operands.empty() ? nullptr : compileArithmetic(op, operands, result);
   if (usual || !mayFold)
     return usual;
-  return [=] {
+  return inEachLane([=](int64_t i) {
     // A folder may change its op, so it gets a copy.
     OwningOpRef<Operation *> copy = op->clone();
     Evaluator evaluator;
     for (auto [operand, place] : llvm::zip_equal(op->getOperands(), operands)) {
       Format format(operand.getType());
-      if (format.isNaN(*place))
+      if (format.isNaN(place[i]))
         return false;
-      evaluator.set(operand, format.write(*place));
+      evaluator.set(operand, format.write(place[i]));
     }
     if (failed(evaluator.run(**copy)))
       return false;
     Value folded = (*copy)->getResult(0);
-    *result = Format(folded.getType()).read(evaluator.get(folded));
+    result[i] = Format(folded.getType()).read(evaluator.get(folded));
     return true;
-  };
+  });
 }
 
 namespace {
 /// An operand of a linalg op, as the loops walk over it.
 struct Walk {
   Format format;
-  const char *at;
-  Number *element;
-  /// The bytes that it moves when a loop goes on, and all inner ones restart.
+  const char *start;
+  Number *elements;
+  /// The bytes that it moves in a trip of each loop.
   SmallVector<int64_t> steps;
+
+  /// The address of the first lane's element, and the bytes to the next.
+  std::pair<const char *, int64_t> locate(const Point &point) const {
+    return {start + linearize(point.indices, steps),
+            point.along ? steps[*point.along] : 0};
+  }
 };
 } // namespace
 
+/// The innermost long loop, or else the longest, whose trips write apart.
+static std::optional<unsigned> chooseLaneLoop(linalg::LinalgOp op,
+                                              ArrayRef<int64_t> ranges) {
+  constexpr int64_t enoughLanes = 16;
+  std::optional<unsigned> best;
+  for (unsigned loop : llvm::seq<unsigned>(ranges.size())) {
+    auto isApart = [&](OpOperand &init) {
+      return llvm::is_contained(op.getMatchingIndexingMap(&init).getResults(),
+                                getAffineDimExpr(loop, op.getContext()));
+    };
+    if (llvm::all_of(op.getDpsInitsMutable(), isApart) &&
+        (!best || ranges[loop] >= std::min(ranges[*best], enoughLanes)))
+      best = loop;
+  }
+  return best;
+}
+
 static std::optional<Walk> startWalk(OpOperand &operand, ArrayRef<char> bytes,
-                                     Number *element) {
+                                     Number *elements) {
   auto op = cast<linalg::LinalgOp>(operand.getOwner());
   SmallVector<int64_t> ranges = op.getStaticLoopRanges();
   auto indices = getLinearIndices(op.getMatchingIndexingMap(&operand));
   if (!indices || bytes.empty())
     return std::nullopt;
-  Walk walk{Format(getElementTypeOrSelf(operand.get())), bytes.data(), element,
+  Walk walk{Format(getElementTypeOrSelf(operand.get())), bytes.data(), elements,
             SmallVector<int64_t>(ranges.size())};
   ArrayRef<int64_t> shape = op.getShape(&operand);
   for (auto [index, size, stride] :
        llvm::zip_equal(*indices, shape, computeSuffixProduct(shape))) {
-    int64_t least = index.constant, most = least, inner = 0;
-    walk.at += index.constant * stride * walk.format.bytes;
-    for (size_t loop = ranges.size(); loop-- > 0;) {
+    int64_t least = index.constant, most = least;
+    walk.start += index.constant * stride * walk.format.bytes;
+    for (size_t loop : llvm::seq(ranges.size())) {
       int64_t step = index.coefficients[loop], span = step * (ranges[loop] - 1);
-      walk.steps[loop] += (step - inner) * stride * walk.format.bytes;
-      inner += span;
+      walk.steps[loop] += step * stride * walk.format.bytes;
       (span < 0 ? least : most) += span;
     }
     if (least < 0 || most >= size)
@@ -367,7 +415,7 @@ static std::optional<Walk> startWalk(OpOperand &operand, ArrayRef<char> bytes,
 }
 
 LogicalResult Interpreter::run(linalg::LinalgOp op) {
-  SmallVector<int64_t> ranges = op.getStaticLoopRanges(), point(ranges.size());
+  SmallVector<int64_t> ranges = op.getStaticLoopRanges();
   if (llvm::any_of(ranges, [](int64_t size) { return size <= 0; }))
     return failure();
   for (OpOperand &operand : op->getOpOperands()) {
@@ -380,11 +428,12 @@ LogicalResult Interpreter::run(linalg::LinalgOp op) {
   }
 
   // A body that cannot run is found before any time goes into its operands.
-  int64_t count = llvm::product_of(ranges);
+  bool mayFold = llvm::product_of(ranges) <= maxEvaluatedElements;
+  Point point{SmallVector<int64_t>(ranges.size()), chooseLaneLoop(op, ranges)};
   SmallVector<Step> steps;
   for (Operation &inner : op.getBlock()->without_terminator())
     if (!steps.emplace_back(
-            compile(&inner, point, count <= maxEvaluatedElements)))
+            compile(&inner, point, mayFold)))
       return failure();
   auto yielded = llvm::map_to_vector(op.getBlock()->back().getOperands(),
                                      [&](Value value) { return find(value); });
@@ -406,26 +455,37 @@ LogicalResult Interpreter::run(linalg::LinalgOp op) {
     walks.push_back(*walk);
   }
 
-  while (true) {
-    for (Walk &walk : walks)
-      *walk.element = walk.format.load(walk.at);
-    for (const Step &step : steps)
-      if (!step())
-        return failure();
-    for (auto [walk, element] :
-         llvm::zip_equal(ArrayRef(walks).take_back(yielded.size()), yielded)) {
-      if (walk.format.isNaN(*element))
-        return failure();
-      walk.format.store(*element, const_cast<char *>(walk.at));
+  for (bool isDone = false; !isDone;) {
+    int64_t lanes = 1;
+    if (point.along)
+      lanes = std::min(maxLanes, ranges[*point.along] - point.indices[*point.along]);
+    for (const Walk &walk : walks) {
+      auto [at, apart] = walk.locate(point);
+      for (int64_t i : llvm::seq(lanes))
+        walk.elements[i] =
+            i && !apart ? walk.elements[0] : walk.format.load(at + i * apart);
     }
-    if (--count == 0)
-      return success();
-    size_t loop = ranges.size() - 1;
-    for (; ++point[loop] == ranges[loop]; --loop)
-      point[loop] = 0;
-    for (Walk &walk : walks)
-      walk.at += walk.steps[loop];
+    if (llvm::any_of(steps, [&](const Step &step) { return !step(lanes); }))
+      return failure();
+    for (auto [walk, elements] :
+         llvm::zip_equal(ArrayRef(walks).take_back(yielded.size()), yielded)) {
+      auto [at, apart] = walk.locate(point);
+      for (int64_t i : llvm::seq(lanes)) {
+        if (walk.format.isNaN(elements[i]))
+          return failure();
+        walk.format.store(elements[i], const_cast<char *>(at + i * apart));
+      }
+    }
+    isDone = true;
+    for (unsigned loop = ranges.size(); isDone && loop-- > 0;) {
+      int64_t &index = point.indices[loop];
+      index += loop == point.along ? lanes : 1;
+      isDone = index == ranges[loop];
+      if (isDone)
+        index = 0;
+    }
   }
+  return success();
 }
 
 /// An empty tensor gives zeros.
