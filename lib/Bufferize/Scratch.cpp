@@ -5,6 +5,7 @@
 
 #include "armature/Dialect/Armature/IR/ArmatureAttrs.h"
 #include "armature/Dialect/Armature/IR/ContractionOps.h"
+#include "armature/Input/Guards.h"
 #include "armature/Input/Signature.h"
 #include "armature/Walk.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
@@ -39,10 +40,13 @@ bool armature::isDenseProduct(Operation *op) {
 }
 
 bool armature::isMovableLayer(Operation *op) {
-  // Only the entry itself can return a failure's status.
+  // A layer can tell its entry only that a plain assertion has failed.
   return isa<scf::ExecuteRegionOp>(op) && op->hasAttr(layerAttrName) &&
          op->getNumResults() == 0 && op->getRegion(0).hasOneBlock() &&
          !containsOp(op, [](Operation *inner) {
-           return isa<cf::AssertOp, memref::AllocOp>(inner);
+           return isa<memref::AllocOp>(inner) ||
+                  (isa<cf::AssertOp>(inner) &&
+                   !inner->getDiscardableAttrs().empty() &&
+                   !inner->hasAttr(sizesAgreeAttrName));
          });
 }

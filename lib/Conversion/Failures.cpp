@@ -3,6 +3,7 @@
 
 #include "HeapTable.h"
 #include "Runtime.h"
+#include "armature/Bufferize/Scratch.h"
 #include "armature/Bufferize/Workspace.h"
 #include "armature/Dialect/CLibrary.h"
 #include "armature/Input/Signature.h"
@@ -125,6 +126,8 @@ void armature::resolveFailures(ModuleOp module, const Target &target) {
     std::optional<HeapTable> table;
     bindAllocation(function, library, table);
     bool hasSME = usesSME(function);
+    bool returnsStatus = function->removeAttr(returnsStatusAttrName) ||
+                         function->hasAttr(workspaceAttrName);
     Block *exit = nullptr;
     for (auto end : llvm::to_vector(function.getOps<LLVM::UnreachableOp>())) {
       auto status =
@@ -134,7 +137,7 @@ void armature::resolveFailures(ModuleOp module, const Target &target) {
       if (!status || !message)
         continue;
       ImplicitLocOpBuilder b(end.getLoc(), end);
-      if (!function->hasAttr(workspaceAttrName)) {
+      if (!returnsStatus) {
         if (!hasSME && target.getTriple().getOS() != llvm::Triple::UnknownOS)
           library.call(b, "dprintf", b.getI32Type(),
                        {LLVM::ConstantOp::create(b, b.getI32Type(), 2),

@@ -12,6 +12,8 @@
 #include "armature/Emit/Passes.h"
 #include "armature/Input/Signature.h"
 #include "armature/Walk.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -134,6 +136,25 @@ static OwningOpRef<func::FuncOp> extract(scf::ExecuteRegionOp layer,
   return function;
 }
 
+/// Makes a layer that may fail return a status, as its entry does.
+static void returnStatus(func::FuncOp function) {
+  Operation *end = function.front().getTerminator();
+  OpBuilder builder(end);
+  Value success = arith::ConstantIntOp::create(builder, end->getLoc(), 0, 32);
+  end->setOperands(success);
+  function.setType(
+      builder.getFunctionType(function.getArgumentTypes(), success.getType()));
+  function->setAttr(returnsStatusAttrName, builder.getUnitAttr());
+}
+
+static void passOnFailure(func::CallOp call) {
+  ImplicitLocOpBuilder b(call.getLoc(), call->getNextNode());
+  Value succeeded =
+      arith::CmpIOp::create(b, arith::CmpIPredicate::eq, call.getResult(0),
+                            arith::ConstantIntOp::create(b, 0, 32));
+  cf::AssertOp::create(b, succeeded, "an assertion failed in a layer");
+}
+
 static llvm::hash_code hashBody(func::FuncOp function) {
   llvm::hash_code hash = hash_value(function.getFunctionType());
   function.getBody().walk([&](Operation *op) {
@@ -193,6 +214,10 @@ struct OutlineLayers : armature::impl::OutlineLayersPassBase<OutlineLayers> {
           (parent.getName() + ".layer" + Twine(counts[parent]++)).str();
       SmallVector<Value> operands;
       OwningOpRef<func::FuncOp> body = extract(layer, operands);
+      bool mayFail =
+          parent->hasAttr(workspaceAttrName) && count<cf::AssertOp>(*body);
+      if (mayFail)
+        returnStatus(*body);
       SmallVector<func::FuncOp> &alike = known[hashBody(*body)];
       const func::FuncOp *equal = llvm::find_if(alike, [&](func::FuncOp other) {
         return OperationEquivalence::isRegionEquivalentTo(
@@ -204,8 +229,12 @@ struct OutlineLayers : armature::impl::OutlineLayersPassBase<OutlineLayers> {
         equal = &alike.emplace_back(body.release());
         symbols.insert(*equal);
       }
-      auto call = IRRewriter(layer).replaceOpWithNewOp<func::CallOp>(
-          layer, *equal, operands);
+      OpBuilder builder(layer);
+      auto call =
+          func::CallOp::create(builder, layer.getLoc(), *equal, operands);
+      layer.erase();
+      if (mayFail)
+        passOnFailure(call);
       if (target && target->isMProfile())
         claimWeights(call, name, symbols);
     }

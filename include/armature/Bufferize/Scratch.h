@@ -28,9 +28,11 @@ bool isDenseProduct(Operation *op);
 
 /// Marks an `scf.execute_region` that is to become a function.
 constexpr StringLiteral layerAttrName = "armature.layer";
+/// On such a function, if it returns a status where an assertion fails.
+constexpr StringLiteral returnsStatusAttrName = "armature.returns_status";
 
-/// Whether `op` has that mark, and nothing that keeps it in its function. Its
-/// scratch then has a frame of its own.
+/// Whether `op` is marked as a layer, and has nothing that keeps it in its
+/// function. Its scratch then has a frame of its own.
 bool isMovableLayer(Operation *op);
 
 } // namespace armature

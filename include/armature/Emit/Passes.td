@@ -110,10 +110,11 @@ def MarkLayersPass : Pass<"armature-mark-layers", "::mlir::ModuleOp"> {
 def OutlineLayersPass : Pass<"armature-outline-layers", "::mlir::ModuleOp"> {
   let summary = "Give each marked layer a function, which equal layers share";
   let description = [{
-    Weights become arguments. A layer that can fail stays in its entry, which
-    returns the status.
+    Weights become arguments. A layer with an assertion returns a status, which
+    its entry passes on. One that can fail otherwise stays in the entry.
   }];
   let dependentDialects = [
+    "::mlir::arith::ArithDialect", "::mlir::cf::ControlFlowDialect",
     "::mlir::func::FuncDialect"];
 }
 
