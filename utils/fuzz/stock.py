@@ -19,12 +19,14 @@ OPTIONS = {
     "--strict-fp": "strict-fp",
     "--fast-fp": "fast-fp",
     "--stack-limit": "stack-limit",
+    "--state": "state",
+    "--optimize=memory": "optimize-memory",
 }
 
 
 def get_target_options(program: Program) -> str:
-    flags = (flag.partition("=") for flag in program.flags)
-    return " ".join(f"{OPTIONS[name]}={v or 'true'}" for name, _, v in flags if name in OPTIONS)
+    flags = ((flag, "") if flag in OPTIONS else flag.partition("=")[::2] for flag in program.flags)
+    return " ".join(f"{OPTIONS[name]}={v or 'true'}" for name, v in flags if name in OPTIONS)
 
 
 def get_commands(program: Program, file: str) -> list[list[str]]:
