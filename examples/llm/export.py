@@ -38,12 +38,13 @@ class Decoder(nn.Module):
         self.cache_shape = (2 * len(self.layers), config.num_key_value_heads, CONTEXT, self.width)
         self.gives_logits = True
 
-        # The embedding is tied to the head, so the same groups give both the same codes.
-        groups = ao.PerGroup(32)
-        ao.quantize_(
-            self, ao.IntxWeightOnlyConfig(torch.int4, groups), lambda m, _: m is self.embedding
-        )
-        ao.quantize_(self, ao.Int8DynamicActivationIntxWeightConfig(torch.int4, groups))
+        # The embedding is tied to the head, so the same recipe gives both the same codes.
+        # So small a model needs the better scales that HQQ searches for.
+        recipe = torch.int4, ao.PerGroup(32)
+        search = {"intx_choose_qparams_algorithm": "hqq_scale_only"}
+        table = ao.IntxWeightOnlyConfig(*recipe, **search)
+        ao.quantize_(self, table, lambda module, _: module is self.embedding)
+        ao.quantize_(self, ao.Int8DynamicActivationIntxWeightConfig(*recipe, **search))
         self.eval().requires_grad_(False)
 
     def make_cache(self) -> Tensor:

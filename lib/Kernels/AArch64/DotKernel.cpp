@@ -94,6 +94,8 @@ private:
     Work step = multiplier.getWork(sums * double(side));
     step[Task::VectorLoad] = lines;
     step[Task::VectorShuffle] = multiplier.isMMLA() ? lines : 0;
+    if (block.whole.rhs->getElementType() != multiplier.getElementType())
+      step[Task::VectorWiden] = double(width);
     step[Task::Scalar] = 3;
     double steps = double(block.outerK) * countSteps(block.k, elements);
 
@@ -156,7 +158,7 @@ private:
               b.equal(count, width), [&] { return getColumns(width); },
               [&] { return getColumns(count); }),
           [&](Value address) {
-            return Pointer{address, multiplier.getElementType()};
+            return Pointer{address, block.rhs->getElementType()};
           });
       return multiplyRun(b, rows, columns, block.k, before);
     });
@@ -189,7 +191,10 @@ private:
       Values sums(old);
       for (const Columns &k : getUnit().split(b, type, strip)) {
         auto load = [&](Pointer line) {
-          return getUnit().load(b, type, b.advance(line, k.first), k.active);
+          Value stored = getUnit().load(b, type.clone(line.element),
+                                        b.advance(line, k.first), k.active);
+          return convertElements(b, stored, type.getElementType(),
+                                 /*isUnsigned=*/false);
         };
         auto loadRow = [&](Pointer row) {
           return strip.active.pad(b, load(row));

@@ -56,11 +56,20 @@ static std::unique_ptr<MicroKernel> configure(const KernelQuery &query,
   Block *epilogue = product.acc.epilogue.body;
   bool favoursNeon = !query.target.has("sve2") && epilogue &&
                      !epilogue->getOps<tosa::ApplyScaleOp>().empty();
-  std::optional<Multiplier> multiplier = Multiplier::find(query, form, isSVE);
-  if (!multiplier ||
-      (!isSVE && !favoursNeon && Multiplier::find(query, form, /*isSVE=*/true)))
-    return nullptr;
   const Operand &rhs = *product.rhs;
+  // The dot kernel widens columns of f16, such as cached keys, as it loads
+  // them.
+  Product loaded = product;
+  if (!source && !product.encoding && product.lhs.getElementType().isF32() &&
+      rhs.getElementType().isF16() && rhs.kStride.is(1))
+    loaded.rhs->base.element = product.lhs.getElementType();
+  KernelQuery asLoaded{query.target, query.strictFp, loaded,
+                       query.mayBeStreaming};
+  std::optional<Multiplier> multiplier =
+      Multiplier::find(asLoaded, form, isSVE);
+  if (!multiplier || (!isSVE && !favoursNeon &&
+                      Multiplier::find(asLoaded, form, /*isSVE=*/true)))
+    return nullptr;
   if (!source)
     return createDotKernel(*multiplier, product);
   if (source == RhsSource::PackedAtRunTime && rhs.isConstant)
