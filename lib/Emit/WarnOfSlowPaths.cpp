@@ -4,6 +4,7 @@
 
 #include "armature/Dialect/Armature/IR/ArmatureAttrs.h"
 #include "armature/Dialect/Armature/IR/ContractionOps.h"
+#include "armature/Dialect/Armature/IR/Decoding.h"
 #include "armature/Dialect/LinalgUtils.h"
 #include "armature/Dialect/Overlap.h"
 #include "armature/Emit/Passes.h"
@@ -81,27 +82,48 @@ static void checkProduct(linalg::LinalgOp op, const VectorUnit &unit) {
     warning << "its body is not one sum of products of two operands";
 }
 
-/// The op that fills `buffer` with weights that it computes from constant
-/// codes.
-static linalg::LinalgOp findDecoder(Value buffer, SymbolTable &symbols) {
+/// The op that computes the weights in `buffer` from constant codes. Others may
+/// convert or transpose them afterwards.
+static linalg::LinalgOp findDecoder(Value buffer, SymbolTable &symbols,
+                                    unsigned depth = 2) {
   Value root = getRoot(buffer);
   for (OpOperand &use : root.getUses()) {
     auto op = dyn_cast<linalg::LinalgOp>(use.getOwner());
-    if (op && op.isDpsInit(&use) &&
-        llvm::any_of(op.getDpsInputs(), [&](Value input) {
+    if (!op || !op.isDpsInit(&use))
+      continue;
+    if (llvm::any_of(op.getDpsInputs(), [&](Value input) {
           Type element = getElementTypeOrSelf(input);
           return element.isInteger() && findViewedConstant(input, symbols) &&
                  countElements(input) * element.getIntOrFloatBitWidth() >=
                      countElements(root) * 2;
         }))
       return op;
+    if (depth && op.getNumDpsInputs() == 1 &&
+        isa<MemRefType>(op.getDpsInputs()[0].getType()))
+      return findDecoder(op.getDpsInputs()[0], symbols, depth - 1);
   }
   return nullptr;
+}
+
+/// Bytes meet decoded weights only where the CPU has dot products.
+static void checkGroups(ContractionOp op) {
+  constexpr int64_t groupUnit = 32;
+  if (op.getParameters().empty() || !op.getAccumulatorType().isF32() ||
+      !getElementTypeOrSelf(op.getLhs()).isInteger(8) ||
+      countElements(op.getRhs()) * 2 < fewestWeights)
+    return;
+  std::optional<Division> group =
+      findDivision(cast<AffineMapAttr>(op.getIndexingMaps()[2]).getValue());
+  if (group && group->divisor % groupUnit)
+    emitWarning(op.getLoc(), "this product of bytes runs in floats, because ")
+        << "its groups have " << group->divisor
+        << " weights, and not a multiple of " << groupUnit;
 }
 
 static void checkContraction(ContractionOp op, SymbolTable &symbols) {
   if (!op.getRhs())
     return;
+  checkGroups(op);
   for (Value operand : {op.getLhs(), op.getRhs()})
     if (countElements(operand) >= fewestWeights)
       if (linalg::LinalgOp decoder = findDecoder(operand, symbols))
@@ -132,7 +154,11 @@ static void checkCopy(Operation *op, Value source, Value target) {
     return;
   InFlightDiagnostic warning = emitWarning(op->getLoc())
                                << int64_t(bytes) << " bytes are copied here, ";
-  if (isa<BlockArgument>(from))
+  bool isState = llvm::any_of(from.getUsers(), [&](Operation *user) {
+    auto write = dyn_cast<memref::CopyOp>(user);
+    return write && write.getTarget() == from;
+  });
+  if (isa<BlockArgument>(from) && !isState)
     warning << "because an argument may not be written; if a result is its "
                "update, name the two in --state";
   else if (isa<BlockArgument>(to) || to.getDefiningOp<memref::GetGlobalOp>())

@@ -22,7 +22,6 @@ target_sources(Armature PRIVATE
   LowerVariables.cpp
   MoveChannelsLast.cpp
   NarrowIndexConstants.cpp
-  NestedSlices.cpp
   NormalizeLayouts.cpp
   SetTarget.cpp
   Signature.cpp

@@ -1,7 +1,6 @@
 // Folds transposes and broadcasts into the indexing maps of their users.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "NestedSlices.h"
 #include "Views.h"
 #include "armature/Dialect/LinalgUtils.h"
 #include "armature/Input/Passes.h"
@@ -131,7 +130,6 @@ struct FoldViews : armature::impl::FoldViewsPassBase<FoldViews> {
     });
     RewritePatternSet patterns(&getContext());
     patterns.add<FoldIntoUser>(&getContext());
-    populateNestedSlicePatterns(patterns);
     linalg::populateEraseUnusedOperandsAndResultsPatterns(patterns);
     (void)applyPatternsGreedily(getOperation(), std::move(patterns));
   }

@@ -126,14 +126,37 @@ static bool leaveLoop(cf::AssertOp check) {
   return true;
 }
 
-static void moveAfterOperands(Operation *op) {
+namespace {
+/// Moves ops up to their operands. A block would number all its ops again after
+/// most moves, so this keeps their order itself.
+class Hoister {
+public:
+  void moveAfterOperands(Operation *op);
+
+private:
+  /// A moved op has the place of the op before it, and one more level. The last
+  /// to be moved there comes first.
+  using Place = SmallVector<int64_t, 4>;
+  DenseMap<Operation *, Place> places;
+  DenseSet<Block *> numbered;
+  int64_t moves = 0;
+};
+} // namespace
+
+void Hoister::moveAfterOperands(Operation *op) {
   Block *block = op->getBlock();
+  if (numbered.insert(block).second)
+    for (auto [i, each] : llvm::enumerate(*block))
+      places[&each] = {int64_t(i)};
   Operation *latest = nullptr;
   for (Value operand : op->getOperands())
     if (Operation *definition = operand.getDefiningOp();
         definition && definition->getBlock() == block &&
-        (!latest || latest->isBeforeInBlock(definition)))
+        (!latest || places.at(latest) < places.at(definition)))
       latest = definition;
+  Place place = latest ? places.at(latest) : Place();
+  place.push_back(--moves);
+  places[op] = std::move(place);
   if (latest)
     op->moveAfter(latest);
   else if (op != &block->front())
@@ -146,14 +169,16 @@ void armature::hoistSizeAssertions(Operation *root) {
     if (check->hasAttr(sizesAgreeAttrName))
       checks.push_back(check);
   });
-  DenseSet<Operation *> moved;
-  for (cf::AssertOp check : checks) {
+  for (cf::AssertOp check : checks)
     while (leaveLoop(check))
       ;
+  DenseSet<Operation *> moved;
+  Hoister hoister;
+  for (cf::AssertOp check : checks) {
     for (Operation *op : findArithmetic(check, moved)) {
-      moveAfterOperands(op);
+      hoister.moveAfterOperands(op);
       moved.insert(op);
     }
-    moveAfterOperands(check);
+    hoister.moveAfterOperands(check);
   }
 }

@@ -78,8 +78,9 @@ public:
                                  : loadOtherWord(from);
     Number x = wrap(word);
     if (semantics)
-      x.real = isSingle     ? llvm::bit_cast<float>(uint32_t(word))
-               : bits == 64 ? llvm::bit_cast<double>(word)
+      x.real = isSingle ? llvm::bit_cast<float>(uint32_t(word))
+               : bits == 64
+                   ? llvm::bit_cast<double>(word)
                    : APFloat(*semantics, APInt(bits, word)).convertToDouble();
     return x;
   }
@@ -160,9 +161,7 @@ private:
 
 template <typename Function>
 static Step inEachLane(Function compute) {
-  return [=](int64_t lanes) {
-    return llvm::all_of(llvm::seq(lanes), compute);
-  };
+  return [=](int64_t lanes) { return llvm::all_of(llvm::seq(lanes), compute); };
 }
 
 /// Null unless `op` is one of the usual ops on numbers.
@@ -177,8 +176,9 @@ static Step compileArithmetic(Operation *op, ArrayRef<Number *> operands,
     });
   };
   auto onIntegers = [&](auto f) {
-    return step(
-        [=](int64_t i) { return to.wrap(f(uint64_t(x[i].integer), uint64_t(y[i].integer))); });
+    return step([=](int64_t i) {
+      return to.wrap(f(uint64_t(x[i].integer), uint64_t(y[i].integer)));
+    });
   };
   auto onFloats = [&](auto f) {
     return step([=](int64_t i) { return to.round(f(x[i].real, y[i].real)); });
@@ -205,8 +205,9 @@ static Step compileArithmetic(Operation *op, ArrayRef<Number *> operands,
       .Case([&](arith::ShRUIOp) {
         return shift([=](Number a, int n) { return to.getUnsigned(a) >> n; });
       })
-      .Case<arith::ExtSIOp, arith::TruncIOp, arith::IndexCastOp>(
-          [&](auto) { return step([=](int64_t i) { return to.wrap(x[i].integer); }); })
+      .Case<arith::ExtSIOp, arith::TruncIOp, arith::IndexCastOp>([&](auto) {
+        return step([=](int64_t i) { return to.wrap(x[i].integer); });
+      })
       .Case([&](arith::ExtUIOp) {
         return step([=](int64_t i) { return to.wrap(from.getUnsigned(x[i])); });
       })
@@ -217,8 +218,9 @@ static Step compileArithmetic(Operation *op, ArrayRef<Number *> operands,
             });
       })
       .Case([&](arith::SelectOp) {
-        return step(
-            [=, taken = operands[1]](int64_t i) { return x[i].integer ? taken[i] : y[i]; });
+        return step([=, taken = operands[1]](int64_t i) {
+          return x[i].integer ? taken[i] : y[i];
+        });
       })
       .Case([&](arith::AddFOp) { return onFloats(std::plus()); })
       .Case([&](arith::SubFOp) { return onFloats(std::minus()); })
@@ -289,7 +291,8 @@ Number *Interpreter::find(Value scalar) {
   if (!places.contains(scalar) && Format::exists(scalar.getType()) &&
       matchPattern(scalar, m_Constant(&constant)) &&
       isa<IntegerAttr, FloatAttr>(constant))
-    std::fill_n(define(scalar), maxLanes, Format(scalar.getType()).read(constant));
+    std::fill_n(define(scalar), maxLanes,
+                Format(scalar.getType()).read(constant));
   return places.lookup(scalar);
 }
 
@@ -300,7 +303,7 @@ Step Interpreter::compileExtract(tensor::ExtractOp op) {
   if (bytes.empty() || llvm::is_contained(indices, nullptr))
     return nullptr;
   return inEachLane([=, result = define(op), format = Format(op.getType()),
-          shape = op.getTensor().getType().getShape()](int64_t i) {
+                     shape = op.getTensor().getType().getShape()](int64_t i) {
     int64_t position = 0;
     for (auto [index, size] : llvm::zip_equal(indices, shape)) {
       if (index[i].integer < 0 || index[i].integer >= size)
@@ -313,8 +316,7 @@ Step Interpreter::compileExtract(tensor::ExtractOp op) {
 }
 
 /// The step reads `point` when it runs.
-Step Interpreter::compile(Operation *op, const Point &point,
-                          bool mayFold) {
+Step Interpreter::compile(Operation *op, const Point &point, bool mayFold) {
   if (auto extract = dyn_cast<tensor::ExtractOp>(op))
     return compileExtract(extract);
   auto operands = llvm::map_to_vector(
@@ -322,7 +324,8 @@ Step Interpreter::compile(Operation *op, const Point &point,
   if (llvm::is_contained(operands, nullptr))
     return nullptr;
   if (isa<cf::AssertOp>(op))
-    return inEachLane([holds = operands[0]](int64_t i) { return holds[i].integer != 0; });
+    return inEachLane(
+        [holds = operands[0]](int64_t i) { return holds[i].integer != 0; });
   if (op->getNumResults() != 1 || !Format::exists(op->getResult(0).getType()))
     return nullptr;
   if (find(op->getResult(0)))
@@ -432,8 +435,7 @@ LogicalResult Interpreter::run(linalg::LinalgOp op) {
   Point point{SmallVector<int64_t>(ranges.size()), chooseLaneLoop(op, ranges)};
   SmallVector<Step> steps;
   for (Operation &inner : op.getBlock()->without_terminator())
-    if (!steps.emplace_back(
-            compile(&inner, point, mayFold)))
+    if (!steps.emplace_back(compile(&inner, point, mayFold)))
       return failure();
   auto yielded = llvm::map_to_vector(op.getBlock()->back().getOperands(),
                                      [&](Value value) { return find(value); });
@@ -458,7 +460,8 @@ LogicalResult Interpreter::run(linalg::LinalgOp op) {
   for (bool isDone = false; !isDone;) {
     int64_t lanes = 1;
     if (point.along)
-      lanes = std::min(maxLanes, ranges[*point.along] - point.indices[*point.along]);
+      lanes = std::min(maxLanes,
+                       ranges[*point.along] - point.indices[*point.along]);
     for (const Walk &walk : walks) {
       auto [at, apart] = walk.locate(point);
       for (int64_t i : llvm::seq(lanes))
@@ -496,6 +499,8 @@ ArrayRef<char> Interpreter::readConstant(Value tensor) {
   if (!dense && !tensor.getDefiningOp<tensor::EmptyOp>())
     return {};
   auto type = cast<ShapedType>(tensor.getType());
+  if (!type.hasStaticShape())
+    return {};
   Format format(type.getElementType());
   std::vector<char> &bytes =
       buffers.emplace_back(type.getNumElements() * format.bytes);

@@ -1,9 +1,9 @@
 // RUN: %python %S/../Fuse/Inputs/fill_constants.py %s > %t.mlir
 // RUN: armature-opt %t.mlir --armature-set-target=cpu=neoverse-v2 --armature-input --armature-plan --armature-bufferize \
 // RUN:   --armature-warn-of-slow-paths --verify-diagnostics -o /dev/null
-// RUN: armature compile %t.mlir --mcpu=neoverse-v2 --state=cache:0:0 -o %t.o 2>&1 | FileCheck %s
+// RUN: armature compile %t.mlir --mcpu=neoverse-v2 --state=cache:0:0,read_late:0:0 -o %t.o 2>&1 | FileCheck %s
 
-// CHECK-COUNT-5: warning:
+// CHECK-COUNT-9: warning:
 // CHECK-NOT: warning:
 
 #mk = affine_map<(m, n, k) -> (m, k)>
@@ -77,4 +77,47 @@ func.func @old_value(%x: tensor<2048x64xf32>, %row: tensor<64xf32>, %at: index) 
   %new = tensor.insert_slice %row into %old[%at, 0] [1, 64] [1, 1] : tensor<64xf32> into tensor<2048x64xf32>
   %y = arith.mulf %new, %old : tensor<2048x64xf32>
   return %y : tensor<2048x64xf32>
+}
+
+// With `--state`, the warning does not ask for it.
+// CHECK-NOT: --state
+func.func @read_late(%cache: tensor<2048x64xf32>, %row: tensor<64xf32>, %at: index) -> (tensor<2048x64xf32>, tensor<2048x64xf32>) {
+  // expected-warning@+1 {{bytes are copied here, because}}
+  %next = tensor.insert_slice %row into %cache[%at, 0] [1, 64] [1, 1] : tensor<64xf32> into tensor<2048x64xf32>
+  %y = arith.mulf %next, %cache : tensor<2048x64xf32>
+  return %next, %y : tensor<2048x64xf32>, tensor<2048x64xf32>
+}
+
+#all = affine_map<(k, n) -> (k, n)>
+!weights = tensor<256x256xf32>
+!row = tensor<1x256xf32>
+
+func.func private @decode(%codes: tensor<256x256xi8>, %scales: tensor<16x256xf32>) -> !weights {
+  %room = tensor.empty() : !weights
+  %w = linalg.generic {indexing_maps = [#all, affine_map<(k, n) -> (k floordiv 16, n)>, #all], iterator_types = ["parallel", "parallel"]}
+      ins(%codes, %scales : tensor<256x256xi8>, tensor<16x256xf32>) outs(%room : !weights) {
+  ^bb0(%code: i8, %scale: f32, %unused: f32):
+    %real = arith.sitofp %code : i8 to f32
+    %weight = arith.mulf %real, %scale : f32
+    linalg.yield %weight : f32
+  } -> !weights
+  return %w : !weights
+}
+
+func.func @short_groups(%bytes: tensor<1x256xi8>, %codes: tensor<256x256xi8>, %scales: tensor<16x256xf32>, %start: !row) -> !row {
+  %x = arith.sitofp %bytes : tensor<1x256xi8> to !row
+  %w = call @decode(%codes, %scales) : (tensor<256x256xi8>, tensor<16x256xf32>) -> !weights
+  // expected-warning@+1 {{this product of bytes runs in floats, because its groups have 16 weights, and not a multiple of 32}}
+  %y = linalg.matmul ins(%x, %w : !row, !weights) outs(%start : !row) -> !row
+  return %y : !row
+}
+
+func.func @zero_point(%bytes: tensor<1x256xi8>, %codes: tensor<256x256xi8>, %scales: tensor<16x256xf32>, %start: !row) -> !row {
+  %point = arith.constant dense<3.0> : !row
+  %real = arith.sitofp %bytes : tensor<1x256xi8> to !row
+  %x = arith.subf %real, %point : !row
+  %w = call @decode(%codes, %scales) : (tensor<256x256xi8>, tensor<16x256xf32>) -> !weights
+  // expected-warning@+1 {{because activations with a zero point need constant weights}}
+  %y = linalg.matmul ins(%x, %w : !row, !weights) outs(%start : !row) -> !row
+  return %y : !row
 }

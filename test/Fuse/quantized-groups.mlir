@@ -118,3 +118,62 @@ func.func @quantizer(%x: tensor<300xf32>, %point: tensor<300xi8>) -> tensor<300x
   %codes = arith.fptosi %clamped : tensor<300xf32> to tensor<300xi8>
   return %codes : tensor<300xi8>
 }
+
+// A scale and a zero point for each token of each sample are joined, as the tokens are.
+// CHECK-LABEL: func.func @samples(
+// CHECK: armature.contraction sizes [6, 20, 64] factors(%{{[a-z_0-9]*}} : tensor<6x64xi8>
+func.func @samples(%codes: tensor<2x3x64xi8>, %points: tensor<2x3xi8>, %scales: tensor<2x3xf32>) -> tensor<6x20xf32> {
+  %tokens = tensor.empty() : tensor<2x3x64xf32>
+  %real = linalg.generic {indexing_maps = [#all, #group, #group, #all], iterator_types = ["parallel", "parallel", "parallel"]}
+      ins(%codes, %points, %scales : tensor<2x3x64xi8>, tensor<2x3xi8>, tensor<2x3xf32>) outs(%tokens : tensor<2x3x64xf32>) {
+  ^bb0(%code: i8, %point: i8, %scale: f32, %unused: f32):
+    %wide = arith.sitofp %code : i8 to f32
+    %zero = arith.sitofp %point : i8 to f32
+    %centred = arith.subf %wide, %zero : f32
+    %value = arith.mulf %centred, %scale : f32
+    linalg.yield %value : f32
+  } -> tensor<2x3x64xf32>
+  %x = tensor.collapse_shape %real [[0, 1], [2]] : tensor<2x3x64xf32> into tensor<6x64xf32>
+  %stored = arith.constant dense<-8..7> : tensor<20x64xi8>
+  %factors = arith.constant dense<0..1> : tensor<20x2xf32>
+  %room = tensor.empty() : tensor<20x64xf32>
+  %w = linalg.generic {indexing_maps = [#flat, #divided, #flat], iterator_types = ["parallel", "parallel"]}
+      ins(%stored, %factors : tensor<20x64xi8>, tensor<20x2xf32>) outs(%room : tensor<20x64xf32>) {
+  ^bb0(%code: i8, %scale: f32, %unused: f32):
+    %wide = arith.sitofp %code : i8 to f32
+    %weight = arith.mulf %wide, %scale : f32
+    linalg.yield %weight : f32
+  } -> tensor<20x64xf32>
+  %zeros = arith.constant dense<0.0> : tensor<6x20xf32>
+  %y = linalg.contract indexing_maps = [affine_map<(m, n, k) -> (m, k)>, affine_map<(m, n, k) -> (n, k)>, affine_map<(m, n, k) -> (m, n)>]
+      ins(%x, %w : tensor<6x64xf32>, tensor<20x64xf32>) outs(%zeros : tensor<6x20xf32>) -> tensor<6x20xf32>
+  return %y : tensor<6x20xf32>
+}
+
+// PyTorch decodes the weights of a model in f16, and then transposes and widens them.
+// CHECK-LABEL: func.func @halves(
+// CHECK-NOT: linalg.generic
+// CHECK: armature.contraction {{.*}} : tensor<64x10xi8>) parameters(%{{[a-z_0-9]*}} : tensor<2x20xf16>)
+func.func @halves(%x: tensor<1x64xf32>) -> tensor<1x20xf32> {
+  %codes = arith.constant dense<-8..7> : tensor<20x2x32xi8>
+  %scales = arith.constant dense<0..1> : tensor<20x2xf16>
+  %groups = tensor.empty() : tensor<20x2x32xf16>
+  %decoded = linalg.generic {indexing_maps = [#all, #group, #all], iterator_types = ["parallel", "parallel", "parallel"]}
+      ins(%codes, %scales : tensor<20x2x32xi8>, tensor<20x2xf16>) outs(%groups : tensor<20x2x32xf16>) {
+  ^bb0(%code: i8, %scale: f16, %unused: f16):
+    %real = arith.sitofp %code : i8 to f16
+    %weight = arith.mulf %real, %scale : f16
+    linalg.yield %weight : f16
+  } -> tensor<20x2x32xf16>
+  %narrow = tensor.collapse_shape %decoded [[0], [1, 2]] : tensor<20x2x32xf16> into tensor<20x64xf16>
+  %room = tensor.empty() : tensor<64x20xf32>
+  %w = linalg.generic {indexing_maps = [#flat, affine_map<(n, k) -> (k, n)>], iterator_types = ["parallel", "parallel"]}
+      ins(%narrow : tensor<20x64xf16>) outs(%room : tensor<64x20xf32>) {
+  ^bb0(%half: f16, %unused: f32):
+    %wide = arith.extf %half : f16 to f32
+    linalg.yield %wide : f32
+  } -> tensor<64x20xf32>
+  %zeros = arith.constant dense<0.0> : tensor<1x20xf32>
+  %y = linalg.matmul ins(%x, %w : tensor<1x64xf32>, tensor<64x20xf32>) outs(%zeros : tensor<1x20xf32>) -> tensor<1x20xf32>
+  return %y : tensor<1x20xf32>
+}

@@ -9,8 +9,7 @@
 !wide = tensor<2x3x1x5xi32>
 
 // CHECK-LABEL: @one_place(
-// CHECK: %[[PART:.*]] = tensor.expand_shape %arg1
-// CHECK: %[[NEW:.*]] = tensor.insert_slice %[[PART]] into %arg0[0, 2, 0] [2, 1, 5]
+// CHECK: %[[NEW:.*]] = tensor.insert_slice %arg1 into %arg0[0, 2, 0] [2, 1, 5]
 // CHECK: return %[[NEW]]
 func.func @one_place(%old: tensor<2x3x5xi32>, %part: tensor<2x5xi32>) -> tensor<2x3x5xi32> {
   %two = arith.constant 2 : index

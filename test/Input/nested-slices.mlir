@@ -1,4 +1,4 @@
-// RUN: armature-opt %s --armature-fold-views --canonicalize | FileCheck %s
+// RUN: armature-opt %s --armature-insert-selected-slices --canonicalize | FileCheck %s
 // RUN: armature run %s --mcpu=neoverse-v2 --check --state=0:0
 
 #all = affine_map<(i, j, k) -> (i, j, k)>

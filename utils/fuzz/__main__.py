@@ -67,7 +67,9 @@ FAMILIES: dict[str, Callable[[Choices], Program]] = {
     "firmware": firmware_programs.generate,
 }
 REMARK = re.compile(r"^.*\bremark: (.*)\n(?: .*\n|.*\bnote: .*\n)*", re.MULTILINE)
-KERNEL = re.compile(r"(?:uses|by size,|vectorised with|fused(?= attention)|runs in(?= bands)) (?!a )([\w-]+)")
+KERNEL = re.compile(
+    r"(?:uses|by size,|vectorised with|fused(?= attention)|runs in(?= bands)) (?!a )([\w-]+)"
+)
 PLAN = re.compile(r'(#armature.(?:plan|schedule)<kernel = "([^?]*?)".*>)')
 BLOCKS = re.compile(r"(?<=blocks = )\[(\d+), (\d+), (\d+), (\d+)]")
 SCHEDULE = re.compile(r'remark: [^#\n]*#armature.schedule<kernel = "(.*?)"')

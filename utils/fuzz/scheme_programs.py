@@ -1,6 +1,7 @@
 # One layer under a scheme of quantisation, with the result that NumPy computes in f64.
 # SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
@@ -75,7 +76,9 @@ def unpack(g: Layer, codes: Numbers, is_constant: bool) -> Array:
     return g.reshape(replace(whole, name=name), *codes.shape)
 
 
-def make_weights(g: Layer, shape: tuple[int, int, int], scaled: bool) -> tuple[Array, Numbers]:
+def make_weights(
+    g: Layer, shape: tuple[int, int, int], scaled: bool, real: str = "f32"
+) -> tuple[Array, Numbers]:
     """Weights of columns by groups by their size, and their values."""
     choose, (columns, groups, size) = g.choose, shape
     count, unsigned, is_constant = (
@@ -105,27 +108,30 @@ def make_weights(g: Layer, shape: tuple[int, int, int], scaled: bool) -> tuple[A
     def decode(b: Body, code: Scalar, scale: Scalar, point: Scalar) -> Scalar:
         code, point = (b.convert(x, wide, unsigned) for x in (code, point))
         x = b.convert(b.op("subf" if wide == "f32" else "subi", code, point), "f32")
-        return b.op("mulf", x, b.convert(scale, "f32")) if scaled else x
+        return b.convert(b.op("mulf", x, b.convert(scale, "f32")), real) if scaled else x
 
-    weights = g.map(stored, decode, *((parameter, dims) for parameter in parameters))
+    inputs = [(stored, range(len(stored.shape))), *((each, dims) for each in parameters)]
+    weights = g.compute(stored.shape, inputs, decode, real)
     each = (columns, -1, 1)
-    return g.reshape(weights, *shape), (codes - points.reshape(each)) * (
-        scales.reshape(each).astype(float) if scaled else 1
-    )
+    values = (codes - points.reshape(each)).astype("f4") * (scales.reshape(each) if scaled else 1)
+    return g.reshape(weights, *shape), values.astype(DTYPES[real]).astype(float)
 
 
-def quantize(g: Layer, shape: tuple[int, ...], kept: int) -> tuple[Array, Numbers]:
+def quantize(
+    g: Layer, shape: tuple[int, ...], kept: int, symmetric: bool = False
+) -> tuple[Array, Numbers]:
     """Floats, quantised and dequantised with parameters along the first `kept` dimensions."""
     choose, sizes = g.choose, shape[:kept]
-    unsigned, is_constant = kept < 2 and choose.chance(0.3), kept == 0 and choose.chance(0.6)
+    unsigned, is_constant = not symmetric and choose.chance(0.3), kept == 0 and choose.chance(0.6)
     # A quotient by a power of two is exact, so that ties must round as NumPy's do.
     scales = 2.0 ** g.random.integers(-8, -5, sizes)
-    points = g.random.integers(-20, 20, sizes) * (kept < 2) * choose.chance(0.6) + 128 * unsigned
+    points = g.random.integers(-20, 20, sizes) * (not symmetric and choose.chance(0.6))
+    points += 128 * unsigned
     each = (*sizes, *[1] * (len(shape) - kept))
     steps = g.random.integers(-600, 600, shape) / 4
     x = g.given(steps * np.reshape(scales, each), "f32", is_constant=False)
     dims = range(kept)
-    point = g.given(np.array(points), "i8", is_constant or kept == 2), dims
+    point = g.given(np.array(points), "i8", is_constant or symmetric), dims
     scheme = Scheme((g.given(np.array(scales), "f32", is_constant), dims), point, unsigned)
     points = np.reshape(points, each)
     codes = np.clip(np.round(steps) + points, -128 + 128 * unsigned, 127 + 128 * unsigned)
@@ -162,14 +168,22 @@ def sum_blocks(g: Layer, rows: int, shape: tuple[int, int, int]) -> tuple[Array,
 def multiply(g: Layer, rows: int, shape: tuple[int, int, int]) -> list[tuple[Array, Numbers]]:
     """A linear layer, and perhaps the embedding that is tied to it."""
     choose, (columns, groups, size) = g.choose, shape
-    weights, values = make_weights(g, shape, scaled=True)
-    weights, values = g.merge(weights, 1), values.reshape(columns, -1)
-    kept = choose.pick([-1, 0, 1, 1, 2, 2])
-    if kept < 0:
+    real = choose.pick(["f32"] * 5 + ["f16"])
+    weights, values = make_weights(g, shape, scaled=True, real=real)
+    weights, values = g.reshape(weights, columns, groups * size), values.reshape(columns, -1)
+    if real != "f32":
+        weights = g.map(weights, lambda b, x: b.convert(x, "f32"))
+    samples = choose.pick([[]] + [[n] for n in (2, 3) if rows % n == 0])
+    tokens_shape = *samples, rows // math.prod(samples)
+    unit = choose.pick(["none", "tensor", "token", "token", "group", "group"])
+    if unit == "none":
         numbers = g.random.uniform(-1, 1, (rows, groups * size)).astype("f4")
         x = g.given(numbers, "f32", is_constant=False)
     else:
-        x, numbers = quantize(g, (rows, groups, size) if kept == 2 else (rows, groups * size), kept)
+        inner = (groups, size) if unit == "group" else (groups * size,)
+        kept = 0 if unit == "tensor" else len(tokens_shape) + len(inner) - 1
+        x, numbers = quantize(g, (*tokens_shape, *inner), kept, symmetric=unit == "group")
+        x = g.merge(x, 0) if samples else x
         x = g.reshape(x, rows, groups * size)
     bias = g.random.uniform(-1, 1, (rows, columns)).astype("f4") * choose.chance(0.4)
     y = g.contract(x, weights, [[0, 2], [1, 2], [0, 1]], g.given(bias, "f32"))

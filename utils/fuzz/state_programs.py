@@ -1,4 +1,5 @@
 # Programs that update state in place: arguments that results are written over, and variables.
+import dataclasses
 from dataclasses import dataclass, field
 
 from program import Choices, Program, Text, affine_map, commas, pick_target, shaped
@@ -149,12 +150,27 @@ def select_row(b: Builder, x: str) -> str:
     return result
 
 
+def restack(b: Builder, x: str) -> str:
+    """Joins the rows of `x` again, each after an update that may read the row before it."""
+    row, parts = b.type(1, b.columns), [b.slice(b.any(), 1, "0")]
+    for at in range(b.rows):
+        old = b.slice(x, 1, str(at if b.choose.chance(0.95) else 0))
+        parts.append(b.add(old, b.choose.pick(parts), row) if b.choose.chance(0.8) else old)
+    types = f"({commas([row] * b.rows)}) -> {b.type()}"
+    return b.text.value(f"tensor.concat dim(0) {commas(parts[1:])} : {types}")
+
+
+def update_inside(b: Builder, x: str) -> str:
+    """In a region, whose values nothing after it may read."""
+    return b.choose.pick(UPDATES)(dataclasses.replace(b, values=b.values[:]), x)
+
+
 def branch(b: Builder, x: str) -> str:
     test, result = b.text.value(f"arith.cmpi eq, %zero, {b.position(1)} : index"), b.text.name()
     for head in (f"{result} = scf.if {test} -> {b.type()}", "else"):
         with b.text.region(head):
             side = b.choose.pick([x, b.any()])
-            side = b.choose.pick(UPDATES)(b, side) if b.choose.chance(0.6) else side
+            side = update_inside(b, side) if b.choose.chance(0.6) else side
             b.text.add(f"scf.yield {side} : {b.type()}")
     return result
 
@@ -164,7 +180,7 @@ def loop(b: Builder, x: str) -> str:
     result, carried = t.name(), t.name()
     bounds = f"{t.name()} = %zero to {b.position(2)} step {t.constant(1)}"
     with t.region(f"{result} = scf.for {bounds} iter_args({carried} = {x}) -> {b.type()}"):
-        t.add(f"scf.yield {b.choose.pick(UPDATES)(b, carried)} : {b.type()}")
+        t.add(f"scf.yield {update_inside(b, carried)} : {b.type()}")
     return result
 
 
@@ -183,7 +199,7 @@ def write_step(b: Builder, states: list[str], variables: int) -> list[str]:
     for _ in b.choose.steps(0, 6):
         which = b.choose.between(0, len(latest) - 1)
         source = latest[which] if b.choose.chance(0.8) else b.any()
-        latest[which] = b.choose.pick([*UPDATES, branch, loop, replace])(b, source)
+        latest[which] = b.choose.pick([*UPDATES, restack, branch, loop, replace])(b, source)
         b.values.append(latest[which])
         if which >= arguments and b.choose.chance(0.4):
             t.add(f"ml_program.global_store @g{which - arguments} = {latest[which]} : {tensor}")

@@ -121,7 +121,9 @@ def InsertSelectedSlicesPass : Pass<"armature-insert-selected-slices"> {
   let summary = "Turn a choice of one constant position into an insertion";
   let description = [{
     PyTorch spells `cache[layer] = x` as a choice over the whole tensor. An
-    insertion can update it in place.
+    insertion can update it in place. So it can a state that is a stack of its
+    own updated layers. A slice of a slice becomes one slice, in a read and in
+    an update.
   }];
   let dependentDialects = ["::mlir::tensor::TensorDialect"];
 }
@@ -259,8 +261,7 @@ def FoldViewsPass : Pass<"armature-fold-views", "::mlir::ModuleOp"> {
   let description = [{
     Results that nothing uses, such as the argmax beside a softmax's maximum,
     are dropped. A constant scale of a product's operand first moves ahead of
-    such views, to where it can fold into another op. A slice of a slice
-    becomes one slice, in a read and in an update.
+    such views, to where it can fold into another op.
   }];
   let dependentDialects = [
     "::mlir::affine::AffineDialect",

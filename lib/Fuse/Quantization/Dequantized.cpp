@@ -222,13 +222,50 @@ static LogicalResult reindex(Dequantized &parts, ArrayRef<AffineExpr> indices,
   return success();
 }
 
-static SmallVector<AffineExpr> getSourceIndices(tensor::CollapseShapeOp op) {
+/// Joins the dimensions of `parameter` that `joined` index, so that the first
+/// stands for all. It must have none of them, or all in that order.
+static LogicalResult joinDimensions(ImplicitLocOpBuilder &b,
+                                    QuantizationParameter &parameter,
+                                    ArrayRef<AffineExpr> joined) {
+  ArrayRef<AffineExpr> indices = parameter.map.getResults();
+  size_t uses = llvm::count_if(indices, [&](AffineExpr index) {
+    return llvm::any_of(joined, [&](AffineExpr d) {
+      return index.isFunctionOfDim(cast<AffineDimExpr>(d).getPosition());
+    });
+  });
+  int64_t first = llvm::find(indices, joined.front()) - indices.begin();
+  if (uses != joined.size() ||
+      indices.drop_front(first).take_front(uses) != joined)
+    return success(uses == 0);
+  SmallVector<ReassociationIndices> groups;
+  llvm::SmallBitVector dropped(indices.size());
+  for (int64_t d : llvm::seq<int64_t>(indices.size())) {
+    dropped[d] = d > first && d < first + int64_t(joined.size());
+    (dropped[d] ? groups.back() : groups.emplace_back()).push_back(d);
+  }
+  parameter = {tensor::CollapseShapeOp::create(b, parameter.value, groups),
+               parameter.map.dropResults(dropped)};
+  return success();
+}
+
+/// Parameters for each row of each sample are joined as the rows are.
+static SmallVector<AffineExpr> getSourceIndices(ImplicitLocOpBuilder &b,
+                                                tensor::CollapseShapeOp op,
+                                                Dequantized &parts) {
   SmallVector<AffineExpr> indices(op.getSrcType().getRank());
   for (auto [d, group] : llvm::enumerate(op.getReassociationIndices())) {
-    auto repeating = llvm::filter_to_vector(
-        group, [&](int64_t i) { return op.getSrcType().getDimSize(i) != 1; });
-    if (repeating.size() == 1)
-      indices[repeating.front()] = getAffineDimExpr(d, op.getContext());
+    SmallVector<AffineExpr> repeating;
+    for (int64_t i : group)
+      if (op.getSrcType().getDimSize(i) != 1)
+        repeating.push_back(b.getAffineDimExpr(i));
+    bool isLinear = !repeating.empty();
+    for (QuantizationParameter *parameter : {&parts.scale, &parts.zeroPoint})
+      if (repeating.size() > 1 && parameter->value &&
+          failed(joinDimensions(b, *parameter, repeating)))
+        isLinear = false;
+    if (isLinear)
+      indices[cast<AffineDimExpr>(repeating.front()).getPosition()] =
+          b.getAffineDimExpr(d);
   }
   return indices;
 }
@@ -313,7 +350,7 @@ static std::optional<Dequantized> find(RewriterBase &rewriter, Value tensor,
                        .getResult(0);
   } else {
     auto collapse = dyn_cast<tensor::CollapseShapeOp>(op);
-    indices = collapse ? getSourceIndices(collapse)
+    indices = collapse ? getSourceIndices(b, collapse, *parts)
                        : getSourceIndices(cast<tensor::ExpandShapeOp>(op));
     Operation *reshape = b.clone(*op);
     reshape->setOperand(0, parts->codes);

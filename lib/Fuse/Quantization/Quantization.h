@@ -60,6 +60,9 @@ std::optional<Formula> matchDequantization(linalg::GenericOp op);
 /// A copy of `op` that gives `element` of its body in place of its own.
 Value yieldInstead(RewriterBase &rewriter, linalg::GenericOp op, Value element);
 
+/// The op that computes `weights` from codes of 4 or 8 bits, if there is one.
+linalg::GenericOp findDecoding(Value weights);
+
 /// Whether one op computes `weights` from constant codes and other constants.
 bool isDecodedConstant(Value weights);
 
@@ -84,6 +87,10 @@ LogicalResult unpackConstant(RewriterBase &rewriter, linalg::GenericOp op);
 /// If `op` decodes with parameters whose index is divided by the size of a
 /// group, cuts that loop in two.
 LogicalResult giveGroupsALoop(RewriterBase &rewriter, linalg::GenericOp op);
+
+/// If `op` widens weights that are decoded to 16 bits and then reshaped, has
+/// the decoding do that. All that is left of `op` is a view.
+LogicalResult widenDecoding(RewriterBase &rewriter, linalg::GenericOp op);
 
 /// If `op` gathers from decoded weights, decodes only what it reads.
 void decodeGathered(RewriterBase &rewriter, tensor::ExtractOp op);

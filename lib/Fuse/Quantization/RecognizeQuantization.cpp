@@ -257,8 +257,7 @@ static bool holdsCodes(Value value) {
   return element.isInteger(4) || element.isInteger(8);
 }
 
-/// The op that computes `weights` from codes of 4 or 8 bits, if there is one.
-static GenericOp findDecoding(Value weights) {
+GenericOp armature::findDecoding(Value weights) {
   if (auto collapse = weights.getDefiningOp<tensor::CollapseShapeOp>())
     weights = collapse.getSrc();
   auto op = weights.getDefiningOp<GenericOp>();
@@ -359,6 +358,18 @@ static bool hasDotProducts(Operation *op) {
   return target && target->has("dotprod") && !getOptions(op).strictFp;
 }
 
+/// The later passes see only floats, and could not name this cause.
+static void warnOfZeroPoint(linalg::LinalgOp op, Value weights) {
+  constexpr int64_t fewestWeights = 1 << 16;
+  GenericOp decoding = findDecoding(weights);
+  if (decoding && !isDecodedConstant(weights) &&
+      llvm::product_of(decoding.getStaticLoopRanges()) >= fewestWeights)
+    emitWarning(
+        op.getLoc(),
+        "this product of bytes runs in floats, because activations "
+        "with a zero point need constant weights, with scales below 2^41");
+}
+
 static LogicalResult rewriteProduct(RewriterBase &rewriter,
                                     linalg::LinalgOp op) {
   std::array<std::optional<Dequantized>, 2> parts = {
@@ -370,9 +381,13 @@ static LogicalResult rewriteProduct(RewriterBase &rewriter,
                       : !getConstantData(parts[i]->codes)) &&
         succeeded(multiplyCodesByWeights(rewriter, op, *parts[i], i)))
       return success();
-  return parts[0] && parts[1]
-             ? multiplyCodes(rewriter, op, {*parts[0], *parts[1]})
-             : failure();
+  if (parts[0] && parts[1])
+    return multiplyCodes(rewriter, op, {*parts[0], *parts[1]});
+  for (unsigned i : {0, 1})
+    if (parts[i] && parts[i]->zeroPoint.value && hasDotProducts(op) &&
+        !getConstantData(parts[i]->codes))
+      warnOfZeroPoint(op, op.getDpsInputs()[1 - i]);
+  return failure();
 }
 
 /// Drops the repeats of an op that asserts, which CSE leaves. PyTorch has one
@@ -437,6 +452,15 @@ struct RecognizeQuantization
     });
     if (hasChanged && failed(tidy(/*fuses=*/true)))
       return signalPassFailure();
+    hasChanged = false;
+    module.walk([&](GenericOp op) {
+      hasChanged |= succeeded(widenDecoding(rewriter, op));
+    });
+    if (OpPassManager pm(ModuleOp::getOperationName()); hasChanged) {
+      pm.addPass(createFoldViewsPass());
+      if (failed(runPipeline(pm, module)))
+        return signalPassFailure();
+    }
     module.walk([&](tensor::ExtractOp op) { decodeGathered(rewriter, op); });
     module.walk([&](GenericOp op) { separateCodes(rewriter, op); });
 

@@ -178,6 +178,30 @@ LogicalResult armature::unpackConstant(RewriterBase &rewriter, GenericOp op) {
   return success();
 }
 
+LogicalResult armature::widenDecoding(RewriterBase &rewriter, GenericOp op) {
+  auto widen = dyn_cast<arith::ExtFOp>(op.getBody()->front());
+  if (!widen || !isElementwise(op) || op.getNumDpsInputs() != 1 ||
+      op.getBody()->back().getOperand(0) != widen || !getInputOf(widen.getIn()))
+    return failure();
+  auto collapse = op.getInputs()[0].getDefiningOp<tensor::CollapseShapeOp>();
+  GenericOp decoding = collapse ? findDecoding(collapse) : nullptr;
+  if (!decoding || decoding.getNumResults() != 1 ||
+      !isVisitedOnce(*decoding.getDpsInitOperand(0)) ||
+      decoding.payloadUsesValueFromOperand(decoding.getDpsInitOperand(0)))
+    return failure();
+  Operation &yield = decoding.getBody()->back();
+  ImplicitLocOpBuilder b(op.getLoc(), &yield);
+  Value wide = yieldInstead(
+      rewriter, decoding,
+      arith::ExtFOp::create(b, widen.getType(), yield.getOperand(0)));
+  b.setInsertionPoint(op);
+  op->setOperand(0, tensor::CollapseShapeOp::create(
+                        b, wide, collapse.getReassociationIndices()));
+  widen.getIn().setType(widen.getType());
+  rewriter.replaceOp(widen, widen.getIn());
+  return success();
+}
+
 void armature::decodeGathered(RewriterBase &rewriter, tensor::ExtractOp op) {
   auto type = cast<RankedTensorType>(op.getTensor().getType());
   auto decoding = skipReshapes(op.getTensor()).getDefiningOp<GenericOp>();
