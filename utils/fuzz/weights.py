@@ -83,9 +83,13 @@ class Decoding:
                 value = text.value(
                     f"arith.subi {value}, {text.constant(choose.pick([0, 8]), 'i8')} : i8"
                 )
-        if is_float(element) and choose.chance(0.2):
+        is_extended = is_float(element) and choose.chance(0.2)
+        if is_extended:
             value, type = widen(text, value, type, "i16", choose.between(0, 1)), "i16"
-        value = widen(text, value, type, element, choose.pick([0, 0, 1]))
+        cast = choose.pick([0, 0, 1])
+        # A negative i16, read as unsigned, is near the largest f16. Whether a sum of those
+        # overflows depends on its order, which is free.
+        value = widen(text, value, type, element, 0 if is_extended and element == "f16" else cast)
         suffix = "f" if is_float(element) else "i"
         for role, op in (("zero", "sub"), ("scale", "mul"), ("offset", "add")):
             if role in given:
