@@ -4,8 +4,8 @@
 #include "InPlaceState.h"
 
 #include "InsertionChains.h"
-#include "SelectedRows.h"
 #include "armature/Bufferize/Lifetime.h"
+#include "armature/Bufferize/SelectedRows.h"
 #include "armature/Dialect/Armature/IR/ContractionOps.h"
 #include "armature/Input/Signature.h"
 #include "armature/Walk.h"

@@ -2,7 +2,7 @@
 // each row, and computes only those that change.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
-#include "SelectedRows.h"
+#include "armature/Bufferize/SelectedRows.h"
 
 #include "mlir/Analysis/SliceAnalysis.h"
 #include "mlir/Dialect/Affine/Utils.h"
@@ -72,19 +72,30 @@ static Value evaluate(ImplicitLocOpBuilder &b, linalg::LinalgOp op,
   return mapping.lookupOrDefault(condition);
 }
 
-void armature::computeSelectedRowsOnly(linalg::LinalgOp op, OpOperand *old) {
+namespace {
+/// A choice whose condition, which `test` computes, varies only with `loop`.
+struct RowChoice {
+  arith::SelectOp choice;
+  SetVector<Operation *> test;
+  unsigned loop;
+};
+} // namespace
+
+static std::optional<RowChoice> findRowChoice(linalg::LinalgOp op,
+                                              OpOperand *old) {
+  if (op->getNumResults() != 1)
+    return std::nullopt;
   auto choice =
       op.getBlock()->back().getOperand(0).getDefiningOp<arith::SelectOp>();
   Value kept = op.getMatchingBlockArgument(old);
-  if (op->getNumResults() != 1 || !choice ||
-      !op.getMatchingIndexingMap(old).isIdentity() ||
+  if (!choice || !op.getMatchingIndexingMap(old).isIdentity() ||
       !llvm::all_of(op.getIndexingMapsArray(),
                     [](AffineMap map) {
                       return map.isProjectedPermutation(
                           /*allowZeroInResults=*/true);
                     }) ||
       (choice.getTrueValue() != kept && choice.getFalseValue() != kept))
-    return;
+    return std::nullopt;
   Value condition = choice.getCondition();
   SetVector<Operation *> test;
   BackwardSliceOptions options(
@@ -100,22 +111,35 @@ void armature::computeSelectedRowsOnly(linalg::LinalgOp op, OpOperand *old) {
       llvm::product_of(inner) < shortestRow ||
       llvm::any_of(ArrayRef(ranges).take_front(*loop),
                    [](int64_t size) { return size <= 0; }))
+    return std::nullopt;
+  return RowChoice{choice, std::move(test), *loop};
+}
+
+bool armature::selectsRows(linalg::LinalgOp op, OpOperand *old) {
+  return findRowChoice(op, old).has_value();
+}
+
+void armature::computeSelectedRowsOnly(linalg::LinalgOp op, OpOperand *old) {
+  std::optional<RowChoice> found = findRowChoice(op, old);
+  if (!found)
     return;
+  auto &[choice, test, loop] = *found;
+  SmallVector<int64_t> ranges = op.getStaticLoopRanges();
 
   ImplicitLocOpBuilder b(op.getLoc(), op);
   Value zero = arith::ConstantIndexOp::create(b, 0);
   auto rows = scf::ForOp::create(
-      b, zero, b.createOrFold<tensor::DimOp>(old->get(), *loop),
+      b, zero, b.createOrFold<tensor::DimOp>(old->get(), loop),
       arith::ConstantIndexOp::create(b, 1), old->get());
   Value current = rows.getRegionIterArg(0);
   b.setInsertionPointToStart(rows.getBody());
   SmallVector<Value> point(ranges.size(), zero);
-  point[*loop] = rows.getInductionVar();
-  auto branch = scf::IfOp::create(b, current.getType(),
-                                  evaluate(b, op, condition, test, point),
-                                  /*withElseRegion=*/true);
+  point[loop] = rows.getInductionVar();
+  auto branch = scf::IfOp::create(
+      b, current.getType(), evaluate(b, op, choice.getCondition(), test, point),
+      /*withElseRegion=*/true);
   scf::YieldOp::create(b, branch.getResults());
-  bool keepsIfTrue = choice.getTrueValue() == kept;
+  bool keepsIfTrue = choice.getTrueValue() == op.getMatchingBlockArgument(old);
   b.setInsertionPointToStart(keepsIfTrue ? branch.thenBlock()
                                          : branch.elseBlock());
   scf::YieldOp::create(b, current);
@@ -126,7 +150,7 @@ void armature::computeSelectedRowsOnly(linalg::LinalgOp op, OpOperand *old) {
                                                   : choice.getTrueValue());
   old->set(current);
   op.getDpsInitOperand(0)->set(current);
-  ranges[*loop] = 1;
+  ranges[loop] = 1;
   SmallVector<OpFoldResult> offsets = getAsOpFoldResult(point),
                             sizes =
                                 getAsIndexOpFoldResult(b.getContext(), ranges),

@@ -6,6 +6,7 @@
 
 #include "Floor.h"
 
+#include "armature/Bufferize/SelectedRows.h"
 #include "armature/Dialect/Armature/IR/ContractionOps.h"
 #include "armature/Target/CostModel.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
@@ -326,6 +327,11 @@ void Demand::addContraction(ContractionOp op, double runs) {
 }
 
 void Demand::addStructured(linalg::LinalgOp op, double runs) {
+  // In place, only the chosen rows are touched, and the data decides how many.
+  if (op.getNumReductionLoops() == 0 &&
+      llvm::any_of(op.getDpsInputOperands(),
+                   [&](OpOperand *input) { return selectsRows(op, input); }))
+    return;
   SmallVector<double> sizes(op.getNumLoops());
   for (auto [loop, size] : llvm::enumerate(sizes)) {
     SmallVector<std::pair<Value, unsigned>> places;

@@ -73,3 +73,20 @@ func.func @copies(%from: memref<1024xf32>, %to: memref<1024xf32>) {
       : (tensor<1024xf32>, memref<1024xf32>) -> () loc("out")
   return
 }
+
+// The data decides how many rows of a state are written, so there is no floor.
+// RUN: armature run %s --mcpu=cortex-m55 --entry=update --state=update:0:0 --profile | FileCheck %s --check-prefix=ROWS
+// ROWS: {{[0-9]+}}% - - {{.*}} update generic
+#each = affine_map<(i, j) -> (i, j)>
+func.func @update(%old: tensor<64x256xf32>, %new: tensor<256xf32>, %at: index) -> tensor<64x256xf32> {
+  %room = tensor.empty() : tensor<64x256xf32>
+  %next = linalg.generic {indexing_maps = [#each, affine_map<(i, j) -> (j)>, #each], iterator_types = ["parallel", "parallel"]}
+      ins(%old, %new : tensor<64x256xf32>, tensor<256xf32>) outs(%room : tensor<64x256xf32>) {
+  ^bb0(%kept: f32, %given: f32, %unused: f32):
+    %row = linalg.index 0 : index
+    %is = arith.cmpi eq, %row, %at : index
+    %chosen = arith.select %is, %given, %kept : f32
+    linalg.yield %chosen : f32
+  } -> tensor<64x256xf32> loc("update")
+  return %next : tensor<64x256xf32>
+}
