@@ -38,6 +38,11 @@ static bool slidesWindow(Operation *op) {
              tosa::ResizeOp>(op);
 }
 
+static bool isElementwise(Operation *op) {
+  return op->hasTrait<OpTrait::tosa::TosaElementwiseOperator>() ||
+         isa<tosa::CastOp, tosa::MulOp, tosa::SelectOp>(op);
+}
+
 static bool startsWith(Value shape, ArrayRef<int64_t> prefix) {
   SmallVector<int64_t> values;
   return tosa::getConstShapeValues(shape.getDefiningOp(), values) &&
@@ -50,8 +55,7 @@ static bool keepsSamplesApart(Operation *op) {
   if (!isa<tosa::TosaDialect>(op->getDialect()) || op->getNumResults() != 1 ||
       !isBatched(op->getResult(0)))
     return false;
-  if (op->hasTrait<OpTrait::tosa::TosaElementwiseOperator>() ||
-      isa<tosa::CastOp, tosa::MulOp, tosa::SelectOp>(op))
+  if (isElementwise(op))
     return llvm::all_of(op->getOperands(), [](Value operand) {
       auto type = dyn_cast<RankedTensorType>(operand.getType());
       return isBatched(operand) ||
@@ -120,6 +124,20 @@ static bool isSplittable(func::FuncOp function) {
                       });
 }
 
+/// Whether the batch passes through one chain of elementwise ops, in samples
+/// that fill no vector. The ops fuse into a loop that needs no temporary.
+static bool isChainOfShortSamples(func::FuncOp function) {
+  constexpr int64_t vectorLanes = 16;
+  return llvm::all_of(function.front().without_terminator(), [](Operation &op) {
+    return llvm::all_of(op.getResults(), [&](Value result) {
+      return !isBatched(result) ||
+             ((isElementwise(&op) || isa<tosa::RescaleOp, tosa::TableOp>(op)) &&
+              llvm::all_equal(result.getUsers()) &&
+              getSampleType(result.getType()).getNumElements() < vectorLanes);
+    });
+  });
+}
+
 static void split(func::FuncOp function) {
   Value input = *llvm::find_if(function.getArguments(),
                                [](Value v) { return isBatched(v); });
@@ -178,7 +196,7 @@ struct SplitBatch : armature::impl::SplitBatchPassBase<SplitBatch> {
     for (auto function : getOperation().getOps<func::FuncOp>()) {
       // Where memory is ample, a batch is worth keeping as the rows of a
       // product, unless images already supply enough.
-      if (isSplittable(function) &&
+      if (isSplittable(function) && !isChainOfShortSamples(function) &&
           ((target && target->isMProfile()) ||
            llvm::any_of(function.front(),
                         [](Operation &op) { return slidesWindow(&op); }))) {

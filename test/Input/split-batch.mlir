@@ -18,3 +18,14 @@ func.func @mixes_samples(%a: tensor<?x6xi32>) -> tensor<?x6xi32> {
   %b = tosa.reverse %a {axis = 0 : i32} : (tensor<?x6xi32>) -> tensor<?x6xi32>
   return %b : tensor<?x6xi32>
 }
+
+// RUN: armature run %s --mcpu=cortex-m55 --entry=short_samples --check --sizes=0/1/37 --remarks 2>&1 \
+// RUN:   | FileCheck %s --check-prefix=VECTORS
+// VECTORS: vectorised
+// CHECK-LABEL: func.func @short_samples
+// CHECK-NOT: scf.for
+func.func @short_samples(%a: tensor<?xi32>) -> tensor<?xi8> {
+  %b = tosa.abs %a : (tensor<?xi32>) -> tensor<?xi32>
+  %c = tosa.cast %b : (tensor<?xi32>) -> tensor<?xi8>
+  return %c : tensor<?xi8>
+}

@@ -142,6 +142,7 @@ def SplitBatchPass : Pass<"armature-split-batch", "::mlir::ModuleOp"> {
   let description = [{
     This applies if no op mixes samples, and the model has a convolution or
     pooling or the target is M-profile. Every temporary then has a static size.
+    A chain of elementwise ops on samples of under 16 elements stays one loop.
   }];
   let dependentDialects = [
     "::mlir::arith::ArithDialect", "::mlir::scf::SCFDialect",
