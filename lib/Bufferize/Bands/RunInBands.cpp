@@ -59,7 +59,7 @@ private:
   SmallVector<Run> choose(int64_t spare, int64_t scratch) const;
 
   BlockBuffers buffers;
-  bool optimizesMemory;
+  bool optimizesMemory, isMProfile;
   SmallVector<Step, 0> steps;
   /// For each step, the bytes that are live at it, and the sum of those that
   /// were live only before it.
@@ -175,7 +175,8 @@ bool BlockPlanner::addChains(int64_t first, int64_t last) {
 
 BlockPlanner::BlockPlanner(Block &block)
     : buffers(block),
-      optimizesMemory(getOptions(block.getParentOp()).optimizeMemory) {
+      optimizesMemory(getOptions(block.getParentOp()).optimizeMemory),
+      isMProfile(findTarget(block.getParentOp())->isMProfile()) {
   auto count = int64_t(buffers.steps.size());
   live.resize(count + 2);
   dead.resize(count + 2);
@@ -247,8 +248,10 @@ int64_t BlockPlanner::getScratchAllowance() const {
   // what is ample.
   constexpr int64_t least = 768, ample = 5376;
   int64_t peak = findLeastPeak(0);
+  // On M-profile an eighth of a large peak would be more than the default
+  // takes.
   if (optimizesMemory)
-    return std::max(least, peak / 8);
+    return std::clamp(peak / 8, least, isMProfile ? ample : INT64_MAX);
   if (!peak)
     return 0;
   int64_t share = std::max(least, peak / 16);
