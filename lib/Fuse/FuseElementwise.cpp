@@ -8,6 +8,7 @@
 #include "Generics.h"
 
 #include "armature/Dialect/Armature/IR/ArmatureAttrs.h"
+#include "armature/Dialect/MathFacts.h"
 #include "armature/Fuse/Passes.h"
 #include "armature/Input/Constants.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
@@ -106,15 +107,34 @@ static bool isReadInOutputOrder(OpOperand &operand) {
   return order(&operand) == order(op.getDpsInitOperand(0));
 }
 
+/// Whether `op` rescales integers to fewer bits, on a CPU whose RAM is too
+/// scarce to store the wide ones.
+static bool narrowsForMemory(GenericOp op) {
+  std::optional<Target> target = findTarget(op);
+  auto narrow = dyn_cast<IntegerType>(getElementTypeOrSelf(op.getResult(0)));
+  return target && target->isMProfile() && narrow &&
+         llvm::any_of(op.getDpsInputOperands(), [&](OpOperand *input) {
+           auto wide =
+               dyn_cast<IntegerType>(getElementTypeOrSelf(input->get()));
+           return wide && wide.getWidth() > narrow.getWidth() &&
+                  isVisitedOnce(*input);
+         });
+}
+
 /// Whether fusing through `input` would cost a contraction its epilogue: by
-/// permuting it, or by giving it to a later contraction.
+/// permuting it, by giving it to a later contraction, or by joining it to a
+/// table look-up. Or whether the contraction would then store wider elements.
 static bool spoilsEpilogue(OpOperand &input) {
+  auto producer = input.get().getDefiningOp<GenericOp>();
+  auto consumer = cast<GenericOp>(input.getOwner());
+  bool isVital = narrowsForMemory(producer);
+  bool widens = widensForReduction(consumer);
   Operation *own =
-      findPrecedingReduction(input.get().getDefiningOp<GenericOp>(), 0);
-  return own &&
-         (!isReadInOutputOrder(input) ||
-          own != findPrecedingReduction(cast<GenericOp>(input.getOwner()),
-                                        kMaxEpilogueOps));
+      findPrecedingReduction(producer, isVital || widens ? kMaxEpilogueOps : 0);
+  return own && (widens || !isReadInOutputOrder(input) ||
+                 own != findPrecedingReduction(consumer, kMaxEpilogueOps) ||
+                 (isVital &&
+                  !consumer.getBody()->getOps<tensor::ExtractOp>().empty()));
 }
 
 namespace {
@@ -267,9 +287,14 @@ struct FuseProducer : ScopedPattern {
       return Fusion::None;
     if (isBroadcast(producer) || widensScales(input))
       return Fusion::Inline;
+    // The parts of a wide sum, however many, must reach their rescale.
+    bool addsParts = llvm::any_of(*producer.getBody(), [](Operation &inner) {
+      return inner.hasAttr(vmath::boundAttrName);
+    });
     if (producer->getBlock() != consumer->getBlock() || !isVisitedOnce(input) ||
         countOps(producer) + countOps(consumer) > kMaxBodyOps ||
-        producer->getNumOperands() + consumer->getNumOperands() > kMaxOperands)
+        (!addsParts && producer->getNumOperands() + consumer->getNumOperands() >
+                           kMaxOperands))
       return Fusion::None;
     if (!scope.reductions && spoilsEpilogue(input))
       return Fusion::None;

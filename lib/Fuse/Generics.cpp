@@ -39,6 +39,25 @@ bool armature::isVisitedOnce(OpOperand &operand) {
              getRepeatingLoops(cast<linalg::LinalgOp>(operand.getOwner()));
 }
 
+bool armature::widensForReduction(linalg::LinalgOp op) {
+  if (op->getNumResults() != 1 || !op->hasOneUse() || op.getNumReductionLoops())
+    return false;
+  auto reduction = dyn_cast<linalg::GenericOp>(*op->user_begin());
+  auto wide = dyn_cast<IntegerType>(getElementTypeOrSelf(op->getResult(0)));
+  auto whole =
+      llvm::filter_to_vector(op.getDpsInputOperands(), [](OpOperand *input) {
+        return isVisitedOnce(*input);
+      });
+  if (!reduction || !wide || whole.size() != 1)
+    return false;
+  auto narrow = dyn_cast<IntegerType>(getElementTypeOrSelf(whole[0]->get()));
+  return narrow && narrow.getWidth() >= 8 &&
+         narrow.getWidth() < wide.getWidth() &&
+         reduction.getNumReductionLoops() && reduction.getNumDpsInputs() == 1 &&
+         reduction.getInputs()[0] == op->getResult(0) &&
+         isVisitedOnce(*reduction.getDpsInputOperand(0));
+}
+
 bool armature::isExpensive(Operation *op) {
   if (isa<math::AbsFOp, math::AbsIOp, math::FmaOp, math::CopySignOp>(op))
     return false;

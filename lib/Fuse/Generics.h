@@ -21,6 +21,10 @@ llvm::SmallBitVector getLoopsOf(OpOperand &operand);
 /// Whether its owner visits each element of `operand` exactly once.
 bool isVisitedOnce(OpOperand &operand);
 
+/// Whether `op` only widens integers for a reduction, as before a mean. Fused
+/// with what comes before it, it would have the wide ones stored.
+bool widensForReduction(linalg::LinalgOp op);
+
 /// Whether a scalar op costs many times what an addition does.
 bool isExpensive(Operation *op);
 

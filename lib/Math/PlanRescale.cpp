@@ -6,6 +6,7 @@
 #include "armature/Dialect/MathFacts.h"
 #include "armature/Math/Passes.h"
 
+#include "Lanes.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 
@@ -72,6 +73,66 @@ static void narrow(OpOperand &use) {
   use.get().setType(op->getOperand(0).getType());
 }
 
+/// Finds the terms of a sum that each fit in an i32, if all of them do.
+static bool findWords(OpOperand &use, SmallVectorImpl<OpOperand *> &words) {
+  if (getBound(use.get()) <= INT32_MAX) {
+    words.push_back(&use);
+    return true;
+  }
+  auto sum = use.get().getDefiningOp<arith::AddIOp>();
+  return sum && sum->hasOneUse() && findWords(sum.getLhsMutable(), words) &&
+         findWords(sum.getRhsMutable(), words);
+}
+
+/// Rescales a sum of several words in 32-bit lanes, by long multiplication: the
+/// product of a 16-bit digit and a short multiplier fits in one.
+static void rescaleInDigits(tosa::ApplyScaleOp op) {
+  constexpr int digit = 16, mask = (1 << digit) - 1;
+  Interval shifts = getShifts(op);
+  std::optional<Interval> multipliers = getConstantInterval(op.getMultiplier());
+  SmallVector<OpOperand *> words;
+  if (shifts.least <= digit || shifts.greatest >= 3 * digit || !multipliers ||
+      multipliers->least < 0 || multipliers->greatest > INT16_MAX ||
+      op.getRoundingMode() != tosa::RoundingMode::SINGLE_ROUND ||
+      !op.getType().isInteger(32) ||
+      op.getValue().getType().getIntOrFloatBitWidth() < 3 * digit ||
+      !findWords(op.getValueMutable(), words))
+    return;
+
+  OpBuilder builder(op);
+  Site site{builder, op.getLoc(), {}};
+  Lanes multiplier = Lanes(site, op.getMultiplier()).toInteger();
+  Lanes low = multiplier.constant(0), high = low;
+  SmallVector<Operation *> wide = {op};
+  for (OpOperand *use : words) {
+    narrow(*use);
+    Lanes word(site, use->get());
+    low = low + (word & mask);
+    high = high + (word >> digit);
+  }
+  high = high + (low >> digit);
+
+  // The product without its last digit is `top << 16` plus the unsigned `rest`.
+  Lanes shift = Lanes(site, op.getShift()).toInteger() - digit;
+  Lanes top = (high >> digit) * multiplier;
+  Lanes rest = (high & mask) * multiplier +
+               (((low & mask) * multiplier) >> digit) +
+               (shift.constant(1) << (shift - 1));
+  bool isShort = shifts.greatest <= 2 * digit;
+  Lanes first = isShort ? shift : atMost(shift, digit);
+  Lanes result = (top << (digit - first)) + shiftInZeros(rest, first);
+  op.replaceAllUsesWith(
+      (isShort ? result : result >> (shift - first)).getValue());
+  while (!wide.empty()) {
+    Operation *dead = wide.pop_back_val();
+    for (Value operand : dead->getOperands())
+      if (operand.getDefiningOp<arith::AddIOp>() &&
+          operand.getType().getIntOrFloatBitWidth() > 32)
+        wide.push_back(operand.getDefiningOp());
+    dead->erase();
+  }
+}
+
 /// A shift past 31 is the fastest. A short multiplier has room to make it one.
 static void lengthenShift(tosa::ApplyScaleOp op) {
   Interval shifts = getShifts(op);
@@ -120,7 +181,7 @@ static void planRescale(tosa::ApplyScaleOp op) {
     return;
   if (op.getValue().getType().getIntOrFloatBitWidth() > 32) {
     if (getBound(op.getValue()) > INT32_MAX)
-      return;
+      return rescaleInDigits(op);
     narrow(op.getValueMutable());
   }
   lengthenShift(op);

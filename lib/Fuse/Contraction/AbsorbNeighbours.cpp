@@ -8,6 +8,7 @@
 // place.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
+#include "../Generics.h"
 #include "ContractionBuilder.h"
 
 #include "armature/Dialect/Accuracy.h"
@@ -263,7 +264,8 @@ bool armature::absorbConsumer(ContractionBuilder &contraction,
                      ? contraction.replaced.back()->getResult(0)
                      : contraction.output.value;
   linalg::LinalgOp consumer = findConsumer(contraction, result);
-  if (!isElementwise(consumer, contraction) || !canBeEpilogue(consumer, unit))
+  if (!isElementwise(consumer, contraction) || !canBeEpilogue(consumer, unit) ||
+      widensForReduction(consumer))
     return false;
 
   SmallVector<OpOperand *> uses;

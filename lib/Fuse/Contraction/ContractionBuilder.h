@@ -137,6 +137,9 @@ inline bool needsStaticTemporaries(const Target &target) {
   return target.isMProfile();
 }
 
+/// Whether `op` reduces tensors into integers of more than 32 bits.
+bool hasWideSums(Operation *op);
+
 /// Moves a reshape of a convolution's result past the elementwise op after it.
 void expandConsumers(Operation *root);
 

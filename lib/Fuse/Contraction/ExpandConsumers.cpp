@@ -40,8 +40,33 @@ static linalg::LinalgOp findReshapedProducer(OpOperand *operand) {
   return reshape.getSrc().template getDefiningOp<linalg::LinalgOp>();
 }
 
+bool armature::hasWideSums(Operation *op) {
+  auto structured = dyn_cast<linalg::LinalgOp>(op);
+  return structured && structured.getNumReductionLoops() &&
+         llvm::any_of(op->getResultTypes(), [](Type type) {
+           auto element = dyn_cast<IntegerType>(getElementTypeOrSelf(type));
+           return element && element.getWidth() > 32;
+         });
+}
+
+/// Whether `op` ends a chain of elementwise ops on the wide sums of a window.
+/// Those are narrowed before such a chain is fused into one op.
+static bool followsWideWindow(linalg::LinalgOp op) {
+  if (op.getNumReductionLoops())
+    return isWindow(op) && hasWideSums(op);
+  return llvm::any_of(op.getDpsInputs(), [](Value input) {
+    auto source = input.getDefiningOp<linalg::LinalgOp>();
+    // A reshape that has just been moved lingers, unused.
+    auto isUsed = [](Operation *user) { return !user->use_empty(); };
+    return source && llvm::count_if(input.getUsers(), isUsed) == 1 &&
+           followsWideWindow(source);
+  });
+}
+
 static bool takesMergedWindows(OpOperand *operand) {
-  return isWindow(findReshapedProducer<tensor::CollapseShapeOp>(operand));
+  linalg::LinalgOp producer =
+      findReshapedProducer<tensor::CollapseShapeOp>(operand);
+  return isWindow(producer) || (producer && followsWideWindow(producer));
 }
 
 static bool takesSplitProduct(OpOperand *operand) {
@@ -73,9 +98,18 @@ static bool shouldExpand(OpOperand *operand) {
 
 void armature::expandConsumers(Operation *root) {
   SmallVector<Operation *> ops;
+  // The ops that the reshape of a window may come to, one after another.
+  DenseSet<Operation *> downstream;
   root->walk([&](Operation *op) {
-    if (llvm::any_of(op->getOpOperands(), [](OpOperand &operand) {
-          return shouldExpand(&operand) || takesSplitProduct(&operand);
+    if (isa<linalg::GenericOp>(op) &&
+        llvm::any_of(op->getOpOperands(), [&](OpOperand &operand) {
+          return takesMergedWindows(&operand) ||
+                 downstream.contains(operand.get().getDefiningOp());
+        }))
+      downstream.insert(op);
+    if (downstream.contains(op) ||
+        llvm::any_of(op->getOpOperands(), [](OpOperand &operand) {
+          return isSplitForWindow(&operand) || takesSplitProduct(&operand);
         }))
       ops.push_back(op);
   });

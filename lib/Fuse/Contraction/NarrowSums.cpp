@@ -17,7 +17,9 @@
 #include "armature/Fuse/Passes.h"
 #include "armature/Input/Constants.h"
 #include "armature/Kernels/Chunks.h"
+#include "armature/Walk.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "mlir/Dialect/Tensor/IR/TensorTilingInterfaceImpl.h"
 #include "mlir/Dialect/Utils/IndexingUtils.h"
 
 namespace armature {
@@ -107,13 +109,17 @@ static std::optional<Cut> findCut(const ContractionBuilder &contraction) {
     return getLength(x) < getLength(y);
   });
   int64_t size = sizes[loop];
-  for (int64_t parts = 1; parts <= (getLength(loop) ? mostParts : 1);
-       parts *= 2) {
+  for (int64_t parts = 1; parts <= (getLength(loop) ? mostParts : 1);) {
     int64_t step =
         llvm::alignTo(llvm::divideCeilSigned(size, parts), vectorLanes);
     Cut cut{loop, size, std::min(step, size)};
-    if (getBound(contraction, cut) <= INT32_MAX)
+    double excess = getBound(contraction, cut) / INT32_MAX;
+    if (excess <= 1)
       return cut;
+    // The whole sum tells how few parts could do.
+    parts = parts == 1
+                ? int64_t(std::ceil(std::min<double>(excess, mostParts + 1)))
+                : parts + 1;
   }
   return std::nullopt;
 }
@@ -138,7 +144,15 @@ static ProductOperand slice(KernelBuilder &b, ProductOperand operand,
   // Only a constant of its own is packed for the kernels.
   std::optional<ArrayRef<char>> data = getConstantData(operand.value);
   operand.value = part;
-  if (data) {
+  // A product takes in only a pad that is its own.
+  if (auto pad = part.getSource().getDefiningOp<tensor::PadOp>();
+      pad && pad.getConstantPaddingValue() && pad.getType().hasStaticShape() &&
+      pad.getSourceType().hasStaticShape()) {
+    FailureOr<TilingResult> padded = tensor::bubbleUpPadSlice(
+        b, pad, offsets, sizes, /*generateZeroSliceGuard=*/false);
+    operand.value = padded->tiledValues.front();
+    part.erase();
+  } else if (data) {
     SmallVector<int64_t> strides =
         computeSuffixProduct(part.getSourceType().getShape());
     operand.value = arith::ConstantOp::create(
@@ -194,13 +208,11 @@ struct NarrowSums : armature::impl::NarrowSumsPassBase<NarrowSums> {
     std::unique_ptr<VectorUnit> unit = VectorUnit::create(*target);
     if (!unit || unit->supports(IntegerType::get(&getContext(), 64)))
       return;
+    // A reshape between the sums and their rescale would keep them wide.
+    if (containsOp(getOperation(), hasWideSums))
+      expandConsumers(getOperation());
     getOperation()->walk([](linalg::LinalgOp op) {
-      auto isWide = [](Type type) {
-        auto element = dyn_cast<IntegerType>(getElementTypeOrSelf(type));
-        return element && element.getWidth() > 32;
-      };
-      if (llvm::any_of(op->getResultTypes(), isWide) &&
-          !op->hasAttr(scheduleAttrName))
+      if (hasWideSums(op) && !op->hasAttr(scheduleAttrName))
         narrow(op);
     });
   }

@@ -12,8 +12,9 @@ def tensor(shape, element):
     return f"tensor<{'x'.join(map(str, shape))}x{element}>"
 
 
-def layer(name, image, window, filters, types, stride=1, pad=0, weights=None, bias=5000):
-    """A convolution and its rescale. Negative `filters` are a depth multiplier."""
+def layer(name, image, window, filters, types, stride=1, pad=0, weights=None, bias=5000, more=0):
+    """A convolution and its rescale. Negative `filters` are a depth multiplier, and `more` adds to
+    the shifts."""
     x, w = types
     sums, scale = ("i48", "i16") if x == "i16" else ("i32", "i32")
     op, shape = "conv2d", (filters, window, window, image[2])
@@ -23,7 +24,7 @@ def layer(name, image, window, filters, types, stride=1, pad=0, weights=None, bi
         filters *= -image[2]
     result = (1, *((side + 2 * pad - window) // stride + 1 for side in image[:2]), filters)
     most, one = 2 ** (int(w[1:]) - 1), int(scale[1:]) - 2
-    shift = one + int(w[1:]) + terms.bit_length() // 2
+    shift = one + int(w[1:]) + terms.bit_length() // 2 + more
     constants = {
         "w": (random.choice(weights or range(-most, most), shape), w),
         "b": (random.integers(-bias, bias, filters), sums),
@@ -73,3 +74,9 @@ if kind == "bytes":
 if kind == "wide":
     layer("deep", (1, 2, 2100), 1, 6, types, weights=[-128, 127])
     layer("large_bias", (2, 2, 16), 1, 4, types, bias=2**33)
+    layer("deepest", (1, 1, 7000), 1, 5, types, weights=[-128, 127])
+    layer("deep_window", (3, 3, 136), 3, 5, types, pad=1, weights=[-128, 127])
+    for more in (-9, 4, 5, 12):
+        name = f"shift_{more + 10}"
+        layer(name, (1, 3, 600), 1, 9, types, weights=[-128] * 9 + [127], bias=2**31, more=more)
+    layer("two_filters", (5, 6, 7), 3, -2, types, pad=1)
