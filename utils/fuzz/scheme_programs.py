@@ -10,10 +10,11 @@ import numpy as np
 from bodies import Body, Scalar, filled, generics
 from graph import Array, listed
 from numpy.typing import NDArray
-from program import Choices, Program, commas, pick_target, shaped
+from program import SME_CPUS, Choices, Program, commas, pick_target, shaped
 from quantized_programs import QuantizedNetwork, Scheme
 
 Numbers = NDArray[Any]
+DOT_CPUS = (*SME_CPUS * 2, "neoverse-v2", "neoverse-v1", "cortex-a76", "apple-a15")
 DTYPES = {"i8": np.uint8, "i64": np.int64, "f16": np.float16, "f32": np.float32}
 
 
@@ -216,9 +217,11 @@ def convolve(g: Layer, shape: tuple[int, int, int]) -> tuple[Array, Numbers]:
 
 
 def generate(choose: Choices) -> Program:
-    _, flags = pick_target(choose, favours_sme=True)
+    # The kernels for scaled groups need dot products, which many CPUs lack.
+    has_dots = choose.shared("dot products").chance(0.7)
+    _, flags = pick_target(choose, family=DOT_CPUS if has_dots else ())
     g = Layer(choose)
-    rows = choose.pick([1, 1, 2, choose.between(3, 9), choose.between(10, 70)])
+    rows = choose.pick([1, 1, 2, choose.between(3, 9), *[choose.between(10, 70)] * 2])
     columns = choose.pick([choose.between(2, 40), choose.between(2, 140), 64])
     shape = columns, choose.between(1, 4), choose.pick([32, 32, 32, 64, 96, 160, 16])
     kind = choose.pick(["linear"] * 6 + ["blocks", "blocks", "convolution"])
