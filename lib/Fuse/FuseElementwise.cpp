@@ -131,6 +131,11 @@ static bool spoilsEpilogue(OpOperand &input) {
   bool widens = widensForReduction(consumer);
   Operation *own =
       findPrecedingReduction(producer, isVital || widens ? kMaxEpilogueOps : 0);
+  // Integers that other ops read too, as after a pooling, get no epilogue. A
+  // residual's rescale of them would be stored in wide elements.
+  if (own && isa<IntegerType>(getElementTypeOrSelf(input.get())) &&
+      !llvm::all_equal(own->getUsers()))
+    return false;
   return own && (widens || !isReadInOutputOrder(input) ||
                  own != findPrecedingReduction(consumer, kMaxEpilogueOps) ||
                  (isVital &&

@@ -137,8 +137,8 @@ inline bool needsStaticTemporaries(const Target &target) {
   return target.isMProfile();
 }
 
-/// Whether `op` reduces tensors into integers of more than 32 bits.
-bool hasWideSums(Operation *op);
+/// Whether `op` is a convolution or a pooling of tensors into integers.
+bool isIntegerWindow(Operation *op);
 
 /// Moves a reshape of a convolution's result past the elementwise op after it.
 void expandConsumers(Operation *root);

@@ -10,10 +10,12 @@
 
 #include "ContractionBuilder.h"
 
+#include "../Generics.h"
 #include "armature/Dialect/LinalgUtils.h"
 #include "mlir/Dialect/Linalg/Transforms/Transforms.h"
 #include "mlir/Dialect/Tensor/Transforms/Transforms.h"
 #include "mlir/IR/Iterators.h"
+#include "mlir/IR/Matchers.h"
 #include "mlir/Transforms/GreedyPatternRewriteDriver.h"
 
 using namespace armature;
@@ -40,33 +42,43 @@ static linalg::LinalgOp findReshapedProducer(OpOperand *operand) {
   return reshape.getSrc().template getDefiningOp<linalg::LinalgOp>();
 }
 
-bool armature::hasWideSums(Operation *op) {
-  auto structured = dyn_cast<linalg::LinalgOp>(op);
-  return structured && structured.getNumReductionLoops() &&
-         llvm::any_of(op->getResultTypes(), [](Type type) {
-           auto element = dyn_cast<IntegerType>(getElementTypeOrSelf(type));
-           return element && element.getWidth() > 32;
-         });
+bool armature::isIntegerWindow(Operation *op) {
+  return isWindow(op) && op->getNumResults() == 1 &&
+         getElementTypeOrSelf(op->getResult(0)).isInteger();
 }
 
-/// Whether `op` ends a chain of elementwise ops on the wide sums of a window.
-/// Those are narrowed before such a chain is fused into one op.
-static bool followsWideWindow(linalg::LinalgOp op) {
+/// Whether `op` is an integer window, or ends a chain of elementwise ops on
+/// one.
+static bool followsIntegerWindow(linalg::LinalgOp op) {
   if (op.getNumReductionLoops())
-    return isWindow(op) && hasWideSums(op);
+    return isIntegerWindow(op);
   return llvm::any_of(op.getDpsInputs(), [](Value input) {
     auto source = input.getDefiningOp<linalg::LinalgOp>();
     // A reshape that has just been moved lingers, unused.
     auto isUsed = [](Operation *user) { return !user->use_empty(); };
     return source && llvm::count_if(input.getUsers(), isUsed) == 1 &&
-           followsWideWindow(source);
+           followsIntegerWindow(source);
   });
+}
+
+/// Whether the owner of `operand` makes integers no wider of it alone, as a
+/// rescale or a clamp does.
+static bool keepsNarrow(OpOperand *operand) {
+  auto op = cast<linalg::LinalgOp>(operand->getOwner());
+  auto from = dyn_cast<IntegerType>(getElementTypeOrSelf(operand->get()));
+  auto to = dyn_cast<IntegerType>(getElementTypeOrSelf(op.getDpsInits()[0]));
+  return from && to && to.getWidth() <= from.getWidth() &&
+         llvm::none_of(op.getDpsInputOperands(), [&](OpOperand *other) {
+           return other != operand && isVisitedOnce(*other) &&
+                  !matchPattern(other->get(), m_Constant());
+         });
 }
 
 static bool takesMergedWindows(OpOperand *operand) {
   linalg::LinalgOp producer =
       findReshapedProducer<tensor::CollapseShapeOp>(operand);
-  return isWindow(producer) || (producer && followsWideWindow(producer));
+  return isWindow(producer) ||
+         (producer && keepsNarrow(operand) && followsIntegerWindow(producer));
 }
 
 static bool takesSplitProduct(OpOperand *operand) {

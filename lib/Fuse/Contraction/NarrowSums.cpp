@@ -208,11 +208,16 @@ struct NarrowSums : armature::impl::NarrowSumsPassBase<NarrowSums> {
     std::unique_ptr<VectorUnit> unit = VectorUnit::create(*target);
     if (!unit || unit->supports(IntegerType::get(&getContext(), 64)))
       return;
-    // A reshape between the sums and their rescale would keep them wide.
-    if (containsOp(getOperation(), hasWideSums))
+    // A reshape between the sums and their rescale would have them stored.
+    if (containsOp(getOperation(), isIntegerWindow))
       expandConsumers(getOperation());
     getOperation()->walk([](linalg::LinalgOp op) {
-      if (hasWideSums(op) && !op->hasAttr(scheduleAttrName))
+      auto isWide = [](Type type) {
+        auto element = dyn_cast<IntegerType>(getElementTypeOrSelf(type));
+        return element && element.getWidth() > 32;
+      };
+      if (llvm::any_of(op->getResultTypes(), isWide) &&
+          !op->hasAttr(scheduleAttrName))
         narrow(op);
     });
   }
