@@ -11,6 +11,7 @@
 #include "armature/Input/Constants.h"
 #include "armature/Input/Signature.h"
 #include "armature/Kernels/MicroKernel.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/MemRef/Utils/MemRefUtils.h"
 
@@ -82,48 +83,70 @@ static void checkProduct(linalg::LinalgOp op, const VectorUnit &unit) {
     warning << "its body is not one sum of products of two operands";
 }
 
-/// The op that computes the weights in `buffer` from constant codes. Others may
-/// convert or transpose them afterwards.
-static linalg::LinalgOp findDecoder(Value buffer, SymbolTable &symbols,
-                                    unsigned depth = 2) {
-  Value root = getRoot(buffer);
-  for (OpOperand &use : root.getUses()) {
+/// The op that fills `buffer` and `matches`. Others may convert or transpose
+/// its result on the way.
+static linalg::LinalgOp findWriter(Value buffer,
+                                   function_ref<bool(linalg::LinalgOp)> matches,
+                                   unsigned depth = 2) {
+  for (OpOperand &use : getRoot(buffer).getUses()) {
     auto op = dyn_cast<linalg::LinalgOp>(use.getOwner());
     if (!op || !op.isDpsInit(&use))
       continue;
-    if (llvm::any_of(op.getDpsInputs(), [&](Value input) {
-          Type element = getElementTypeOrSelf(input);
-          return element.isInteger() && findViewedConstant(input, symbols) &&
-                 countElements(input) * element.getIntOrFloatBitWidth() >=
-                     countElements(root) * 2;
-        }))
+    if (matches(op))
       return op;
     if (depth && op.getNumDpsInputs() == 1 &&
         isa<MemRefType>(op.getDpsInputs()[0].getType()))
-      return findDecoder(op.getDpsInputs()[0], symbols, depth - 1);
+      return findWriter(op.getDpsInputs()[0], matches, depth - 1);
   }
   return nullptr;
 }
 
-/// Bytes meet decoded weights only where the CPU has dot products.
+/// The op that computes the weights in `buffer` from constant codes.
+static linalg::LinalgOp findDecoder(Value buffer, SymbolTable &symbols) {
+  return findWriter(buffer, [&](linalg::LinalgOp op) {
+    return llvm::any_of(op.getDpsInputs(), [&](Value input) {
+      Type element = getElementTypeOrSelf(input);
+      return element.isInteger() && findViewedConstant(input, symbols) &&
+             countElements(input) * element.getIntOrFloatBitWidth() >=
+                 countElements(getRoot(buffer)) * 2;
+    });
+  });
+}
+
+/// Whether the floats in `buffer` come from bytes by way of 16 bits.
+static bool isDequantizedInHalves(Value buffer) {
+  return findWriter(buffer, [](linalg::LinalgOp op) {
+    return llvm::any_of(op.getBlock()->getOps<arith::SIToFPOp>(),
+                        [](auto cast) {
+                          return cast.getIn().getType().isInteger(8) &&
+                                 isa<Float16Type, BFloat16Type>(cast.getType());
+                        });
+  });
+}
+
+/// Looks for quantised activations that no kernel for scaled groups takes.
 static void checkGroups(ContractionOp op) {
   constexpr int64_t groupUnit = 32;
   if (op.getParameters().empty() || !op.getAccumulatorType().isF32() ||
-      !getElementTypeOrSelf(op.getLhs()).isInteger(8) ||
       countElements(op.getRhs()) * 2 < fewestWeights)
     return;
+  auto warn = [&] {
+    return emitWarning(op.getLoc(),
+                       "this product of bytes runs in floats, because ");
+  };
   std::optional<Division> group =
       findDivision(cast<AffineMapAttr>(op.getIndexingMaps()[2]).getValue());
-  if (group && group->divisor % groupUnit)
-    emitWarning(op.getLoc(), "this product of bytes runs in floats, because ")
-        << "its groups have " << group->divisor
-        << " weights, and not a multiple of " << groupUnit;
+  if (isDequantizedInHalves(op.getLhs()))
+    warn() << "its activations are rounded to 16 bits; dequantise them in f32";
+  else if (getElementTypeOrSelf(op.getLhs()).isInteger(8) && group &&
+           group->divisor % groupUnit)
+    warn() << "its groups have " << group->divisor
+           << " weights, and not a multiple of " << groupUnit;
 }
 
 static void checkContraction(ContractionOp op, SymbolTable &symbols) {
   if (!op.getRhs())
     return;
-  checkGroups(op);
   for (Value operand : {op.getLhs(), op.getRhs()})
     if (countElements(operand) >= fewestWeights)
       if (linalg::LinalgOp decoder = findDecoder(operand, symbols))
@@ -181,15 +204,18 @@ struct WarnOfSlowPaths
     bool expectsKernels = unit && !getOptions(getOperation()).strictFp;
     SymbolTable symbols(getOperation());
     getOperation().walk([&](Operation *op) {
-      if (isa<memref::CopyOp, linalg::CopyOp>(op))
+      if (isa<memref::CopyOp, linalg::CopyOp>(op)) {
         checkCopy(op, op->getOperand(0), op->getOperand(1));
-      else if (auto contraction = dyn_cast<ContractionOp>(op);
-               contraction && contraction.hasPureBufferSemantics())
+      } else if (auto contraction = dyn_cast<ContractionOp>(op);
+                 contraction && contraction.hasPureBufferSemantics()) {
         checkContraction(contraction, symbols);
-      else if (auto structured = dyn_cast<linalg::LinalgOp>(op);
-               structured && expectsKernels &&
-               structured.hasPureBufferSemantics())
+        if (expectsKernels && target->has("dotprod"))
+          checkGroups(contraction);
+      } else if (auto structured = dyn_cast<linalg::LinalgOp>(op);
+                 structured && expectsKernels &&
+                 structured.hasPureBufferSemantics()) {
         checkProduct(structured, *unit);
+      }
     });
     markAllAnalysesPreserved();
   }

@@ -112,12 +112,13 @@ func.func @short_groups(%bytes: tensor<1x256xi8>, %codes: tensor<256x256xi8>, %s
   return %y : !row
 }
 
-func.func @zero_point(%bytes: tensor<1x256xi8>, %codes: tensor<256x256xi8>, %scales: tensor<16x256xf32>, %start: !row) -> !row {
-  %point = arith.constant dense<3.0> : !row
-  %real = arith.sitofp %bytes : tensor<1x256xi8> to !row
-  %x = arith.subf %real, %point : !row
+func.func @halves(%bytes: tensor<1x256xi8>, %codes: tensor<256x256xi8>, %scales: tensor<16x256xf32>, %start: !row) -> !row {
+  %scale = arith.constant dense<0.1> : tensor<1x256xf16>
+  %real = arith.sitofp %bytes : tensor<1x256xi8> to tensor<1x256xf16>
+  %narrow = arith.mulf %real, %scale : tensor<1x256xf16>
+  %x = arith.extf %narrow : tensor<1x256xf16> to !row
   %w = call @decode(%codes, %scales) : (tensor<256x256xi8>, tensor<16x256xf32>) -> !weights
-  // expected-warning@+1 {{because activations with a zero point need constant weights}}
+  // expected-warning@+1 {{because its activations are rounded to 16 bits; dequantise them in f32}}
   %y = linalg.matmul ins(%x, %w : !row, !weights) outs(%start : !row) -> !row
   return %y : !row
 }

@@ -119,10 +119,12 @@ func.func @quantizer(%x: tensor<300xf32>, %point: tensor<300xi8>) -> tensor<300x
   return %codes : tensor<300xi8>
 }
 
-// A scale and a zero point for each token of each sample are joined, as the tokens are.
-// CHECK-LABEL: func.func @samples(
-// CHECK: armature.contraction sizes [6, 20, 64] factors(%{{[a-z_0-9]*}} : tensor<6x64xi8>
-func.func @samples(%codes: tensor<2x3x64xi8>, %points: tensor<2x3xi8>, %scales: tensor<2x3xf32>) -> tensor<6x20xf32> {
+// A scale and a zero point for each token of each sample are joined, as the tokens are. One
+// more row sums the weights.
+// CHECK-LABEL: func.func @given_weights(
+// CHECK: armature.contraction sizes [7, 20, 64] factors(%{{[a-z_0-9]*}} : tensor<7x64xi8>
+func.func @given_weights(%codes: tensor<2x3x64xi8>, %points: tensor<2x3xi8>, %scales: tensor<2x3xf32>,
+                         %stored: tensor<20x64xi8>) -> tensor<6x20xf32> {
   %tokens = tensor.empty() : tensor<2x3x64xf32>
   %real = linalg.generic {indexing_maps = [#all, #group, #group, #all], iterator_types = ["parallel", "parallel", "parallel"]}
       ins(%codes, %points, %scales : tensor<2x3x64xi8>, tensor<2x3xi8>, tensor<2x3xf32>) outs(%tokens : tensor<2x3x64xf32>) {
@@ -134,7 +136,6 @@ func.func @samples(%codes: tensor<2x3x64xi8>, %points: tensor<2x3xi8>, %scales: 
     linalg.yield %value : f32
   } -> tensor<2x3x64xf32>
   %x = tensor.collapse_shape %real [[0, 1], [2]] : tensor<2x3x64xf32> into tensor<6x64xf32>
-  %stored = arith.constant dense<-8..7> : tensor<20x64xi8>
   %factors = arith.constant dense<0..1> : tensor<20x2xf32>
   %room = tensor.empty() : tensor<20x64xf32>
   %w = linalg.generic {indexing_maps = [#flat, #divided, #flat], iterator_types = ["parallel", "parallel"]}
@@ -147,6 +148,15 @@ func.func @samples(%codes: tensor<2x3x64xi8>, %points: tensor<2x3xi8>, %scales: 
   %zeros = arith.constant dense<0.0> : tensor<6x20xf32>
   %y = linalg.contract indexing_maps = [affine_map<(m, n, k) -> (m, k)>, affine_map<(m, n, k) -> (n, k)>, affine_map<(m, n, k) -> (m, n)>]
       ins(%x, %w : tensor<6x64xf32>, tensor<20x64xf32>) outs(%zeros : tensor<6x20xf32>) -> tensor<6x20xf32>
+  return %y : tensor<6x20xf32>
+}
+
+// CHECK-LABEL: func.func @constant_weights(
+// CHECK: armature.contraction sizes [6, 20, 64] factors(%{{[a-z_0-9]*}} : tensor<6x64xi8>
+func.func @constant_weights(%codes: tensor<2x3x64xi8>, %points: tensor<2x3xi8>, %scales: tensor<2x3xf32>) -> tensor<6x20xf32> {
+  %stored = arith.constant dense<-8..7> : tensor<20x64xi8>
+  %y = call @given_weights(%codes, %points, %scales, %stored)
+      : (tensor<2x3x64xi8>, tensor<2x3xi8>, tensor<2x3xf32>, tensor<20x64xi8>) -> tensor<6x20xf32>
   return %y : tensor<6x20xf32>
 }
 

@@ -21,6 +21,7 @@
 #include "armature/Input/KernelRequests.h"
 #include "armature/Input/Passes.h"
 #include "armature/Walk.h"
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Arith/Utils/Utils.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/Math/IR/Math.h"
@@ -312,6 +313,17 @@ static QuantizationParameter foldWeightSums(ImplicitLocOpBuilder &b,
           map.dropResults(dropped)};
 }
 
+/// `tensor` with one more position along `dimension`, which holds ones.
+static Value appendOnes(ImplicitLocOpBuilder &b, Value tensor,
+                        unsigned dimension) {
+  SmallVector<OpFoldResult> sizes =
+      tensor::getMixedSizes(b, b.getLoc(), tensor);
+  sizes[dimension] = b.getIndexAttr(1);
+  Value ones = createFill(b, b.getI8IntegerAttr(1),
+                          tensor::EmptyOp::create(b, sizes, b.getI8Type()));
+  return tensor::ConcatOp::create(b, dimension, ValueRange{tensor, ones});
+}
+
 /// Rewrites a product whose input `number` is `parts`, and whose other input is
 /// left as it is.
 static LogicalResult multiplyCodesByWeights(RewriterBase &rewriter,
@@ -321,23 +333,55 @@ static LogicalResult multiplyCodesByWeights(RewriterBase &rewriter,
   OpOperand *weights = op.getDpsInputOperand(1 - number);
   SmallVector<AffineMap> maps = op.getIndexingMapsArray();
   if (!getElementTypeOrSelf(weights->get()).isF32() ||
-      !(parts.zeroPoint.value ? isDecodedConstant(weights->get())
-                              : bool(findDecoding(weights->get()))) ||
-      !llvm::all_of(maps,
-                    [](AffineMap map) { return map.isProjectedPermutation(); }))
+      !findDecoding(weights->get()) || !llvm::all_of(maps, [](AffineMap map) {
+        return map.isProjectedPermutation();
+      }))
     return failure();
   ImplicitLocOpBuilder b(op.getLoc(), op);
   QuantizationParameter weightSums;
-  if (parts.zeroPoint.value && !(weightSums = foldWeightSums(b, weights)).value)
-    return failure();
-
+  if (parts.zeroPoint.value && isDecodedConstant(weights->get()))
+    weightSums = foldWeightSums(b, weights);
   SmallVector<OpFoldResult> shape =
       tensor::getMixedSizes(b, b.getLoc(), op.getDpsInits()[0]);
-  GenericOp product = sumCodes(
-      b, op, {{parts.codes, parts.isUnsigned}, {weights->get()}},
-      {maps[number], maps[1 - number], maps[2]}, shape, b.getF32Type());
-  rewriter.replaceOp(
-      op, scaleSums(b, op, parts, shape, product.getResult(0), weightSums));
+  auto multiply = [&](Value codes, ArrayRef<OpFoldResult> sizes) {
+    return sumCodes(b, op, {{codes, parts.isUnsigned}, {weights->get()}},
+                    {maps[number], maps[1 - number], maps[2]}, sizes,
+                    b.getF32Type())
+        .getResult(0);
+  };
+  if (!parts.zeroPoint.value || weightSums.value) {
+    rewriter.replaceOp(op, scaleSums(b, op, parts, shape,
+                                     multiply(parts.codes, shape), weightSums));
+    return success();
+  }
+
+  // One more row, of ones, sums the weights while they are read for the others.
+  auto rows = llvm::filter_to_vector(maps[2].getResults(), [&](AffineExpr d) {
+    return maps[number].getResultPosition(d) &&
+           !maps[1 - number].getResultPosition(d);
+  });
+  // Constants get here only if their sums could overflow.
+  if (rows.empty() ||
+      llvm::all_of(findDecoding(weights->get()).getInputs(), [](Value input) {
+        return matchPattern(input, m_Constant());
+      }))
+    return failure();
+  unsigned row = *maps[2].getResultPosition(rows.back());
+  SmallVector<OpFoldResult> sizes = shape,
+                            offsets(shape.size(), b.getIndexAttr(0)),
+                            strides(shape.size(), b.getIndexAttr(1));
+  sizes[row] = affine::makeComposedFoldedAffineApply(
+      b, b.getLoc(), b.getAffineSymbolExpr(0) + 1, {shape[row]});
+  Value all = multiply(
+      appendOnes(b, parts.codes, *maps[number].getResultPosition(rows.back())),
+      sizes);
+  Value sums = tensor::ExtractSliceOp::create(b, all, offsets, shape, strides);
+  offsets[row] = shape[row];
+  sizes[row] = b.getIndexAttr(1);
+  weightSums = {tensor::ExtractSliceOp::create(b, all, offsets, sizes, strides),
+                maps[2].replace(rows.back(), b.getAffineConstantExpr(0),
+                                op.getNumLoops(), 0)};
+  rewriter.replaceOp(op, scaleSums(b, op, parts, shape, sums, weightSums));
   return success();
 }
 
@@ -358,18 +402,6 @@ static bool hasDotProducts(Operation *op) {
   return target && target->has("dotprod") && !getOptions(op).strictFp;
 }
 
-/// The later passes see only floats, and could not name this cause.
-static void warnOfZeroPoint(linalg::LinalgOp op, Value weights) {
-  constexpr int64_t fewestWeights = 1 << 16;
-  GenericOp decoding = findDecoding(weights);
-  if (decoding && !isDecodedConstant(weights) &&
-      llvm::product_of(decoding.getStaticLoopRanges()) >= fewestWeights)
-    emitWarning(
-        op.getLoc(),
-        "this product of bytes runs in floats, because activations "
-        "with a zero point need constant weights, with scales below 2^41");
-}
-
 static LogicalResult rewriteProduct(RewriterBase &rewriter,
                                     linalg::LinalgOp op) {
   std::array<std::optional<Dequantized>, 2> parts = {
@@ -381,13 +413,9 @@ static LogicalResult rewriteProduct(RewriterBase &rewriter,
                       : !getConstantData(parts[i]->codes)) &&
         succeeded(multiplyCodesByWeights(rewriter, op, *parts[i], i)))
       return success();
-  if (parts[0] && parts[1])
-    return multiplyCodes(rewriter, op, {*parts[0], *parts[1]});
-  for (unsigned i : {0, 1})
-    if (parts[i] && parts[i]->zeroPoint.value && hasDotProducts(op) &&
-        !getConstantData(parts[i]->codes))
-      warnOfZeroPoint(op, op.getDpsInputs()[1 - i]);
-  return failure();
+  return parts[0] && parts[1]
+             ? multiplyCodes(rewriter, op, {*parts[0], *parts[1]})
+             : failure();
 }
 
 /// Drops the repeats of an op that asserts, which CSE leaves. PyTorch has one
