@@ -33,7 +33,8 @@ static int64_t findLikeliest(void) {
 int main(int argc, char **argv) {
   int64_t length = argc - 2;
   if (length < 1 || length > Context) {
-    fprintf(stderr, "usage: %s MOST_NEW_TOKENS TOKEN..., with up to %d tokens\n",
+    fprintf(stderr,
+            "usage: %s MOST_NEW_TOKENS TOKEN..., with up to %d tokens\n",
             argv[0], Context);
     return 2;
   }

@@ -1,5 +1,6 @@
 // The custom ops of custom-ops.mlir.
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+// Lint with: -std=c11
 
 #include <stddef.h>
 #include <stdint.h>

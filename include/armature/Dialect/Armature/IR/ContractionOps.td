@@ -34,9 +34,10 @@ def Armature_ContractionOp : Op<Armature_Dialect, "contraction", [
     With a `decode` region, `rhs` holds the codes of quantised weights. The region
     takes a code as an i8 and an element of each of `parameters`, such as a
     scale, and yields the factor. A parameter's map may divide the last reduced
-    dimension by the size of a group. The map of `rhs` may halve that dimension
-    or an unreduced one: a byte then holds two codes, the even one in its low
-    half unless `high_first`.
+    dimension by the size of a group. It may also follow the rows of `lhs`, as
+    the scales of activations that are quantised in groups do. The map of `rhs`
+    may halve that dimension or an unreduced one: a byte then holds two codes,
+    the even one in its low half unless `high_first`.
 
     `indexing_maps` has a map for each of `lhs`, `rhs`, `parameters`, `start`,
     `extras` and the output that is present. With `padding`, `lhs` is read as if it had
