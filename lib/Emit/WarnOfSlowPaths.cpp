@@ -126,7 +126,6 @@ static bool isDequantizedInHalves(Value buffer) {
 
 /// Looks for quantised activations that no kernel for scaled groups takes.
 static void checkGroups(ContractionOp op) {
-  constexpr int64_t groupUnit = 32;
   if (op.getParameters().empty() || !op.getAccumulatorType().isF32() ||
       countElements(op.getRhs()) * 2 < fewestWeights)
     return;

@@ -125,7 +125,8 @@ def InsertSelectedSlicesPass : Pass<"armature-insert-selected-slices"> {
     own updated layers. A slice of a slice becomes one slice, in a read and in
     an update.
   }];
-  let dependentDialects = ["::mlir::tensor::TensorDialect"];
+  let dependentDialects = [
+    "::mlir::affine::AffineDialect", "::mlir::tensor::TensorDialect"];
 }
 
 def CallCustomOpsPass : Pass<"armature-call-custom-ops", "::mlir::ModuleOp"> {
@@ -265,7 +266,6 @@ def FoldViewsPass : Pass<"armature-fold-views", "::mlir::ModuleOp"> {
     such views, to where it can fold into another op.
   }];
   let dependentDialects = [
-    "::mlir::affine::AffineDialect",
     "::mlir::linalg::LinalgDialect", "::mlir::tensor::TensorDialect"];
 }
 

@@ -9,12 +9,10 @@
 #define ARMATURE_LIB_FUSE_QUANTIZATION_QUANTIZATION_H
 
 #include "../Generics.h"
+#include "armature/Dialect/Armature/IR/Decoding.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 
 namespace armature {
-
-/// The kernels for scaled groups take a multiple of so many codes.
-constexpr int64_t groupUnit = 32;
 
 /// A scalar, or a tensor with the map to it from the codes' dimensions.
 struct QuantizationParameter {

@@ -12,13 +12,14 @@
 #ifndef ARMATURE_LIB_KERNELS_SUPPORT_SCALEDGROUPS_H
 #define ARMATURE_LIB_KERNELS_SUPPORT_SCALEDGROUPS_H
 
+#include "armature/Dialect/Armature/IR/Decoding.h"
 #include "armature/Kernels/MicroKernel.h"
 
 namespace armature {
 
 struct ScaledGroups {
   /// Groups are a multiple of this, which one trip of an inner loop takes.
-  static constexpr int64_t tripK = 32;
+  static constexpr int64_t tripK = groupUnit;
   /// Packed weights lie as [panel][word][column][4 bytes]. A byte may hold two
   /// codes that are 8 apart along K.
   static constexpr int64_t panelWidth = 16, wordBytes = 4;

@@ -14,6 +14,9 @@ namespace armature {
 /// The codes that four bits can hold.
 constexpr unsigned nibbleCodes = 16;
 
+/// The kernels for scaled groups take a multiple of so many codes.
+constexpr int64_t groupUnit = 32;
+
 /// The one `d floordiv c` among a map's results.
 struct Division {
   unsigned dimension;
