@@ -19,6 +19,7 @@ target_sources(Armature PRIVATE
   KeptInits.cpp
   Lifetime.cpp
   LoopBuffers.cpp
+  OverwriteRows.cpp
   PlaceBuffers.cpp
   PlanWorkspace.cpp
   PrepareTensors.cpp

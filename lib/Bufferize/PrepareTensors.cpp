@@ -6,6 +6,7 @@
 #include "EarlyWrites.h"
 #include "InPlaceState.h"
 #include "InsertionChains.h"
+#include "OverwriteRows.h"
 #include "armature/Bufferize/KeptInits.h"
 #include "armature/Bufferize/Passes.h"
 #include "armature/Bufferize/SeparateResults.h"
@@ -235,6 +236,7 @@ struct PrepareTensors : armature::impl::PrepareTensorsPassBase<PrepareTensors> {
       return signalPassFailure();
     expandCustomCalls(getOperation());
     reuseOldState(getOperation());
+    getOperation().walk(overwriteRows);
     SmallVector<OpOperand *> uses;
     getOperation().walk([&](Operation *op) {
       for (OpOperand &operand : op->getOpOperands())

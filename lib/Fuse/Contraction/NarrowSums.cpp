@@ -209,8 +209,10 @@ struct NarrowSums : armature::impl::NarrowSumsPassBase<NarrowSums> {
     if (!unit || unit->supports(IntegerType::get(&getContext(), 64)))
       return;
     // A reshape between the sums and their rescale would have them stored.
-    if (containsOp(getOperation(), isIntegerWindow))
-      expandConsumers(getOperation());
+    getOperation()->walk([](FunctionOpInterface function) {
+      if (containsOp(function, isIntegerWindow))
+        expandConsumers(function);
+    });
     getOperation()->walk([](linalg::LinalgOp op) {
       auto isWide = [](Type type) {
         auto element = dyn_cast<IntegerType>(getElementTypeOrSelf(type));

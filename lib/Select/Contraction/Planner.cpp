@@ -21,6 +21,24 @@ constexpr int64_t apart = std::numeric_limits<int32_t>::max();
 
 constexpr int64_t pageBytes = 4096;
 
+/// Blocks of a dynamic size are chosen as if it were large. If it has a bound,
+/// as the filled part of a cache has, scratch need only hold both operands.
+static int64_t getUsefulRoom(KernelBuilder &b, const Product &product,
+                             Operation *op) {
+  constexpr uint64_t widestPanel = 64;
+  std::array sizes = {product.m, product.n, product.outerK, product.k};
+  if (llvm::all_of(sizes, std::mem_fn(&Index::isConstant)))
+    return INT64_MAX;
+  auto most = llvm::map_to_vector(sizes, [&](Index size) {
+    return getUpperBound(b.get(size), op).value_or(INT32_MAX);
+  });
+  double bytes = double(llvm::alignTo(most[0], widestPanel) +
+                        llvm::alignTo(most[1], widestPanel)) *
+                 double(most[2]) * double(llvm::alignTo(most[3], widestPanel)) *
+                 double(getByteSize(product.accumulator));
+  return bytes < INT32_MAX ? int64_t(bytes) : INT64_MAX;
+}
+
 /// `product` as it is once its operands are copied as `element`.
 /// Constants stay narrow in memory, as their author meant.
 static Product widen(Product product, Type element) {
@@ -233,6 +251,7 @@ const Arrangement *Planner::arrange(StringRef bandName) {
   if (std::optional<Operand> &rhs = batches->product.rhs;
       op->hasAttr(nibblesAttrName) && rhs && rhs->isConstant)
     rhs->fitsNibbles = constants.fitsNibbles(*batches);
+  room = std::min(room, getUsefulRoom(b, batches->product, op));
   return &arrangements.emplace_back(
       Arrangement{band, nest.outer.size(), *batches, scratchBytes, room});
 }
