@@ -55,6 +55,8 @@ def unpack(g: Layer, codes: Numbers, is_constant: bool) -> Array:
     """Stores `codes` from 0 to 15 two to a byte, and takes them apart as front ends do."""
     form, high_first = g.choose.pick(["stack", "halves", "shifts"]), g.choose.chance(0.2)
     parts = np.split(codes, 2, -1) if form == "halves" else [codes[..., ::2], codes[..., 1::2]]
+    if form == "stack" and g.choose.chance(0.5):
+        parts = [part[..., None] for part in parts]
     shifts = [4, 0] if high_first else [0, 4]
     pairs = g.given(parts[0] << shifts[0] | parts[1] << shifts[1], "i8", is_constant)
 
@@ -64,12 +66,13 @@ def unpack(g: Layer, codes: Numbers, is_constant: bool) -> Array:
     if form == "shifts":
         inputs = [(pairs, [0, 1, 2]), (g.given(np.array(shifts), "i8"), [3])]
         return g.reshape(g.compute((*pairs.shape, 2), inputs, take, "i8"), *codes.shape)
+    dims = range(len(pairs.shape))
     halves = [
-        g.compute(pairs.shape, [(pairs, [0, 1, 2])], lambda b, x, n=shift: take(b, x, n), "i8")
+        g.compute(pairs.shape, [(pairs, dims)], lambda b, x, n=shift: take(b, x, n), "i8")
         for shift in shifts
     ]
     if form == "stack":
-        halves = [g.reshape(half, *pairs.shape, 1) for half in halves]
+        halves = [g.reshape(half, *pairs.shape[:3], 1) for half in halves]
     *outer, last = halves[0].shape
     whole = g.array("", (*outer, 2 * last), "i8")
     names, types = listed(halves).split(" : ")

@@ -424,7 +424,7 @@ std::optional<EncodedInput> armature::absorbRowScales(OpBuilder &builder,
   int64_t group = getScaledGroup(decoding, length);
   int64_t rowGroup = getScaledGroup(rows, length);
   if (!group || !rowGroup || (group != rowGroup && group != length) ||
-      rowGroup % 32 || length % rowGroup || rows.hasNibbles ||
+      rowGroup % groupUnit || length % rowGroup || rows.hasNibbles ||
       !isa<RankedTensorType>(rows.parameters.front().value.getType()) ||
       DecodingSteps(*rows.body).findFlip(256) != 0)
     return std::nullopt;

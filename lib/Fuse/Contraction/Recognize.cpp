@@ -391,7 +391,8 @@ armature::recognizeContraction(linalg::LinalgOp op, bool assumesModerate) {
           /*allowZeroInResults=*/true) ||
       !isCovered(*output) || !matchBody(op, update, contraction))
     return std::nullopt;
-  if (isWindow(contraction.rhs) &&
+  // Codes are always on the right, even with an index that is constant.
+  if (!contraction.decoding && isWindow(contraction.rhs) &&
       (slides(contraction.rhs) || !slides(contraction.lhs)))
     std::swap(contraction.lhs, contraction.rhs);
   if (!reusesElements(op, contraction))
