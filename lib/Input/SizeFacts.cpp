@@ -151,6 +151,17 @@ narrowByFacts(Value value, const ConstantIntRanges &range, Operation *at) {
                                   known.getSignedMin(), known.getSignedMax()));
 }
 
+/// MLIR infers ranges as if an index had 64 bits, where it may have only 32.
+static bool mayHaveWrapped(Value value, const ConstantIntRanges &range) {
+  Operation *op = value.getDefiningOp();
+  if (!value.getType().isIndex() ||
+      !isa<arith::IndexCastOp, arith::IndexCastUIOp, arith::AddIOp,
+           arith::SubIOp, arith::MulIOp, arith::ShLIOp>(op))
+    return false;
+  unsigned bits = 8 * getElementBytes(value.getType(), op);
+  return !range.smin().isSignedIntN(bits) || !range.smax().isSignedIntN(bits);
+}
+
 /// The range of an integer, from its operands' to a limited depth.
 static ConstantIntRanges
 inferFromOperands(Value value, DenseMap<Value, ConstantIntRanges> &known,
@@ -173,6 +184,8 @@ inferFromOperands(Value value, DenseMap<Value, ConstantIntRanges> &known,
           if (result == value && !inferred.isUninitialized())
             range = inferred.getValue();
         });
+    if (mayHaveWrapped(value, range))
+      range = ConstantIntRanges::maxRange(width);
   }
   if (at && width)
     range = narrowByFacts(value, range, at);
