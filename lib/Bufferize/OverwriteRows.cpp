@@ -8,14 +8,11 @@
 #include "OverwriteRows.h"
 
 #include "armature/Dialect/Armature/IR/ContractionOps.h"
+#include "armature/Dialect/LinalgUtils.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Interfaces/ValueBoundsOpInterface.h"
 
 using namespace armature;
-
-static bool isReshape(Operation *op) {
-  return isa_and_present<tensor::CollapseShapeOp, tensor::ExpandShapeOp>(op);
-}
 
 static bool readsElements(OpOperand &use) {
   return !isa<tensor::DimOp>(use.getOwner());
@@ -72,15 +69,15 @@ static OpOperand *findInit(tensor::InsertSliceOp insertion) {
 }
 
 static bool hasShapeOf(Value tensor, tensor::EmptyOp empty) {
+  if (tensor.getType() != empty.getType())
+    return false;
   if (auto expand = tensor.getDefiningOp<tensor::ExpandShapeOp>())
-    return tensor.getType() == empty.getType() &&
-           llvm::equal(expand.getOutputShape(), empty.getDynamicSizes());
-  return tensor.getType() == empty.getType() &&
-         llvm::all_of(llvm::seq(empty.getType().getRank()), [&](int64_t d) {
-           return ValueBoundsConstraintSet::areEqual({tensor, d},
-                                                     {empty.getResult(), d})
-               .value_or(false);
-         });
+    return llvm::equal(expand.getOutputShape(), empty.getDynamicSizes());
+  return llvm::all_of(llvm::seq(empty.getType().getRank()), [&](int64_t d) {
+    return ValueBoundsConstraintSet::areEqual({tensor, d},
+                                              {empty.getResult(), d})
+        .value_or(false);
+  });
 }
 
 void armature::overwriteRows(tensor::InsertSliceOp insertion) {

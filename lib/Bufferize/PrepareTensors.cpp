@@ -42,7 +42,7 @@ reshapeDestination(bufferization::MaterializeInDestinationOp op,
   auto type = dyn_cast<MemRefType>(op.getDest().getType());
   Operation *reshape = op.getSource().getDefiningOp();
   if (!type || !type.getLayout().isIdentity() || !op.getRestrict() ||
-      !isa_and_present<tensor::CollapseShapeOp, tensor::ExpandShapeOp>(reshape))
+      !isReshape(reshape))
     return failure();
   if (type.getShape() != op.getSource().getType().getShape())
     return failure();

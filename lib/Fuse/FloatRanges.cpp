@@ -4,6 +4,7 @@
 #include "FloatRanges.h"
 
 #include "Generics.h"
+#include "armature/Dialect/LinalgUtils.h"
 #include "armature/Input/Constants.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Math/IR/Math.h"
@@ -131,7 +132,7 @@ FloatRange FloatRanges::ofResult(OpResult result) {
     return {number.getValueAsDouble(), number.getValueAsDouble(), false};
   if (std::optional<ArrayRef<char>> data = getConstantData(result))
     return ofWeights(*data);
-  if (isa<tensor::CollapseShapeOp, tensor::ExpandShapeOp>(op))
+  if (isReshape(op))
     return get(op->getOperand(0));
   auto generic = dyn_cast<linalg::GenericOp>(op);
   auto contraction = dyn_cast<ContractionOp>(op);

@@ -89,8 +89,7 @@ static void scaleBeforeViews(OpOperand *operand) {
   OpOperand *top = op.getDpsInputOperand(0);
   while (top->get().hasOneUse()) {
     Operation *view = top->get().getDefiningOp();
-    if (!isa_and_present<tensor::CollapseShapeOp, tensor::ExpandShapeOp>(
-            view) &&
+    if (!isReshape(view) &&
         !getViewMap(dyn_cast_if_present<linalg::LinalgOp>(view)))
       break;
     top = &view->getOpOperand(0);

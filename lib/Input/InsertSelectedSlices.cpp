@@ -7,6 +7,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "armature/Dialect/FoldGuards.h"
+#include "armature/Dialect/LinalgUtils.h"
 #include "armature/Input/Interpreter.h"
 #include "armature/Input/Passes.h"
 #include "armature/Input/Signature.h"
@@ -48,8 +49,7 @@ static SmallVector<AffineExpr> getIndices(OpOperand *operand) {
 
 /// `tensor` before the reshapes that only added or dropped units.
 static Value skipUnitReshapes(Value tensor) {
-  while (isa_and_present<tensor::CollapseShapeOp, tensor::ExpandShapeOp>(
-      tensor.getDefiningOp())) {
+  while (isReshape(tensor.getDefiningOp())) {
     Value source = tensor.getDefiningOp()->getOperand(0);
     if (dropUnits(getShape(source)) != dropUnits(getShape(tensor)))
       break;

@@ -6,6 +6,7 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 
 #include "armature/Input/Interpreter.h"
+#include "armature/Dialect/LinalgUtils.h"
 
 #include "TabulateIndexWork.h"
 #include "armature/Dialect/Armature/IR/ContractionOps.h"
@@ -525,9 +526,8 @@ ArrayRef<char> Interpreter::getBytes(Value tensor) {
         tensors[result] = {};
     return tensors.lookup(tensor);
   }
-  ArrayRef<char> bytes = isa<tensor::CollapseShapeOp, tensor::ExpandShapeOp>(op)
-                             ? getBytes(op->getOperand(0))
-                             : readConstant(tensor);
+  ArrayRef<char> bytes =
+      isReshape(op) ? getBytes(op->getOperand(0)) : readConstant(tensor);
   return tensors[tensor] = bytes;
 }
 

@@ -87,10 +87,11 @@ void TableReads::pairSmallCodes() const {
   for (const Table &table : tables) {
     Type byte = getElementTypeOrSelf(table.value);
     if (!byte.isInteger(8) || table.bytes.size() < fewestCodes ||
+        table.value.use_empty() ||
         !llvm::all_of(table.value.getUsers(), llvm::IsaPred<tensor::ExtractOp>))
       continue;
     std::optional<bool> isSigned = findNibbleSign(table.bytes);
-    if (!isSigned || table.value.use_empty())
+    if (!isSigned)
       continue;
     DenseElementsAttr pairs = pairNibbles(
         DenseElementsAttr::getFromRawBuffer(

@@ -6,8 +6,14 @@
 
 #include "armature/Namespace.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
 
 namespace armature {
+
+/// Whether `op`, which may be null, collapses or expands a tensor's shape.
+inline bool isReshape(Operation *op) {
+  return isa_and_present<tensor::CollapseShapeOp, tensor::ExpandShapeOp>(op);
+}
 
 /// Gives `op` one more input, read through `map`. Returns the argument of the
 /// body that stands for it.

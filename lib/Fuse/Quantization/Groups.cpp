@@ -262,8 +262,8 @@ LogicalResult armature::joinBlockSums(RewriterBase &rewriter, GenericOp op) {
 // Zero points of groups
 //
 //     before:  y = sum(x * (code - z) * s)
-//     after:   y = sum(x * (code - c) * s) + sum(sum of x's group * (c - z) *
-//     s)
+//     after:   y = sum(x * (code - c) * s)
+//                + sum(sum of x's group * (c - z) * s)
 //
 // The constant `c` is the middle of the codes' range, so little cancels.
 //===----------------------------------------------------------------------===//

@@ -4,6 +4,7 @@
 
 #include "Quantization.h"
 
+#include "armature/Dialect/LinalgUtils.h"
 #include "armature/Input/Constants.h"
 #include "armature/Input/Interpreter.h"
 #include "armature/Input/TableReads.h"
@@ -15,10 +16,6 @@
 
 using namespace armature;
 using linalg::GenericOp;
-
-static bool isReshape(Operation *op) {
-  return isa_and_present<tensor::CollapseShapeOp, tensor::ExpandShapeOp>(op);
-}
 
 Value armature::skipReshapes(Value tensor) {
   while (isReshape(tensor.getDefiningOp()))

@@ -1,8 +1,8 @@
 // Bytes times weights that are small integers with a scale for each group along
 // K. Each group is summed in integers, and then scaled:
 //
-//     sums[m, n] += scale[g, n] * float(dot(lhs[m, group g], codes[group g,
-//     n]))
+//     sums[m, n] +=
+//         scale[g, n] * float(dot(lhs[m, group g], codes[group g, n]))
 //
 // The left operand may have a *row scale* for each group too. The kernels of
 // NEON and SME read constant weights in one layout, so that a prefill and a
